@@ -1,0 +1,153 @@
+//! Reads records as people save them, and holds what they claim against the rules.
+
+use std::fmt::Debug;
+
+use serde_json::{Deserializer, Value, value::RawValue};
+
+use super::{Record, RecordError, VERSION, object::Object, recorder::Recorder};
+use crate::{Follower, Move};
+
+const COUNT: &str = "a whole number, 0 or more";
+const PER_SEAT: &str = "a list with a whole number for each seat";
+const HEX: &str = "64 hexadecimal digits";
+
+/// Plays each game in `text` through the rules, and gives it with every computed field filled in.
+///
+/// The games are JSON objects, one after another or in an array, in any layout. A game needs only
+/// `players` and `moves`, and may stop early. One that is illegal, or gives a computed field
+/// wrongly, is an error, and reading goes on with the next. Text that is not JSON ends the
+/// reading with an error, and so does text without any game.
+pub fn read(text: &str) -> impl Iterator<Item = Result<Record, RecordError>> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let values = Deserializer::from_str(text).into_iter::<&RawValue>();
+    let mut games = values.flat_map(unpack).enumerate().peekable();
+    let empty = games.peek().is_none().then(|| Err(RecordError::new("the file holds no game")));
+    let games = games.map(move |(index, game)| {
+        let ordinal = format!("number {}", index + 1);
+        let game = game.map_err(|error| {
+            let problem = if error.is_eof() { "the text is cut short" } else { "not valid JSON" };
+            RecordError::new(format!("{problem}: {error}")).in_game(&ordinal)
+        })?;
+        let mut id = None;
+        replay(game, &mut id).map_err(|error| {
+            error.in_game(id.unwrap_or_else(|| format!("{ordinal} (line {})", line_of(game, text))))
+        })
+    });
+    empty.into_iter().chain(games)
+}
+
+/// The games in one value at the top of the text.
+fn unpack(value: serde_json::Result<&RawValue>) -> Vec<serde_json::Result<&RawValue>> {
+    match value.as_ref().ok().and_then(|&raw| list(raw)) {
+        Some(games) => games.into_iter().map(Ok).collect(),
+        None => vec![value],
+    }
+}
+
+fn list(raw: &RawValue) -> Option<Vec<&RawValue>> {
+    serde_json::from_str(raw.get()).ok()
+}
+
+/// The line on which `part`, which borrows from `text`, begins.
+fn line_of(part: &RawValue, text: &str) -> usize {
+    let offset = part.get().as_ptr().addr() - text.as_ptr().addr();
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Sets `id` as soon as it is known, so that an error can use it.
+fn replay(raw: &RawValue, id: &mut Option<String>) -> Result<Record, RecordError> {
+    let mut game = Object::parse(raw, "a game")?;
+    *id = game.take_as("id", "text", |id| match id {
+        Value::String(id) => Some(id),
+        other => other.as_number().map(ToString::to_string),
+    })?;
+    // Before any other key, since a newer format may have changed them all.
+    let version = game.take_as("version", "1 or more", |v| v.as_u64().filter(|&v| v > 0))?;
+    if let Some(newer) = version.filter(|&version| version > VERSION.into()) {
+        let why = format!("the record has version {newer}, and this program reads up to {VERSION}");
+        return Err(RecordError::new(why));
+    }
+    let players = game.take("players", "a number from 2 to 6")?;
+    let farms = game.name("farms", "modern, first-edition or off")?.unwrap_or_default();
+    let (style, tags) = (game.take("style", "text")?, game.take("tags", "a list of text")?);
+    let (seed_hash, seed) = (game.take("seed_hash", HEX)?, game.take("seed", HEX)?);
+    let final_scores = game.take("final_scores", PER_SEAT)?;
+    let farm_scores = game.take("farm_scores", PER_SEAT)?;
+    let moves = game.raw("moves")?;
+    game.finish()?;
+
+    let mut recorder = Recorder::new(needed("players", players)?, farms, seed_hash, seed)?;
+    let moves = list(needed("moves", moves)?);
+    let moves = moves.ok_or_else(|| RecordError::new("`moves` must be a list"))?;
+    for (index, entry) in moves.into_iter().enumerate() {
+        replay_entry(entry, &mut recorder).map_err(|error| error.at_index(index))?;
+    }
+    let record = Record { id: id.clone(), style, tags, ..recorder.finish() };
+    let early = format!("the game is not over after {} of its 71 moves", record.moves.len());
+    agree_if_any("final_scores", final_scores, &record.final_scores, &early)?;
+    agree_if_any("farm_scores", farm_scores, &record.farm_scores, &early)?;
+    Ok(record)
+}
+
+fn replay_entry(raw: &RawValue, recorder: &mut Recorder) -> Result<(), RecordError> {
+    let mut given = Object::parse(raw, "a move")?;
+    let tile = given.name("tile", "a letter from A to X")?;
+    let discard = given.take("discard", "true or false")?.unwrap_or(false);
+    let coordinate = "a whole number within reach of the board";
+    let (x, y) = (given.take("x", coordinate)?, given.take("y", coordinate)?);
+    let rot = given.take("rot", "0 to 3 quarter turns")?;
+    let follower = given.raw("follower")?.map(follower).transpose()?;
+    let player = given.take("player", COUNT)?;
+    let (cells, spots) = (given.take("cells", COUNT)?, given.take("spots", COUNT)?);
+    let (scores, supply) = (given.take("scores", PER_SEAT)?, given.take("supply", PER_SEAT)?);
+    given.finish()?;
+
+    let placed = if !discard {
+        Some(Move { x: needed("x", x)?, y: needed("y", y)?, rot: needed("rot", rot)?, follower })
+    } else if x.is_some() || y.is_some() || rot.is_some() || follower.is_some() {
+        return Err(RecordError::new("a discard cannot have `x`, `y`, `rot` or `follower`"));
+    } else {
+        None
+    };
+    let entry = recorder.push(needed("tile", tile)?, placed)?;
+    agree("player", player, &entry.player.0)?;
+    agree("cells", cells, &entry.cells)?;
+    agree_if_any("spots", spots, &entry.spots, "the tile was discarded")?;
+    agree("scores", scores, &entry.scores)?;
+    agree("supply", supply, &entry.supply)
+}
+
+fn follower(raw: &RawValue) -> Result<Follower, RecordError> {
+    let mut given = Object::parse(raw, "a follower")?;
+    let kind = given.name("kind", "city, road, field or cloister")?;
+    let at = given.name("at", "an edge such as N, or a half-edge such as NNE")?;
+    given.finish()?;
+    Ok(Follower { kind: needed("kind", kind)?, at })
+}
+
+fn needed<T>(key: &str, value: Option<T>) -> Result<T, RecordError> {
+    value.ok_or_else(|| RecordError::new(format!("`{key}` is missing")))
+}
+
+fn agree<T: PartialEq + Debug>(key: &str, given: Option<T>, actual: &T) -> Result<(), RecordError> {
+    match given.filter(|given| given != actual) {
+        Some(given) => {
+            Err(RecordError::new(format!("`{key}` is {given:?}, but the rules give {actual:?}")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Like [`agree`], for a field that may have no value, for the reason `absent`.
+fn agree_if_any<T: PartialEq + Debug>(
+    key: &str,
+    given: Option<T>,
+    actual: &Option<T>,
+    absent: &str,
+) -> Result<(), RecordError> {
+    match (given, actual) {
+        (given, Some(actual)) => agree(key, given, actual),
+        (Some(_), None) => Err(RecordError::new(format!("`{key}` is given, but {absent}"))),
+        (None, None) => Ok(()),
+    }
+}

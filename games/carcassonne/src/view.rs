@@ -1,0 +1,128 @@
+//! A position as plain data, for the wire and for clients without the rules.
+
+use std::collections::BTreeMap;
+
+use bastide_protocol::{RuleError, Seat};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Cell, Feature, Follower, Move, Options, Position, Standing, Tile, board::Laid};
+
+/// The serialized form of a [`Position`].
+///
+/// Turning it back into one plays its tiles again, and refuses a view that they do not lead to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct View {
+    /// The number of seats.
+    pub players: u32,
+    /// The options of the match.
+    pub options: Options,
+    /// The seat that holds the tile in hand, or draws next.
+    pub turn: Seat,
+    /// The tile in hand.
+    pub tile: Option<Tile>,
+    /// The tiles in the order in which they were laid, from the start tile on.
+    pub board: Vec<LaidTile>,
+    /// The followers that are on the board now.
+    pub followers: Vec<Standing>,
+    /// The tiles that fitted nowhere, in the order of drawing.
+    pub discarded: Vec<Tile>,
+    /// The score of each seat.
+    pub scores: Vec<u32>,
+    /// The followers that each seat has in hand.
+    pub supply: Vec<u8>,
+    /// The size of the deck. The tile in hand is not in it.
+    pub tiles_left: u32,
+    /// The copies in the deck of every letter. Empty if the aids are off.
+    pub remaining: BTreeMap<Tile, u32>,
+    /// The cells beside the board that no tile still to be played fits. Empty if the aids are off.
+    pub dead_cells: Vec<Cell>,
+    /// Whether the final scoring has been done.
+    pub over: bool,
+}
+
+/// A tile on the board, and the move that put it there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct LaidTile {
+    /// Its type.
+    pub tile: Tile,
+    /// Its cell, to the east.
+    pub x: i32,
+    /// Its cell, to the north.
+    pub y: i32,
+    /// Quarter turns clockwise.
+    pub rot: u8,
+    /// Who laid it. Nobody laid the start tile.
+    pub seat: Option<Seat>,
+    /// The follower that came with it, which may have gone home since.
+    pub follower: Option<Follower>,
+}
+
+impl From<&Position> for View {
+    fn from(position: &Position) -> Self {
+        let laid = |(index, laid): (usize, &Laid)| {
+            let Cell { x, y } = laid.site.cell();
+            let seat = (index > 0).then_some(Seat(laid.seat.into()));
+            LaidTile { tile: laid.tile, x, y, rot: laid.rot, seat, follower: laid.follower }
+        };
+        let mut followers: Vec<_> = position.claimed().flat_map(Feature::followers).collect();
+        followers.sort_unstable();
+        let aids = position.options().aids;
+        let letters = if aids { Tile::ALL } else { &[] };
+        Self {
+            players: position.players(),
+            options: position.options(),
+            turn: position.turn(),
+            tile: position.hand(),
+            board: position.board.laid().iter().enumerate().map(laid).collect(),
+            followers,
+            discarded: position.discarded().to_vec(),
+            scores: position.scores().to_vec(),
+            supply: position.supply().to_vec(),
+            tiles_left: position.tiles_left(),
+            remaining: letters.iter().map(|&tile| (tile, position.left(tile))).collect(),
+            dead_cells: if aids { position.dead_cells() } else { Vec::new() },
+            over: position.is_over(),
+        }
+    }
+}
+
+impl From<Position> for View {
+    fn from(position: Position) -> Self {
+        Self::from(&position)
+    }
+}
+
+impl TryFrom<View> for Position {
+    type Error = RuleError;
+
+    fn try_from(view: View) -> Result<Self, RuleError> {
+        let mut position = Self::new(view.players, view.options)?;
+        // When a discard happened leaves no trace, so each is made at its first chance.
+        let mut discards = view.discarded.iter().copied().peekable();
+        let mut discard = |position: &mut Self| {
+            while let Some(tile) = discards.next_if(|&tile| !position.fits(tile)) {
+                position.draw(tile)?;
+            }
+            Ok::<_, RuleError>(())
+        };
+        for &LaidTile { tile, x, y, rot, follower, .. } in view.board.iter().skip(1) {
+            discard(&mut position)?;
+            position.draw(tile)?;
+            position.play(&Move { x, y, rot, follower })?;
+        }
+        discard(&mut position)?;
+        if let Some(tile) = view.tile {
+            position.draw(tile)?;
+        }
+        if view.over {
+            position.finish()?;
+        }
+        if View::from(&position) != view {
+            return Err(RuleError::new("the view is not what its tiles and followers lead to"));
+        }
+        Ok(position)
+    }
+}
