@@ -5,7 +5,7 @@ use std::fmt;
 use bastide_protocol::Seat;
 
 use crate::{
-    Cell, Kind, MAX_PLAYERS, Standing,
+    Cell, Kind, MAX_PLAYERS, PlacedFollower,
     board::{Board, Laid},
     segments::{SegmentId, SegmentSet},
 };
@@ -82,11 +82,17 @@ impl<'a> Feature<'a> {
     }
 
     /// The followers on it.
-    pub fn followers(self) -> impl Iterator<Item = Standing> + 'a {
+    pub fn followers(self) -> impl Iterator<Item = PlacedFollower> + 'a {
         self.manned().filter_map(|laid| {
             let (cell, follower) = (laid.site.cell(), laid.follower?);
             let seat = Seat(laid.seat.into());
-            Some(Standing { seat, x: cell.x, y: cell.y, kind: follower.kind, at: follower.at })
+            Some(PlacedFollower {
+                seat,
+                x: cell.x,
+                y: cell.y,
+                kind: follower.kind,
+                at: follower.at,
+            })
         })
     }
 

@@ -49,6 +49,6 @@ pub use moves::{Follower, Illegal, Move};
 pub use options::{Farms, Options};
 pub use playout::playout;
 pub use position::{Draw, MAX_PLAYERS, MIN_PLAYERS, Position};
-pub use scoring::{Scoring, Standing};
+pub use scoring::{PlacedFollower, Scoring};
 pub use tile::{CitySpec, Edges, FieldSpec, Kind, RoadSpec, Tile, TileSpec, tile_set};
 pub use view::{LaidTile, View};

@@ -34,13 +34,13 @@ pub struct Scoring {
     /// The seats with the most followers on it.
     pub seats: Vec<Seat>,
     /// All the followers on it, the outvoted too.
-    pub followers: Vec<Standing>,
+    pub followers: Vec<PlacedFollower>,
 }
 
 /// A follower on the board. No two stand on one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[non_exhaustive]
-pub struct Standing {
+pub struct PlacedFollower {
     /// Whose it is.
     pub seat: Seat,
     /// Its cell, to the east.
@@ -91,7 +91,7 @@ impl Award {
 }
 
 /// The order is part of a stored event, so it must not depend on how features are kept.
-fn sorted(followers: impl Iterator<Item = Standing>) -> Vec<Standing> {
+fn sorted(followers: impl Iterator<Item = PlacedFollower>) -> Vec<PlacedFollower> {
     let mut followers: Vec<_> = followers.collect();
     followers.sort_unstable();
     followers

@@ -6,7 +6,7 @@ use bastide_protocol::{RuleError, Seat};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Cell, Feature, Follower, Move, Options, Position, Standing, Tile, board::Laid};
+use crate::{Cell, Feature, Follower, Move, Options, PlacedFollower, Position, Tile, board::Laid};
 
 /// The serialized form of a [`Position`].
 ///
@@ -25,7 +25,7 @@ pub struct View {
     /// The tiles in the order in which they were laid, from the start tile on.
     pub board: Vec<LaidTile>,
     /// The followers that are on the board now.
-    pub followers: Vec<Standing>,
+    pub followers: Vec<PlacedFollower>,
     /// The tiles that fitted nowhere, in the order of drawing.
     pub discarded: Vec<Tile>,
     /// The score of each seat.

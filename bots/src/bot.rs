@@ -1,0 +1,65 @@
+//! The one trait that a bot implements.
+
+use std::time::Duration;
+
+use bastide_protocol::{Game, Seat};
+
+/// A player of `G`. The runner makes one for each seat, and calls it on a thread that may block.
+pub trait Bot<G: Game>: Send + 'static {
+    /// Chooses one of `turn.legal`. An error, a panic or a late answer loses the turn.
+    fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError>;
+}
+
+/// What a bot knows when it must move.
+#[non_exhaustive]
+pub struct Turn<'a, G: Game> {
+    /// The bot's seat.
+    pub seat: Seat,
+    /// All that this seat may see.
+    pub view: &'a G::View,
+    /// The commands to choose from. Never empty.
+    pub legal: &'a [G::Command],
+    /// The time to think, with the way back to the server already taken off.
+    pub time: Duration,
+}
+
+impl<'a, G: Game> Turn<'a, G> {
+    /// A turn as the runner would give it, for trying a bot without a server.
+    pub fn new(seat: Seat, view: &'a G::View, legal: &'a [G::Command], time: Duration) -> Self {
+        Self { seat, view, legal, time }
+    }
+}
+
+/// A bot's move, and its reasons.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision<C> {
+    /// The move.
+    pub command: C,
+    /// Why, for people. Stored with the move, and shown once the match is over.
+    pub reasons: Option<String>,
+}
+
+impl<C> Decision<C> {
+    /// A move without reasons.
+    pub fn new(command: C) -> Self {
+        Self { command, reasons: None }
+    }
+
+    /// The same move, explained. The runner cuts the text to the protocol's limit.
+    pub fn because(self, reasons: impl Into<String>) -> Self {
+        Self { reasons: Some(reasons.into()), ..self }
+    }
+}
+
+/// Why a bot has no move, in words for its author.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BotError(String);
+
+impl BotError {
+    /// An error that says `why`.
+    pub fn new(why: impl std::fmt::Display) -> Self {
+        Self(why.to_string())
+    }
+}

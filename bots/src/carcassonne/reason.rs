@@ -1,0 +1,130 @@
+//! The reasons for and against a move, in points and in words.
+
+use bastide_carcassonne::{Kind, Move, Position, Scoring};
+use bastide_protocol::Seat;
+
+use super::{Weights, outlook::Outlook};
+
+/// The most reasons that an explanation gives.
+const TOLD: usize = 4;
+/// A reason below this many points would be shown as 0.0.
+const NEGLIGIBLE: f64 = 0.05;
+
+#[derive(Clone, Copy)]
+enum Reason {
+    Extend,
+    Start(Kind),
+    Finish,
+    Sneak,
+    Block,
+    Risk,
+    Followers,
+    Fields,
+}
+
+/// What a move changes, reason by reason, before the weights.
+pub(super) struct Reasons([(Reason, f64); 6]);
+
+impl Reasons {
+    /// `scored` says whether the move paid the seat that made it.
+    pub fn new(step: &Move, scored: bool, before: &Outlook, after: &Outlook) -> Self {
+        let (mut built, mut risk) =
+            (after.own.built - before.own.built, after.own.risk - before.own.risk);
+        let building = match step.follower {
+            _ if scored => {
+                // What was in doubt is now won, and that is the merit of finishing.
+                built += std::mem::take(&mut risk);
+                Reason::Finish
+            }
+            Some(follower) if follower.kind != Kind::Field => Reason::Start(follower.kind),
+            _ => Reason::Extend,
+        };
+        Self([
+            (building, built),
+            (Reason::Risk, risk),
+            (Reason::Sneak, after.joins - before.joins),
+            (Reason::Block, before.rivals - after.rivals),
+            (Reason::Followers, after.own.followers - before.own.followers),
+            (Reason::Fields, after.own.fields - before.own.fields),
+        ])
+    }
+
+    pub fn utility(&self, weights: &Weights) -> f64 {
+        self.0.iter().map(|&(reason, points)| reason.weight(weights) * points).sum()
+    }
+
+    /// The weightiest reasons for `step` in `position`, which scores `scored`.
+    pub fn explain(
+        &self,
+        weights: &Weights,
+        position: &Position,
+        step: &Move,
+        scored: &[Scoring],
+    ) -> String {
+        let mut told: Vec<_> = (self.0.iter())
+            .map(|&(reason, points)| (reason, points > 0.0, reason.weight(weights) * points))
+            .filter(|(.., utility)| utility.abs() >= NEGLIGIBLE)
+            .collect();
+        told.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
+        told.truncate(TOLD);
+        told.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let clause = |&(reason, gain, utility): &(Reason, bool, f64)| {
+            format!("{} ({utility:+.1})", reason.words(gain, position.turn(), step, scored))
+        };
+        if told.is_empty() {
+            return "changes nothing that it cares about".into();
+        }
+        told.iter().map(clause).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Reason {
+    fn weight(self, weights: &Weights) -> f64 {
+        match self {
+            Self::Extend => weights.extend,
+            Self::Start(_) => weights.start,
+            Self::Finish => weights.finish,
+            Self::Sneak => weights.sneak,
+            Self::Block => weights.block,
+            Self::Risk => weights.risk,
+            Self::Followers => weights.followers,
+            Self::Fields => weights.fields,
+        }
+    }
+
+    fn words(self, gain: bool, seat: Seat, step: &Move, scored: &[Scoring]) -> String {
+        let followers = scored.iter().flat_map(|scoring| &scoring.followers);
+        let home = followers.filter(|follower| follower.seat == seat).count();
+        let placed = usize::from(step.follower.is_some());
+        let farmer = step.follower.is_some_and(|follower| follower.kind == Kind::Field);
+        let words = match (self, gain) {
+            (Self::Finish, _) => return finishes(seat, scored),
+            (Self::Start(kind), _) => return format!("claims a {kind}"),
+            (Self::Extend, true) => "extends what it holds",
+            (Self::Extend, false) => "gives up a majority",
+            (Self::Sneak, true) => "improves its odds in a fight for a feature",
+            (Self::Sneak, false) => "leaves less to gain from joining features",
+            (Self::Block, true) => "sets its rivals back",
+            (Self::Block, false) => "helps a rival",
+            (Self::Risk, true) => "makes finishing likelier",
+            (Self::Risk, false) => "may not get to finish",
+            (Self::Followers, true) if home > placed => "gets a follower back",
+            (Self::Followers, true) => "brings a follower's return nearer",
+            (Self::Followers, false) if placed > home => "ties up a follower",
+            (Self::Followers, false) => "delays a follower's return",
+            (Self::Fields, true) if farmer => "claims a field",
+            (Self::Fields, true) => "improves its fields",
+            (Self::Fields, false) => "weakens its fields",
+        };
+        words.into()
+    }
+}
+
+fn finishes(seat: Seat, scored: &[Scoring]) -> String {
+    let own: Vec<_> = scored.iter().filter(|scoring| scoring.seats.contains(&seat)).collect();
+    let points: u32 = own.iter().map(|scoring| scoring.points).sum();
+    match own[..] {
+        [only] => format!("finishes a {} for {points}", only.kind),
+        _ => format!("finishes {} features for {points}", own.len()),
+    }
+}

@@ -1,0 +1,76 @@
+//! What the read-only HTTP API answers. These travel as JSON alone, so they may gain fields.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Body, Digest, GameInfo, Payload, Player, Rating, Seq};
+
+/// `GET /api/server`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ServerInfo {
+    /// The release.
+    pub version: String,
+    /// The games that it hosts.
+    pub games: Vec<GameInfo>,
+    /// Whether people may register.
+    pub registration: bool,
+    /// Whether people may play as guests.
+    pub guests: bool,
+    /// The SHA-256 of each certificate that a WebTransport handshake may show now, for
+    /// `serverCertificateHashes`. Empty when the host gave a certificate that browsers trust.
+    pub certificate_hashes: Vec<Digest>,
+}
+
+/// `GET /api/matches/ID/log`: a page of the public entries of a match that is over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct LogPage {
+    /// The entries, in order.
+    pub entries: Vec<LogEntry>,
+    /// The `after` that gives the next page, or `None` on the last.
+    pub next: Option<Seq>,
+}
+
+/// An entry, with what is kept back while its match runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct LogEntry {
+    /// Its number.
+    pub seq: Seq,
+    /// What happened.
+    pub body: Body<Payload>,
+    /// The proposer's reasons.
+    pub reasons: Option<String>,
+    /// When, in milliseconds since 1970.
+    pub at_ms: u64,
+}
+
+/// `GET /api/players/ID`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Profile {
+    /// The account.
+    pub player: Player,
+    /// The member whose bot it is.
+    pub owner: Option<Player>,
+    /// When it was made, in milliseconds since 1970.
+    pub created_at_ms: u64,
+    /// Whether an admin has muted it.
+    pub muted: bool,
+    /// Whether an admin has banned it.
+    pub banned: bool,
+    /// One for each game at which it is rated.
+    pub ratings: Vec<Rated>,
+}
+
+/// A player's rated play at one game. `GET /api/leaderboards/GAME` gives these, best first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Rated {
+    /// Who.
+    pub player: Player,
+    /// The game.
+    pub game: String,
+    /// The rating now.
+    pub rating: Rating,
+    /// The number of rated matches.
+    pub matches: u32,
+    /// How many of them ended in first place, alone or shared.
+    pub wins: u32,
+}

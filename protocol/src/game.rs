@@ -1,0 +1,178 @@
+//! What a game gives the command post.
+
+use std::{fmt::Debug, time::Duration};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use ts_rs::TS;
+
+use crate::{Seat, Seed, Tick};
+
+/// A value that can travel and be stored, in both encodings.
+///
+/// The binary encoding does not describe itself, so such a type cannot use serde's `flatten`,
+/// `untagged`, `tag` or `skip_serializing_if`.
+pub trait Data: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static> Data for T {}
+
+/// The rules of a game. The implementing type is the whole truth of one match, secrets included,
+/// and lives only on the server; it should not implement `Serialize`.
+///
+/// State changes in two steps. [`decide`](Self::decide), [`chance`](Self::chance),
+/// [`admit`](Self::admit) and [`retire`](Self::retire) only look, and say which event follows.
+/// [`apply`](Self::apply) then makes it so, in live play and in recovery alike. All of it must be
+/// deterministic. The post copies the state once for each commit.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// The name on the command line, on the wire and in SQL.
+    const NAME: &'static str;
+    /// The version of the stored events and saved state. Each match records it.
+    const VERSION: u32;
+
+    /// What the creator of a match may choose. Travels and is stored as a JSON object.
+    type Options: Data + Default;
+    /// What a seat proposes.
+    type Command: Data + PartialEq;
+    /// What the log holds.
+    type Event: Data;
+    /// What one seat, or a spectator, knows.
+    type View: Data;
+
+    /// How many may play with these options, or what is wrong with the options.
+    fn seating(options: &Self::Options) -> Result<Seating, RuleError>;
+
+    /// The state before the first event. `seats` is within [`seating`](Self::seating).
+    fn new(options: &Self::Options, seats: u32, seed: &Seed) -> Result<Self, RuleError>;
+
+    /// The seats that the match waits for. Their clocks run.
+    fn due(&self) -> Vec<Seat>;
+
+    /// The event that `command` causes, or the rule that it breaks.
+    fn decide(&self, seat: Seat, command: &Self::Command) -> Result<Self::Event, RuleError>;
+
+    /// A legal command for a due seat whose time ran out. It must not betray a secret.
+    fn fallback(&self, seat: Seat) -> Option<Self::Command>;
+
+    /// The event that comes next without any seat acting, such as a draw or the final scoring.
+    fn chance(&self) -> Option<Self::Event>;
+
+    /// Changes the state. An error means that the event does not belong here: a damaged log.
+    fn apply(&mut self, event: &Self::Event) -> Result<(), RuleError>;
+
+    /// Whether the game has reached its end. Asked only when no chance event is waiting.
+    fn is_over(&self) -> bool;
+
+    /// The score of `seat` now. Higher is better.
+    fn score(&self, seat: Seat) -> i64;
+
+    /// What `seat` knows, or a spectator if it is `None`.
+    fn view(&self, seat: Option<Seat>) -> Self::View;
+
+    /// Brings a view past an event of its audience, to what [`view`](Self::view) would give.
+    fn observe(view: &mut Self::View, event: &Self::Event) -> Result<(), RuleError>;
+
+    /// The commands open to `seat`, from its own view.
+    fn legal(view: &Self::View, seat: Seat) -> Vec<Self::Command>;
+
+    /// A short word for the event, stored as `commands.kind`.
+    fn kind(event: &Self::Event) -> &'static str;
+
+    /// Who is told of the event.
+    fn audience(_event: &Self::Event) -> Audience {
+        Audience::Everyone
+    }
+
+    /// The event, if any, that brings a new seat into a running match with open [`Seating`].
+    fn admit(&self, _seat: Seat) -> Option<Self::Event> {
+        None
+    }
+
+    /// The event, if any, that takes a seat out when it resigns, leaves or forfeits. If the seat
+    /// is still [`due`](Self::due) afterwards, the post plays its fallback at once.
+    fn retire(&self, _seat: Seat) -> Option<Self::Event> {
+        None
+    }
+
+    /// The time between ticks, or `None` for a game of turns. A ticking game must implement
+    /// [`save`](Self::save) and [`restore`](Self::restore).
+    fn tick_period(_options: &Self::Options) -> Option<Duration> {
+        None
+    }
+
+    /// Moves provisional state on by one step, outside the log, and returns what must be logged.
+    /// The post then applies those events, and commits them with the saved state.
+    fn tick(&mut self, _tick: Tick) -> Vec<Self::Event> {
+        Vec::new()
+    }
+
+    /// The state as bytes for the store, or `None` if the log is short enough to replay.
+    fn save(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// The state that [`save`](Self::save) wrote when [`VERSION`](Self::VERSION) was `version`.
+    fn restore(
+        _options: &Self::Options,
+        _seed: &Seed,
+        _version: u32,
+        _saved: &[u8],
+    ) -> Result<Self, RuleError> {
+        Err(RuleError::new(format!("{} saves no state", Self::NAME)))
+    }
+}
+
+/// How many seats a match has, and whether that can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct Seating {
+    /// The fewest seats with which a match starts.
+    pub min: u32,
+    /// The most seats that are taken at one time.
+    pub max: u32,
+    /// Whether players come and go while the match runs.
+    pub open: bool,
+}
+
+impl Seating {
+    /// The seats are filled before the start, and the match ends when only one is left in play.
+    pub const fn fixed(min: u32, max: u32) -> Self {
+        Self { min, max, open: false }
+    }
+
+    /// Players may join and leave a running match.
+    pub const fn open(min: u32, max: u32) -> Self {
+        Self { min, max, open: true }
+    }
+}
+
+/// Who may learn of an entry, live or when catching up.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Audience {
+    /// Every seat and every spectator.
+    Everyone,
+    /// These seats alone. An empty list keeps the entry on the server.
+    Seats(Vec<Seat>),
+}
+
+impl Audience {
+    /// Whether `viewer` (a spectator if `None`) belongs to it.
+    pub fn includes(&self, viewer: Option<Seat>) -> bool {
+        match self {
+            Self::Everyone => true,
+            Self::Seats(seats) => viewer.is_some_and(|seat| seats.contains(&seat)),
+        }
+    }
+}
+
+/// A broken rule, in words that a player can read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RuleError(String);
+
+impl RuleError {
+    /// An error that says `why`.
+    pub fn new(why: impl std::fmt::Display) -> Self {
+        Self(why.to_string())
+    }
+}

@@ -1,0 +1,55 @@
+//! What Bastide's servers, clients and games share: the [`Game`] trait, the command [`Post`] and
+//! its [`Replica`], and the messages with their framing and [`limits`]. Nothing here has a socket,
+//! a store or a clock; the caller hands in the time and the seed.
+//!
+//! ```
+//! use bastide_protocol::{ClientMessage, Encoding, Frames, limits, write_frame};
+//!
+//! let hello = ClientMessage::Hello { min_version: 1, max_version: 1 };
+//! let mut stream = Vec::new();
+//! write_frame(&Encoding::Binary.encode(&hello)?, &mut stream);
+//!
+//! let mut frames = Frames::new(limits::REQUEST_BYTES);
+//! frames.handle_bytes(&stream);
+//! let message = frames.poll()?.expect("a whole frame");
+//! assert_eq!(Encoding::Binary.decode::<ClientMessage>(&message)?, hello);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod api;
+mod codec;
+mod digest;
+mod entry;
+mod frame;
+mod game;
+mod ids;
+pub mod limits;
+mod lobby;
+mod mail;
+mod message;
+mod post;
+mod rejection;
+mod replica;
+mod request;
+mod seed;
+#[cfg(feature = "test-game")]
+#[doc(hidden)]
+pub mod test_game;
+
+pub use codec::{CodecError, Encoding, Options, Payload};
+pub use digest::{Digest, ParseDigestError};
+pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};
+pub use frame::{FrameError, Frames, write_frame};
+pub use game::{Audience, Data, Game, RuleError, Seating};
+pub use ids::{Epoch, MatchId, ParseMatchIdError, PlayerId, Seat, Seq, Stream, Tick};
+pub use lobby::{
+    BotModel, BotToken, GameInfo, MatchInfo, MatchSpec, Occupant, OnlineBot, Pairing, Player,
+    PlayerKind, Rating, Status, Unrated,
+};
+pub use mail::{ChatLine, Content, Invitation, Letter};
+pub use message::{ALPN, ClientMessage, NODE_NAME, Reply, ServerMessage, VERSIONS, negotiate};
+pub use post::{Commit, Logged, Post, PostError, Setup, Snapshot, Viewer};
+pub use rejection::{Reason, Rejection};
+pub use replica::{Replica, ReplicaError};
+pub use request::{Follow, Request};
+pub use seed::{Dice, Seed};

@@ -1,0 +1,26 @@
+//! The sizes that both ends agree on. A later release may raise one, never lower it.
+
+/// The longest frame that a client may send.
+pub const REQUEST_BYTES: usize = 16 * 1024;
+/// The longest frame that a server may send.
+pub const RESPONSE_BYTES: usize = 4 * 1024 * 1024;
+/// The longest name of a player, a game, a bot or a bot's version.
+pub const NAME_CHARS: usize = 48;
+/// The longest explanation of a move.
+pub const REASONS_CHARS: usize = 1000;
+/// The shortest turn clock.
+pub const MIN_TURN_MS: u32 = 100;
+/// The longest turn clock: a week.
+pub const MAX_TURN_MS: u32 = 7 * 24 * 60 * 60 * 1000;
+/// The most matches in one listing.
+pub const LISTED_MATCHES: usize = 200;
+/// How many of a seat's latest proposal ids the post remembers.
+pub const REMEMBERED_PROPOSALS: usize = 64;
+/// How many of a log's latest entries a client can catch up on. From further back it gets a view.
+pub const CATCH_UP_ENTRIES: usize = 1024;
+/// The longest line of chat, and the longest letter.
+pub const TEXT_CHARS: usize = 500;
+/// The shortest password.
+pub const MIN_PASSWORD_CHARS: usize = 8;
+/// The longest password.
+pub const MAX_PASSWORD_CHARS: usize = 256;

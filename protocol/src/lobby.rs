@@ -1,0 +1,233 @@
+//! Players and matches, as the lobby describes them.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Digest, MatchId, Options, PlayerId, Retirement, Seat, Seating};
+
+/// An account, as others see it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Player {
+    /// What tells it from all others. Names need not.
+    pub id: PlayerId,
+    /// Any text that its owner chose.
+    pub name: String,
+    /// Who is behind it.
+    pub kind: PlayerKind,
+}
+
+/// Who is behind an account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PlayerKind {
+    /// A person known by a token alone.
+    Guest,
+    /// A person with a password, and a name that no other member has.
+    Member,
+    /// A program.
+    Bot,
+    /// A program that the host runs.
+    HouseBot,
+}
+
+impl PlayerKind {
+    /// Whether a program plays.
+    pub fn is_bot(self) -> bool {
+        matches!(self, Self::Bot | Self::HouseBot)
+    }
+}
+
+/// The program behind a bot's connection. Each seat that it takes records this.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct BotModel {
+    /// A name, never a command or a path.
+    pub name: String,
+    /// Whatever tells its versions apart.
+    pub version: String,
+}
+
+/// A game that the server hosts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct GameInfo {
+    /// Its name.
+    pub name: String,
+    /// Its default options.
+    pub options: Options,
+    /// How many may play with them.
+    pub seating: Seating,
+}
+
+/// What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[non_exhaustive]
+pub struct MatchSpec {
+    /// The game's name.
+    pub game: String,
+    /// The match starts when this many are taken.
+    pub seats: u32,
+    /// The game's options. Those left out take their defaults.
+    #[serde(default)]
+    pub options: Options,
+    /// The time for each turn, or `None` for the server's default.
+    pub turn_ms: Option<u32>,
+    /// Whether joining and watching need the invitation code.
+    #[serde(default)]
+    pub private: bool,
+    /// A seed in place of the server's secret one. The match is then unrated.
+    pub seed: Option<u64>,
+    /// Whether a real-time game ticks as soon as every bot has answered. It is then unrated.
+    #[serde(default)]
+    pub fast: bool,
+}
+
+impl MatchSpec {
+    /// A public match with the default options and clock.
+    pub fn new(game: impl Into<String>, seats: u32) -> Self {
+        let (game, options) = (game.into(), Options::default());
+        Self { game, seats, options, turn_ms: None, private: false, seed: None, fast: false }
+    }
+}
+
+/// Where a match is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Seats are free.
+    Waiting,
+    /// It is being played.
+    Running,
+    /// It has a result.
+    Finished,
+    /// It ended without one.
+    Aborted,
+}
+
+impl Status {
+    /// Whether nothing more will happen.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Finished | Self::Aborted)
+    }
+}
+
+/// Why a match does not count for ratings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Unrated {
+    /// Its creator chose the seed, and so knows all that chance will bring.
+    Seeded,
+    /// It does not keep to real time.
+    Fast,
+    /// One player holds several of its seats.
+    SharedSeats,
+}
+
+/// A match, apart from its log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct MatchInfo {
+    /// Its id.
+    pub id: MatchId,
+    /// The game's name.
+    pub game: String,
+    /// Every option, defaults included.
+    pub options: Options,
+    /// Where it is in its life.
+    pub status: Status,
+    /// The number of seats with which it starts.
+    pub size: u32,
+    /// The seats that are taken, in order.
+    pub seats: Vec<Occupant>,
+    /// Who made it.
+    pub creator: PlayerId,
+    /// The time for each turn.
+    pub turn_ms: u32,
+    /// The invitation code, if it is private. Only those who may know the code see such a match.
+    pub code: Option<String>,
+    /// Why it does not count for ratings, if it does not.
+    pub unrated: Option<Unrated>,
+    /// The hash of the seed, once it has started.
+    pub seed_hash: Option<Digest>,
+    /// Why it is waiting for the store, while it is. No clock runs meanwhile.
+    pub paused: Option<String>,
+    /// Why it was aborted, if it was.
+    pub abort_reason: Option<String>,
+    /// When it was made, in milliseconds since 1970.
+    pub created_at_ms: u64,
+}
+
+impl MatchInfo {
+    /// Who sits at `seat`.
+    pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
+        self.seats.iter().find(|occupant| occupant.seat == seat)
+    }
+}
+
+/// A seat and its player.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Occupant {
+    /// Which.
+    pub seat: Seat,
+    /// Who.
+    pub player: Player,
+    /// The program, if a bot said.
+    pub bot: Option<BotModel>,
+    /// Why it is out of play, if it is.
+    pub retired: Option<Retirement>,
+    /// Its score, once the match is finished.
+    pub score: Option<i64>,
+    /// Its rank, once the match is finished.
+    pub rank: Option<u32>,
+    /// Its player's rating before the match.
+    pub rating: Rating,
+    /// Its player's rating afterwards, once a rated match is finished.
+    pub new_rating: Option<Rating>,
+}
+
+/// How strong a player is at one game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Rating {
+    /// The estimate. Everyone starts at 1500.
+    pub points: i32,
+    /// Whether too few matches stand behind it to rely on it.
+    pub provisional: bool,
+}
+
+/// A bot that is online and takes challenges.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct OnlineBot {
+    /// Its account.
+    pub player: Player,
+    /// The game that it plays.
+    pub game: String,
+    /// Its rating at that game.
+    pub rating: Rating,
+}
+
+/// What became of a player's wait for a quick match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pairing {
+    /// The player has a seat in a new match, and waits no longer.
+    Seated {
+        /// The match.
+        match_id: MatchId,
+        /// The seat.
+        seat: Seat,
+    },
+    /// Nobody has come for a while, and this bot is nearest in rating. The wait goes on.
+    Bot(OnlineBot),
+}
+
+/// A token with which one of a member's bots signs in. Its secret is shown only when it is made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct BotToken {
+    /// Names it, for revoking.
+    pub id: u64,
+    /// The account that it opens.
+    pub bot: Player,
+    /// When it was made, in milliseconds since 1970.
+    pub created_at_ms: u64,
+}

@@ -1,0 +1,148 @@
+//! Everything that a client and a server say to each other.
+//!
+//! The binary encoding numbers variants and does not name fields. So a released variant keeps its
+//! place and its fields for good, and anything new is a variant at the end of its enum, which a
+//! server sends only to clients of a version that knows it.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{
+    BotToken, ChatLine, GameInfo, Letter, MatchId, MatchInfo, OnlineBot, Pairing, Player, Reason,
+    Rejection, Request, Seat, Seq, Update,
+};
+
+/// The name by which a QUIC handshake asks for this protocol.
+pub const ALPN: &[u8] = b"bastide/1";
+
+/// The name in the certificates that a service's own identity signs. No public authority may issue
+/// for `.invalid`, so a certificate with this name cannot have come from one.
+pub const NODE_NAME: &str = "node.bastide.invalid";
+
+/// The protocol versions that this release speaks.
+pub const VERSIONS: RangeInclusive<u32> = 1..=1;
+
+/// The newest version that this release shares with a peer that speaks `min..=max`.
+pub fn negotiate(min: u32, max: u32) -> Result<u32, Rejection> {
+    let version = max.min(*VERSIONS.end());
+    if version >= min.max(*VERSIONS.start()) {
+        return Ok(version);
+    }
+    Err(Reason::Version.because(format_args!(
+        "the client speaks protocol versions {min} to {max}, and the server {} to {}",
+        VERSIONS.start(),
+        VERSIONS.end()
+    )))
+}
+
+/// From a client.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// The first message.
+    Hello {
+        /// The oldest version that the client speaks.
+        min_version: u32,
+        /// The newest.
+        max_version: u32,
+    },
+    /// Answered by one [`ServerMessage::Reply`] or [`ServerMessage::Rejected`].
+    Request {
+        /// Comes back with the answer.
+        id: u32,
+        /// What is asked.
+        request: Request,
+    },
+}
+
+/// From a server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// The answer to the client's hello.
+    Hello {
+        /// The version that both now speak.
+        version: u32,
+    },
+    /// The last message: why the server closes the connection.
+    Goodbye(Rejection),
+    /// Connect to another node of the same service, and resume there.
+    Redirect {
+        /// `HOST:PORT`.
+        address: String,
+        /// The match that lives there, or `None` if the whole connection is to move.
+        match_id: Option<MatchId>,
+    },
+    /// A request was carried out.
+    Reply {
+        /// The request's id.
+        id: u32,
+        /// Its result.
+        reply: Reply,
+    },
+    /// A request was refused.
+    Rejected {
+        /// The request's id.
+        id: u32,
+        /// Why.
+        rejection: Rejection,
+    },
+    /// New entries of a followed match.
+    Update(Update),
+    /// A followed match's seats or status, at first and whenever they change.
+    Match(Box<MatchInfo>),
+    /// News for a player who waits for a quick match.
+    Pairing(Pairing),
+    /// Something for this player, sent at every sign-in until it is dismissed. Of low priority.
+    Letter(Letter),
+    /// A line of a followed match's chat. Following repeats the latest. Of low priority.
+    Chat(ChatLine),
+}
+
+/// The result of a [`Request`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reply {
+    /// Done, with nothing to tell.
+    Done,
+    /// The connection now acts for `player`.
+    SignedIn {
+        /// The account.
+        player: Player,
+        /// A new token, which is shown only this once.
+        token: Option<String>,
+        /// Whether the account may abort matches, mute and ban.
+        admin: bool,
+    },
+    /// The games that the server hosts.
+    Games(Vec<GameInfo>),
+    /// Matches.
+    Matches(Vec<MatchInfo>),
+    /// The bots that take challenges.
+    Bots(Vec<OnlineBot>),
+    /// A new match.
+    Created {
+        /// Its id.
+        match_id: MatchId,
+        /// Its invitation code, if it is private.
+        code: Option<String>,
+    },
+    /// The seat is the sender's.
+    Joined(Seat),
+    /// The proposal is in the log under this number.
+    Accepted(Seq),
+    /// A new token for a bot.
+    Token {
+        /// What it is.
+        token: BotToken,
+        /// What the bot signs in with. It is shown only this once.
+        secret: String,
+    },
+    /// The tokens of the sender's bots.
+    Tokens(Vec<BotToken>),
+}

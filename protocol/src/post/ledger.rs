@@ -1,0 +1,125 @@
+//! The state that a log adds up to: the game's own, and who is due, out or done.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Body, Entry, Game, RuleError, Seat, Seq, Standing, Tick};
+
+/// A game and its bookkeeping after some entry. Live play and recovery both go through
+/// [`absorb`](Self::absorb), so they cannot differ.
+#[derive(Clone)]
+pub(super) struct Ledger<G> {
+    pub game: G,
+    pub book: Book,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Book {
+    pub last: Seq,
+    pub tick: Tick,
+    /// In order of seat.
+    pub seats: Vec<SeatState>,
+    pub next_seat: Seat,
+    /// The last entry at which a turn began or ended.
+    pub turns_changed: Seq,
+    pub ended: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct SeatState {
+    pub seat: Seat,
+    /// The entry with which its running turn began.
+    pub turn: Option<Seq>,
+    /// Timeouts in a row.
+    pub strikes: u32,
+    pub retired_at: Option<Seq>,
+}
+
+impl Book {
+    pub fn seat(&self, seat: Seat) -> Option<&SeatState> {
+        self.index(seat).map(|index| &self.seats[index])
+    }
+
+    pub fn in_play(&self) -> usize {
+        self.seats.iter().filter(|state| state.retired_at.is_none()).count()
+    }
+
+    /// The due seats, each with the entry at which its turn began.
+    pub fn turns(&self) -> impl Iterator<Item = (Seat, Seq)> {
+        self.seats.iter().filter_map(|state| Some((state.seat, state.turn?)))
+    }
+
+    fn index(&self, seat: Seat) -> Option<usize> {
+        self.seats.binary_search_by_key(&seat, |state| state.seat).ok()
+    }
+
+    fn seat_mut(&mut self, seat: Seat) -> Result<&mut SeatState, RuleError> {
+        let index = self.index(seat).ok_or_else(|| RuleError::new(format!("no seat {seat}")))?;
+        Ok(&mut self.seats[index])
+    }
+
+    fn add_seat(&mut self) {
+        let seat = self.next_seat;
+        self.seats.push(SeatState { seat, turn: None, strikes: 0, retired_at: None });
+        self.next_seat.0 += 1;
+    }
+}
+
+impl<G: Game> Ledger<G> {
+    pub fn absorb(&mut self, entry: &Entry<G::Event>) -> Result<(), RuleError> {
+        let book = &mut self.book;
+        if entry.seq != book.last.next() || book.ended {
+            let (seq, last) = (entry.seq, book.last);
+            return Err(RuleError::new(format!("entry {seq} cannot follow entry {last}")));
+        }
+        if let Some(event) = entry.body.event() {
+            self.game.apply(event)?;
+        }
+        book.last = entry.seq;
+        match entry.body {
+            Body::Started { seats, .. } => (0..seats).for_each(|_| book.add_seat()),
+            Body::Joined(_) => book.add_seat(),
+            Body::Moved { seat, timeout, .. } => {
+                let state = book.seat_mut(seat)?;
+                state.strikes = if timeout { state.strikes + 1 } else { 0 };
+                if state.turn.take().is_some() {
+                    book.turns_changed = entry.seq;
+                }
+            }
+            Body::Retired { seat, .. } => book.seat_mut(seat)?.retired_at = Some(entry.seq),
+            Body::Ended { .. } => book.ended = true,
+            Body::Happened(_) => {}
+        }
+        self.update_turns();
+        Ok(())
+    }
+
+    fn update_turns(&mut self) {
+        let book = &mut self.book;
+        let mut due = if book.ended { Vec::new() } else { self.game.due() };
+        due.sort_unstable();
+        for state in &mut book.seats {
+            let is_due = due.binary_search(&state.seat).is_ok();
+            if is_due != state.turn.is_some() {
+                state.turn = is_due.then_some(book.last);
+                book.turns_changed = book.last;
+            }
+        }
+    }
+
+    pub fn standings(&self) -> Vec<Standing> {
+        // Smaller is better: in play before retired, then retiring later, then scoring more.
+        let key = |state: &SeatState| {
+            (state.retired_at.map(Reverse), Reverse(self.game.score(state.seat)))
+        };
+        let mut keys: Vec<_> = self.book.seats.iter().map(key).collect();
+        keys.sort_unstable();
+        let standing = |state: &SeatState| {
+            let own = key(state);
+            let ahead = keys.partition_point(|other| *other < own);
+            Standing { seat: state.seat, score: own.1.0, rank: ahead as u32 + 1 }
+        };
+        self.book.seats.iter().map(standing).collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! A client's copy of a match, kept level with the post.
+
+use crate::{
+    Body, Clock, CodecError, Digest, Entry, Epoch, Game, Payload, RuleError, Seed, Seq, Standing,
+    Update,
+};
+
+/// Why an update was not applied.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplicaError {
+    /// Entries are missing. Ask for everything after [`Replica::last`].
+    #[error("entries are missing before this update")]
+    Gap,
+    /// It comes from an owner that has been replaced. Ignore it.
+    #[error("the update is from an earlier epoch")]
+    OldEpoch,
+    /// It does not hold this game's types.
+    #[error("the update cannot be read: {0}")]
+    Codec(#[from] CodecError),
+    /// The server's rules and ours disagree.
+    #[error("the update breaks the rules: {0}")]
+    Rules(#[from] RuleError),
+    /// The seed revealed at the end is not the one whose hash was announced at the start.
+    #[error("the revealed seed does not have the announced hash")]
+    WrongSeed,
+}
+
+/// One viewer's state of one match, built from updates.
+#[derive(Clone, Debug)]
+pub struct Replica<G: Game> {
+    state: Option<(Seq, G::View)>,
+    epoch: Epoch,
+    clocks: Vec<Clock>,
+    seed_hash: Option<Digest>,
+    standings: Option<Vec<Standing>>,
+}
+
+impl<G: Game> Default for Replica<G> {
+    fn default() -> Self {
+        Self { state: None, epoch: Epoch(0), clocks: Vec::new(), seed_hash: None, standings: None }
+    }
+}
+
+impl<G: Game> Replica<G> {
+    /// Applies an update, and gives the entries in it that are new. Repeats do no harm.
+    pub fn handle_update(&mut self, update: &Update) -> Result<Vec<Entry<G::Event>>, ReplicaError> {
+        if update.epoch < self.epoch {
+            return Err(ReplicaError::OldEpoch);
+        }
+        let last = self.last();
+        if last > Some(update.upto) {
+            return Ok(Vec::new());
+        }
+        let fresh = update.entries.iter().filter(|entry| Some(entry.seq) > last);
+        let fresh: Vec<Entry<G::Event>> =
+            fresh.map(|entry| entry.try_map(Payload::decode)).collect::<Result<_, _>>()?;
+        match (&update.view, &mut self.state) {
+            (Some(view), state) => *state = Some((update.upto, view.decode()?)),
+            (None, Some((last, view))) if update.after <= *last => {
+                for event in fresh.iter().filter_map(|entry| entry.body.event()) {
+                    G::observe(view, event)?;
+                }
+                *last = update.upto;
+            }
+            (None, _) => return Err(ReplicaError::Gap),
+        }
+        self.epoch = update.epoch;
+        self.clocks.clone_from(&update.clocks);
+        for entry in &fresh {
+            match &entry.body {
+                Body::Started { seed_hash, .. } => self.seed_hash = Some(*seed_hash),
+                Body::Ended { standings, seed } => {
+                    if self.seed_hash.is_some_and(|hash| hash != Seed::from_bytes(seed.0).hash()) {
+                        return Err(ReplicaError::WrongSeed);
+                    }
+                    self.standings = Some(standings.clone());
+                }
+                _ => {}
+            }
+        }
+        Ok(fresh)
+    }
+
+    /// The last number that it has, or `None` before the first update.
+    pub fn last(&self) -> Option<Seq> {
+        self.state.as_ref().map(|state| state.0)
+    }
+
+    /// What the viewer knows, or `None` before the first update.
+    pub fn view(&self) -> Option<&G::View> {
+        self.state.as_ref().map(|state| &state.1)
+    }
+
+    /// The seats that are due, with the time that they had when the last update was sent.
+    pub fn clocks(&self) -> &[Clock] {
+        &self.clocks
+    }
+
+    /// The result, once the match has ended.
+    pub fn standings(&self) -> Option<&[Standing]> {
+        self.standings.as_deref()
+    }
+}

@@ -1,0 +1,204 @@
+//! What a client can ask. The rule on variants in [`crate::message`] holds here too.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[cfg(doc)]
+use crate::Reply;
+use crate::{BotModel, MatchId, MatchSpec, Payload, PlayerId, Proposal, Seat, Seq, Stream};
+
+/// What a client can ask. The answer is [`Reply::Done`] unless another is named.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    /// Makes an account and signs in to it. Gives [`Reply::SignedIn`], with its token.
+    SignUp {
+        /// The player's name.
+        name: String,
+        /// The program, for a bot's account. Without it the account is a guest's.
+        bot: Option<BotModel>,
+    },
+    /// Signs in. Gives [`Reply::SignedIn`].
+    SignIn {
+        /// The account's token.
+        token: String,
+        /// The program, if the account is a bot's.
+        bot: Option<BotModel>,
+    },
+    /// Gives [`Reply::Games`].
+    ListGames,
+    /// Gives [`Reply::Matches`]: those in which the player sits, then public ones, of all that are
+    /// waiting or running.
+    ListMatches,
+    /// Gives [`Reply::Bots`].
+    ListBots,
+    /// Lists this bot as taking challenges for as long as the connection lasts.
+    Offer {
+        /// The game that it plays.
+        game: String,
+    },
+    /// Makes a match with no one in it. Gives [`Reply::Created`].
+    Create(MatchSpec),
+    /// Takes a seat. Gives [`Reply::Joined`], also if the player has it already.
+    Join {
+        /// The match.
+        match_id: MatchId,
+        /// A particular seat. Only a bot may take several.
+        seat: Option<Seat>,
+        /// The invitation code of a private match.
+        code: Option<String>,
+    },
+    /// Frees a seat before the start; afterwards it is the same as [`Request::Resign`].
+    Leave {
+        /// The match.
+        match_id: MatchId,
+        /// The sender's seat.
+        seat: Seat,
+    },
+    /// Gives a running match up.
+    Resign {
+        /// The match.
+        match_id: MatchId,
+        /// The sender's seat.
+        seat: Seat,
+    },
+    /// Sends a player a letter that asks them to take a seat. Open to the match's creator and its players.
+    Invite {
+        /// The match.
+        match_id: MatchId,
+        /// Who is asked.
+        player: PlayerId,
+        /// A particular seat.
+        seat: Option<Seat>,
+    },
+    /// Starts the match's updates. This is how to play, to watch and to resume.
+    Follow(Follow),
+    /// Stops them.
+    Unfollow {
+        /// The match.
+        match_id: MatchId,
+        /// As in the [`Follow`].
+        seat: Option<Seat>,
+    },
+    /// Offers a command. Gives [`Reply::Accepted`] once it is committed.
+    Propose {
+        /// The match.
+        match_id: MatchId,
+        /// The command.
+        proposal: Proposal<Payload>,
+    },
+    /// Does nothing, so that a client can time the round trip.
+    Ping,
+    /// Ends a match without a result. Open to an admin, and to its creator before it starts.
+    Abort {
+        /// The match.
+        match_id: MatchId,
+    },
+    /// Seats the sender in the sequel of a match that they played, and invites the other players.
+    /// Gives [`Reply::Created`], with the same match for all who ask.
+    Rematch {
+        /// The match that is over.
+        match_id: MatchId,
+    },
+    /// Waits for a quick match, until a [`Pairing`](crate::Pairing) or the connection's end.
+    Queue {
+        /// The game.
+        game: String,
+    },
+    /// Stops waiting.
+    Unqueue,
+    /// Writes in the chat of a match that the sender follows.
+    Say {
+        /// The match.
+        match_id: MatchId,
+        /// One line.
+        text: String,
+    },
+    /// Sends a player a [`Letter`](crate::Letter), which waits for them if they are away.
+    Tell {
+        /// Who gets it.
+        player: PlayerId,
+        /// One line.
+        text: String,
+    },
+    /// Throws one of the sender's letters away.
+    Dismiss {
+        /// Its id.
+        letter: u64,
+    },
+    /// Changes a guest's name. Gives [`Reply::SignedIn`].
+    Rename {
+        /// The new name.
+        name: String,
+    },
+    /// Makes the guest who is signed in a member, or else a new member. Gives [`Reply::SignedIn`].
+    Register {
+        /// A name that no member has, in any letter case.
+        name: String,
+        /// The password.
+        password: String,
+    },
+    /// Signs a member in. Gives [`Reply::SignedIn`], with a new token.
+    LogIn {
+        /// The member's name, in any letter case.
+        name: String,
+        /// The password.
+        password: String,
+    },
+    /// Revokes the token with which the connection signed in, and so ends the connection.
+    LogOut,
+    /// Changes a member's password, and revokes the member's other tokens.
+    ChangePassword {
+        /// The password until now.
+        old: String,
+        /// The password from now on.
+        new: String,
+    },
+    /// Makes a token for the member's bot of this name, and the bot if it is new. Gives
+    /// [`Reply::Token`].
+    CreateToken {
+        /// The bot's name.
+        bot: String,
+    },
+    /// Gives [`Reply::Tokens`].
+    ListTokens,
+    /// Revokes a token of one of the sender's bots, and ends the connections that use it.
+    RevokeToken {
+        /// Its id.
+        token: u64,
+    },
+    /// Takes away or gives back a player's chat and letters. Open to an admin.
+    Mute {
+        /// Whose.
+        player: PlayerId,
+        /// Whether they are taken away.
+        muted: bool,
+    },
+    /// Shuts a player and their bots out, or lets them back in. Open to an admin.
+    Ban {
+        /// Whom.
+        player: PlayerId,
+        /// Whether they are shut out.
+        banned: bool,
+    },
+}
+
+/// Which updates a client wants. In JSON, all but `match_id` may be left out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Follow {
+    /// The match.
+    pub match_id: MatchId,
+    /// The log.
+    #[serde(default)]
+    pub stream: Stream,
+    /// A seat that the sender holds, or `None` to watch.
+    pub seat: Option<Seat>,
+    /// The invitation code, to watch a private match.
+    pub code: Option<String>,
+    /// The last number that the client has, or `None` if it has nothing.
+    pub after: Option<Seq>,
+    /// Whether every update carries the view and the legal commands: for a client without the rules.
+    #[serde(default)]
+    pub views: bool,
+}
