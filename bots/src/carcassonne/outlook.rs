@@ -236,7 +236,7 @@ impl Judge {
         if a.feature.kind() != b.feature.kind() || joined[self.seat] == 0 {
             return None;
         }
-        let stake = |seat| if seat == self.seat { 1.0 } else { -self.rivalry[seat] };
+        let stake = |seat: usize| if seat == self.seat { 1.0 } else { -self.rivalry[seat] };
         let lead = |strength| leaders(strength).map(stake).sum::<f64>();
         let apart = lead(a.strength) * a.worth + lead(b.strength) * b.worth;
         let gain = lead(joined) * (a.worth + b.worth) - apart;
