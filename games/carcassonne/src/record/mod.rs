@@ -24,6 +24,9 @@ use crate::{Event, Farms, Follower, Move, Options, Position, Tile};
 /// The version of the format that is written, and the newest that is read.
 pub const VERSION: u32 = 1;
 
+/// The longest text of one game that is read: many times what the widest layout needs.
+pub const GAME_BYTES: usize = 1 << 20;
+
 /// A game, or its beginning, with every computed field filled in. It serializes to the JSON
 /// object that [`read`] takes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

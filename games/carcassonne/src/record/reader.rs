@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use serde_json::{Deserializer, Value, value::RawValue};
 
-use super::{Record, RecordError, VERSION, object::Object, recorder::Recorder};
+use super::{GAME_BYTES, Record, RecordError, VERSION, object::Object, recorder::Recorder};
 use crate::{Follower, Move};
 
 const COUNT: &str = "a whole number, 0 or more";
@@ -17,20 +17,21 @@ const HEX: &str = "64 hexadecimal digits";
 /// `players` and `moves`, and may stop early. One that is illegal, or gives a computed field
 /// wrongly, is an error, and reading goes on with the next. Text that is not JSON ends the
 /// reading with an error, and so does text without any game.
+///
+/// The text may hold any number of games, each of at most [`GAME_BYTES`]. Nothing in a game nests
+/// deeper than a follower does; a value that goes deeper is refused, however deep it goes.
 pub fn read(text: &str) -> impl Iterator<Item = Result<Record, RecordError>> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let values = Deserializer::from_str(text).into_iter::<&RawValue>();
     let mut games = values.flat_map(unpack).enumerate().peekable();
     let empty = games.peek().is_none().then(|| Err(RecordError::new("the file holds no game")));
+    let mut lines = Lines { rest: text, line: 1 };
     let games = games.map(move |(index, game)| {
         let ordinal = format!("number {}", index + 1);
-        let game = game.map_err(|error| {
-            let problem = if error.is_eof() { "the text is cut short" } else { "not valid JSON" };
-            RecordError::new(format!("{problem}: {error}")).in_game(&ordinal)
-        })?;
+        let game = game.map_err(|error| not_json(&error, text).in_game(&ordinal))?;
         let mut id = None;
         replay(game, &mut id).map_err(|error| {
-            error.in_game(id.unwrap_or_else(|| format!("{ordinal} (line {})", line_of(game, text))))
+            error.in_game(id.unwrap_or_else(|| format!("{ordinal} (line {})", lines.of(game))))
         })
     });
     empty.into_iter().chain(games)
@@ -48,14 +49,40 @@ fn list(raw: &RawValue) -> Option<Vec<&RawValue>> {
     serde_json::from_str(raw.get()).ok()
 }
 
-/// The line on which `part`, which borrows from `text`, begins.
-fn line_of(part: &RawValue, text: &str) -> usize {
-    let offset = part.get().as_ptr().addr() - text.as_ptr().addr();
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+/// Quotes the text at which the parser stopped, which shows a comment, a NaN or a stray mark.
+fn not_json(error: &serde_json::Error, text: &str) -> RecordError {
+    const SHOWN: usize = 16;
+    if error.is_eof() {
+        return RecordError::new(format!("the text is cut short: {error}"));
+    }
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+    let found: String = rest.chars().take(SHOWN).collect();
+    RecordError::new(format!("not valid JSON: {error}, at {found:?}"))
+}
+
+/// Counts lines as the reading moves on, so that many bad games cost one pass over the text.
+struct Lines<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl Lines<'_> {
+    /// The line on which `part` begins. It borrows from the text, after every earlier part.
+    fn of(&mut self, part: &RawValue) -> usize {
+        let passed;
+        (passed, self.rest) =
+            self.rest.split_at(part.get().as_ptr().addr() - self.rest.as_ptr().addr());
+        self.line += passed.matches('\n').count();
+        self.line
+    }
 }
 
 /// Sets `id` as soon as it is known, so that an error can use it.
 fn replay(raw: &RawValue, id: &mut Option<String>) -> Result<Record, RecordError> {
+    if raw.get().len() > GAME_BYTES {
+        return Err(RecordError::new(format!("a game may be at most {GAME_BYTES} bytes long")));
+    }
     let mut game = Object::parse(raw, "a game")?;
     *id = game.take_as("id", "text", |id| match id {
         Value::String(id) => Some(id),
