@@ -1,0 +1,8 @@
+//! The rules, through the crate's public interface.
+
+mod hosted;
+mod oracle;
+mod properties;
+mod records;
+mod scenes;
+mod table;
