@@ -43,42 +43,55 @@ impl<G: Game> Default for Replica<G> {
 }
 
 impl<G: Game> Replica<G> {
-    /// Applies an update, and gives the entries in it that are new. Repeats do no harm.
+    /// Applies an update, and gives the entries in it that are new. Repeats do no harm, and an
+    /// error changes nothing.
+    ///
+    /// A new owner may have less than the replica, if its store was restored from a backup. Its
+    /// view then replaces the replica's.
     pub fn handle_update(&mut self, update: &Update) -> Result<Vec<Entry<G::Event>>, ReplicaError> {
         if update.epoch < self.epoch {
             return Err(ReplicaError::OldEpoch);
         }
         let last = self.last();
-        if last > Some(update.upto) {
+        let rewinds = last > Some(update.upto);
+        if rewinds && update.epoch == self.epoch {
             return Ok(Vec::new());
         }
         let fresh = update.entries.iter().filter(|entry| Some(entry.seq) > last);
         let fresh: Vec<Entry<G::Event>> =
             fresh.map(|entry| entry.try_map(Payload::decode)).collect::<Result<_, _>>()?;
-        match (&update.view, &mut self.state) {
-            (Some(view), state) => *state = Some((update.upto, view.decode()?)),
-            (None, Some((last, view))) if update.after <= *last => {
+        let view = match (&update.view, &self.state) {
+            (Some(view), _) => view.decode()?,
+            (None, Some((last, view))) if update.after <= *last && !rewinds => {
+                let mut view = view.clone();
                 for event in fresh.iter().filter_map(|entry| entry.body.event()) {
-                    G::observe(view, event)?;
+                    G::observe(&mut view, event)?;
                 }
-                *last = update.upto;
+                view
             }
             (None, _) => return Err(ReplicaError::Gap),
-        }
-        self.epoch = update.epoch;
-        self.clocks.clone_from(&update.clocks);
+        };
+        let mut seed_hash = self.seed_hash;
+        let mut result = self.standings.clone().filter(|_| !rewinds);
         for entry in &fresh {
             match &entry.body {
-                Body::Started { seed_hash, .. } => self.seed_hash = Some(*seed_hash),
+                Body::Started { seed_hash: promised, .. } => seed_hash = Some(*promised),
                 Body::Ended { standings, seed } => {
-                    if self.seed_hash.is_some_and(|hash| hash != Seed::from_bytes(seed.0).hash()) {
+                    if seed_hash.is_some_and(|hash| hash != Seed::from_bytes(seed.0).hash()) {
                         return Err(ReplicaError::WrongSeed);
                     }
-                    self.standings = Some(standings.clone());
+                    result = Some(standings.clone());
                 }
                 _ => {}
             }
         }
+        *self = Self {
+            state: Some((update.upto, view)),
+            epoch: update.epoch,
+            clocks: update.clocks.clone(),
+            seed_hash,
+            standings: result,
+        };
         Ok(fresh)
     }
 

@@ -128,6 +128,7 @@ impl<G: Game> Post<G> {
         if last == 0 || !numbers.eq((1..=last).rev().take(entries.len())) {
             return Err(RuleError::new("the log has a gap"));
         }
+        post.forget_leavers();
         post.in_flight = Some((entries, post.working.clone()));
         post.handle_committed(now);
         Ok(post)
