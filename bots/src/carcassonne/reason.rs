@@ -63,11 +63,12 @@ impl Reasons {
     ) -> String {
         let mut told: Vec<_> = (self.0.iter())
             .map(|&(reason, points)| (reason, points > 0.0, reason.weight(weights) * points))
-            .filter(|(.., utility)| utility.abs() >= NEGLIGIBLE)
+            .filter(|(reason, _, utility)| reason.is_deed() || utility.abs() >= NEGLIGIBLE)
             .collect();
         told.sort_by(|a, b| b.2.abs().total_cmp(&a.2.abs()));
+        told.sort_by_key(|(reason, ..)| !reason.is_deed());
         told.truncate(TOLD);
-        told.sort_by(|a, b| b.2.total_cmp(&a.2));
+        told.sort_by(|a, b| b.0.is_deed().cmp(&a.0.is_deed()).then(b.2.total_cmp(&a.2)));
         let clause = |&(reason, gain, utility): &(Reason, bool, f64)| {
             format!("{} ({utility:+.1})", reason.words(gain, position.turn(), step, scored))
         };
@@ -79,6 +80,11 @@ impl Reasons {
 }
 
 impl Reason {
+    /// Whether it is what an onlooker sees the move do, which is told first whatever its weight.
+    fn is_deed(self) -> bool {
+        matches!(self, Self::Start(_) | Self::Finish)
+    }
+
     fn weight(self, weights: &Weights) -> f64 {
         match self {
             Self::Extend => weights.extend,

@@ -38,8 +38,14 @@ pub enum WeightsError {
     #[error("unknown weight `{0}`; the weights are {names}", names = NAMES.join(", "))]
     Unknown(String),
     /// The value of this weight is not a number, not finite, or out of range.
-    #[error("the weight `{0}` must be a number from -{LIMIT} to {LIMIT}")]
+    #[error("the weight `{0}` must be a number from -{LIMIT} to {LIMIT}, without quotes")]
     Value(String),
+    /// The text sets nothing, which is more likely a failed save than a wish for the defaults.
+    #[error("no weight is given; write lines such as `risk = 1.5`")]
+    Empty,
+    /// The text is longer than any set of weights.
+    #[error("the weights may be at most {TEXT_BYTES} bytes long")]
+    TooLong,
 }
 
 const NAMES: [&str; 9] =
@@ -47,6 +53,8 @@ const NAMES: [&str; 9] =
 
 /// Far beyond any sensible weight, and far from overflow.
 const LIMIT: f64 = 1000.0;
+
+const TEXT_BYTES: usize = 64 * 1024;
 
 impl Weights {
     /// Builds its own features, overlooks its rivals and often errs.
@@ -65,6 +73,8 @@ impl Weights {
     }
 
     /// Reads lines of `name = number`. A weight that is left out is that of [`hard`](Self::hard).
+    ///
+    /// The text is at most 64 KiB long and sets at least one weight. Tables and arrays are refused.
     pub fn from_toml(text: &str) -> Result<Self, WeightsError> {
         Self::hard().with(text)
     }
@@ -85,8 +95,14 @@ impl Weights {
     }
 
     fn with(mut self, text: &str) -> Result<Self, WeightsError> {
-        let table = text.parse::<toml::Table>();
-        for (name, value) in table.map_err(|error| WeightsError::Syntax(error.to_string()))? {
+        if text.len() > TEXT_BYTES {
+            return Err(WeightsError::TooLong);
+        }
+        let table: toml::Table = text.parse().map_err(|error| syntax(&error, text))?;
+        if table.is_empty() {
+            return Err(WeightsError::Empty);
+        }
+        for (name, value) in table {
             let Some(weight) = self.named(&name) else { return Err(WeightsError::Unknown(name)) };
             let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
             *weight = number.filter(|n| n.abs() <= LIMIT).ok_or(WeightsError::Value(name))?;
@@ -99,6 +115,15 @@ impl Weights {
         let weights = [extend, start, finish, sneak, block, risk, followers, fields, noise];
         NAMES.into_iter().zip(weights).find_map(|(known, weight)| (known == name).then_some(weight))
     }
+}
+
+/// The parser's complaint on one line, with the start of the line that it is about.
+fn syntax(error: &toml::de::Error, text: &str) -> WeightsError {
+    const SHOWN: usize = 40;
+    let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+    let index = before.matches('\n').count();
+    let line: String = text.lines().nth(index).unwrap_or_default().chars().take(SHOWN).collect();
+    WeightsError::Syntax(format!("line {}, {line:?}: {}", index + 1, error.message()))
 }
 
 impl Default for Weights {
