@@ -1,0 +1,417 @@
+// Generated from the Rust types by tests/web_types.rs. Do not edit.
+
+/**
+ * A square of the board. The start tile lies at (0, 0).
+ */
+export type Cell = {
+/**
+ * Grows to the east.
+ */
+x: number,
+/**
+ * Grows to the north.
+ */
+y: number, };
+
+/**
+ * A city segment.
+ */
+export type CitySpec = {
+/**
+ * The edges that it joins.
+ */
+edges: Array<Point>,
+/**
+ * Whether it has a pennant.
+ */
+pennant: boolean, };
+
+/**
+ * What the four edges of a tile show.
+ */
+export type Edges = {
+/**
+ * North.
+ */
+N: Kind,
+/**
+ * East.
+ */
+E: Kind,
+/**
+ * South.
+ */
+S: Kind,
+/**
+ * West.
+ */
+W: Kind, };
+
+/**
+ * One step of a game. Events carry their consequences, so a reader needs no rules.
+ */
+export type Event = { "drawn": {
+/**
+ * Who drew.
+ */
+seat: Seat,
+/**
+ * What was drawn.
+ */
+tile: Tile, } } | { "discarded": {
+/**
+ * Who drew.
+ */
+seat: Seat,
+/**
+ * What left the game.
+ */
+tile: Tile, } } | { "placed": {
+/**
+ * Who moved.
+ */
+seat: Seat,
+/**
+ * What was placed.
+ */
+tile: Tile,
+/**
+ * The cell, to the east.
+ */
+x: number,
+/**
+ * The cell, to the north.
+ */
+y: number,
+/**
+ * Quarter turns clockwise.
+ */
+rot: number,
+/**
+ * The follower that came with it.
+ */
+follower: Follower | null,
+/**
+ * The claimed features that it completed. Their followers have gone home.
+ */
+scored: Array<Scoring>, } } | { "final_scoring": {
+/**
+ * Unfinished cities, roads and cloisters, then fields. The followers stay on the board.
+ */
+scored: Array<Scoring>, } };
+
+/**
+ * How fields score at the end of the game.
+ */
+export type Farms = "modern" | "first-edition" | "off";
+
+/**
+ * A field segment.
+ */
+export type FieldSpec = {
+/**
+ * The half-edges that it joins.
+ */
+half_edges: Array<Point>,
+/**
+ * The cities that it touches, as indexes into [`TileSpec::cities`].
+ */
+cities: Array<number>, };
+
+/**
+ * The segment of the new tile on which a follower goes.
+ */
+export type Follower = {
+/**
+ * What the segment is.
+ */
+kind: Kind,
+/**
+ * Any edge of the city or road, or any half-edge of the field, after the tile is turned.
+ * A cloister has none.
+ */
+at: Point | null, };
+
+/**
+ * What a segment, a feature or an edge is. An edge is never a cloister.
+ */
+export type Kind = "city" | "road" | "field" | "cloister";
+
+/**
+ * A tile on the board, and the move that put it there.
+ */
+export type LaidTile = {
+/**
+ * Its type.
+ */
+tile: Tile,
+/**
+ * Its cell, to the east.
+ */
+x: number,
+/**
+ * Its cell, to the north.
+ */
+y: number,
+/**
+ * Quarter turns clockwise.
+ */
+rot: number,
+/**
+ * Who laid it. Nobody laid the start tile.
+ */
+seat: Seat | null,
+/**
+ * The follower that came with it, which may have gone home since.
+ */
+follower: Follower | null, };
+
+/**
+ * Where the tile in hand goes, and the follower that goes on it.
+ */
+export type Move = {
+/**
+ * The cell, counted to the east of the start tile.
+ */
+x: number,
+/**
+ * The cell, counted to the north of the start tile.
+ */
+y: number,
+/**
+ * Quarter turns clockwise, 0 to 3.
+ */
+rot: number,
+/**
+ * The follower, if one is placed.
+ */
+follower: Follower | null, };
+
+/**
+ * The options of a match. Any that are left out take their defaults.
+ */
+export type Options = {
+/**
+ * How fields score.
+ */
+farms: Farms,
+/**
+ * Whether the serialized view lists the dead cells and the tiles left by letter. On by
+ * default. Both follow from the board, so this hides no secret.
+ */
+aids: boolean, };
+
+/**
+ * A follower on the board. No two stand on one cell.
+ */
+export type PlacedFollower = {
+/**
+ * Whose it is.
+ */
+seat: Seat,
+/**
+ * Its cell, to the east.
+ */
+x: number,
+/**
+ * Its cell, to the north.
+ */
+y: number,
+/**
+ * What it stands on.
+ */
+kind: Kind,
+/**
+ * Where on the tile, as its move said.
+ */
+at: Point | null, };
+
+/**
+ * An edge or a half-edge of a tile, named by its direction from the tile's centre.
+ *
+ * Cities and roads are found at edges, fields at half-edges.
+ */
+export type Point = "NNW" | "N" | "NNE" | "ENE" | "E" | "ESE" | "SSE" | "S" | "SSW" | "WSW" | "W" | "WNW";
+
+/**
+ * A road segment.
+ */
+export type RoadSpec = {
+/**
+ * The edges that it joins. With only one, the road ends on this tile.
+ */
+edges: Array<Point>, };
+
+/**
+ * The breakdown of one score.
+ *
+ * Under [`Farms::FirstEdition`] the farmers are paid city by city. Such a scoring is of kind
+ * field and has the cells of that city and the farmers of every field around it, so one farmer
+ * can appear in several.
+ */
+export type Scoring = {
+/**
+ * What was scored.
+ */
+kind: Kind,
+/**
+ * True during play, when the followers go home; false in the final scoring.
+ */
+complete: boolean,
+/**
+ * The cells that it covers. For a cloister: its own and the filled ones around it.
+ */
+cells: Array<Cell>,
+/**
+ * The number of those cells.
+ */
+tiles: number,
+/**
+ * The pennants of a city, else 0.
+ */
+pennants: number,
+/**
+ * The finished cities that a field is paid for, else 0.
+ */
+cities: number,
+/**
+ * What each seat in `seats` gets.
+ */
+points: number,
+/**
+ * The seats with the most followers on it.
+ */
+seats: Array<Seat>,
+/**
+ * All the followers on it, the outvoted too.
+ */
+followers: Array<PlacedFollower>, };
+
+/**
+ * A place in a match, counted from 0. Once a match runs, a number is never given out again.
+ */
+export type Seat = number;
+
+/**
+ * A type of tile, by its customary letter.
+ */
+export type Tile = "A" | "B" | "C" | "D" | "E" | "F" | "G" | "H" | "I" | "J" | "K" | "L" | "M" | "N" | "O" | "P" | "Q" | "R" | "S" | "T" | "U" | "V" | "W" | "X";
+
+/**
+ * A type of tile as it looks unturned.
+ */
+export type TileSpec = {
+/**
+ * Its letter.
+ */
+id: Tile,
+/**
+ * Copies in the box.
+ */
+count: number,
+/**
+ * What each edge shows.
+ */
+edges: Edges,
+/**
+ * Whether it has a cloister.
+ */
+cloister: boolean,
+/**
+ * Its city segments.
+ */
+cities: Array<CitySpec>,
+/**
+ * Its road segments.
+ */
+roads: Array<RoadSpec>,
+/**
+ * Its field segments.
+ */
+fields: Array<FieldSpec>, };
+
+/**
+ * The serialized form of a [`Position`].
+ *
+ * Turning it back into one plays its tiles again, and refuses a view that they do not lead to.
+ */
+export type View = {
+/**
+ * The number of seats.
+ */
+players: number,
+/**
+ * The options of the match.
+ */
+options: Options,
+/**
+ * The seat that holds the tile in hand, or draws next.
+ */
+turn: Seat,
+/**
+ * The tile in hand.
+ */
+tile: Tile | null,
+/**
+ * The tiles in the order in which they were laid, from the start tile on.
+ */
+board: Array<LaidTile>,
+/**
+ * The followers that are on the board now.
+ */
+followers: Array<PlacedFollower>,
+/**
+ * The tiles that fitted nowhere, in the order of drawing.
+ */
+discarded: Array<Tile>,
+/**
+ * The score of each seat.
+ */
+scores: Array<number>,
+/**
+ * The followers that each seat has in hand.
+ */
+supply: Array<number>,
+/**
+ * The size of the deck. The tile in hand is not in it.
+ */
+tiles_left: number,
+/**
+ * The copies in the deck of every letter. Empty if the aids are off.
+ */
+remaining: { [key in Tile]?: number },
+/**
+ * The cells beside the board that no tile still to be played fits. Empty if the aids are off.
+ */
+dead_cells: Array<Cell>,
+/**
+ * Whether the final scoring has been done.
+ */
+over: boolean, };
+
+export const TILES: TileSpec[] = [
+  {"id":"A","count":2,"edges":{"N":"field","E":"field","S":"road","W":"field"},"cloister":true,"cities":[],"roads":[{"edges":["S"]}],"fields":[{"half_edges":["NNW","NNE","ENE","ESE","SSE","SSW","WSW","WNW"],"cities":[]}]},
+  {"id":"B","count":4,"edges":{"N":"field","E":"field","S":"field","W":"field"},"cloister":true,"cities":[],"roads":[],"fields":[{"half_edges":["NNW","NNE","ENE","ESE","SSE","SSW","WSW","WNW"],"cities":[]}]},
+  {"id":"C","count":1,"edges":{"N":"city","E":"city","S":"city","W":"city"},"cloister":false,"cities":[{"edges":["N","E","S","W"],"pennant":true}],"roads":[],"fields":[]},
+  {"id":"D","count":4,"edges":{"N":"city","E":"road","S":"field","W":"road"},"cloister":false,"cities":[{"edges":["N"],"pennant":false}],"roads":[{"edges":["E","W"]}],"fields":[{"half_edges":["ENE","WNW"],"cities":[0]},{"half_edges":["ESE","SSE","SSW","WSW"],"cities":[]}]},
+  {"id":"E","count":5,"edges":{"N":"city","E":"field","S":"field","W":"field"},"cloister":false,"cities":[{"edges":["N"],"pennant":false}],"roads":[],"fields":[{"half_edges":["ENE","ESE","SSE","SSW","WSW","WNW"],"cities":[0]}]},
+  {"id":"F","count":2,"edges":{"N":"field","E":"city","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["E","W"],"pennant":true}],"roads":[],"fields":[{"half_edges":["NNW","NNE"],"cities":[0]},{"half_edges":["SSE","SSW"],"cities":[0]}]},
+  {"id":"G","count":1,"edges":{"N":"field","E":"city","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["E","W"],"pennant":false}],"roads":[],"fields":[{"half_edges":["NNW","NNE"],"cities":[0]},{"half_edges":["SSE","SSW"],"cities":[0]}]},
+  {"id":"H","count":3,"edges":{"N":"city","E":"field","S":"city","W":"field"},"cloister":false,"cities":[{"edges":["N"],"pennant":false},{"edges":["S"],"pennant":false}],"roads":[],"fields":[{"half_edges":["ENE","ESE","WSW","WNW"],"cities":[0,1]}]},
+  {"id":"I","count":2,"edges":{"N":"city","E":"field","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["N"],"pennant":false},{"edges":["W"],"pennant":false}],"roads":[],"fields":[{"half_edges":["ENE","ESE","SSE","SSW"],"cities":[0,1]}]},
+  {"id":"J","count":3,"edges":{"N":"city","E":"road","S":"road","W":"field"},"cloister":false,"cities":[{"edges":["N"],"pennant":false}],"roads":[{"edges":["E","S"]}],"fields":[{"half_edges":["ENE","SSW","WSW","WNW"],"cities":[0]},{"half_edges":["ESE","SSE"],"cities":[]}]},
+  {"id":"K","count":3,"edges":{"N":"city","E":"field","S":"road","W":"road"},"cloister":false,"cities":[{"edges":["N"],"pennant":false}],"roads":[{"edges":["S","W"]}],"fields":[{"half_edges":["ENE","ESE","SSE","WNW"],"cities":[0]},{"half_edges":["SSW","WSW"],"cities":[]}]},
+  {"id":"L","count":3,"edges":{"N":"city","E":"road","S":"road","W":"road"},"cloister":false,"cities":[{"edges":["N"],"pennant":false}],"roads":[{"edges":["E"]},{"edges":["S"]},{"edges":["W"]}],"fields":[{"half_edges":["ENE","WNW"],"cities":[0]},{"half_edges":["ESE","SSE"],"cities":[]},{"half_edges":["SSW","WSW"],"cities":[]}]},
+  {"id":"M","count":2,"edges":{"N":"city","E":"field","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["N","W"],"pennant":true}],"roads":[],"fields":[{"half_edges":["ENE","ESE","SSE","SSW"],"cities":[0]}]},
+  {"id":"N","count":3,"edges":{"N":"city","E":"field","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["N","W"],"pennant":false}],"roads":[],"fields":[{"half_edges":["ENE","ESE","SSE","SSW"],"cities":[0]}]},
+  {"id":"O","count":2,"edges":{"N":"city","E":"road","S":"road","W":"city"},"cloister":false,"cities":[{"edges":["N","W"],"pennant":true}],"roads":[{"edges":["E","S"]}],"fields":[{"half_edges":["ENE","SSW"],"cities":[0]},{"half_edges":["ESE","SSE"],"cities":[]}]},
+  {"id":"P","count":3,"edges":{"N":"city","E":"road","S":"road","W":"city"},"cloister":false,"cities":[{"edges":["N","W"],"pennant":false}],"roads":[{"edges":["E","S"]}],"fields":[{"half_edges":["ENE","SSW"],"cities":[0]},{"half_edges":["ESE","SSE"],"cities":[]}]},
+  {"id":"Q","count":1,"edges":{"N":"city","E":"city","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["N","E","W"],"pennant":true}],"roads":[],"fields":[{"half_edges":["SSE","SSW"],"cities":[0]}]},
+  {"id":"R","count":3,"edges":{"N":"city","E":"city","S":"field","W":"city"},"cloister":false,"cities":[{"edges":["N","E","W"],"pennant":false}],"roads":[],"fields":[{"half_edges":["SSE","SSW"],"cities":[0]}]},
+  {"id":"S","count":2,"edges":{"N":"city","E":"city","S":"road","W":"city"},"cloister":false,"cities":[{"edges":["N","E","W"],"pennant":true}],"roads":[{"edges":["S"]}],"fields":[{"half_edges":["SSE"],"cities":[0]},{"half_edges":["SSW"],"cities":[0]}]},
+  {"id":"T","count":1,"edges":{"N":"city","E":"city","S":"road","W":"city"},"cloister":false,"cities":[{"edges":["N","E","W"],"pennant":false}],"roads":[{"edges":["S"]}],"fields":[{"half_edges":["SSE"],"cities":[0]},{"half_edges":["SSW"],"cities":[0]}]},
+  {"id":"U","count":8,"edges":{"N":"field","E":"road","S":"field","W":"road"},"cloister":false,"cities":[],"roads":[{"edges":["E","W"]}],"fields":[{"half_edges":["NNW","NNE","ENE","WNW"],"cities":[]},{"half_edges":["ESE","SSE","SSW","WSW"],"cities":[]}]},
+  {"id":"V","count":9,"edges":{"N":"field","E":"field","S":"road","W":"road"},"cloister":false,"cities":[],"roads":[{"edges":["S","W"]}],"fields":[{"half_edges":["NNW","NNE","ENE","ESE","SSE","WNW"],"cities":[]},{"half_edges":["SSW","WSW"],"cities":[]}]},
+  {"id":"W","count":4,"edges":{"N":"field","E":"road","S":"road","W":"road"},"cloister":false,"cities":[],"roads":[{"edges":["E"]},{"edges":["S"]},{"edges":["W"]}],"fields":[{"half_edges":["NNW","NNE","ENE","WNW"],"cities":[]},{"half_edges":["ESE","SSE"],"cities":[]},{"half_edges":["SSW","WSW"],"cities":[]}]},
+  {"id":"X","count":1,"edges":{"N":"road","E":"road","S":"road","W":"road"},"cloister":false,"cities":[],"roads":[{"edges":["N"]},{"edges":["E"]},{"edges":["S"]},{"edges":["W"]}],"fields":[{"half_edges":["NNW","WNW"],"cities":[]},{"half_edges":["NNE","ENE"],"cities":[]},{"half_edges":["ESE","SSE"],"cities":[]},{"half_edges":["SSW","WSW"],"cities":[]}]},
+];

@@ -1,0 +1,980 @@
+// Generated from the Rust types by tests/web_types.rs. Do not edit.
+
+/**
+ * What an [`Entry`] says.
+ */
+export type Body<E> = { "started": {
+/**
+ * The number of seats at the start.
+ */
+seats: number,
+/**
+ * The SHA-256 of the secret seed, which binds the server to its chance.
+ */
+seed_hash: Digest, } } | { "moved": {
+/**
+ * Whose.
+ */
+seat: Seat,
+/**
+ * Whether the server made the move, because time ran out or the seat has retired.
+ */
+timeout: boolean,
+/**
+ * What it did.
+ */
+event: E, } } | { "happened": E } | { "joined": Seat } | { "retired": {
+/**
+ * Which.
+ */
+seat: Seat,
+/**
+ * Why.
+ */
+why: Retirement, } } | { "ended": {
+/**
+ * The result, by seat.
+ */
+standings: Array<Standing>,
+/**
+ * The seed whose hash was announced at the start.
+ */
+seed: Digest, } };
+
+/**
+ * The program behind a bot's connection. Each seat that it takes records this.
+ */
+export type BotModel = {
+/**
+ * A name, never a command or a path.
+ */
+name: string,
+/**
+ * Whatever tells its versions apart.
+ */
+version: string, };
+
+/**
+ * A token with which one of a member's bots signs in. Its secret is shown only when it is made.
+ */
+export type BotToken = {
+/**
+ * Names it, for revoking.
+ */
+id: number,
+/**
+ * The account that it opens.
+ */
+bot: Player,
+/**
+ * When it was made, in milliseconds since 1970.
+ */
+created_at_ms: number, };
+
+/**
+ * A line in a match's chat.
+ */
+export type ChatLine = {
+/**
+ * Rises with each line, and tells a repeat from a new one.
+ */
+id: number,
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * Who wrote it.
+ */
+from: Player,
+/**
+ * The line, as it was typed.
+ */
+text: string,
+/**
+ * When, in milliseconds since 1970.
+ */
+at_ms: number, };
+
+/**
+ * From a client.
+ */
+export type ClientMessage = { "hello": {
+/**
+ * The oldest version that the client speaks.
+ */
+min_version: number,
+/**
+ * The newest.
+ */
+max_version: number, } } | { "request": {
+/**
+ * Comes back with the answer.
+ */
+id: number,
+/**
+ * What is asked.
+ */
+request: Request, } };
+
+/**
+ * A seat that the match waits for.
+ */
+export type Clock = {
+/**
+ * Which.
+ */
+seat: Seat,
+/**
+ * The entry with which its turn began. A proposal names it, so that a late one is refused.
+ */
+turn: Seq,
+/**
+ * The time that was left when the update was sent.
+ */
+remaining_ms: number, };
+
+/**
+ * What a [`Letter`] holds.
+ */
+export type Content = { "text": string } | { "invitation": Invitation };
+
+/**
+ * 256 public bits: a SHA-256 hash, a key's fingerprint, or a seed once it is revealed.
+ */
+export type Digest = string;
+
+/**
+ * One numbered step of a match. `E` is the game's event, or a [`Payload`] that holds it.
+ */
+export type Entry<E> = {
+/**
+ * Its number. A viewer sees gaps where entries were for others.
+ */
+seq: Seq,
+/**
+ * What happened.
+ */
+body: Body<E>, };
+
+/**
+ * Rises each time a log gets a new owner. Writes and updates of an older one are refused.
+ */
+export type Epoch = number;
+
+/**
+ * Which updates a client wants. In JSON, all but `match_id` may be left out.
+ */
+export type Follow = {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The log.
+ */
+stream: Stream,
+/**
+ * A seat that the sender holds, or `None` to watch.
+ */
+seat: Seat | null,
+/**
+ * The invitation code, to watch a private match.
+ */
+code: string | null,
+/**
+ * The last number that the client has, or `None` if it has nothing.
+ */
+after: Seq | null,
+/**
+ * Whether every update carries the view and the legal commands: for a client without the rules.
+ */
+views: boolean, };
+
+/**
+ * A game that the server hosts.
+ */
+export type GameInfo = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * Its default options.
+ */
+options: Options,
+/**
+ * How many may play with them.
+ */
+seating: Seating, };
+
+/**
+ * A request to take a seat.
+ */
+export type Invitation = {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * Its game.
+ */
+game: string,
+/**
+ * The seat that is meant, if a particular one is.
+ */
+seat: Seat | null,
+/**
+ * Its code, if it is private.
+ */
+code: string | null,
+/**
+ * The match whose rematch it is, if it is one.
+ */
+rematch_of: MatchId | null, };
+
+/**
+ * Something for one player, which the server keeps until they dismiss it.
+ */
+export type Letter = {
+/**
+ * Names it, for dismissing, and tells a repeat from a new one.
+ */
+id: number,
+/**
+ * Who sent it.
+ */
+from: Player,
+/**
+ * When, in milliseconds since 1970.
+ */
+at_ms: number,
+/**
+ * What it holds.
+ */
+content: Content, };
+
+/**
+ * An entry, with what is kept back while its match runs.
+ */
+export type LogEntry = {
+/**
+ * Its number.
+ */
+seq: Seq,
+/**
+ * What happened.
+ */
+body: Body<Payload>,
+/**
+ * The proposer's reasons.
+ */
+reasons: string | null,
+/**
+ * When, in milliseconds since 1970.
+ */
+at_ms: number, };
+
+/**
+ * `GET /api/matches/ID/log`: a page of the public entries of a match that is over.
+ */
+export type LogPage = {
+/**
+ * The entries, in order.
+ */
+entries: Array<LogEntry>,
+/**
+ * The `after` that gives the next page, or `None` on the last.
+ */
+next: Seq | null, };
+
+/**
+ * A match: ten letters and digits in text, JSON and SQL, and 50 bits in the binary encoding.
+ */
+export type MatchId = string;
+
+/**
+ * A match, apart from its log.
+ */
+export type MatchInfo = {
+/**
+ * Its id.
+ */
+id: MatchId,
+/**
+ * The game's name.
+ */
+game: string,
+/**
+ * Every option, defaults included.
+ */
+options: Options,
+/**
+ * Where it is in its life.
+ */
+status: Status,
+/**
+ * The number of seats with which it starts.
+ */
+size: number,
+/**
+ * The seats that are taken, in order.
+ */
+seats: Array<Occupant>,
+/**
+ * Who made it.
+ */
+creator: PlayerId,
+/**
+ * The time for each turn.
+ */
+turn_ms: number,
+/**
+ * The invitation code, if it is private. Only those who may know the code see such a match.
+ */
+code: string | null,
+/**
+ * Why it does not count for ratings, if it does not.
+ */
+unrated: Unrated | null,
+/**
+ * The hash of the seed, once it has started.
+ */
+seed_hash: Digest | null,
+/**
+ * Why it is waiting for the store, while it is. No clock runs meanwhile.
+ */
+paused: string | null,
+/**
+ * Why it was aborted, if it was.
+ */
+abort_reason: string | null,
+/**
+ * When it was made, in milliseconds since 1970.
+ */
+created_at_ms: number, };
+
+/**
+ * What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
+ */
+export type MatchSpec = {
+/**
+ * The game's name.
+ */
+game: string,
+/**
+ * The match starts when this many are taken.
+ */
+seats: number,
+/**
+ * The game's options. Those left out take their defaults.
+ */
+options: Options,
+/**
+ * The time for each turn, or `None` for the server's default.
+ */
+turn_ms: number | null,
+/**
+ * Whether joining and watching need the invitation code.
+ */
+private: boolean,
+/**
+ * A seed in place of the server's secret one. The match is then unrated.
+ */
+seed: number | null,
+/**
+ * Whether a real-time game ticks as soon as every bot has answered. It is then unrated.
+ */
+fast: boolean, };
+
+/**
+ * A seat and its player.
+ */
+export type Occupant = {
+/**
+ * Which.
+ */
+seat: Seat,
+/**
+ * Who.
+ */
+player: Player,
+/**
+ * The program, if a bot said.
+ */
+bot: BotModel | null,
+/**
+ * Why it is out of play, if it is.
+ */
+retired: Retirement | null,
+/**
+ * Its score, once the match is finished.
+ */
+score: number | null,
+/**
+ * Its rank, once the match is finished.
+ */
+rank: number | null,
+/**
+ * Its player's rating before the match.
+ */
+rating: Rating,
+/**
+ * Its player's rating afterwards, once a rated match is finished.
+ */
+new_rating: Rating | null, };
+
+/**
+ * A bot that is online and takes challenges.
+ */
+export type OnlineBot = {
+/**
+ * Its account.
+ */
+player: Player,
+/**
+ * The game that it plays.
+ */
+game: string,
+/**
+ * Its rating at that game.
+ */
+rating: Rating, };
+
+/**
+ * A match's options: a JSON object in both encodings, so that a game can gain options freely.
+ */
+export type Options = Record<string, unknown>;
+
+/**
+ * What became of a player's wait for a quick match.
+ */
+export type Pairing = { "seated": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The seat.
+ */
+seat: Seat, } } | { "bot": OnlineBot };
+
+/**
+ * A game's command, event or view inside a message, in that message's encoding: plain JSON in
+ * JSON, and a byte string in the binary encoding.
+ */
+export type Payload = unknown;
+
+/**
+ * An account, as others see it.
+ */
+export type Player = {
+/**
+ * What tells it from all others. Names need not.
+ */
+id: PlayerId,
+/**
+ * Any text that its owner chose.
+ */
+name: string,
+/**
+ * Who is behind it.
+ */
+kind: PlayerKind, };
+
+/**
+ * An account.
+ */
+export type PlayerId = number;
+
+/**
+ * Who is behind an account.
+ */
+export type PlayerKind = "guest" | "member" | "bot" | "house_bot";
+
+/**
+ * `GET /api/players/ID`.
+ */
+export type Profile = {
+/**
+ * The account.
+ */
+player: Player,
+/**
+ * The member whose bot it is.
+ */
+owner: Player | null,
+/**
+ * When it was made, in milliseconds since 1970.
+ */
+created_at_ms: number,
+/**
+ * Whether an admin has muted it.
+ */
+muted: boolean,
+/**
+ * Whether an admin has banned it.
+ */
+banned: boolean,
+/**
+ * One for each game at which it is rated.
+ */
+ratings: Array<Rated>, };
+
+/**
+ * A command offered to the post. `C` is the game's command, or a [`Payload`] that holds it.
+ */
+export type Proposal<C> = {
+/**
+ * The seat that moves.
+ */
+seat: Seat,
+/**
+ * The client's own number for it. A repeat gets the first answer and changes nothing.
+ */
+id: number,
+/**
+ * The [`Clock::turn`] that it answers. Without it, whichever turn is running.
+ */
+turn: Seq | null,
+/**
+ * The command. `None` gives the turn up at once, as if its clock had run out.
+ */
+command: C | null,
+/**
+ * Why, for people. Stored, and shown once the match is over.
+ */
+reasons: string | null, };
+
+/**
+ * A player's rated play at one game. `GET /api/leaderboards/GAME` gives these, best first.
+ */
+export type Rated = {
+/**
+ * Who.
+ */
+player: Player,
+/**
+ * The game.
+ */
+game: string,
+/**
+ * The rating now.
+ */
+rating: Rating,
+/**
+ * The number of rated matches.
+ */
+matches: number,
+/**
+ * How many of them ended in first place, alone or shared.
+ */
+wins: number, };
+
+/**
+ * How strong a player is at one game.
+ */
+export type Rating = {
+/**
+ * The estimate. Everyone starts at 1500.
+ */
+points: number,
+/**
+ * Whether too few matches stand behind it to rely on it.
+ */
+provisional: boolean, };
+
+/**
+ * The kinds of [`Rejection`].
+ */
+export type Reason = "version" | "malformed" | "too_large" | "invalid" | "not_signed_in" | "bad_credentials" | "forbidden" | "not_found" | "code_needed" | "taken" | "not_seated" | "not_running" | "out_of_turn" | "illegal" | "limit" | "unavailable" | "too_slow" | "internal";
+
+/**
+ * A refusal. It changed nothing.
+ */
+export type Rejection = {
+/**
+ * The cause, for programs.
+ */
+reason: Reason,
+/**
+ * The cause, for people. Its wording may change.
+ */
+message: string,
+/**
+ * Present if the same request may succeed after this long.
+ */
+retry_after_ms: number | null, };
+
+/**
+ * The result of a [`Request`].
+ */
+export type Reply = "done" | { "signed_in": {
+/**
+ * The account.
+ */
+player: Player,
+/**
+ * A new token, which is shown only this once.
+ */
+token: string | null,
+/**
+ * Whether the account may abort matches, mute and ban.
+ */
+admin: boolean, } } | { "games": Array<GameInfo> } | { "matches": Array<MatchInfo> } | { "bots": Array<OnlineBot> } | { "created": {
+/**
+ * Its id.
+ */
+match_id: MatchId,
+/**
+ * Its invitation code, if it is private.
+ */
+code: string | null, } } | { "joined": Seat } | { "accepted": Seq } | { "token": {
+/**
+ * What it is.
+ */
+token: BotToken,
+/**
+ * What the bot signs in with. It is shown only this once.
+ */
+secret: string, } } | { "tokens": Array<BotToken> };
+
+/**
+ * What a client can ask. The answer is [`Reply::Done`] unless another is named.
+ */
+export type Request = { "sign_up": {
+/**
+ * The player's name.
+ */
+name: string,
+/**
+ * The program, for a bot's account. Without it the account is a guest's.
+ */
+bot: BotModel | null, } } | { "sign_in": {
+/**
+ * The account's token.
+ */
+token: string,
+/**
+ * The program, if the account is a bot's.
+ */
+bot: BotModel | null, } } | "list_games" | "list_matches" | "list_bots" | { "offer": {
+/**
+ * The game that it plays.
+ */
+game: string, } } | { "create": MatchSpec } | { "join": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * A particular seat. Only a bot may take several.
+ */
+seat: Seat | null,
+/**
+ * The invitation code of a private match.
+ */
+code: string | null, } } | { "leave": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The sender's seat.
+ */
+seat: Seat, } } | { "resign": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The sender's seat.
+ */
+seat: Seat, } } | { "invite": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * Who is asked.
+ */
+player: PlayerId,
+/**
+ * A particular seat.
+ */
+seat: Seat | null, } } | { "follow": Follow } | { "unfollow": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * As in the [`Follow`].
+ */
+seat: Seat | null, } } | { "propose": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The command.
+ */
+proposal: Proposal<Payload>, } } | "ping" | { "abort": {
+/**
+ * The match.
+ */
+match_id: MatchId, } } | { "rematch": {
+/**
+ * The match that is over.
+ */
+match_id: MatchId, } } | { "queue": {
+/**
+ * The game.
+ */
+game: string, } } | "unqueue" | { "say": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * One line.
+ */
+text: string, } } | { "tell": {
+/**
+ * Who gets it.
+ */
+player: PlayerId,
+/**
+ * One line.
+ */
+text: string, } } | { "dismiss": {
+/**
+ * Its id.
+ */
+letter: number, } } | { "rename": {
+/**
+ * The new name.
+ */
+name: string, } } | { "register": {
+/**
+ * A name that no member has, in any letter case.
+ */
+name: string,
+/**
+ * The password.
+ */
+password: string, } } | { "log_in": {
+/**
+ * The member's name, in any letter case.
+ */
+name: string,
+/**
+ * The password.
+ */
+password: string, } } | "log_out" | { "change_password": {
+/**
+ * The password until now.
+ */
+old: string,
+/**
+ * The password from now on.
+ */
+new: string, } } | { "create_token": {
+/**
+ * The bot's name.
+ */
+bot: string, } } | "list_tokens" | { "revoke_token": {
+/**
+ * Its id.
+ */
+token: number, } } | { "mute": {
+/**
+ * Whose.
+ */
+player: PlayerId,
+/**
+ * Whether they are taken away.
+ */
+muted: boolean, } } | { "ban": {
+/**
+ * Whom.
+ */
+player: PlayerId,
+/**
+ * Whether they are shut out.
+ */
+banned: boolean, } };
+
+/**
+ * Why a seat is out of play.
+ */
+export type Retirement = "resigned" | "forfeited";
+
+/**
+ * A place in a match, counted from 0. Once a match runs, a number is never given out again.
+ */
+export type Seat = number;
+
+/**
+ * How many seats a match has, and whether that can change.
+ */
+export type Seating = {
+/**
+ * The fewest seats with which a match starts.
+ */
+min: number,
+/**
+ * The most seats that are taken at one time.
+ */
+max: number,
+/**
+ * Whether players come and go while the match runs.
+ */
+open: boolean, };
+
+/**
+ * The number of an entry in its log. The first is 1, so 0 means "before everything".
+ */
+export type Seq = number;
+
+/**
+ * `GET /api/server`.
+ */
+export type ServerInfo = {
+/**
+ * The release.
+ */
+version: string,
+/**
+ * The games that it hosts.
+ */
+games: Array<GameInfo>,
+/**
+ * Whether people may register.
+ */
+registration: boolean,
+/**
+ * Whether people may play as guests.
+ */
+guests: boolean,
+/**
+ * The SHA-256 of each certificate that a WebTransport handshake may show now, for
+ * `serverCertificateHashes`. Empty when the host gave a certificate that browsers trust.
+ */
+certificate_hashes: Array<Digest>, };
+
+/**
+ * From a server.
+ */
+export type ServerMessage = { "hello": {
+/**
+ * The version that both now speak.
+ */
+version: number, } } | { "goodbye": Rejection } | { "redirect": {
+/**
+ * `HOST:PORT`.
+ */
+address: string,
+/**
+ * The match that lives there, or `None` if the whole connection is to move.
+ */
+match_id: MatchId | null, } } | { "reply": {
+/**
+ * The request's id.
+ */
+id: number,
+/**
+ * Its result.
+ */
+reply: Reply, } } | { "rejected": {
+/**
+ * The request's id.
+ */
+id: number,
+/**
+ * Why.
+ */
+rejection: Rejection, } } | { "update": Update } | { "match": MatchInfo } | { "pairing": Pairing } | { "letter": Letter } | { "chat": ChatLine };
+
+/**
+ * One seat's result.
+ */
+export type Standing = {
+/**
+ * Whose.
+ */
+seat: Seat,
+/**
+ * Its score.
+ */
+score: number,
+/**
+ * 1 for a winner. Ties share a rank, and retired seats come after all others.
+ */
+rank: number, };
+
+/**
+ * Where a match is in its life.
+ */
+export type Status = "waiting" | "running" | "finished" | "aborted";
+
+/**
+ * One of a match's logs. A board game has only [`Stream::MAIN`].
+ */
+export type Stream = number;
+
+/**
+ * Why a match does not count for ratings.
+ */
+export type Unrated = "seeded" | "fast" | "shared_seats";
+
+/**
+ * Committed entries, as one viewer may see them.
+ */
+export type Update = {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The seat for whose eyes it is, or `None` for a spectator.
+ */
+seat: Seat | null,
+/**
+ * The log.
+ */
+stream: Stream,
+/**
+ * The epoch of the log's owner.
+ */
+epoch: Epoch,
+/**
+ * The update covers the numbers after this one…
+ */
+after: Seq,
+/**
+ * …up to and including this one.
+ */
+upto: Seq,
+/**
+ * The entries in that range whose audience includes the viewer.
+ */
+entries: Array<Entry<Payload>>,
+/**
+ * The seats that are due at `upto`.
+ */
+clocks: Array<Clock>,
+/**
+ * The viewer's view at `upto`, with `entries` already in it. Present when the client has
+ * nothing to build on, and in every update if it asked for views.
+ */
+view: Payload | null,
+/**
+ * The seat's legal commands, if it asked for views.
+ */
+legal: Array<Payload> | null, };
+
+export const NAME_CHARS = 48;
+export const TEXT_CHARS = 500;
+export const MIN_PASSWORD_CHARS = 8;
+export const MAX_PASSWORD_CHARS = 256;
+export const RESPONSE_BYTES = 4194304;

@@ -1,0 +1,57 @@
+import type {
+  LogEntry,
+  LogPage,
+  MatchId,
+  MatchInfo,
+  Player,
+  PlayerId,
+  Profile,
+  Rated,
+  ServerInfo,
+} from "../generated/protocol";
+import { Refusal } from "./refusal";
+
+const TIMEOUT_MS = 10_000;
+
+type Query = Record<string, string | number | null>;
+
+async function get<T>(path: string, query: Query = {}, token: string | null = null): Promise<T> {
+  const url = new URL(`/api/${path}`, location.origin);
+  for (const [key, value] of Object.entries(query)) {
+    if (value !== null) url.searchParams.set(key, String(value));
+  }
+  const response = await fetch(url, {
+    cache: "no-store",
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  if (response.ok) return response.json();
+  // A proxy in front of the server has error pages of its own.
+  const rejection = await response.json().catch(() => null);
+  throw rejection?.reason
+    ? new Refusal(rejection)
+    : new Error(`The server answered with status ${response.status}.`);
+}
+
+export const fetchServer = () => get<ServerInfo>("server");
+export const fetchProfile = (id: PlayerId) => get<Profile>(`players/${id}`);
+export const fetchPlayers = (name: string) => get<Player[]>("players", { name });
+export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${game}`);
+
+/** Matches, newest first. The token adds its owner's private ones. */
+export const fetchMatches = (query: Query, token: string | null = null) =>
+  get<MatchInfo[]>("matches", query, token);
+
+/** The whole log of a match that is over, with the reasons for its moves. */
+export async function fetchLog(id: MatchId, code: string | null): Promise<LogEntry[]> {
+  const entries: LogEntry[] = [];
+  let after: number | null = 0;
+  while (after !== null) {
+    const page: LogPage = await get(`matches/${id}/log`, { code, after });
+    entries.push(...page.entries);
+    after = page.next;
+  }
+  return entries;
+}

@@ -1,0 +1,99 @@
+import type { ClientMessage, Reply, Request, ServerMessage } from "../generated/protocol";
+import { PROTOCOL_VERSION } from "./limits";
+import { Refusal } from "./refusal";
+import type { Transport } from "./transport";
+
+const PING_EVERY_MS = 3000;
+const PING_TIMEOUT_MS = 7000;
+
+interface Pending {
+  resolve(reply: Reply): void;
+  reject(error: Error): void;
+}
+
+export interface LinkEvents {
+  /** A message that answers no request. */
+  message(message: ServerMessage): void;
+  roundTrip(ms: number): void;
+}
+
+/** The protocol on one transport, from the hello to the end. */
+export class Link {
+  /** Settles at the end, with the server's goodbye if it said one. */
+  readonly ended: Promise<Refusal | null>;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 1;
+  private open = true;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+  private announceEnd: (goodbye: Refusal | null) => void = () => {};
+
+  constructor(
+    readonly transport: Transport,
+    private readonly events: LinkEvents,
+  ) {
+    this.ended = new Promise((resolve) => {
+      this.announceEnd = resolve;
+    });
+    transport.listen((text) => this.receive(JSON.parse(text))).then(() => this.close());
+    this.send({ hello: { min_version: PROTOCOL_VERSION, max_version: PROTOCOL_VERSION } });
+    this.ping();
+  }
+
+  ask(request: Request): Promise<Reply> {
+    if (!this.open) return Promise.reject(lost());
+    const id = this.nextId++;
+    return new Promise((resolve, reject) => {
+      this.pending.set(id, { resolve, reject });
+      this.send({ request: { id, request } });
+    });
+  }
+
+  /** Ends at once: a dead transport may take minutes to notice by itself. */
+  close(goodbye: Refusal | null = null): void {
+    if (!this.open) return;
+    this.open = false;
+    clearTimeout(this.timer);
+    this.transport.close();
+    for (const { reject } of this.pending.values()) reject(goodbye ?? lost());
+    this.pending.clear();
+    this.announceEnd(goodbye);
+  }
+
+  private send(message: ClientMessage): void {
+    this.transport.send(JSON.stringify(message));
+  }
+
+  private receive(message: ServerMessage): void {
+    if (!this.open) return;
+    if ("reply" in message) {
+      this.take(message.reply.id)?.resolve(message.reply.reply);
+    } else if ("rejected" in message) {
+      this.take(message.rejected.id)?.reject(new Refusal(message.rejected.rejection));
+    } else if ("goodbye" in message) {
+      this.close(new Refusal(message.goodbye));
+    } else {
+      this.events.message(message);
+    }
+  }
+
+  private take(id: number): Pending | undefined {
+    const pending = this.pending.get(id);
+    this.pending.delete(id);
+    return pending;
+  }
+
+  private async ping(): Promise<void> {
+    const sentMs = performance.now();
+    this.timer = setTimeout(() => this.close(), PING_TIMEOUT_MS);
+    // A refusal proves the link alive as well as a reply does.
+    await this.ask("ping").catch(() => {});
+    if (!this.open) return;
+    clearTimeout(this.timer);
+    this.events.roundTrip(performance.now() - sentMs);
+    this.timer = setTimeout(() => this.ping(), PING_EVERY_MS);
+  }
+}
+
+function lost(): Error {
+  return new Error("The connection to the server was lost.");
+}

@@ -1,0 +1,23 @@
+import type { Reason, Rejection } from "../generated/protocol";
+
+/** The server's no, as an error. */
+export class Refusal extends Error {
+  readonly reason: Reason;
+  readonly retryAfterMs: number | null;
+
+  constructor(rejection: Rejection) {
+    super(rejection.message);
+    this.reason = rejection.reason;
+    this.retryAfterMs = rejection.retry_after_ms;
+  }
+}
+
+export function isRefusal(error: unknown, ...reasons: Reason[]): error is Refusal {
+  return error instanceof Refusal && reasons.includes(error.reason);
+}
+
+/** An error as a sentence. The server's messages are phrases. */
+export function explain(error: unknown): string {
+  const text = error instanceof Error ? error.message : String(error);
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?]$/.test(text) ? "" : ".");
+}

@@ -1,0 +1,49 @@
+import { within } from "./deadline";
+import { FrameReader, frame } from "./frames";
+import type { Transport } from "./transport";
+
+type Bytes = ReadableStream<Uint8Array>;
+
+export async function openWebTransport(hashes: string[], timeoutMs: number): Promise<Transport> {
+  // `localhost` may resolve to ::1, and UDP would not go on to try 127.0.0.1.
+  const host = location.hostname === "localhost" ? "127.0.0.1" : location.hostname;
+  const port = location.port || (location.protocol === "https:" ? 443 : 80);
+  const pins = hashes.map((hash) => ({ algorithm: "sha-256", value: fromHex(hash) }));
+  const options = pins.length > 0 ? { serverCertificateHashes: pins } : {};
+  const link = new WebTransport(`https://${host}:${port}/wt`, options);
+  const close = () => link.close();
+  // The end shows on the streams too, after whatever they still hold: a goodbye, above all.
+  link.closed.catch(() => {});
+
+  const opening = link.ready.then(() => link.createBidirectionalStream());
+  const commands = await within(timeoutMs, opening, close);
+  const writer = commands.writable.getWriter();
+  return {
+    name: "WebTransport",
+    send(text) {
+      writer.write(frame(text)).catch(close);
+    },
+    async listen(receive) {
+      const readMail = (stream: Bytes) => readFrames(stream, receive).catch(() => {});
+      drain<Bytes>(link.incomingUnidirectionalStreams, readMail).catch(() => {});
+      await readFrames(commands.readable, receive).catch(close);
+    },
+    close,
+  };
+}
+
+function readFrames(stream: Bytes, receive: (text: string) => void): Promise<void> {
+  const frames = new FrameReader();
+  return drain(stream, (chunk) => {
+    for (const text of frames.push(chunk)) receive(text);
+  });
+}
+
+async function drain<T>(stream: ReadableStream<T>, take: (item: T) => void): Promise<void> {
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) take(next.value);
+}
+
+function fromHex(hex: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(hex.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+}

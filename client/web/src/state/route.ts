@@ -1,0 +1,50 @@
+import { signal } from "@preact/signals";
+import type { MatchId } from "../generated/protocol";
+
+export type Route =
+  | { page: "lobby" | "leaderboard" | "account" | "unknown" }
+  | { page: "match"; id: MatchId; code: string | null }
+  | { page: "profile"; id: number };
+
+export function parseRoute({ pathname, searchParams }: URL): Route {
+  const path = pathname.replace(/\/$/, "");
+  if (path === "") return { page: "lobby" };
+  if (path === "/leaderboard") return { page: "leaderboard" };
+  if (path === "/account") return { page: "account" };
+  const match = /^\/m\/([0-9a-hjkmnp-tv-z]{10})$/.exec(path.toLowerCase())?.[1];
+  if (match) return { page: "match", id: match, code: searchParams.get("code") };
+  const player = /^\/p\/(\d{1,15})$/.exec(path)?.[1];
+  return player ? { page: "profile", id: Number(player) } : { page: "unknown" };
+}
+
+export function matchPath(id: MatchId, code: string | null): string {
+  return code === null ? `/m/${id}` : `/m/${id}?${new URLSearchParams({ code })}`;
+}
+
+export const route = signal<Route>({ page: "lobby" });
+
+export function navigate(path: string): void {
+  const url = new URL(path, location.origin);
+  // A forced transport stays in the address, so that it survives a reload.
+  const transport = new URLSearchParams(location.search).get("transport");
+  if (transport) url.searchParams.set("transport", transport);
+  if (url.href !== location.href) history.pushState(null, "", url);
+  route.value = parseRoute(url);
+  scrollTo(0, 0);
+}
+
+/** Makes `route` follow the address, and plain links change it without loading a page. */
+export function startRouting(): void {
+  const read = () => {
+    route.value = parseRoute(new URL(location.href));
+  };
+  read();
+  addEventListener("popstate", read);
+  addEventListener("click", (event) => {
+    const path = (event.target as Element).closest("a")?.getAttribute("href");
+    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!path?.startsWith("/") || modified) return;
+    event.preventDefault();
+    navigate(path);
+  });
+}

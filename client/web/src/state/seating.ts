@@ -1,0 +1,74 @@
+// The ways into a match. Each ends on the match's page.
+
+import type { Letter, MatchId, MatchSpec, Player, Seat } from "../generated/protocol";
+import { isRefusal } from "../net/refusal";
+import { account, connection, inbox, queue } from "./client";
+import { invitationIn } from "./inbox";
+import { matchPath, navigate } from "./route";
+
+export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
+
+/** Makes a match and takes its first seat. `opponent` is asked to take all the others. */
+export async function createMatch(plan: Plan, opponent: Player | null): Promise<void> {
+  await account.require();
+  await queue.leave();
+  const defaults = {
+    seats: 2,
+    options: {},
+    turn_ms: null,
+    private: false,
+    seed: null,
+    fast: false,
+  };
+  const spec = { ...defaults, ...plan };
+  const { match_id, code } = await connection.get("created", { create: spec });
+  await connection.ask({ join: { match_id, seat: 0, code } });
+  try {
+    for (let seat = 1; opponent && seat < spec.seats; seat++)
+      await invite(match_id, opponent, seat);
+  } finally {
+    // The waiting room can invite again, or cancel.
+    navigate(matchPath(match_id, code));
+  }
+}
+
+export async function invite(id: MatchId, player: Player, seat: Seat | null): Promise<void> {
+  await connection.ask({ invite: { match_id: id, player: player.id, seat } });
+}
+
+export async function joinMatch(
+  id: MatchId,
+  code: string | null,
+  seat: Seat | null = null,
+): Promise<void> {
+  await account.require();
+  await queue.leave();
+  await connection.ask({ join: { match_id: id, seat, code } });
+  for (const letter of inbox.letters.peek()) {
+    if (invitationIn(letter)?.match_id === id) inbox.dismiss(letter);
+  }
+  navigate(matchPath(id, code));
+}
+
+export async function acceptInvitation(letter: Letter): Promise<void> {
+  const invitation = invitationIn(letter);
+  if (!invitation) return;
+  try {
+    await joinMatch(invitation.match_id, invitation.code, invitation.seat);
+  } catch (error) {
+    if (isRefusal(error, "taken", "not_found", "not_running")) inbox.dismiss(letter);
+    throw error;
+  }
+}
+
+export async function rematch(id: MatchId): Promise<void> {
+  const { match_id, code } = await connection.get("created", { rematch: { match_id: id } });
+  const offer = inbox.rematchOffer(id);
+  if (offer) inbox.dismiss(offer);
+  navigate(matchPath(match_id, code));
+}
+
+export async function quickMatch(game: string): Promise<void> {
+  await account.require();
+  await queue.enter(game);
+}
