@@ -8,7 +8,7 @@ use super::{
 };
 
 /// The points a turn that a full hand of followers earns over an empty one.
-const FOLLOWER_RATE: f64 = 1.0;
+const FOLLOWER_RATE: f64 = 3.0;
 /// The number of followers in hand beyond which more begin to matter little.
 const ENOUGH_FOLLOWERS: f64 = 2.5;
 /// How often a city without a follower gets finished, compared with one that has a builder.
