@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { MatchId } from "../generated/protocol";
 
 export type Route =
-  | { page: "lobby" | "leaderboard" | "account" | "unknown" }
+  | { page: "lobby" | "leaderboard" | "account" | "inbox" | "unknown" }
   | { page: "match"; id: MatchId; code: string | null }
   | { page: "profile"; id: number };
 
@@ -11,6 +11,7 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (path === "") return { page: "lobby" };
   if (path === "/leaderboard") return { page: "leaderboard" };
   if (path === "/account") return { page: "account" };
+  if (path === "/inbox") return { page: "inbox" };
   const match = /^\/m\/([0-9a-hjkmnp-tv-z]{10})$/.exec(path.toLowerCase())?.[1];
   if (match) return { page: "match", id: match, code: searchParams.get("code") };
   const player = /^\/p\/(\d{1,15})$/.exec(path)?.[1];

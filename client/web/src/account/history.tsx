@@ -1,0 +1,56 @@
+import { useSignal } from "@preact/signals";
+import type { MatchId, MatchInfo, PlayerId } from "../generated/protocol";
+import { RatingChange } from "../match/result";
+import { fetchMatches } from "../net/api";
+import { account } from "../state/client";
+import { Action } from "../widgets/action";
+import { ordinal } from "../widgets/format";
+import { Loaded, useLoading } from "../widgets/loading";
+import { MatchList } from "../widgets/match-list";
+
+const PAGE = 20;
+
+/** A player's matches, newest first. */
+export function History({ id }: { id: PlayerId }) {
+  const signedIn = account.player.value !== null;
+  const page = (before: MatchId | null) =>
+    fetchMatches({ player: id, before, limit: PAGE }, signedIn ? account.token.get() : null);
+  const first = useLoading(() => page(null), [id, signedIn]);
+  const later = useSignal<MatchInfo[][]>([]);
+  return (
+    <section class="card" aria-label="History">
+      <h2>History</h2>
+      <Loaded from={first}>
+        {(newest) => {
+          const pages = [newest, ...later.value];
+          const matches = pages.flat();
+          const more = async () => {
+            later.value = [...later.value, await page(matches.at(-1)?.id ?? null)];
+          };
+          return (
+            <>
+              {matches.length === 0 && <p class="empty">No matches yet.</p>}
+              <MatchList matches={matches} end={(info) => <Outcome info={info} id={id} />} />
+              {pages.at(-1)?.length === PAGE && <Action run={more}>Show older matches</Action>}
+            </>
+          );
+        }}
+      </Loaded>
+    </section>
+  );
+}
+
+function Outcome({ info, id }: { info: MatchInfo; id: PlayerId }) {
+  const own = info.seats.find(({ player }) => player.id === id);
+  if (!own || own.rank === null) return <span class="outcome quiet">{info.status}</span>;
+  const tied = info.seats.filter(({ rank }) => rank === own.rank).length > 1;
+  const place = info.seats.length > 2 ? ordinal(own.rank) : "Lost";
+  return (
+    <span class="outcome">
+      <span>
+        <strong>{own.rank > 1 ? place : tied ? "Tied" : "Won"}</strong> <RatingChange {...own} />
+      </span>
+      <small class="quiet">{info.seats.map(({ score }) => score).join(" – ")}</small>
+    </span>
+  );
+}

@@ -1,0 +1,40 @@
+import { Header } from "./header";
+import { AccountPage } from "./pages/account";
+import { DeadEnd } from "./pages/dead-end";
+import { InboxPage } from "./pages/inbox";
+import { LeaderboardPage } from "./pages/leaderboard";
+import { LobbyPage } from "./pages/lobby";
+import { MatchPage } from "./pages/match";
+import { ProfilePage } from "./pages/profile";
+import { route } from "./state/route";
+import { Toasts } from "./widgets/toasts";
+
+export function App() {
+  return (
+    <>
+      <Header />
+      <Page />
+      <Toasts />
+    </>
+  );
+}
+
+function Page() {
+  const here = route.value;
+  switch (here.page) {
+    case "lobby":
+      return <LobbyPage />;
+    case "match":
+      return <MatchPage key={here.id} id={here.id} code={here.code} />;
+    case "profile":
+      return <ProfilePage key={here.id} id={here.id} />;
+    case "leaderboard":
+      return <LeaderboardPage />;
+    case "account":
+      return <AccountPage />;
+    case "inbox":
+      return <InboxPage />;
+    case "unknown":
+      return <DeadEnd title="No such page">The address may be mistyped or cut short.</DeadEnd>;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Farms } from "../../generated/carcassonne";
+
+const FIELDS: Record<Farms, string> = {
+  modern: "A farmer lies on its field to the end, and earns 3 for each finished city beside it.",
+  "first-edition":
+    "A farmer lies on its field to the end. Each finished city then pays 4 to whoever has the most farmers around it.",
+  off: "Farms are off in this match, so no follower goes on a field.",
+};
+
+const SCORES = [
+  ["Road", "1 a tile", "1 a tile"],
+  ["City", "2 a tile or pennant", "1 a tile or pennant"],
+  ["Cloister", "9, when surrounded", "1, and 1 a neighbour"],
+];
+
+const KEYS = [
+  ["Arrows, N", "Choose a cell"],
+  ["R", "Rotate"],
+  ["F", "Choose the follower"],
+  ["Enter", "Confirm"],
+  ["Esc", "Take the tile back"],
+  ["+ − 0", "Zoom, or show all"],
+  ["← →", "Step through a replay"],
+];
+
+export function Rules({ farms }: { farms: Farms }) {
+  return (
+    <div class="rules">
+      <ol>
+        <li>Lay your tile so that every edge matches its neighbour.</li>
+        <li>You may put a follower on it, on a feature that nobody holds yet.</li>
+        <li>
+          A finished feature pays whoever has the most followers on it, and they all go home. Ties
+          are paid in full.
+        </li>
+      </ol>
+      <table>
+        <thead>
+          <tr>
+            <td />
+            <th>Finished</th>
+            <th>At the end</th>
+          </tr>
+        </thead>
+        <tbody>
+          {SCORES.map(([feature, finished, unfinished]) => (
+            <tr key={feature}>
+              <th>{feature}</th>
+              <td>{finished}</td>
+              <td>{unfinished}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p>{FIELDS[farms]}</p>
+      <p>
+        The game ends with the last tile. If your clock runs out the server lays your tile, and
+        three times in a row forfeit. A cross marks a cell that no tile left can fill.
+      </p>
+      <dl>
+        {KEYS.map(([keys, meaning]) => (
+          <div key={meaning}>
+            <dt>
+              <kbd>{keys}</kbd>
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { Move, View } from "../../generated/carcassonne";
+import type { MatchInfo } from "../../generated/protocol";
+import { MatchLayout } from "../../match/layout";
+import { useReasons } from "../../match/reasons";
+import { Scoreboard } from "../../match/scoreboard";
+import { Scrubber } from "../../match/scrubber";
+import { isOver, type MatchFeed, type Progress } from "../../state/feed";
+import { count } from "../../widgets/format";
+import { useShortcuts } from "../../widgets/shortcuts";
+import { MeepleIcon } from "./art/meeple";
+import { Board } from "./board";
+import { Deck } from "./deck";
+import { Hand } from "./hand";
+import { playKey } from "./keys";
+import { Log, Score } from "./log";
+import { Placing } from "./placing";
+import { Rules } from "./rules";
+import { type Step, scoringsOf, timeline } from "./timeline";
+import { TurnBar, WaitingBar } from "./turn-bar";
+import { Viewport } from "./viewport";
+import "./table.css";
+
+export function Table({ feed }: { feed: MatchFeed }) {
+  const [info, progress] = [feed.info.value, feed.progress.value];
+  return info && progress && <StartedTable feed={feed} info={info} progress={progress} />;
+}
+
+interface Props {
+  feed: MatchFeed;
+  info: MatchInfo;
+  progress: Progress;
+}
+
+function StartedTable({ feed, info, progress }: Props) {
+  const view = progress.view as View;
+  const steps = useMemo(() => timeline(view.players, progress.entries), [progress.entries]);
+  const over = isOver(info) || view.over;
+  const { cursor, playing } = usePlayback(steps, view.over);
+  const index = cursor.value ?? steps.length - 1;
+  const step = steps[index];
+  const present = cursor.value === null;
+  const reasons = useReasons(info);
+
+  const due = feed.due.value;
+  const ownHand = useMemo(
+    () =>
+      due && view.tile
+        ? new Hand(due.seat, view.tile, progress.legal as Move[], (move) => feed.propose(move))
+        : null,
+    [due?.turn],
+  );
+  const hand = present ? ownHand : null;
+  useShortcuts((key) => hand !== null && playKey(hand, view.board.at(-1) ?? { x: 0, y: 0 }, key));
+
+  const scene = present || !step ? view : step.scene;
+  const select = (chosen: number) => {
+    playing.value = false;
+    cursor.value = chosen < steps.length - 1 ? chosen : null;
+  };
+  const followersInHand = (seat: number) => (
+    <span class="supply" title={`${count(scene.supply[seat] ?? 0, "follower")} in hand`}>
+      <MeepleIcon seat={seat} />× {scene.supply[seat]}
+    </span>
+  );
+  const log = <Log info={info} steps={steps} current={index} reasons={reasons} select={select} />;
+  const deck = view.options.aids && !over && <Deck remaining={view.remaining} />;
+
+  return (
+    <MatchLayout
+      feed={feed}
+      suspense={playing.value && step?.deed.type === "final"}
+      seats={<Scoreboard feed={feed} scores={scene.scores} detail={followersInHand} />}
+      tabs={[
+        { label: "Moves", content: log },
+        ...(deck ? [{ label: "Tiles", content: deck }] : []),
+        { label: "Rules", content: <Rules farms={view.options.farms} /> },
+      ]}
+    >
+      <Viewport cells={over ? view.board : scene.board} focus={hand?.draft.value ?? null}>
+        <Board
+          scene={scene}
+          dead={present && !over ? view.dead_cells : []}
+          scored={step ? scoringsOf(step.deed) : []}
+        />
+        {hand && <Placing key={due?.turn} hand={hand} />}
+      </Viewport>
+      {step?.deed.type === "final" ? (
+        <p class="caption" role="status">
+          <span class="quiet">Final scoring</span>
+          <Score info={info} scoring={step.deed.scoring} />
+        </p>
+      ) : (
+        scene.tiles_left > 0 && <p class="caption">{count(scene.tiles_left, "tile")} left</p>
+      )}
+      {over || !present ? (
+        <Scrubber cursor={cursor} playing={playing} last={steps.length - 1} live={!over} />
+      ) : hand ? (
+        <TurnBar hand={hand} />
+      ) : (
+        <WaitingBar info={info} view={view} />
+      )}
+    </MatchLayout>
+  );
+}
+
+/** The step on show, `null` for the latest. A game that ends while watched is counted out. */
+function usePlayback(steps: Step[], scored: boolean) {
+  const cursor = useSignal<number | null>(null);
+  const playing = useSignal(false);
+  const sawPlay = useRef(!scored);
+  useLayoutEffect(() => {
+    const first = steps.findIndex(({ deed }) => deed.type === "final");
+    if (!scored || !sawPlay.current || first < 0) return;
+    cursor.value = first;
+    playing.value = true;
+  }, [scored]);
+  return { cursor, playing };
+}

@@ -1,0 +1,97 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Cell } from "../../generated/carcassonne";
+import { IconButton } from "../../widgets/icon";
+import { useShortcuts } from "../../widgets/shortcuts";
+import { type Camera, overview, pan, reveal, type Size, zoom } from "./camera";
+import { cellKey } from "./draft";
+import { watchGestures } from "./gestures";
+
+const ZOOM_STEP = 1.3;
+/** Below this scale the spots for followers are too small to hit, so a chosen cell is enlarged. */
+const CRAMPED_SCALE = 0.45;
+const CLOSE_SCALE = 0.9;
+
+interface Props {
+  /** What is kept in sight until the player moves the board. */
+  cells: Cell[];
+  /** A cell that must be in sight whatever the player did before. */
+  focus: Cell | null;
+  children: ComponentChildren;
+}
+
+/** A window on the board, with pan and zoom. */
+export function Viewport({ cells, focus, children }: Props) {
+  const surface = useRef<HTMLDivElement>(null);
+  const size = useSignal<Size | null>(null);
+  const manual = useSignal<Camera | null>(null);
+
+  const automatic = (room: Size) => {
+    const whole = overview(cells, room);
+    return focus && whole.scale < CRAMPED_SCALE ? reveal(whole, focus, room, CLOSE_SCALE) : whole;
+  };
+  const camera = manual.value ?? (size.value && automatic(size.value));
+  const shown = useRef(camera);
+  shown.current = camera;
+  const steer = (change: (camera: Camera, room: Size) => Camera) => {
+    const from = manual.value ?? shown.current;
+    if (from && size.value) manual.value = change(from, size.value);
+  };
+  const zoomBy = (factor: number) =>
+    steer((from, { width, height }) => zoom(from, [width / 2, height / 2], factor));
+  const showAll = () => {
+    manual.value = null;
+  };
+
+  useLayoutEffect(() => {
+    const element = surface.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() => {
+      size.value = { width: element.clientWidth, height: element.clientHeight };
+    });
+    observer.observe(element);
+    const unwatch = watchGestures(element, {
+      pan: (dx, dy) => steer((from) => pan(from, dx, dy)),
+      zoom: (about, factor) => steer((from) => zoom(from, about, factor)),
+    });
+    return () => {
+      observer.disconnect();
+      unwatch();
+    };
+  }, []);
+
+  useLayoutEffect(() => {
+    if (focus && manual.value) steer((from, room) => reveal(from, focus, room, 0));
+  }, [focus && cellKey(focus)]);
+
+  useShortcuts((key) => {
+    if (key === "+" || key === "=") zoomBy(ZOOM_STEP);
+    else if (key === "-") zoomBy(1 / ZOOM_STEP);
+    else if (key === "0") showAll();
+    else return false;
+    return true;
+  });
+
+  return (
+    <div class="viewport">
+      <div class="surface" ref={surface}>
+        <svg aria-label="The board">
+          {camera && (
+            <g
+              class={manual.value ? "world" : "world gliding"}
+              style={{ transform: `translate(${camera.x}px,${camera.y}px) scale(${camera.scale})` }}
+            >
+              {children}
+            </g>
+          )}
+        </svg>
+      </div>
+      <div class="zoom">
+        {manual.value && <IconButton icon="fit" label="Show the whole board" onClick={showAll} />}
+        <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />
+        <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Follower, Kind, Scoring } from "../../generated/carcassonne";
+import { count } from "../../widgets/format";
+import type { Xy } from "./art/geometry";
+
+export const KIND_TITLES: Record<Kind, string> = {
+  city: "City",
+  road: "Road",
+  field: "Field",
+  cloister: "Cloister",
+};
+
+const CLAIMS: Record<Kind, string> = {
+  city: "claims a city",
+  road: "claims a road",
+  field: "farms a field",
+  cloister: "claims a cloister",
+};
+
+export function describeMove(follower: Follower | null): string {
+  return follower ? CLAIMS[follower.kind] : "lays a tile";
+}
+
+/** What was scored, and what the points were counted from. */
+export function describeScoring({
+  kind,
+  complete,
+  tiles,
+  pennants,
+  cities,
+  points,
+}: Scoring): string {
+  const each = (items: number) => (items > 0 ? ` × ${points / items}` : "");
+  if (kind === "field") {
+    return `Field: ${count(cities, "finished city", "finished cities")}${each(cities)}`;
+  }
+  const title = complete ? KIND_TITLES[kind] : `Unfinished ${kind}`;
+  if (kind === "cloister") return `${title}: itself + ${count(tiles - 1, "neighbour")}`;
+  const rate = points === tiles + pennants ? "" : each(tiles + pennants);
+  const parts = `${count(tiles, "tile")}${pennants > 0 ? ` + ${count(pennants, "pennant")}` : ""}`;
+  return `${title}: ${pennants > 0 && rate ? `(${parts})` : parts}${rate}`;
+}
+
+/** The seats that had followers on it and got nothing. */
+export function outvoted({ followers, seats }: Scoring): number[] {
+  return [...new Set(followers.map(({ seat }) => seat))].filter((seat) => !seats.includes(seat));
+}
+
+const BEARINGS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
+
+/** An arrow from the middle of the tile to a spot, which tells two fields apart. */
+export function bearing([x, y]: Xy): string {
+  return BEARINGS[Math.round(Math.atan2(y - 50, x - 50) / (Math.PI / 4)) & 7] ?? "";
+}

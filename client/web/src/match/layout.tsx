@@ -1,0 +1,94 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { account, connection } from "../state/client";
+import type { MatchFeed } from "../state/feed";
+import { Action } from "../widgets/action";
+import { LinkQuality } from "../widgets/link-quality";
+import { Chat } from "./chat";
+import { Notices } from "./notices";
+import { Result } from "./result";
+
+interface Tab {
+  label: string;
+  content: ComponentChildren;
+}
+
+interface Props {
+  feed: MatchFeed;
+  seats: ComponentChildren;
+  /** The game's own panels. The chat is added to them. */
+  tabs: Tab[];
+  /** Holds the result back while the game is still showing how it came about. */
+  suspense: boolean;
+  /** The game itself. */
+  children: ComponentChildren;
+}
+
+/** A game's screen amid all that every match has: notices, the result, chat and the ways out. */
+export function MatchLayout({ feed, seats, tabs, suspense, children }: Props) {
+  const info = feed.info.value;
+  if (!info) return null;
+  const seat = feed.seat.value;
+  const running = info.status === "running";
+  const inPlay = running && info.seats.some((it) => it.seat === seat && it.retired === null);
+  const resign = () => seat !== null && connection.ask({ resign: { match_id: info.id, seat } });
+  const abort = () => connection.ask({ abort: { match_id: info.id } });
+  return (
+    <main class="match">
+      <div class="match-seats">{seats}</div>
+      <div class="stage">{children}</div>
+      <aside class="match-side">
+        <Notices info={info} />
+        {info.status === "finished" && !suspense && <Result info={info} seat={seat} />}
+        <Panels feed={feed} tabs={tabs} />
+        <footer>
+          <LinkQuality />
+          {running && account.admin.value && (
+            <Action class="small" question="End this match without a result?" run={abort}>
+              Abort
+            </Action>
+          )}
+          {inPlay && (
+            <Action class="small" question="Give this match up?" run={resign}>
+              Resign
+            </Action>
+          )}
+        </footer>
+      </aside>
+    </main>
+  );
+}
+
+function Panels({ feed, tabs }: Pick<Props, "feed" | "tabs">) {
+  const chat = { label: "Chat", content: <Chat feed={feed} /> };
+  const all = [...tabs, chat];
+  const chosen = useSignal<string | null>(null);
+  const open = all.find(({ label }) => label === chosen.value) ?? all[0];
+  const lastRead = useRef(-1);
+  if (open === chat) lastRead.current = feed.chat.value.at(-1)?.id ?? -1;
+  const unread = feed.chat.value.filter(({ id }) => id > lastRead.current).length;
+  return (
+    <>
+      <div class="tabs" role="tablist">
+        {all.map((tab) => (
+          <button
+            key={tab.label}
+            type="button"
+            role="tab"
+            aria-selected={tab === open}
+            onClick={() => {
+              chosen.value = tab.label;
+            }}
+          >
+            {tab.label}
+            {tab === chat && unread > 0 && <span class="unread">{unread}</span>}
+          </button>
+        ))}
+      </div>
+      <div class="panel" role="tabpanel" aria-label={open?.label}>
+        {open?.content}
+      </div>
+    </>
+  );
+}

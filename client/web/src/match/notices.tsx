@@ -1,0 +1,25 @@
+import type { MatchInfo, Unrated } from "../generated/protocol";
+
+const UNRATED: Record<Unrated, string> = {
+  seeded: "its creator chose the seed, and can know what chance will bring",
+  fast: "it does not keep to real time",
+  shared_seats: "one player holds several seats",
+};
+
+/** Whatever sets this match apart from an ordinary one. */
+export function Notices({ info }: { info: MatchInfo }) {
+  const notices = [
+    info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
+    info.paused !== null && `Paused, with the clocks stopped: ${info.paused}.`,
+    info.unrated !== null && `Unrated: ${UNRATED[info.unrated]}.`,
+  ].filter((notice) => notice !== false);
+  return (
+    <>
+      {notices.map((notice) => (
+        <p key={notice} class="notice" role="status">
+          {notice}
+        </p>
+      ))}
+    </>
+  );
+}

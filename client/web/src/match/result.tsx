@@ -1,0 +1,60 @@
+import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
+import { inbox } from "../state/client";
+import { rematch } from "../state/seating";
+import { Action } from "../widgets/action";
+import { ordinal } from "../widgets/format";
+import { SeatName } from "../widgets/seat";
+
+/** How a finished match came out, and the way to another. */
+export function Result({ info, seat }: { info: MatchInfo; seat: Seat | null }) {
+  const ranked = info.seats.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+  return (
+    <section class="result" aria-label="Result">
+      <h2>{headline(info, seat)}</h2>
+      <ol>
+        {ranked.map((occupant) => (
+          <li key={occupant.seat}>
+            <span class="quiet">{ordinal(occupant.rank ?? 1)}</span>
+            <SeatName info={info} seat={occupant.seat} />
+            <RatingChange {...occupant} />
+            <strong>{occupant.score}</strong>
+          </li>
+        ))}
+      </ol>
+      {seat !== null && (
+        <div class="buttons">
+          <Action class="primary" run={() => rematch(info.id)}>
+            {inbox.rematchOffer(info.id) ? "Accept the rematch" : "Rematch"}
+          </Action>
+          <a class="button" href="/">
+            Lobby
+          </a>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function headline({ seats }: MatchInfo, seat: Seat | null) {
+  const [winner, ...others] = seats.filter(({ rank }) => rank === 1);
+  if (!winner || others.length > 0) return "A tie for first place";
+  if (winner.seat === seat) return "You win";
+  return (
+    <>
+      <bdi class="user-text">{winner.player.name}</bdi> wins
+    </>
+  );
+}
+
+export function RatingChange({ rating, new_rating }: Occupant) {
+  if (!new_rating) return null;
+  const change = new_rating.points - rating.points;
+  return (
+    <small
+      class={change < 0 ? "loss" : "gain"}
+      title={`Rated ${new_rating.points} after this match`}
+    >
+      {change < 0 ? `−${-change}` : `+${change}`}
+    </small>
+  );
+}

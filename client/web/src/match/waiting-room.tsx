@@ -1,0 +1,98 @@
+import type { MatchInfo, Player, Seat } from "../generated/protocol";
+import { useBots } from "../lobby/listings";
+import { account, connection } from "../state/client";
+import type { MatchFeed } from "../state/feed";
+import { matchPath, navigate } from "../state/route";
+import { invite, joinMatch } from "../state/seating";
+import { Action } from "../widgets/action";
+import { Copyable } from "../widgets/copyable";
+import { describeMatch } from "../widgets/match-list";
+import { PlayerLink } from "../widgets/player-name";
+import { PlayerSearch } from "../widgets/player-search";
+import { SeatBadge } from "../widgets/seat";
+import { announce, attempt } from "../widgets/toasts";
+import { Chat } from "./chat";
+import { Notices } from "./notices";
+
+export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
+  const seat = feed.seat.value;
+  const creator = info.creator === account.player.value?.id;
+  const host = creator || seat !== null;
+  const bots = useBots(info.game);
+  const ask = async (player: Player, place: Seat | null) => {
+    await invite(info.id, player, place);
+    announce("The invitation is sent.");
+  };
+  const leave = async () => {
+    if (seat !== null) await connection.ask({ leave: { match_id: info.id, seat } });
+    navigate("/");
+  };
+  const cancel = async () => {
+    await connection.ask({ abort: { match_id: info.id } });
+    navigate("/");
+  };
+
+  return (
+    <main class="page narrow">
+      <section class="card">
+        <h1>{seat === null ? "A seat is free" : "Waiting for players"}</h1>
+        <p class="quiet">{describeMatch(info)}</p>
+        <Notices info={info} />
+        <ol class="rows">
+          {Array.from({ length: info.size }, (_, place) => {
+            const occupant = info.seats.find((it) => it.seat === place);
+            return (
+              <li key={place}>
+                <SeatBadge seat={place} />
+                {occupant ? <PlayerLink {...occupant} /> : <span class="quiet grow">Free</span>}
+                {!occupant && host && bots.length > 0 && (
+                  <select
+                    aria-label={`A bot for seat ${place + 1}`}
+                    onChange={({ currentTarget: select }) => {
+                      const bot = bots.find(({ player }) => String(player.id) === select.value);
+                      if (bot) attempt(() => ask(bot.player, place));
+                      select.value = "";
+                    }}
+                  >
+                    <option value="">Add a bot…</option>
+                    {bots.map(({ player }) => (
+                      <option key={player.id} value={player.id}>
+                        {player.name}
+                      </option>
+                    ))}
+                  </select>
+                )}
+              </li>
+            );
+          })}
+        </ol>
+        <div class="buttons">
+          {seat === null && (
+            <Action class="primary" run={() => joinMatch(info.id, info.code)}>
+              Take a seat
+            </Action>
+          )}
+          {seat !== null && !creator && <Action run={leave}>Leave</Action>}
+          {(creator || account.admin.value) && <Action run={cancel}>Cancel the match</Action>}
+        </div>
+      </section>
+      {host && (
+        <section class="card">
+          <h2>Invite a friend</h2>
+          <p class="quiet">
+            Whoever opens this link can take a seat. Play starts when all are taken.
+          </p>
+          <Copyable
+            label="Invitation link"
+            text={location.origin + matchPath(info.id, info.code)}
+          />
+          <PlayerSearch end={(player) => <Action run={() => ask(player, null)}>Invite</Action>} />
+        </section>
+      )}
+      <section class="card">
+        <h2>Chat</h2>
+        <Chat feed={feed} />
+      </section>
+    </main>
+  );
+}

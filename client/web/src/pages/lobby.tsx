@@ -1,0 +1,113 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { playable } from "../games/catalogue";
+import type { Game } from "../games/game";
+import type { MatchInfo, OnlineBot } from "../generated/protocol";
+import { GameCard } from "../lobby/game-card";
+import { useBots, useMatches } from "../lobby/listings";
+import { account } from "../state/client";
+import { matchPath } from "../state/route";
+import { createMatch, joinMatch } from "../state/seating";
+import { Action } from "../widgets/action";
+import { GameChoice } from "../widgets/game-choice";
+import { LinkQuality } from "../widgets/link-quality";
+import { Loaded } from "../widgets/loading";
+import { MatchList } from "../widgets/match-list";
+import { PlayerLink } from "../widgets/player-name";
+import { useTitle } from "../widgets/title";
+
+export function LobbyPage() {
+  useTitle(null);
+  const [chosen, choose] = useState<Game | null>(null);
+  const game = chosen ?? playable.value[0];
+  return (
+    <main class="page">
+      {game ? (
+        <>
+          <GameChoice game={game} choose={choose} />
+          <Lobby game={game} />
+        </>
+      ) : (
+        <p class="empty">This server hosts no game that can be played in a browser.</p>
+      )}
+      <footer>
+        <LinkQuality />
+      </footer>
+    </main>
+  );
+}
+
+function Lobby({ game }: { game: Game }) {
+  const bots = useBots(game.name);
+  const matches = useMatches();
+  const me = account.player.value?.id;
+  const isOwn = ({ seats }: MatchInfo) => seats.some(({ player }) => player.id === me);
+  const own = matches.value?.filter(isOwn) ?? [];
+  const others = (status: string, none: string, end: (info: MatchInfo) => ComponentChildren) => (
+    <Loaded from={matches}>
+      {(all) => {
+        const some = all.filter(
+          (it) => it.game === game.name && it.status === status && !isOwn(it),
+        );
+        return some.length > 0 ? (
+          <MatchList matches={some} end={end} />
+        ) : (
+          <p class="empty">{none}</p>
+        );
+      }}
+    </Loaded>
+  );
+  return (
+    <>
+      {own.length > 0 && (
+        <section class="card" aria-label="Your matches">
+          <h2>Your matches</h2>
+          <MatchList matches={own} end={opener("Resume", "button primary")} />
+        </section>
+      )}
+      <GameCard game={game} bots={bots} />
+      <div class="columns">
+        <div>
+          <section class="card" aria-label="Open matches">
+            <h2>Open matches</h2>
+            {others("waiting", "Nobody is waiting for players.", (info) => (
+              <Action run={() => joinMatch(info.id, info.code)}>Join</Action>
+            ))}
+          </section>
+          <section class="card" aria-label="Being played">
+            <h2>Being played</h2>
+            {others("running", "There is nothing to watch just now.", opener("Watch", "button"))}
+          </section>
+        </div>
+        <BotsOnline bots={bots} />
+      </div>
+    </>
+  );
+}
+
+function opener(label: string, style: string) {
+  return (info: MatchInfo) => (
+    <a class={style} href={matchPath(info.id, info.code)}>
+      {label}
+    </a>
+  );
+}
+
+function BotsOnline({ bots }: { bots: OnlineBot[] }) {
+  return (
+    <section class="card" aria-label="Bots online">
+      <h2>Bots online</h2>
+      {bots.length === 0 && <p class="empty">No bot is online.</p>}
+      <ul class="rows">
+        {bots.map(({ game, player, rating }) => (
+          <li key={player.id}>
+            <PlayerLink player={player} rating={rating} />
+            <Action class="small" run={() => createMatch({ game }, player)}>
+              Challenge
+            </Action>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { findGame, gameTitle } from "../games/catalogue";
+import type { MatchId, MatchInfo } from "../generated/protocol";
+import { Notices } from "../match/notices";
+import { WaitingRoom } from "../match/waiting-room";
+import { explain } from "../net/refusal";
+import { account, connection } from "../state/client";
+import { MatchFeed } from "../state/feed";
+import { useLoading } from "../widgets/loading";
+import { useTitle } from "../widgets/title";
+import { DeadEnd } from "./dead-end";
+
+export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
+  const feed = useMemo(() => new MatchFeed(connection, account.player, id, code), [id, code]);
+  useLayoutEffect(() => feed.start(), [feed]);
+  const [info, refusal] = [feed.info.value, feed.refusal.value];
+  useTitle(feed.due.value ? "Your turn" : info && gameTitle(info.game));
+
+  if (refusal?.reason === "code_needed") {
+    return (
+      <DeadEnd title="This match is private">Ask one of its players for the whole link.</DeadEnd>
+    );
+  }
+  if (refusal) return <DeadEnd title="This match cannot be shown">{explain(refusal)}</DeadEnd>;
+  return info ? <Match feed={feed} info={info} /> : <Pending />;
+}
+
+function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
+  const game = findGame(info.game);
+  const { value: Screen, problem } = useLoading(async () => game?.screen(), [game]);
+  if (info.status === "waiting") return <WaitingRoom feed={feed} info={info} />;
+  if (info.status === "aborted" && info.seed_hash === null) {
+    return (
+      <DeadEnd title="This match never started">
+        <Notices info={info} />
+      </DeadEnd>
+    );
+  }
+  if (!game) return <DeadEnd title="No screen for this game">Only programs can play it.</DeadEnd>;
+  if (problem)
+    return <DeadEnd title="The game did not load">Reload the page to try again.</DeadEnd>;
+  return Screen && feed.progress.value ? <Screen feed={feed} /> : <Pending />;
+}
+
+function Pending() {
+  return (
+    <main class="page">
+      <p class="empty pending">Loading…</p>
+    </main>
+  );
+}

@@ -1,0 +1,125 @@
+import { History } from "../account/history";
+import { gameTitle, playable } from "../games/catalogue";
+import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
+import { fetchProfile } from "../net/api";
+import { TEXT_CHARS } from "../net/limits";
+import { account, connection } from "../state/client";
+import { createMatch } from "../state/seating";
+import { Action } from "../widgets/action";
+import { Form, Line } from "../widgets/form";
+import { count, formatDate, formatRating } from "../widgets/format";
+import { Loaded, useLoading } from "../widgets/loading";
+import { isBot, PlayerLink, PlayerName } from "../widgets/player-name";
+import { useTitle } from "../widgets/title";
+import { announce } from "../widgets/toasts";
+
+const KINDS: Record<PlayerKind, string> = {
+  guest: "Guest",
+  member: "Member",
+  bot: "Bot",
+  house_bot: "The host's bot",
+};
+
+export function ProfilePage({ id }: { id: PlayerId }) {
+  const profile = useLoading(() => fetchProfile(id), [id]);
+  useTitle(profile.value?.player.name ?? null);
+  return (
+    <main class="page narrow">
+      <Loaded from={profile}>
+        {(loaded) => (
+          <>
+            <section class="card">
+              <Summary {...loaded} />
+              <Dealings profile={loaded} changed={profile.reload} />
+            </section>
+            <History id={id} />
+          </>
+        )}
+      </Loaded>
+    </main>
+  );
+}
+
+function Summary({ player, owner, created_at_ms, muted, banned, ratings }: Profile) {
+  return (
+    <>
+      <h1>
+        <PlayerName player={player} />
+      </h1>
+      <p class="quiet">
+        {KINDS[player.kind]} since {formatDate(created_at_ms)}
+        {owner && (
+          <>
+            , run by <PlayerLink player={owner} />
+          </>
+        )}
+        {muted && " · muted"}
+        {banned && " · banned"}
+      </p>
+      {ratings.map(({ game, rating, matches, wins }) => (
+        <p key={game} class="rated">
+          <strong>{formatRating(rating)}</strong>
+          <span>
+            {gameTitle(game)}
+            <small class="quiet">
+              {count(matches, "rated match", "rated matches")}, {wins} won
+            </small>
+          </span>
+        </p>
+      ))}
+    </>
+  );
+}
+
+/** What the visitor can do about this player. */
+function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
+  const { player, muted, banned } = profile;
+  if (player.id === account.player.value?.id) {
+    return (
+      <div class="buttons">
+        <a class="button" href="/account">
+          {player.kind === "guest" ? "Register, and keep this history" : "Your account"}
+        </a>
+      </div>
+    );
+  }
+  const tell = async (field: (name: string) => string) => {
+    await account.require();
+    await connection.ask({ tell: { player: player.id, text: field("text") } });
+    announce("The letter is sent.");
+  };
+  const moderate = (request: Request) => () => connection.ask(request).then(changed);
+  return (
+    <>
+      <div class="buttons">
+        {playable.value.map(({ name, title }) => (
+          <Action
+            key={name}
+            class="primary"
+            run={() => createMatch({ game: name, private: true }, player)}
+          >
+            Challenge at {title}
+          </Action>
+        ))}
+        {account.admin.value && (
+          <>
+            <Action run={moderate({ mute: { player: player.id, muted: !muted } })}>
+              {muted ? "Unmute" : "Mute"}
+            </Action>
+            <Action
+              question={banned ? undefined : "Shut this player and their bots out?"}
+              run={moderate({ ban: { player: player.id, banned: !banned } })}
+            >
+              {banned ? "Lift the ban" : "Ban"}
+            </Action>
+          </>
+        )}
+      </div>
+      {!isBot(player) && (
+        <Form verb="Send" inline submit={tell}>
+          <Line name="text" label="Write a letter" maxLength={TEXT_CHARS} />
+        </Form>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+interface Props<T> {
+  label: string;
+  choices: { value: T; label: string }[];
+  value: T;
+  choose(value: T): void;
+}
+
+/** One of a few values, all in sight. */
+export function Choice<T>({ label, choices, value, choose }: Props<T>) {
+  return (
+    <fieldset class="choice">
+      <legend>{label}</legend>
+      <div>
+        {choices.map((choice) => (
+          <button
+            key={choice.label}
+            type="button"
+            aria-pressed={choice.value === value}
+            onClick={() => choose(choice.value)}
+          >
+            {choice.label}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,78 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import { explain } from "../net/refusal";
+
+interface FormProps {
+  /** The button's label, and the form's. */
+  verb: string;
+  /** Gets the text of each named field. The fields are reset if it succeeds. */
+  submit(field: (name: string) => string): unknown;
+  /** Whether the button stands beside a single field. */
+  inline?: boolean;
+  children: ComponentChildren;
+}
+
+export function Form({ verb, submit, inline, children }: FormProps) {
+  const busy = useSignal(false);
+  const problem = useSignal<string | null>(null);
+  const send = async (form: HTMLFormElement) => {
+    const data = new FormData(form);
+    busy.value = true;
+    problem.value = null;
+    try {
+      await submit((name) => String(data.get(name) ?? ""));
+      form.reset();
+    } catch (error) {
+      problem.value = explain(error);
+    }
+    busy.value = false;
+  };
+  return (
+    <form
+      class={inline ? "form inline" : "form"}
+      aria-label={verb}
+      onSubmit={(event) => {
+        event.preventDefault();
+        send(event.currentTarget);
+      }}
+    >
+      {children}
+      <button type="submit" class={inline ? undefined : "primary"} disabled={busy.value}>
+        {verb}
+      </button>
+      {problem.value && (
+        <p class="problem" role="alert">
+          {problem.value}
+        </p>
+      )}
+    </form>
+  );
+}
+
+type FieldProps = Pick<
+  InputHTMLAttributes<HTMLInputElement>,
+  "name" | "defaultValue" | "minLength" | "maxLength" | "autocomplete"
+> & { label: string };
+
+export function Field({ label, secret, ...input }: FieldProps & { secret?: boolean }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input required dir="auto" {...(secret && { type: "password" as const })} {...input} />
+    </label>
+  );
+}
+
+/** The one field of an inline form, labelled by its placeholder. */
+export function Line({ label, ...input }: FieldProps) {
+  return (
+    <input
+      required
+      dir="auto"
+      autocomplete="off"
+      aria-label={label}
+      placeholder={label}
+      {...input}
+    />
+  );
+}

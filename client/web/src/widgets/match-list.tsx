@@ -1,0 +1,58 @@
+import type { ComponentChildren } from "preact";
+import { findGame, gameTitle } from "../games/catalogue";
+import type { MatchInfo } from "../generated/protocol";
+import { server } from "../state/client";
+import { matchPath } from "../state/route";
+import { formatAge, formatDuration } from "./format";
+import { PlayerName } from "./player-name";
+
+/** The game, the clock, and whatever is out of the ordinary. */
+export function describeMatch(info: MatchInfo): string {
+  const defaults = server.value?.games.find(({ name }) => name === info.game)?.options;
+  const unusual = (findGame(info.game)?.options ?? [])
+    .filter(({ key }) => defaults && info.options[key] !== defaults[key])
+    .map(({ key, label, choices }) => {
+      const chosen = choices.find(({ value }) => value === info.options[key]);
+      return `${label}: ${chosen?.label ?? info.options[key]}`.toLowerCase();
+    });
+  return [
+    gameTitle(info.game),
+    `${formatDuration(info.turn_ms)} a turn`,
+    ...unusual,
+    ...(info.code === null ? [] : ["private"]),
+    ...(info.unrated === null ? [] : ["unrated"]),
+  ].join(" · ");
+}
+
+interface Props {
+  matches: MatchInfo[];
+  /** What stands at the end of a match's row. */
+  end(info: MatchInfo): ComponentChildren;
+}
+
+export function MatchList({ matches, end }: Props) {
+  return (
+    <ul class="rows">
+      {matches.map((info) => (
+        <li key={info.id}>
+          <a class="match-row" href={matchPath(info.id, info.code)}>
+            <span class="versus">
+              {info.seats.map(({ seat, player, rating }) => (
+                <PlayerName key={seat} player={player} rating={rating} />
+              ))}
+              {info.status === "waiting" && (
+                <span class="quiet">
+                  {info.seats.length} of {info.size} seated
+                </span>
+              )}
+            </span>
+            <small class="quiet">
+              {describeMatch(info)} · {formatAge(info.created_at_ms)}
+            </small>
+          </a>
+          {end(info)}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,34 @@
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { Player } from "../generated/protocol";
+import { fetchPlayers } from "../net/api";
+import { NAME_CHARS } from "../net/limits";
+import { Form, Line } from "./form";
+import { PlayerLink } from "./player-name";
+
+/** Finds players by name. `end` is what can be done with each. */
+export function PlayerSearch({ end }: { end?(player: Player): ComponentChildren }) {
+  const found = useSignal<Player[] | null>(null);
+  const search = async (field: (name: string) => string) => {
+    found.value = await fetchPlayers(field("name"));
+  };
+  return (
+    <>
+      <Form verb="Find" inline submit={search}>
+        <Line name="name" label="A player's name" maxLength={NAME_CHARS} />
+      </Form>
+      {found.value?.length === 0 && <p class="quiet">Nobody has that name.</p>}
+      {!!found.value?.length && (
+        <ul class="rows">
+          {found.value.map((player) => (
+            <li key={player.id}>
+              <PlayerLink player={player} />
+              {player.kind === "guest" && <span class="quiet">guest</span>}
+              {end?.(player)}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,7 @@
+import { useEffect } from "preact/hooks";
+
+export function useTitle(title: string | null): void {
+  useEffect(() => {
+    document.title = title === null ? "Bastide" : `${title} · Bastide`;
+  }, [title]);
+}
