@@ -67,6 +67,9 @@ pub enum PostError {
     Fault(#[from] RuleError),
 }
 
+/// The commit that is with the store, and the state after it.
+type InFlight<G> = (Vec<Logged<<G as Game>::Event>>, Ledger<G>);
+
 /// The authority over one match, as a state machine with no socket, store or clock.
 ///
 /// Feed it with [`propose`](Self::propose), [`admit`](Self::admit), [`retire`](Self::retire) and
@@ -81,8 +84,7 @@ pub struct Post<G: Game> {
     working: Ledger<G>,
     /// Entries that no commit holds yet.
     pending: Vec<Logged<G::Event>>,
-    /// The commit that is with the store, and the state after it.
-    in_flight: Option<(Vec<Logged<G::Event>>, Ledger<G>)>,
+    in_flight: Option<InFlight<G>>,
     /// The state after the last committed entry.
     announced: Option<Ledger<G>>,
     /// The latest committed entries.
