@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
+import { NAME_CHARS } from "../generated/protocol";
 import type { ReplyOf } from "../net/connection";
-import { NAME_CHARS } from "../net/limits";
 import { connection } from "../state/client";
 import { Action } from "../widgets/action";
 import { Copyable } from "../widgets/copyable";

@@ -1,4 +1,4 @@
-import { MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS, NAME_CHARS } from "../net/limits";
+import { MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS, NAME_CHARS } from "../generated/protocol";
 import { account, connection } from "../state/client";
 import { Field, Form, Line } from "../widgets/form";
 import { announce } from "../widgets/toasts";

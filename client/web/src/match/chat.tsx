@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { TEXT_CHARS } from "../net/limits";
+import { TEXT_CHARS } from "../generated/protocol";
 import { account, connection } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { Form, Line } from "../widgets/form";

@@ -1,4 +1,4 @@
-import { RESPONSE_BYTES } from "./limits";
+import { RESPONSE_BYTES } from "../generated/protocol";
 
 const HEADER_BYTES = 4;
 

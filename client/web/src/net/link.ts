@@ -1,8 +1,8 @@
 import type { ClientMessage, Reply, Request, ServerMessage } from "../generated/protocol";
-import { PROTOCOL_VERSION } from "./limits";
 import { Refusal } from "./refusal";
 import type { Transport } from "./transport";
 
+const PROTOCOL_VERSION = 1;
 const PING_EVERY_MS = 3000;
 const PING_TIMEOUT_MS = 7000;
 

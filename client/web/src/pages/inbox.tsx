@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { gameTitle } from "../games/catalogue";
 import type { Letter } from "../generated/protocol";
-import { TEXT_CHARS } from "../net/limits";
+import { TEXT_CHARS } from "../generated/protocol";
 import { connection, inbox } from "../state/client";
 import { invitationIn } from "../state/inbox";
 import { acceptInvitation } from "../state/seating";

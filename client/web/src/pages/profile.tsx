@@ -1,8 +1,8 @@
 import { History } from "../account/history";
 import { gameTitle, playable } from "../games/catalogue";
 import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
+import { TEXT_CHARS } from "../generated/protocol";
 import { fetchProfile } from "../net/api";
-import { TEXT_CHARS } from "../net/limits";
 import { account, connection } from "../state/client";
 import { createMatch } from "../state/seating";
 import { Action } from "../widgets/action";

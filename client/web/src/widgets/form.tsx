@@ -55,10 +55,11 @@ type FieldProps = Pick<
 > & { label: string };
 
 export function Field({ label, secret, ...input }: FieldProps & { secret?: boolean }) {
+  const kind = secret ? ({ type: "password" } as const) : ({ type: "text" } as const);
   return (
     <label class="field">
       <span>{label}</span>
-      <input required dir="auto" {...(secret && { type: "password" as const })} {...input} />
+      <input required dir="auto" {...kind} {...input} />
     </label>
   );
 }

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Player } from "../generated/protocol";
+import { NAME_CHARS } from "../generated/protocol";
 import { fetchPlayers } from "../net/api";
-import { NAME_CHARS } from "../net/limits";
 import { Form, Line } from "./form";
 import { PlayerLink } from "./player-name";
 

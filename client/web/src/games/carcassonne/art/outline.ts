@@ -4,10 +4,10 @@ import type { CitySpec, RoadSpec, TileSpec } from "../../../generated/carcassonn
 import { type Curve, EDGES, turn, turnCurve } from "./geometry";
 
 // Each wall starts at the north-west corner and passes clockwise by 1, 2 or 3 edges that are not
-// its city's. All leave a corner at under 45°, so two cities on one tile never touch.
+// its city's. The last leaves its corners at under 45°, so two cities on one tile never overlap.
 // biome-ignore format: a row for each curve
 const WALLS: Record<number, Curve> = {
-  1: [[0, 0], [32, 31], [68, 31], [100, 0]],
+  1: [[0, 0], [28, 36], [72, 36], [100, 0]],
   2: [[0, 0], [20, 48], [52, 80], [100, 100]],
   3: [[0, 0], [41, 44], [41, 56], [0, 100]],
 };
@@ -18,7 +18,7 @@ const ROADS = {
   straight: [[50, 0], [50, 30], [50, 70], [50, 100]],
   bend: [[50, 0], [50, 30], [70, 50], [100, 50]],
   toCentre: [[50, 0], [50, 20], [50, 30], [50, 50]],
-  toGate: [[50, 0], [50, 8], [50, 16], [50, 24]],
+  toGate: [[50, 0], [50, 9], [50, 18], [50, 27]],
 } satisfies Record<string, Curve>;
 
 /** A city's walls, clockwise. */

@@ -54,7 +54,7 @@ function measure(tile: Tile): Survey {
   const seed = tile.charCodeAt(0);
 
   for (const road of spec.roads) {
-    const at = along(course(spec, road), road.edges.length === 1 ? 0.4 : 0.5);
+    const at = along(course(spec, road), road.edges.length === 1 ? 0.35 : 0.5);
     found.spots.push({ points: road.edges, at });
   }
   for (const city of spec.cities) {
@@ -69,7 +69,10 @@ function measure(tile: Tile): Survey {
   }
   for (const field of spec.fields) {
     const plots = region(clearance, field.half_edges);
-    found.spots.push({ points: field.half_edges, at: roomiest(plots) });
+    const clear = plots.filter((plot) =>
+      found.spots.every(({ at }) => distance(plot.at, at) >= 20),
+    );
+    found.spots.push({ points: field.half_edges, at: roomiest(clear) });
     const places = scatter(plots, seed, 8, 21);
     const trees = Math.floor(places.length / 3.5);
     found.trees.push(...places.slice(0, trees));

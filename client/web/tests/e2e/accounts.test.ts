@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { site } from "./site";
+import { playBot, playOn } from "./table";
+
+const { host, visit } = site();
+
+const PASSWORD = "walls and meadows";
+
+test("registering keeps a guest's history, which follows the member to another browser", async () => {
+  const guest = await visit();
+  await playBot(guest);
+  await playOn(guest.page, 2);
+  await guest.insist("Resign");
+  await guest.sees("Easy bot wins");
+  const profile = await guest.profilePath();
+  await guest.register("Member", PASSWORD);
+  await guest.submit("Change the password", { password: PASSWORD, new: `new ${PASSWORD}` });
+  await guest.sees("The password is changed");
+  await guest.button("Log out").click();
+  await guest.sees("You are a guest");
+  expect(await guest.profilePath()).not.toBe(profile);
+
+  const elsewhere = await visit("/account");
+  await elsewhere.submit("Log in", { name: "member", password: PASSWORD });
+  await elsewhere.page.locator("form .problem").waitFor();
+  await elsewhere.submit("Log in", { name: "member", password: `new ${PASSWORD}` });
+  await elsewhere.ownName.getByText("Member").waitFor();
+  await elsewhere.link("Your profile and history").click();
+  expect(new URL(elsewhere.page.url()).pathname).toBe(profile);
+  await elsewhere.region("History").getByText("Lost").waitFor();
+  await elsewhere.sees("1 rated match, 0 won");
+  await elsewhere.link("Leaderboard").click();
+  await elsewhere.page.getByRole("table").getByText("Easy bot").waitFor();
+});
+
+test("a member's bot is marked as a bot, and goes offline when its token is revoked", async () => {
+  const [member, onlooker] = [await visit(), await visit()];
+  await member.register("Owner", PASSWORD);
+  await member.submit("Make a token", { bot: "Owned" });
+  host.startBot("Owned", "--token", await member.page.getByLabel("The new token").inputValue());
+  const listed = onlooker.region("Bots online").getByRole("link", { name: "Owned" });
+  expect(await listed.locator(".tag").textContent()).toBe("bot");
+  await member.insist("Revoke");
+  await listed.waitFor({ state: "detached" });
+});
+
+test("an admin aborts a match, mutes and bans", async () => {
+  const [admin, player] = [await visit(), await visit()];
+  await admin.register("Admin", PASSWORD);
+  await host.grantAdmin("Admin");
+  const profile = await player.profilePath();
+  await player.link("Play").click();
+  await playBot(player);
+
+  await admin.open(player.page.url());
+  await admin.insist("Abort");
+  await player.sees("Aborted");
+
+  await admin.open(profile);
+  await admin.button("Mute").click();
+  await admin.button("Unmute").waitFor();
+  await player.page.getByRole("tab", { name: "Chat" }).click();
+  await player.submit("Send", { text: "hello" });
+  await player.page.locator("form .problem").waitFor();
+
+  await admin.insist("Ban");
+  await player.link("Log in").waitFor();
+  expect(await player.page.locator(".trouble").textContent()).toMatch(/banned/i);
+});

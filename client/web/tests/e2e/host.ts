@@ -1,0 +1,67 @@
+import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+
+const BINARY =
+  process.env.BASTIDE ?? resolve(import.meta.dirname, "../../../../target/debug/bastide");
+const WEB = process.env.BASTIDE_WEB ? ["--web", process.env.BASTIDE_WEB] : [];
+/** A developer's own database must not be the one that these tests fill. */
+const ENVIRONMENT = { ...process.env, DATABASE_URL: undefined };
+
+/** A real server on loopback with a data folder of its own, and the programs run beside it. */
+export class Host {
+  origin = "http://127.0.0.1:0";
+  private readonly data = mkdtempSync(join(tmpdir(), "bastide-e2e-"));
+  private server: ChildProcess | undefined;
+  private readonly bots: ChildProcess[] = [];
+
+  /** Starts on a free port, and after that on the same one. */
+  async start(): Promise<void> {
+    const { child, complaints } = this.launch(["serve", "--listen", this.address, ...WEB]);
+    this.server = child;
+    this.origin = await new Promise((listening, failed) => {
+      createInterface(child.stdout).once("line", listening);
+      child.once("error", failed);
+      child.once("exit", () => failed(new Error(`the server ended: ${complaints.join("")}`)));
+    });
+  }
+
+  /** Ends the server without warning. */
+  async crash(): Promise<void> {
+    await end(this.server);
+  }
+
+  startBot(name: string, ...more: string[]): void {
+    const command = ["bot", "carcassonne", "--model", "random", "--name", name, "--no-queue"];
+    this.bots.push(this.launch([...command, "--server", this.address, ...more]).child);
+  }
+
+  async grantAdmin(name: string): Promise<void> {
+    const command = ["admin", "grant", name, "--data", this.data];
+    await promisify(execFile)(BINARY, command, { env: ENVIRONMENT });
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.server, ...this.bots].map(end));
+    rmSync(this.data, { recursive: true, force: true });
+  }
+
+  private get address(): string {
+    return new URL(this.origin).host;
+  }
+
+  private launch(command: string[]) {
+    const child = spawn(BINARY, [...command, "--data", this.data], { env: ENVIRONMENT });
+    const complaints: string[] = [];
+    child.stderr.on("data", (chunk) => complaints.push(String(chunk)));
+    return { child, complaints };
+  }
+}
+
+async function end(child: ChildProcess | undefined): Promise<void> {
+  if (child?.kill("SIGKILL")) await once(child, "exit");
+}

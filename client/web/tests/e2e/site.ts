@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { Host } from "./host";
+import { Visitor } from "./visitor";
+
+const WAIT_MS = 20_000;
+
+function findChromium(): string {
+  const candidates = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
+  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!path) throw new Error("put chromium on the PATH, or name it in CHROMIUM");
+  return path;
+}
+
+/**
+ * A server and a browser for the tests of one file. A test fails if any of its pages logged an
+ * error, opened an alert or asked another host for anything.
+ */
+export function site() {
+  const host = new Host();
+  const visitors: Visitor[] = [];
+  let browser: Browser;
+
+  beforeAll(async () => {
+    [browser] = await Promise.all([
+      chromium.launch({ executablePath: findChromium() }),
+      host.start(),
+    ]);
+  });
+  afterEach(async () => {
+    const leaving = visitors.splice(0);
+    const faults = leaving.flatMap((visitor) => visitor.faults);
+    await Promise.all(leaving.map(({ page }) => page.context().close()));
+    expect(faults).toEqual([]);
+  });
+  afterAll(() => Promise.all([browser?.close(), host.stop()]));
+
+  /** Someone new, with a browser profile of their own, signed in as a guest at `path`. */
+  async function visit(path = "/", options: BrowserContextOptions = {}): Promise<Visitor> {
+    const context = await browser.newContext({
+      baseURL: host.origin,
+      viewport: { width: 1280, height: 800 },
+      reducedMotion: "reduce",
+      ...options,
+    });
+    context.setDefaultTimeout(WAIT_MS);
+    const visitor = new Visitor(await context.newPage(), host.origin);
+    visitors.push(visitor);
+    await visitor.open(path);
+    return visitor;
+  }
+
+  return { host, visit };
+}

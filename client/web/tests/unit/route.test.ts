@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { matchPath, parseRoute } from "../../src/state/route";
+
+const parse = (path: string) => parseRoute(new URL(path, "http://localhost"));
+
+test("a match's link leads back to the match and its code", () => {
+  for (const code of [null, "a&b=c #"]) {
+    expect(parse(matchPath("3k9d0v7qzm", code))).toEqual({ page: "match", id: "3k9d0v7qzm", code });
+  }
+});
+
+test("letter case and a trailing slash do not matter in a match's link", () => {
+  expect(parse("/m/3K9D0V7QZM/")).toMatchObject({ id: "3k9d0v7qzm" });
+});
+
+// The server hangs up on a message that it cannot parse, so such ids must never be sent.
+test.each(["/m/short", "/m/iiiiiiiiii", "/p/-1", "/p/99999999999999999999", "/nowhere"])(
+  "%s is no page",
+  (path) => expect(parse(path)).toEqual({ page: "unknown" }),
+);

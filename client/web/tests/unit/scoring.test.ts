@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { timeline } from "../../src/games/carcassonne/timeline";
+import { describeScoring, outvoted } from "../../src/games/carcassonne/wording";
+import type { Event, PlacedFollower, Scoring } from "../../src/generated/carcassonne";
+
+const knight: PlacedFollower = { seat: 0, x: 0, y: 1, kind: "city", at: "S" };
+const farmer: PlacedFollower = { seat: 1, x: 1, y: 0, kind: "field", at: "NNW" };
+const city: Scoring = {
+  kind: "city",
+  complete: true,
+  cells: [],
+  tiles: 2,
+  pennants: 0,
+  cities: 0,
+  points: 4,
+  seats: [0],
+  followers: [knight],
+};
+const farm: Scoring = {
+  ...city,
+  kind: "field",
+  complete: false,
+  cities: 1,
+  points: 3,
+  seats: [1],
+  followers: [farmer],
+};
+const events: Event[] = [
+  { drawn: { seat: 0, tile: "E" } },
+  { placed: { ...knight, tile: "E", rot: 2, follower: { kind: "city", at: "S" }, scored: [city] } },
+  { discarded: { seat: 1, tile: "C" } },
+  { placed: { ...farmer, tile: "U", rot: 0, follower: { kind: "field", at: "NNW" }, scored: [] } },
+  { final_scoring: { scored: [farm, farm] } },
+];
+const steps = timeline(
+  2,
+  events.map((happened, i) => ({ seq: i + 1, body: { happened } })),
+);
+
+test("a draw is no step, and each final score is one", () => {
+  const types = steps.map(({ deed }) => deed.type);
+  expect(types).toEqual(["start", "placed", "discarded", "placed", "final", "final"]);
+  expect(steps.map(({ scene }) => scene.tiles_left)).toEqual([71, 70, 69, 68, 68, 68]);
+});
+
+test("a follower that scores at once is back in hand at once", () => {
+  expect(steps[1]?.scene).toMatchObject({ scores: [4, 0], supply: [7, 7], followers: [] });
+});
+
+test("the final scoring pays and leaves the followers where they are", () => {
+  expect(steps[5]?.scene).toMatchObject({ scores: [4, 6], supply: [7, 6], followers: [farmer] });
+});
+
+test.each<[Partial<Scoring>, string]>([
+  [{}, "City: 2 tiles × 2"],
+  [{ tiles: 4, pennants: 1, points: 10 }, "City: (4 tiles + 1 pennant) × 2"],
+  [{ complete: false, tiles: 3, pennants: 2, points: 5 }, "Unfinished city: 3 tiles + 2 pennants"],
+  [{ kind: "road", tiles: 5, points: 5 }, "Road: 5 tiles"],
+  [{ kind: "cloister", tiles: 9, points: 9 }, "Cloister: itself + 8 neighbours"],
+  [{ kind: "field", cities: 2, points: 6 }, "Field: 2 finished cities × 3"],
+  [{ kind: "field", cities: 0, points: 0 }, "Field: 0 finished cities"],
+])("%j is explained as %s", (scoring, text) => {
+  expect(describeScoring({ ...city, ...scoring })).toBe(text);
+});
+
+test("a seat with followers and no points is outnumbered, once", () => {
+  expect(outvoted({ ...city, followers: [knight, farmer, farmer] })).toEqual([1]);
+});
