@@ -12,8 +12,10 @@ pub const REASONS_CHARS: usize = 1000;
 pub const MIN_TURN_MS: u32 = 100;
 /// The longest turn clock: a week.
 pub const MAX_TURN_MS: u32 = 7 * 24 * 60 * 60 * 1000;
-/// The most matches in one listing.
+/// The most matches, or bots, in one listing.
 pub const LISTED_MATCHES: usize = 200;
+/// The most of a player's own matches that the lobby lists besides those.
+pub const LISTED_OWN_MATCHES: usize = 2000;
 /// How many of a seat's latest proposal ids the post remembers.
 pub const REMEMBERED_PROPOSALS: usize = 64;
 /// How many of a log's latest entries a client can catch up on. From further back it gets a view.

@@ -1,1 +1,46 @@
-//! The Bastide server.
+//! The Bastide server. It hosts any [`Game`](bastide_protocol::Game) over QUIC, WebTransport and
+//! WebSocket, and announces nothing that its database has not committed.
+//!
+//! ```
+//! use bastide_protocol::test_game::Well;
+//! use bastide_server::{Config, Server};
+//!
+//! # #[tokio::main]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let data = tempfile::tempdir()?;
+//! let mut config = Config::default();
+//! config.listen.set_port(0);
+//!
+//! let server = Server::builder(config, data.path()).game::<Well>().start().await?;
+//! assert!(server.url().starts_with("http://127.0.0.1:"));
+//! server.shut_down(None).await;
+//! # Ok(())
+//! # }
+//! ```
+
+mod accounts;
+pub mod config;
+mod host;
+mod http;
+mod identity;
+mod lobby;
+mod mail;
+mod matchmaker;
+mod node;
+mod password;
+mod peer;
+mod presence;
+mod queue;
+mod rates;
+mod rating;
+mod rules;
+mod secret;
+mod server;
+mod session;
+mod store;
+mod text;
+mod transport;
+
+pub use config::{Config, ConfigError};
+pub use server::{Builder, Server, StartError, bare_endpoint};
+pub use store::{Archive, Database, MatchLog, Rows, StoreError};

@@ -1,0 +1,211 @@
+//! Signing up and in, passwords, bots' tokens, and what an admin does to accounts.
+
+use std::net::IpAddr;
+
+use bastide_protocol::{PlayerId, PlayerKind, Reason, Rejection, Reply, api::Profile};
+
+use crate::{
+    node::Node,
+    password,
+    presence::Account,
+    secret::Secret,
+    store::{Login, TokenId, rejection},
+    text,
+};
+
+const TOKENS_PER_MEMBER: usize = 100;
+
+/// An account that has been opened, with its token if that is new.
+pub(crate) type Opened = (Login, Option<Secret>);
+
+fn revoked() -> Rejection {
+    Reason::BadCredentials.because("the token is unknown, or has been revoked")
+}
+
+fn banned() -> Rejection {
+    Reason::Forbidden.because("an admin has banned this account")
+}
+
+fn wrong_password() -> Rejection {
+    Reason::BadCredentials.because("the name or the password is wrong")
+}
+
+fn welcome(login: Option<Login>) -> Result<Login, Rejection> {
+    let login = login.ok_or_else(revoked)?;
+    if login.banned { Err(banned()) } else { Ok(login) }
+}
+
+impl Node {
+    /// The account as it is now. Rights are read when they are used, so a change needs no new
+    /// connection.
+    pub async fn current(&self, who: &Account) -> Result<Login, Rejection> {
+        welcome(self.store.refresh(who.token).await.map_err(rejection)?)
+    }
+
+    pub async fn profile(&self, player: PlayerId) -> Result<Profile, Rejection> {
+        let profile = self.store.profile(player).await.map_err(rejection)?;
+        profile.ok_or_else(|| Reason::NotFound.because("there is no such player"))
+    }
+
+    pub async fn sign_up(
+        &self,
+        from: IpAddr,
+        name: &str,
+        is_bot: bool,
+    ) -> Result<Opened, Rejection> {
+        let (name, open) = (text::name(name)?, &self.config.accounts);
+        let kind = match is_bot {
+            true if open.bots => PlayerKind::Bot,
+            false if open.guests => PlayerKind::Guest,
+            true => return Err(Reason::Forbidden.because("here a bot needs a token from a member")),
+            false => return Err(Reason::Forbidden.because("this server takes no guests")),
+        };
+        self.rates.sign_ups.spend(&from.into())?;
+        let token = Secret::token();
+        Ok((self.store.sign_up(name, kind, token.hash()).await.map_err(rejection)?, Some(token)))
+    }
+
+    pub async fn sign_in(&self, token: Secret) -> Result<Login, Rejection> {
+        welcome(self.store.sign_in(token.hash()).await.map_err(rejection)?)
+    }
+
+    pub async fn rename(&self, who: &Account, name: &str) -> Result<Login, Rejection> {
+        let name = text::name(name)?;
+        self.rates.messages.spend(&who.player.id)?;
+        if !self.store.rename_guest(who.player.id, name).await.map_err(rejection)? {
+            return Err(Reason::Forbidden.because("only a guest can change their name"));
+        }
+        self.current(who).await
+    }
+
+    pub async fn register(
+        &self,
+        from: IpAddr,
+        who: Option<&Account>,
+        name: &str,
+        password: String,
+    ) -> Result<Opened, Rejection> {
+        if !self.config.accounts.registration {
+            return Err(Reason::Forbidden.because("registration is closed on this server"));
+        }
+        let name = text::name(name)?;
+        let guest = match who {
+            Some(who) => Some(self.current(who).await?),
+            None => None,
+        };
+        let guest = guest.filter(|login| login.player.kind == PlayerKind::Guest);
+        self.rates.passwords_from.spend(&from.into())?;
+        let (hash, token) = (password::hash(password).await?, Secret::token());
+        let login = self.store.register(guest.as_ref(), name, &hash, token.hash()).await;
+        let taken = || Reason::Taken.because("a member has that name already");
+        Ok((login.map_err(rejection)?.ok_or_else(taken)?, Some(token)))
+    }
+
+    /// The member whose password this is. Members' names are public, so an unknown one is refused
+    /// without the pretence of hashing.
+    async fn member(
+        &self,
+        from: IpAddr,
+        name: &str,
+        password: String,
+    ) -> Result<PlayerId, Rejection> {
+        let name = text::name(name).map_err(|_| wrong_password())?;
+        self.rates.passwords_from.spend(&from.into())?;
+        self.rates.passwords_for.spend(&text::login(name))?;
+        let (player, hash) =
+            self.store.member(name).await.map_err(rejection)?.ok_or_else(wrong_password)?;
+        password::verify(password, hash).await?.then_some(player).ok_or_else(wrong_password)
+    }
+
+    pub async fn log_in(
+        &self,
+        from: IpAddr,
+        name: &str,
+        password: String,
+    ) -> Result<Opened, Rejection> {
+        let (player, token) = (self.member(from, name, password).await?, Secret::token());
+        let login = self.store.new_token(player, token.hash()).await.map_err(rejection)?;
+        Ok((welcome(Some(login))?, Some(token)))
+    }
+
+    async fn as_member(&self, who: &Account) -> Result<Login, Rejection> {
+        let login = self.current(who).await?;
+        if login.player.kind != PlayerKind::Member {
+            return Err(Reason::Forbidden.because("that is for members; register first"));
+        }
+        Ok(login)
+    }
+
+    pub async fn change_password(
+        &self,
+        from: IpAddr,
+        who: &Account,
+        old: String,
+        new: String,
+    ) -> Result<(), Rejection> {
+        let player = self.member(from, &self.as_member(who).await?.player.name, old).await?;
+        let hash = password::hash(new).await?;
+        self.store.set_password(player, &hash, Some(who.token)).await.map_err(rejection)
+    }
+
+    pub async fn create_token(&self, who: &Account, bot: &str) -> Result<Reply, Rejection> {
+        let (bot, owner) = (text::name(bot)?, self.as_member(who).await?.player.id);
+        self.rates.messages.spend(&owner)?;
+        if self.store.bot_tokens(owner).await.map_err(rejection)?.len() >= TOKENS_PER_MEMBER {
+            let why =
+                format_args!("a member may have {TOKENS_PER_MEMBER} tokens; revoke one first");
+            return Err(Reason::Limit.because(why));
+        }
+        let secret = Secret::token();
+        let token = self.store.bot_token(owner, bot, secret.hash()).await.map_err(rejection)?;
+        Ok(Reply::Token { token, secret: secret.0 })
+    }
+
+    pub async fn revoke(&self, who: &Account, token: TokenId) -> Result<(), Rejection> {
+        let found = self.store.revoke(who.player.id, token).await.map_err(rejection)?;
+        found.then_some(()).ok_or_else(|| Reason::NotFound.because("you have no such token"))
+    }
+
+    /// Checks that `who` is an admin, and that `player` is someone else.
+    async fn discipline(&self, who: &Account, player: PlayerId) -> Result<(), Rejection> {
+        if !self.current(who).await?.admin {
+            return Err(Reason::Forbidden.because("only an admin may do that"));
+        }
+        if player == who.player.id {
+            return Err(Reason::Invalid.because("an admin cannot mute or ban themselves"));
+        }
+        self.profile(player).await.map(drop)
+    }
+
+    pub async fn mute(
+        &self,
+        who: &Account,
+        player: PlayerId,
+        muted: bool,
+    ) -> Result<(), Rejection> {
+        self.discipline(who, player).await?;
+        tracing::info!(admin = %who.player.id, %player, muted, "muting");
+        self.store.set_muted(player, muted).await.map_err(rejection)
+    }
+
+    pub async fn ban(
+        &self,
+        who: &Account,
+        player: PlayerId,
+        banned: bool,
+    ) -> Result<(), Rejection> {
+        self.discipline(who, player).await?;
+        tracing::info!(admin = %who.player.id, %player, banned, "banning");
+        self.store.set_banned(player, banned).await.map_err(rejection)
+    }
+
+    /// Ends the connections of revoked tokens and banned accounts. It goes by the database, so it
+    /// also catches what the command line did there.
+    pub async fn shut_out(&self) {
+        // If the database is away, the next round makes up for this one.
+        for (player, token) in self.store.shut_out().await.unwrap_or_default() {
+            let why = if token.is_some() { revoked() } else { banned() };
+            self.presence.of(player, token).iter().for_each(|peer| peer.dismiss(why.clone()));
+        }
+    }
+}

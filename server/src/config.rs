@@ -1,0 +1,234 @@
+//! What a host can set. Every field is a key of the TOML file.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+};
+
+use bastide_protocol::limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS};
+use serde::Deserialize;
+
+/// A server's settings.
+#[derive(Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The address for both UDP and TCP. Port 0 picks a free one.
+    pub listen: SocketAddr,
+    /// `HOST:PORT` by which people reach the server, if that is not `listen`.
+    pub advertise: Option<String>,
+    /// The folder for the server's key and its SQLite file.
+    pub data: Option<PathBuf>,
+    /// `postgres://…` or `sqlite:PATH`, in place of the file in the data folder.
+    pub database: Option<String>,
+    /// How many house bots the program that starts the server should run.
+    pub house_bots: u32,
+    /// Origins besides the server's own whose pages may connect, such as `https://example.org`.
+    pub origins: Vec<String>,
+    /// A certificate of the host's, in place of the server's own key.
+    pub tls: Option<Tls>,
+    /// Who may come in.
+    pub accounts: Accounts,
+    /// Clocks and logs.
+    pub matches: Matches,
+    /// Counts and rates.
+    pub limits: Limits,
+}
+
+/// PEM files.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tls {
+    /// The chain, with the server's certificate first.
+    pub certificate: PathBuf,
+    /// Its private key.
+    pub key: PathBuf,
+}
+
+/// Which new accounts may be made. Those that exist are not affected.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Accounts {
+    /// Guests.
+    pub guests: bool,
+    /// Members.
+    pub registration: bool,
+    /// Bots that belong to no member.
+    pub bots: bool,
+}
+
+/// Clocks and logs.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Matches {
+    /// The time for each turn, where the creator names none.
+    pub turn_ms: u32,
+    /// The timeouts in a row that forfeit a seat.
+    pub forfeit_after: NonZeroU32,
+    /// A match that has not filled in this time is aborted.
+    pub waiting_ms: u32,
+    /// Added to each running clock after a restart, for the players to reconnect in.
+    pub resume_grace_ms: u32,
+    /// The wait for a quick match after which a bot is offered.
+    pub bot_offer_ms: u32,
+    /// Of a log that has snapshots, entries further back than this are deleted.
+    pub log_entries_kept: u32,
+}
+
+/// Counts and rates. A rate's whole allowance may be used at once.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Open connections.
+    pub connections: NonZeroU32,
+    /// Matches that are not over.
+    pub matches: NonZeroU32,
+    /// Of those, how many one player may have created.
+    pub matches_per_player: NonZeroU32,
+    /// Matches that one connection follows.
+    pub follows_per_connection: NonZeroU32,
+    /// A connection is dropped when this much is waiting to be sent to it.
+    pub backlog_bytes: NonZeroU32,
+    /// Requests on one connection.
+    pub requests_per_second: NonZeroU32,
+    /// New accounts from one address.
+    pub sign_ups_per_minute: NonZeroU32,
+    /// Passwords tried or set, from one address and for one name.
+    pub passwords_per_minute: NonZeroU32,
+    /// Chat lines, letters and invitations from one player.
+    pub messages_per_minute: NonZeroU32,
+    /// Requests to the HTTP API from one address.
+    pub api_requests_per_second: NonZeroU32,
+}
+
+const fn at_most(count: u32) -> NonZeroU32 {
+    NonZeroU32::new(count).expect("a default limit is not 0")
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 7420).into(),
+            advertise: None,
+            data: None,
+            database: None,
+            house_bots: 3,
+            origins: Vec::new(),
+            tls: None,
+            accounts: Accounts::default(),
+            matches: Matches::default(),
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Default for Accounts {
+    fn default() -> Self {
+        Self { guests: true, registration: true, bots: true }
+    }
+}
+
+impl Default for Matches {
+    fn default() -> Self {
+        Self {
+            turn_ms: 120_000,
+            forfeit_after: at_most(3),
+            waiting_ms: 3_600_000,
+            resume_grace_ms: 10_000,
+            bot_offer_ms: 10_000,
+            log_entries_kept: 100_000,
+        }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            connections: at_most(20_000),
+            matches: at_most(20_000),
+            matches_per_player: at_most(1000),
+            follows_per_connection: at_most(4096),
+            backlog_bytes: at_most(4 << 20),
+            requests_per_second: at_most(20_000),
+            sign_ups_per_minute: at_most(300),
+            passwords_per_minute: at_most(20),
+            messages_per_minute: at_most(60),
+            api_requests_per_second: at_most(200),
+        }
+    }
+}
+
+/// Settings that cannot be used. The message names the key.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(String);
+
+impl Config {
+    /// The settings in a TOML file's `text`. Its relative paths start from `folder`.
+    pub fn from_toml(text: &str, folder: &Path) -> Result<Self, ConfigError> {
+        let mut config: Self = toml::from_str(text).map_err(|why| ConfigError(why.to_string()))?;
+        let files = config.tls.iter_mut().flat_map(|tls| [&mut tls.certificate, &mut tls.key]);
+        files.chain(&mut config.data).for_each(|path| *path = folder.join(&*path));
+        config.check()?;
+        Ok(config)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+        let bad_origin = |origin: &&String| crate::transport::parse_origin(origin).is_none();
+        let bad_address =
+            |address: &&String| address.contains('/') || bad_origin(&&format!("http://{address}"));
+        Err(ConfigError(if !(MIN_TURN_MS..=MAX_TURN_MS).contains(&self.matches.turn_ms) {
+            format!("matches.turn_ms must be from {MIN_TURN_MS} to {MAX_TURN_MS}")
+        } else if (self.matches.log_entries_kept as usize) < CATCH_UP_ENTRIES {
+            format!("matches.log_entries_kept must be at least {CATCH_UP_ENTRIES}")
+        } else if let Some(origin) = self.origins.iter().find(bad_origin) {
+            format!("origins: {origin:?} is not an origin such as \"https://example.org\"")
+        } else if let Some(address) = self.advertise.iter().find(bad_address) {
+            format!("advertise: {address:?} is not HOST:PORT")
+        } else {
+            return Ok(());
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Config, String> {
+        Config::from_toml(text, Path::new("etc")).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_file_from_windows_reads_like_a_clean_one() {
+        let config = read("\u{feff}house_bots = 1\r\n\r\n[matches]\r\nturn_ms = 5000\r\n").unwrap();
+        assert_eq!((config.house_bots, config.matches.turn_ms), (1, 5000));
+        assert_eq!(config.matches.forfeit_after.get(), 3);
+    }
+
+    #[test]
+    fn paths_start_from_the_files_folder() {
+        let config = read("data = 'kept'\n[tls]\ncertificate = 'a.pem'\nkey = 'b.pem'").unwrap();
+        assert_eq!(config.data.unwrap(), Path::new("etc/kept"));
+        assert_eq!(config.tls.unwrap().key, Path::new("etc/b.pem"));
+    }
+
+    #[test]
+    fn a_bad_setting_is_named() {
+        for (text, named) in [
+            ("Listen = '127.0.0.1:1'", "unknown field `Listen`"),
+            ("[matches]\nturn_ms = 1", "matches.turn_ms"),
+            ("[limits]\nconnections = 0", "connections"),
+            ("origins = ['example.org']", "origins"),
+            ("advertise = 'http://example.org'", "advertise"),
+        ] {
+            let error = read(text).err().unwrap();
+            assert!(error.contains(named), "{error}");
+        }
+    }
+}

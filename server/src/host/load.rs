@@ -1,0 +1,76 @@
+//! Brings a match back from the store.
+
+use std::{sync::Arc, time::Duration};
+
+use bastide_protocol::{MatchId, Reason, Rejection, Seq, Status, limits::CATCH_UP_ENTRIES};
+
+use super::{Allowance, Host, Origin, players, registry::Inbox};
+use crate::{
+    node::Node,
+    store::{Record, rejection},
+};
+
+const RETRY: Duration = Duration::from_millis(500);
+
+/// The whole life of a host.
+pub(super) async fn host(node: Arc<Node>, match_id: MatchId, origin: Origin, mut inbox: Inbox) {
+    let resumed = match origin {
+        Origin::Created { record, allowance, guests } => {
+            return Host::new(node, *record, guests).run(inbox, Some(allowance)).await;
+        }
+        Origin::Resumed => true,
+        Origin::Asked => false,
+    };
+    let failure = loop {
+        match Box::pin(load(&node, match_id)).await {
+            Ok(host) => {
+                let info = &host.record.info;
+                let counted =
+                    (!info.status.is_over()).then(|| Allowance::granted(&node, info.creator));
+                return host.run(inbox, counted).await;
+            }
+            // Nobody else may ever ask for it, and its clocks must run.
+            Err(passing)
+                if resumed && passing.retry_after_ms.is_some() && !node.stop.is_cancelled() =>
+            {
+                while let Ok(order) = inbox.orders.try_recv() {
+                    order.answer.give(Err(passing.clone()));
+                }
+                tokio::time::sleep(RETRY).await;
+            }
+            Err(failure) => break failure,
+        }
+    };
+    if resumed {
+        tracing::warn!("the match is not resumed: {failure}");
+    }
+    inbox.close();
+    while let Some(order) = inbox.orders.recv().await {
+        order.answer.give(Err(failure.clone()));
+    }
+}
+
+async fn load(node: &Arc<Node>, match_id: MatchId) -> Result<Host, Rejection> {
+    let (store, mut record) = (&node.store, node.record(match_id).await?);
+    if record.game_version > node.rules(&record.info.game)?.version() {
+        return Err(Reason::Version.because("a newer release of the server played this match"));
+    }
+    if !record.info.status.is_over() {
+        // What was read before the old owner was fenced off may not be all that it wrote.
+        let epoch = store.take_over(match_id).await.map_err(rejection)?;
+        record = Record { epoch, ..node.record(match_id).await? };
+    }
+    let guests = match record.rematch_of.filter(|_| record.info.status == Status::Waiting) {
+        Some(earlier) => Some(players(&node.record(earlier).await?.info)),
+        None => None,
+    };
+    if record.info.seed_hash.is_none() {
+        return Ok(Host::new(node.clone(), record, guests));
+    }
+    let snapshot = store.snapshot(match_id).await.map_err(rejection)?;
+    let after = snapshot.as_ref().map_or(0, |it| it.seq.0.saturating_sub(CATCH_UP_ENTRIES as u64));
+    let entries = store.entries(match_id, Seq(after), u32::MAX).await.map_err(rejection)?;
+    let mut host = Host::new(node.clone(), record, guests);
+    host.guarded(|host| host.recover(snapshot, entries));
+    Ok(host)
+}

@@ -1,0 +1,244 @@
+//! The task that owns one match. It carries orders to the post, the post's commits to the store,
+//! and what is committed to the followers.
+
+mod clock;
+mod followers;
+mod load;
+mod order;
+mod registry;
+mod seats;
+mod storing;
+
+use std::{
+    collections::VecDeque,
+    future::pending,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::Duration,
+};
+
+use bastide_protocol::{
+    Payload, PlayerId, PostError, Proposal, Reason, Rejection, RuleError, Seq, Snapshot, Status,
+};
+use clock::MatchClock;
+use followers::Follower;
+pub(crate) use order::{Action, Order, SeatingAction, admits, belongs, no_such_match, players};
+use registry::Inbox;
+pub(crate) use registry::{Allowance, Hosts, Origin};
+use storing::Flight;
+use tokio::time::{Instant, sleep_until};
+
+use crate::{
+    node::{Node, STOPPING, unavailable},
+    peer::Answer,
+    rules::AnyPost,
+    store::{self, Record, StoredEntry},
+    text,
+};
+
+/// Requests are refused while this many wait for one match's commit.
+const WAITING_REQUESTS: usize = 1024;
+
+struct Host {
+    node: Arc<Node>,
+    /// The match as it is committed.
+    record: Record,
+    /// The only players who may sit, if the seats are kept for some.
+    guests: Option<Vec<PlayerId>>,
+    post: Option<Box<dyn AnyPost>>,
+    clock: MatchClock,
+    /// When it is given up, if it is still waiting then.
+    expires: Duration,
+    followers: Vec<Follower>,
+    /// The write that is with the store.
+    flight: Option<Flight>,
+    /// Seating actions that wait for it.
+    deferred: VecDeque<(SeatingAction, Answer)>,
+    /// Proposals that are in the log, and are answered when it is committed that far.
+    accepted: Vec<(Seq, Answer)>,
+    /// Why it is to be aborted at the next chance.
+    doom: Option<String>,
+    /// Why this host can do no more for it.
+    lost: Option<Rejection>,
+    compacted: Seq,
+}
+
+impl Host {
+    fn new(node: Arc<Node>, record: Record, guests: Option<Vec<PlayerId>>) -> Self {
+        let settings = &node.config.matches;
+        let age_ms = store::now_ms().saturating_sub(record.info.created_at_ms);
+        let left_ms = u64::from(settings.waiting_ms).saturating_sub(age_ms);
+        Self {
+            expires: Duration::from_millis(left_ms),
+            node,
+            record,
+            guests,
+            post: None,
+            clock: MatchClock::new(),
+            followers: Vec::new(),
+            flight: None,
+            deferred: VecDeque::new(),
+            accepted: Vec::new(),
+            doom: None,
+            lost: None,
+            compacted: Seq(0),
+        }
+    }
+
+    fn recover(
+        &mut self,
+        snapshot: Option<Snapshot>,
+        entries: Vec<StoredEntry>,
+    ) -> Result<(), RuleError> {
+        let rules = self.node.rules(&self.record.info.game).map_err(RuleError::new)?;
+        let mut post = rules.recover(&self.record, snapshot.as_ref(), entries, self.clock.now())?;
+        post.delay(Duration::from_millis(self.node.config.matches.resume_grace_ms.into()));
+        self.post = Some(post);
+        Ok(())
+    }
+
+    /// Runs `step`, in which the game's code may fail or panic. That dooms this match alone.
+    fn guarded(&mut self, step: impl FnOnce(&mut Self) -> Result<(), RuleError>) {
+        let cause = match catch_unwind(AssertUnwindSafe(|| step(self))) {
+            Ok(Ok(())) => return,
+            Ok(Err(fault)) => fault.to_string(),
+            Err(panic) => (panic.downcast_ref::<String>().map(String::as_str))
+                .or(panic.downcast_ref::<&str>().copied())
+                .map_or("a panic".into(), |message| format!("a panic: {message}")),
+        };
+        tracing::error!("the game failed: {cause}");
+        self.post = None;
+        self.doom = Some("the game failed on the server".into());
+    }
+
+    async fn run(mut self, mut inbox: Inbox, allowance: Option<Allowance>) {
+        let mut outage = self.node.committer.outage();
+        self.set_paused(*outage.borrow_and_update());
+        let stop = self.node.stop.clone().cancelled_owned();
+        let timer = sleep_until(Instant::now());
+        tokio::pin!(stop, timer);
+        let mut stopping = false;
+        loop {
+            while !stopping && self.can_advance() {
+                self.guarded(Self::advance);
+                if self.doom.is_none() {
+                    break;
+                }
+            }
+            let done = stopping || self.lost.is_some() || self.record.info.status.is_over();
+            if done && self.flight.is_none() {
+                break;
+            }
+            let alarm = self.next_alarm().and_then(|time| self.clock.when(time));
+            if let Some(alarm) = alarm.filter(|&alarm| alarm != timer.deadline()) {
+                timer.as_mut().reset(alarm);
+            }
+            let receipt = async {
+                match &mut self.flight {
+                    Some(flight) => (&mut flight.receipt).await,
+                    None => pending().await,
+                }
+            };
+            tokio::select! {
+                biased;
+                Ok(()) = outage.changed() => self.set_paused(*outage.borrow_and_update()),
+                receipt = receipt => self.guarded(|host| host.land(receipt.ok())),
+                () = &mut timer, if alarm.is_some() && !stopping => self.guarded(Self::handle_time),
+                Some(order) = inbox.orders.recv(), if !stopping => self.guarded(|host| host.handle(order)),
+                () = &mut stop, if !stopping => stopping = true,
+            }
+        }
+        drop(allowance);
+        inbox.close();
+        let stopped = (!self.record.info.status.is_over()).then(|| unavailable(STOPPING));
+        let refusal = self.lost.take().or(stopped);
+        let deferred = std::mem::take(&mut self.deferred).into_iter();
+        let mut left = deferred.map(|(it, answer)| Order { action: Action::Seating(it), answer });
+        while let Some(order) = match left.next() {
+            Some(order) => Some(order),
+            None => inbox.orders.recv().await,
+        } {
+            match &refusal {
+                Some(refusal) => order.answer.give(Err(refusal.clone())),
+                None => self.guarded(|host| host.handle(order)),
+            }
+        }
+        let refusal = refusal.unwrap_or_else(over);
+        self.accepted.drain(..).for_each(|(_, answer)| answer.give(Err(refusal.clone())));
+    }
+
+    fn can_advance(&self) -> bool {
+        self.flight.is_none() && self.lost.is_none() && !self.record.info.status.is_over()
+    }
+
+    fn next_alarm(&self) -> Option<Duration> {
+        match (self.record.info.status, &self.post) {
+            _ if self.doom.is_some() => None,
+            (Status::Running, Some(post)) => post.poll_timeout(),
+            (Status::Waiting, None) if self.flight.is_none() => Some(self.expires),
+            _ => None,
+        }
+    }
+
+    fn handle_time(&mut self) -> Result<(), RuleError> {
+        match &mut self.post {
+            Some(post) => post.handle_time(self.clock.now())?,
+            None => self.doom = Some("its seats were not filled in time".into()),
+        }
+        Ok(())
+    }
+
+    fn set_paused(&mut self, outage: Option<&str>) {
+        let outage = outage.filter(|_| !self.record.info.status.is_over());
+        if self.record.info.paused.as_deref() != outage {
+            self.record.info.paused = outage.map(String::from);
+            self.clock.set_paused(outage.is_some());
+            self.describe();
+            // The clocks that followers have been counting down are wrong now.
+            self.guarded(|host| host.announce(true));
+        }
+    }
+
+    fn handle(&mut self, Order { action, answer }: Order) -> Result<(), RuleError> {
+        let busy = || unavailable("the match is waiting for its store");
+        match action {
+            Action::Follow { peer, who, follow } => {
+                self.follow(peer, who.as_deref(), follow, answer)?
+            }
+            Action::Unfollow { peer, seat } => self.unfollow(peer, seat, answer),
+            _ if self.accepted.len() + self.deferred.len() >= WAITING_REQUESTS => {
+                answer.give(Err(busy()))
+            }
+            Action::Propose { player, proposal } => match self.propose(player, proposal) {
+                Ok(seq) => {
+                    self.accepted.push((seq, answer));
+                    self.answer_accepted();
+                }
+                Err(PostError::Rejected(rejection)) => answer.give(Err(rejection)),
+                Err(PostError::Fault(fault)) => return Err(fault),
+            },
+            Action::Seating(action) if self.record.info.status.is_over() => {
+                self.reseat(action, answer)?
+            }
+            Action::Seating(action) => self.deferred.push_back((action, answer)),
+        }
+        Ok(())
+    }
+
+    fn propose(&mut self, player: PlayerId, proposal: Proposal<Payload>) -> Result<Seq, PostError> {
+        self.held(Some(player), proposal.seat)?;
+        proposal.reasons.as_deref().map_or(Ok(()), text::reasons)?;
+        match (self.record.info.status, &mut self.post) {
+            (Status::Waiting, _) => {
+                Err(Reason::NotRunning.because("the match has not started").into())
+            }
+            // A finished match still knows its last proposals, should one be repeated.
+            (Status::Running | Status::Finished, Some(post)) => post.propose(proposal),
+            _ => Err(over().into()),
+        }
+    }
+}
+
+fn over() -> Rejection {
+    Reason::NotRunning.because("the match is over")
+}

@@ -1,0 +1,56 @@
+//! What a host can be asked.
+
+use std::sync::Arc;
+
+use bastide_protocol::{Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat};
+
+use crate::{
+    peer::{Answer, Peer, PeerId},
+    presence::Account,
+    secret,
+};
+
+pub(crate) struct Order {
+    pub action: Action,
+    pub answer: Answer,
+}
+
+pub(crate) enum Action {
+    Follow { peer: Arc<Peer>, who: Option<Arc<Account>>, follow: Follow },
+    Unfollow { peer: PeerId, seat: Option<Seat> },
+    Propose { player: PlayerId, proposal: Proposal<Payload> },
+    Seating(SeatingAction),
+}
+
+/// An action that changes seats or status. These are done one at a time, each with its commit.
+pub(crate) enum SeatingAction {
+    Join { who: Arc<Account>, seat: Option<Seat>, code: Option<String> },
+    Leave { player: PlayerId, seat: Seat, resign: bool },
+    Abort { player: PlayerId, admin: bool },
+}
+
+pub(crate) fn players(info: &MatchInfo) -> Vec<PlayerId> {
+    info.seats.iter().map(|occupant| occupant.player.id).collect()
+}
+
+/// Whether `player` made the match or sits in it.
+pub(crate) fn belongs(info: &MatchInfo, player: PlayerId) -> bool {
+    info.creator == player || info.seats.iter().any(|occupant| occupant.player.id == player)
+}
+
+/// The one rule for who may see or join a match.
+pub(crate) fn admits(
+    info: &MatchInfo,
+    player: Option<PlayerId>,
+    code: Option<&str>,
+) -> Result<(), Rejection> {
+    let Some(own) = &info.code else { return Ok(()) };
+    if secret::opens(code, own) || player.is_some_and(|player| belongs(info, player)) {
+        return Ok(());
+    }
+    Err(Reason::CodeNeeded.because("this match is private, and needs its invitation code"))
+}
+
+pub(crate) fn no_such_match() -> Rejection {
+    Reason::NotFound.because("there is no such match")
+}

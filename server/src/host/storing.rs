@@ -1,0 +1,181 @@
+//! A host's writes: one at a time, and nothing is told until the store has it.
+
+use bastide_protocol::{Reason, Reply, RuleError, Seq, Status};
+
+use super::Host;
+use crate::{
+    node::{STOPPING, unavailable},
+    peer::Answer,
+    store::{Change, Receipt, Write, WriteError},
+};
+
+pub(super) struct Flight {
+    pub receipt: Receipt,
+    /// What the request that caused it is told once it has landed.
+    reply: Option<(Answer, Reply)>,
+    aborts: bool,
+}
+
+impl Host {
+    /// Starts the next write, if there is anything to write.
+    pub(super) fn advance(&mut self) -> Result<(), RuleError> {
+        if let Some(reason) = self.doom.take() {
+            return self.launch(vec![Change::Aborted { reason }], None);
+        }
+        while self.flight.is_none()
+            && let Some((action, answer)) = self.deferred.pop_front()
+        {
+            self.reseat(action, answer)?;
+        }
+        if self.flight.is_none() { self.launch(Vec::new(), None) } else { Ok(()) }
+    }
+
+    /// Sends `changes` to the store, together with whatever the post has waiting.
+    pub(super) fn launch(
+        &mut self,
+        changes: Vec<Change>,
+        reply: Option<(Answer, Reply)>,
+    ) -> Result<(), RuleError> {
+        let aborts = changes.iter().any(|change| matches!(change, Change::Aborted { .. }));
+        let mut write = Write { changes, ..Write::new(self.record.info.id, self.record.epoch) };
+        let logged = match &mut self.post {
+            Some(post) if !aborts => post.poll_commit(&mut write)?,
+            _ => false,
+        };
+        if let Some(snapshot) = &write.snapshot {
+            let kept = u64::from(self.node.config.matches.log_entries_kept);
+            let upto = Seq(snapshot.seq.0.saturating_sub(kept));
+            if upto.0 >= self.compacted.0 + kept / 8 {
+                self.compacted = upto;
+                write.changes.push(Change::Compacted { upto });
+            }
+        }
+        if logged || !write.changes.is_empty() {
+            self.flight =
+                Some(Flight { receipt: self.node.committer.submit(write), reply, aborts });
+        }
+        Ok(())
+    }
+
+    /// Takes the store's verdict, which is `None` if the store has stopped.
+    pub(super) fn land(
+        &mut self,
+        verdict: Option<Result<Vec<Change>, WriteError>>,
+    ) -> Result<(), RuleError> {
+        let Some(Flight { reply, aborts, .. }) = self.flight.take() else { return Ok(()) };
+        let refusal = match verdict {
+            Some(Ok(changes)) => return self.stored(changes, reply),
+            Some(Err(WriteError::Refused(cause))) => {
+                tracing::error!("the database refused a write: {cause}");
+                let refusal = Reason::Internal.because("the database refused the request");
+                self.post = None;
+                if aborts {
+                    self.lost = Some(refusal.clone());
+                } else if self.record.info.status == Status::Running {
+                    self.doom = Some("the database refused its log".into());
+                }
+                refusal
+            }
+            Some(Err(WriteError::Fenced)) => {
+                tracing::warn!("the match has another owner now");
+                self.lost.insert(unavailable("the match has moved")).clone()
+            }
+            None => self.lost.insert(unavailable(STOPPING)).clone(),
+        };
+        if let Some((answer, _)) = reply {
+            answer.give(Err(refusal));
+        }
+        if let Some(lost) = &self.lost {
+            // Connecting again is how a client finds the match's new host.
+            self.followers.drain(..).for_each(|follower| follower.peer.dismiss(lost.clone()));
+        }
+        Ok(())
+    }
+
+    fn stored(
+        &mut self,
+        changes: Vec<Change>,
+        reply: Option<(Answer, Reply)>,
+    ) -> Result<(), RuleError> {
+        let mut changed = false;
+        let mut vacated = None;
+        for change in changes {
+            changed |= !matches!(change, Change::Compacted { .. });
+            if let Change::Unseated(seat) = change {
+                vacated = Some(seat);
+            }
+            self.absorb(change);
+        }
+        if let Some(post) = &mut self.post {
+            post.handle_committed(self.clock.now());
+        }
+        // Followers learn that a match is over only when they have its last entries, and of all
+        // else before the entries that depend on it.
+        let is_over = self.record.info.status.is_over();
+        if changed && !is_over {
+            self.describe();
+        }
+        let announced = self.announce(self.record.info.status == Status::Aborted);
+        if is_over {
+            self.describe();
+        }
+        if vacated.is_some() {
+            self.drop_followers(|follower| follower.viewer.seat == vacated);
+        }
+        self.answer_accepted();
+        if let Some((answer, reply)) = reply {
+            answer.give(Ok(reply));
+        }
+        announced
+    }
+
+    pub(super) fn answer_accepted(&mut self) {
+        let committed = self.post.as_ref().map_or(Seq(0), |post| post.committed());
+        let durable = self.accepted.extract_if(.., |(seq, _)| *seq <= committed);
+        durable.for_each(|(seq, answer)| answer.give(Ok(Reply::Accepted(seq))));
+    }
+
+    /// Brings the description of the match past a change that is committed.
+    fn absorb(&mut self, change: Change) {
+        let info = &mut self.record.info;
+        match change {
+            Change::Seated(occupant) => {
+                let place = info.seats.partition_point(|other| other.seat < occupant.seat);
+                info.seats.insert(place, occupant);
+            }
+            Change::Unseated(seat) => info.seats.retain(|occupant| occupant.seat != seat),
+            Change::Retired { seat, .. } if self.record.open_seats => {
+                info.seats.retain(|occupant| occupant.seat != seat);
+            }
+            Change::Retired { seat, why } => {
+                let occupant = info.seats.iter_mut().filter(|occupant| occupant.seat == seat);
+                occupant.for_each(|occupant| occupant.retired = Some(why));
+            }
+            Change::Started { seed_hash, unrated } => {
+                (info.status, info.seed_hash, info.unrated) =
+                    (Status::Running, Some(seed_hash), unrated);
+                tracing::debug!("started");
+            }
+            Change::Finished { standings, ratings } => {
+                (info.status, info.paused) = (Status::Finished, None);
+                for occupant in &mut info.seats {
+                    let standing = standings.iter().find(|standing| standing.seat == occupant.seat);
+                    (occupant.score, occupant.rank) =
+                        standing.map(|it| (it.score, it.rank)).unzip();
+                    if let Some(&(_, before, after)) =
+                        ratings.iter().find(|it| it.0 == occupant.seat)
+                    {
+                        (occupant.rating, occupant.new_rating) = (before, Some(after));
+                    }
+                }
+                tracing::debug!("finished");
+            }
+            Change::Aborted { reason } => {
+                tracing::info!("aborted: {reason}");
+                (info.status, info.paused, info.abort_reason) =
+                    (Status::Aborted, None, Some(reason));
+            }
+            Change::Created(_) | Change::Compacted { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! The read-only JSON API.
+
+use std::{net::SocketAddr, sync::Arc};
+
+use axum::{
+    Json, Router,
+    extract::{ConnectInfo, FromRequestParts, Path, Query, Request, State},
+    http::{HeaderValue, header, request::Parts},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use bastide_protocol::{
+    MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
+    api::{LogEntry, LogPage, Profile, Rated, ServerInfo},
+    limits::LISTED_MATCHES,
+};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use super::Refusal;
+use crate::{host::admits, node::Node, secret::Secret, store::Filter, text};
+
+const DEFAULT_LISTED: usize = 50;
+const LOG_PAGE_ENTRIES: u32 = 1000;
+
+type Shared = State<Arc<Node>>;
+type Answer<T> = Result<Json<T>, Refusal>;
+
+pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
+    Router::new()
+        .route("/server", get(server))
+        .route("/matches", get(matches))
+        .route("/matches/{id}", get(one_match))
+        .route("/matches/{id}/log", get(log))
+        .route("/players", get(players))
+        .route("/players/{id}", get(profile))
+        .route("/leaderboards/{game}", get(leaderboard))
+        .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
+        .layer(middleware::from_fn_with_state(node.clone(), metered))
+}
+
+async fn metered(
+    State(node): Shared,
+    ConnectInfo(from): ConnectInfo<SocketAddr>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut response = match node.rates.api.spend(&from.ip().into()) {
+        Ok(()) => next.run(request).await,
+        Err(rejection) => Refusal::from(rejection).into_response(),
+    };
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    response
+}
+
+/// The path's parameters and the query, refused in the API's own form if they cannot be read.
+struct Asked<P, Q>(P, Q);
+
+impl<P: DeserializeOwned + Send, Q: DeserializeOwned, S: Sync + Send> FromRequestParts<S>
+    for Asked<P, Q>
+{
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        let invalid = |why: String| Reason::Invalid.because(why);
+        let path =
+            Path::from_request_parts(parts, state).await.map_err(|it| invalid(it.body_text()))?;
+        let query = Query::try_from_uri(&parts.uri).map_err(|it| invalid(it.body_text()))?;
+        Ok(Self(path.0, query.0))
+    }
+}
+
+#[derive(Deserialize)]
+struct Nothing {}
+
+/// The player whose token the request bears, if it bears one.
+struct Viewer(Option<PlayerId>);
+
+impl FromRequestParts<Arc<Node>> for Viewer {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self, Refusal> {
+        let given = parts
+            .headers
+            .get(header::AUTHORIZATION)
+            .and_then(|it| it.to_str().ok()?.split_once(' '));
+        Ok(Self(match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
+            Some((_, token)) => Some(node.sign_in(Secret(token.into())).await?.player.id),
+            None => None,
+        }))
+    }
+}
+
+async fn server(State(node): Shared) -> Json<ServerInfo> {
+    Json(ServerInfo {
+        version: env!("CARGO_PKG_VERSION").into(),
+        games: node.game_infos(),
+        registration: node.config.accounts.registration,
+        guests: node.config.accounts.guests,
+        certificate_hashes: node.identity.browser_hashes(time::OffsetDateTime::now_utc()),
+    })
+}
+
+#[derive(Deserialize)]
+struct Listing {
+    game: Option<String>,
+    status: Option<Status>,
+    player: Option<PlayerId>,
+    before: Option<MatchId>,
+    limit: Option<usize>,
+}
+
+async fn matches(
+    State(node): Shared,
+    Viewer(viewer): Viewer,
+    Asked(Nothing {}, listing): Asked<Nothing, Listing>,
+) -> Answer<Vec<MatchInfo>> {
+    let Listing { game, status, player, before, limit } = listing;
+    game.as_deref().map(|game| node.rules(game)).transpose()?;
+    let limit = limit.unwrap_or(DEFAULT_LISTED).min(LISTED_MATCHES);
+    let filter = Filter { game, status, player, before, viewer, limit, in_play: false };
+    Ok(Json(node.store.matches(filter).await?))
+}
+
+#[derive(Deserialize)]
+struct Reading {
+    code: Option<String>,
+    #[serde(default)]
+    after: Seq,
+}
+
+async fn one_match(
+    State(node): Shared,
+    Viewer(viewer): Viewer,
+    Asked(id, reading): Asked<MatchId, Reading>,
+) -> Answer<MatchInfo> {
+    let mut info = node.record(id).await?.info;
+    admits(&info, viewer, reading.code.as_deref())?;
+    info.paused =
+        node.committer.outage().borrow().filter(|_| !info.status.is_over()).map(String::from);
+    Ok(Json(info))
+}
+
+async fn log(
+    State(node): Shared,
+    Viewer(viewer): Viewer,
+    Asked(id, reading): Asked<MatchId, Reading>,
+) -> Answer<LogPage> {
+    let info = node.record(id).await?.info;
+    admits(&info, viewer, reading.code.as_deref())?;
+    if !info.status.is_over() {
+        return Err(Reason::Forbidden.because("the log can be read once the match is over").into());
+    }
+    let stored = node.store.entries(id, reading.after, LOG_PAGE_ENTRIES).await?;
+    let (is_full, mut page) =
+        (stored.len() == LOG_PAGE_ENTRIES as usize, LogPage { entries: Vec::new(), next: None });
+    for stored in stored {
+        let at_ms = stored.at_ms();
+        let logged = stored.read::<Payload>().map_err(|error| sqlx::Error::Decode(error.into()))?;
+        let (seq, body, reasons) = (logged.entry.seq, logged.entry.body, logged.reasons);
+        page.next = is_full.then_some(seq);
+        page.entries.extend(logged.audience.includes(None).then_some(LogEntry {
+            seq,
+            body,
+            reasons,
+            at_ms,
+        }));
+    }
+    Ok(Json(page))
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+async fn players(
+    State(node): Shared,
+    Asked(Nothing {}, named): Asked<Nothing, Named>,
+) -> Answer<Vec<Player>> {
+    Ok(Json(node.store.players_named(text::name(&named.name)?).await?))
+}
+
+async fn profile(
+    State(node): Shared,
+    Asked(id, Nothing {}): Asked<PlayerId, Nothing>,
+) -> Answer<Profile> {
+    Ok(Json(node.profile(id).await?))
+}
+
+async fn leaderboard(
+    State(node): Shared,
+    Asked(game, Nothing {}): Asked<String, Nothing>,
+) -> Answer<Vec<Rated>> {
+    node.rules(&game)?;
+    Ok(Json(node.store.leaderboard(&game).await?))
+}

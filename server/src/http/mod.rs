@@ -1,0 +1,94 @@
+//! The TCP side: the pages, the read-only API, the health check and the WebSocket.
+
+mod api;
+mod pages;
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{
+    Json, Router,
+    extract::State,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use axum_server::{Handle, tls_rustls::RustlsConfig};
+use bastide_protocol::{Reason, Rejection};
+pub(crate) use pages::Pages;
+use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
+
+use crate::{
+    node::{Node, STOPPING, unavailable},
+    session::GREETING,
+    transport::{quic, websocket},
+};
+
+/// Starts serving, over HTTPS if the host gave a certificate.
+pub(crate) fn serve(
+    node: &Arc<Node>,
+    listener: std::net::TcpListener,
+    pages: Pages,
+) -> std::io::Result<Handle<SocketAddr>> {
+    let always =
+        |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
+    let service = Router::new()
+        .nest("/api", api::routes(node))
+        .fallback_service(get(pages::serve).with_state(Arc::new(pages)))
+        .layer(CompressionLayer::new())
+        .route("/healthz", get(health))
+        .route("/ws", get(websocket::upgrade))
+        .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        // A private match's code is in its link.
+        .layer(always(header::REFERRER_POLICY, "no-referrer"))
+        .with_state(node.clone())
+        .into_make_service_with_connect_info::<SocketAddr>();
+    let handle = Handle::new();
+    let server = axum_server::from_tcp(listener)?.handle(handle.clone()).http1_only();
+    let server = server.first_request_timeout(GREETING);
+    if node.config.tls.is_some() {
+        let tls = quic::tls(&node.identity, &[b"http/1.1"]).map_err(std::io::Error::other)?;
+        let acceptor =
+            axum_server::tls_rustls::RustlsAcceptor::new(RustlsConfig::from_config(tls.into()));
+        tokio::spawn(server.acceptor(acceptor).serve(service));
+    } else {
+        tokio::spawn(server.serve(service));
+    }
+    Ok(handle)
+}
+
+async fn health(State(node): State<Arc<Node>>) -> Result<&'static str, Refusal> {
+    let trouble = node.committer.outage().borrow().or(node.stop.is_cancelled().then_some(STOPPING));
+    trouble.map_or(Ok("ok\n"), |why| Err(unavailable(why).into()))
+}
+
+/// A rejection as an HTTP response.
+pub(crate) struct Refusal(Rejection);
+
+impl From<Rejection> for Refusal {
+    fn from(rejection: Rejection) -> Self {
+        Self(rejection)
+    }
+}
+
+impl From<sqlx::Error> for Refusal {
+    fn from(error: sqlx::Error) -> Self {
+        Self(crate::store::rejection(error))
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let status = match self.0.reason {
+            Reason::NotSignedIn | Reason::BadCredentials => StatusCode::UNAUTHORIZED,
+            Reason::Forbidden | Reason::CodeNeeded => StatusCode::FORBIDDEN,
+            Reason::NotFound => StatusCode::NOT_FOUND,
+            Reason::Limit => StatusCode::TOO_MANY_REQUESTS,
+            Reason::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Reason::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        let wait = self.0.retry_after_ms.map(|ms| Duration::from_millis(ms.into()).as_secs() + 1);
+        let wait = wait.map(|seconds| [(header::RETRY_AFTER, seconds)]);
+        (status, wait, Json(self.0)).into_response()
+    }
+}

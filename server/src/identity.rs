@@ -1,0 +1,231 @@
+//! The key by which clients know this server, and the certificates that it shows.
+//!
+//! The server's own key is a small authority that is kept for good. It signs short-lived
+//! certificates, because a browser pins only those valid for under 14 days. Native clients trust
+//! the authority, and so never notice a renewal.
+
+use std::{fmt::Display, fs, io::Write, path::Path, sync::Arc};
+
+use bastide_protocol::{ALPN, Digest, NODE_NAME};
+use parking_lot::Mutex;
+use rcgen::{
+    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
+    PublicKeyData,
+};
+use rustls::{
+    crypto::CryptoProvider,
+    pki_types::{CertificateDer, PrivateKeyDer, PrivatePkcs8KeyDer, pem::PemObject},
+    server::{ClientHello, ParsedCertificate, ResolvesServerCert},
+    sign::CertifiedKey,
+};
+use time::{Duration, OffsetDateTime};
+
+use crate::{StartError, config::Tls};
+
+const FILE: &str = "identity.pem";
+/// A certificate is announced for one term and shown for the next.
+const TERM: Duration = Duration::days(5);
+/// Allowed at both ends for a browser whose clock is wrong.
+const SKEW: Duration = Duration::days(1);
+
+#[derive(Debug)]
+pub(crate) struct Identity {
+    fingerprint: Digest,
+    /// Derived from the private key, and so the same after a restart.
+    secret: Digest,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    Given(Arc<CertifiedKey>),
+    Own(Box<Authority>),
+}
+
+#[derive(Debug)]
+struct Authority {
+    issuer: Issuer<'static, KeyPair>,
+    certificate: CertificateDer<'static>,
+    leaves: Mutex<Option<Leaves>>,
+}
+
+#[derive(Clone, Debug)]
+struct Leaves {
+    since: OffsetDateTime,
+    current: Arc<CertifiedKey>,
+    next: Arc<CertifiedKey>,
+}
+
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds anywhere")]
+pub(crate) fn provider() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
+fn unusable<E: Display>(path: &Path) -> impl Fn(E) -> StartError {
+    move |cause| StartError::Key { path: path.into(), cause: cause.to_string() }
+}
+
+impl Identity {
+    /// The host's certificate.
+    pub fn given(Tls { certificate, key }: &Tls) -> Result<Self, StartError> {
+        let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
+        let chain: Vec<_> = chain.map_err(unusable(certificate))?;
+        let leaf = chain.first().ok_or("it holds no certificate").map_err(unusable(certificate))?;
+        let leaf = ParsedCertificate::try_from(leaf).map_err(unusable(certificate))?;
+        let fingerprint = Digest::of(leaf.subject_public_key_info());
+        let private = PrivateKeyDer::from_pem_file(key).map_err(unusable(key))?;
+        let secret = Digest::of(private.secret_der());
+        let pair = CertifiedKey::from_der(chain, private, &provider());
+        Ok(Self { fingerprint, secret, source: Source::Given(pair.map_err(unusable(key))?.into()) })
+    }
+
+    /// The key in `folder`, made now if there is none.
+    pub fn own(folder: &Path) -> Result<Self, StartError> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            let key = KeyPair::generate().map_err(unusable(&path))?;
+            save(folder, &path, &key.serialize_pem()).map_err(unusable(&path))?;
+        }
+        let pem = fs::read_to_string(&path).map_err(unusable(&path))?;
+        Self::of(KeyPair::from_pem(&pem).map_err(unusable(&path))?).map_err(unusable(&path))
+    }
+
+    fn of(key: KeyPair) -> Result<Self, rcgen::Error> {
+        let mut params = CertificateParams::default();
+        params.distinguished_name.push(DnType::CommonName, "Bastide service");
+        params.is_ca = IsCa::Ca(BasicConstraints::Constrained(0));
+        let certificate = params.self_signed(&key)?.into();
+        let (fingerprint, secret) =
+            (Digest::of(key.subject_public_key_info()), Digest::of(key.serialized_der()));
+        let authority =
+            Authority { issuer: Issuer::new(params, key), certificate, leaves: None.into() };
+        Ok(Self { fingerprint, secret, source: Source::Own(authority.into()) })
+    }
+
+    /// The SHA-256 of the public key that native clients trust.
+    pub fn fingerprint(&self) -> Digest {
+        self.fingerprint
+    }
+
+    /// A key for one `purpose` that only this server can know.
+    pub fn derive(&self, purpose: &str) -> [u8; 32] {
+        Digest::of([&self.secret.0, purpose.as_bytes()].concat()).0
+    }
+
+    /// What a browser must pin. It includes the next certificate, so that a renewal between a
+    /// browser's asking and its connecting does no harm.
+    pub fn browser_hashes(&self, now: OffsetDateTime) -> Vec<Digest> {
+        let Source::Own(authority) = &self.source else { return Vec::new() };
+        let leaves = authority.leaves(now).into_iter().flat_map(|it| [it.current, it.next]);
+        leaves.map(|leaf| Digest::of(&leaf.cert[0])).collect()
+    }
+
+    fn shown(&self, native: bool, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
+        match &self.source {
+            Source::Given(pair) => Some(pair.clone()),
+            Source::Own(authority) => {
+                let mut pair = authority.leaves(now)?.current;
+                if native {
+                    Arc::make_mut(&mut pair).cert.push(authority.certificate.clone());
+                }
+                Some(pair)
+            }
+        }
+    }
+}
+
+impl ResolvesServerCert for Identity {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let native = hello.alpn().is_some_and(|mut offered| offered.any(|name| name == ALPN));
+        self.shown(native, OffsetDateTime::now_utc())
+    }
+}
+
+/// Whole or not at all, and readable by its owner alone.
+fn save(folder: &Path, path: &Path, pem: &str) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(pem.as_bytes())?;
+    file.as_file().sync_all()?;
+    match file.persist_noclobber(path) {
+        Err(lost) if !path.exists() => Err(lost.error),
+        _ => Ok(()),
+    }
+}
+
+impl Authority {
+    /// Renews on use and by the wall clock, so that a machine that has slept is never behind.
+    fn leaves(&self, now: OffsetDateTime) -> Option<Leaves> {
+        let mut leaves = self.leaves.lock();
+        let current = match leaves.as_ref().map(|leaves| (leaves, now - leaves.since)) {
+            Some((leaves, age)) if (Duration::ZERO..TERM).contains(&age) => {
+                return Some(leaves.clone());
+            }
+            Some((leaves, age)) if (TERM..TERM + SKEW / 2).contains(&age) => leaves.next.clone(),
+            _ => self.sign(now)?,
+        };
+        *leaves = Some(Leaves { since: now, current, next: self.sign(now)? });
+        leaves.clone()
+    }
+
+    fn sign(&self, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
+        let sign = || -> Result<_, Box<dyn std::error::Error>> {
+            let key = KeyPair::generate()?;
+            let mut params = CertificateParams::new([NODE_NAME.into()])?;
+            params.distinguished_name.push(DnType::CommonName, NODE_NAME);
+            params.extended_key_usages.push(ExtendedKeyUsagePurpose::ServerAuth);
+            (params.not_before, params.not_after) = (now - SKEW, now + 2 * TERM + 2 * SKEW);
+            let chain = vec![params.signed_by(&key, &self.issuer)?.into()];
+            let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
+            Ok(CertifiedKey::from_der(chain, key, &provider())?.into())
+        };
+        sign().inspect_err(|error| tracing::error!(%error, "cannot make a certificate")).ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustls::{
+        RootCertStore, client::verify_server_cert_signed_by_trust_anchor, pki_types::UnixTime,
+    };
+
+    use super::*;
+
+    #[test]
+    fn certificates_renew_under_one_key_and_each_is_announced_before_it_is_shown() {
+        let identity = Identity::of(KeyPair::generate().unwrap()).unwrap();
+        let start = OffsetDateTime::now_utc();
+        let mut announced = identity.browser_hashes(start);
+        let mut seen = std::collections::HashSet::new();
+        for now in (1..24 * 40).map(|hours| start + Duration::hours(hours)) {
+            let chain = identity.shown(true, now).unwrap().cert.clone();
+            assert_eq!(identity.shown(false, now).unwrap().cert, chain[..1]);
+            assert!(announced.contains(&Digest::of(&chain[0])), "a surprise at {now}");
+            announced = identity.browser_hashes(now);
+            if seen.insert(Digest::of(&chain[0])) {
+                assert_valid(&identity, &chain, now - SKEW + Duration::minutes(1));
+                assert_valid(&identity, &chain, now + TERM + SKEW);
+            }
+        }
+        assert_eq!(seen.len(), 8);
+    }
+
+    #[test]
+    fn after_a_long_sleep_the_certificate_is_valid_at_once() {
+        let identity = Identity::of(KeyPair::generate().unwrap()).unwrap();
+        let later = OffsetDateTime::now_utc() + Duration::days(100);
+        identity.shown(true, OffsetDateTime::now_utc()).unwrap();
+        assert_valid(&identity, &identity.shown(true, later).unwrap().cert, later);
+    }
+
+    fn assert_valid(identity: &Identity, chain: &[CertificateDer], at: OffsetDateTime) {
+        let [leaf, authority] = [0, 1].map(|i| ParsedCertificate::try_from(&chain[i]).unwrap());
+        assert_eq!(Digest::of(authority.subject_public_key_info()), identity.fingerprint());
+        let mut roots = RootCertStore::empty();
+        roots.add(chain[1].clone()).unwrap();
+        let at =
+            UnixTime::since_unix_epoch(std::time::Duration::from_secs(at.unix_timestamp() as u64));
+        let algorithms = provider().signature_verification_algorithms.all;
+        verify_server_cert_signed_by_trust_anchor(&leaf, &roots, &[], at, algorithms).unwrap();
+    }
+}

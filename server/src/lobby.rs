@@ -1,0 +1,186 @@
+//! Making and finding matches.
+
+use std::sync::Arc;
+
+use bastide_protocol::{
+    Epoch, MatchId, MatchInfo, MatchSpec, OnlineBot, PlayerId, PlayerKind, Reason, Rejection,
+    Reply, Seat, Seed, Status, Unrated,
+    limits::{LISTED_MATCHES, LISTED_OWN_MATCHES, MAX_TURN_MS, MIN_TURN_MS},
+};
+
+use crate::{
+    host::{Action, Allowance, Order, Origin, SeatingAction, no_such_match, players},
+    node::{Node, STOPPING, unavailable},
+    peer::Answer,
+    presence::Account,
+    rating::Skill,
+    secret,
+    store::{self, Change, Filter, Record, Write},
+};
+
+pub(crate) fn created(info: MatchInfo) -> Reply {
+    Reply::Created { match_id: info.id, code: info.code }
+}
+
+impl Node {
+    /// Stores a new match and starts its host. If there are `guests`, only they may sit.
+    pub async fn create(
+        self: &Arc<Self>,
+        spec: MatchSpec,
+        creator: PlayerId,
+        rematch_of: Option<MatchId>,
+        guests: Option<Vec<PlayerId>>,
+    ) -> Result<MatchInfo, Rejection> {
+        let record = Box::new(Record { rematch_of, ..self.draft(spec, creator)? });
+        let allowance = Allowance::request(self, creator)?;
+        if let Some(outage) = *self.committer.outage().borrow() {
+            return Err(unavailable(outage));
+        }
+        let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
+        write.changes.push(Change::Created(record.clone()));
+        let verdict = self.committer.submit(write).await.map_err(|_| unavailable(STOPPING))?;
+        verdict.map_err(|error| {
+            tracing::warn!(?error, "a new match was not stored");
+            Reason::Internal.because("the database refused the match")
+        })?;
+        self.host(info.id, Origin::Created { record, allowance, guests });
+        Ok(info)
+    }
+
+    fn draft(&self, spec: MatchSpec, creator: PlayerId) -> Result<Record, Rejection> {
+        let rules = self.rules(&spec.game)?;
+        let checked = rules.check(&spec.options);
+        let (options, seating) =
+            checked.map_err(|why| Reason::Invalid.because(format_args!("bad option: {why}")))?;
+        if !(seating.min.max(1)..=seating.max).contains(&spec.seats) {
+            let (game, min, max) = (&spec.game, seating.min.max(1), seating.max);
+            return Err(
+                Reason::Invalid.because(format_args!("{game} is for {min} to {max} players"))
+            );
+        }
+        let turn_ms = spec.turn_ms.unwrap_or(self.config.matches.turn_ms);
+        if !(MIN_TURN_MS..=MAX_TURN_MS).contains(&turn_ms) {
+            let why = format_args!("a turn lasts from {MIN_TURN_MS} to {MAX_TURN_MS} ms");
+            return Err(Reason::Invalid.because(why));
+        }
+        let info = MatchInfo {
+            id: MatchId::from_bits(u64::from_le_bytes(secret::random())),
+            game: spec.game,
+            options,
+            status: Status::Waiting,
+            size: spec.seats,
+            seats: Vec::new(),
+            creator,
+            turn_ms,
+            code: spec.private.then(secret::code),
+            unrated: spec.seed.map(|_| Unrated::Seeded).or(spec.fast.then_some(Unrated::Fast)),
+            seed_hash: None,
+            paused: None,
+            abort_reason: None,
+            created_at_ms: store::now_ms(),
+        };
+        Ok(Record {
+            info,
+            seed: spec.seed.map_or_else(|| Seed::from_bytes(secret::random()), Seed::from_number),
+            epoch: Epoch(1),
+            game_version: rules.version(),
+            forfeit_after: self.config.matches.forfeit_after.get(),
+            open_seats: seating.open,
+            fast: spec.fast,
+            rematch_of: None,
+        })
+    }
+
+    /// Seats a player on the server's own initiative.
+    pub async fn seat(
+        self: &Arc<Self>,
+        who: &Arc<Account>,
+        info: &MatchInfo,
+        seat: Seat,
+    ) -> Result<(), Rejection> {
+        let (answer, outcome) = Answer::awaited();
+        let join =
+            SeatingAction::Join { who: who.clone(), seat: Some(seat), code: info.code.clone() };
+        self.order(info.id, Order { action: Action::Seating(join), answer }).await;
+        outcome.await.map(drop)
+    }
+
+    pub async fn record(&self, match_id: MatchId) -> Result<Record, Rejection> {
+        self.store.record(match_id).await.map_err(store::rejection)?.ok_or_else(no_such_match)
+    }
+
+    /// Everyone moves one seat on, so that someone else begins.
+    pub async fn rematch(
+        self: &Arc<Self>,
+        who: &Arc<Account>,
+        of: MatchId,
+    ) -> Result<Reply, Rejection> {
+        let Record { info: earlier, open_seats, .. } = self.record(of).await?;
+        if !earlier.seats.iter().any(|occupant| occupant.player.id == who.player.id) {
+            return Err(Reason::NotSeated.because("only its players may ask for a rematch"));
+        }
+        if !earlier.status.is_over() || earlier.seed_hash.is_none() || open_seats {
+            let why = "a rematch follows a match of fixed seats that was played and is over";
+            return Err(Reason::NotRunning.because(why));
+        }
+        let existing = async || self.store.rematch(of).await.map_err(store::rejection);
+        let (sequel, is_new) = match existing().await? {
+            Some(record) => (record.info, false),
+            None => {
+                let mut spec = MatchSpec::new(&earlier.game, earlier.size);
+                (spec.options, spec.turn_ms) = (earlier.options.clone(), Some(earlier.turn_ms));
+                spec.private = earlier.code.is_some();
+                match self.create(spec, who.player.id, Some(of), Some(players(&earlier))).await {
+                    Ok(info) => (info, true),
+                    // Another of its players may have asked in the same moment.
+                    Err(refusal) => (existing().await?.ok_or(refusal)?.info, false),
+                }
+            }
+        };
+        let places =
+            earlier.seats.iter().map(|it| (it.player.id, Seat((it.seat.0 + 1) % earlier.size)));
+        let (own, others): (Vec<_>, Vec<_>) =
+            places.partition(|&(player, _)| player == who.player.id);
+        for (_, seat) in own {
+            self.seat(who, &sequel, seat).await?;
+        }
+        for (player, seat) in others.into_iter().filter(|_| is_new) {
+            self.send_invitation(&who.player, player, &sequel, Some(seat), Some(of)).await?;
+        }
+        Ok(created(sequel))
+    }
+
+    /// The player's own matches that are not over, and then the public ones.
+    pub async fn list_matches(
+        &self,
+        viewer: Option<PlayerId>,
+    ) -> Result<Vec<MatchInfo>, Rejection> {
+        let list = async |player, limit| {
+            let filter = Filter { player, viewer, limit, in_play: true, ..Filter::default() };
+            self.store.matches(filter).await.map_err(store::rejection)
+        };
+        let mut matches =
+            if viewer.is_some() { list(viewer, LISTED_OWN_MATCHES).await? } else { Vec::new() };
+        let own: std::collections::HashSet<_> = matches.iter().map(|info| info.id).collect();
+        matches.extend(
+            list(None, LISTED_MATCHES).await?.into_iter().filter(|info| !own.contains(&info.id)),
+        );
+        Ok(matches)
+    }
+
+    /// House bots first, and otherwise the oldest.
+    pub async fn list_bots(&self) -> Result<Vec<OnlineBot>, Rejection> {
+        let mut offers = self.presence.offers();
+        offers.sort_by_cached_key(|(bot, game)| {
+            (bot.kind != PlayerKind::HouseBot, bot.id, game.clone())
+        });
+        offers.truncate(LISTED_MATCHES);
+        let ids: Vec<_> = offers.iter().map(|(bot, _)| bot.id).collect();
+        let ratings = self.store.ratings_of(&ids).await.map_err(store::rejection)?;
+        let online = |(player, game): (bastide_protocol::Player, String)| {
+            let rated = ratings.iter().find(|it| it.player.id == player.id && it.game == game);
+            OnlineBot { player, game, rating: rated.map_or(Skill::NEW.shown(), |it| it.rating) }
+        };
+        Ok(offers.into_iter().map(online).collect())
+    }
+}

@@ -1,0 +1,114 @@
+//! Chat, letters and invitations. Each is stored, and then sent to whoever is there.
+
+use std::sync::Arc;
+
+use bastide_protocol::{
+    Content, Invitation, MatchId, MatchInfo, Player, PlayerId, Reason, Rejection, Seat,
+    ServerMessage, Status,
+};
+
+use crate::{host::belongs, node::Node, peer::Peer, presence::Account, store, text};
+
+/// How many letters from one sender may wait for one player.
+const LETTERS_PER_SENDER: u32 = 100;
+
+impl Node {
+    /// The sender under their present name, if they may write now.
+    async fn writer(&self, who: &Account) -> Result<Player, Rejection> {
+        self.rates.messages.spend(&who.player.id)?;
+        let login = self.current(who).await?;
+        if login.muted {
+            return Err(Reason::Forbidden.because("an admin has muted you"));
+        }
+        Ok(login.player)
+    }
+
+    pub async fn say(
+        &self,
+        peer: &Peer,
+        who: &Account,
+        match_id: MatchId,
+        text: &str,
+    ) -> Result<(), Rejection> {
+        let text = text::message(text)?.into();
+        if !self.presence.is_in_room(peer.id, match_id) {
+            return Err(Reason::Forbidden.because("follow the match to write in its chat"));
+        }
+        let from = self.writer(who).await?;
+        let line = self.store.say(match_id, from, text).await.map_err(store::rejection)?;
+        self.presence.tell_room(match_id, &ServerMessage::Chat(line));
+        Ok(())
+    }
+
+    /// Sends a new follower the latest lines, without holding the match up.
+    pub fn repeat_chat(self: &Arc<Self>, peer: &Arc<Peer>, match_id: MatchId) {
+        let Ok(turn) = peer.chat_reads.clone().try_acquire_owned() else { return };
+        let (node, peer) = (self.clone(), peer.clone());
+        tokio::spawn(async move {
+            match node.store.chat(match_id).await {
+                Ok(lines) => {
+                    lines.into_iter().for_each(|line| peer.send(&ServerMessage::Chat(line)))
+                }
+                Err(error) => tracing::warn!(%error, "cannot read a chat"),
+            }
+            drop(turn);
+        });
+    }
+
+    pub async fn tell(&self, who: &Account, to: PlayerId, text: &str) -> Result<(), Rejection> {
+        let content = Content::Text(text::message(text)?.into());
+        self.post(self.writer(who).await?, to, content).await
+    }
+
+    pub async fn invite(
+        &self,
+        who: &Account,
+        match_id: MatchId,
+        to: PlayerId,
+        seat: Option<Seat>,
+    ) -> Result<(), Rejection> {
+        let record = self.record(match_id).await?;
+        let info = &record.info;
+        if !belongs(info, who.player.id) {
+            return Err(Reason::Forbidden.because("only its creator and its players may invite"));
+        }
+        if info.status != Status::Waiting && !(info.status == Status::Running && record.open_seats)
+        {
+            return Err(Reason::Taken.because("the match has no seat to offer"));
+        }
+        if seat.is_some_and(|seat| seat.0 >= info.size || info.occupant(seat).is_some()) {
+            return Err(Reason::Taken.because("that seat is not free"));
+        }
+        // Someone who is muted may still challenge a bot.
+        let from = match self.presence.offers().iter().any(|(bot, _)| bot.id == to) {
+            true => self.rates.messages.spend(&who.player.id).map(|()| who.player.clone())?,
+            false => self.writer(who).await?,
+        };
+        self.send_invitation(&from, to, info, seat, record.rematch_of).await
+    }
+
+    pub async fn send_invitation(
+        &self,
+        from: &Player,
+        to: PlayerId,
+        info: &MatchInfo,
+        seat: Option<Seat>,
+        rematch_of: Option<MatchId>,
+    ) -> Result<(), Rejection> {
+        let (match_id, game, code) = (info.id, info.game.clone(), info.code.clone());
+        let invitation = Invitation { match_id, game, seat, code, rematch_of };
+        self.post(from.clone(), to, Content::Invitation(invitation)).await
+    }
+
+    async fn post(&self, from: Player, to: PlayerId, content: Content) -> Result<(), Rejection> {
+        let posted = self.store.post_letter(from, to, content, LETTERS_PER_SENDER).await;
+        let Some(letter) = posted.map_err(store::rejection)? else {
+            self.profile(to).await?;
+            let why = format_args!("{LETTERS_PER_SENDER} of your letters wait for them already");
+            return Err(Reason::Limit.because(why));
+        };
+        let letter = ServerMessage::Letter(letter);
+        self.presence.of(to, None).iter().for_each(|peer| peer.send(&letter));
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! What all of a server's tasks share.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use bastide_protocol::{GameInfo, Options, Reason, Rejection};
+use tokio::sync::Semaphore;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    Config,
+    host::Hosts,
+    identity::Identity,
+    matchmaker::Matchmaker,
+    presence::Presence,
+    rates::Rates,
+    rules::Rules,
+    store::{Committer, Store},
+};
+
+pub(crate) struct Node {
+    pub config: Config,
+    pub games: BTreeMap<&'static str, Box<dyn Rules>>,
+    pub identity: Arc<Identity>,
+    pub store: Store,
+    pub committer: Committer,
+    pub hosts: Hosts,
+    pub presence: Presence,
+    pub matchmaker: Matchmaker,
+    pub rates: Rates,
+    /// A permit for each connection.
+    pub doors: Arc<Semaphore>,
+    pub sessions: TaskTracker,
+    /// Cancelled when the server begins to shut down.
+    pub stop: CancellationToken,
+}
+
+impl Node {
+    pub fn rules(&self, game: &str) -> Result<&dyn Rules, Rejection> {
+        self.games.get(game).map(Box::as_ref).ok_or_else(|| {
+            let hosted = self.games.keys().copied().collect::<Vec<_>>().join(", ");
+            Reason::NotFound
+                .because(format_args!("there is no game {game:.48?}; this server hosts {hosted}"))
+        })
+    }
+
+    pub fn game_infos(&self) -> Vec<GameInfo> {
+        let info = |(name, rules): (&&str, &Box<dyn Rules>)| {
+            let (options, seating) = rules.check(&Options::default()).ok()?;
+            Some(GameInfo { name: name.to_string(), options, seating })
+        };
+        self.games.iter().filter_map(info).collect()
+    }
+}
+
+/// Something that will pass by itself.
+pub(crate) fn unavailable(why: impl std::fmt::Display) -> Rejection {
+    Reason::Unavailable.because(why).retry_after(Duration::from_millis(500))
+}
+
+pub(crate) const STOPPING: &str = "the server is stopping";

@@ -1,0 +1,53 @@
+//! Passwords, hashed by Argon2id with its default costs: 19 MiB and two passes.
+
+use argon2::{
+    Argon2,
+    password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
+};
+use bastide_protocol::{
+    Reason, Rejection,
+    limits::{MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS},
+};
+use tokio::sync::Semaphore;
+
+use crate::{StoreError, secret};
+
+/// One hash at a time, so that a crowd at the door leaves the other cores to the matches.
+static HASHING: Semaphore = Semaphore::const_new(1);
+
+fn digest(password: &str) -> Result<String, String> {
+    let hash = Argon2::default().hash_password(password.as_bytes());
+    hash.map(|hash| hash.to_string()).map_err(|error| format!("cannot hash a password: {error}"))
+}
+
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Rejection> {
+    let _turn = HASHING.acquire().await;
+    tokio::task::spawn_blocking(work).await.map_err(|error| Reason::Internal.because(error))
+}
+
+/// The hash of a new password, if it is an acceptable one.
+pub(crate) async fn hash(password: String) -> Result<String, Rejection> {
+    if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()) {
+        return Err(Reason::Invalid.because(format_args!(
+            "a password has {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters"
+        )));
+    }
+    off_thread(move || digest(&password)).await?.map_err(|why| Reason::Internal.because(why))
+}
+
+pub(crate) async fn verify(password: String, hash: String) -> Result<bool, Rejection> {
+    off_thread(move || {
+        PasswordHash::new(&hash)
+            .is_ok_and(|hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
+    })
+    .await
+}
+
+/// A random password, and its hash.
+pub(crate) fn generate() -> Result<(String, String), StoreError> {
+    let password = secret::code();
+    let hash = digest(&password).map_err(StoreError::Database)?;
+    Ok((password, hash))
+}

@@ -1,0 +1,187 @@
+//! One connection, as the rest of the server sees it: somewhere to put messages that never waits.
+
+use std::{
+    net::IpAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use bastide_protocol::{Encoding, Reason, Rejection, Reply, ServerMessage, write_frame};
+use parking_lot::Mutex;
+use tokio::sync::{Notify, Semaphore, oneshot};
+
+/// Past this many at once, a follow gets no history, only new lines.
+const CHAT_READS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PeerId(pub u64);
+
+/// The traffic classes that travel on streams.
+#[derive(Clone, Copy)]
+pub(crate) enum Class {
+    Command,
+    Message,
+}
+
+pub(crate) struct Peer {
+    pub id: PeerId,
+    pub encoding: Encoding,
+    pub address: IpAddr,
+    /// A permit for each chat history that is being read for it.
+    pub chat_reads: Arc<Semaphore>,
+    backlog_bytes: usize,
+    /// Whole frames that wait to be written, by class.
+    queues: [Queue; 2],
+    closed: AtomicBool,
+    closing: Notify,
+}
+
+#[derive(Default)]
+struct Queue {
+    frames: Mutex<Vec<u8>>,
+    filled: Notify,
+}
+
+impl Peer {
+    pub fn new(encoding: Encoding, address: IpAddr, backlog_bytes: usize) -> Arc<Self> {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self {
+            id: PeerId(NEXT.fetch_add(1, Relaxed)),
+            encoding,
+            address,
+            chat_reads: Semaphore::new(CHAT_READS).into(),
+            backlog_bytes,
+            queues: Default::default(),
+            closed: false.into(),
+            closing: Notify::new(),
+        })
+    }
+
+    pub fn send(&self, message: &ServerMessage) {
+        let class = match message {
+            ServerMessage::Letter(_) | ServerMessage::Chat(_) => Class::Message,
+            _ => Class::Command,
+        };
+        match self.encoding.encode(message) {
+            Ok(bytes) => self.send_encoded(class, &bytes),
+            Err(error) => tracing::error!(%error, "cannot encode a message"),
+        }
+    }
+
+    /// Queues a message, or drops a peer that has fallen too far behind.
+    pub fn send_encoded(&self, class: Class, message: &[u8]) {
+        let queue = &self.queues[class as usize];
+        let mut frames = queue.frames.lock();
+        if self.is_closed() {
+            return;
+        }
+        if frames.len() > self.backlog_bytes {
+            *frames = Vec::new();
+            drop(frames);
+            let slow = Reason::TooSlow.because("the client reads too slowly");
+            return self.dismiss(slow.retry_after(Duration::from_secs(1)));
+        }
+        write_frame(message, &mut frames);
+        drop(frames);
+        queue.filled.notify_one();
+    }
+
+    /// Ends the connection, and says why.
+    pub fn dismiss(&self, why: Rejection) {
+        self.close(Some(&ServerMessage::Goodbye(why)));
+    }
+
+    /// Ends the connection after what is queued, and after `last`. Only the first call counts.
+    pub fn close(&self, last: Option<&ServerMessage>) {
+        let mut frames = self.queues[Class::Command as usize].frames.lock();
+        if !self.closed.swap(true, Relaxed)
+            && let Some(Ok(last)) = last.map(|last| self.encoding.encode(last))
+        {
+            write_frame(&last, &mut frames);
+        }
+        drop(frames);
+        self.queues.iter().for_each(|queue| queue.filled.notify_one());
+        self.closing.notify_waiters();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed.load(Relaxed)
+    }
+
+    pub async fn closed(&self) {
+        let closing = self.closing.notified();
+        if !self.is_closed() {
+            closing.await;
+        }
+    }
+
+    /// All the frames of a class that are waiting. `None` once the peer is closed and none is left.
+    pub async fn take(&self, class: Class) -> Option<Vec<u8>> {
+        let queue = &self.queues[class as usize];
+        loop {
+            {
+                let mut frames = queue.frames.lock();
+                if !frames.is_empty() {
+                    return Some(std::mem::take(&mut frames));
+                } else if self.is_closed() {
+                    return None;
+                }
+            }
+            queue.filled.notified().await;
+        }
+    }
+}
+
+/// The duty to answer a request once. If it is dropped, as in a panic, the asker is still told.
+pub(crate) struct Answer(Option<Asker>);
+
+enum Asker {
+    Client(Arc<Peer>, u32),
+    Server(oneshot::Sender<Result<Reply, Rejection>>),
+}
+
+impl Answer {
+    pub fn to(peer: &Arc<Peer>, id: u32) -> Self {
+        Self(Some(Asker::Client(peer.clone(), id)))
+    }
+
+    pub fn unwanted() -> Self {
+        Self(None)
+    }
+
+    /// For a request that the server makes of itself.
+    pub fn awaited() -> (Self, impl Future<Output = Result<Reply, Rejection>>) {
+        let (sender, receiver) = oneshot::channel();
+        (Self(Some(Asker::Server(sender))), async { receiver.await.unwrap_or(Err(failed())) })
+    }
+
+    pub fn give(mut self, outcome: Result<Reply, Rejection>) {
+        self.deliver(outcome);
+    }
+
+    fn deliver(&mut self, outcome: Result<Reply, Rejection>) {
+        match self.0.take() {
+            Some(Asker::Client(peer, id)) => peer.send(&match outcome {
+                Ok(reply) => ServerMessage::Reply { id, reply },
+                Err(rejection) => ServerMessage::Rejected { id, rejection },
+            }),
+            Some(Asker::Server(sender)) => drop(sender.send(outcome)),
+            None => {}
+        }
+    }
+}
+
+impl Drop for Answer {
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            self.deliver(Err(failed()));
+        }
+    }
+}
+
+fn failed() -> Rejection {
+    Reason::Internal.because("the server failed at this request")
+}

@@ -1,0 +1,123 @@
+//! The wait for a quick match at one game, as a state machine with no clock.
+
+use std::{collections::HashMap, time::Duration};
+
+use bastide_protocol::PlayerId;
+
+/// How far from their own rating a player looks at first, and how that grows as they wait. Two
+/// players are paired when their reaches meet.
+const FIRST_REACH: f64 = 75.0;
+const REACH_PER_SECOND: f64 = 40.0;
+
+/// Players who wait. `T` is whatever the caller needs to seat one.
+pub(crate) struct Queue<T> {
+    seats: usize,
+    tickets: HashMap<PlayerId, Ticket<T>>,
+}
+
+struct Ticket<T> {
+    holder: T,
+    rating: i32,
+    since: Duration,
+    overdue: bool,
+}
+
+impl<T> Ticket<T> {
+    fn reach(&self, now: Duration) -> f64 {
+        FIRST_REACH + REACH_PER_SECOND * now.saturating_sub(self.since).as_secs_f64()
+    }
+}
+
+impl<T> Queue<T> {
+    /// A queue for matches of this many seats.
+    pub fn new(seats: usize) -> Self {
+        Self { seats, tickets: HashMap::new() }
+    }
+
+    /// A player who is waiting already starts anew.
+    pub fn enter(&mut self, player: PlayerId, rating: i32, holder: T, now: Duration) {
+        self.tickets.insert(player, Ticket { holder, rating, since: now, overdue: false });
+    }
+
+    /// Takes the player out, if their ticket is the one that `is_meant`.
+    pub fn leave(&mut self, player: PlayerId, is_meant: impl Fn(&T) -> bool) {
+        if self.tickets.get(&player).is_some_and(|ticket| is_meant(&ticket.holder)) {
+            self.tickets.remove(&player);
+        }
+    }
+
+    /// Takes out every group that can play now, the closest in rating first.
+    pub fn poll_groups(&mut self, now: Duration) -> Vec<Vec<T>> {
+        let mut line: Vec<_> =
+            self.tickets.iter().map(|(&id, it)| (it.rating, id, it.reach(now))).collect();
+        line.sort_by_key(|&(rating, player, _)| (rating, player));
+        let mut candidates: Vec<_> = (line.windows(self.seats).enumerate())
+            .filter_map(|(start, group)| {
+                let (low, high) = (group.first()?, group.last()?);
+                (f64::from(high.0 - low.0) <= low.2 + high.2).then_some((high.0 - low.0, start))
+            })
+            .collect();
+        candidates.sort_unstable();
+        let mut groups = Vec::new();
+        for (_, start) in candidates {
+            let players = line[start..start + self.seats].iter().map(|(_, player, _)| player);
+            if players.clone().all(|player| self.tickets.contains_key(player)) {
+                groups
+                    .push(players.filter_map(|it| Some(self.tickets.remove(it)?.holder)).collect());
+            }
+        }
+        groups
+    }
+
+    /// Those whose wait has just passed `patience`, with their ratings. They stay in the queue.
+    pub fn poll_overdue(&mut self, now: Duration, patience: Duration) -> Vec<(&T, i32)> {
+        let due = self.tickets.values_mut().filter(|it| !it.overdue && now >= it.since + patience);
+        due.map(|ticket| {
+            ticket.overdue = true;
+            (&ticket.holder, ticket.rating)
+        })
+        .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn waiting(ratings: &[i32]) -> Queue<i32> {
+        let mut queue = Queue::new(2);
+        for (id, &rating) in ratings.iter().enumerate() {
+            queue.enter(PlayerId(id as u64), rating, rating, Duration::ZERO);
+        }
+        queue
+    }
+
+    #[test]
+    fn the_closest_ratings_are_paired_first() {
+        let mut queue = waiting(&[1400, 1520, 1500, 2100, 2200]);
+        assert_eq!(queue.poll_groups(Duration::ZERO), [[1500, 1520], [2100, 2200]]);
+    }
+
+    #[test]
+    fn the_range_widens_with_waiting() {
+        let mut queue = waiting(&[1200, 1800]);
+        assert!(queue.poll_groups(Duration::from_secs(5)).is_empty());
+        assert_eq!(queue.poll_groups(Duration::from_secs(6)), [[1200, 1800]]);
+    }
+
+    #[test]
+    fn nobody_is_paired_with_themselves_or_after_leaving() {
+        let mut queue = waiting(&[1500, 1510]);
+        queue.leave(PlayerId(1), |_| true);
+        queue.enter(PlayerId(0), 1500, 1500, Duration::ZERO);
+        assert!(queue.poll_groups(Duration::from_secs(100)).is_empty());
+    }
+
+    #[test]
+    fn a_long_wait_is_reported_once() {
+        let (mut queue, patience) = (waiting(&[1500]), Duration::from_secs(10));
+        assert!(queue.poll_overdue(Duration::from_secs(9), patience).is_empty());
+        assert_eq!(queue.poll_overdue(Duration::from_secs(10), patience), [(&1500, 1500)]);
+        assert!(queue.poll_overdue(Duration::from_secs(11), patience).is_empty());
+    }
+}

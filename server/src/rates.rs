@@ -1,0 +1,95 @@
+//! How often things may be done.
+
+use std::{
+    hash::Hash,
+    net::{IpAddr, Ipv6Addr},
+};
+
+use bastide_protocol::{PlayerId, Reason, Rejection};
+use governor::{
+    DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock,
+};
+
+use crate::config::Limits;
+
+/// A rate for each of many keys.
+pub(crate) struct Rate<K: Hash + Eq + Clone> {
+    limiter: DefaultKeyedRateLimiter<K>,
+    what: &'static str,
+}
+
+fn too_many(what: &str, wait: std::time::Duration) -> Rejection {
+    let seconds = wait.as_secs() + 1;
+    let why = format_args!("too many {what}; try again in {seconds} s");
+    Reason::Limit.because(why).retry_after(wait + std::time::Duration::from_millis(1))
+}
+
+impl<K: Hash + Eq + Clone> Rate<K> {
+    fn new(quota: Quota, what: &'static str) -> Self {
+        Self { limiter: RateLimiter::keyed(quota), what }
+    }
+
+    pub fn spend(&self, key: &K) -> Result<(), Rejection> {
+        let now = || self.limiter.clock().now();
+        self.limiter
+            .check_key(key)
+            .map_err(|until| too_many(self.what, until.wait_time_from(now())))
+    }
+}
+
+/// The rate of one connection's requests.
+pub(crate) struct RequestRate(DefaultDirectRateLimiter);
+
+impl RequestRate {
+    pub fn new(limits: &Limits) -> Self {
+        Self(RateLimiter::direct(Quota::per_second(limits.requests_per_second)))
+    }
+
+    pub fn spend(&self) -> Result<(), Rejection> {
+        let now = || self.0.clock().now();
+        self.0.check().map_err(|until| too_many("requests", until.wait_time_from(now())))
+    }
+}
+
+/// One customer of a network: an IPv4 address, or an IPv6 /64.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Source(IpAddr);
+
+impl From<IpAddr> for Source {
+    fn from(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            v4 => v4,
+        })
+    }
+}
+
+pub(crate) struct Rates {
+    pub sign_ups: Rate<Source>,
+    pub passwords_from: Rate<Source>,
+    pub passwords_for: Rate<String>,
+    pub messages: Rate<PlayerId>,
+    pub api: Rate<Source>,
+}
+
+impl Rates {
+    pub fn new(limits: &Limits) -> Self {
+        let passwords = Quota::per_minute(limits.passwords_per_minute);
+        Self {
+            sign_ups: Rate::new(Quota::per_minute(limits.sign_ups_per_minute), "new accounts"),
+            passwords_from: Rate::new(passwords, "password attempts"),
+            passwords_for: Rate::new(passwords, "password attempts"),
+            messages: Rate::new(Quota::per_minute(limits.messages_per_minute), "messages"),
+            api: Rate::new(Quota::per_second(limits.api_requests_per_second), "requests"),
+        }
+    }
+
+    /// Forgets those who are back at their full allowance.
+    pub fn sweep(&self) {
+        self.sign_ups.limiter.retain_recent();
+        self.passwords_from.limiter.retain_recent();
+        self.passwords_for.limiter.retain_recent();
+        self.messages.limiter.retain_recent();
+        self.api.limiter.retain_recent();
+    }
+}

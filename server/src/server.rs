@@ -1,0 +1,255 @@
+//! Starting a server, and stopping it.
+
+use std::{
+    collections::BTreeMap,
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use bastide_protocol::{Digest, Game, ServerMessage};
+use bytes::Bytes;
+use tokio::{
+    sync::Semaphore,
+    task::JoinSet,
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    Config, ConfigError, Database, StoreError,
+    host::{Hosts, Origin},
+    http::{self, Pages},
+    identity::Identity,
+    matchmaker::Matchmaker,
+    node::{Node, STOPPING, unavailable},
+    presence::Presence,
+    rates::Rates,
+    rules::{self, Rules},
+    secret::Secret,
+    store::{Claim, Committer},
+    transport::{self, quic},
+};
+
+/// The most that each step of a shutdown may take.
+const SHUTDOWN_STEP: Duration = Duration::from_secs(3);
+const MATCHMAKING: Duration = Duration::from_millis(250);
+const HOUSEKEEPING: Duration = Duration::from_secs(2);
+
+/// Why a server did not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    /// A setting cannot be used.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// The database cannot be.
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    /// A key or a certificate cannot be.
+    #[error("cannot use {}: {cause}", path.display())]
+    Key {
+        /// Its file.
+        path: PathBuf,
+        /// Why.
+        cause: String,
+    },
+    /// The address cannot be.
+    #[error("cannot listen on {address}: {cause}")]
+    Listen {
+        /// Which.
+        address: SocketAddr,
+        /// Why.
+        cause: String,
+    },
+}
+
+/// A server that is being put together.
+pub struct Builder {
+    config: Config,
+    data: PathBuf,
+    games: BTreeMap<&'static str, Box<dyn Rules>>,
+    pages: Pages,
+    resume: bool,
+}
+
+/// A running server. Dropping it stops it with no farewell, much as a crash would.
+pub struct Server {
+    node: Arc<Node>,
+    address: SocketAddr,
+    endpoint: quinn::Endpoint,
+    http: axum_server::Handle<SocketAddr>,
+    tasks: JoinSet<()>,
+    _claim: Claim,
+}
+
+impl Builder {
+    /// Hosts `G`.
+    pub fn game<G: Game>(mut self) -> Self {
+        self.games.insert(G::NAME, rules::of::<G>());
+        self
+    }
+
+    /// Serves these files, by paths such as `index.html` and `assets/main.js`.
+    pub fn pages(mut self, files: impl IntoIterator<Item = (String, Bytes)>) -> Self {
+        self.pages.extend(files);
+        self
+    }
+
+    /// Leaves the unfinished matches in the database alone unless someone asks for one. For a
+    /// server that runs for a moment, and whose clocks must not run out on absent players.
+    pub fn without_resuming(self) -> Self {
+        Self { resume: false, ..self }
+    }
+
+    /// Opens the database, resumes its matches and listens.
+    pub async fn start(self) -> Result<Server, StartError> {
+        let Self { config, data, games, pages, resume } = self;
+        config.check()?;
+        let database = Database::new(config.database.as_deref(), &data)?;
+        let claim = database.claim().await?;
+        let identity =
+            Arc::new(config.tls.as_ref().map_or_else(|| Identity::own(&data), Identity::given)?);
+        let listen = config.listen;
+        let deaf = |cause: &dyn std::fmt::Display| StartError::Listen {
+            address: listen,
+            cause: cause.to_string(),
+        };
+        let (tcp, udp) = transport::bind(listen).map_err(|cause| deaf(&cause))?;
+        let address = tcp.local_addr().map_err(|cause| deaf(&cause))?;
+        let store = database.open().await?;
+        store.migrate().await?;
+        let unfinished =
+            if resume { store.in_play().await.map_err(StoreError::from)? } else { Vec::new() };
+        tracing::info!(%database, unfinished = unfinished.len(), "the database is open");
+
+        let (committer, committing) = Committer::new(store.clone());
+        let node = Arc::new(Node {
+            rates: Rates::new(&config.limits),
+            doors: Semaphore::new(config.limits.connections.get() as usize).into(),
+            config,
+            games,
+            identity,
+            store,
+            committer,
+            hosts: Hosts::default(),
+            presence: Presence::default(),
+            matchmaker: Matchmaker::new(),
+            sessions: TaskTracker::new(),
+            stop: CancellationToken::new(),
+        });
+        let endpoint = quic::endpoint(udp, &node.identity).map_err(|cause| deaf(&cause))?;
+        let http = http::serve(&node, tcp, pages).map_err(|cause| deaf(&cause))?;
+        unfinished.into_iter().for_each(|match_id| drop(node.host(match_id, Origin::Resumed)));
+        let mut tasks = JoinSet::new();
+        tasks.spawn(committing);
+        tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
+        tasks.spawn(keep_house(node.clone()));
+        Ok(Server { node, address, endpoint, http, tasks, _claim: claim })
+    }
+}
+
+async fn keep_house(node: Arc<Node>) {
+    let pairing = async {
+        loop {
+            sleep(MATCHMAKING).await;
+            node.make_matches().await;
+        }
+    };
+    let sweeping = async {
+        loop {
+            sleep(HOUSEKEEPING).await;
+            node.rates.sweep();
+            node.shut_out().await;
+        }
+    };
+    tokio::join!(pairing, sweeping);
+}
+
+impl Server {
+    /// A server with no games yet. `data` is the folder for its key and its SQLite file, unless
+    /// `config` names another.
+    pub fn builder(config: Config, data: impl Into<PathBuf>) -> Builder {
+        let data = config.data.clone().unwrap_or_else(|| data.into());
+        Builder { config, data, games: BTreeMap::new(), pages: Pages::new(), resume: true }
+    }
+
+    /// Where a client on this machine reaches it.
+    pub fn address(&self) -> SocketAddr {
+        let ip = match self.address.ip() {
+            IpAddr::V4(Ipv4Addr::UNSPECIFIED) | IpAddr::V6(Ipv6Addr::UNSPECIFIED) => {
+                Ipv4Addr::LOCALHOST.into()
+            }
+            ip => ip,
+        };
+        SocketAddr::new(ip, self.address.port())
+    }
+
+    /// The address to open in a browser.
+    pub fn url(&self) -> String {
+        let config = &self.node.config;
+        let scheme = if config.tls.is_some() { "https" } else { "http" };
+        format!(
+            "{scheme}://{}",
+            config.advertise.clone().unwrap_or_else(|| self.address().to_string())
+        )
+    }
+
+    /// The SHA-256 of the public key by which native clients know it.
+    pub fn fingerprint(&self) -> Digest {
+        self.node.identity.fingerprint()
+    }
+
+    /// A token for the house bot of this name, whose account and rating last across restarts.
+    pub async fn house_token(&self, name: &str) -> Result<String, StoreError> {
+        let token = Secret::token();
+        self.node.store.house_bot(name, token.hash()).await?;
+        Ok(token.0)
+    }
+
+    /// Lets each match finish the commit that it has begun, says goodbye to every client, and
+    /// closes the database. Clients are sent on to `successor` (`HOST:PORT`), if there is one.
+    pub async fn shut_down(mut self, successor: Option<String>) {
+        let node = self.node.clone();
+        node.stop.cancel();
+        self.http.graceful_shutdown(Some(SHUTDOWN_STEP));
+        let finish = async |tasks: &TaskTracker| {
+            tasks.close();
+            let _ = timeout(SHUTDOWN_STEP, tasks.wait()).await;
+        };
+        finish(&node.hosts.tasks).await;
+        let farewell = match successor {
+            Some(address) => ServerMessage::Redirect { address, match_id: None },
+            None => ServerMessage::Goodbye(unavailable(STOPPING)),
+        };
+        node.presence.everyone().iter().for_each(|peer| peer.close(Some(&farewell)));
+        finish(&node.sessions).await;
+        self.endpoint.close(0u8.into(), STOPPING.as_bytes());
+        self.tasks.shutdown().await;
+        let _ = timeout(SHUTDOWN_STEP, async {
+            tokio::join!(self.endpoint.wait_idle(), node.store.close())
+        })
+        .await;
+    }
+}
+
+/// A QUIC endpoint on loopback with the server's own settings and nothing behind it, and its
+/// fingerprint. For the baselines of benchmarks; no part of the stable API.
+#[doc(hidden)]
+pub fn bare_endpoint(
+    data: &std::path::Path,
+) -> Result<(quinn::Endpoint, Digest), Box<dyn std::error::Error + Send + Sync>> {
+    let identity = Arc::new(Identity::own(data)?);
+    let (_, udp) = transport::bind((Ipv4Addr::LOCALHOST, 0).into())?;
+    Ok((quic::endpoint(udp, &identity)?, identity.fingerprint()))
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.node.stop.cancel();
+        self.http.shutdown();
+        self.endpoint.close(0u8.into(), STOPPING.as_bytes());
+        self.node.presence.everyone().iter().for_each(|peer| peer.close(None));
+    }
+}

@@ -1,0 +1,106 @@
+//! A connection's requests that need the database, done one after another.
+
+use std::{panic::AssertUnwindSafe, sync::Arc};
+
+use bastide_protocol::{Reason, Rejection, Reply, Request};
+use futures_util::FutureExt;
+use tokio::sync::mpsc;
+
+use super::not_signed_in;
+use crate::{
+    host::{Action, Order, SeatingAction},
+    lobby::created,
+    node::Node,
+    peer::{Answer, Peer},
+    presence::Account,
+    store::{TokenId, rejection},
+};
+
+pub(super) struct Errand {
+    pub request: Request,
+    pub who: Option<Arc<Account>>,
+    pub answer: Answer,
+}
+
+/// A task apart from its session, so that an errand that has begun is never left half done.
+pub(super) async fn run(node: Arc<Node>, peer: Arc<Peer>, mut queue: mpsc::Receiver<Box<Errand>>) {
+    while let Some(errand) = queue.recv().await.filter(|_| !peer.is_closed()) {
+        let Errand { request, who, answer } = *errand;
+        let shuts_out = matches!(
+            request,
+            Request::LogOut
+                | Request::ChangePassword { .. }
+                | Request::RevokeToken { .. }
+                | Request::Ban { .. }
+        );
+        // A game's code checks the options of a new match, and its panic must fail that alone.
+        let work =
+            Box::pin(AssertUnwindSafe(perform(&node, &peer, who.as_ref(), request)).catch_unwind());
+        let Ok(outcome) = work.await else { continue };
+        let done = outcome.is_ok();
+        answer.give(outcome);
+        if shuts_out && done {
+            Box::pin(node.shut_out()).await;
+        }
+        // It may have entered the queue after its session's end had taken it out.
+        if let Some(who) = who.filter(|_| peer.is_closed()) {
+            node.matchmaker.leave(who.player.id, peer.id);
+        }
+    }
+}
+
+async fn perform(
+    node: &Arc<Node>,
+    peer: &Arc<Peer>,
+    who: Option<&Arc<Account>>,
+    request: Request,
+) -> Result<Reply, Rejection> {
+    match request {
+        Request::ListGames => return Ok(Reply::Games(node.game_infos())),
+        Request::ListBots => return node.list_bots().await.map(Reply::Bots),
+        Request::ListMatches => {
+            return node.list_matches(who.map(|who| who.player.id)).await.map(Reply::Matches);
+        }
+        _ => {}
+    }
+    let who = who.ok_or_else(not_signed_in)?;
+    let own = who.player.id;
+    match request {
+        Request::Create(spec) => return node.create(spec, own, None, None).await.map(created),
+        Request::Rematch { match_id } => return node.rematch(who, match_id).await,
+        Request::CreateToken { bot } => return node.create_token(who, &bot).await,
+        Request::ListTokens => {
+            return node.store.bot_tokens(own).await.map(Reply::Tokens).map_err(rejection);
+        }
+        Request::Abort { match_id } => {
+            let abort = SeatingAction::Abort { player: own, admin: node.current(who).await?.admin };
+            let (answer, outcome) = Answer::awaited();
+            node.order(match_id, Order { action: Action::Seating(abort), answer }).await;
+            return outcome.await;
+        }
+        Request::Offer { game } if who.player.kind.is_bot() => {
+            node.rules(&game)?;
+            node.presence.offer(peer.id, &who.player, game);
+        }
+        Request::Offer { .. } => {
+            return Err(Reason::Forbidden.because("only a bot takes challenges"));
+        }
+        Request::Queue { game } => node.enqueue(peer, who, game).await?,
+        Request::Unqueue => node.matchmaker.leave(own, peer.id),
+        Request::Invite { match_id, player, seat } => {
+            node.invite(who, match_id, player, seat).await?
+        }
+        Request::Say { match_id, text } => node.say(peer, who, match_id, &text).await?,
+        Request::Tell { player, text } => node.tell(who, player, &text).await?,
+        Request::Dismiss { letter } => node.store.dismiss(own, letter).await.map_err(rejection)?,
+        Request::LogOut => node.revoke(who, who.token).await?,
+        Request::RevokeToken { token } => node.revoke(who, TokenId(token)).await?,
+        Request::ChangePassword { old, new } => {
+            node.change_password(peer.address, who, old, new).await?
+        }
+        Request::Mute { player, muted } => node.mute(who, player, muted).await?,
+        Request::Ban { player, banned } => node.ban(who, player, banned).await?,
+        _ => return Err(Reason::Version.because("this server does not know that request")),
+    }
+    Ok(Reply::Done)
+}

@@ -1,0 +1,93 @@
+//! The requests that change for whom a connection acts. Later requests wait for them.
+
+use std::sync::Arc;
+
+use bastide_protocol::{BotModel, Reason, Rejection, Reply, Request, ServerMessage};
+
+use super::{Session, not_signed_in};
+use crate::{
+    accounts::Opened,
+    peer::Answer,
+    presence::Account,
+    secret::Secret,
+    store::{self, Login},
+    text,
+};
+
+pub(super) fn changes_account(request: &Request) -> bool {
+    use Request::{LogIn, Register, Rename, SignIn, SignUp};
+    matches!(
+        request,
+        SignUp { .. } | SignIn { .. } | Rename { .. } | Register { .. } | LogIn { .. }
+    )
+}
+
+fn checked(bot: Option<BotModel>) -> Result<Option<BotModel>, Rejection> {
+    let check = |bot: BotModel| {
+        Ok(BotModel {
+            name: text::name(&bot.name)?.into(),
+            version: text::name(&bot.version)?.into(),
+        })
+    };
+    bot.map(check).transpose()
+}
+
+impl Session {
+    pub(super) async fn change_account(&mut self, request: Request, answer: Answer) {
+        let ((login, secret), bot) = match self.open(request).await {
+            Ok(opened) => opened,
+            Err(rejection) => return answer.give(Err(rejection)),
+        };
+        let Login { player, token, admin, .. } = login;
+        let account = Arc::new(Account { player: player.clone(), token, bot });
+        let dropped = self.node.presence.sign_in(&self.peer, &account);
+        let earlier = self.account.replace(account).map(|earlier| earlier.player.id);
+        if let Some(earlier) = earlier.filter(|&earlier| earlier != player.id) {
+            self.node.matchmaker.leave(earlier, self.peer.id);
+        }
+        for (match_id, seats) in dropped {
+            for seat in seats {
+                self.unfollow(match_id, seat, Answer::unwanted()).await;
+            }
+        }
+        // Read once the player is present, so that no letter falls between the two ways of coming.
+        let letters = match earlier == Some(player.id) {
+            true => Ok(Vec::new()),
+            false => self.node.store.letters(player.id).await,
+        };
+        answer.give(Ok(Reply::SignedIn { player, token: secret.map(|secret| secret.0), admin }));
+        match letters {
+            Ok(letters) => {
+                letters.into_iter().for_each(|it| self.peer.send(&ServerMessage::Letter(it)))
+            }
+            Err(error) => self.peer.dismiss(store::rejection(error)),
+        }
+    }
+
+    async fn open(&self, request: Request) -> Result<(Opened, Option<BotModel>), Rejection> {
+        let (node, from, who) = (&self.node, self.peer.address, self.account.as_deref());
+        Ok(match request {
+            Request::SignUp { name, bot } => {
+                let bot = checked(bot)?;
+                (node.sign_up(from, &name, bot.is_some()).await?, bot)
+            }
+            Request::SignIn { token, bot } => {
+                let (bot, login) = (checked(bot)?, node.sign_in(Secret(token)).await?);
+                if bot.is_some() && !login.player.kind.is_bot() {
+                    return Err(
+                        Reason::Forbidden.because("a bot needs a bot's token, not a person's")
+                    );
+                }
+                ((login, None), bot)
+            }
+            Request::Rename { name } => {
+                ((node.rename(who.ok_or_else(not_signed_in)?, &name).await?, None), None)
+            }
+            Request::Register { name, password } => {
+                (node.register(from, who, &name, password).await?, None)
+            }
+            Request::LogIn { name, password } => (node.log_in(from, &name, password).await?, None),
+            _ => return Err(Reason::Malformed.because("that request opens no account")),
+        })
+    }
+}

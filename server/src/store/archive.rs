@@ -1,0 +1,82 @@
+//! The database as the host's own tools use it, whether or not a server is running.
+
+use bastide_protocol::{Body, Digest, Entry, MatchId, MatchInfo, PlayerId, Seq};
+use serde::de::DeserializeOwned;
+
+use super::{Database, Store, StoreError, column::damaged};
+use crate::{password, secret::Secret};
+
+/// A server's database, opened by someone with the host's own access.
+pub struct Archive(Store);
+
+/// A stored match. `E` is its game's event.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchLog<E> {
+    /// The entries that everyone may know, in order.
+    pub entries: Vec<Entry<E>>,
+    /// The seed, if the match has started and is over.
+    pub seed: Option<Digest>,
+}
+
+impl Archive {
+    /// Opens a database that a server has made.
+    pub async fn open(database: &Database) -> Result<Self, StoreError> {
+        database.require()?;
+        Ok(Self(database.open().await?))
+    }
+
+    /// The match with this id, if there is one.
+    pub async fn info(&self, match_id: MatchId) -> Result<Option<MatchInfo>, StoreError> {
+        Ok(self.0.record(match_id).await?.map(|record| record.info))
+    }
+
+    /// Its log so far.
+    pub async fn log<E: DeserializeOwned>(
+        &self,
+        match_id: MatchId,
+    ) -> Result<MatchLog<E>, StoreError> {
+        let record = self.0.record(match_id).await?;
+        let mut entries: Vec<Entry<E>> = Vec::new();
+        for stored in self.0.entries(match_id, Seq(0), u32::MAX).await? {
+            let logged = stored.read().map_err(damaged)?;
+            entries.extend(logged.audience.includes(None).then_some(logged.entry));
+        }
+        let started =
+            entries.first().is_some_and(|entry| matches!(entry.body, Body::Started { .. }));
+        let record = record.filter(|record| started && record.info.status.is_over());
+        Ok(MatchLog { entries, seed: record.map(|record| record.seed.reveal()) })
+    }
+
+    /// The member with this name, in any letter case.
+    pub async fn member(&self, name: &str) -> Result<Option<PlayerId>, StoreError> {
+        Ok(self.0.member(name).await?.map(|(player, _)| player))
+    }
+
+    /// Makes a member, even if registration is closed, and gives their new password. `None` if the
+    /// name is taken.
+    pub async fn add_member(&self, name: &str) -> Result<Option<String>, StoreError> {
+        let name = crate::text::name(name).map_err(|why| StoreError::Database(why.message))?;
+        let (password, hash) = password::generate()?;
+        let member = self.0.register(None, name, &hash, Secret::token().hash()).await?;
+        Ok(member.map(|_| password))
+    }
+
+    /// Gives a member a new password, which it returns, and signs them out everywhere.
+    pub async fn reset_password(&self, member: PlayerId) -> Result<String, StoreError> {
+        let (password, hash) = password::generate()?;
+        self.0.set_password(member, &hash, None).await?;
+        Ok(password)
+    }
+
+    /// Gives or takes the right to abort matches, mute and ban.
+    pub async fn set_admin(&self, member: PlayerId, admin: bool) -> Result<(), StoreError> {
+        self.0.set_admin(member, admin).await?;
+        Ok(())
+    }
+
+    /// Finishes with the database.
+    pub async fn close(self) {
+        self.0.close().await;
+    }
+}

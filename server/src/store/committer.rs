@@ -1,0 +1,163 @@
+//! Group commit: the writes of all matches that are waiting share one transaction.
+
+use std::time::Duration;
+
+use tokio::{
+    sync::{mpsc, oneshot, watch},
+    time::{Instant, sleep, sleep_until, timeout},
+};
+
+use super::{Change, Store, Write, commands, error};
+
+const WRITES_PER_COMMIT: usize = 1024;
+/// A commit that takes longer than this pauses the matches.
+const SLOW: Duration = Duration::from_secs(2);
+/// One that takes longer than this is given up and made again.
+const HUNG: Duration = Duration::from_secs(30);
+const RETRY: Duration = Duration::from_millis(250);
+/// After a commit of several writes, the next waits this long for each of them, up to
+/// [`LONGEST_GATHERING`]. A commit costs as much as dozens of writes, so a busy server gains by
+/// gathering them, and a quiet one never waits.
+const GATHERING_PER_WRITE: Duration = Duration::from_micros(250);
+const LONGEST_GATHERING: Duration = Duration::from_millis(10);
+
+/// Why a write will never be stored. A failure that may pass is not reported, but waited out.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum WriteError {
+    /// The log has a newer owner.
+    Fenced,
+    /// The database will not take one of its rows.
+    Refused(String),
+}
+
+/// Comes once a write is durable, with its changes completed by the store.
+pub(crate) type Receipt = oneshot::Receiver<Result<Vec<Change>, WriteError>>;
+
+struct Job {
+    write: Write,
+    done: oneshot::Sender<Result<Vec<Change>, WriteError>>,
+}
+
+/// The way to the committing task.
+pub(crate) struct Committer {
+    /// Bounded by its senders: each match and each connection has one write at a time.
+    jobs: mpsc::UnboundedSender<Job>,
+    outage: watch::Receiver<Option<&'static str>>,
+}
+
+impl Committer {
+    /// The committer, and the task that must run for it to work.
+    pub fn new(store: Store) -> (Self, impl Future<Output = ()>) {
+        let (jobs, queue) = mpsc::unbounded_channel();
+        let (report, outage) = watch::channel(None);
+        (Self { jobs, outage }, Task { store, report }.run(queue))
+    }
+
+    pub fn submit(&self, write: Write) -> Receipt {
+        let (done, receipt) = oneshot::channel();
+        // If the task has stopped, the receipt says so by closing.
+        let _ = self.jobs.send(Job { write, done });
+        receipt
+    }
+
+    /// Why nothing can be stored, while that is so.
+    pub fn outage(&self) -> watch::Receiver<Option<&'static str>> {
+        self.outage.clone()
+    }
+}
+
+struct Task {
+    store: Store,
+    report: watch::Sender<Option<&'static str>>,
+}
+
+impl Task {
+    async fn run(self, mut queue: mpsc::UnboundedReceiver<Job>) {
+        let mut jobs = Vec::new();
+        while queue.recv_many(&mut jobs, WRITES_PER_COMMIT).await > 0 {
+            let gathering = GATHERING_PER_WRITE * (jobs.len() as u32 - 1);
+            let next = Instant::now() + gathering.min(LONGEST_GATHERING);
+            self.commit(std::mem::take(&mut jobs)).await;
+            if next > Instant::now() + Duration::from_millis(1) {
+                sleep_until(next).await;
+            }
+        }
+    }
+
+    /// Halves a group that is refused, until each write that is at fault stands alone.
+    async fn commit(&self, jobs: Vec<Job>) {
+        let mut groups = vec![jobs];
+        while let Some(mut group) = groups.pop() {
+            match self.persist(&mut group).await {
+                Ok(()) => {
+                    group.into_iter().for_each(|job| drop(job.done.send(Ok(job.write.changes))))
+                }
+                Err(_) if group.len() > 1 => {
+                    groups.extend([group.split_off(group.len() / 2), group])
+                }
+                Err(error) => drop(group.pop().map(|job| job.done.send(Err(error)))),
+            }
+        }
+    }
+
+    /// Tries until the group is stored or refused.
+    async fn persist(&self, group: &mut [Job]) -> Result<(), WriteError> {
+        loop {
+            let attempt = timeout(HUNG, self.attempt(group));
+            tokio::pin!(attempt);
+            let outcome = match timeout(SLOW, &mut attempt).await {
+                Ok(outcome) => outcome,
+                Err(_) => {
+                    if self.report.borrow().is_none() {
+                        self.announce(Some("the server's database does not answer"), &"no answer");
+                    }
+                    attempt.await
+                }
+            };
+            match outcome.unwrap_or(Err(sqlx::Error::PoolTimedOut)) {
+                Ok(verdict) => {
+                    self.announce(None, &"");
+                    return verdict;
+                }
+                Err(error) => self.announce(Some(error::outage(&error)), &error),
+            }
+            sleep(RETRY).await;
+        }
+    }
+
+    fn announce(&self, outage: Option<&'static str>, cause: &dyn std::fmt::Display) {
+        if self.report.send_if_modified(|known| std::mem::replace(known, outage) != outage) {
+            match outage {
+                Some(outage) => tracing::error!(%cause, "matches are waiting: {outage}"),
+                None => tracing::info!("the database is back, and matches go on"),
+            }
+        }
+    }
+
+    /// The outer error is one that may pass.
+    async fn attempt(&self, group: &mut [Job]) -> sqlx::Result<Result<(), WriteError>> {
+        let mut writes: Vec<_> = group.iter_mut().map(|job| &mut job.write).collect();
+        match self.transact(&mut writes).await {
+            Err(refusal) if error::is_permanent(&refusal) => match &writes[..] {
+                [write] if write.is_fenced(&mut self.store.log.connect().await?).await? => {
+                    Ok(Err(WriteError::Fenced))
+                }
+                _ => Ok(Err(WriteError::Refused(refusal.to_string()))),
+            },
+            outcome => outcome,
+        }
+    }
+
+    async fn transact(&self, writes: &mut [&mut Write]) -> sqlx::Result<Result<(), WriteError>> {
+        let mut db = self.store.log.begin().await?;
+        commands::append(&mut db, writes).await?;
+        for write in writes.iter_mut().filter(|write| !write.only_appends()) {
+            // Appending rows has checked the epoch already.
+            if write.rows.is_empty() && write.is_fenced(&mut db).await? {
+                return Ok(Err(WriteError::Fenced));
+            }
+            write.apply(&mut db).await?;
+        }
+        db.commit().await.map(Ok)
+    }
+}

@@ -1,0 +1,42 @@
+//! What users' text may hold. It is kept as typed, or refused, and never altered inside.
+
+use bastide_protocol::{Reason, Rejection, limits};
+
+fn one_line<'a>(text: &'a str, what: &str, most: usize) -> Result<&'a str, Rejection> {
+    let text = text.trim();
+    if text.is_empty() || text.chars().count() > most {
+        return Err(Reason::Invalid.because(format_args!("{what} has 1 to {most} characters")));
+    }
+    match text.chars().find(|letter| letter.is_control()) {
+        Some(control) => Err(Reason::Invalid.because(format_args!(
+            "{what} cannot hold the control character U+{:04X}",
+            u32::from(control)
+        ))),
+        None => Ok(text),
+    }
+}
+
+/// A name, without the space around it.
+pub(crate) fn name(text: &str) -> Result<&str, Rejection> {
+    one_line(text, "a name", limits::NAME_CHARS)
+}
+
+/// A line of chat or a letter, without the space around it.
+pub(crate) fn message(text: &str) -> Result<&str, Rejection> {
+    one_line(text, "a message", limits::TEXT_CHARS)
+}
+
+/// The form in which no two members' names are equal.
+pub(crate) fn login(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+/// A move's reasons may run over several lines.
+pub(crate) fn reasons(text: &str) -> Result<(), Rejection> {
+    let most = limits::REASONS_CHARS;
+    if text.contains('\0') || (text.len() > most && text.chars().count() > most) {
+        let why = format_args!("a move's reasons have at most {most} characters, and no NUL");
+        return Err(Reason::Invalid.because(why));
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! Which pages may open a connection.
+
+use url::{Host, Url};
+
+use crate::Config;
+
+pub(crate) fn parse_origin(text: &str) -> Option<Url> {
+    Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/")
+}
+
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
+}
+
+/// Whether a page from `origin` may connect to `target`, the `HOST:PORT` that it asked for. A
+/// client that names no origin is no browser, and lends nobody else its place on the network.
+pub(super) fn allows(config: &Config, origin: Option<&[u8]>, target: &str) -> bool {
+    let Some(origin) = origin else { return true };
+    let Some(origin) = str::from_utf8(origin).ok().and_then(parse_origin) else { return false };
+    let at = |address: &str| parse_origin(&format!("{}://{address}", origin.scheme()));
+    let listed = config.origins.iter().filter_map(|listed| parse_origin(listed));
+    if listed.chain(config.advertise.as_deref().and_then(at)).any(|listed| listed == origin) {
+        return true;
+    }
+    let Some(target) = at(target) else { return false };
+    if is_loopback(&origin) && is_loopback(&target) {
+        return origin.port_or_known_default() == target.port_or_known_default();
+    }
+    // Another name for a server on loopback is a stranger's, pointed here to get past this check.
+    origin == target && !config.listen.ip().is_loopback()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_servers_own_pages_and_listed_ones_may_connect() {
+        let local = Config::default();
+        let mut open = Config { listen: "0.0.0.0:7420".parse().unwrap(), ..Config::default() };
+        open.origins.push("https://friend.example".into());
+        for (config, origin, target, allowed) in [
+            (&local, "http://localhost:7420", "127.0.0.1:7420", true),
+            (&local, "http://localhost:8000", "127.0.0.1:7420", false),
+            (&local, "https://stranger.example", "127.0.0.1:7420", false),
+            (&local, "http://rebound.example:7420", "rebound.example:7420", false),
+            (&local, "null", "127.0.0.1:7420", false),
+            (&open, "http://192.0.2.1:7420", "192.0.2.1:7420", true),
+            (&open, "https://play.example", "play.example:443", true),
+            (&open, "https://friend.example", "play.example", true),
+            (&open, "http://friend.example", "play.example", false),
+        ] {
+            assert_eq!(allows(config, Some(origin.as_bytes()), target), allowed, "{origin}");
+        }
+        assert!(allows(&local, None, "anything"));
+    }
+}

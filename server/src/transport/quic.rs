@@ -1,0 +1,186 @@
+//! Native clients and WebTransport, on one endpoint and told apart by ALPN.
+
+use std::{error::Error, sync::Arc, time::Duration};
+
+use axum::http::{StatusCode, header::ORIGIN};
+use bastide_protocol::{ALPN, Encoding, FrameError, Frames, Reason, Rejection, limits};
+use bytes::Bytes;
+use quinn::{
+    Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
+    crypto::rustls::{HandshakeData, QuicServerConfig},
+};
+use quinn_proto::HashedConnectionIdGenerator;
+use ring::hmac;
+use tokio::time::timeout;
+use web_transport_quinn::{RecvStream, Request, SendStream, Session};
+
+use super::origin;
+use crate::{
+    identity::Identity,
+    node::Node,
+    peer::{Class, Peer},
+    session::{self, GREETING, Incoming},
+};
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+/// A silent connection is taken for dead after this long. Native clients ask for less.
+const IDLE: VarInt = VarInt::from_u32(30_000);
+/// Browsers send nothing of their own accord.
+const KEEP_ALIVE: Duration = Duration::from_secs(10);
+const RECEIVE_WINDOW: VarInt = VarInt::from_u32(256 * 1024);
+const SEND_WINDOW: u64 = 1024 * 1024;
+/// Stale movement is worth less than none.
+const DATAGRAM_BYTES: usize = 16 * 1024;
+
+/// TLS that shows the server's certificate, for one of `protocols`.
+pub(crate) fn tls(
+    identity: &Arc<Identity>,
+    protocols: &[&[u8]],
+) -> Result<rustls::ServerConfig, rustls::Error> {
+    let provider = crate::identity::provider().into();
+    let mut tls = (rustls::ServerConfig::builder_with_provider(provider))
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_cert_resolver(identity.clone());
+    tls.alpn_protocols = protocols.iter().map(|name| name.to_vec()).collect();
+    Ok(tls)
+}
+
+pub(crate) fn endpoint(
+    socket: std::net::UdpSocket,
+    identity: &Arc<Identity>,
+) -> Result<Endpoint, Failure> {
+    let mut transport = TransportConfig::default();
+    // HTTP/3 takes one stream to open a session, and three that run one way.
+    (transport.max_concurrent_bidi_streams(2u8.into()).max_concurrent_uni_streams(4u8.into()))
+        .max_idle_timeout(Some(IDLE.into()))
+        .keep_alive_interval(Some(KEEP_ALIVE))
+        .receive_window(RECEIVE_WINDOW)
+        .stream_receive_window(RECEIVE_WINDOW)
+        .send_window(SEND_WINDOW)
+        .datagram_receive_buffer_size(Some(DATAGRAM_BYTES))
+        .datagram_send_buffer_size(DATAGRAM_BYTES);
+    let tls = tls(identity, &[ALPN, web_transport_quinn::ALPN.as_bytes()])?;
+    let mut server = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
+    server.transport_config(transport.into());
+
+    // With the same keys as before a crash, the server can tell a client of its last run at once
+    // that the connection is gone, and the client need not wait for a timeout.
+    let reset_key = hmac::Key::new(hmac::HMAC_SHA256, &identity.derive("stateless reset"));
+    let id_key =
+        identity.derive("connection ids").first_chunk().map_or(0, |key| u64::from_le_bytes(*key));
+    let mut config = EndpointConfig::new(Arc::new(reset_key));
+    (config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key))))
+        .min_reset_interval(Duration::from_micros(100));
+    Ok(Endpoint::new(config, Some(server), socket, Arc::new(TokioRuntime))?)
+}
+
+pub(crate) async fn accept(node: Arc<Node>, endpoint: Endpoint) {
+    while let Some(incoming) = endpoint.accept().await {
+        let door =
+            node.doors.clone().try_acquire_owned().ok().filter(|_| !node.stop.is_cancelled());
+        let Some(door) = door else {
+            incoming.refuse();
+            continue;
+        };
+        let (node, address) = (node.clone(), incoming.remote_address());
+        tokio::spawn(async move {
+            match timeout(GREETING, Box::pin(open(&node, incoming))).await {
+                Ok(Ok(link)) => serve(node, link).await,
+                Ok(Err(error)) => tracing::debug!(%address, %error, "a handshake failed"),
+                Err(_) => tracing::debug!(%address, "a handshake took too long"),
+            }
+            drop(door);
+        });
+    }
+}
+
+struct Link {
+    session: Session,
+    encoding: Encoding,
+    streams: (SendStream, RecvStream),
+}
+
+async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Link, Failure> {
+    let connection = incoming.await?;
+    let handshake =
+        connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
+    let (session, encoding) =
+        if handshake.is_some_and(|data| data.protocol.as_deref() == Some(ALPN)) {
+            (Session::raw(connection), Encoding::Binary)
+        } else {
+            let request = Request::accept(connection.clone()).await?;
+            let page = request.headers.get(ORIGIN).map(|origin| origin.as_bytes());
+            let refusal = match request.url.path() {
+                "/wt" if origin::allows(&node.config, page, request.url.authority()) => None,
+                "/wt" => Some(StatusCode::FORBIDDEN),
+                _ => Some(StatusCode::NOT_FOUND),
+            };
+            if let Some(status) = refusal {
+                request.reject(status).await?;
+                // The refusal is lost if this side closes first.
+                connection.closed().await;
+                return Err(status.to_string().into());
+            }
+            (request.ok().await?, Encoding::Json)
+        };
+    Ok(Link { streams: session.accept_bi().await?, session, encoding })
+}
+
+async fn serve(node: Arc<Node>, Link { session, encoding, streams: (mut send, recv) }: Link) {
+    let backlog = node.config.limits.backlog_bytes.get() as usize;
+    let peer = Peer::new(encoding, session.remote_address().ip(), backlog);
+    let commands = async {
+        while let Some(frames) = peer.take(Class::Command).await {
+            send.write_chunk(frames.into()).await.ok()?;
+        }
+        send.finish().ok()?;
+        send.stopped().await.ok()
+    };
+    // Most connections never get a message, so the stream is opened for the first.
+    let messages = async {
+        let mut frames = peer.take(Class::Message).await?;
+        let mut stream = Box::pin(session.open_uni()).await.ok()?;
+        stream.set_priority(-1).ok()?;
+        loop {
+            stream.write_chunk(frames.into()).await.ok()?;
+            frames = peer.take(Class::Message).await?;
+        }
+    };
+    let writing = async {
+        tokio::select! {
+            biased;
+            _ = commands => {}
+            Some(()) = messages => {}
+        }
+    };
+    let incoming = Stream { recv, frames: Frames::new(limits::REQUEST_BYTES) };
+    session::run(node, peer.clone(), incoming, writing).await;
+    session.close(0, b"");
+}
+
+struct Stream {
+    recv: RecvStream,
+    frames: Frames,
+}
+
+fn refused(error: FrameError) -> Rejection {
+    let too_large = matches!(error, FrameError::TooLarge { .. });
+    if too_large { Reason::TooLarge } else { Reason::Malformed }.because(error)
+}
+
+impl Incoming for Stream {
+    async fn next(&mut self) -> Result<Option<Bytes>, Rejection> {
+        loop {
+            if let Some(message) = self.frames.poll().map_err(refused)? {
+                return Ok(Some(message));
+            }
+            match self.recv.read_chunk(limits::REQUEST_BYTES, true).await {
+                Ok(Some(chunk)) => self.frames.handle_bytes(&chunk.bytes),
+                Ok(None) => return self.frames.handle_end().map(|()| None).map_err(refused),
+                Err(_) => return Ok(None),
+            }
+        }
+    }
+}

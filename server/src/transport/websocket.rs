@@ -1,0 +1,98 @@
+//! WebSocket, for pages that have no WebTransport and for scripts: a JSON message in each frame.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use axum::{
+    extract::{
+        ConnectInfo, State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
+    http::{HeaderMap, header},
+    response::Response,
+};
+use bastide_protocol::{Encoding, Frames, Reason, Rejection, limits};
+use bytes::Bytes;
+use futures_util::{
+    SinkExt, StreamExt,
+    stream::{SplitSink, SplitStream},
+};
+use tokio::time::{Instant, interval_at, timeout};
+
+use super::origin;
+use crate::{
+    http::Refusal,
+    node::{Node, unavailable},
+    peer::{Class, Peer},
+    session::{self, Incoming},
+};
+
+const PING: Duration = Duration::from_secs(20);
+/// A connection that does not even answer pings is taken for dead after this long.
+const IDLE: Duration = Duration::from_secs(65);
+
+pub(crate) async fn upgrade(
+    State(node): State<Arc<Node>>,
+    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    let target = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    if !origin::allows(&node.config, headers.get(header::ORIGIN).map(|it| it.as_bytes()), target) {
+        let why = "pages from that origin may not connect; the host can list it under `origins`";
+        return Err(Reason::Forbidden.because(why).into());
+    }
+    let door =
+        node.doors.clone().try_acquire_owned().map_err(|_| unavailable("the server is full"))?;
+    let upgrade =
+        upgrade.max_message_size(limits::REQUEST_BYTES).max_frame_size(limits::REQUEST_BYTES);
+    Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
+        let backlog = node.config.limits.backlog_bytes.get() as usize;
+        let (peer, (sink, stream)) =
+            (Peer::new(Encoding::Json, address.ip(), backlog), socket.split());
+        session::run(node, peer.clone(), stream, async { drop(write(&peer, sink).await) }).await;
+        drop(door);
+    }))
+}
+
+async fn write(peer: &Peer, mut sink: SplitSink<WebSocket, Message>) -> Result<(), axum::Error> {
+    let mut pings = interval_at(Instant::now() + PING, PING);
+    loop {
+        let bytes = tokio::select! {
+            biased;
+            commands = peer.take(Class::Command) => match commands {
+                Some(bytes) => bytes,
+                None => return sink.close().await,
+            },
+            Some(bytes) = peer.take(Class::Message) => bytes,
+            _ = pings.tick() => {
+                sink.send(Message::Ping(Bytes::new())).await?;
+                continue;
+            }
+        };
+        let mut frames = Frames::new(usize::MAX);
+        frames.handle_bytes(&bytes);
+        while let Some(message) = frames.poll().map_err(axum::Error::new)? {
+            sink.feed(Message::Text(message.try_into().map_err(axum::Error::new)?)).await?;
+        }
+        sink.flush().await?;
+    }
+}
+
+impl Incoming for SplitStream<WebSocket> {
+    async fn next(&mut self) -> Result<Option<Bytes>, Rejection> {
+        loop {
+            return match timeout(IDLE, StreamExt::next(self)).await {
+                Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
+                Ok(Some(Ok(Message::Close(_))) | None) | Err(_) => Ok(None),
+                Ok(Some(Ok(message))) => Ok(Some(message.into_data())),
+                Ok(Some(Err(error))) => {
+                    Err(match error.into_inner().downcast().map(|error| *error) {
+                        Ok(tungstenite::Error::Capacity(cause)) => Reason::TooLarge.because(cause),
+                        Ok(cause) => Reason::Malformed.because(cause),
+                        Err(cause) => Reason::Malformed.because(cause),
+                    })
+                }
+            };
+        }
+    }
+}
