@@ -1,1 +1,102 @@
-fn main() {}
+//! The `bastide` command.
+
+mod admin;
+mod bench;
+mod bot;
+mod export;
+mod games;
+mod matches;
+mod model;
+mod output;
+mod pages;
+mod place;
+mod remote;
+mod replay;
+mod serve;
+mod sql;
+mod tally;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+/// A game server with bots as real players, and matches that survive a crash.
+///
+/// With no command, it serves.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    place: place::Place,
+    #[command(flatten, next_help_heading = "Serving")]
+    serve: serve::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the server, and print the address to open
+    Serve(serve::Args),
+    /// Play bots against each other
+    Match(matches::Args),
+    /// Keep a bot online, taking challenges and queueing
+    Bot(bot::Args),
+    /// Print the record of a match
+    Export(export::Args),
+    /// Play Carcassonne records through the rules
+    Replay(replay::Args),
+    /// Run a read-only query
+    Sql(sql::Args),
+    /// Make admins and reset passwords
+    #[command(subcommand)]
+    Admin(admin::Action),
+    /// Run a benchmark beside its baseline
+    Bench(bench::Args),
+}
+
+async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        command.is_none() || serve == serve::Args::default(),
+        "the flags for serving go after `serve`, and with no other command"
+    );
+    match command.unwrap_or(Command::Serve(serve)) {
+        Command::Serve(args) => serve::run(args, place).await,
+        Command::Match(args) => matches::run(args, place).await,
+        Command::Bot(args) => bot::run(args, place).await,
+        Command::Export(args) => export::run(args, place).await,
+        Command::Replay(args) => replay::run(&args),
+        Command::Sql(args) => sql::run(args, place).await,
+        Command::Admin(action) => admin::run(action, place).await,
+        Command::Bench(args) => bench::run(args, place).await,
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let quiet =
+        "warn,bastide=info,quinn=error,quinn_udp=error,web_transport_quinn=error,sqlx=error";
+    let filter = match cli.command {
+        Some(Command::Match(_) | Command::Bench(_)) => format!("{quiet},bastide_server=warn"),
+        None | Some(Command::Serve(_)) => format!("{quiet},bastide_bots=warn,bastide_client=warn"),
+        _ => quiet.into(),
+    };
+    (tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false))
+        .with_ansi(std::io::stderr().is_terminal())
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| filter.into()))
+        .init();
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(run(cli));
+        // A bot that never returns must not keep the process alive.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+        outcome
+    });
+    match outcome {
+        Err(error) if !output::is_closed_pipe(&error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

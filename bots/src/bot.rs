@@ -2,12 +2,32 @@
 
 use std::time::Duration;
 
-use bastide_protocol::{Game, Seat};
+use bastide_protocol::{Game, MatchInfo, Seat};
 
 /// A player of `G`. The runner makes one for each seat, and calls it on a thread that may block.
 pub trait Bot<G: Game>: Send + 'static {
     /// Chooses one of `turn.legal`. An error, a panic or a late answer loses the turn.
     fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError>;
+
+    /// Called once before the first turn, also when a match is resumed in its middle.
+    fn start(&mut self, _info: &MatchInfo, _seat: Seat) {}
+
+    /// Called once the match is finished or aborted.
+    fn end(&mut self, _info: &MatchInfo) {}
+}
+
+impl<G: Game> Bot<G> for Box<dyn Bot<G>> {
+    fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError> {
+        (**self).decide(turn)
+    }
+
+    fn start(&mut self, info: &MatchInfo, seat: Seat) {
+        (**self).start(info, seat);
+    }
+
+    fn end(&mut self, info: &MatchInfo) {
+        (**self).end(info);
+    }
 }
 
 /// What a bot knows when it must move.

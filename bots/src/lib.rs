@@ -1,6 +1,38 @@
-//! Bots for Bastide, and the runner that seats them.
+//! Bots for Bastide, and the runner that seats them. A [`Bot`] only decides; [`play`] and
+//! [`attend`] do the following, the resuming and the deadlines.
+//!
+//! ```
+//! use bastide_bots::{Bot, BotError, Decision, Turn, attend};
+//! use bastide_carcassonne::{Carcassonne, Move};
+//! use bastide_client::{Client, ClientError, Trust};
+//! use bastide_protocol::BotModel;
+//!
+//! struct Eager;
+//!
+//! impl Bot<Carcassonne> for Eager {
+//!     fn decide(&mut self, turn: &Turn<'_, Carcassonne>) -> Result<Decision<Move>, BotError> {
+//!         let claim = turn.legal.iter().find(|step| step.follower.is_some());
+//!         Ok(Decision::new(*claim.unwrap_or(&turn.legal[0])).because("a follower if I can"))
+//!     }
+//! }
+//!
+//! async fn go_online(address: &str) -> Result<(), ClientError> {
+//!     let client = Client::connect(address, Trust::FirstUse("known_servers".into())).await?;
+//!     let model = BotModel { name: "eager".into(), version: "1".into() };
+//!     let me = client.sign_up("Eager", Some(model)).await?.player;
+//!     Err(attend(&client, me.id, false, || Ok(Eager)).await)
+//! }
+//! ```
 
+mod attendant;
 mod bot;
 pub mod carcassonne;
+mod exec;
+mod random;
+mod runner;
 
+pub use attendant::attend;
 pub use bot::{Bot, BotError, Decision, Turn};
+pub use exec::Exec;
+pub use random::Random;
+pub use runner::play;

@@ -1,0 +1,127 @@
+//! Plays one seat of one match with a bot.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::Duration,
+};
+
+use bastide_client::{Client, ClientError, Table};
+use bastide_protocol::{Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
+use tokio::{
+    sync::Mutex,
+    time::{Instant, timeout_at},
+};
+
+use crate::{Bot, BotError, Decision, Turn};
+
+/// Kept back from a bot's time besides the round trip, for the moments that it takes to send.
+const MARGIN: Duration = Duration::from_millis(200);
+/// The time that a bot has to hear of the end.
+const PARTING: Duration = Duration::from_secs(2);
+
+/// Plays `seat`, which the client's player must hold, until the match is over. Gives the match as
+/// it ended.
+///
+/// A bot that fails, panics or is late loses its turn: the server moves for it. The cause is logged
+/// as a warning, and stored as that move's reasons.
+pub async fn play<G: Game>(
+    client: &Client,
+    match_id: MatchId,
+    seat: Seat,
+    bot: impl Bot<G>,
+) -> Result<MatchInfo, ClientError> {
+    let mut table = client.follow::<G>(match_id, Some(seat), None).await?;
+    let (bot, mut answered) = (Arc::new(Mutex::new(bot)), None);
+    while table.next().await?.is_some() {
+        let Some((turn, left)) = table.turn().filter(|&(turn, _)| Some(turn) != answered) else {
+            continue;
+        };
+        let first = answered.replace(turn).is_none();
+        let margin = (2 * client.round_trip() + MARGIN).min(left / 2);
+        let decision =
+            think(&bot, &table, seat, first, Instant::now() + left - margin, margin).await;
+        answer(&mut table, seat, decision).await?;
+    }
+    let info = table.info().clone();
+    if answered.is_some() {
+        let told = info.clone();
+        let _ = call(&bot, Instant::now() + PARTING, move |bot| bot.end(&told)).await;
+    }
+    Ok(info)
+}
+
+async fn think<G: Game>(
+    bot: &Arc<Mutex<impl Bot<G>>>,
+    table: &Table<G>,
+    seat: Seat,
+    first: bool,
+    deadline: Instant,
+    margin: Duration,
+) -> Result<Decision<G::Command>, BotError> {
+    let view = table.replica().view().ok_or_else(|| BotError::new("there is no view"))?.clone();
+    let info = first.then(|| table.info().clone());
+    // A little past the bot's own deadline, so that it can be the one to say what went wrong.
+    let decide = call(bot, deadline + margin / 4, move |bot| {
+        info.inspect(|info| bot.start(info, seat));
+        let (legal, time) =
+            (G::legal(&view, seat), deadline.saturating_duration_since(Instant::now()));
+        if legal.is_empty() {
+            return Err(BotError::new("there is no legal move"));
+        }
+        bot.decide(&Turn::new(seat, &view, &legal, time))
+    });
+    decide.await?
+}
+
+/// Calls the bot on a thread that may block. One that is late keeps its lock until it returns.
+async fn call<B: Send + 'static, T: Send + 'static>(
+    bot: &Arc<Mutex<B>>,
+    deadline: Instant,
+    work: impl FnOnce(&mut B) -> T + Send + 'static,
+) -> Result<T, BotError> {
+    let still_busy = |_| BotError::new("it is still busy with an earlier turn");
+    let mut bot = timeout_at(deadline, bot.clone().lock_owned()).await.map_err(still_busy)?;
+    let thread =
+        tokio::task::spawn_blocking(move || catch_unwind(AssertUnwindSafe(|| work(&mut bot))));
+    let returned = timeout_at(deadline, thread)
+        .await
+        .map_err(|_| BotError::new("it did not answer in time"))?;
+    returned.ok().and_then(Result::ok).ok_or_else(|| BotError::new("it panicked"))
+}
+
+async fn answer<G: Game>(
+    table: &mut Table<G>,
+    seat: Seat,
+    decision: Result<Decision<G::Command>, BotError>,
+) -> Result<(), ClientError> {
+    let fit = |text: String| text.replace('\0', " ").chars().take(REASONS_CHARS).collect();
+    let failure = match decision {
+        Ok(Decision { command, reasons }) => {
+            match table.propose(Some(command), reasons.map(fit)).await {
+                Err(ClientError::Rejected(why)) if why.reason == Reason::Illegal => {
+                    BotError::new(format_args!("its move is illegal: {why}"))
+                }
+                outcome => return excuse(outcome.map(drop)),
+            }
+        }
+        Err(failure) => failure,
+    };
+    let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
+    tracing::warn!("{name} loses a turn at seat {seat} of match {}: {failure}", table.info().id);
+    excuse(table.propose(None, Some(fit(format!("lost its turn: {failure}")))).await.map(drop))
+}
+
+/// A turn or a match may end while a bot thinks. The table will tell of it.
+fn excuse(outcome: Result<(), ClientError>) -> Result<(), ClientError> {
+    use Reason::{Internal, NotRunning, NotSeated, OutOfTurn};
+    match outcome {
+        Err(ClientError::Rejected(why))
+            if matches!(why.reason, OutOfTurn | NotRunning | NotSeated | Internal) =>
+        {
+            tracing::debug!("a move came too late: {why}");
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}

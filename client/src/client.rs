@@ -1,0 +1,188 @@
+//! The handle that a program holds.
+
+use std::{
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use bastide_protocol::{
+    BotModel, ChatLine, Game, Letter, MatchId, MatchInfo, MatchSpec, Pairing, Player, Reply,
+    Request, Seat,
+};
+use tokio::{
+    sync::{Mutex, mpsc, oneshot},
+    time::{Instant, sleep},
+};
+
+use crate::{
+    ClientError, Link, Table, Trust,
+    driver::{Driver, Status, Task},
+};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+const NOTICES: usize = 4096;
+
+/// A connection to a server. Clones share it, and it closes when the last is dropped.
+#[derive(Clone)]
+pub struct Client {
+    /// Bounded by the callers, who each wait for their answer.
+    tasks: mpsc::UnboundedSender<Task>,
+    notices: Arc<Mutex<mpsc::Receiver<Notice>>>,
+    status: Arc<Status>,
+}
+
+/// Something that the server sent unasked, outside any table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Notice {
+    /// A letter or an invitation. It comes again at each sign-in until it is dismissed.
+    Letter(Letter),
+    /// A line in a followed match's chat.
+    Chat(ChatLine),
+    /// News of the wait for a quick match.
+    Pairing(Pairing),
+    /// The connection is a new one. Offers and places in a queue ended with the old.
+    Reconnected,
+}
+
+/// An account that a client has opened.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SignedIn {
+    /// The account.
+    pub player: Player,
+    /// What opens it again.
+    pub token: String,
+}
+
+fn unexpected(reply: Reply) -> ClientError {
+    ClientError::protocol(format_args!("unexpected reply {reply:?}"))
+}
+
+impl Client {
+    /// Connects to `address`, which is `HOST:PORT`.
+    pub async fn connect(address: &str, trust: Trust) -> Result<Self, ClientError> {
+        let link = Link::open(address, &trust).await?;
+        let ((tasks, queue), (notify, notices)) =
+            (mpsc::unbounded_channel(), mpsc::channel(NOTICES));
+        let client = Self { tasks, notices: Mutex::new(notices).into(), status: Arc::default() };
+        client.set_patience(PATIENCE);
+        tokio::spawn(Driver::new(address, client.status.clone(), queue, notify).run(link));
+        Ok(client)
+    }
+
+    /// How long to keep trying when the connection is lost, or when the server says to try later.
+    /// Two minutes unless set. With zero, every failure is reported at once.
+    pub fn set_patience(&self, patience: Duration) {
+        self.status.patience_ms.store(patience.as_millis().try_into().unwrap_or(u64::MAX), Relaxed);
+    }
+
+    /// The smoothed time to the server and back.
+    pub fn round_trip(&self) -> Duration {
+        Duration::from_micros(self.status.round_trip_us.load(Relaxed))
+    }
+
+    /// Makes any request, and waits for its answer.
+    pub async fn request(&self, request: Request) -> Result<Reply, ClientError> {
+        let since = Instant::now();
+        loop {
+            let (asker, outcome) = oneshot::channel();
+            self.give(Task::Ask(request.clone(), asker));
+            let outcome = outcome.await.map_err(|_| self.end())?;
+            let wait = match &outcome {
+                Err(ClientError::Rejected(why)) => {
+                    why.retry_after_ms.map(|ms| Duration::from_millis(ms.into()))
+                }
+                _ => None,
+            };
+            match wait.filter(|&wait| since.elapsed() + wait < self.status.patience()) {
+                Some(wait) => sleep(wait).await,
+                None => return outcome,
+            }
+        }
+    }
+
+    /// Makes an account: a bot's if `bot` is given, and otherwise a guest's.
+    pub async fn sign_up(
+        &self,
+        name: &str,
+        bot: Option<BotModel>,
+    ) -> Result<SignedIn, ClientError> {
+        match self.request(Request::SignUp { name: name.into(), bot }).await? {
+            Reply::SignedIn { player, token: Some(token), .. } => Ok(SignedIn { player, token }),
+            other => Err(unexpected(other)),
+        }
+    }
+
+    /// Opens an account. A bot says which program it is.
+    pub async fn sign_in(
+        &self,
+        token: &str,
+        bot: Option<BotModel>,
+    ) -> Result<SignedIn, ClientError> {
+        match self.request(Request::SignIn { token: token.into(), bot }).await? {
+            Reply::SignedIn { player, .. } => Ok(SignedIn { player, token: token.into() }),
+            other => Err(unexpected(other)),
+        }
+    }
+
+    /// The player's own matches that are not over, and then the public ones.
+    pub async fn matches(&self) -> Result<Vec<MatchInfo>, ClientError> {
+        match self.request(Request::ListMatches).await? {
+            Reply::Matches(matches) => Ok(matches),
+            other => Err(unexpected(other)),
+        }
+    }
+
+    /// Makes a match with no one in it. Gives its id, and its code if it is private.
+    pub async fn create(&self, spec: MatchSpec) -> Result<(MatchId, Option<String>), ClientError> {
+        match self.request(Request::Create(spec)).await? {
+            Reply::Created { match_id, code } => Ok((match_id, code)),
+            other => Err(unexpected(other)),
+        }
+    }
+
+    /// Takes `seat`, or any that is free.
+    pub async fn join(
+        &self,
+        match_id: MatchId,
+        seat: Option<Seat>,
+        code: Option<String>,
+    ) -> Result<Seat, ClientError> {
+        match self.request(Request::Join { match_id, seat, code }).await? {
+            Reply::Joined(seat) => Ok(seat),
+            other => Err(unexpected(other)),
+        }
+    }
+
+    /// Follows a match from a seat that the player holds, or as a spectator.
+    pub async fn follow<G: Game>(
+        &self,
+        match_id: MatchId,
+        seat: Option<Seat>,
+        code: Option<String>,
+    ) -> Result<Table<G>, ClientError> {
+        Table::open(self.clone(), match_id, seat, code).await
+    }
+
+    /// The next notice. Each goes to one caller alone. Safe to cancel.
+    pub async fn notice(&self) -> Result<Notice, ClientError> {
+        self.notices.lock().await.recv().await.ok_or_else(|| self.end())
+    }
+
+    /// Closes the connection for every clone, and waits until the server has been told.
+    pub async fn close(&self) {
+        let (done, closed) = oneshot::channel();
+        self.give(Task::Close(done));
+        let _ = closed.await;
+    }
+
+    /// If the driver has ended, the task's own channel says so by closing.
+    pub(crate) fn give(&self, task: Task) {
+        let _ = self.tasks.send(task);
+    }
+
+    pub(crate) fn end(&self) -> ClientError {
+        self.status.end.get().cloned().unwrap_or(ClientError::Closed)
+    }
+}

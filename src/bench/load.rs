@@ -1,0 +1,112 @@
+//! The players of `turns`: each has a connection of its own, and does the same on every server.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use bastide_carcassonne::{Carcassonne, Move, Position};
+use bastide_client::{Link, Trust};
+use bastide_protocol::{
+    BotModel, ClientMessage, Encoding, Follow, Game, MatchId, MatchSpec, Payload, Proposal,
+    Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
+};
+
+pub struct Player {
+    link: Link,
+    replica: Replica<Carcassonne>,
+}
+
+/// A random move that depends on the position alone, so that the relay can know it beforehand.
+pub fn choice(position: &Position, turn: Seq) -> Option<Move> {
+    Seed::from_number(turn.0).dice(0).pick(&position.legal()).copied()
+}
+
+impl Player {
+    pub async fn connect(address: &str, trust: &Trust, sign_up: bool) -> Result<Self> {
+        let mut player =
+            Self { link: Link::open(address, trust).await?, replica: Replica::default() };
+        if sign_up {
+            let bot = Some(BotModel { name: "random".into(), version: "bench".into() });
+            player.ask(Request::SignUp { name: "Bench".into(), bot }).await?;
+        }
+        Ok(player)
+    }
+
+    /// Takes one message, and gives it if it is a reply.
+    async fn hear(&mut self) -> Result<Option<Reply>> {
+        match self.link.next().await? {
+            ServerMessage::Reply { reply, .. } => return Ok(Some(reply)),
+            ServerMessage::Rejected { rejection, .. } => bail!(rejection),
+            ServerMessage::Update(update) => drop(self.replica.handle_update(&update)?),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    async fn ask(&mut self, request: Request) -> Result<Reply> {
+        self.link.send(&ClientMessage::Request { id: 1, request })?;
+        loop {
+            if let Some(reply) = self.hear().await? {
+                return Ok(reply);
+            }
+        }
+    }
+
+    /// Gives how long each move took to be accepted.
+    async fn play(
+        &mut self,
+        match_id: MatchId,
+        seat: Seat,
+        think: Duration,
+    ) -> Result<Vec<Duration>> {
+        let mut pace =
+            Seed::from_bytes(bastide_protocol::Digest::of(format!("{match_id}{seat}")).0).dice(0);
+        let mut latencies = Vec::new();
+        while self.replica.standings().is_none() {
+            let Some(turn) =
+                self.replica.clocks().iter().find(|it| it.seat == seat).map(|it| it.turn)
+            else {
+                self.hear().await?;
+                continue;
+            };
+            let step = self.replica.view().and_then(|position| choice(position, turn));
+            let command = Some(Payload::new(Encoding::Binary, &step.context("no move is legal")?)?);
+            tokio::time::sleep(think.mul_f64(0.5 + pace.unit())).await;
+            let proposal = Proposal { seat, id: turn.0, turn: Some(turn), command, reasons: None };
+            let sent = Instant::now();
+            self.ask(Request::Propose { match_id, proposal }).await?;
+            latencies.push(sent.elapsed());
+        }
+        Ok(latencies)
+    }
+}
+
+/// Plays a whole match: on a relay under the id given, and otherwise a new one that is rated.
+pub async fn duel(
+    players: &mut [Player; 2],
+    relayed: Option<MatchId>,
+    think: Duration,
+) -> Result<Vec<Duration>> {
+    let match_id = match relayed {
+        Some(match_id) => match_id,
+        None => {
+            match players[0].ask(Request::Create(MatchSpec::new(Carcassonne::NAME, 2))).await? {
+                Reply::Created { match_id, .. } => match_id,
+                other => bail!("unexpected reply {other:?}"),
+            }
+        }
+    };
+    for (seat, player) in (0..).map(|seat| Some(Seat(seat))).zip(&mut *players) {
+        if relayed.is_none() {
+            player.ask(Request::Join { match_id, seat, code: None }).await?;
+        }
+        let follow =
+            Follow { match_id, stream: Stream::MAIN, seat, code: None, after: None, views: false };
+        player.ask(Request::Follow(follow)).await?;
+    }
+    let [first, second] = players;
+    let both = tokio::try_join!(
+        first.play(match_id, Seat(0), think),
+        second.play(match_id, Seat(1), think)
+    )?;
+    Ok([both.0, both.1].concat())
+}

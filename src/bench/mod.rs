@@ -1,0 +1,79 @@
+//! `bastide bench`.
+
+mod load;
+mod playouts;
+mod relay;
+mod turns;
+mod usage;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::{output, place::Place};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    name: Name,
+    /// Print a JSON object for each row, and last one with the headline
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Name {
+    /// Random two-player games of Carcassonne per CPU second
+    Playouts(playouts::Args),
+    /// Server CPU per durable move, over that of a bare relay. Give --database to add Postgres
+    Turns(turns::Args),
+    /// The baseline of `turns`, which runs it as a process of its own
+    #[command(hide = true)]
+    Relay,
+}
+
+/// What a benchmark found.
+struct Report {
+    name: &'static str,
+    /// JSON objects with the same keys.
+    rows: Vec<Value>,
+    headline: f64,
+    unit: &'static str,
+}
+
+/// To three significant digits or so, which is more than a benchmark repeats to.
+fn rounded(figure: f64) -> f64 {
+    let scale = if figure < 10.0 {
+        100.0
+    } else if figure < 100.0 {
+        10.0
+    } else {
+        1.0
+    };
+    (figure * scale).round() / scale
+}
+
+pub async fn run(args: Args, place: Place) -> Result<()> {
+    if cfg!(debug_assertions) {
+        tracing::warn!("this is a debug build, whose figures mean little; build with --release");
+    }
+    let Report { name, rows, headline, unit } = match args.name {
+        Name::Playouts(args) => playouts::run(&args)?,
+        Name::Turns(args) => turns::run(&args, place).await?,
+        Name::Relay => return relay::run(&place.resolve()?.1).await,
+    };
+    if args.json {
+        rows.iter().try_for_each(output::line)?;
+        return Ok(output::line(
+            serde_json::json!({"bench": name, "headline": headline, "unit": unit}),
+        )?);
+    }
+    let rows: Vec<_> = rows.iter().filter_map(Value::as_object).collect();
+    let cell = |cell: &Value| match cell {
+        Value::Null => "-".into(),
+        Value::String(text) => text.clone(),
+        number => number.to_string().trim_end_matches(".0").into(),
+    };
+    let header = rows.first().into_iter().flat_map(|row| row.keys());
+    let table = output::table(header, rows.iter().map(|row| row.values().map(cell)));
+    Ok(output::line(format_args!("{table}\n\n{headline} {unit}"))?)
+}

@@ -1,0 +1,175 @@
+//! What a durable move costs. The server is `bastide serve` in a process of its own, and all the
+//! CPU that it uses from the making of the matches to their ratings is divided among their moves.
+
+use std::{
+    path::Path,
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use bastide_client::Trust;
+use bastide_protocol::MatchId;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use serde_json::json;
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::Command,
+    task::JoinSet,
+};
+
+use super::{
+    Report,
+    load::{Player, duel},
+    rounded,
+    usage::Usage,
+};
+use crate::{place::Place, remote};
+
+const HANDSHAKES_AT_ONCE: usize = 8;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Matches in play, each with two connections
+    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..=5000))]
+    matches: u32,
+    /// The mean time that a player thinks
+    #[arg(long, value_name = "MS", default_value_t = 200)]
+    think_ms: u32,
+}
+
+struct Measured {
+    moves: f64,
+    seconds: f64,
+    cpu_us: f64,
+    postgres_us: Option<f64>,
+    latencies: Vec<Duration>,
+    kib_per_connection: f64,
+}
+
+pub async fn run(args: &Args, place: Place) -> Result<Report> {
+    crate::serve::raise_file_limit();
+    let (config, data) = place.resolve()?;
+    // Beside the real database, since the system's temporary folder may be in memory.
+    std::fs::create_dir_all(&data)?;
+    let scratch = tempfile::tempdir_in(&data)?;
+    let settings = scratch.path().join("bench.toml");
+    std::fs::write(
+        &settings,
+        "house_bots = 0\nlisten = '127.0.0.1:0'\n[limits]\nsign_ups_per_minute = 10000\n",
+    )?;
+    let serve =
+        ["serve", "--config", settings.to_str().context("the data folder's name is not UTF-8")?];
+
+    let mut runs = vec![("relay", measure(args, scratch.path(), &["bench", "relay"], None).await?)];
+    runs.push(("sqlite", measure(args, scratch.path(), &serve, None).await?));
+    if let Some(url) = config.database.filter(|url| url.starts_with("postgres")) {
+        let run =
+            in_own_schema(&url, async |url| measure(args, scratch.path(), &serve, Some(url)).await);
+        runs.push(("postgres", run.await?));
+    }
+    let ratio = |run: &Measured| run.cpu_us / runs[0].1.cpu_us;
+    let row = |(server, run): &(&str, Measured)| {
+        let ms = |share: f64| {
+            rounded(
+                run.latencies[((run.latencies.len() - 1) as f64 * share) as usize].as_secs_f64()
+                    * 1e3,
+            )
+        };
+        json!({
+            "server": server, "moves_per_s": rounded(run.moves / run.seconds),
+            "cpu_us_per_move": rounded(run.cpu_us), "over_relay": rounded(ratio(run)),
+            "postgres_us_per_move": run.postgres_us.map(rounded), "p50_ms": ms(0.5), "p99_ms": ms(0.99),
+            "kib_per_connection": rounded(run.kib_per_connection),
+        })
+    };
+    let headline = rounded(runs[1..].iter().map(|(_, run)| ratio(run)).fold(0.0, f64::max));
+    let unit = "times the relay's CPU per move, on the dearer database";
+    Ok(Report { name: "turns", rows: runs.iter().map(row).collect(), headline, unit })
+}
+
+/// Runs `work` with the URL of an empty schema, which is then dropped. No table of the host's is touched.
+async fn in_own_schema<T>(url: &str, work: impl AsyncFnOnce(&str) -> Result<T>) -> Result<T> {
+    let schema = format!("bastide_bench_{}", std::process::id());
+    let mut admin = PgConnection::connect(url).await.context("cannot reach Postgres")?;
+    let mut url = url::Url::parse(url)?;
+    url.query_pairs_mut().append_pair("options[search_path]", &schema);
+    sqlx::raw_sql(AssertSqlSafe(format!("CREATE SCHEMA {schema}"))).execute(&mut admin).await?;
+    let outcome = work(url.as_str()).await;
+    sqlx::raw_sql(AssertSqlSafe(format!("DROP SCHEMA {schema} CASCADE")))
+        .execute(&mut admin)
+        .await?;
+    outcome
+}
+
+async fn measure(
+    args: &Args,
+    data: &Path,
+    command: &[&str],
+    database: Option<&str>,
+) -> Result<Measured> {
+    let is_relay = command[0] == "bench";
+    tracing::info!(
+        "playing {} matches on {}",
+        args.matches,
+        match database {
+            _ if is_relay => "the relay",
+            Some(_) => "Postgres",
+            None => "SQLite",
+        }
+    );
+    let mut server = Command::new(std::env::current_exe()?);
+    server.args(command).arg("--data").arg(data).env("DATABASE_URL", database.unwrap_or_default());
+    let mut server =
+        server.env("RUST_LOG", "error").stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
+    let (id, stdout) = server.id().zip(server.stdout.take()).context("the server did not start")?;
+    let printed =
+        BufReader::new(stdout).lines().next_line().await?.context("the server did not start")?;
+    let address = remote::address(&printed).map_err(anyhow::Error::msg)?;
+    let trust = Trust::FirstUse(data.join(format!("known_{id}")));
+    let trust = bastide_client::Link::open(&address, &trust).await?.trust().clone();
+
+    let empty = Usage::now().resident_bytes(id);
+    let connect = || Player::connect(&address, &trust, !is_relay);
+    let pairs = stream::iter(0..args.matches)
+        .map(async |_| anyhow::Ok([connect().await?, connect().await?]));
+    let pairs: Vec<_> = pairs.buffer_unordered(HANDSHAKES_AT_ONCE).try_collect().await?;
+
+    let think = Duration::from_millis(args.think_ms.into());
+    let (before, began) = (Usage::now(), Instant::now());
+    let mut duels = JoinSet::new();
+    for (index, mut players) in (0u32..).zip(pairs) {
+        let (relayed, wait) =
+            (is_relay.then(|| MatchId::from_bits(index.into())), 4 * think * index / args.matches);
+        duels.spawn(async move {
+            tokio::time::sleep(wait).await;
+            (duel(&mut players, relayed, think).await, players)
+        });
+    }
+    // Memory is read as the first match ends, when the others are at their largest.
+    let first = duels.join_next().await.transpose()?;
+    let full = Usage::now().resident_bytes(id);
+    let ended = duels.join_all().await;
+    let (after, seconds) = (Usage::now(), began.elapsed().as_secs_f64());
+    server.kill().await?;
+
+    let mut latencies = Vec::new();
+    for (played, _) in first.into_iter().chain(ended) {
+        latencies.extend(played?);
+    }
+    latencies.sort_unstable();
+    let (moves, cpu) = (latencies.len() as f64, after.cpu(id).saturating_sub(before.cpu(id)));
+    ensure!(!cpu.is_zero(), "the server used too little CPU to measure; give more --matches");
+    let per_move = |cpu: Duration| cpu.as_secs_f64() * 1e6 / moves;
+    Ok(Measured {
+        moves,
+        seconds,
+        cpu_us: per_move(cpu),
+        postgres_us: database.and(after.postgres_cpu_since(&before)).map(per_move),
+        latencies,
+        kib_per_connection: full.saturating_sub(empty) as f64
+            / 1024.0
+            / f64::from(2 * args.matches),
+    })
+}

@@ -1,0 +1,56 @@
+//! `bastide bot`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use bastide_bots::attend;
+
+use crate::{
+    games::{Name, Offered, with_game},
+    model,
+    place::Place,
+    remote::{self, Remote, TrustArgs},
+    serve::stop_signal,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    game: Name,
+    /// random, greedy, utility[:easy|medium|hard|FILE], or exec:COMMAND
+    #[arg(long, value_name = "NAME")]
+    model: String,
+    #[arg(long, value_name = "HOST:PORT", value_parser = remote::address, default_value = "127.0.0.1:7420")]
+    server: String,
+    /// The name that players see, unless a token is given [default: the model's]
+    #[arg(long)]
+    name: Option<String>,
+    /// A token from your account page [default: an account that this machine makes and keeps]
+    #[arg(long, env = "BASTIDE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// Only take challenges
+    #[arg(long)]
+    no_queue: bool,
+    #[command(flatten)]
+    trust: TrustArgs,
+}
+
+pub async fn run(args: Args, place: Place) -> Result<()> {
+    let remote = Remote::new(args.server.clone(), &args.trust, &place.resolve()?.1);
+    with_game!(args.game, G => stay::<G>(&args, &remote).await)
+}
+
+async fn stay<G: Offered>(args: &Args, remote: &Remote) -> Result<()> {
+    let model = model::parse::<G>(&args.model)?;
+    let name = args.name.as_ref().unwrap_or(&model.account);
+    let (client, player) = remote.sign_in(name, &model.public, args.token.as_deref()).await?;
+    client.set_patience(Duration::MAX);
+    let stopped = stop_signal()?;
+    tracing::info!("{} is online at {} as player {}", player.name, remote.address, player.id);
+    tokio::select! {
+        end = attend::<G, _>(&client, player.id, !args.no_queue, || model.make(None)) => Err(end.into()),
+        () = stopped => {
+            client.close().await;
+            Ok(())
+        }
+    }
+}

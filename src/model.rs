@@ -1,0 +1,96 @@
+//! From a bot's name on the command line to the bot.
+
+use std::{path::Path, sync::Arc};
+
+use anyhow::{Context, Result};
+use bastide_bots::{Bot, BotError, Exec, Random};
+use bastide_protocol::{BotModel, Digest, Game, Seed};
+
+use crate::{games::Offered, place::read_text};
+
+/// A larger file in an `exec:` command does not count towards the bot's version.
+const SCRIPT_BYTES: u64 = 16 << 20;
+
+type Make<G> = dyn Fn(&Seed) -> Result<Box<dyn Bot<G>>, BotError> + Send + Sync;
+
+/// A kind of bot.
+#[derive(Clone)]
+pub struct Model<G> {
+    /// The name of its account, unless the user gives one.
+    pub account: String,
+    /// What the server is told. It never holds a command or a path.
+    pub public: BotModel,
+    make: Arc<Make<G>>,
+}
+
+fn short_hash(bytes: &[u8]) -> String {
+    format!("{:.8}", Digest::of(bytes))
+}
+
+impl<G: Game> Model<G> {
+    pub fn new<B: Bot<G>>(
+        name: &str,
+        make: impl Fn(&Seed) -> Result<B, BotError> + Send + Sync + 'static,
+    ) -> Self {
+        let public = BotModel { name: name.into(), version: env!("CARGO_PKG_VERSION").into() };
+        Self { account: name.into(), public, make: Arc::new(move |seed| Ok(Box::new(make(seed)?))) }
+    }
+
+    /// Gives a user's own bot an account for each `spec`, and a version for each `content`.
+    pub fn told_apart_by(mut self, spec: &str, content: &[u8]) -> Self {
+        self.account = format!("{}-{}", self.public.name, short_hash(spec.as_bytes()));
+        self.public.version = short_hash(content);
+        self
+    }
+
+    /// A bot that takes its chance from `seed`, or from the system.
+    pub fn make(&self, seed: Option<Seed>) -> Result<Box<dyn Bot<G>>, BotError> {
+        let any = || {
+            Seed::from_number(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()))
+        };
+        (self.make)(&seed.unwrap_or_else(any))
+    }
+}
+
+pub fn parse<G: Offered>(spec: &str) -> Result<Model<G>> {
+    if let Some(command) = spec.strip_prefix("exec:") {
+        // A command that cannot run is better told now than after a match has been made for it.
+        Exec::new(command)?;
+        let words = shlex::split(command).unwrap_or_default();
+        let files = words.iter().map(Path::new).filter(|path| path.is_file());
+        let scripts: String = files.filter_map(|file| read_text(file, SCRIPT_BYTES).ok()).collect();
+        let (content, command) = (format!("{command}{scripts}"), command.to_string());
+        return Ok(Model::new("exec", move |_| Exec::new(&command))
+            .told_apart_by(spec, content.as_bytes()));
+    }
+    if spec == "random" {
+        return Ok(Model::new(spec, |seed| Ok(Random::new(seed))));
+    }
+    let unknown = || {
+        format!("{} has no bot {spec:?}; there are random, {} and exec:COMMAND", G::NAME, G::MODELS)
+    };
+    G::model(spec)?.with_context(unknown)
+}
+
+/// The names in a list, which is cut at commas outside quotes.
+pub fn split(list: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    let cuts = move |c| {
+        match quote {
+            None if c == '"' || c == '\'' => quote = Some(c),
+            Some(open) if open == c => quote = None,
+            _ => {}
+        }
+        c == ',' && quote.is_none()
+    };
+    list.split(cuts).map(str::trim).filter(|name| !name.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_comma_inside_quotes_belongs_to_its_command() {
+        let names: Vec<_> = super::split("exec:bot --layers '3,4', random,").collect();
+        assert_eq!(names, ["exec:bot --layers '3,4'", "random"]);
+    }
+}

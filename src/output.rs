@@ -1,0 +1,35 @@
+//! Results on standard output.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use comfy_table::{Table, presets};
+
+/// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
+pub fn line(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout().lock(), "{text}")
+}
+
+/// Whether the reader of the output has had enough, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// `text` with its control characters spelled out, so that it cannot command a terminal.
+pub fn inert(text: &str) -> String {
+    let spell = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    text.chars().map(spell).collect()
+}
+
+pub fn table<R: IntoIterator<Item: AsRef<str>>>(
+    header: impl IntoIterator<Item: AsRef<str>>,
+    rows: impl IntoIterator<Item = R>,
+) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::ASCII_MARKDOWN);
+    table.set_header(header.into_iter().map(|name| inert(name.as_ref())));
+    table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| inert(cell.as_ref()))));
+    table
+}

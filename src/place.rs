@@ -1,0 +1,61 @@
+//! Where things are kept, and reading the files that users name.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use bastide_server::{Config, Database};
+
+const CONFIG_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Storage")]
+pub struct Place {
+    /// The folder for the SQLite file, keys and tokens [default: the user's data folder]
+    #[arg(long, global = true, value_name = "DIR", env = "BASTIDE_DATA")]
+    data: Option<PathBuf>,
+    /// postgres://… or sqlite:PATH, in place of the file in the data folder
+    #[arg(long, global = true, value_name = "URL", env = "DATABASE_URL", hide_env_values = true)]
+    database: Option<String>,
+    /// A TOML file of the server's settings; flags override it
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Place {
+    /// The settings, and the data folder.
+    pub fn resolve(self) -> Result<(Config, PathBuf)> {
+        let mut config = match &self.config {
+            Some(file) => {
+                Config::from_toml(&read_text(file, CONFIG_BYTES)?, file.parent().unwrap_or(file))
+                    .with_context(|| file.display().to_string())?
+            }
+            None => Config::default(),
+        };
+        config.database = self.database.filter(|url| !url.is_empty()).or(config.database);
+        let own = || Some(directories::BaseDirs::new()?.data_dir().join("bastide"));
+        let data = self.data.or(config.data.take()).or_else(own);
+        Ok((config, data.context("this user has no data folder; give one with --data")?))
+    }
+
+    pub fn database(self) -> Result<Database> {
+        let (config, data) = self.resolve()?;
+        Ok(Database::new(config.database.as_deref(), &data)?)
+    }
+}
+
+/// The text of a file of at most `limit` bytes. `-` is standard input.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let read = || {
+        let source: Box<dyn Read> =
+            if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+        let mut bytes = Vec::new();
+        source.take(limit + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= limit, "it is larger than the limit of {limit} bytes");
+        String::from_utf8(bytes).context("it is not UTF-8 text; save it as UTF-8")
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,92 @@
+//! Reaching a server as a bot.
+
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use bastide_client::{Client, ClientError, Trust};
+use bastide_protocol::{BotModel, Digest, Player, Reason};
+
+#[derive(clap::Args)]
+pub struct TrustArgs {
+    /// Trust only the key with this fingerprint, which the server prints when it starts
+    /// [default: an authority's certificate, or the key seen first]
+    #[arg(long, value_name = "SHA256")]
+    fingerprint: Option<Digest>,
+    /// Trust only a certificate from an authority that this system trusts
+    #[arg(long, conflicts_with = "fingerprint")]
+    authority: bool,
+}
+
+/// A server, and where the tokens for it are kept.
+pub struct Remote {
+    pub address: String,
+    pub trust: Trust,
+    /// What tells this server's tokens from another's.
+    pub realm: String,
+    pub data: PathBuf,
+}
+
+/// Takes `HOST:PORT`, or the address that the server printed for browsers.
+pub fn address(text: &str) -> Result<String, String> {
+    let url = url::Url::parse(text).ok().filter(|url| url.scheme().starts_with("http"));
+    let from_url =
+        url.and_then(|url| Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?)));
+    let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    from_url
+        .or(has_port.then(|| text.into()))
+        .ok_or("expected HOST:PORT, such as 127.0.0.1:7420".into())
+}
+
+impl Remote {
+    pub fn new(address: String, args: &TrustArgs, data: &Path) -> Self {
+        let trust = match args.fingerprint {
+            Some(fingerprint) => Trust::Fingerprint(fingerprint),
+            None if args.authority => Trust::Authority,
+            None => Trust::FirstUse(data.join("known_servers")),
+        };
+        Self { realm: address.clone(), address, trust, data: data.into() }
+    }
+
+    /// Signs in with `token`, or else as the bot called `name` that this machine has made there
+    /// before, or else as a new one.
+    pub async fn sign_in(
+        &self,
+        name: &str,
+        model: &BotModel,
+        token: Option<&str>,
+    ) -> Result<(Client, Player)> {
+        let client = Client::connect(&self.address, self.trust.clone()).await?;
+        if let Some(token) = token {
+            let player = client.sign_in(token, Some(model.clone())).await?.player;
+            return Ok((client, player));
+        }
+        let folder = self.data.join("tokens");
+        let file = folder.join(format!("{:.16}", Digest::of(format!("{} {name}", self.realm))));
+        if let Ok(token) = fs::read_to_string(&file) {
+            match client.sign_in(&token, Some(model.clone())).await {
+                // The server has a new database since.
+                Err(error) if error.reason() == Some(Reason::BadCredentials) => {}
+                account => return Ok((client, account?.player)),
+            }
+        }
+        let account = loop {
+            match client.sign_up(name, Some(model.clone())).await {
+                Err(ClientError::Interrupted) => {}
+                account => break account?,
+            }
+        };
+        let keep = || {
+            fs::create_dir_all(&folder)?;
+            // A temporary file is readable by its owner alone.
+            let mut secret = tempfile::NamedTempFile::new_in(&folder)?;
+            secret.write_all(account.token.as_bytes())?;
+            anyhow::Ok(secret.persist(&file)?)
+        };
+        keep().with_context(|| format!("cannot keep the bot's token in {}", folder.display()))?;
+        Ok((client, account.player))
+    }
+}

@@ -1,0 +1,121 @@
+//! `bastide serve`.
+
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
+
+use anyhow::Result;
+use bastide_bots::attend;
+use bastide_client::{Client, Trust};
+use bastide_server::Server;
+use tokio::task::JoinSet;
+
+use crate::{
+    games::{self, Offered, with_game},
+    model, output, pages,
+    place::Place,
+};
+
+#[derive(Default, PartialEq, clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The address for UDP and TCP; 0.0.0.0:7420 lets other machines in [default: 127.0.0.1:7420]
+    #[arg(long, value_name = "ADDR:PORT")]
+    listen: Option<SocketAddr>,
+    /// The address by which people reach the server, if it is another
+    #[arg(long, value_name = "HOST:PORT")]
+    advertise: Option<String>,
+    /// How many house bots to run for each game [default: 3]
+    #[arg(long, value_name = "N")]
+    house_bots: Option<u32>,
+    /// Serve the web client that is built in this folder, in place of the embedded one
+    #[arg(long, value_name = "DIR")]
+    web: Option<PathBuf>,
+}
+
+const MOST_HOUSE_BOTS: u32 = 100;
+
+pub async fn run(args: Args, place: Place) -> Result<()> {
+    let (mut config, data) = place.resolve()?;
+    config.listen = args.listen.unwrap_or(config.listen);
+    config.advertise = args.advertise.or(config.advertise);
+    let house_bots = args.house_bots.unwrap_or(config.house_bots);
+    anyhow::ensure!(
+        house_bots <= MOST_HOUSE_BOTS,
+        "there may be {MOST_HOUSE_BOTS} house bots at most"
+    );
+    let pages = args.web.map_or_else(|| Ok(pages::embedded()), |folder| pages::read(&folder))?;
+
+    raise_file_limit();
+    let stopped = stop_signal()?;
+    let server = games::host_all(Server::builder(config, data)).pages(pages).start().await?;
+    let mut bots = JoinSet::new();
+    for name in games::all() {
+        with_game!(name, G => seat_house::<G>(&server, house_bots, &mut bots).await?);
+    }
+    tracing::info!("bots can check this server by its fingerprint {}", server.fingerprint());
+    tracing::info!("ready; open this address to play, and press Ctrl-C to stop");
+    output::line(server.url())?;
+
+    stopped.await;
+    tracing::info!("stopping; running matches go on at the next start");
+    bots.shutdown().await;
+    server.shut_down(None).await;
+    Ok(())
+}
+
+/// House bots are clients like any other, and know only what their seats are told.
+async fn seat_house<G: Offered>(server: &Server, count: u32, bots: &mut JoinSet<()>) -> Result<()> {
+    for (index, &(name, spec)) in G::HOUSE.iter().cycle().take(count as usize).enumerate() {
+        let name = match index / G::HOUSE.len() {
+            0 => name.to_string(),
+            round => format!("{name} {}", round + 1),
+        };
+        let (model, trust) = (model::parse::<G>(spec)?, Trust::Fingerprint(server.fingerprint()));
+        let client = Client::connect(&server.address().to_string(), trust).await?;
+        client.set_patience(Duration::MAX);
+        let token = server.house_token(&name).await?;
+        let player = match client.sign_in(&token, Some(model.public.clone())).await {
+            Ok(account) => account.player,
+            // An admin's ban on one bot must not keep the server from starting.
+            Err(refusal) => {
+                tracing::warn!("{name} stays away: {refusal}");
+                continue;
+            }
+        };
+        // So that whoever opens the printed address at once finds it there.
+        client.request(bastide_protocol::Request::Offer { game: G::NAME.into() }).await?;
+        bots.spawn(async move {
+            let end = attend::<G, _>(&client, player.id, false, || model.make(None)).await;
+            tracing::warn!("{name} has left: {end}");
+        });
+    }
+    Ok(())
+}
+
+/// Each WebSocket is a file, and the usual soft limit is 1,024.
+pub fn raise_file_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let limit = getrlimit(Resource::Nofile);
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+    }
+}
+
+/// Resolves at Ctrl-C or SIGTERM. They are caught from this call on.
+#[cfg(unix)]
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+pub fn stop_signal() -> Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}

@@ -1,0 +1,100 @@
+//! `bastide sql`.
+
+use std::io::{self, BufWriter, Write};
+
+use anyhow::{Result, ensure};
+use bastide_server::Rows;
+use serde_json::Value;
+
+use crate::{output, place::Place};
+
+/// A table is held in memory to be aligned. The other formats stream, and have no limit.
+const TABLE_ROWS: usize = 100_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// One SQL statement
+    #[arg(allow_hyphen_values = true)]
+    query: String,
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Table,
+    Csv,
+    /// An object on a line for each row
+    Json,
+}
+
+pub async fn run(args: Args, place: Place) -> Result<()> {
+    let print = async |rows: Rows<'_>| match args.format {
+        _ if args.json => json(rows).await,
+        Format::Json => json(rows).await,
+        Format::Csv => csv(rows).await,
+        Format::Table => table(rows).await,
+    };
+    place.database()?.query(&args.query, print).await?
+}
+
+fn plain(cell: Value) -> String {
+    match cell {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+async fn table(mut rows: Rows<'_>) -> Result<()> {
+    let mut all = Vec::new();
+    while let Some(row) = rows.next().await? {
+        ensure!(
+            all.len() < TABLE_ROWS,
+            "a table holds {TABLE_ROWS} rows at most; use --format csv or json"
+        );
+        all.push(row.into_iter().map(plain));
+    }
+    Ok(output::line(output::table(rows.columns(), all))?)
+}
+
+/// A spreadsheet would run text that begins like a formula. After an apostrophe it is text.
+fn unrunnable(cell: Value) -> String {
+    match cell {
+        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
+            format!("'{text}")
+        }
+        other => plain(other),
+    }
+}
+
+async fn csv(mut rows: Rows<'_>) -> Result<()> {
+    let unwrap = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut out = csv::WriterBuilder::new().flexible(true).from_writer(io::stdout());
+    out.write_record(rows.columns()).map_err(unwrap)?;
+    while let Some(row) = rows.next().await? {
+        out.write_record(row.into_iter().map(unrunnable)).map_err(unwrap)?;
+    }
+    Ok(out.flush()?)
+}
+
+async fn json(mut rows: Rows<'_>) -> Result<()> {
+    let columns = rows.columns().to_vec();
+    for (index, name) in columns.iter().enumerate() {
+        ensure!(
+            !columns[..index].contains(name),
+            "two columns are named {name:?}; rename one with AS"
+        );
+    }
+    let mut out = BufWriter::new(io::stdout());
+    while let Some(row) = rows.next().await? {
+        writeln!(out, "{}", Value::from_iter(columns.iter().cloned().zip(row)))?;
+    }
+    Ok(out.flush()?)
+}

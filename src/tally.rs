@@ -1,0 +1,102 @@
+//! Wins and mean scores over many matches, with 95% confidence intervals.
+
+use std::fmt;
+
+use bastide_protocol::Occupant;
+
+use crate::output;
+
+/// The 97.5th percentile of the normal distribution.
+const Z: f64 = 1.959_964;
+
+pub struct Tally(Vec<Line>);
+
+struct Line {
+    label: String,
+    /// A first place that is shared counts as that share of a win.
+    wins: f64,
+    forfeits: u32,
+    scores: Vec<f64>,
+}
+
+impl Tally {
+    pub fn new(labels: impl Iterator<Item = String>) -> Self {
+        Self(
+            labels
+                .map(|label| Line { label, wins: 0.0, forfeits: 0, scores: Vec::new() })
+                .collect(),
+        )
+    }
+
+    /// Adds a finished match, in which entrant `order[i]` had `seats[i]`.
+    pub fn add(&mut self, order: &[usize], seats: &[Occupant]) {
+        let winners = seats.iter().filter(|seat| seat.rank == Some(1)).count() as f64;
+        for (&entrant, seat) in order.iter().zip(seats) {
+            let line = &mut self.0[entrant];
+            line.wins += if seat.rank == Some(1) { 1.0 / winners } else { 0.0 };
+            line.forfeits += u32::from(seat.retired.is_some());
+            line.scores.extend(seat.score.map(|score| score as f64));
+        }
+    }
+}
+
+/// Wilson's interval, which stays sound at no wins and at all.
+fn share_interval(wins: f64, n: f64) -> (f64, f64) {
+    let centre = (wins + Z * Z / 2.0) / (n + Z * Z);
+    let half = Z * (wins * (n - wins) / n + Z * Z / 4.0).sqrt() / (n + Z * Z);
+    ((centre - half).max(0.0), (centre + half).min(1.0))
+}
+
+/// The mean, and half the width of Student's interval if there are two values or more.
+fn mean_interval(values: &[f64]) -> (f64, Option<f64>) {
+    let n = values.len() as f64;
+    let (mean, freedom) = (values.iter().sum::<f64>() / n, n - 1.0);
+    let t = match values.len() {
+        0 | 1 => return (mean, None),
+        count @ 2..=5 => [12.706, 4.303, 3.182, 2.776][count - 2],
+        // Fisher's expansion, within 0.002 from here on.
+        _ => {
+            Z + 2.3723 / freedom
+                + 2.8225 / freedom.powi(2)
+                + 2.5558 / freedom.powi(3)
+                + 1.59 / freedom.powi(4)
+        }
+    };
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / freedom;
+    (mean, Some(t * (variance / n).sqrt()))
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |Line { label, wins, forfeits, scores }: &Line| {
+            let n = scores.len() as f64;
+            let ((low, high), (mean, half)) = (share_interval(*wins, n), mean_interval(scores));
+            [
+                label.clone(),
+                n.to_string(),
+                ((wins * 100.0).round() / 100.0).to_string(),
+                format!("{:.0}% ({:.0} to {:.0})", 100.0 * wins / n, 100.0 * low, 100.0 * high),
+                format!("{mean:.1}{}", half.map_or(String::new(), |half| format!(" ± {half:.1}"))),
+                forfeits.to_string(),
+            ]
+        };
+        let header =
+            ["bot", "matches", "wins", "win rate (95% CI)", "mean score (95% CI)", "forfeits"];
+        output::table(header, self.0.iter().filter(|line| !line.scores.is_empty()).map(row)).fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_intervals_are_those_of_the_tables() {
+        let (low, high) = share_interval(8.0, 10.0);
+        assert!((low - 0.4902).abs() < 1e-4 && (high - 0.9433).abs() < 1e-4);
+        // t is 2.571 at five degrees of freedom, and these values have a standard error of 0.7638.
+        let (mean, half) = mean_interval(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
+        assert!(mean == 3.5 && (half.unwrap() - 2.571 * 0.7638).abs() < 2e-3);
+        assert_eq!(mean_interval(&[7.0]), (7.0, None));
+    }
+}
