@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bastide_carcassonne::record::{self, Entry, Record};
 
 use crate::{output, place::read_text};
@@ -28,13 +28,15 @@ pub fn run(args: &Args) -> Result<()> {
         match record {
             Ok(record) if args.json => output::line(serde_json::to_string(&record)?)?,
             Ok(record) => output::line(page(&record, played))?,
+            Err(error) if error.game.is_none() => {
+                bail!("{file}: {}", output::inert(&error.to_string()))
+            }
             Err(error) => {
                 failed += 1;
                 eprintln!("error: {}", output::inert(&error.to_string()));
             }
         }
     }
-    ensure!(played > 0, "{file} holds no record");
     ensure!(failed == 0, "{failed} of the {played} records in {file} failed");
     Ok(())
 }

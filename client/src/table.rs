@@ -25,7 +25,8 @@ const BACKLOG: usize = 256;
 /// A match as one seat, or a spectator, knows it. It changes only during [`next`](Self::next).
 pub struct Table<G: Game> {
     info: MatchInfo,
-    state: State<G>,
+    /// Boxed, because a view can be large and a table is held across awaits.
+    state: Box<State<G>>,
 }
 
 struct State<G: Game> {
@@ -97,7 +98,7 @@ impl<G: Game> Table<G> {
     ) -> Result<Self, ClientError> {
         let ((sender, news), breaks) = (mpsc::channel(BACKLOG), Arc::<AtomicU64>::default());
         client.give(Task::Feed(match_id, Feed { seat, news: sender, breaks: breaks.clone() }));
-        let mut state = State {
+        let mut state = Box::new(State {
             client,
             follow: Follow {
                 match_id,
@@ -114,7 +115,7 @@ impl<G: Game> Table<G> {
             updated_at: Instant::now(),
             early: Some(Vec::new()),
             last_id: std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64,
-        };
+        });
         loop {
             match state.step().await? {
                 Step::Described(info) => return Ok(Self { info: *info, state }),

@@ -14,6 +14,7 @@ use axum::{
 };
 use axum_server::{Handle, tls_rustls::RustlsConfig};
 use bastide_protocol::{Reason, Rejection};
+use hyper_util::rt::TokioTimer;
 pub(crate) use pages::Pages;
 use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
 
@@ -22,6 +23,9 @@ use crate::{
     session::GREETING,
     transport::{quic, websocket},
 };
+
+/// A connection that asks for nothing is closed after this long.
+const IDLE: Duration = Duration::from_secs(30);
 
 /// Starts serving, over HTTPS if the host gave a certificate.
 pub(crate) fn serve(
@@ -43,8 +47,9 @@ pub(crate) fn serve(
         .with_state(node.clone())
         .into_make_service_with_connect_info::<SocketAddr>();
     let handle = Handle::new();
-    let server = axum_server::from_tcp(listener)?.handle(handle.clone()).http1_only();
-    let server = server.first_request_timeout(GREETING);
+    let server = axum_server::from_tcp(listener)?.handle(handle.clone());
+    let mut server = server.first_request_timeout(GREETING);
+    server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(IDLE);
     if node.config.tls.is_some() {
         let tls = quic::tls(&node.identity, &[b"http/1.1"]).map_err(std::io::Error::other)?;
         let acceptor =

@@ -1,1 +1,192 @@
+//! The committer's promises, on each database.
 
+#[path = "../../../tests/system/support/database.rs"]
+mod database;
+
+use bastide_protocol::{
+    BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, Player, PlayerKind, Seat, Seed,
+    Seq, Standing, Status,
+};
+use database::{Db, on_each_database};
+use futures_util::future::join_all;
+
+use super::*;
+use crate::rating::Skill;
+
+on_each_database!(
+    a_row_with_a_nul_in_a_name_harms_no_other_match_in_its_commit,
+    a_write_that_is_made_again_changes_nothing,
+    an_older_epoch_can_write_nothing,
+    a_result_and_its_ratings_are_stored_together_or_not_at_all,
+);
+
+struct Bench {
+    store: Store,
+    players: [Player; 2],
+    _db: Db,
+}
+
+impl Bench {
+    async fn new(db: Db) -> Self {
+        let store = Database::new(db.url.as_deref(), db.data()).unwrap().open().await.unwrap();
+        store.migrate().await.unwrap();
+        let player = async |name| {
+            store.sign_up(name, PlayerKind::Bot, Digest::of(name)).await.unwrap().player
+        };
+        Self { players: [player("a").await, player("b").await], store, _db: db }
+    }
+
+    /// All are waiting before the committer starts, and so share its first commit.
+    async fn commit(
+        &self,
+        writes: impl IntoIterator<Item = Write>,
+    ) -> Vec<Result<Vec<Change>, WriteError>> {
+        let (committer, task) = Committer::new(self.store.clone());
+        let receipts: Vec<_> = writes.into_iter().map(|write| committer.submit(write)).collect();
+        drop(committer);
+        task.await;
+        join_all(receipts).await.into_iter().map(Result::unwrap).collect()
+    }
+
+    /// Makes match `number`, with two bots of this name in it and its first entry.
+    fn opening(&self, number: u64, bot: &str) -> [Write; 2] {
+        let (id, seed) = (MatchId::from_bits(number), Seed::from_number(number));
+        let info = MatchInfo {
+            id,
+            game: "game".into(),
+            options: Options::default(),
+            status: Status::Waiting,
+            size: 2,
+            seats: Vec::new(),
+            creator: self.players[0].id,
+            turn_ms: 1000,
+            code: None,
+            unrated: None,
+            seed_hash: None,
+            paused: None,
+            abort_reason: None,
+            created_at_ms: 1,
+        };
+        let seated = (0..).zip(&self.players).map(|(seat, player)| {
+            Change::Seated(Occupant {
+                seat: Seat(seat),
+                player: player.clone(),
+                bot: Some(BotModel { name: bot.into(), version: "1".into() }),
+                retired: None,
+                score: None,
+                rank: None,
+                rating: Skill::NEW.shown(),
+                new_rating: None,
+            })
+        });
+        let start = write(
+            number,
+            1,
+            seated.chain([Change::Started { seed_hash: seed.hash(), unrated: None }]),
+        );
+        let (epoch, game_version, forfeit_after) = (Epoch(1), 1, 3);
+        let record = Record {
+            info,
+            seed,
+            epoch,
+            game_version,
+            forfeit_after,
+            open_seats: false,
+            fast: false,
+            rematch_of: None,
+        };
+        [Write { changes: vec![Change::Created(record.into())], ..Write::new(id, epoch) }, start]
+    }
+
+    async fn started(db: Db) -> Self {
+        let bench = Self::new(db).await;
+        for write in bench.opening(0, "bot") {
+            bench.commit([write]).await.pop().unwrap().unwrap();
+        }
+        bench
+    }
+
+    async fn state(&self, number: u64) -> (Status, usize) {
+        let id = MatchId::from_bits(number);
+        let status = self.store.record(id).await.unwrap().unwrap().info.status;
+        (status, self.store.entries(id, Seq(0), 100).await.unwrap().len())
+    }
+}
+
+fn write(number: u64, seq: u64, changes: impl IntoIterator<Item = Change>) -> Write {
+    let (seq, body) = (Seq(seq), "{}".into());
+    let row = CommandRow {
+        seq,
+        kind: "k",
+        seat: None,
+        proposal: None,
+        timeout: false,
+        audience: None,
+        body,
+        reasons: None,
+    };
+    let changes = changes.into_iter().collect();
+    Write { rows: vec![row], changes, ..Write::new(MatchId::from_bits(number), Epoch(1)) }
+}
+
+fn finished(seats: &[u32]) -> Change {
+    let standings =
+        seats.iter().map(|&seat| Standing { seat: Seat(seat), score: 0, rank: seat + 1 });
+    Change::Finished { standings: standings.collect(), ratings: Vec::new() }
+}
+
+async fn a_row_with_a_nul_in_a_name_harms_no_other_match_in_its_commit(db: Db) {
+    let bench = Bench::new(db).await;
+    let openings =
+        (0..9).map(|number| bench.opening(number, if number == 5 { "nul\0" } else { "bot" }));
+    let (creations, starts): (Vec<_>, Vec<_>) =
+        openings.map(|[create, start]| (create, start)).unzip();
+    assert!(bench.commit(creations).await.iter().all(Result::is_ok));
+
+    for (number, verdict) in (0..).zip(bench.commit(starts).await) {
+        let expected = if number == 5 { (Status::Waiting, 0) } else { (Status::Running, 1) };
+        assert_eq!(matches!(verdict, Err(WriteError::Refused(_))), number == 5, "{verdict:?}");
+        assert_eq!(bench.state(number).await, expected);
+    }
+}
+
+async fn a_write_that_is_made_again_changes_nothing(db: Db) {
+    let bench = Bench::new(db).await;
+    let life = || bench.opening(0, "bot").into_iter().chain([write(0, 2, [finished(&[0, 1])])]);
+    for (first, again) in life().zip(life()) {
+        let verdicts =
+            [bench.commit([first]).await, bench.commit([again]).await].map(|it| format!("{it:?}"));
+        assert!(verdicts[0].starts_with("[Ok") && verdicts[0] == verdicts[1], "{verdicts:?}");
+    }
+    assert_eq!(bench.state(0).await, (Status::Finished, 2));
+    assert_eq!(bench.store.ratings(bench.players[0].id).await.unwrap()[0].matches, 1);
+}
+
+async fn an_older_epoch_can_write_nothing(db: Db) {
+    let bench = Bench::started(db).await;
+    let epoch = bench.store.take_over(MatchId::from_bits(0)).await.unwrap();
+    let abort =
+        Write { rows: Vec::new(), ..write(0, 2, [Change::Aborted { reason: "late".into() }]) };
+
+    let verdicts = bench
+        .commit([Write { epoch, ..write(0, 2, []) }, write(0, 2, []), write(0, 3, []), abort])
+        .await;
+
+    let errors: Vec<_> = verdicts.into_iter().map(Result::err).collect();
+    assert_eq!(
+        errors,
+        [None, Some(WriteError::Fenced), Some(WriteError::Fenced), Some(WriteError::Fenced)]
+    );
+    assert_eq!(bench.state(0).await, (Status::Running, 2));
+}
+
+async fn a_result_and_its_ratings_are_stored_together_or_not_at_all(db: Db) {
+    let bench = Bench::started(db).await;
+    let [_, bad] = bench.opening(0, "nul\0");
+    let changes = [finished(&[0, 1])].into_iter().chain(bad.changes);
+
+    assert!(bench.commit([write(0, 2, changes)]).await[0].is_err());
+
+    assert_eq!(bench.state(0).await, (Status::Running, 1));
+    assert_eq!(bench.store.ratings(bench.players[0].id).await.unwrap(), []);
+}

@@ -1,0 +1,167 @@
+//! The commands, as a script uses them.
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    Db, Rig, on_each_database,
+    process::{Served, fail, json_lines, succeed},
+};
+
+on_each_database!(
+    matches_are_played_queried_exported_and_replayed,
+    sql_cannot_write_and_keeps_text_inert
+);
+
+fn scores(line: &Value) -> Value {
+    line["seats"].as_array().unwrap().iter().map(|seat| seat["score"].clone()).collect()
+}
+
+async fn matches_are_played_queried_exported_and_replayed(db: Db) {
+    let served = Served::start(&db).await;
+    let play = [
+        "match",
+        "carcassonne",
+        "--bots",
+        "utility,random",
+        "--games",
+        "4",
+        "--set",
+        "farms=first-edition",
+    ];
+    let (lines, table) =
+        succeed(&db, &[&play[..], &["--json", "--server", &served.address]].concat()).await;
+    let lines = json_lines(&lines);
+    assert!(table.contains("| utility | 4       | 4    | 100% (51 to 100)"), "{table}");
+    assert_eq!(lines.iter().filter(|line| line["seats"][0]["bot"] == "utility").count(), 2);
+
+    for line in &lines {
+        let id = line["match"].as_str().unwrap();
+        let query = format!(
+            "SELECT bot_name AS bot, score, rank FROM seats WHERE match_id = '{id}' ORDER BY seat"
+        );
+        assert_eq!(
+            json!(json_lines(&succeed(&db, &["sql", &query, "--format", "json"]).await.0)),
+            line["seats"]
+        );
+
+        let (file, record) = (db.data().join("record.json"), succeed(&db, &["export", id]).await.0);
+        std::fs::write(&file, &record).unwrap();
+        let replayed = succeed(&db, &["replay", file.to_str().unwrap(), "--json"]).await.0;
+        assert_eq!(
+            (&json_lines(&replayed)[0]["final_scores"], &replayed),
+            (&scores(line), &record)
+        );
+    }
+    assert!(db.count("commands WHERE reasons IS NOT NULL").await > 100);
+}
+
+async fn sql_cannot_write_and_keeps_text_inert(db: Db) {
+    let rig = Rig::start(db).await;
+    rig.guest("=HYPERLINK(\"x\",1)").await;
+    for write in [
+        "DELETE FROM tokens",
+        "COMMIT; DELETE FROM tokens",
+        "PRAGMA query_only = OFF; DELETE FROM tokens",
+    ] {
+        fail(&rig.db, &["sql", write]).await;
+    }
+    assert_eq!(rig.db.count("tokens").await, 1);
+    assert!(
+        fail(&rig.db, &["sql", "SELECT nothing_here FROM players"]).await.contains("nothing_here")
+    );
+
+    let query = "SELECT name, -1 AS n, 0.5 AS x, admin, login FROM players";
+    let csv = succeed(&rig.db, &["sql", query, "--format", "csv"]).await.0;
+    assert_eq!(csv, "name,n,x,admin,login\n\"'=HYPERLINK(\"\"x\"\",1)\",-1,0.5,false,\n");
+    let table = succeed(&rig.db, &["sql", "SELECT '\u{1b}[2J' AS clear"]).await.0;
+    assert!(table.contains("\\u{1b}[2J"), "{table}");
+    assert_eq!(
+        succeed(&rig.db, &["sql", "SELECT id FROM matches", "--format", "csv"]).await.0,
+        "id\n"
+    );
+}
+
+#[tokio::test]
+async fn a_seed_repeats_a_match_on_a_server_of_its_own() {
+    let db = Db::sqlite();
+    let play = [
+        "match",
+        "carcassonne",
+        "--bots",
+        "utility:easy,random,greedy",
+        "--games",
+        "2",
+        "--parallel",
+        "1",
+    ];
+    let run = async |seed| {
+        let printed = succeed(&db, &[&play[..], &["--json", "--seed", seed]].concat()).await.0;
+        json_lines(&printed).iter().map(scores).collect::<Vec<_>>()
+    };
+    let first = run("5").await;
+    assert_eq!(first, run("5").await);
+    assert_ne!(first, run("50").await);
+    assert_eq!(
+        (db.count("matches WHERE unrated = 'seeded'").await, db.count("players").await),
+        (6, 3)
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs python3"]
+async fn the_python_example_plays_and_its_command_stays_on_this_machine() {
+    let (db, example) = (Db::sqlite(), concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bot.py"));
+    succeed(&db, &["match", "carcassonne", "--bots", &format!("exec:python3 '{example}',random")])
+        .await;
+    assert_eq!(db.count("commands WHERE timeout").await, 0);
+    let stored = db
+        .rows("SELECT bot_name, bot_version, name FROM seats JOIN players ON id = player_id")
+        .await;
+    assert!(stored.to_string().contains("exec") && !stored.to_string().contains("py"), "{stored}");
+}
+
+#[tokio::test]
+async fn a_failure_names_its_cause() {
+    let db = Db::sqlite();
+    let file = |name: &str, bytes: &[u8]| {
+        std::fs::write(db.data().join(name), bytes).unwrap();
+        db.data().join(name).to_str().unwrap().to_string()
+    };
+    let illegal =
+        file("illegal", br#"{"id":"g7","players":2,"moves":[{"tile":"E","x":5,"y":5,"rot":0}]}"#);
+    let (empty, wide) = (file("empty", b"\n"), file("wide", b"\xff\xfe{\0}\0"));
+    let (config, weights) =
+        (file("config", b"lissen = 1"), format!("utility:{},random", file("w", b"rsk = 1")));
+    let with = |bots| ["match", "carcassonne", "--bots", bots];
+    for (arguments, cause) in [
+        (&["sql", "SELECT 1"][..], "there is no database at"),
+        (&["sql", "SELECT 1", "--database", "mysql://x"], "postgres://"),
+        (&["replay", &illegal], "game g7, move 1"),
+        (&["replay", &empty], "holds no game"),
+        (&["replay", &wide], "not UTF-8"),
+        (&["serve", "--config", &config], "unknown field `lissen`"),
+        (&with("clever,random"), "no bot \"clever\""),
+        (&with(&weights), "unknown weight `rsk`"),
+        (&with("exec:./no-such-program,random"), "cannot run"),
+        (&with("random"), "2 to 6 players"),
+        (&[&with("random,random")[..], &["--set", "frams=off"]].concat(), "unknown field `frams`"),
+        (&["export", "0000000000"], "there is no match"),
+        (&["admin", "reset-password", "nobody"], "no member"),
+    ] {
+        let error = fail(&db, arguments).await;
+        assert!(error.contains(cause), "{arguments:?}: {error}");
+    }
+}
+
+#[tokio::test]
+async fn each_benchmark_ends_with_its_headline_after_its_baseline() {
+    let db = Db::sqlite();
+    for arguments in
+        [&["playouts", "--seconds", "1"][..], &["turns", "--matches", "30", "--think-ms", "1"]]
+    {
+        let lines =
+            json_lines(&succeed(&db, &[&["bench"], arguments, &["--json"]].concat()).await.0);
+        assert_eq!(lines.len(), 3);
+        assert!(lines[2]["headline"].as_f64().unwrap() > 0.0);
+    }
+}

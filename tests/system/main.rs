@@ -1,0 +1,14 @@
+//! Whole-system tests, over real sockets and real databases.
+
+mod accounts;
+mod bots;
+mod command_line;
+mod crash;
+mod faults;
+mod lobby;
+mod outage;
+mod privacy;
+mod seats;
+mod support;
+mod ticking;
+mod transports;

@@ -1,0 +1,70 @@
+//! The real binary.
+
+use std::process::{Output, Stdio};
+
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, Command},
+};
+
+use super::{Db, soon};
+
+pub fn bastide(db: &Db, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bastide"));
+    command
+        .args(arguments)
+        .arg("--data")
+        .arg(db.data())
+        .env_remove("RUST_LOG")
+        .env_remove("BASTIDE_TOKEN");
+    command.env("DATABASE_URL", db.url.as_deref().unwrap_or_default()).kill_on_drop(true);
+    command
+}
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap()
+}
+
+/// The standard output and error of a command that must succeed.
+pub async fn succeed(db: &Db, arguments: &[&str]) -> (String, String) {
+    let Output { status, stdout, stderr } = soon(bastide(db, arguments).output()).await.unwrap();
+    assert!(status.success(), "{arguments:?}: {}", text(stderr));
+    (text(stdout), text(stderr))
+}
+
+/// The standard error of a command that must fail.
+pub async fn fail(db: &Db, arguments: &[&str]) -> String {
+    let Output { status, stderr, .. } = soon(bastide(db, arguments).output()).await.unwrap();
+    let stderr = text(stderr);
+    assert!(!status.success() && !stderr.contains("panicked"), "{arguments:?}: {status}, {stderr}");
+    stderr
+}
+
+pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub struct Served {
+    pub child: Child,
+    pub address: String,
+}
+
+impl Served {
+    pub async fn start(db: &Db) -> Self {
+        Self::at(db, "127.0.0.1:0").await
+    }
+
+    pub async fn at(db: &Db, address: &str) -> Self {
+        let mut serve = bastide(db, &["serve", "--listen", address]);
+        let mut child = serve.env("RUST_LOG", "error").stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let url = soon(lines.next_line()).await.unwrap().expect("the server starts");
+        Self { child, address: url.strip_prefix("http://").unwrap().into() }
+    }
+
+    /// `kill -9`, and a new start on the same port.
+    pub async fn crash(&mut self, db: &Db) {
+        self.child.kill().await.unwrap();
+        *self = Self::at(db, &self.address).await;
+    }
+}

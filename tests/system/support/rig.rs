@@ -1,0 +1,136 @@
+//! A server in the test's own process, and its users.
+
+use std::{ops::Deref, time::Duration};
+
+use bastide_carcassonne::Carcassonne;
+use bastide_client::{Client, Link, Table, Trust};
+use bastide_protocol::{
+    BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, test_game::Well,
+};
+use bastide_server::{Config, Server};
+
+use super::Db;
+
+pub struct Rig {
+    pub server: Server,
+    pub config: Config,
+    pub db: Db,
+}
+
+pub struct User {
+    pub client: Client,
+    pub id: PlayerId,
+    pub token: String,
+}
+
+impl Deref for User {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl User {
+    pub async fn sit<G: Game>(&self, match_id: MatchId) -> Table<G> {
+        let seat = self.join(match_id, None, None).await.unwrap();
+        self.follow(match_id, Some(seat), None).await.unwrap()
+    }
+
+    pub async fn register(&mut self, name: &str) {
+        let register = Request::Register { name: name.into(), password: Self::PASSWORD.into() };
+        let Reply::SignedIn { token, .. } = self.request(register).await.unwrap() else { panic!() };
+        self.token = token.unwrap();
+    }
+
+    pub const PASSWORD: &str = "a walled town";
+}
+
+/// A running match of Carcassonne, by seat.
+pub struct Duel {
+    pub id: MatchId,
+    pub users: [User; 2],
+    pub tables: [Table<Carcassonne>; 2],
+}
+
+async fn serve(config: &Config, db: &Db) -> Server {
+    let index = ("index.html".to_string(), bytes::Bytes::from("<title>Bastide</title>"));
+    let builder = Server::builder(config.clone(), db.data()).pages([index]);
+    builder.game::<Carcassonne>().game::<Well>().start().await.unwrap()
+}
+
+impl Rig {
+    pub async fn start(db: Db) -> Self {
+        Self::with(db, |_| {}).await
+    }
+
+    pub async fn with(db: Db, adjust: impl FnOnce(&mut Config)) -> Self {
+        let mut config = Config::default();
+        config.listen.set_port(0);
+        config.database.clone_from(&db.url);
+        adjust(&mut config);
+        let server = serve(&config, &db).await;
+        config.listen = server.address();
+        Self { server, config, db }
+    }
+
+    /// Stops the server, waits for `meanwhile`, and starts it again on a port of its own. Clients
+    /// are redirected there.
+    pub async fn restart(self, meanwhile: impl AsyncFnOnce(&Db)) -> Self {
+        let Self { server, mut config, db } = self;
+        let reserved = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        config.listen = reserved.local_addr().unwrap();
+        server.shut_down(Some(config.listen.to_string())).await;
+        meanwhile(&db).await;
+        drop(reserved);
+        Self { server: serve(&config, &db).await, config, db }
+    }
+
+    pub fn address(&self) -> String {
+        self.server.address().to_string()
+    }
+
+    pub fn trust(&self) -> Trust {
+        Trust::Fingerprint(self.server.fingerprint())
+    }
+
+    pub async fn link(&self) -> Link {
+        Link::open(&self.address(), &self.trust()).await.unwrap()
+    }
+
+    /// A client that is not signed in, and reports every failure at once.
+    pub async fn stranger(&self) -> Client {
+        let client = Client::connect(&self.address(), self.trust()).await.unwrap();
+        client.set_patience(Duration::ZERO);
+        client
+    }
+
+    async fn user(&self, name: &str, bot: Option<BotModel>) -> User {
+        let client = Client::connect(&self.address(), self.trust()).await.unwrap();
+        let account = client.sign_up(name, bot).await.unwrap();
+        User { client, id: account.player.id, token: account.token }
+    }
+
+    pub async fn guest(&self, name: &str) -> User {
+        self.user(name, None).await
+    }
+
+    pub async fn bot(&self, name: &str) -> User {
+        self.user(name, Some(BotModel { name: "tester".into(), version: "7".into() })).await
+    }
+
+    pub async fn duel(&self) -> Duel {
+        self.duel_with(|_| {}).await
+    }
+
+    pub async fn duel_with(&self, adjust: impl FnOnce(&mut MatchSpec)) -> Duel {
+        let users = [self.guest("First").await, self.guest("Second").await];
+        let mut spec = MatchSpec::new(Carcassonne::NAME, 2);
+        adjust(&mut spec);
+        let (id, code) = users[0].create(spec).await.unwrap();
+        for (seat, user) in (0..).zip(&users) {
+            user.join(id, Some(Seat(seat)), code.clone()).await.unwrap();
+        }
+        Duel { id, tables: [users[0].sit(id).await, users[1].sit(id).await], users }
+    }
+}

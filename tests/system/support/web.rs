@@ -1,0 +1,85 @@
+//! The server as a script sees it: HTTP, and JSON over a WebSocket.
+
+use futures_util::{SinkExt, StreamExt};
+use serde_json::{Value, json};
+use tokio::net::TcpStream;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
+
+use super::{Rig, soon};
+
+impl Rig {
+    /// The status and the body, which is a JSON string if it is no JSON.
+    pub async fn get(&self, path: &str, token: Option<&str>) -> (u16, Value) {
+        let agent = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .build()
+            .new_agent();
+        let mut request = agent.get(format!("http://{}{path}", self.address()));
+        if let Some(token) = token {
+            request = request.header("Authorization", format!("Bearer {token}"));
+        }
+        let fetch = move || {
+            let mut response = request.call().unwrap();
+            let text = response.body_mut().read_to_string().unwrap();
+            (response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text)))
+        };
+        tokio::task::spawn_blocking(fetch).await.unwrap()
+    }
+}
+
+pub struct Script {
+    socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    /// Every message so far.
+    pub heard: Vec<Value>,
+}
+
+impl Script {
+    pub async fn connect(rig: &Rig) -> Self {
+        let url = format!("ws://{}/ws", rig.address());
+        let socket = tokio_tungstenite::connect_async(url).await.unwrap().0;
+        let mut script = Self { socket, heard: Vec::new() };
+        script.send(json!({"hello": {"min_version": 1, "max_version": 9}}).to_string()).await;
+        assert_eq!(script.wait_for("hello").await, json!({"version": 1}));
+        script
+    }
+
+    pub async fn send(&mut self, text: String) {
+        self.socket.send(Message::text(text)).await.unwrap();
+    }
+
+    async fn hear(&mut self) -> Value {
+        loop {
+            if let Message::Text(text) = soon(self.socket.next()).await.unwrap().unwrap() {
+                self.heard.push(serde_json::from_str(&text).unwrap());
+                return self.heard.last().unwrap().clone();
+            }
+        }
+    }
+
+    /// The body of the next message of this kind.
+    pub async fn wait_for(&mut self, kind: &str) -> Value {
+        loop {
+            if let Some(body) = self.hear().await.get(kind) {
+                return body.clone();
+            }
+        }
+    }
+
+    /// The reply, or the rejection's reason.
+    pub async fn ask(&mut self, request: Value) -> Result<Value, Value> {
+        self.send(json!({"request": {"id": 1, "request": request}}).to_string()).await;
+        loop {
+            let message = self.hear().await;
+            if let Some(reply) = message.pointer("/reply/reply") {
+                return Ok(reply.clone());
+            } else if let Some(reason) = message.pointer("/rejected/rejection/reason") {
+                return Err(reason.clone());
+            }
+        }
+    }
+
+    pub fn last_update(&self) -> Value {
+        self.heard.iter().rev().find_map(|message| message.get("update")).unwrap().clone()
+    }
+}
