@@ -1,3 +1,4 @@
+import { InvitationBanner } from "./lobby/invitation-banner";
 import { QueueBanner } from "./lobby/queue-banner";
 import { account, connection, inbox, queue } from "./state/client";
 import { route } from "./state/route";
@@ -37,6 +38,7 @@ export function Header() {
         </a>
       </nav>
       <Trouble />
+      {route.value.page !== "match" && route.value.page !== "inbox" && <InvitationBanner />}
       {queue.wait.value && <QueueBanner {...queue.wait.value} />}
     </header>
   );

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import type { Game } from "../games/game";
 import type { GameInfo, OnlineBot } from "../generated/protocol";
-import { createMatch } from "../state/seating";
 import { Choice } from "../widgets/choice";
 import { Dialog } from "../widgets/dialog";
 import { Form } from "../widgets/form";
 import { formatDuration, formatRating } from "../widgets/format";
+import { createMatch } from "./seating";
 
 const CLOCKS_MS = [30_000, 60_000, 120_000, 300_000, 86_400_000];
 const DEFAULT_CLOCK_MS = 120_000;

@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 import type { Game } from "../games/game";
 import type { OnlineBot } from "../generated/protocol";
 import { server } from "../state/client";
-import { createMatch, quickMatch } from "../state/seating";
 import { Action } from "../widgets/action";
 import { formatRating } from "../widgets/format";
 import { CreateDialog } from "./create-dialog";
+import { createMatch, quickMatch } from "./seating";
 
 const BOTS_SHOWN = 3;
 

@@ -1,10 +1,10 @@
 import { gameTitle } from "../games/catalogue";
 import { queue } from "../state/client";
 import type { Wait } from "../state/queue";
-import { createMatch } from "../state/seating";
 import { Action } from "../widgets/action";
 import { formatClock, formatRating } from "../widgets/format";
 import { useNow } from "../widgets/ticker";
+import { createMatch } from "./seating";
 
 export function QueueBanner({ game, sinceMs, offer }: Wait) {
   const waitedMs = useNow() - sinceMs;

@@ -65,6 +65,7 @@ function Panels({ feed, tabs }: Pick<Props, "feed" | "tabs">) {
   const all = [...tabs, chat];
   const chosen = useSignal<string | null>(null);
   const open = all.find(({ label }) => label === chosen.value) ?? all[0];
+  const panel = useRef<HTMLDivElement>(null);
   const lastRead = useRef(-1);
   if (open === chat) lastRead.current = feed.chat.value.at(-1)?.id ?? -1;
   const unread = feed.chat.value.filter(({ id }) => id > lastRead.current).length;
@@ -79,6 +80,8 @@ function Panels({ feed, tabs }: Pick<Props, "feed" | "tabs">) {
             aria-selected={tab === open}
             onClick={() => {
               chosen.value = tab.label;
+              // On a phone the panel lies below the screen's edge.
+              panel.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
             }}
           >
             {tab.label}
@@ -86,7 +89,7 @@ function Panels({ feed, tabs }: Pick<Props, "feed" | "tabs">) {
           </button>
         ))}
       </div>
-      <div class="panel" role="tabpanel" aria-label={open?.label}>
+      <div class="panel" ref={panel} role="tabpanel" aria-label={open?.label}>
         {open?.content}
       </div>
     </>

@@ -1,6 +1,6 @@
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
+import { rematch } from "../lobby/seating";
 import { inbox } from "../state/client";
-import { rematch } from "../state/seating";
 import { Action } from "../widgets/action";
 import { ordinal } from "../widgets/format";
 import { SeatName } from "../widgets/seat";
@@ -16,7 +16,11 @@ export function Result({ info, seat }: { info: MatchInfo; seat: Seat | null }) {
           <li key={occupant.seat}>
             <span class="quiet">{ordinal(occupant.rank ?? 1)}</span>
             <SeatName info={info} seat={occupant.seat} />
-            <RatingChange {...occupant} />
+            {occupant.new_rating && (
+              <small class="quiet">
+                rating <RatingChange {...occupant} />
+              </small>
+            )}
             <strong>{occupant.score}</strong>
           </li>
         ))}

@@ -1,16 +1,16 @@
 import type { MatchInfo, Player, Seat } from "../generated/protocol";
 import { useBots } from "../lobby/listings";
+import { invite, joinMatch } from "../lobby/seating";
 import { account, connection } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { matchPath, navigate } from "../state/route";
-import { invite, joinMatch } from "../state/seating";
 import { Action } from "../widgets/action";
 import { Copyable } from "../widgets/copyable";
 import { describeMatch } from "../widgets/match-list";
 import { PlayerLink } from "../widgets/player-name";
 import { PlayerSearch } from "../widgets/player-search";
 import { SeatBadge } from "../widgets/seat";
-import { announce, attempt } from "../widgets/toasts";
+import { attempt } from "../widgets/toasts";
 import { Chat } from "./chat";
 import { Notices } from "./notices";
 
@@ -19,10 +19,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
   const creator = info.creator === account.player.value?.id;
   const host = creator || seat !== null;
   const bots = useBots(info.game);
-  const ask = async (player: Player, place: Seat | null) => {
-    await invite(info.id, player, place);
-    announce("The invitation is sent.");
-  };
+  const ask = (player: Player, place: Seat | null) => invite(info.id, player, place);
   const leave = async () => {
     if (seat !== null) await connection.ask({ leave: { match_id: info.id, seat } });
     navigate("/");
@@ -33,7 +30,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
   };
 
   return (
-    <main class="page narrow">
+    <main class="page narrow waiting-room">
       <section class="card">
         <h1>{seat === null ? "A seat is free" : "Waiting for players"}</h1>
         <p class="quiet">{describeMatch(info)}</p>

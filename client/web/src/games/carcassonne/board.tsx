@@ -11,17 +11,19 @@ interface Props {
   dead: Cell[];
   /** Scores to point out. */
   scored: Scoring[];
+  /** Whether play goes on, so that they must get out of its way. */
+  live: boolean;
 }
 
 /** All that lies on the table. */
-export function Board({ scene, dead, scored }: Props) {
+export function Board({ scene, dead, scored, live }: Props) {
   const latest = new Map(scene.board.map((laid) => [laid.seat, laid]));
   const standing = (follower: PlacedFollower) => {
     const laid = scene.board.find((it) => sameCell(it, follower));
     return laid && <Meeple key={cellKey(laid)} {...laid} {...follower} />;
   };
-  // Those who have just scored are back in hand, but the score makes no sense without them.
-  const gone = scored.filter(({ complete }) => complete).flatMap(({ followers }) => followers);
+  const counted = scored.find(({ complete }) => !complete);
+  const veiled = scene.board.filter((laid) => counted?.cells.every((it) => !sameCell(it, laid)));
   return (
     <>
       <g class="tiles">
@@ -30,18 +32,23 @@ export function Board({ scene, dead, scored }: Props) {
         ))}
       </g>
       {dead.map((cell) => (
-        <path key={cellKey(cell)} class="dead" d={`M${origin(cell)}m38 38l24 24m0-24l-24 24`}>
+        <path key={cellKey(cell)} class="dead" d={`M${origin(cell)}m35 35l30 30m0-30l-30 30`}>
           <title>No tile that is left fits here</title>
         </path>
       ))}
-      {scored.length > 0 && <path class="scored" d={scored.map(contour).join("")} />}
-      {[...latest.values()].map((laid) => (
-        <LastMove key={cellKey(laid)} {...laid} />
-      ))}
+      {[...latest.values()].map((laid) => !counted && <LastMove key={cellKey(laid)} {...laid} />)}
       <g class="followers">{scene.followers.map(standing)}</g>
-      <g class="gone">{gone.map(standing)}</g>
+      <path class="veil" d={veiled.map((cell) => `M${origin(cell)}h100v100h-100z`).join("")} />
       {scored.map((scoring) => (
-        <Points key={`${scoring.kind}${scoring.followers.map(cellKey)}`} {...scoring} />
+        <g
+          key={scoring.followers.map(cellKey).join()}
+          class={live ? "scoring fleeting" : "scoring"}
+        >
+          <path class="contour" d={contour(scoring)} />
+          {/* They may be back in hand already, but the score makes no sense without them. */}
+          <g opacity={scoring.complete ? 0.6 : 1}>{scoring.followers.map(standing)}</g>
+          <Points {...scoring} />
+        </g>
       ))}
     </>
   );
@@ -64,9 +71,12 @@ function Points({ points, seats, followers }: Scoring) {
   const [left, top] = origin(winner);
   const { fill, ink } = seatColours(winner.seat);
   return (
-    <g class="points" transform={`translate(${left + SIZE / 2} ${top - 8})`}>
-      <rect x="-36" y="-21" width="72" height="42" rx="21" fill={fill} />
-      <text y="10" fill={ink} text-anchor="middle">
+    <g
+      class="points"
+      style={{ transform: `translate(${left + SIZE / 2}px,${top}px) scale(var(--piece))` }}
+    >
+      <rect x="-31" y="-38" width="62" height="34" rx="17" fill={fill} />
+      <text y="-12.5" fill={ink} text-anchor="middle">
         +{points}
       </text>
     </g>

@@ -4,7 +4,7 @@ import { Cover } from "./cover";
 export const carcassonne: Game = {
   name: "carcassonne",
   title: "Carcassonne",
-  tagline: "Lay tiles, and claim the cities, roads, cloisters and fields that they make.",
+  tagline: "Lay tiles, and claim cities, roads, cloisters and fields.",
   options: [
     {
       key: "farms",
@@ -19,7 +19,7 @@ export const carcassonne: Game = {
       key: "aids",
       label: "Aids",
       choices: [
-        { value: true, label: "On" },
+        { value: true, label: "Dead cells, tiles left" },
         { value: false, label: "Off" },
       ],
     },

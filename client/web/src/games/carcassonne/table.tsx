@@ -37,7 +37,7 @@ function StartedTable({ feed, info, progress }: Props) {
   const view = progress.view as View;
   const steps = useMemo(() => timeline(view.players, progress.entries), [progress.entries]);
   const over = isOver(info) || view.over;
-  const { cursor, playing } = usePlayback(steps, view.over);
+  const { cursor, playing, counting } = usePlayback(steps, view.over);
   const index = cursor.value ?? steps.length - 1;
   const step = steps[index];
   const present = cursor.value === null;
@@ -55,6 +55,9 @@ function StartedTable({ feed, info, progress }: Props) {
   useShortcuts((key) => hand !== null && playKey(hand, view.board.at(-1) ?? { x: 0, y: 0 }, key));
 
   const scene = present || !step ? view : step.scene;
+  const live = present && !over;
+  // A bot answers at once, so a whole round stays on show, or nobody would see their own score.
+  const recent = live ? steps.slice(-view.players) : steps.slice(index, index + 1);
   const select = (chosen: number) => {
     playing.value = false;
     cursor.value = chosen < steps.length - 1 ? chosen : null;
@@ -64,13 +67,17 @@ function StartedTable({ feed, info, progress }: Props) {
       <MeepleIcon seat={seat} />× {scene.supply[seat]}
     </span>
   );
+  useLayoutEffect(() => {
+    // Looking back must not cost a turn.
+    if (due) select(steps.length);
+  }, [due?.turn]);
   const log = <Log info={info} steps={steps} current={index} reasons={reasons} select={select} />;
   const deck = view.options.aids && !over && <Deck remaining={view.remaining} />;
 
   return (
     <MatchLayout
       feed={feed}
-      suspense={playing.value && step?.deed.type === "final"}
+      suspense={counting}
       seats={<Scoreboard feed={feed} scores={scene.scores} detail={followersInHand} />}
       tabs={[
         { label: "Moves", content: log },
@@ -78,11 +85,12 @@ function StartedTable({ feed, info, progress }: Props) {
         { label: "Rules", content: <Rules farms={view.options.farms} /> },
       ]}
     >
-      <Viewport cells={over ? view.board : scene.board} focus={hand?.draft.value ?? null}>
+      <Viewport cells={scene.board} focus={hand?.draft.value ?? null}>
         <Board
           scene={scene}
-          dead={present && !over ? view.dead_cells : []}
-          scored={step ? scoringsOf(step.deed) : []}
+          dead={live ? view.dead_cells : []}
+          live={live}
+          scored={recent.flatMap(({ deed }) => scoringsOf(deed))}
         />
         {hand && <Placing key={due?.turn} hand={hand} />}
       </Viewport>
@@ -94,7 +102,7 @@ function StartedTable({ feed, info, progress }: Props) {
       ) : (
         scene.tiles_left > 0 && <p class="caption">{count(scene.tiles_left, "tile")} left</p>
       )}
-      {over || !present ? (
+      {!live ? (
         <Scrubber cursor={cursor} playing={playing} last={steps.length - 1} live={!over} />
       ) : hand ? (
         <TurnBar hand={hand} />
@@ -110,11 +118,14 @@ function usePlayback(steps: Step[], scored: boolean) {
   const cursor = useSignal<number | null>(null);
   const playing = useSignal(false);
   const sawPlay = useRef(!scored);
+  const counting = useRef(false);
+  counting.current &&= playing.value;
   useLayoutEffect(() => {
     const first = steps.findIndex(({ deed }) => deed.type === "final");
     if (!scored || !sawPlay.current || first < 0) return;
+    counting.current = true;
     cursor.value = first;
     playing.value = true;
   }, [scored]);
-  return { cursor, playing };
+  return { cursor, playing, counting: counting.current };
 }

@@ -80,7 +80,10 @@ export function Viewport({ cells, focus, children }: Props) {
           {camera && (
             <g
               class={manual.value ? "world" : "world gliding"}
-              style={{ transform: `translate(${camera.x}px,${camera.y}px) scale(${camera.scale})` }}
+              style={{
+                transform: `translate(${camera.x}px,${camera.y}px) scale(${camera.scale})`,
+                "--piece": pieceScale(camera),
+              }}
             >
               {children}
             </g>
@@ -94,4 +97,9 @@ export function Viewport({ cells, focus, children }: Props) {
       </div>
     </div>
   );
+}
+
+/** Followers and points shrink less than the tiles do, so that they can be read from afar. */
+function pieceScale({ scale }: Camera): string {
+  return Math.min(Math.max(0.75 / scale, 1.15), 1.9).toFixed(1);
 }

@@ -24,7 +24,10 @@ export function Meeple(props: Props) {
   // A farmer lies down, as on the table.
   const lying = props.kind === "field";
   return (
-    <g class="meeple" transform={`translate(${left + x} ${top + y}) scale(1.15)`}>
+    <g
+      class="meeple"
+      style={{ transform: `translate(${left + x}px,${top + y}px) scale(var(--piece,1.15))` }}
+    >
       <g transform={lying ? "rotate(-90)" : undefined} stroke-linejoin="round">
         <path d={BODY} stroke="#0008" stroke-width="5" />
         <path d={BODY} fill={fill} stroke="#fff" stroke-width="3" paint-order="stroke" />

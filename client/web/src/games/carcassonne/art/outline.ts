@@ -8,7 +8,7 @@ import { type Curve, EDGES, turn, turnCurve } from "./geometry";
 // biome-ignore format: a row for each curve
 const WALLS: Record<number, Curve> = {
   1: [[0, 0], [28, 36], [72, 36], [100, 0]],
-  2: [[0, 0], [20, 48], [52, 80], [100, 100]],
+  2: [[0, 0], [25, 41], [59, 75], [100, 100]],
   3: [[0, 0], [41, 44], [41, 56], [0, 100]],
 };
 

@@ -2,9 +2,11 @@
 
 import type { Letter, MatchId, MatchSpec, Player, Seat } from "../generated/protocol";
 import { isRefusal } from "../net/refusal";
-import { account, connection, inbox, queue } from "./client";
-import { invitationIn } from "./inbox";
-import { matchPath, navigate } from "./route";
+import { account, connection, inbox, queue } from "../state/client";
+import { invitationIn } from "../state/inbox";
+import { matchPath, navigate } from "../state/route";
+import { isBot } from "../widgets/player-name";
+import { announce } from "../widgets/toasts";
 
 export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
 
@@ -34,6 +36,8 @@ export async function createMatch(plan: Plan, opponent: Player | null): Promise<
 
 export async function invite(id: MatchId, player: Player, seat: Seat | null): Promise<void> {
   await connection.ask({ invite: { match_id: id, player: player.id, seat } });
+  // A bot answers by sitting down, and a person may take days.
+  if (!isBot(player)) announce("The invitation is sent.");
 }
 
 export async function joinMatch(
