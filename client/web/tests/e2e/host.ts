@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -16,12 +16,25 @@ const ENVIRONMENT = { ...process.env, DATABASE_URL: undefined };
 export class Host {
   origin = "http://127.0.0.1:0";
   private readonly data = mkdtempSync(join(tmpdir(), "bastide-e2e-"));
+  private readonly config = join(this.data, "config.toml");
   private server: ChildProcess | undefined;
   private readonly bots: ChildProcess[] = [];
 
+  /** `settings` is the text of the server's configuration file. */
+  constructor(settings: string) {
+    writeFileSync(this.config, settings);
+  }
+
   /** Starts on a free port, and after that on the same one. */
   async start(): Promise<void> {
-    const { child, complaints } = this.launch(["serve", "--listen", this.address, ...WEB]);
+    const { child, complaints } = this.launch([
+      "serve",
+      "--listen",
+      this.address,
+      "--config",
+      this.config,
+      ...WEB,
+    ]);
     this.server = child;
     this.origin = await new Promise((listening, failed) => {
       createInterface(child.stdout).once("line", listening);

@@ -76,7 +76,7 @@ test("the keyboard alone makes a move, and takes one back", async () => {
   expect(await page.locator(".log li").nth(1).textContent()).toMatch(/claims a|farms a/);
 });
 
-test("a finger makes a move on a phone", async () => {
+test("on a phone one finger makes a move, and two zoom", async () => {
   const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
   const guest = await visit("/", phone);
   const { page } = guest;
@@ -86,6 +86,20 @@ test("a finger makes a move on a phone", async () => {
   await page.locator(".draft .meeple").waitFor();
   await confirm(page, () => guest.button("Confirm").tap());
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+
+  await awaitTurn(page);
+  const width = async () => (await page.locator(".tiles").boundingBox())?.width ?? 0;
+  const before = await width();
+  const screen = await page.context().newCDPSession(page);
+  for (const [type, spread] of [
+    ["touchStart", 100],
+    ["touchMove", 75],
+    ["touchMove", 50],
+  ] as const) {
+    const touchPoints = [195 - spread, 195 + spread].map((x) => ({ x, y: 400 }));
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  }
+  await expect.poll(width).toBeCloseTo(before / 2, 0);
 });
 
 test("dragging from a cell pans the board and places nothing, and the wheel zooms", async () => {

@@ -20,8 +20,8 @@ function findChromium(): string {
  * A server and a browser for the tests of one file. A test fails if any of its pages logged an
  * error, opened an alert or asked another host for anything.
  */
-export function site() {
-  const host = new Host();
+export function site(settings = "") {
+  const host = new Host(settings);
   const visitors: Visitor[] = [];
   let browser: Browser;
 
@@ -39,7 +39,7 @@ export function site() {
   });
   afterAll(() => Promise.all([browser?.close(), host.stop()]));
 
-  /** Someone new, with a browser profile of their own, signed in as a guest at `path`. */
+  /** Someone new, with a browser profile of their own, connected at `path`. */
   async function visit(path = "/", options: BrowserContextOptions = {}): Promise<Visitor> {
     const context = await browser.newContext({
       baseURL: host.origin,

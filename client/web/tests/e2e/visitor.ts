@@ -29,7 +29,7 @@ export class Visitor {
 
   async open(path: string): Promise<void> {
     await this.page.goto(path);
-    await this.ownName.waitFor();
+    await this.page.locator(".me", { hasText: /./ }).waitFor();
   }
 
   get ownName(): Locator {

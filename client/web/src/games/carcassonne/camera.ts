@@ -5,7 +5,9 @@ const MIN_SCALE = 0.15;
 const MAX_SCALE = 2.4;
 const MAX_FIT_SCALE = 1.1;
 /** Round the laid tiles, in cells: the next tile may go on any side. */
-const FIT_MARGIN = 1.12;
+const FIT_MARGIN = 1.05;
+/** The strip along the top that the zoom buttons cover. */
+const TOP_PX = 48;
 
 /** Puts the board's position `p` on the pixel `p * scale + (x, y)`. */
 export interface Camera {
@@ -27,8 +29,16 @@ export function overview(cells: Cell[], { width, height }: Size): Camera {
     return { middle: (low + high) / 2, length: high - low + 2 * FIT_MARGIN * SIZE };
   };
   const [across, down] = [span(0), span(1)];
-  const scale = Math.min(width / across.length, height / down.length, MAX_FIT_SCALE);
-  return { x: width / 2 - across.middle * scale, y: height / 2 - down.middle * scale, scale };
+  const scale = Math.min(
+    width / across.length,
+    Math.max(height - TOP_PX, 1) / down.length,
+    MAX_FIT_SCALE,
+  );
+  return {
+    x: width / 2 - across.middle * scale,
+    y: (height + TOP_PX) / 2 - down.middle * scale,
+    scale,
+  };
 }
 
 /** Zooms so that what is under the pixel stays there. */
@@ -52,5 +62,5 @@ export function reveal(camera: Camera, cell: Cell, size: Size, scale: number): C
   const margin = SIZE * near.scale * 0.6;
   const shift = (at: number, length: number) =>
     Math.min(Math.max(at, margin), length - margin) - at;
-  return pan(near, shift(px, size.width), shift(py, size.height));
+  return pan(near, shift(px, size.width), shift(py - TOP_PX, size.height - TOP_PX));
 }

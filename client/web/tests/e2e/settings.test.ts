@@ -1,0 +1,31 @@
+import { describe, expect, test } from "vitest";
+import { site } from "./site";
+import { awaitTurn } from "./table";
+
+describe("a host in a hurry", () => {
+  const { visit } = site("[matches]\nturn_ms = 1000\nbot_offer_ms = 100\n");
+
+  test("offers a bot to a lone player, who forfeits by letting the clock run out", async () => {
+    const guest = await visit();
+    await guest.button(/^Quick match/).click();
+    await guest.button(/instead$/).click();
+    await guest.sees("forfeits on time");
+    await guest.sees("bot wins");
+    expect(await guest.page.getByText("Looking for an opponent").count()).toBe(0);
+    expect(await guest.page.getByText("has the tile laid").count()).toBeGreaterThan(1);
+  });
+});
+
+describe("a host without guests", () => {
+  const { visit } = site("[accounts]\nguests = false\n");
+
+  test("shows the lobby to anyone, and lets them play once they have registered", async () => {
+    const stranger = await visit();
+    await stranger.button(/^Easy bot/).click();
+    await stranger.sees("Log in to play");
+    await stranger.register("Member", "walls and meadows");
+    await stranger.link("Play").click();
+    await stranger.button(/^Easy bot/).click();
+    expect(await awaitTurn(stranger.page)).toBe(true);
+  });
+});
