@@ -78,7 +78,8 @@ fn main() -> ExitCode {
     let quiet =
         "warn,bastide=info,quinn=error,quinn_udp=error,web_transport_quinn=error,sqlx=error";
     let filter = match cli.command {
-        Some(Command::Match(_) | Command::Bench(_)) => format!("{quiet},bastide_server=warn"),
+        Some(Command::Match(_)) => format!("{quiet},bastide_server=warn"),
+        Some(Command::Bench(_)) => format!("{quiet},bastide_client=warn"),
         None | Some(Command::Serve(_)) => format!("{quiet},bastide_bots=warn,bastide_client=warn"),
         _ => quiet.into(),
     };

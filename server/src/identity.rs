@@ -61,6 +61,11 @@ pub(crate) fn provider() -> CryptoProvider {
     rustls::crypto::ring::default_provider()
 }
 
+/// Browsers are sure to pin P-256 alone, and it signs a handshake far faster than P-384.
+fn new_key() -> Result<KeyPair, rcgen::Error> {
+    KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
+}
+
 fn unusable<E: Display>(path: &Path) -> impl Fn(E) -> StartError {
     move |cause| StartError::Key { path: path.into(), cause: cause.to_string() }
 }
@@ -83,7 +88,7 @@ impl Identity {
     pub fn own(folder: &Path) -> Result<Self, StartError> {
         let path = folder.join(FILE);
         if !path.exists() {
-            let key = KeyPair::generate().map_err(unusable(&path))?;
+            let key = new_key().map_err(unusable(&path))?;
             save(folder, &path, &key.serialize_pem()).map_err(unusable(&path))?;
         }
         let pem = fs::read_to_string(&path).map_err(unusable(&path))?;
@@ -170,7 +175,7 @@ impl Authority {
 
     fn sign(&self, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
         let sign = || -> Result<_, Box<dyn std::error::Error>> {
-            let key = KeyPair::generate()?;
+            let key = new_key()?;
             let mut params = CertificateParams::new([NODE_NAME.into()])?;
             params.distinguished_name.push(DnType::CommonName, NODE_NAME);
             params.extended_key_usages.push(ExtendedKeyUsagePurpose::ServerAuth);
@@ -193,7 +198,7 @@ mod tests {
 
     #[test]
     fn certificates_renew_under_one_key_and_each_is_announced_before_it_is_shown() {
-        let identity = Identity::of(KeyPair::generate().unwrap()).unwrap();
+        let identity = Identity::of(new_key().unwrap()).unwrap();
         let start = OffsetDateTime::now_utc();
         let mut announced = identity.browser_hashes(start);
         let mut seen = std::collections::HashSet::new();
@@ -212,7 +217,7 @@ mod tests {
 
     #[test]
     fn after_a_long_sleep_the_certificate_is_valid_at_once() {
-        let identity = Identity::of(KeyPair::generate().unwrap()).unwrap();
+        let identity = Identity::of(new_key().unwrap()).unwrap();
         let later = OffsetDateTime::now_utc() + Duration::days(100);
         identity.shown(true, OffsetDateTime::now_utc()).unwrap();
         assert_valid(&identity, &identity.shown(true, later).unwrap().cert, later);

@@ -1,6 +1,6 @@
 //! Group commit: the writes of all matches that are waiting share one transaction.
 
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use tokio::{
     sync::{mpsc, oneshot, watch},
@@ -15,11 +15,13 @@ const SLOW: Duration = Duration::from_secs(2);
 /// One that takes longer than this is given up and made again.
 const HUNG: Duration = Duration::from_secs(30);
 const RETRY: Duration = Duration::from_millis(250);
-/// After a commit of several writes, the next waits this long for each of them, up to
-/// [`LONGEST_GATHERING`]. A commit costs as much as dozens of writes, so a busy server gains by
-/// gathering them, and a quiet one never waits.
-const GATHERING_PER_WRITE: Duration = Duration::from_micros(250);
-const LONGEST_GATHERING: Duration = Duration::from_millis(10);
+/// Commits are spaced by this much for each match that has written in the last [`ACTIVITY`], up to
+/// [`LONGEST_SPACING`]. A commit costs as much as dozens of writes, so a busy server gains by
+/// gathering them, while a few quick bots never wait.
+const SPACING_PER_MATCH: Duration = Duration::from_micros(40);
+/// Below the 25 ms that QUIC may hold an acknowledgement, so that it can ride with the answer.
+const LONGEST_SPACING: Duration = Duration::from_millis(15);
+const ACTIVITY: Duration = Duration::from_secs(1);
 
 /// Why a write will never be stored. A failure that may pass is not reported, but waited out.
 #[derive(Debug, PartialEq, Eq)]
@@ -74,11 +76,17 @@ struct Task {
 impl Task {
     async fn run(self, mut queue: mpsc::UnboundedReceiver<Job>) {
         let mut jobs = Vec::new();
+        let (mut active, mut were_active, mut since) = (HashSet::new(), 0, Instant::now());
         while queue.recv_many(&mut jobs, WRITES_PER_COMMIT).await > 0 {
-            let gathering = GATHERING_PER_WRITE * (jobs.len() as u32 - 1);
-            let next = Instant::now() + gathering.min(LONGEST_GATHERING);
+            if since.elapsed() > ACTIVITY {
+                (were_active, since) = (std::mem::take(&mut active).len(), Instant::now());
+            }
+            active.extend(jobs.iter().map(|job| job.write.match_id));
+            let spacing = SPACING_PER_MATCH * active.len().max(were_active) as u32;
+            let next = Instant::now() + spacing.min(LONGEST_SPACING);
             self.commit(std::mem::take(&mut jobs)).await;
-            if next > Instant::now() + Duration::from_millis(1) {
+            // The timer cannot wait for less than a millisecond.
+            if next > Instant::now() + Duration::from_millis(1) && queue.len() < WRITES_PER_COMMIT {
                 sleep_until(next).await;
             }
         }

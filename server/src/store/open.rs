@@ -122,6 +122,8 @@ impl Database {
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Full)
                     .pragma("cache_size", "-16384")
+                    // A match's last page is written again at each move, and copied only once.
+                    .pragma("wal_autocheckpoint", "10000")
                     .busy_timeout(PATIENCE);
                 let pool = |size| {
                     let pool = SqlitePoolOptions::new().max_connections(size);
