@@ -102,7 +102,7 @@ CREATE TABLE commands (
     reasons  TEXT,
     at       TEXT NOT NULL,
     PRIMARY KEY (match_id, stream, seq)
-) WITHOUT ROWID;
+);
 
 CREATE TABLE snapshots (
     match_id TEXT NOT NULL REFERENCES matches,

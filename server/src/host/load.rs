@@ -42,7 +42,7 @@ pub(super) async fn host(node: Arc<Node>, match_id: MatchId, origin: Origin, mut
         }
     };
     if resumed {
-        tracing::warn!("the match is not resumed: {failure}");
+        tracing::warn!(id = %match_id, "the match is not resumed: {failure}");
     }
     inbox.close();
     while let Some(order) = inbox.orders.recv().await {

@@ -106,7 +106,7 @@ impl Host {
                 .or(panic.downcast_ref::<&str>().copied())
                 .map_or("a panic".into(), |message| format!("a panic: {message}")),
         };
-        tracing::error!("the game failed: {cause}");
+        tracing::error!(id = %self.record.info.id, "the game failed: {cause}");
         self.post = None;
         self.doom = Some("the game failed on the server".into());
     }

@@ -12,7 +12,6 @@ use bastide_protocol::{MatchId, PlayerId, Reason, Rejection};
 use dashmap::{DashMap, Entry};
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
-use tracing::Instrument;
 
 use super::{Order, load};
 use crate::{
@@ -115,7 +114,7 @@ impl Node {
         entry.insert(sender.clone());
         let inbox = Inbox { orders, node: self.clone(), match_id };
         let host = load::host(self.clone(), match_id, origin, inbox);
-        self.hosts.tasks.spawn(host.instrument(tracing::error_span!("match", id = %match_id)));
+        self.hosts.tasks.spawn(host);
         sender
     }
 

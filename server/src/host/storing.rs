@@ -66,7 +66,7 @@ impl Host {
         let refusal = match verdict {
             Some(Ok(changes)) => return self.stored(changes, reply),
             Some(Err(WriteError::Refused(cause))) => {
-                tracing::error!("the database refused a write: {cause}");
+                tracing::error!(id = %self.record.info.id, "the database refused a write: {cause}");
                 let refusal = Reason::Internal.because("the database refused the request");
                 self.post = None;
                 if aborts {
@@ -77,7 +77,7 @@ impl Host {
                 refusal
             }
             Some(Err(WriteError::Fenced)) => {
-                tracing::warn!("the match has another owner now");
+                tracing::warn!(id = %self.record.info.id, "the match has another owner now");
                 self.lost.insert(unavailable("the match has moved")).clone()
             }
             None => self.lost.insert(unavailable(STOPPING)).clone(),
@@ -154,7 +154,7 @@ impl Host {
             Change::Started { seed_hash, unrated } => {
                 (info.status, info.seed_hash, info.unrated) =
                     (Status::Running, Some(seed_hash), unrated);
-                tracing::debug!("started");
+                tracing::debug!(id = %info.id, "a match started");
             }
             Change::Finished { standings, ratings } => {
                 (info.status, info.paused) = (Status::Finished, None);
@@ -168,10 +168,10 @@ impl Host {
                         (occupant.rating, occupant.new_rating) = (before, Some(after));
                     }
                 }
-                tracing::debug!("finished");
+                tracing::debug!(id = %info.id, "a match finished");
             }
             Change::Aborted { reason } => {
-                tracing::info!("aborted: {reason}");
+                tracing::info!(id = %info.id, "a match was aborted: {reason}");
                 (info.status, info.paused, info.abort_reason) =
                     (Status::Aborted, None, Some(reason));
             }

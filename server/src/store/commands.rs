@@ -108,24 +108,25 @@ async fn append_to_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -
     Ok(())
 }
 
-/// Each statement crosses to SQLite's thread and back, so it takes many rows; and it takes a power
-/// of two of them, so that few statements are ever prepared.
+/// Each statement crosses to SQLite's thread and back, so it takes many rows. Their number is
+/// rounded up with empty ones, so that few statements are ever prepared: what is not bound is NULL.
 async fn append_to_sqlite(
     connection: &mut SqliteConnection,
-    mut lines: &[Line<'_>],
+    lines: &[Line<'_>],
 ) -> sqlx::Result<()> {
     let at = now().to_rfc3339_opts(SecondsFormat::Millis, false);
-    while !lines.is_empty() {
-        let (chunk, rest) = lines.split_at(1 << lines.len().min(128).ilog2());
-        let values = vec!["(?,?,?,?,?,?,?,?,?,?,?)"; chunk.len()].join(",");
+    for chunk in lines.chunks(256) {
+        let rows = chunk.len().next_power_of_two().min(chunk.len().next_multiple_of(32));
+        let values = vec!["(?,?,?,?,?,?,?,?,?,?,?)"; rows].join(",");
+        // OR FAIL spares SQLite a journal for the statement; the transaction is rolled back anyway.
         let mut query = sqlx::query(AssertSqlSafe(format!(
-            "INSERT INTO commands
+            "INSERT OR FAIL INTO commands
                  (at, match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
              SELECT ?, column1, column2, column3,
                  (SELECT epoch FROM streams
                   WHERE match_id = column1 AND stream = column2 AND epoch = column4),
                  column5, column6, column7, column8, column9, column10, column11
-             FROM (VALUES {values}) WHERE true
+             FROM (VALUES {values}) WHERE column1 IS NOT NULL
              ON CONFLICT DO NOTHING"
         )))
         .bind(&at);
@@ -141,7 +142,6 @@ async fn append_to_sqlite(
                 .bind(&row.reasons);
         }
         query.execute(&mut *connection).await?;
-        lines = rest;
     }
     Ok(())
 }

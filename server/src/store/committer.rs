@@ -20,7 +20,7 @@ const RETRY: Duration = Duration::from_millis(250);
 /// gathering them, while a few quick bots never wait.
 const SPACING_PER_MATCH: Duration = Duration::from_micros(40);
 /// Below the 25 ms that QUIC may hold an acknowledgement, so that it can ride with the answer.
-const LONGEST_SPACING: Duration = Duration::from_millis(15);
+const LONGEST_SPACING: Duration = Duration::from_millis(20);
 const ACTIVITY: Duration = Duration::from_secs(1);
 
 /// Why a write will never be stored. A failure that may pass is not reported, but waited out.

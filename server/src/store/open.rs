@@ -121,6 +121,7 @@ impl Database {
                     .create_if_missing(true)
                     .journal_mode(SqliteJournalMode::Wal)
                     .synchronous(SqliteSynchronous::Full)
+                    .pragma("temp_store", "MEMORY")
                     .pragma("cache_size", "-16384")
                     // A match's last page is written again at each move, and copied only once.
                     .pragma("wal_autocheckpoint", "10000")
