@@ -104,6 +104,23 @@ pub trait Game: Clone + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// The large fixed data that these options stand for, such as a track, unless the match's
+    /// creator uploads some. It is stored with the match, so it may differ in a later release.
+    fn scenery(_options: &Self::Options) -> Result<Option<Vec<u8>>, RuleError> {
+        Ok(None)
+    }
+
+    /// Checks a match's scenery, which anyone may have made, and puts it into a field of the
+    /// options that serde skips. [`new`](Self::new) and [`restore`](Self::restore) get those.
+    fn furnish(_options: &mut Self::Options, _scenery: &[u8]) -> Result<(), RuleError> {
+        Err(RuleError::new(format!("{} has no scenery", Self::NAME)))
+    }
+
+    /// The time that a seat set in this event, such as a lap's. The best for each scenery are kept.
+    fn timing(_event: &Self::Event) -> Option<(Seat, Duration)> {
+        None
+    }
+
     /// The state as bytes for the store, or `None` if the log is short enough to replay.
     fn save(&self) -> Option<Vec<u8>> {
         None

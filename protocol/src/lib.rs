@@ -27,6 +27,7 @@ pub mod limits;
 mod lobby;
 mod mail;
 mod message;
+pub mod motion;
 mod post;
 mod rejection;
 mod replica;

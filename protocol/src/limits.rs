@@ -26,3 +26,5 @@ pub const TEXT_CHARS: usize = 500;
 pub const MIN_PASSWORD_CHARS: usize = 8;
 /// The longest password.
 pub const MAX_PASSWORD_CHARS: usize = 256;
+/// The largest scenery of a match, such as a track.
+pub const SCENERY_BYTES: usize = 3 * 1024 * 1024;

@@ -1,0 +1,1 @@
+//! Motocross: the bike, the tracks and the race.
