@@ -1,1 +1,7 @@
 //! Motocross: the bike, the tracks and the race.
+
+mod physics;
+mod senses;
+
+pub use physics::{Input, Spot, World};
+pub use senses::{Landmark, Neighbour, Observation};
