@@ -1,4 +1,30 @@
 //! Motocross: the bike, the tracks and the race.
+//!
+//! A [`Track`] is built in, made from a seed or imported. A [`World`] moves bikes over it.
+//! [`Motocross`] adds the rules of a race, and is what a server hosts. Nothing here reads a clock,
+//! a file or a random source of its own.
+//!
+//! ```
+//! use bastide_motocross::{Input, Motocross, Options, Track};
+//! use bastide_protocol::{Game, Seat, Seed, Tick, motion::RealTime};
+//!
+//! let options = Options::on(Track::generate(7)).with_laps(1);
+//! let mut race = Motocross::new(&options, 1, &Seed::from_number(1))?;
+//! let ready = race.decide(Seat(0), &bastide_motocross::Command::Ready)?;
+//! race.apply(&ready)?;
+//! race.apply(&race.chance().expect("the countdown"))?;
+//!
+//! // The gate holds the bike for three seconds. Then it has one more at full throttle.
+//! race.steer(Seat(0), Input { throttle: 1.0, ..Input::default() }.into());
+//! for tick in 1..=400 {
+//!     assert_eq!(race.tick(Tick(tick)), []);
+//! }
+//! let mut samples = Vec::new();
+//! race.sample(&mut samples);
+//! let [east, north, _] = samples[0].pose.velocity;
+//! assert!(east.hypot(north) > 3.0);
+//! # Ok::<(), bastide_protocol::RuleError>(())
+//! ```
 
 mod physics;
 mod race;
@@ -6,7 +32,7 @@ mod senses;
 pub mod track;
 
 pub use physics::{Input, Spot, World};
-pub use race::{Cause, Command, Event, Options, Rider, Unfinished, View};
+pub use race::{Cause, Command, Event, Motocross, Options, Predictor, Rider, Unfinished, View};
 pub use senses::{Landmark, Neighbour, Observation};
 pub use track::{Details, Track};
 

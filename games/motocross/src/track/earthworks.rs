@@ -13,8 +13,10 @@ use super::{
 
 /// How a roadbed is graded.
 struct Grading {
-    /// The steepest climb or descent, obstacles aside.
-    slope: f32,
+    /// The steepest climb or descent, obstacles aside: the first of these that needs no cut or
+    /// fill deeper than `depth_m`, or else the last.
+    slopes: [f32; 3],
+    depth_m: f32,
     /// Undulations much shorter than this are planed away.
     smoothing_m: f32,
     /// The level strip beyond each edge of the track.
@@ -36,7 +38,8 @@ struct Grading {
 }
 
 const GRADING: Grading = Grading {
-    slope: 0.2,
+    slopes: [0.2, 0.28, 0.36],
+    depth_m: 6.0,
     smoothing_m: 7.0,
     shoulder_m: 0.75,
     flank_m: 3.75,
@@ -59,7 +62,16 @@ const SIDE: usize = 2049;
 /// allows, with as much cut as fill.
 pub(super) fn roadbed(line: &Line, land: impl Fn(Point) -> f32) -> Vec<f32> {
     let land_m: Vec<f32> = line.points.iter().map(|&point| land(point)).collect();
-    let (count, step_m) = (land_m.len(), GRADING.slope * line.step_m);
+    let [gentle, steeper, steepest] = GRADING.slopes.map(|it| graded(&land_m, it * line.step_m));
+    let is_shallow = |bed_m: &Vec<f32>| {
+        bed_m.iter().zip(&land_m).all(|(bed, land)| (bed - land).abs() <= GRADING.depth_m)
+    };
+    [gentle, steeper].into_iter().find(is_shallow).unwrap_or(steepest)
+}
+
+/// Heights near `land_m` that differ by at most `step_m` from one to the next.
+fn graded(land_m: &[f32], step_m: f32) -> Vec<f32> {
+    let count = land_m.len();
     let [cut, filled] = [1.0, -1.0].map(|sign| {
         let mut heights: Vec<f32> = land_m.iter().map(|it| it * sign).collect();
         for index in (0..2 * count).chain((0..2 * count).rev()) {
