@@ -5,6 +5,7 @@
 mod course;
 mod pose;
 mod real_time;
+pub mod reckoning;
 mod terrain;
 
 pub use course::{Course, Station};

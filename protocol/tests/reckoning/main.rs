@@ -1,0 +1,3 @@
+//! Reckoning, from samples at the sender to poses at the receiver.
+
+mod traces;
