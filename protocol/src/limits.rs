@@ -28,3 +28,11 @@ pub const MIN_PASSWORD_CHARS: usize = 8;
 pub const MAX_PASSWORD_CHARS: usize = 256;
 /// The largest scenery of a match, such as a track.
 pub const SCENERY_BYTES: usize = 3 * 1024 * 1024;
+/// The longest datagram, in either direction.
+pub const DATAGRAM_BYTES: usize = 1100;
+/// The most datagrams that one watch may send in a second, in the long run.
+pub const DATAGRAMS_PER_SECOND: usize = 100;
+/// The longest correction of a seat's own entity. A longer one is not sent.
+pub const CORRECTION_BYTES: usize = 255;
+/// The most entities whose exact poses one frame shows.
+pub const TRUE_POSES: usize = 24;

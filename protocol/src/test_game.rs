@@ -7,6 +7,8 @@
 
 #![allow(missing_docs)]
 
+pub mod rink;
+
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};

@@ -2,13 +2,27 @@
 //!
 //! Lengths are metres and angles radians; x is east, y north and z up.
 
+mod cockpit;
 mod course;
+mod cursor;
+mod datagram;
+mod downlink;
+mod link;
 mod pose;
 mod real_time;
 pub mod reckoning;
+mod reel;
+mod rhythm;
+mod stage;
 mod terrain;
+mod uplink;
 
+pub use cockpit::{Cockpit, CockpitStats};
 pub use course::{Course, Station};
+pub use datagram::{DatagramError, Detail};
+pub use link::{Conditions, Link};
 pub use pose::{Controls, EntityId, Pose, Sample};
 pub use real_time::RealTime;
+pub use reel::{Decision, Projector, Reel, ReelError};
+pub use stage::{Stage, StageCounts};
 pub use terrain::Terrain;

@@ -30,7 +30,7 @@ pub trait RealTime: Game {
     /// The ground and the way over it, if the game has one. `options` are [furnished](Game::furnish).
     fn course(options: &Self::Options) -> Option<Arc<Course>>;
 
-    /// Sets what `seat` does from the next tick on.
+    /// Sets what `seat` does from the next tick on. One that has just left is set to zeros.
     fn steer(&mut self, seat: Seat, controls: Controls);
 
     /// Adds a sample of each entity to `samples`, in the order of their ids.

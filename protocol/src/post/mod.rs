@@ -3,6 +3,7 @@
 mod announce;
 mod durable;
 mod ledger;
+mod provisional;
 mod time;
 
 use std::{

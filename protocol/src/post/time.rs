@@ -20,17 +20,34 @@ pub(super) struct Deadline {
 impl<G: Game> Post<G> {
     /// When [`handle_time`](Self::handle_time) next has something to do.
     pub fn poll_timeout(&self) -> Option<Duration> {
-        let running = self.running_clocks().map(|(_, at)| at);
-        running.chain(self.next_tick).min().filter(|_| !self.working.book.ended)
+        self.turn_timeout().into_iter().chain(self.next_tick()).min()
     }
 
     /// Runs the ticks that are due, and moves for each seat whose clock has run out.
     pub fn handle_time(&mut self, now: Duration) -> Result<(), RuleError> {
-        while let (Some(at), Some(period)) = (self.next_tick, self.tick_period)
-            && at <= now
-            && !self.working.book.ended
-        {
-            self.next_tick = Some(at.max(now.saturating_sub(CATCH_UP)) + period);
+        while self.next_tick().is_some_and(|at| at <= now) {
+            self.run_ticks(1, now)?;
+        }
+        self.handle_turns(now)
+    }
+
+    /// When the next tick is due, if the match ticks and is running.
+    pub(crate) fn next_tick(&self) -> Option<Duration> {
+        self.next_tick.filter(|_| !self.working.book.ended)
+    }
+
+    pub(crate) fn set_next_tick(&mut self, at: Duration) {
+        self.next_tick = Some(at);
+    }
+
+    /// Runs `count` ticks, due or not, or fewer if the match ends. Gives the time that it skipped.
+    pub(crate) fn run_ticks(&mut self, count: u32, now: Duration) -> Result<Duration, RuleError> {
+        let mut skipped = Duration::ZERO;
+        for _ in 0..count {
+            let (Some(at), Some(period)) = (self.next_tick(), self.tick_period) else { break };
+            let lost = now.saturating_sub(CATCH_UP).saturating_sub(at);
+            skipped += lost;
+            self.next_tick = Some(at + lost + period);
             self.unsaved_time += period;
             self.working.book.tick.0 += 1;
             for event in self.working.game.tick(self.working.book.tick) {
@@ -38,6 +55,16 @@ impl<G: Game> Post<G> {
             }
             self.settle()?;
         }
+        Ok(skipped)
+    }
+
+    /// When the first turn clock runs out.
+    pub(crate) fn turn_timeout(&self) -> Option<Duration> {
+        self.running_clocks().map(|(_, at)| at).min().filter(|_| !self.working.book.ended)
+    }
+
+    /// Moves for each seat whose clock has run out.
+    pub(crate) fn handle_turns(&mut self, now: Duration) -> Result<(), RuleError> {
         loop {
             let Some((seat, _)) = self.running_clocks().find(|&(_, at)| at <= now) else {
                 return Ok(());

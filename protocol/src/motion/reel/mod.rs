@@ -1,0 +1,119 @@
+//! Replays of real-time matches. They need no physics, so tuning a game never breaks one.
+
+mod projector;
+mod recorder;
+mod tape;
+
+pub use projector::Projector;
+pub(super) use recorder::Recorder;
+
+use super::{Controls, RealTime, cursor::Malformed, rhythm::Rhythm};
+use crate::{RuleError, Seat, Tick};
+
+/// Why a reel cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReelError {
+    /// A chunk has a version that this release does not know.
+    #[error("the replay is damaged, or was made by a newer release")]
+    Version,
+    /// A chunk does not begin where the one before it ended.
+    #[error("a part of the replay is missing")]
+    Gap,
+    /// It does not keep to the format.
+    #[error("the replay is damaged: {0}")]
+    Malformed(&'static str),
+    /// The game could not read its options or a correction, or the scene its contracts.
+    #[error("the replay's movement is unreadable: {0}")]
+    Unreadable(#[from] RuleError),
+}
+
+impl From<Malformed> for ReelError {
+    fn from(Malformed(why): Malformed) -> Self {
+        Self::Malformed(why)
+    }
+}
+
+/// The record of a match's movement, or a chunk of it. Chunks are joined by concatenating each half.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reel {
+    /// What a spectator saw. A [`Projector`] needs no more.
+    pub frames: Vec<u8>,
+    /// The inputs that were applied, and the seats' corrections.
+    pub steering: Vec<u8>,
+}
+
+/// One beat of one seat.
+struct Step<'a> {
+    tick: Tick,
+    controls: Controls,
+    correction: Option<&'a [u8]>,
+}
+
+impl Reel {
+    /// The reel with these halves.
+    pub fn new(frames: Vec<u8>, steering: Vec<u8>) -> Self {
+        Self { frames, steering }
+    }
+
+    /// Adds the chunk that follows.
+    pub fn append(&mut self, chunk: &Self) {
+        self.frames.extend(&chunk.frames);
+        self.steering.extend(&chunk.steering);
+    }
+
+    /// What `seat` did in each beat, with the tick after which it applied.
+    pub fn inputs(&self, seat: Seat) -> Result<Vec<(Tick, Controls)>, ReelError> {
+        Ok(self.steps(seat)?.iter().map(|step| (step.tick, step.controls)).collect())
+    }
+
+    /// For each beat from the seat's first correction on: the tick before it, what the seat would
+    /// have sensed then on a perfect link, and what it did. `view` gives the seat's view at a tick,
+    /// and is asked in order. Nothing follows an error.
+    pub fn decisions<'a, G: RealTime>(
+        &'a self,
+        options: &G::Options,
+        seat: Seat,
+        mut view: impl FnMut(Tick) -> G::View + 'a,
+    ) -> Result<impl Iterator<Item = Result<Decision<G>, ReelError>> + 'a, ReelError> {
+        let rhythm = Rhythm::of::<G>(options)?;
+        let mut projector = Projector::new(&self.frames, G::course(options), rhythm.tick_period)?;
+        let mut predictor = G::predictor(options, seat)?;
+        let mut decide = move |Step { tick, controls, correction }| {
+            if let Some(correction) = correction {
+                G::correct(&mut predictor, tick, correction)?;
+            }
+            let mut others = projector.seek(tick.0 as f64)?.reckoned(tick.0 as f64);
+            others.retain(|&(id, _)| id != seat.into());
+            let observation = G::sense(&predictor, &view(tick), &others);
+            (0..G::TICKS_PER_BEAT).for_each(|_| G::predict(&mut predictor, controls));
+            Ok((tick, observation, G::input(controls)))
+        };
+        let steps = self.steps(seat)?.into_iter().skip_while(|step| step.correction.is_none());
+        Ok(steps.scan(false, move |failed, step| {
+            let decision: Result<_, _> = (!*failed).then(|| decide(step))?;
+            *failed = decision.is_err();
+            Some(decision)
+        }))
+    }
+
+    fn steps(&self, seat: Seat) -> Result<Vec<Step<'_>>, ReelError> {
+        let mut steps = Vec::new();
+        for (span, mut records) in tape::chunks(&self.steering)? {
+            while !records.is_empty() {
+                let tick = Tick(tape::record_beat(&span, &mut records)? * span.ticks_per_beat);
+                let head = records.varint()?;
+                let controls = Controls(records.array()?.map(u8::cast_signed));
+                let correction = (head & 1 == 1).then(|| records.block()).transpose()?;
+                if head >> 1 == seat.0 {
+                    steps.push(Step { tick, controls, correction });
+                }
+            }
+        }
+        Ok(steps)
+    }
+}
+
+/// A tick, what a seat sensed after it, and what the seat then did.
+pub type Decision<G> = (Tick, <G as RealTime>::Observation, <G as RealTime>::Input);

@@ -1,0 +1,24 @@
+//! What a stage may see and touch: the working state, whose movement never waits for the store.
+
+use super::Post;
+use crate::{Game, Seat, Tick};
+
+impl<G: Game> Post<G> {
+    /// The last tick that has run, committed or not.
+    pub fn tick(&self) -> Tick {
+        self.working.book.tick
+    }
+
+    pub(crate) fn game(&self) -> &G {
+        &self.working.game
+    }
+
+    /// For steering alone. All else changes through the log.
+    pub(crate) fn game_mut(&mut self) -> &mut G {
+        &mut self.working.game
+    }
+
+    pub(crate) fn seats_in_play(&self) -> impl Iterator<Item = Seat> {
+        self.working.book.seats.iter().filter(|it| it.retired_at.is_none()).map(|it| it.seat)
+    }
+}
