@@ -139,3 +139,94 @@ impl Marshal {
         station
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::LazyLock;
+
+    use super::*;
+
+    static TRACK: LazyLock<Track> = LazyLock::new(|| Track::named("pines").unwrap());
+    /// The middle of a hairpin to the right, whose legs are 24 m apart.
+    const HAIRPIN_M: f32 = 214.0;
+
+    fn place(along_m: f32, left_m: f32) -> [f32; 2] {
+        TRACK.course().place(Station { along_m, left_m })
+    }
+
+    fn at(along_m: f32) -> Marshal {
+        Marshal::new(along_m.into(), place(along_m, 0.0))
+    }
+
+    /// Rides straight to a point at 10 m/s.
+    fn ride(marshal: &mut Marshal, to: [f32; 2]) -> Result<(), Cause> {
+        let from = marshal.position;
+        let ticks = (distance(from, to) * 10.0).ceil();
+        (1..=ticks as u32).try_for_each(|tick| {
+            let position = [0, 1].map(|it| from[it] + (to[it] - from[it]) * tick as f32 / ticks);
+            marshal.watch(&TRACK, position, true)
+        })
+    }
+
+    fn follow(
+        marshal: &mut Marshal,
+        mut metres: impl Iterator<Item = i32>,
+        left_m: f32,
+    ) -> Result<(), Cause> {
+        metres.try_for_each(|along_m| ride(marshal, place(along_m as f32, left_m)))
+    }
+
+    #[test]
+    fn progress_runs_on_over_the_line_along_either_verge() {
+        for left_m in [-5.3, 5.3] {
+            let mut marshal = at(-6.0);
+            assert_eq!(follow(&mut marshal, -6..=800, left_m), Ok(()));
+            assert!((marshal.reached_m() - 800.0).abs() < 0.3, "{marshal:?}");
+        }
+    }
+
+    #[test]
+    fn no_cut_across_a_hairpin_gains_ground() {
+        for before_m in (16..80).step_by(4).map(|it| it as f32) {
+            let mut marshal = at(HAIRPIN_M - before_m);
+            let onward = (HAIRPIN_M + before_m) as i32..(HAIRPIN_M + before_m) as i32 + 40;
+            let cause = follow(&mut marshal, onward, 0.0).unwrap_err();
+            assert!(matches!(cause, Cause::ShortCut | Cause::OffTrack), "{before_m}");
+            assert!(marshal.put_back(&TRACK).along_m < HAIRPIN_M - before_m + 7.0, "{before_m}");
+        }
+    }
+
+    #[test]
+    fn running_wide_is_forgiven_but_not_for_long() {
+        let mut marshal = at(10.0);
+        assert_eq!(
+            follow(&mut marshal, 10..30, -8.0).and_then(|()| follow(&mut marshal, 30..=40, 0.0)),
+            Ok(())
+        );
+        assert_eq!(follow(&mut marshal, 40..80, -8.0), Err(Cause::OffTrack));
+        assert!((marshal.reached_m() - 40.0).abs() < 0.3);
+    }
+
+    #[test]
+    fn riding_back_gains_nothing_and_ends_where_it_began() {
+        let mut marshal = at(5.0);
+        assert_eq!(follow(&mut marshal, (-15..5).rev().chain(-15..=5), 0.0), Ok(()));
+        assert_eq!(follow(&mut marshal, (-40..5).rev(), 0.0), Err(Cause::WrongWay));
+        assert!((marshal.put_back(&TRACK).along_m - 5.0).abs() < 0.1);
+        assert!((marshal.reached_m() - 5.0).abs() < 0.1);
+    }
+
+    #[test]
+    fn only_a_rider_on_the_throttle_is_stuck() {
+        let stand = |throttle| {
+            let mut marshal = at(50.0);
+            (0..1000).try_for_each(|_| marshal.watch(&TRACK, place(50.0, 0.0), throttle))
+        };
+        assert_eq!([false, true].map(stand), [Ok(()), Err(Cause::Stuck)]);
+    }
+
+    #[test]
+    fn a_position_that_is_no_number_is_off_the_track() {
+        assert_eq!(at(50.0).watch(&TRACK, [f32::NAN; 2], false), Err(Cause::OffTrack));
+    }
+}
