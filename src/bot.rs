@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use bastide_bots::attend;
+use bastide_bots::{Terms, attend};
 
 use crate::{
     games::{Name, Offered, with_game},
@@ -30,6 +30,9 @@ pub struct Args {
     /// Only take challenges
     #[arg(long)]
     no_queue: bool,
+    /// The most seats to hold at once; further challenges are declined
+    #[arg(long, value_name = "N", default_value_t = Terms::default().seats)]
+    max_seats: usize,
     #[command(flatten)]
     trust: TrustArgs,
 }
@@ -46,8 +49,10 @@ async fn stay<G: Offered>(args: &Args, remote: &Remote) -> Result<()> {
     client.set_patience(Duration::MAX);
     let stopped = stop_signal()?;
     tracing::info!("{} is online at {} as player {}", player.name, remote.address, player.id);
+    let mut terms = Terms::default();
+    (terms.queue, terms.seats) = (!args.no_queue, args.max_seats);
     tokio::select! {
-        end = attend::<G, _>(&client, player.id, !args.no_queue, || model.make(None)) => Err(end.into()),
+        end = attend(&client, player.id, terms, || model.make(None)) => Err(end.into()),
         () = stopped => {
             client.close().await;
             Ok(())

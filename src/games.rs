@@ -39,6 +39,8 @@ pub fn host_all(builder: bastide_server::Builder) -> bastide_server::Builder {
 pub trait Offered: Game {
     /// The house bots, each with its name and its model. A host who wants fewer gets the first.
     const HOUSE: &[(&str, &str)];
+    /// The most seats that one house bot holds at once.
+    const HOUSE_SEATS: usize;
     /// The game's own models, for a message.
     const MODELS: &str;
 
@@ -57,6 +59,7 @@ impl Offered for Carcassonne {
         ("Medium bot", "utility:medium"),
         ("Hard bot", "utility:hard"),
     ];
+    const HOUSE_SEATS: usize = 2000;
     const MODELS: &str =
         "greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE";
 

@@ -178,7 +178,7 @@ async fn play_one<G: Offered>(
     };
     let seats = (0..).map(Seat).zip(seated).zip(bots).map(async |((seat, entrant), bot)| {
         entrant.client.join(match_id, Some(seat), None).await?;
-        bastide_bots::play(&entrant.client, match_id, seat, bot).await
+        bot.play(&entrant.client, match_id, seat).await
     });
     let mut ends = try_join_all(seats).await.with_context(|| format!("match {match_id}"))?;
     ends.pop().context("a match has no seats")

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
-use bastide_bots::{Bot, BotError, Exec, Random};
+use bastide_bots::{Bot, BotError, Contestant, Exec, Random};
 use bastide_protocol::{BotModel, Digest, Game, Seed};
 
 use crate::{games::Offered, place::read_text};
@@ -11,7 +11,7 @@ use crate::{games::Offered, place::read_text};
 /// A larger file in an `exec:` command does not count towards the bot's version.
 const SCRIPT_BYTES: u64 = 16 << 20;
 
-type Make<G> = dyn Fn(&Seed) -> Result<Box<dyn Bot<G>>, BotError> + Send + Sync;
+type Make<G> = dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync;
 
 /// A kind of bot.
 #[derive(Clone)]
@@ -33,7 +33,11 @@ impl<G: Game> Model<G> {
         make: impl Fn(&Seed) -> Result<B, BotError> + Send + Sync + 'static,
     ) -> Self {
         let public = BotModel { name: name.into(), version: env!("CARGO_PKG_VERSION").into() };
-        Self { account: name.into(), public, make: Arc::new(move |seed| Ok(Box::new(make(seed)?))) }
+        Self {
+            account: name.into(),
+            public,
+            make: Arc::new(move |seed| make(seed).map(Contestant::bot)),
+        }
     }
 
     /// Gives a user's own bot an account for each `spec`, and a version for each `content`.
@@ -44,7 +48,7 @@ impl<G: Game> Model<G> {
     }
 
     /// A bot that takes its chance from `seed`, or from the system.
-    pub fn make(&self, seed: Option<Seed>) -> Result<Box<dyn Bot<G>>, BotError> {
+    pub fn make(&self, seed: Option<Seed>) -> Result<Contestant<G>, BotError> {
         let any = || {
             Seed::from_number(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()))
         };

@@ -3,7 +3,7 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use anyhow::Result;
-use bastide_bots::attend;
+use bastide_bots::{Terms, attend};
 use bastide_client::{Client, Trust};
 use bastide_server::Server;
 use tokio::task::JoinSet;
@@ -83,8 +83,10 @@ async fn seat_house<G: Offered>(server: &Server, count: u32, bots: &mut JoinSet<
         };
         // So that whoever opens the printed address at once finds it there.
         client.request(bastide_protocol::Request::Offer { game: G::NAME.into() }).await?;
+        let mut terms = Terms::default();
+        terms.seats = G::HOUSE_SEATS;
         bots.spawn(async move {
-            let end = attend::<G, _>(&client, player.id, false, || model.make(None)).await;
+            let end = attend(&client, player.id, terms, || model.make(None)).await;
             tracing::warn!("{name} has left: {end}");
         });
     }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, convert::Infallible, time::Duration};
 
 use bastide_client::{Client, ClientError, Notice};
 use bastide_protocol::{
-    Content, Game, Letter, MatchId, MatchInfo, Pairing, PlayerId, Request, Seat,
+    Content, Game, Invitation, Letter, MatchId, MatchInfo, Pairing, PlayerId, Request, Seat,
     limits::LISTED_OWN_MATCHES,
 };
 use tokio::{
@@ -12,44 +12,73 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use crate::{Bot, BotError, play};
+use crate::{BotError, Contestant};
 
 /// The rest between quick matches, so that two idle bots do not fill a database with their games.
 const REST: Duration = Duration::from_secs(5);
 
-/// Plays `G` as `player`, to whom the client is signed in, with a bot from `make` for each seat.
-/// If `queue` is set, it also asks for a quick match whenever it is idle. Runs until the connection
-/// is lost for good, and gives the cause.
-pub async fn attend<G: Game, B: Bot<G>>(
+/// On which terms a bot is online. A challenge beyond them is declined, with a letter that says why.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Terms {
+    /// Whether it asks for a quick match whenever it is idle. Not by default.
+    pub queue: bool,
+    /// The most seats that it holds at once. 64 by default.
+    pub seats: usize,
+    /// The most of those that it holds at one player's wish. 32 by default.
+    pub seats_per_challenger: usize,
+    /// The shortest clock that it plays under. Two seconds by default.
+    pub shortest_turn: Duration,
+}
+
+impl Default for Terms {
+    fn default() -> Self {
+        let shortest_turn = Duration::from_secs(2);
+        Self { queue: false, seats: 64, seats_per_challenger: 32, shortest_turn }
+    }
+}
+
+/// Plays `G` as `player`, to whom the client is signed in, with a contestant from `make` for each
+/// seat. Runs until the connection is lost for good, and gives the cause.
+pub async fn attend<G: Game>(
     client: &Client,
     player: PlayerId,
-    queue: bool,
-    make: impl FnMut() -> Result<B, BotError>,
+    terms: Terms,
+    make: impl FnMut() -> Result<Contestant<G>, BotError>,
 ) -> ClientError {
     let (games, seats) = Default::default();
-    let mut attendant = Attendant { client, player, make, games, seats, queued: false };
-    let Err(end) = attendant.run::<G, B>(queue).await;
+    let mut attendant = Attendant { client, player, terms, make, games, seats, queued: false };
+    let Err(end) = attendant.run().await;
     end
 }
 
 struct Attendant<'a, M> {
     client: &'a Client,
     player: PlayerId,
+    terms: Terms,
     make: M,
     games: JoinSet<Result<MatchInfo, ClientError>>,
-    seats: HashMap<Id, (MatchId, Seat)>,
+    seats: HashMap<Id, Held>,
     queued: bool,
 }
 
+#[derive(Clone, Copy)]
+struct Held {
+    match_id: MatchId,
+    seat: Seat,
+    challenger: Option<PlayerId>,
+}
+
 impl<M> Attendant<'_, M> {
-    async fn run<G: Game, B: Bot<G>>(&mut self, queue: bool) -> Result<Infallible, ClientError>
+    async fn run<G: Game>(&mut self) -> Result<Infallible, ClientError>
     where
-        M: FnMut() -> Result<B, BotError>,
+        M: FnMut() -> Result<Contestant<G>, BotError>,
     {
         let (mut notice, mut rested) = (Some(Notice::Reconnected), Instant::now());
         loop {
-            for (match_id, seat) in self.seats_for::<G>(notice.take()).await? {
-                if self.seats.values().any(|&held| held == (match_id, seat)) {
+            for held in self.seats_for::<G>(notice.take()).await? {
+                let Held { match_id, seat, .. } = held;
+                if self.seats.values().any(|it| (it.match_id, it.seat) == (match_id, seat)) {
                     continue;
                 }
                 match (self.make)() {
@@ -57,8 +86,8 @@ impl<M> Attendant<'_, M> {
                         let client = self.client.clone();
                         let game = self
                             .games
-                            .spawn(async move { play(&client, match_id, seat, bot).await });
-                        self.seats.insert(game.id(), (match_id, seat));
+                            .spawn(async move { bot.play(&client, match_id, seat).await });
+                        self.seats.insert(game.id(), held);
                     }
                     Err(why) => {
                         tracing::error!("leaving match {match_id}, as the bot cannot start: {why}");
@@ -73,7 +102,7 @@ impl<M> Attendant<'_, M> {
                     let held = self.seats.remove(&ended.as_ref().map_or_else(|it| it.id(), |it| it.0));
                     report(held, ended.map(|(_, outcome)| outcome));
                 }
-                () = sleep_until(rested), if queue && !self.queued && self.games.is_empty() => {
+                () = sleep_until(rested), if self.terms.queue && !self.queued && self.games.is_empty() => {
                     rested = Instant::now() + REST;
                     self.queued = self.try_request(Request::Queue { game: G::NAME.into() }).await?;
                 }
@@ -85,7 +114,7 @@ impl<M> Attendant<'_, M> {
     async fn seats_for<G: Game>(
         &mut self,
         notice: Option<Notice>,
-    ) -> Result<Vec<(MatchId, Seat)>, ClientError> {
+    ) -> Result<Vec<Held>, ClientError> {
         match notice {
             Some(Notice::Reconnected) => {
                 self.queued = false;
@@ -96,28 +125,36 @@ impl<M> Attendant<'_, M> {
                         .seats
                         .iter()
                         .filter(|it| it.player.id == self.player && it.retired.is_none());
-                    own.map(|occupant| (info.id, occupant.seat))
+                    let challenger = Some(info.creator);
+                    own.map(move |it| Held { match_id: info.id, seat: it.seat, challenger })
                 });
                 Ok(seats.collect())
             }
             Some(Notice::Pairing(Pairing::Seated { match_id, seat })) => {
                 self.queued = false;
-                Ok(vec![(match_id, seat)])
+                Ok(vec![Held { match_id, seat, challenger: None }])
             }
             Some(Notice::Letter(letter)) => self.read::<G>(letter).await.map(Vec::from_iter),
             _ => Ok(Vec::new()),
         }
     }
 
-    async fn read<G: Game>(&self, letter: Letter) -> Result<Option<(MatchId, Seat)>, ClientError> {
+    async fn read<G: Game>(&self, letter: Letter) -> Result<Option<Held>, ClientError> {
+        let from = letter.from.id;
         let seat = match letter.content {
             // The same account may play another game on another connection.
             Content::Invitation(invitation) if invitation.game != G::NAME => return Ok(None),
-            // It takes no more seats than it could find again after a restart.
-            Content::Invitation(it) if self.games.len() < LISTED_OWN_MATCHES => {
+            Content::Invitation(it) if let Some(why) = self.objection(from, &it) => {
+                let text = format!("I must decline your challenge: {why}.");
+                self.try_request(Request::Tell { player: from, text }).await?;
+                None
+            }
+            Content::Invitation(it) => {
                 match self.client.join(it.match_id, it.seat, it.code).await {
                     Err(ClientError::Rejected(_)) => None,
-                    joined => Some((it.match_id, joined?)),
+                    joined => {
+                        Some(Held { match_id: it.match_id, seat: joined?, challenger: Some(from) })
+                    }
                 }
             }
             Content::Text(text) => {
@@ -130,9 +167,24 @@ impl<M> Attendant<'_, M> {
         Ok(seat)
     }
 
+    fn objection(&self, from: PlayerId, invitation: &Invitation) -> Option<String> {
+        let Terms { seats, seats_per_challenger, shortest_turn, .. } = self.terms;
+        let theirs = self.seats.values().filter(|held| held.challenger == Some(from)).count();
+        // It takes no more seats than it could find again after a restart.
+        if self.seats.len() >= seats.min(LISTED_OWN_MATCHES) {
+            Some("I am playing all the matches that I can".into())
+        } else if theirs >= seats_per_challenger {
+            Some(format!("I hold {theirs} seats in your matches already"))
+        } else if Duration::from_millis(invitation.turn_ms.into()) < shortest_turn {
+            Some(format!("I need {shortest_turn:?} for a turn"))
+        } else {
+            None
+        }
+    }
+
     /// Gives whether it was done. Only the loss of the connection is an error.
     async fn try_request(&self, request: Request) -> Result<bool, ClientError> {
-        match self.client.request(request).await {
+        match self.client.request_once(request).await {
             Err(ClientError::Rejected(_) | ClientError::Interrupted) => Ok(false),
             outcome => outcome.map(|_| true),
         }
@@ -140,10 +192,10 @@ impl<M> Attendant<'_, M> {
 }
 
 fn report(
-    held: Option<(MatchId, Seat)>,
+    held: Option<Held>,
     ended: Result<Result<MatchInfo, ClientError>, tokio::task::JoinError>,
 ) {
-    let Some((match_id, seat)) = held else { return };
+    let Some(Held { match_id, seat, .. }) = held else { return };
     match ended {
         Ok(Ok(info)) => {
             if let Some((own, (score, rank))) =

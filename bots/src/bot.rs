@@ -16,20 +16,6 @@ pub trait Bot<G: Game>: Send + 'static {
     fn end(&mut self, _info: &MatchInfo) {}
 }
 
-impl<G: Game> Bot<G> for Box<dyn Bot<G>> {
-    fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError> {
-        (**self).decide(turn)
-    }
-
-    fn start(&mut self, info: &MatchInfo, seat: Seat) {
-        (**self).start(info, seat);
-    }
-
-    fn end(&mut self, info: &MatchInfo) {
-        (**self).end(info);
-    }
-}
-
 /// What a bot knows when it must move.
 #[non_exhaustive]
 pub struct Turn<'a, G: Game> {

@@ -1,8 +1,8 @@
-//! Bots for Bastide, and the runner that seats them. A [`Bot`] only decides; [`play`] and
+//! Bots for Bastide, and the runner that seats them. A [`Bot`] only decides; a [`Contestant`] and
 //! [`attend`] do the following, the resuming and the deadlines.
 //!
 //! ```
-//! use bastide_bots::{Bot, BotError, Decision, Turn, attend};
+//! use bastide_bots::{Bot, BotError, Contestant, Decision, Terms, Turn, attend};
 //! use bastide_carcassonne::{Carcassonne, Move};
 //! use bastide_client::{Client, ClientError, Trust};
 //! use bastide_protocol::BotModel;
@@ -20,19 +20,20 @@
 //!     let client = Client::connect(address, Trust::FirstUse("known_servers".into())).await?;
 //!     let model = BotModel { name: "eager".into(), version: "1".into() };
 //!     let me = client.sign_up("Eager", Some(model)).await?.player;
-//!     Err(attend(&client, me.id, false, || Ok(Eager)).await)
+//!     Err(attend(&client, me.id, Terms::default(), || Ok(Contestant::bot(Eager))).await)
 //! }
 //! ```
 
 mod attendant;
 mod bot;
 pub mod carcassonne;
+mod contestant;
 mod exec;
 mod random;
 mod runner;
 
-pub use attendant::attend;
+pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};
+pub use contestant::Contestant;
 pub use exec::Exec;
 pub use random::Random;
-pub use runner::play;

@@ -20,13 +20,8 @@ const MARGIN: Duration = Duration::from_millis(200);
 /// The time that a bot has to hear of the end.
 const PARTING: Duration = Duration::from_secs(2);
 
-/// Plays `seat`, which the client's player must hold, until the match is over. Gives the match as
-/// it ended.
-///
-/// A bot that fails, panics or is late loses its turn: the server moves for it. The cause is logged
-/// as a warning, and stored as that move's reasons.
-pub async fn play<G: Game>(
-    client: &Client,
+pub(crate) async fn play<G: Game>(
+    client: Client,
     match_id: MatchId,
     seat: Seat,
     bot: impl Bot<G>,

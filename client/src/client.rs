@@ -82,13 +82,18 @@ impl Client {
         Duration::from_micros(self.status.round_trip_us.load(Relaxed))
     }
 
-    /// Makes any request, and waits for its answer.
+    /// Makes any request, and waits for its answer, which may be to try later.
+    pub async fn request_once(&self, request: Request) -> Result<Reply, ClientError> {
+        let (asker, outcome) = oneshot::channel();
+        self.give(Task::Ask(request, asker));
+        outcome.await.map_err(|_| self.end())?
+    }
+
+    /// Makes any request, again if the server says to try later, and waits for its answer.
     pub async fn request(&self, request: Request) -> Result<Reply, ClientError> {
         let since = Instant::now();
         loop {
-            let (asker, outcome) = oneshot::channel();
-            self.give(Task::Ask(request.clone(), asker));
-            let outcome = outcome.await.map_err(|_| self.end())?;
+            let outcome = self.request_once(request.clone()).await;
             let wait = match &outcome {
                 Err(ClientError::Rejected(why)) => {
                     why.retry_after_ms.map(|ms| Duration::from_millis(ms.into()))

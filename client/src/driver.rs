@@ -169,9 +169,8 @@ impl Driver {
                 Ok(link) => link,
                 Err(end) => break end,
             };
-            for (&id, (request, _)) in &self.pending {
-                // It has been encoded once already.
-                let _ = link.send(&ClientMessage::Request { id, request: request.clone() });
+            for (request, asker) in std::mem::take(&mut self.pending).into_values() {
+                self.ask(request, asker, Some(&mut link));
             }
             self.feeds.values().flatten().for_each(|feed| feed.give(News::Break));
             self.notify(Notice::Reconnected);

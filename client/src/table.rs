@@ -10,7 +10,7 @@ use std::{
 
 use bastide_protocol::{
     Clock, Encoding, Entry, Follow, Game, MatchId, MatchInfo, Payload, Proposal, Reason, Replica,
-    ReplicaError, Reply, Request, Seat, Seq, Stream,
+    ReplicaError, Reply, Request, Seat, Seq, Status, Stream,
 };
 use tokio::{sync::mpsc, time::Instant};
 
@@ -60,8 +60,11 @@ impl<G: Game> State<G> {
             }
             match self.news.recv().await.ok_or_else(|| self.client.end())? {
                 // A match is over for this table only when it has missed nothing before the end.
+                // If more has come, this answered another table, and the end will be told again.
                 News::Info(info)
-                    if info.status.is_over() && self.mended != Some(self.breaks.load(Relaxed)) => {}
+                    if info.status.is_over()
+                        && (self.mended != Some(self.breaks.load(Relaxed))
+                            || !self.news.is_empty()) => {}
                 News::Info(info) if info.game == G::NAME => return Ok(Step::Described(info)),
                 News::Info(info) => {
                     let why = format_args!("the match is of {}, not {}", info.game, G::NAME);
@@ -125,13 +128,20 @@ impl<G: Game> Table<G> {
     }
 
     /// Waits for a change, and gives the new entries: none, if only [`info`](Self::info) or the
-    /// clocks changed. `None` once the match is over and every entry has been given. Safe to cancel.
+    /// clocks changed. `None` once the match is over and every entry has been given, and an error
+    /// if the seat was given up before the start. Safe to cancel.
     pub async fn next(&mut self) -> Result<Option<Vec<Entry<G::Event>>>, ClientError> {
         if let Some(early) = self.state.early.take() {
             return Ok(Some(early));
         }
         if self.info.status.is_over() {
             return Ok(None);
+        }
+        let freed = self.seat().filter(|&seat| self.info.occupant(seat).is_none());
+        if let Some(seat) = freed.filter(|_| self.info.status == Status::Waiting) {
+            return Err(Reason::NotSeated
+                .because(format_args!("seat {seat} is free again"))
+                .into());
         }
         Ok(Some(match self.state.step().await? {
             Step::Described(info) => {

@@ -57,4 +57,6 @@ pub struct Invitation {
     pub code: Option<String>,
     /// The match whose rematch it is, if it is one.
     pub rematch_of: Option<MatchId>,
+    /// Its time for each turn.
+    pub turn_ms: u32,
 }

@@ -132,7 +132,8 @@ pub enum Request {
         /// The new name.
         name: String,
     },
-    /// Makes the guest who is signed in a member, or else a new member. Gives [`Reply::SignedIn`].
+    /// Makes the guest who is signed in a member, with the same token, or else a new member. Gives
+    /// [`Reply::SignedIn`].
     Register {
         /// A name that no member has, in any letter case.
         name: String,

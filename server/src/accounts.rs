@@ -98,23 +98,26 @@ impl Node {
         let (hash, token) = (password::hash(password).await?, Secret::token());
         let login = self.store.register(guest.as_ref(), name, &hash, token.hash()).await;
         let taken = || Reason::Taken.because("a member has that name already");
-        Ok((login.map_err(rejection)?.ok_or_else(taken)?, Some(token)))
+        Ok((login.map_err(rejection)?.ok_or_else(taken)?, guest.is_none().then_some(token)))
     }
 
-    /// The member whose password this is. Members' names are public, so an unknown one is refused
-    /// without the pretence of hashing.
+    /// The member whose password this is, and its hash. Members' names are public, so an unknown
+    /// one is refused without the pretence of hashing.
     async fn member(
         &self,
         from: IpAddr,
         name: &str,
         password: String,
-    ) -> Result<PlayerId, Rejection> {
+    ) -> Result<(PlayerId, String), Rejection> {
         let name = text::name(name).map_err(|_| wrong_password())?;
         self.rates.passwords_from.spend(&from.into())?;
         self.rates.passwords_for.spend(&text::login(name))?;
         let (player, hash) =
             self.store.member(name).await.map_err(rejection)?.ok_or_else(wrong_password)?;
-        password::verify(password, hash).await?.then_some(player).ok_or_else(wrong_password)
+        password::verify(password, hash.clone())
+            .await?
+            .then_some((player, hash))
+            .ok_or_else(wrong_password)
     }
 
     pub async fn log_in(
@@ -123,9 +126,9 @@ impl Node {
         name: &str,
         password: String,
     ) -> Result<Opened, Rejection> {
-        let (player, token) = (self.member(from, name, password).await?, Secret::token());
-        let login = self.store.new_token(player, token.hash()).await.map_err(rejection)?;
-        Ok((welcome(Some(login))?, Some(token)))
+        let ((player, hash), token) = (self.member(from, name, password).await?, Secret::token());
+        let login = self.store.new_token(player, &hash, token.hash()).await.map_err(rejection)?;
+        Ok((welcome(Some(login.ok_or_else(wrong_password)?))?, Some(token)))
     }
 
     async fn as_member(&self, who: &Account) -> Result<Login, Rejection> {
@@ -143,7 +146,7 @@ impl Node {
         old: String,
         new: String,
     ) -> Result<(), Rejection> {
-        let player = self.member(from, &self.as_member(who).await?.player.name, old).await?;
+        let (player, _) = self.member(from, &self.as_member(who).await?.player.name, old).await?;
         let hash = password::hash(new).await?;
         self.store.set_password(player, &hash, Some(who.token)).await.map_err(rejection)
     }

@@ -98,7 +98,7 @@ pub struct Limits {
     pub requests_per_second: NonZeroU32,
     /// New accounts from one address.
     pub sign_ups_per_minute: NonZeroU32,
-    /// Passwords tried or set, from one address and for one name.
+    /// Passwords tried or set, from one address. For one name, ten times as many.
     pub passwords_per_minute: NonZeroU32,
     /// Chat lines, letters and invitations from one player.
     pub messages_per_minute: NonZeroU32,

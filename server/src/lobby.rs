@@ -124,16 +124,16 @@ impl Node {
             return Err(Reason::NotRunning.because(why));
         }
         let existing = async || self.store.rematch(of).await.map_err(store::rejection);
-        let (sequel, is_new) = match existing().await? {
-            Some(record) => (record.info, false),
+        let sequel = match existing().await? {
+            Some(record) => record.info,
             None => {
                 let mut spec = MatchSpec::new(&earlier.game, earlier.size);
                 (spec.options, spec.turn_ms) = (earlier.options.clone(), Some(earlier.turn_ms));
                 spec.private = earlier.code.is_some();
                 match self.create(spec, who.player.id, Some(of), Some(players(&earlier))).await {
-                    Ok(info) => (info, true),
+                    Ok(info) => info,
                     // Another of its players may have asked in the same moment.
-                    Err(refusal) => (existing().await?.ok_or(refusal)?.info, false),
+                    Err(refusal) => existing().await?.ok_or(refusal)?.info,
                 }
             }
         };
@@ -144,7 +144,8 @@ impl Node {
         for (_, seat) in own {
             self.seat(who, &sequel, seat).await?;
         }
-        for (player, seat) in others.into_iter().filter(|_| is_new) {
+        let is_first = sequel.seats.is_empty();
+        for (player, seat) in others.into_iter().filter(|_| is_first) {
             self.send_invitation(&who.player, player, &sequel, Some(seat), Some(of)).await?;
         }
         Ok(created(sequel))

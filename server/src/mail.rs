@@ -96,7 +96,8 @@ impl Node {
         rematch_of: Option<MatchId>,
     ) -> Result<(), Rejection> {
         let (match_id, game, code) = (info.id, info.game.clone(), info.code.clone());
-        let invitation = Invitation { match_id, game, seat, code, rematch_of };
+        let invitation =
+            Invitation { match_id, game, seat, code, rematch_of, turn_ms: info.turn_ms };
         self.post(from.clone(), to, Content::Invitation(invitation)).await
     }
 

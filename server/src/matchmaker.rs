@@ -27,6 +27,7 @@ pub(crate) struct Matchmaker {
 struct Waiter {
     peer: Arc<Peer>,
     who: Arc<Account>,
+    rating: i32,
 }
 
 impl Matchmaker {
@@ -38,6 +39,16 @@ impl Matchmaker {
     pub fn leave(&self, player: PlayerId, peer: PeerId) {
         let is_meant = |waiter: &Waiter| waiter.peer.id == peer;
         self.queues.lock().values_mut().for_each(|queue| queue.leave(player, is_meant));
+    }
+
+    /// Lets a group whose match could not be made wait on.
+    fn put_back(&self, game: String, group: Vec<Waiter>) {
+        let bots = group.iter().any(|waiter| waiter.who.player.kind.is_bot());
+        let mut queues = self.queues.lock();
+        let Some(queue) = queues.get_mut(&(game, bots)) else { return };
+        for waiter in group.into_iter().filter(|waiter| !waiter.peer.is_closed()) {
+            queue.enter(waiter.who.player.id, waiter.rating, waiter, self.zero.elapsed());
+        }
     }
 }
 
@@ -54,7 +65,8 @@ impl Node {
         let rated = ratings.iter().find(|rated| rated.game == game);
         let rating = rated.map_or(Skill::NEW.shown(), |rated| rated.rating).points;
 
-        let (player, waiter) = (who.player.id, Waiter { peer: peer.clone(), who: who.clone() });
+        let (player, waiter) =
+            (who.player.id, Waiter { peer: peer.clone(), who: who.clone(), rating });
         let mut queues = self.matchmaker.queues.lock();
         queues.values_mut().for_each(|queue| queue.leave(player, |_| true));
         let seats = seating.min.max(2).min(seating.max.max(1)) as usize;
@@ -93,7 +105,7 @@ impl Node {
     async fn pair(self: Arc<Self>, game: String, mut group: Vec<Waiter>) {
         Seed::from_bytes(secret::random()).dice(0).shuffle(&mut group);
         let start = async {
-            let spec = MatchSpec::new(game, group.len() as u32);
+            let spec = MatchSpec::new(&game, group.len() as u32);
             let keep = group.iter().map(|waiter| waiter.who.player.id).collect();
             let info = self.create(spec, group[0].who.player.id, None, Some(keep)).await?;
             for (seat, waiter) in (0..).map(Seat).zip(&group) {
@@ -101,15 +113,9 @@ impl Node {
             }
             Ok::<_, Rejection>(info.id)
         };
-        let started = start.await;
+        let Ok(match_id) = start.await else { return self.matchmaker.put_back(game, group) };
         for (seat, Waiter { peer, .. }) in (0..).map(Seat).zip(&group) {
-            match started {
-                Ok(match_id) => {
-                    peer.send(&ServerMessage::Pairing(Pairing::Seated { match_id, seat }))
-                }
-                // They are out of the queue, and a client that connects again queues again.
-                Err(ref failure) => peer.dismiss(crate::node::unavailable(failure)),
-            }
+            peer.send(&ServerMessage::Pairing(Pairing::Seated { match_id, seat }));
         }
     }
 }

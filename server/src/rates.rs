@@ -3,6 +3,7 @@
 use std::{
     hash::Hash,
     net::{IpAddr, Ipv6Addr},
+    num::NonZeroU32,
 };
 
 use bastide_protocol::{PlayerId, Reason, Rejection};
@@ -11,6 +12,9 @@ use governor::{
 };
 
 use crate::config::Limits;
+
+/// A name may be tried as often as by this many addresses, so that one alone cannot lock it.
+const ADDRESSES_PER_NAME: NonZeroU32 = NonZeroU32::new(10).unwrap();
 
 /// A rate for each of many keys.
 pub(crate) struct Rate<K: Hash + Eq + Clone> {
@@ -74,11 +78,12 @@ pub(crate) struct Rates {
 
 impl Rates {
     pub fn new(limits: &Limits) -> Self {
-        let passwords = Quota::per_minute(limits.passwords_per_minute);
+        let passwords = limits.passwords_per_minute;
+        let for_one_name = Quota::per_minute(passwords.saturating_mul(ADDRESSES_PER_NAME));
         Self {
             sign_ups: Rate::new(Quota::per_minute(limits.sign_ups_per_minute), "new accounts"),
-            passwords_from: Rate::new(passwords, "password attempts"),
-            passwords_for: Rate::new(passwords, "password attempts"),
+            passwords_from: Rate::new(Quota::per_minute(passwords), "password attempts"),
+            passwords_for: Rate::new(for_one_name, "password attempts"),
             messages: Rate::new(Quota::per_minute(limits.messages_per_minute), "messages"),
             api: Rate::new(Quota::per_second(limits.api_requests_per_second), "requests"),
         }

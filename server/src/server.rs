@@ -133,7 +133,7 @@ impl Builder {
             identity,
             store,
             committer,
-            hosts: Hosts::default(),
+            hosts: Hosts::new(),
             presence: Presence::default(),
             matchmaker: Matchmaker::new(),
             sessions: TaskTracker::new(),

@@ -41,7 +41,7 @@ async fn new_bot(rig: &Rig, owner: &User) -> (u64, String, Client) {
 
 async fn a_guest_who_registers_keeps_their_history(db: Db) {
     let rig = Rig::start(db).await;
-    let Duel { id, users: [mut winner, loser], tables } = rig.duel().await;
+    let Duel { id, users: [winner, loser], tables } = rig.duel().await;
     tables[1].leave().await.unwrap();
 
     winner.register("Ébène").await;
@@ -76,7 +76,7 @@ async fn a_guest_who_registers_keeps_their_history(db: Db) {
 
 async fn a_revoked_token_ends_its_connection(db: Db) {
     let rig = Rig::start(db).await;
-    let (mut owner, other) = (rig.guest("Owner").await, rig.guest("Other").await);
+    let (owner, other) = (rig.guest("Owner").await, rig.guest("Other").await);
     assert_refused(
         owner.request(Request::CreateToken { bot: "Mason".into() }).await,
         Reason::Forbidden,
@@ -99,7 +99,7 @@ async fn a_revoked_token_ends_its_connection(db: Db) {
 
 async fn an_admin_aborts_mutes_and_bans(db: Db) {
     let rig = Rig::start(db).await;
-    let Duel { id: match_id, users: [mut rude, calm], mut tables } = rig.duel().await;
+    let Duel { id: match_id, users: [rude, calm], mut tables } = rig.duel().await;
     rude.register("Rude").await;
     let (_, _, bot) = new_bot(&rig, &rude).await;
     let (password, _) = succeed(&rig.db, &["admin", "grant", "Warden"]).await;
@@ -155,7 +155,7 @@ async fn names_are_kept_as_typed_or_refused(db: Db) {
 #[tokio::test]
 async fn a_password_reset_from_the_command_line_signs_the_member_out() {
     let rig = Rig::start(Db::sqlite()).await;
-    let mut member = rig.guest("Forgetful").await;
+    let member = rig.guest("Forgetful").await;
     member.register("Forgetful").await;
 
     let (password, _) = succeed(&rig.db, &["admin", "reset-password", "forgetful"]).await;

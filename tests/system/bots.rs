@@ -2,24 +2,25 @@
 
 use std::time::Duration;
 
-use bastide_bots::{Bot, BotError, Decision, Exec, Random, Turn, play};
+use bastide_bots::{Bot, BotError, Contestant, Decision, Exec, Random, Terms, Turn, attend};
 use bastide_carcassonne::{Carcassonne, Move};
 use bastide_client::{Client, Trust};
 use bastide_protocol::{MatchInfo, MatchSpec, PlayerKind, Reply, Request, Retirement, Seat, Seed};
 
 use crate::support::{
-    Db, Duel, Rig,
+    Db, Duel, Rig, notice,
     process::{Served, bastide},
-    soon, take_turn,
+    soon, take_turn, until,
 };
 
 /// Plays `bot` against a random one, and gives the result and what is said of its lost turns.
 async fn trial(bot: impl Bot<Carcassonne>) -> (MatchInfo, Vec<String>) {
     let rig = Rig::start(Db::sqlite()).await;
     let Duel { id, users, .. } = rig.duel_with(|spec| spec.turn_ms = Some(3000)).await;
-    let rival = play::<Carcassonne>(&users[1], id, Seat(1), Random::new(&Seed::from_number(1)));
+    let rival = Contestant::<Carcassonne>::bot(Random::new(&Seed::from_number(1)));
+    let own = Contestant::bot(bot).play(&users[0], id, Seat(0));
     let (info, _) =
-        soon(async { tokio::try_join!(play(&users[0], id, Seat(0), bot), rival) }).await.unwrap();
+        soon(async { tokio::try_join!(own, rival.play(&users[1], id, Seat(1))) }).await.unwrap();
     let reasons =
         rig.db.rows("SELECT reasons FROM commands WHERE timeout AND seat = 0 ORDER BY seq").await;
     (
@@ -125,4 +126,26 @@ async fn house_bots_and_online_bots_take_challenges_and_resume_after_a_crash() {
     }
     assert_eq!(db.count("commands WHERE timeout").await, 0);
     assert_eq!(db.count("matches WHERE unrated = 'shared_seats'").await, 1);
+}
+
+#[tokio::test]
+async fn a_challenge_beyond_a_bots_terms_is_declined_with_the_reason() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let (person, bot) = (rig.guest("Person").await, rig.bot("Choosy").await);
+    let (player, mut terms) = (bot.id, Terms::default());
+    terms.seats_per_challenger = 1;
+    let make = || Ok(Contestant::<Carcassonne>::bot(Random::new(&Seed::from_number(1))));
+    tokio::spawn(async move { attend(&bot, player, terms, make).await });
+
+    for (turn_ms, objection) in [(100, Some("I need 2s")), (9000, None), (9000, Some("1 seats"))] {
+        let mut spec = MatchSpec::new("carcassonne", 2);
+        spec.turn_ms = Some(turn_ms);
+        let (match_id, _) = person.create(spec).await.unwrap();
+        let mut table = person.sit::<Carcassonne>(match_id).await;
+        person.request(Request::Invite { match_id, player, seat: None }).await.unwrap();
+        match objection {
+            Some(why) => assert!(format!("{:?}", notice(&person).await).contains(why)),
+            None => drop(until(&mut table, |table| table.info().seats.len() == 2).await),
+        }
+    }
 }

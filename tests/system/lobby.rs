@@ -106,6 +106,10 @@ async fn a_rematch_swaps_the_seats_and_keeps_them_for_its_players(db: Db) {
     assert_refused(users[0].request(Request::Rematch { match_id }).await, Reason::NotRunning);
     tables[0].leave().await.unwrap();
 
+    let called_off = users[1].request(Request::Rematch { match_id }).await;
+    let Ok(Reply::Created { match_id: called_off, .. }) = called_off else { panic!() };
+    users[1].request(Request::Abort { match_id: called_off }).await.unwrap();
+
     let asked = users[0].request(Request::Rematch { match_id }).await;
     let Ok(Reply::Created { match_id: sequel, .. }) = asked else { panic!() };
     let Notice::Letter(letter) = notice(&users[1]).await else { panic!() };
@@ -165,4 +169,20 @@ async fn quick_match_pairs_people_and_offers_a_bot_to_whoever_is_left() {
         assert_eq!((table.info().status, table.info().unrated), (Status::Running, None));
     }
     assert_eq!(rig.db.count("matches").await, 1);
+}
+
+#[tokio::test]
+async fn a_pair_whose_match_cannot_be_made_yet_waits_on() {
+    let rig = Rig::with(Db::sqlite(), |config| config.limits.matches = 1.try_into().unwrap()).await;
+    let (blocker, pair) = (rig.duel().await, [rig.guest("One").await, rig.guest("Two").await]);
+    for user in &pair {
+        user.request(Request::Queue { game: "carcassonne".into() }).await.unwrap();
+    }
+    let early = tokio::time::timeout(std::time::Duration::from_secs(1), pair[0].notice()).await;
+    assert!(early.is_err(), "{early:?}");
+
+    blocker.tables[0].leave().await.unwrap();
+    for user in &pair {
+        assert!(matches!(notice(user).await, Notice::Pairing(Pairing::Seated { .. })));
+    }
 }

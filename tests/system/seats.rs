@@ -10,7 +10,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 
 use crate::support::{
-    Db, Duel, Rig, assert_refused, on_each_database, take_turn, until, until_over,
+    Db, Duel, Rig, assert_refused, on_each_database, soon, take_turn, until, until_over,
 };
 
 on_each_database!(
@@ -164,4 +164,33 @@ async fn a_match_that_nobody_joins_expires() {
     until_over(&mut table).await;
     assert_eq!(table.info().status, Status::Aborted);
     assert_refused(user.join(id, None, None).await, Reason::NotRunning);
+}
+
+#[tokio::test]
+async fn a_table_whose_seat_is_freed_says_so() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let user = rig.guest("Fickle").await;
+    let (id, _) = user.create(MatchSpec::new("carcassonne", 2)).await.unwrap();
+    let mut table = user.sit::<Carcassonne>(id).await;
+    table.leave().await.unwrap();
+    let end = soon(async {
+        loop {
+            table.next().await?;
+        }
+    });
+    assert_refused::<()>(end.await, Reason::NotSeated);
+}
+
+#[tokio::test]
+async fn two_tables_of_one_client_both_get_the_whole_of_a_finished_match() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let Duel { id, users: [user, _], tables: [own, other] } = rig.duel().await;
+    other.leave().await.unwrap();
+    drop(own);
+    let follow = |seat| user.follow::<Carcassonne>(id, seat, None);
+    let (seated, watching) = tokio::join!(follow(Some(Seat(0))), follow(None));
+    for mut table in [seated.unwrap(), watching.unwrap()] {
+        until_over(&mut table).await;
+        assert!(table.replica().standings().is_some());
+    }
 }

@@ -14,16 +14,18 @@ const RETRY: Duration = Duration::from_millis(500);
 
 /// The whole life of a host.
 pub(super) async fn host(node: Arc<Node>, match_id: MatchId, origin: Origin, mut inbox: Inbox) {
-    let resumed = match origin {
+    let turn = match origin {
         Origin::Created { record, allowance, guests } => {
             return Host::new(node, *record, guests).run(inbox, Some(allowance)).await;
         }
-        Origin::Resumed => true,
-        Origin::Asked => false,
+        Origin::Resumed => None,
+        Origin::Asked(turn) => Some(turn),
     };
+    let resumed = turn.is_none();
     let failure = loop {
         match Box::pin(load(&node, match_id)).await {
             Ok(host) => {
+                drop(turn);
                 let info = &host.record.info;
                 let counted =
                     (!info.status.is_over()).then(|| Allowance::granted(&node, info.creator));

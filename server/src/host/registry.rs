@@ -10,7 +10,7 @@ use std::{
 
 use bastide_protocol::{MatchId, PlayerId, Reason, Rejection};
 use dashmap::{DashMap, Entry};
-use tokio::sync::mpsc;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::task::TaskTracker;
 
 use super::{Order, load};
@@ -20,14 +20,23 @@ use crate::{
 };
 
 const INBOX: usize = 256;
+/// How many matches are loaded at once because someone asked. Other askers wait their turn.
+const LOADS: usize = 8;
 
-#[derive(Default)]
 pub(crate) struct Hosts {
     inboxes: DashMap<MatchId, mpsc::Sender<Order>>,
     /// The matches that are not over, by creator and in all.
     created: DashMap<PlayerId, u32>,
     in_play: AtomicU32,
+    loads: Arc<Semaphore>,
     pub tasks: TaskTracker,
+}
+
+impl Hosts {
+    pub fn new() -> Self {
+        let (inboxes, created, in_play, tasks) = Default::default();
+        Self { inboxes, created, in_play, loads: Semaphore::new(LOADS).into(), tasks }
+    }
 }
 
 /// Counts a match against the limits for as long as it lives.
@@ -75,8 +84,8 @@ pub(crate) enum Origin {
     Created { record: Box<Record>, allowance: Allowance, guests: Option<Vec<PlayerId>> },
     /// It was not over when the server last stopped.
     Resumed,
-    /// Someone has asked for it.
-    Asked,
+    /// Someone has asked for it, and it is their turn.
+    Asked(OwnedSemaphorePermit),
 }
 
 /// A host's orders. Closing or dropping it takes the host out of the registry.
@@ -122,10 +131,11 @@ impl Node {
     pub async fn order(self: &Arc<Self>, match_id: MatchId, mut order: Order) {
         // The host may leave between being found and being told.
         while let Some(returned) = self.order_if_hosted(match_id, order).await {
-            if self.stop.is_cancelled() {
+            let turn = self.hosts.loads.clone().acquire_owned().await;
+            let Some(turn) = turn.ok().filter(|_| !self.stop.is_cancelled()) else {
                 return returned.answer.give(Err(unavailable(STOPPING)));
-            }
-            match self.host(match_id, Origin::Asked).send(returned).await {
+            };
+            match self.host(match_id, Origin::Asked(turn)).send(returned).await {
                 Ok(()) => return,
                 Err(returned) => order = returned.0,
             }

@@ -14,6 +14,9 @@ const WRITES_PER_COMMIT: usize = 1024;
 const SLOW: Duration = Duration::from_secs(2);
 /// One that takes longer than this is given up and made again.
 const HUNG: Duration = Duration::from_secs(30);
+/// After this long without a write an empty commit is tried, so that clocks stop in any outage:
+/// a player who cannot sign in makes no move that would show it.
+const PROBE: Duration = Duration::from_secs(1);
 const RETRY: Duration = Duration::from_millis(250);
 /// Commits are spaced by this much for each match that has written in the last [`ACTIVITY`], up to
 /// [`LONGEST_SPACING`]. A commit costs as much as dozens of writes, so a busy server gains by
@@ -77,7 +80,7 @@ impl Task {
     async fn run(self, mut queue: mpsc::UnboundedReceiver<Job>) {
         let mut jobs = Vec::new();
         let (mut active, mut were_active, mut since) = (HashSet::new(), 0, Instant::now());
-        while queue.recv_many(&mut jobs, WRITES_PER_COMMIT).await > 0 {
+        while timeout(PROBE, queue.recv_many(&mut jobs, WRITES_PER_COMMIT)).await != Ok(0) {
             if since.elapsed() > ACTIVITY {
                 (were_active, since) = (std::mem::take(&mut active).len(), Instant::now());
             }

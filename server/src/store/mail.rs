@@ -31,6 +31,7 @@ struct LetterRow {
     seat: Option<i64>,
     code: Option<String>,
     rematch_of: Option<String>,
+    turn_ms: Option<i64>,
 }
 
 impl LetterRow {
@@ -43,6 +44,7 @@ impl LetterRow {
                 seat: self.seat.map(|seat| Seat(seat as u32)),
                 code: self.code,
                 rematch_of: self.rematch_of.map(parse).transpose()?,
+                turn_ms: self.turn_ms.unwrap_or_default() as u32,
             }),
         };
         Ok(Letter { id: self.id as u64, from: self.from.read()?, at_ms: millis(self.at), content })
@@ -105,7 +107,7 @@ impl Store {
     /// A player's oldest letters, without the invitations that can no longer be accepted.
     pub async fn letters(&self, to: PlayerId) -> sqlx::Result<Vec<Letter>> {
         let sql = "SELECT l.id, l.from_id AS player_id, p.name, p.kind, l.at, l.text, l.match_id,
-                       m.game, l.seat, x.code, m.rematch_of
+                       m.game, l.seat, x.code, m.rematch_of, m.turn_ms
                    FROM letters l JOIN players p ON p.id = l.from_id
                    LEFT JOIN matches m ON m.id = l.match_id
                    LEFT JOIN match_secrets x ON x.match_id = l.match_id

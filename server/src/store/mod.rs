@@ -16,6 +16,8 @@ mod ratings;
 mod tests;
 mod write;
 
+use std::sync::Arc;
+
 pub use archive::{Archive, MatchLog};
 pub(crate) use commands::{CommandRow, StoredEntry};
 pub(crate) use committer::{Committer, Receipt, WriteError};
@@ -27,6 +29,7 @@ pub(crate) use open::Claim;
 pub use open::Database;
 pub(crate) use players::{Login, TokenId};
 pub use query::Rows;
+use tokio::sync::Semaphore;
 pub(crate) use write::{Change, Write};
 
 /// The open database. Cheap to clone.
@@ -34,6 +37,8 @@ pub(crate) use write::{Change, Write};
 pub(crate) struct Store {
     reader: Pool,
     writer: Pool,
+    /// Lets few wait for `writer` at a time, since on SQLite the committer waits in the same line.
+    turnstile: Arc<Semaphore>,
     /// For the committer alone, so that a crowd in the lobby cannot starve the matches.
     log: Pool,
 }
@@ -44,7 +49,17 @@ impl Store {
     }
 
     async fn write(&self) -> sqlx::Result<Db> {
-        self.writer.connect().await
+        self.in_turn(self.writer.connect()).await
+    }
+
+    async fn begin(&self) -> sqlx::Result<Db> {
+        self.in_turn(self.writer.begin()).await
+    }
+
+    async fn in_turn(&self, connect: impl Future<Output = sqlx::Result<Db>>) -> sqlx::Result<Db> {
+        let turn = tokio::time::timeout(open::PATIENCE, self.turnstile.acquire()).await;
+        let _turn = turn.map_err(|_| sqlx::Error::PoolTimedOut)?;
+        connect.await
     }
 
     pub async fn close(&self) {

@@ -7,19 +7,22 @@ use std::{
 };
 
 use sqlx::{
-    ConnectOptions, PgConnection,
+    ConnectOptions, Connection, PgConnection,
     migrate::MigrateError,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
+use tokio::sync::Semaphore;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::{Store, StoreError, db::Pool};
 
 const FILE: &str = "bastide.db";
 /// A request fails after waiting this long for a connection.
-const PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 /// "bastide" in ASCII: the key of the advisory lock that a server holds.
 const SERVER_LOCK: i64 = 0x0062_6173_7469_6465;
+const LOCK_CHECK: Duration = Duration::from_secs(1);
 
 /// Where a database is.
 #[derive(Clone)]
@@ -33,7 +36,7 @@ pub(super) enum Address {
 
 /// Held for as long as a server runs.
 pub(crate) enum Claim {
-    Postgres { _session: Box<PgConnection> },
+    Postgres { _keeper: AbortOnDropHandle<()> },
     Sqlite { _lock: File },
 }
 
@@ -54,12 +57,8 @@ impl Database {
     pub(crate) async fn claim(&self) -> Result<Claim, StoreError> {
         match &self.0 {
             Address::Postgres(options) => {
-                let mut session = Box::new(self.reach(options).await?);
-                // A server that has just died holds the lock until Postgres notices.
-                let lock = sqlx::query("SELECT pg_advisory_lock($1)").bind(SERVER_LOCK);
-                let locked = tokio::time::timeout(PATIENCE, lock.execute(&mut *session)).await;
-                locked.map_err(|_| StoreError::InUse(self.to_string()))??;
-                Ok(Claim::Postgres { _session: session })
+                let keep = self.clone().keep(options.clone(), self.lock(options).await?);
+                Ok(Claim::Postgres { _keeper: AbortOnDropHandle::new(tokio::spawn(keep)) })
             }
             Address::Sqlite(options) => {
                 let file = options.get_filename();
@@ -73,6 +72,29 @@ impl Database {
                     Ok(()) => Ok(Claim::Sqlite { _lock: lock }),
                     Err(TryLockError::WouldBlock) => Err(StoreError::InUse(self.to_string())),
                     Err(TryLockError::Error(cause)) => Err(failed(cause)),
+                }
+            }
+        }
+    }
+
+    async fn lock(&self, options: &PgConnectOptions) -> Result<PgConnection, StoreError> {
+        let mut session = self.reach(options).await?;
+        // A server that has just died holds the lock until Postgres notices.
+        let lock = sqlx::query("SELECT pg_advisory_lock($1)").bind(SERVER_LOCK);
+        let locked = tokio::time::timeout(PATIENCE, lock.execute(&mut session)).await;
+        locked.map_err(|_| StoreError::InUse(self.to_string()))??;
+        Ok(session)
+    }
+
+    /// The lock ends with its session, so it is taken again when Postgres has been away.
+    async fn keep(self, options: Box<PgConnectOptions>, mut session: PgConnection) {
+        loop {
+            tokio::time::sleep(LOCK_CHECK).await;
+            if session.ping().await.is_err() {
+                match self.lock(&options).await {
+                    Ok(new) => session = new,
+                    Err(taken @ StoreError::InUse(_)) => tracing::error!("{taken}; stop one"),
+                    Err(_) => {}
                 }
             }
         }
@@ -113,8 +135,8 @@ impl Database {
                     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
                     Pool::Postgres(pool.connect_lazy_with(options.clone()))
                 };
-                let shared = pool(8);
-                Ok(Store { reader: shared.clone(), writer: shared, log: pool(2) })
+                let (shared, turnstile) = (pool(8), Semaphore::new(8).into());
+                Ok(Store { reader: shared.clone(), writer: shared, turnstile, log: pool(2) })
             }
             Address::Sqlite(options) => {
                 let options = (options.clone().disable_statement_logging())
@@ -135,8 +157,8 @@ impl Database {
                     StoreError::Database(format!("cannot open {self}: {}", StoreError::from(error)))
                 })?;
                 let reader = Pool::Sqlite(pool(4).connect_lazy_with(options));
-                let writer = Pool::Sqlite(writer);
-                Ok(Store { reader, log: writer.clone(), writer })
+                let (writer, turnstile) = (Pool::Sqlite(writer), Semaphore::new(1).into());
+                Ok(Store { reader, log: writer.clone(), writer, turnstile })
             }
         }
     }

@@ -94,14 +94,14 @@ impl Store {
         kind: PlayerKind,
         token: Digest,
     ) -> sqlx::Result<Login> {
-        let mut db = self.writer.begin().await?;
+        let mut db = self.begin().await?;
         let player = add_player(&mut db, name, kind).await?;
         add_token(db, player, token).await
     }
 
     /// Gives the house bot of this name, which it makes if need be, a token in place of its last.
     pub async fn house_bot(&self, name: &str, token: Digest) -> sqlx::Result<Login> {
-        let mut db = self.writer.begin().await?;
+        let mut db = self.begin().await?;
         let sql = "SELECT id FROM players WHERE name = $1 AND kind = 'house_bot'";
         let player = match db.first::<(i64,)>(sql, &[&name]).await? {
             Some((player,)) => player,
@@ -123,11 +123,24 @@ impl Store {
         row.map(LoginRow::read).transpose()
     }
 
-    pub async fn new_token(&self, player: PlayerId, token: Digest) -> sqlx::Result<Login> {
-        add_token(self.writer.begin().await?, int(player.0), token).await
+    /// `None` if the member's password is no longer the one with `password_hash`.
+    pub async fn new_token(
+        &self,
+        player: PlayerId,
+        password_hash: &str,
+        token: Digest,
+    ) -> sqlx::Result<Option<Login>> {
+        let (mut db, player) = (self.begin().await?, int(player.0));
+        // An update, so that a change of password waits and then revokes this token too.
+        let sql = "UPDATE passwords SET hash = hash WHERE player_id = $1 AND hash = $2";
+        match db.run(sql, &[&player, &password_hash]).await? {
+            0 => Ok(None),
+            _ => add_token(db, player, token).await.map(Some),
+        }
     }
 
-    /// Makes `guest` a member, or else a new account. `None` if a member has the name.
+    /// Makes `guest` a member, who keeps their token, or else a new account with `token`. `None`
+    /// if a member has the name.
     pub async fn register(
         &self,
         guest: Option<&Login>,
@@ -135,7 +148,7 @@ impl Store {
         password_hash: &str,
         token: Digest,
     ) -> sqlx::Result<Option<Login>> {
-        let mut db = self.writer.begin().await?;
+        let mut db = self.begin().await?;
         let player = match guest {
             Some(guest) => int(guest.player.id.0),
             None => add_player(&mut db, name, PlayerKind::Guest).await?,
@@ -149,9 +162,11 @@ impl Store {
             }
             other => other?,
         };
-        // The guest's other tabs share its token, and stay signed in.
         put_password(&mut db, player, password_hash, guest.map(|guest| guest.token)).await?;
-        add_token(db, player, token).await.map(Some)
+        let Some(guest) = guest else { return add_token(db, player, token).await.map(Some) };
+        let row: LoginRow = db.one(login_where!("t.id = $1"), &[&int(guest.token.0)]).await?;
+        db.commit().await?;
+        row.read().map(Some)
     }
 
     /// The member of this name, in any letter case, and the hash of their password.
@@ -168,7 +183,7 @@ impl Store {
         hash: &str,
         keep: Option<TokenId>,
     ) -> sqlx::Result<()> {
-        let mut db = self.writer.begin().await?;
+        let mut db = self.begin().await?;
         put_password(&mut db, int(player.0), hash, keep).await?;
         db.commit().await
     }
@@ -185,7 +200,7 @@ impl Store {
         name: &str,
         token: Digest,
     ) -> sqlx::Result<BotToken> {
-        let mut db = self.writer.begin().await?;
+        let mut db = self.begin().await?;
         let sql =
             "INSERT INTO players (name, kind, owner_id, created_at) VALUES ($1, 'bot', $2, $3)
                    ON CONFLICT (owner_id, name) WHERE owner_id IS NOT NULL

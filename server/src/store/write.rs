@@ -183,7 +183,7 @@ async fn seat(db: &mut Db, id: &String, occupant: &Occupant) -> sqlx::Result<Rat
 }
 
 /// Ends the match and reveals its seed. Gives its game and whether it is rated, unless it had
-/// ended before.
+/// ended before. A rematch that never started makes way for another.
 async fn end(
     db: &mut Db,
     id: &String,
@@ -192,7 +192,8 @@ async fn end(
 ) -> sqlx::Result<Option<(String, bool)>> {
     db.run("DELETE FROM letters WHERE match_id = $1", &[id]).await?;
     let sql = "UPDATE matches SET status = $2, abort_reason = $3, ended_at = $4,
-                   seed = (SELECT seed FROM match_secrets WHERE match_id = $1)
+                   seed = (SELECT seed FROM match_secrets WHERE match_id = $1),
+                   rematch_of = CASE WHEN started_at IS NOT NULL THEN rematch_of END
                WHERE id = $1 AND ended_at IS NULL
                RETURNING game, unrated IS NULL AND NOT open_seats";
     db.first(sql, &[id, &word(status), &reason.cloned(), &now()]).await

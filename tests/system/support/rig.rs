@@ -37,10 +37,10 @@ impl User {
         self.follow(match_id, Some(seat), None).await.unwrap()
     }
 
-    pub async fn register(&mut self, name: &str) {
+    pub async fn register(&self, name: &str) {
         let register = Request::Register { name: name.into(), password: Self::PASSWORD.into() };
-        let Reply::SignedIn { token, .. } = self.request(register).await.unwrap() else { panic!() };
-        self.token = token.unwrap();
+        let reply = self.request(register).await.unwrap();
+        assert!(matches!(reply, Reply::SignedIn { token: None, .. }), "the guest's token goes on");
     }
 
     pub const PASSWORD: &str = "a walled town";
