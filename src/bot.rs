@@ -16,7 +16,8 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     game: Name,
-    /// random, greedy, utility[:easy|medium|hard|FILE], or exec:COMMAND
+    /// Carcassonne: random, greedy, utility[:easy|medium|hard|FILE]. Motocross: line,
+    /// neural[:FILE]. Any game: exec:COMMAND
     #[arg(long, value_name = "NAME")]
     model: String,
     #[arg(long, value_name = "HOST:PORT", value_parser = remote::address, default_value = "127.0.0.1:7420")]

@@ -5,6 +5,7 @@ mod bench;
 mod bot;
 mod export;
 mod games;
+mod link;
 mod matches;
 mod model;
 mod output;
@@ -15,6 +16,8 @@ mod replay;
 mod serve;
 mod sql;
 mod tally;
+mod track;
+mod train;
 
 use std::{io::IsTerminal, process::ExitCode};
 
@@ -47,6 +50,12 @@ enum Command {
     Export(export::Args),
     /// Play Carcassonne records through the rules
     Replay(replay::Args),
+    /// Make and draw motocross tracks
+    #[command(subcommand)]
+    Track(track::Action),
+    /// Train a bot's weights
+    #[command(subcommand)]
+    Train(train::Model),
     /// Run a read-only query
     Sql(sql::Args),
     /// Make admins and reset passwords
@@ -67,6 +76,8 @@ async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
         Command::Bot(args) => bot::run(args, place).await,
         Command::Export(args) => export::run(args, place).await,
         Command::Replay(args) => replay::run(&args),
+        Command::Track(action) => track::run(action),
+        Command::Train(model) => train::run(model),
         Command::Sql(args) => sql::run(args, place).await,
         Command::Admin(action) => admin::run(action, place).await,
         Command::Bench(args) => bench::run(args, place).await,
@@ -79,7 +90,7 @@ fn main() -> ExitCode {
         "warn,bastide=info,quinn=error,quinn_udp=error,web_transport_quinn=error,sqlx=error";
     let filter = match cli.command {
         Some(Command::Match(_)) => format!("{quiet},bastide_server=warn"),
-        Some(Command::Bench(_)) => format!("{quiet},bastide_client=warn"),
+        Some(Command::Bench(_)) => format!("{quiet},bastide_client=warn,bastide_server=warn"),
         None | Some(Command::Serve(_)) => format!("{quiet},bastide_bots=warn,bastide_client=warn"),
         _ => quiet.into(),
     };

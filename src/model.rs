@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
-use bastide_bots::{Bot, BotError, Contestant, Exec, Random};
+use bastide_bots::{BotError, Contestant, Exec};
 use bastide_protocol::{BotModel, Digest, Game, Seed};
 
 use crate::{games::Offered, place::read_text};
@@ -28,16 +28,12 @@ fn short_hash(bytes: &[u8]) -> String {
 }
 
 impl<G: Game> Model<G> {
-    pub fn new<B: Bot<G>>(
+    pub fn new(
         name: &str,
-        make: impl Fn(&Seed) -> Result<B, BotError> + Send + Sync + 'static,
+        make: impl Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync + 'static,
     ) -> Self {
         let public = BotModel { name: name.into(), version: env!("CARGO_PKG_VERSION").into() };
-        Self {
-            account: name.into(),
-            public,
-            make: Arc::new(move |seed| make(seed).map(Contestant::bot)),
-        }
+        Self { account: name.into(), public, make: Arc::new(make) }
     }
 
     /// Gives a user's own bot an account for each `spec`, and a version for each `content`.
@@ -64,15 +60,11 @@ pub fn parse<G: Offered>(spec: &str) -> Result<Model<G>> {
         let files = words.iter().map(Path::new).filter(|path| path.is_file());
         let scripts: String = files.filter_map(|file| read_text(file, SCRIPT_BYTES).ok()).collect();
         let (content, command) = (format!("{command}{scripts}"), command.to_string());
-        return Ok(Model::new("exec", move |_| Exec::new(&command))
+        return Ok(Model::new("exec", move |_| Exec::new(&command).map(G::exec))
             .told_apart_by(spec, content.as_bytes()));
     }
-    if spec == "random" {
-        return Ok(Model::new(spec, |seed| Ok(Random::new(seed))));
-    }
-    let unknown = || {
-        format!("{} has no bot {spec:?}; there are random, {} and exec:COMMAND", G::NAME, G::MODELS)
-    };
+    let unknown =
+        || format!("{} has no bot {spec:?}; there are {} and exec:COMMAND", G::NAME, G::MODELS);
     G::model(spec)?.with_context(unknown)
 }
 

@@ -47,15 +47,26 @@ impl Place {
     }
 }
 
-/// The text of a file of at most `limit` bytes. `-` is standard input.
-pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+/// A file of at most `limit` bytes. `-` is standard input.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let read = || {
         let source: Box<dyn Read> =
             if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
         source.take(limit + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= limit, "it is larger than the limit of {limit} bytes");
-        String::from_utf8(bytes).context("it is not UTF-8 text; save it as UTF-8")
+        Ok(bytes)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The text of such a file.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    let text = String::from_utf8(read_bytes(path, limit)?);
+    let text = text.context("it is not UTF-8 text; save it as UTF-8");
+    text.with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

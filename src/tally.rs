@@ -9,7 +9,11 @@ use crate::output;
 /// The 97.5th percentile of the normal distribution.
 const Z: f64 = 1.959_964;
 
-pub struct Tally(Vec<Line>);
+pub struct Tally {
+    lines: Vec<Line>,
+    /// What people call a score, and its worth in that unit.
+    score: (&'static str, f64),
+}
 
 struct Line {
     label: String,
@@ -20,22 +24,19 @@ struct Line {
 }
 
 impl Tally {
-    pub fn new(labels: impl Iterator<Item = String>) -> Self {
-        Self(
-            labels
-                .map(|label| Line { label, wins: 0.0, forfeits: 0, scores: Vec::new() })
-                .collect(),
-        )
+    pub fn new(labels: impl Iterator<Item = String>, score: (&'static str, f64)) -> Self {
+        let lines = labels.map(|label| Line { label, wins: 0.0, forfeits: 0, scores: Vec::new() });
+        Self { lines: lines.collect(), score }
     }
 
     /// Adds a finished match, in which entrant `order[i]` had `seats[i]`.
     pub fn add(&mut self, order: &[usize], seats: &[Occupant]) {
         let winners = seats.iter().filter(|seat| seat.rank == Some(1)).count() as f64;
         for (&entrant, seat) in order.iter().zip(seats) {
-            let line = &mut self.0[entrant];
+            let line = &mut self.lines[entrant];
             line.wins += if seat.rank == Some(1) { 1.0 / winners } else { 0.0 };
             line.forfeits += u32::from(seat.retired.is_some());
-            line.scores.extend(seat.score.map(|score| score as f64));
+            line.scores.extend(seat.score.map(|score| score as f64 * self.score.1));
         }
     }
 }
@@ -80,9 +81,10 @@ impl fmt::Display for Tally {
                 forfeits.to_string(),
             ]
         };
-        let header =
-            ["bot", "matches", "wins", "win rate (95% CI)", "mean score (95% CI)", "forfeits"];
-        output::table(header, self.0.iter().filter(|line| !line.scores.is_empty()).map(row)).fmt(f)
+        let mean = format!("mean {} (95% CI)", self.score.0);
+        let header = ["bot", "matches", "wins", "win rate (95% CI)", &mean, "forfeits"];
+        output::table(header, self.lines.iter().filter(|line| !line.scores.is_empty()).map(row))
+            .fmt(f)
     }
 }
 

@@ -53,7 +53,7 @@ fn the_protocols_types_are_current() {
     let limits = limits.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
     check(
         "protocol.ts",
-        &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Profile; limits),
+        &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Profile, api::Board; limits),
     );
 }
 
@@ -64,4 +64,11 @@ fn carcassonnes_types_and_tiles_are_current() {
     let tiles: String = carcassonne::tile_set().iter().map(tile).collect();
     let tiles = format!("export const TILES: TileSpec[] = [\n{tiles}];\n");
     check("carcassonne.ts", &module!(Event, Move, View, TileSpec; tiles));
+}
+
+#[test]
+fn the_types_of_motocross_are_current() {
+    use bastide_motocross::{Command, Details, Event, Input, Options, Track, View};
+    let tracks = format!("export const TRACKS = {:?};\n", Track::NAMES);
+    check("motocross.ts", &module!(Command, Details, Event, Input, Options, View; tracks));
 }

@@ -3,9 +3,9 @@
 use std::{marker::PhantomData, pin::Pin};
 
 use bastide_client::{Client, ClientError};
-use bastide_protocol::{Game, MatchId, MatchInfo, Seat};
+use bastide_protocol::{Game, MatchId, MatchInfo, Seat, motion::RealTime};
 
-use crate::{Bot, runner};
+use crate::{Bot, Driver, runner};
 
 type Playing = Pin<Box<dyn Future<Output = Result<MatchInfo, ClientError>> + Send>>;
 
@@ -19,7 +19,8 @@ impl<G: Game> Contestant<G> {
     /// For a game of turns. A bot that fails, panics or is late loses its turn: the server moves
     /// for it. The cause is logged as a warning, and stored as that move's reasons.
     pub fn bot(bot: impl Bot<G>) -> Self {
-        let start = |client, id, seat| Box::pin(runner::play(client, id, seat, bot)) as Playing;
+        let start =
+            |client, id, seat| Box::pin(runner::turns::play(client, id, seat, bot)) as Playing;
         Self { start: Box::new(start), game: PhantomData }
     }
 
@@ -32,5 +33,15 @@ impl<G: Game> Contestant<G> {
         seat: Seat,
     ) -> Result<MatchInfo, ClientError> {
         (self.start)(client.clone(), match_id, seat).await
+    }
+}
+
+impl<G: RealTime> Contestant<G> {
+    /// For a real-time game. When the driver fails or panics, its seat does nothing for 30 beats,
+    /// and the cause is logged as a warning. After five failures in a row it resigns.
+    pub fn driver(driver: impl Driver<G> + 'static) -> Self {
+        let start =
+            |client, id, seat| Box::pin(runner::beats::play(client, id, seat, driver)) as Playing;
+        Self { start: Box::new(start), game: PhantomData }
     }
 }

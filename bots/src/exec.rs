@@ -8,15 +8,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bastide_protocol::{Game, MatchInfo, Seat};
-use serde::Deserialize;
+use bastide_protocol::{Game, MatchInfo, Seat, motion::RealTime};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{Bot, BotError, Decision, Turn};
+use crate::{Bot, BotError, Decision, Driver, Turn};
 
 const LINE_BYTES: u64 = 64 * 1024;
 /// How much of a bad answer is quoted.
 const QUOTED_CHARS: usize = 120;
+/// The longest wait for an input, which leaves a program time to start.
+const TICK: Duration = Duration::from_secs(8);
 /// The time that a program has to exit by itself.
 const EXIT: Duration = Duration::from_secs(1);
 
@@ -44,7 +46,46 @@ impl Exec {
         Ok(Self { process: Some(Process::spawn(&words)?), words, start: None })
     }
 
-    fn ask(&mut self, message: &Value, time: Duration) -> Result<(Process, Vec<u8>), BotError> {
+    fn greet(&mut self, info: &MatchInfo, seat: Seat) {
+        let start = json!({
+            "type": "start", "version": 1, "game": info.game, "match": info.id,
+            "seat": seat, "players": info.seats.len(), "options": info.options,
+        });
+        self.process.iter().for_each(|process| process.tell(&start));
+        self.start = Some(start);
+    }
+
+    fn part(&mut self, info: &MatchInfo) {
+        let Some(mut process) = self.process.take() else { return };
+        let (scores, ranks): (Vec<_>, Vec<_>) =
+            info.seats.iter().map(|it| (it.score, it.rank)).unzip();
+        process
+            .tell(&json!({"type": "end", "status": info.status, "scores": scores, "ranks": ranks}));
+        process.exit(EXIT);
+    }
+
+    /// The program's answer. `read` gives what is wrong with one, as the end of a sentence.
+    fn ask<T>(
+        &mut self,
+        message: &impl Serialize,
+        time: Duration,
+        read: impl FnOnce(Value) -> Result<T, String>,
+    ) -> Result<T, BotError> {
+        let (process, line) = self.exchange(message, time)?;
+        let answer = parse(&line).and_then(read).map_err(|why| {
+            let quoted: String =
+                String::from_utf8_lossy(&line).trim().chars().take(QUOTED_CHARS).collect();
+            BotError::new(format_args!("its answer {quoted:?} {why}"))
+        })?;
+        self.process = Some(process);
+        Ok(answer)
+    }
+
+    fn exchange(
+        &mut self,
+        message: &impl Serialize,
+        time: Duration,
+    ) -> Result<(Process, Vec<u8>), BotError> {
         let mut process = match self.process.take() {
             Some(process) => process,
             None => Process::spawn(&self.words)
@@ -75,12 +116,15 @@ struct Explained<C> {
     reasons: Option<String>,
 }
 
-fn read<G: Game>(line: &[u8], legal: &[G::Command]) -> Result<Decision<G::Command>, String> {
+fn parse(line: &[u8]) -> Result<Value, String> {
     if line.len() as u64 >= LINE_BYTES {
         return Err(format!("is longer than {LINE_BYTES} bytes"));
     }
     let not_json = |why| format!("is not JSON ({why}); print anything else to standard error");
-    let answer: Value = serde_json::from_slice(line).map_err(not_json)?;
+    serde_json::from_slice(line).map_err(not_json)
+}
+
+fn choice<G: Game>(answer: Value, legal: &[G::Command]) -> Result<Decision<G::Command>, String> {
     let decision = match answer.get("command") {
         Some(_) => Explained::deserialize(answer)
             .map(|it| Decision { command: it.command, reasons: it.reasons }),
@@ -95,34 +139,38 @@ fn read<G: Game>(line: &[u8], legal: &[G::Command]) -> Result<Decision<G::Comman
 
 impl<G: Game> Bot<G> for Exec {
     fn start(&mut self, info: &MatchInfo, seat: Seat) {
-        let start = json!({
-            "type": "start", "version": 1, "game": info.game, "match": info.id,
-            "seat": seat, "players": info.seats.len(), "options": info.options,
-        });
-        self.process.iter().for_each(|process| process.tell(&start));
-        self.start = Some(start);
+        self.greet(info, seat);
     }
 
     fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError> {
         let deadline_ms = turn.time.as_millis() as u64;
         let message = json!({"type": "turn", "view": turn.view, "legal": turn.legal, "deadline_ms": deadline_ms});
-        let (process, line) = self.ask(&message, turn.time)?;
-        let decision = read::<G>(&line, turn.legal).map_err(|why| {
-            let quoted: String =
-                String::from_utf8_lossy(&line).trim().chars().take(QUOTED_CHARS).collect();
-            BotError::new(format_args!("its answer {quoted:?} {why}"))
-        })?;
-        self.process = Some(process);
-        Ok(decision)
+        self.ask(&message, turn.time, |answer| choice::<G>(answer, turn.legal))
     }
 
     fn end(&mut self, info: &MatchInfo) {
-        let Some(mut process) = self.process.take() else { return };
-        let (scores, ranks): (Vec<_>, Vec<_>) =
-            info.seats.iter().map(|it| (it.score, it.rank)).unzip();
-        process
-            .tell(&json!({"type": "end", "status": info.status, "scores": scores, "ranks": ranks}));
-        process.exit(EXIT);
+        self.part(info);
+    }
+}
+
+impl<G: RealTime> Driver<G> for Exec {
+    fn start(&mut self, info: &MatchInfo, seat: Seat, _options: &G::Options) {
+        self.greet(info, seat);
+    }
+
+    fn drive(&mut self, observation: &G::Observation) -> Result<G::Input, BotError> {
+        #[derive(Serialize)]
+        #[serde(tag = "type", rename = "tick")]
+        struct Message<'a, V> {
+            view: &'a V,
+        }
+        let read =
+            |answer| Deserialize::deserialize(answer).map_err(|why| format!("is no input ({why})"));
+        self.ask(&Message { view: observation }, TICK, read)
+    }
+
+    fn end(&mut self, info: &MatchInfo) {
+        self.part(info);
     }
 }
 
@@ -167,8 +215,10 @@ impl Process {
     }
 
     /// If the program has stopped reading, its silence or its exit is what gets reported.
-    fn tell(&self, message: &Value) {
-        self.input.iter().for_each(|input| drop(input.try_send(format!("{message}\n"))));
+    fn tell(&self, message: &impl Serialize) {
+        if let (Some(input), Ok(line)) = (&self.input, serde_json::to_string(message)) {
+            let _ = input.try_send(line + "\n");
+        }
     }
 
     /// Closes the program's input, and waits up to `time` for it to exit.

@@ -1,5 +1,5 @@
-//! Bots for Bastide, and the runner that seats them. A [`Bot`] only decides; a [`Contestant`] and
-//! [`attend`] do the following, the resuming and the deadlines.
+//! Bots for Bastide, and the runner that seats them. A [`Bot`], or a [`Driver`] in a real-time game,
+//! only decides; a [`Contestant`] and [`attend`] do the following, the resuming and the deadlines.
 //!
 //! ```
 //! use bastide_bots::{Bot, BotError, Contestant, Decision, Terms, Turn, attend};
@@ -28,12 +28,15 @@ mod attendant;
 mod bot;
 pub mod carcassonne;
 mod contestant;
+mod driver;
 mod exec;
+pub mod motocross;
 mod random;
 mod runner;
 
 pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};
 pub use contestant::Contestant;
+pub use driver::Driver;
 pub use exec::Exec;
 pub use random::Random;

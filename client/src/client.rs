@@ -16,6 +16,7 @@ use tokio::{
 
 use crate::{
     ClientError, Link, Table, Trust,
+    channels::Channels,
     driver::{Driver, Status, Task},
 };
 
@@ -55,7 +56,7 @@ pub struct SignedIn {
     pub token: String,
 }
 
-fn unexpected(reply: Reply) -> ClientError {
+pub(crate) fn unexpected(reply: Reply) -> ClientError {
     ClientError::protocol(format_args!("unexpected reply {reply:?}"))
 }
 
@@ -185,6 +186,10 @@ impl Client {
     /// If the driver has ended, the task's own channel says so by closing.
     pub(crate) fn give(&self, task: Task) {
         let _ = self.tasks.send(task);
+    }
+
+    pub(crate) fn channels(&self) -> &Channels {
+        &self.status.channels
     }
 
     pub(crate) fn end(&self) -> ClientError {

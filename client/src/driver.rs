@@ -17,7 +17,7 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use crate::{ClientError, Link, Notice};
+use crate::{ClientError, Link, Notice, channels::Channels};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(2);
@@ -63,6 +63,7 @@ impl Feed {
 pub(crate) struct Status {
     pub patience_ms: AtomicU64,
     pub round_trip_us: AtomicU64,
+    pub channels: Channels,
     /// Why the driver has ended.
     pub end: OnceLock<ClientError>,
 }
@@ -111,6 +112,8 @@ fn is_repeatable(request: &Request) -> bool {
             | RevokeToken { .. }
             | Mute { .. }
             | Ban { .. }
+            | Unwatch { .. }
+            | Download { .. }
     )
 }
 
@@ -139,7 +142,12 @@ impl Driver {
     pub async fn run(mut self, mut link: Link) {
         let end = loop {
             let trust = link.trust().clone();
-            let lost = self.converse(&mut link).await;
+            let (channels, connection) = (self.status.channels.clone(), link.connection());
+            let lost = tokio::select! {
+                biased;
+                never = channels.carry(connection) => never,
+                lost = self.converse(&mut link) => lost,
+            };
             link.close().await;
             match lost {
                 Some(lost) if !lost.may_pass() || self.status.patience().is_zero() => break lost,

@@ -1,5 +1,6 @@
 //! The Rust SDK. A [`Client`] is a connection that mends itself: after a drop or a server's
-//! restart it signs in again, repeats what is safe to repeat, and its [`Table`]s catch up.
+//! restart it signs in again, repeats what is safe to repeat, and its [`Table`]s catch up. A [`Pilot`]
+//! adds the movement of a real-time match.
 //!
 //! ```no_run
 //! use bastide_client::{Client, Trust};
@@ -22,16 +23,21 @@
 //! # }
 //! ```
 
+mod channels;
 mod client;
 mod driver;
 mod error;
 mod known;
 mod link;
+mod pending;
+mod pilot;
+mod scenery;
 mod table;
 mod trust;
 
 pub use client::{Client, Notice, SignedIn};
 pub use error::ClientError;
 pub use link::Link;
+pub use pilot::{Cue, Pilot};
 pub use table::Table;
 pub use trust::Trust;

@@ -12,9 +12,10 @@ use bastide_protocol::{
 };
 use futures_util::future::select_ok;
 use quinn::{
-    Connection, Endpoint, RecvStream, SendStream, TransportConfig, VarInt,
-    crypto::rustls::QuicClientConfig,
+    AckFrequencyConfig, Connection, Endpoint, EndpointConfig, RecvStream, SendStream, TokioRuntime,
+    TransportConfig, VarInt, crypto::rustls::QuicClientConfig,
 };
+use quinn_proto::RandomConnectionIdGenerator;
 
 use crate::{ClientError, Trust, trust::Check};
 
@@ -176,6 +177,10 @@ impl Link {
         read.and_then(unless_goodbye)
     }
 
+    pub(crate) fn connection(&self) -> Connection {
+        self.connection.clone()
+    }
+
     /// The smoothed time to the server and back.
     pub fn round_trip(&self) -> Duration {
         self.connection.rtt()
@@ -198,6 +203,9 @@ async fn dial(
     host: &str,
     check: &Arc<Check>,
 ) -> Result<(Endpoint, Connection), Box<dyn std::error::Error + Send + Sync>> {
+    // Asks the server to let its acknowledgements ride with its frames, and not travel alone.
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(4u8.into()).max_ack_delay(Some(Duration::from_millis(70)));
     let mut transport = TransportConfig::default();
     (transport.max_concurrent_bidi_streams(0u8.into()).max_concurrent_uni_streams(1u8.into()))
         .initial_rtt(Duration::from_millis(100))
@@ -205,12 +213,17 @@ async fn dial(
         .max_idle_timeout(Some(IDLE.into()))
         .stream_receive_window(RECEIVE_WINDOW)
         .datagram_receive_buffer_size(Some(64 * 1024))
-        .datagram_send_buffer_size(16 * 1024);
+        .datagram_send_buffer_size(16 * 1024)
+        .ack_frequency_config(Some(acks));
     let mut config = quinn::ClientConfig::new(Arc::new(QuicClientConfig::try_from(check.tls()?)?));
     config.transport_config(transport.into());
     let any =
         if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-    let endpoint = Endpoint::client(SocketAddr::new(any, 0))?;
+    // The socket has one connection, which thus needs no id: eight bytes less in every packet.
+    let mut own = EndpointConfig::default();
+    own.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+    let socket = std::net::UdpSocket::bind(SocketAddr::new(any, 0))?;
+    let endpoint = Endpoint::new(own, None, socket, Arc::new(TokioRuntime))?;
     let connection = endpoint.connect_with(config, to, host)?.await?;
     Ok((endpoint, connection))
 }

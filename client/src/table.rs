@@ -12,11 +12,13 @@ use bastide_protocol::{
     Clock, Encoding, Entry, Follow, Game, MatchId, MatchInfo, Payload, Proposal, Reason, Replica,
     ReplicaError, Reply, Request, Seat, Seq, Status, Stream,
 };
+use futures_util::TryFutureExt;
 use tokio::{sync::mpsc, time::Instant};
 
 use crate::{
     Client, ClientError,
     driver::{Feed, News, Task},
+    pending::Pending,
 };
 
 /// A table that falls further behind than this skips ahead by following anew.
@@ -36,6 +38,10 @@ struct State<G: Game> {
     breaks: Arc<AtomicU64>,
     /// The count of breaks when the last follow was asked for.
     mended: Option<u64>,
+    /// The follow that is under way, which gives that count.
+    mending: Pending<Result<u64, ClientError>>,
+    /// How many follows the server has granted.
+    follows: u64,
     replica: Replica<G>,
     updated_at: Instant,
     /// Entries that came before the match's first description.
@@ -53,10 +59,15 @@ impl<G: Game> State<G> {
     async fn step(&mut self) -> Result<Step<G::Event>, ClientError> {
         loop {
             let breaks = self.breaks.load(Relaxed);
-            if self.mended != Some(breaks) && self.news.is_empty() {
+            if self.mended != Some(breaks) && self.news.is_empty() && !self.mending.is_started() {
                 let follow = Follow { after: self.replica.last(), ..self.follow.clone() };
-                self.client.request(Request::Follow(follow)).await?;
-                self.mended = Some(breaks);
+                let client = self.client.clone();
+                let request = async move { client.request(Request::Follow(follow)).await };
+                self.mending.start(request.map_ok(move |_| breaks));
+            }
+            if self.mending.is_started() {
+                self.mended = Some(self.mending.finish().await?);
+                self.follows += 1;
             }
             match self.news.recv().await.ok_or_else(|| self.client.end())? {
                 // A match is over for this table only when it has missed nothing before the end.
@@ -114,6 +125,8 @@ impl<G: Game> Table<G> {
             news,
             breaks,
             mended: None,
+            mending: Pending::default(),
+            follows: 0,
             replica: Replica::default(),
             updated_at: Instant::now(),
             early: Some(Vec::new()),
@@ -150,6 +163,14 @@ impl<G: Game> Table<G> {
             }
             Step::Updated(entries) => entries,
         }))
+    }
+
+    pub(crate) fn client(&self) -> &Client {
+        &self.state.client
+    }
+
+    pub(crate) fn follows(&self) -> u64 {
+        self.state.follows
     }
 
     /// The seats and the status.

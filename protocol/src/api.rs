@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Body, Digest, GameInfo, Payload, Player, Rating, Seq};
+use crate::{Body, Digest, GameInfo, MatchId, Options, Payload, Player, Rating, Seq};
 
 /// `GET /api/server`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -73,4 +73,30 @@ pub struct Rated {
     pub matches: u32,
     /// How many of them ended in first place, alone or shared.
     pub wins: u32,
+}
+
+/// The best times on one scenery. `GET /api/best-times/GAME` gives these, the most used first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Board {
+    /// Its hash.
+    pub scenery: Digest,
+    /// The options of the first match on it, which name it.
+    pub options: Options,
+    /// Whether a player uploaded it, and so chose its name.
+    pub uploaded: bool,
+    /// The best players' best, the shortest first.
+    pub times: Vec<BestTime>,
+}
+
+/// A player's best time, such as a lap's, on one scenery.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct BestTime {
+    /// Who.
+    pub player: Player,
+    /// The time.
+    pub time_ms: u32,
+    /// The match in which it was set, unless that is private.
+    pub match_id: Option<MatchId>,
+    /// When, in milliseconds since 1970.
+    pub at_ms: u64,
 }

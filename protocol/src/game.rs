@@ -27,6 +27,8 @@ pub trait Game: Clone + Send + Sync + 'static {
     const NAME: &'static str;
     /// The version of the stored events and saved state. Each match records it.
     const VERSION: u32;
+    /// Whether each match has [`scenery`](Self::scenery).
+    const HAS_SCENERY: bool = false;
 
     /// What the creator of a match may choose. Travels and is stored as a JSON object.
     type Options: Data + Default;

@@ -56,6 +56,8 @@ pub struct GameInfo {
     pub options: Options,
     /// How many may play with them.
     pub seating: Seating,
+    /// Whether its seats steer, so that there is movement to [watch](crate::Request::Watch).
+    pub real_time: bool,
 }
 
 /// What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
@@ -79,13 +81,16 @@ pub struct MatchSpec {
     /// Whether a real-time game ticks as soon as every bot has answered. It is then unrated.
     #[serde(default)]
     pub fast: bool,
+    /// An [uploaded](crate::Request::Upload) scenery, in place of the one that the options name.
+    pub scenery: Option<Digest>,
 }
 
 impl MatchSpec {
     /// A public match with the default options and clock.
     pub fn new(game: impl Into<String>, seats: u32) -> Self {
         let (game, options) = (game.into(), Options::default());
-        Self { game, seats, options, turn_ms: None, private: false, seed: None, fast: false }
+        let (turn_ms, seed, scenery) = (None, None, None);
+        Self { game, seats, options, turn_ms, private: false, seed, fast: false, scenery }
     }
 }
 
@@ -155,6 +160,10 @@ pub struct MatchInfo {
     pub abort_reason: Option<String>,
     /// When it was made, in milliseconds since 1970.
     pub created_at_ms: u64,
+    /// Whether it ticks as soon as every bot has answered.
+    pub fast: bool,
+    /// The hash of its track or map, if its game has such a thing.
+    pub scenery: Option<Digest>,
 }
 
 impl MatchInfo {

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BotToken, ChatLine, GameInfo, Letter, MatchId, MatchInfo, OnlineBot, Pairing, Player, Reason,
-    Rejection, Request, Seat, Seq, Update,
+    BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, OnlineBot, Pairing, Player,
+    Reason, Rejection, Request, Seat, Seq, Update,
 };
 
 /// The name by which a QUIC handshake asks for this protocol.
@@ -145,4 +145,13 @@ pub enum Reply {
     },
     /// The tokens of the sender's bots.
     Tokens(Vec<BotToken>),
+    /// The scenery is stored under this hash.
+    Uploaded(Digest),
+    /// A piece of a scenery. Of low priority.
+    Piece {
+        /// The length of the whole.
+        total: u32,
+        /// The piece.
+        bytes: Vec<u8>,
+    },
 }

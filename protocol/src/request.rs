@@ -5,7 +5,10 @@ use ts_rs::TS;
 
 #[cfg(doc)]
 use crate::Reply;
-use crate::{BotModel, MatchId, MatchSpec, Payload, PlayerId, Proposal, Seat, Seq, Stream};
+use crate::{
+    BotModel, Digest, MatchId, MatchSpec, Payload, PlayerId, Proposal, Seat, Seq, Stream,
+    motion::Detail,
+};
 
 /// What a client can ask. The answer is [`Reply::Done`] unless another is named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -182,6 +185,42 @@ pub enum Request {
         player: PlayerId,
         /// Whether they are shut out.
         banned: bool,
+    },
+    /// Starts the movement of a real-time match that the sender follows. It travels in datagrams.
+    Watch {
+        /// The match.
+        match_id: MatchId,
+        /// As in the [`Follow`]. A seat's newest watch steers it.
+        seat: Option<Seat>,
+        /// The first byte of the watch's datagrams. Any earlier watch on this channel ends.
+        channel: u8,
+        /// How much the sender is told.
+        #[serde(default)]
+        detail: Detail,
+    },
+    /// Stops it.
+    Unwatch {
+        /// As in the [`Watch`](Self::Watch).
+        channel: u8,
+    },
+    /// Sends the next piece of a scenery. The last gives [`Reply::Uploaded`], once the game has
+    /// checked the whole.
+    Upload {
+        /// The game that it is for.
+        game: String,
+        /// The length of the whole.
+        total: u32,
+        /// Where this piece begins. Zero starts a new upload.
+        offset: u32,
+        /// The piece.
+        bytes: Vec<u8>,
+    },
+    /// Gives [`Reply::Piece`].
+    Download {
+        /// The scenery's hash.
+        scenery: Digest,
+        /// Where the piece begins.
+        offset: u32,
     },
 }
 

@@ -102,6 +102,8 @@ pub struct Limits {
     pub passwords_per_minute: NonZeroU32,
     /// Chat lines, letters and invitations from one player.
     pub messages_per_minute: NonZeroU32,
+    /// Tracks or maps that one player uploads, or has the server make.
+    pub sceneries_per_minute: NonZeroU32,
     /// Requests to the HTTP API from one address.
     pub api_requests_per_second: NonZeroU32,
 }
@@ -158,6 +160,7 @@ impl Default for Limits {
             sign_ups_per_minute: at_most(300),
             passwords_per_minute: at_most(20),
             messages_per_minute: at_most(60),
+            sceneries_per_minute: at_most(30),
             api_requests_per_second: at_most(200),
         }
     }

@@ -19,6 +19,7 @@
 //! ```
 
 mod accounts;
+mod channel;
 pub mod config;
 mod host;
 mod http;
@@ -27,6 +28,7 @@ mod lobby;
 mod mail;
 mod matchmaker;
 mod node;
+mod pace;
 mod password;
 mod peer;
 mod presence;
@@ -34,6 +36,7 @@ mod queue;
 mod rates;
 mod rating;
 mod rules;
+mod scenery;
 mod secret;
 mod server;
 mod session;

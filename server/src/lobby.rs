@@ -31,11 +31,16 @@ impl Node {
         rematch_of: Option<MatchId>,
         guests: Option<Vec<PlayerId>>,
     ) -> Result<MatchInfo, Rejection> {
-        let record = Box::new(Record { rematch_of, ..self.draft(spec, creator)? });
+        let mut record = Box::new(Record { rematch_of, ..self.draft(spec, creator)? });
         let allowance = Allowance::request(self, creator)?;
         if let Some(outage) = *self.committer.outage().borrow() {
             return Err(unavailable(outage));
         }
+        let info = &mut record.info;
+        if info.scenery.is_none() {
+            info.scenery = self.make_scenery(&info.game, &info.options, creator).await?;
+        }
+        let options = self.furnish(info).await?;
         let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
         let verdict = self.committer.submit(write).await.map_err(|_| unavailable(STOPPING))?;
@@ -43,7 +48,7 @@ impl Node {
             tracing::warn!(?error, "a new match was not stored");
             Reason::Internal.because("the database refused the match")
         })?;
-        self.host(info.id, Origin::Created { record, allowance, guests });
+        self.host(info.id, Origin::Created { record, options, allowance, guests });
         Ok(info)
     }
 
@@ -78,6 +83,8 @@ impl Node {
             paused: None,
             abort_reason: None,
             created_at_ms: store::now_ms(),
+            fast: spec.fast,
+            scenery: spec.scenery,
         };
         Ok(Record {
             info,
@@ -86,7 +93,6 @@ impl Node {
             game_version: rules.version(),
             forfeit_after: self.config.matches.forfeit_after.get(),
             open_seats: seating.open,
-            fast: spec.fast,
             rematch_of: None,
         })
     }
@@ -129,7 +135,7 @@ impl Node {
             None => {
                 let mut spec = MatchSpec::new(&earlier.game, earlier.size);
                 (spec.options, spec.turn_ms) = (earlier.options.clone(), Some(earlier.turn_ms));
-                spec.private = earlier.code.is_some();
+                (spec.private, spec.scenery) = (earlier.code.is_some(), earlier.scenery);
                 match self.create(spec, who.player.id, Some(of), Some(players(&earlier))).await {
                     Ok(info) => info,
                     // Another of its players may have asked in the same moment.

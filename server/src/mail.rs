@@ -44,7 +44,7 @@ impl Node {
     pub fn repeat_chat(self: &Arc<Self>, peer: &Arc<Peer>, match_id: MatchId) {
         let Ok(turn) = peer.chat_reads.clone().try_acquire_owned() else { return };
         let (node, peer) = (self.clone(), peer.clone());
-        tokio::spawn(async move {
+        self.network.spawn(async move {
             match node.store.chat(match_id).await {
                 Ok(lines) => {
                     lines.into_iter().for_each(|line| peer.send(&ServerMessage::Chat(line)))

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use bastide_protocol::{GameInfo, Options, Reason, Rejection};
-use tokio::sync::Semaphore;
+use tokio::{runtime::Handle, sync::Semaphore};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -11,15 +11,17 @@ use crate::{
     host::Hosts,
     identity::Identity,
     matchmaker::Matchmaker,
+    pace::Pace,
     presence::Presence,
     rates::Rates,
     rules::Rules,
+    scenery::Sceneries,
     store::{Committer, Store},
 };
 
 pub(crate) struct Node {
     pub config: Config,
-    pub games: BTreeMap<&'static str, Box<dyn Rules>>,
+    pub games: BTreeMap<&'static str, Arc<dyn Rules>>,
     pub identity: Arc<Identity>,
     pub store: Store,
     pub committer: Committer,
@@ -27,6 +29,12 @@ pub(crate) struct Node {
     pub presence: Presence,
     pub matchmaker: Matchmaker,
     pub rates: Rates,
+    pub sceneries: Sceneries,
+    pub pace: Pace,
+    /// The runtime of the sockets and the database.
+    pub network: Handle,
+    /// The runtime of the hosts of real-time matches.
+    pub ticking: Handle,
     /// A permit for each connection.
     pub doors: Arc<Semaphore>,
     pub sessions: TaskTracker,
@@ -35,8 +43,8 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub fn rules(&self, game: &str) -> Result<&dyn Rules, Rejection> {
-        self.games.get(game).map(Box::as_ref).ok_or_else(|| {
+    pub fn rules(&self, game: &str) -> Result<&Arc<dyn Rules>, Rejection> {
+        self.games.get(game).ok_or_else(|| {
             let hosted = self.games.keys().copied().collect::<Vec<_>>().join(", ");
             Reason::NotFound
                 .because(format_args!("there is no game {game:.48?}; this server hosts {hosted}"))
@@ -44,9 +52,14 @@ impl Node {
     }
 
     pub fn game_infos(&self) -> Vec<GameInfo> {
-        let info = |(name, rules): (&&str, &Box<dyn Rules>)| {
+        let info = |(name, rules): (&&str, &Arc<dyn Rules>)| {
             let (options, seating) = rules.check(&Options::default()).ok()?;
-            Some(GameInfo { name: name.to_string(), options, seating })
+            Some(GameInfo {
+                name: name.to_string(),
+                options,
+                seating,
+                real_time: rules.is_real_time(),
+            })
         };
         self.games.iter().filter_map(info).collect()
     }

@@ -12,18 +12,25 @@ use std::{
 use bastide_protocol::{Encoding, Reason, Rejection, Reply, ServerMessage, write_frame};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, Semaphore, oneshot};
+use web_transport_quinn::Session;
+
+use crate::channel::Channels;
 
 /// Past this many at once, a follow gets no history, only new lines.
 const CHAT_READS: usize = 32;
+/// Movement that waits for a WebSocket is thrown away when there is this much. It is stale by then.
+const DIRECT_BYTES: usize = 8 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PeerId(pub u64);
 
-/// The traffic classes that travel on streams.
+/// The traffic classes.
 #[derive(Clone, Copy)]
 pub(crate) enum Class {
     Command,
     Message,
+    /// Queued only where there are no datagrams.
+    Direct,
 }
 
 pub(crate) struct Peer {
@@ -32,9 +39,12 @@ pub(crate) struct Peer {
     pub address: IpAddr,
     /// A permit for each chat history that is being read for it.
     pub chat_reads: Arc<Semaphore>,
+    pub channels: Channels,
+    /// What carries its datagrams, unless it is a WebSocket.
+    quic: Option<Session>,
     backlog_bytes: usize,
     /// Whole frames that wait to be written, by class.
-    queues: [Queue; 2],
+    queues: [Queue; 3],
     closed: AtomicBool,
     closing: Notify,
 }
@@ -46,13 +56,20 @@ struct Queue {
 }
 
 impl Peer {
-    pub fn new(encoding: Encoding, address: IpAddr, backlog_bytes: usize) -> Arc<Self> {
+    pub fn new(
+        encoding: Encoding,
+        address: IpAddr,
+        quic: Option<Session>,
+        backlog_bytes: usize,
+    ) -> Arc<Self> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Arc::new(Self {
             id: PeerId(NEXT.fetch_add(1, Relaxed)),
             encoding,
             address,
             chat_reads: Semaphore::new(CHAT_READS).into(),
+            channels: Channels::default(),
+            quic,
             backlog_bytes,
             queues: Default::default(),
             closed: false.into(),
@@ -62,7 +79,9 @@ impl Peer {
 
     pub fn send(&self, message: &ServerMessage) {
         let class = match message {
-            ServerMessage::Letter(_) | ServerMessage::Chat(_) => Class::Message,
+            ServerMessage::Letter(_)
+            | ServerMessage::Chat(_)
+            | ServerMessage::Reply { reply: Reply::Piece { .. }, .. } => Class::Message,
             _ => Class::Command,
         };
         match self.encoding.encode(message) {
@@ -85,6 +104,21 @@ impl Peer {
             return self.dismiss(slow.retry_after(Duration::from_secs(1)));
         }
         write_frame(message, &mut frames);
+        drop(frames);
+        queue.filled.notify_one();
+    }
+
+    /// Sends movement, which may be lost.
+    pub fn send_datagram(&self, datagram: Vec<u8>) {
+        if let Some(session) = &self.quic {
+            return drop(session.send_datagram(datagram.into()));
+        }
+        let queue = &self.queues[Class::Direct as usize];
+        let mut frames = queue.frames.lock();
+        if frames.len() > DIRECT_BYTES {
+            frames.clear();
+        }
+        write_frame(&datagram, &mut frames);
         drop(frames);
         queue.filled.notify_one();
     }

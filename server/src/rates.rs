@@ -73,6 +73,7 @@ pub(crate) struct Rates {
     pub passwords_from: Rate<Source>,
     pub passwords_for: Rate<String>,
     pub messages: Rate<PlayerId>,
+    pub sceneries: Rate<PlayerId>,
     pub api: Rate<Source>,
 }
 
@@ -85,6 +86,10 @@ impl Rates {
             passwords_from: Rate::new(Quota::per_minute(passwords), "password attempts"),
             passwords_for: Rate::new(for_one_name, "password attempts"),
             messages: Rate::new(Quota::per_minute(limits.messages_per_minute), "messages"),
+            sceneries: Rate::new(
+                Quota::per_minute(limits.sceneries_per_minute),
+                "new tracks or maps",
+            ),
             api: Rate::new(Quota::per_second(limits.api_requests_per_second), "requests"),
         }
     }
@@ -95,6 +100,7 @@ impl Rates {
         self.passwords_from.limiter.retain_recent();
         self.passwords_for.limiter.retain_recent();
         self.messages.limiter.retain_recent();
+        self.sceneries.limiter.retain_recent();
         self.api.limiter.retain_recent();
     }
 }

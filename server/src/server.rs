@@ -8,7 +8,10 @@ use std::{
     time::Duration,
 };
 
-use bastide_protocol::{Digest, Game, ServerMessage};
+use bastide_protocol::{
+    Digest, Game, ServerMessage,
+    motion::{RealTime, reckoning::Policy},
+};
 use bytes::Bytes;
 use tokio::{
     sync::Semaphore,
@@ -24,9 +27,11 @@ use crate::{
     identity::Identity,
     matchmaker::Matchmaker,
     node::{Node, STOPPING, unavailable},
+    pace::{Pace, TickThreads},
     presence::Presence,
     rates::Rates,
     rules::{self, Rules},
+    scenery::Sceneries,
     secret::Secret,
     store::{Claim, Committer},
     transport::{self, quic},
@@ -63,13 +68,16 @@ pub enum StartError {
         /// Why.
         cause: String,
     },
+    /// The system gives no threads.
+    #[error("cannot start the threads for real-time matches: {0}")]
+    Threads(std::io::Error),
 }
 
 /// A server that is being put together.
 pub struct Builder {
     config: Config,
     data: PathBuf,
-    games: BTreeMap<&'static str, Box<dyn Rules>>,
+    games: BTreeMap<&'static str, Arc<dyn Rules>>,
     pages: Pages,
     resume: bool,
 }
@@ -81,6 +89,7 @@ pub struct Server {
     endpoint: quinn::Endpoint,
     http: axum_server::Handle<SocketAddr>,
     tasks: JoinSet<()>,
+    _tick_threads: TickThreads,
     _claim: Claim,
 }
 
@@ -88,6 +97,12 @@ impl Builder {
     /// Hosts `G`.
     pub fn game<G: Game>(mut self) -> Self {
         self.games.insert(G::NAME, rules::of::<G>());
+        self
+    }
+
+    /// Hosts `G`, whose seats steer, and tells its movement as closely as `policy` says.
+    pub fn real_time<G: RealTime>(mut self, policy: Policy) -> Self {
+        self.games.insert(G::NAME, rules::of_real_time::<G>(policy));
         self
     }
 
@@ -125,6 +140,7 @@ impl Builder {
         tracing::info!(%database, unfinished = unfinished.len(), "the database is open");
 
         let (committer, committing) = Committer::new(store.clone());
+        let tick_threads = TickThreads::start().map_err(StartError::Threads)?;
         let node = Arc::new(Node {
             rates: Rates::new(&config.limits),
             doors: Semaphore::new(config.limits.connections.get() as usize).into(),
@@ -136,6 +152,10 @@ impl Builder {
             hosts: Hosts::new(),
             presence: Presence::default(),
             matchmaker: Matchmaker::new(),
+            sceneries: Sceneries::new(),
+            pace: Pace::default(),
+            network: tokio::runtime::Handle::current(),
+            ticking: tick_threads.handle.clone(),
             sessions: TaskTracker::new(),
             stop: CancellationToken::new(),
         });
@@ -146,7 +166,15 @@ impl Builder {
         tasks.spawn(committing);
         tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
         tasks.spawn(keep_house(node.clone()));
-        Ok(Server { node, address, endpoint, http, tasks, _claim: claim })
+        Ok(Server {
+            node,
+            address,
+            endpoint,
+            http,
+            tasks,
+            _tick_threads: tick_threads,
+            _claim: claim,
+        })
     }
 }
 

@@ -1,8 +1,15 @@
 //! `bastide bench`.
 
+mod child;
+mod field;
 mod load;
+mod metrics;
 mod playouts;
+mod races;
+mod reckoning;
 mod relay;
+mod riders;
+mod trace;
 mod turns;
 mod usage;
 
@@ -26,6 +33,12 @@ enum Name {
     Playouts(playouts::Args),
     /// Server CPU per durable move, over that of a bare relay. Give --database to add Postgres
     Turns(turns::Args),
+    /// UDP bytes a second to each of 8 riders, beside snapshots and linear reckoning
+    Reckoning(reckoning::Args),
+    /// The share of late ticks, with many races on one core
+    Races(races::Args),
+    /// The laps of `neural` beside those of `line`, on tracks that it was not trained on
+    Riders(riders::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -42,13 +55,7 @@ struct Report {
 
 /// To three significant digits or so, which is more than a benchmark repeats to.
 fn rounded(figure: f64) -> f64 {
-    let scale = if figure < 10.0 {
-        100.0
-    } else if figure < 100.0 {
-        10.0
-    } else {
-        1.0
-    };
+    let scale = 10f64.powf((2.0 - figure.log10().floor()).clamp(0.0, 6.0));
     (figure * scale).round() / scale
 }
 
@@ -59,6 +66,9 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     let Report { name, rows, headline, unit } = match args.name {
         Name::Playouts(args) => playouts::run(&args)?,
         Name::Turns(args) => turns::run(&args, place).await?,
+        Name::Reckoning(args) => reckoning::run(&args).await?,
+        Name::Races(args) => races::run(&args, place).await?,
+        Name::Riders(args) => riders::run(&args)?,
         Name::Relay => return relay::run(&place.resolve()?.1).await,
     };
     if args.json {

@@ -3,29 +3,24 @@
 
 use std::{
     path::Path,
-    process::Stdio,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
-use bastide_client::Trust;
 use bastide_protocol::MatchId;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
-use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    process::Command,
-    task::JoinSet,
-};
+use tokio::task::JoinSet;
 
 use super::{
     Report,
+    child::Child,
     load::{Player, duel},
     rounded,
     usage::Usage,
 };
-use crate::{place::Place, remote};
+use crate::place::Place;
 
 const HANDSHAKES_AT_ONCE: usize = 8;
 
@@ -51,22 +46,11 @@ struct Measured {
 pub async fn run(args: &Args, place: Place) -> Result<Report> {
     crate::serve::raise_file_limit();
     let (config, data) = place.resolve()?;
-    // Beside the real database, since the system's temporary folder may be in memory.
-    std::fs::create_dir_all(&data)?;
-    let scratch = tempfile::tempdir_in(&data)?;
-    let settings = scratch.path().join("bench.toml");
-    std::fs::write(
-        &settings,
-        "house_bots = 0\nlisten = '127.0.0.1:0'\n[limits]\nsign_ups_per_minute = 10000\n",
-    )?;
-    let serve =
-        ["serve", "--config", settings.to_str().context("the data folder's name is not UTF-8")?];
-
-    let mut runs = vec![("relay", measure(args, scratch.path(), &["bench", "relay"], None).await?)];
-    runs.push(("sqlite", measure(args, scratch.path(), &serve, None).await?));
+    let mut runs = vec![("relay", measure(args, &data, &["bench", "relay"], None).await?)];
+    runs.push(("sqlite", measure(args, &data, &["serve"], None).await?));
     if let Some(url) = config.database.filter(|url| url.starts_with("postgres")) {
         let run =
-            in_own_schema(&url, async |url| measure(args, scratch.path(), &serve, Some(url)).await);
+            in_own_schema(&url, async |url| measure(args, &data, &["serve"], Some(url)).await);
         runs.push(("postgres", run.await?));
     }
     let ratio = |run: &Measured| run.cpu_us / runs[0].1.cpu_us;
@@ -119,19 +103,10 @@ async fn measure(
             None => "SQLite",
         }
     );
-    let mut server = Command::new(std::env::current_exe()?);
-    server.args(command).arg("--data").arg(data).env("DATABASE_URL", database.unwrap_or_default());
-    let mut server =
-        server.env("RUST_LOG", "error").stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
-    let (id, stdout) = server.id().zip(server.stdout.take()).context("the server did not start")?;
-    let printed =
-        BufReader::new(stdout).lines().next_line().await?.context("the server did not start")?;
-    let address = remote::address(&printed).map_err(anyhow::Error::msg)?;
-    let trust = Trust::FirstUse(data.join(format!("known_{id}")));
-    let trust = bastide_client::Link::open(&address, &trust).await?.trust().clone();
-
+    let server = Child::start(command, data, database).await?;
+    let id = server.id;
     let empty = Usage::now().resident_bytes(id);
-    let connect = || Player::connect(&address, &trust, !is_relay);
+    let connect = || Player::connect(&server.address, &server.trust, !is_relay);
     let pairs = stream::iter(0..args.matches)
         .map(async |_| anyhow::Ok([connect().await?, connect().await?]));
     let pairs: Vec<_> = pairs.buffer_unordered(HANDSHAKES_AT_ONCE).try_collect().await?;
@@ -152,7 +127,7 @@ async fn measure(
     let full = Usage::now().resident_bytes(id);
     let ended = duels.join_all().await;
     let (after, seconds) = (Usage::now(), began.elapsed().as_secs_f64());
-    server.kill().await?;
+    server.stop().await?;
 
     let mut latencies = Vec::new();
     for (played, _) in first.into_iter().chain(ended) {

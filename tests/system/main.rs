@@ -8,6 +8,8 @@ mod faults;
 mod lobby;
 mod outage;
 mod privacy;
+mod races;
+mod real_time;
 mod seats;
 mod support;
 mod ticking;

@@ -142,6 +142,7 @@ fn wrapped(value: f32, turn: f32) -> f32 {
 impl Game for Rink {
     const NAME: &'static str = "rink";
     const VERSION: u32 = 1;
+    const HAS_SCENERY: bool = true;
     type Options = Options;
     type Command = ();
     type Event = Event;

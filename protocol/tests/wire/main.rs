@@ -8,7 +8,8 @@ use std::fmt::Debug;
 
 use bastide_protocol::{
     Body, ClientMessage, Content, Encoding, Follow, MatchSpec, Pairing, Payload, PlayerKind,
-    Reason, Reply, Request, Retirement, ServerMessage, Status, Unrated, VERSIONS, negotiate,
+    Reason, Reply, Request, Retirement, ServerMessage, Status, Unrated, VERSIONS, motion::Detail,
+    negotiate,
 };
 use serde::{
     Deserializer, Serialize,
@@ -113,6 +114,7 @@ fn covers<T: DeserializeOwned>(file: &str, key: Option<&str>) {
 fn every_variant_has_a_vector() {
     covers::<ClientMessage>(CLIENT, None);
     covers::<Request>(CLIENT, Some("request"));
+    covers::<Detail>(CLIENT, Some("detail"));
     covers::<ServerMessage>(SERVER, None);
     covers::<Reply>(SERVER, Some("reply"));
     covers::<Reason>(SERVER, Some("reason"));

@@ -81,12 +81,15 @@ impl Host {
     pub(super) fn unfollow(&mut self, peer: PeerId, seat: Option<Seat>, answer: Answer) {
         self.node.presence.unfollow(peer, self.record.info.id, seat);
         self.followers.retain(|follower| (follower.peer.id, follower.viewer.seat) != (peer, seat));
+        self.unwatch(peer, seat);
         answer.give(Ok(Reply::Done));
     }
 
     pub(super) fn drop_followers(&mut self, which: impl Fn(&Follower) -> bool) {
-        for Follower { peer, viewer } in self.followers.extract_if(.., |follower| which(follower)) {
+        let dropped: Vec<_> = self.followers.extract_if(.., |follower| which(follower)).collect();
+        for Follower { peer, viewer } in dropped {
             self.node.presence.unfollow(peer.id, self.record.info.id, viewer.seat);
+            self.unwatch(peer.id, viewer.seat);
         }
     }
 

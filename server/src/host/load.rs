@@ -15,8 +15,8 @@ const RETRY: Duration = Duration::from_millis(500);
 /// The whole life of a host.
 pub(super) async fn host(node: Arc<Node>, match_id: MatchId, origin: Origin, mut inbox: Inbox) {
     let turn = match origin {
-        Origin::Created { record, allowance, guests } => {
-            return Host::new(node, *record, guests).run(inbox, Some(allowance)).await;
+        Origin::Created { record, options, allowance, guests } => {
+            return Host::new(node, *record, options, guests).live(inbox, Some(allowance)).await;
         }
         Origin::Resumed => None,
         Origin::Asked(turn) => Some(turn),
@@ -29,7 +29,7 @@ pub(super) async fn host(node: Arc<Node>, match_id: MatchId, origin: Origin, mut
                 let info = &host.record.info;
                 let counted =
                     (!info.status.is_over()).then(|| Allowance::granted(&node, info.creator));
-                return host.run(inbox, counted).await;
+                return host.live(inbox, counted).await;
             }
             // Nobody else may ever ask for it, and its clocks must run.
             Err(passing)
@@ -66,13 +66,14 @@ async fn load(node: &Arc<Node>, match_id: MatchId) -> Result<Host, Rejection> {
         Some(earlier) => Some(players(&node.record(earlier).await?.info)),
         None => None,
     };
+    let options = node.furnish(&record.info).await?;
     if record.info.seed_hash.is_none() {
-        return Ok(Host::new(node.clone(), record, guests));
+        return Ok(Host::new(node.clone(), record, options, guests));
     }
     let snapshot = store.snapshot(match_id).await.map_err(rejection)?;
     let after = snapshot.as_ref().map_or(0, |it| it.seq.0.saturating_sub(CATCH_UP_ENTRIES as u64));
     let entries = store.entries(match_id, Seq(after), u32::MAX).await.map_err(rejection)?;
-    let mut host = Host::new(node.clone(), record, guests);
+    let mut host = Host::new(node.clone(), record, options, guests);
     host.guarded(|host| host.recover(snapshot, entries));
     Ok(host)
 }

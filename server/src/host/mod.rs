@@ -8,6 +8,7 @@ mod order;
 mod registry;
 mod seats;
 mod storing;
+mod watchers;
 
 use std::{
     collections::VecDeque,
@@ -18,7 +19,8 @@ use std::{
 };
 
 use bastide_protocol::{
-    Payload, PlayerId, PostError, Proposal, Reason, Rejection, RuleError, Seq, Snapshot, Status,
+    Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seq, Snapshot,
+    Status,
 };
 use clock::MatchClock;
 use followers::Follower;
@@ -27,11 +29,13 @@ use registry::Inbox;
 pub(crate) use registry::{Allowance, Hosts, Origin};
 use storing::Flight;
 use tokio::time::{Instant, sleep_until};
+pub(crate) use watchers::Watcher;
+use watchers::Watchers;
 
 use crate::{
     node::{Node, STOPPING, unavailable},
     peer::Answer,
-    rules::AnyPost,
+    rules::{AnyPost, Furnished},
     store::{self, Record, StoredEntry},
     text,
 };
@@ -43,6 +47,7 @@ struct Host {
     node: Arc<Node>,
     /// The match as it is committed.
     record: Record,
+    options: Furnished,
     /// The only players who may sit, if the seats are kept for some.
     guests: Option<Vec<PlayerId>>,
     post: Option<Box<dyn AnyPost>>,
@@ -50,6 +55,7 @@ struct Host {
     /// When it is given up, if it is still waiting then.
     expires: Duration,
     followers: Vec<Follower>,
+    watchers: Watchers,
     /// The write that is with the store.
     flight: Option<Flight>,
     /// Seating actions that wait for it.
@@ -64,7 +70,12 @@ struct Host {
 }
 
 impl Host {
-    fn new(node: Arc<Node>, record: Record, guests: Option<Vec<PlayerId>>) -> Self {
+    fn new(
+        node: Arc<Node>,
+        record: Record,
+        options: Furnished,
+        guests: Option<Vec<PlayerId>>,
+    ) -> Self {
         let settings = &node.config.matches;
         let age_ms = store::now_ms().saturating_sub(record.info.created_at_ms);
         let left_ms = u64::from(settings.waiting_ms).saturating_sub(age_ms);
@@ -72,10 +83,12 @@ impl Host {
             expires: Duration::from_millis(left_ms),
             node,
             record,
+            options,
             guests,
             post: None,
             clock: MatchClock::new(),
             followers: Vec::new(),
+            watchers: Watchers::default(),
             flight: None,
             deferred: VecDeque::new(),
             accepted: Vec::new(),
@@ -91,7 +104,13 @@ impl Host {
         entries: Vec<StoredEntry>,
     ) -> Result<(), RuleError> {
         let rules = self.node.rules(&self.record.info.game).map_err(RuleError::new)?;
-        let mut post = rules.recover(&self.record, snapshot.as_ref(), entries, self.clock.now())?;
+        let mut post = rules.recover(
+            &self.record,
+            &self.options,
+            snapshot.as_ref(),
+            entries,
+            self.clock.now(),
+        )?;
         post.delay(Duration::from_millis(self.node.config.matches.resume_grace_ms.into()));
         self.post = Some(post);
         Ok(())
@@ -111,13 +130,27 @@ impl Host {
         self.doom = Some("the game failed on the server".into());
     }
 
+    fn is_real_time(&self) -> bool {
+        self.node.rules(&self.record.info.game).is_ok_and(|rules| rules.is_real_time())
+    }
+
+    /// Runs it to its end, on the threads for its kind of game.
+    async fn live(self, inbox: Inbox, allowance: Option<Allowance>) {
+        if self.is_real_time() {
+            let ticking = self.node.ticking.clone();
+            let _ = ticking.spawn(self.run(inbox, allowance)).await;
+        } else {
+            self.run(inbox, allowance).await;
+        }
+    }
+
     async fn run(mut self, mut inbox: Inbox, allowance: Option<Allowance>) {
         let mut outage = self.node.committer.outage();
         self.set_paused(*outage.borrow_and_update());
         let stop = self.node.stop.clone().cancelled_owned();
         let timer = sleep_until(Instant::now());
         tokio::pin!(stop, timer);
-        let mut stopping = false;
+        let (mut stopping, bell) = (false, self.watchers.bell.clone());
         loop {
             while !stopping && self.can_advance() {
                 self.guarded(Self::advance);
@@ -139,13 +172,16 @@ impl Host {
                     None => pending().await,
                 }
             };
+            let ticks = alarm.is_some() && !stopping;
+            let listens = ticks && self.record.info.fast;
             tokio::select! {
                 biased;
                 Ok(()) = outage.changed() => self.set_paused(*outage.borrow_and_update()),
                 receipt = receipt => self.guarded(|host| host.land(receipt.ok())),
-                () = &mut timer, if alarm.is_some() && !stopping => self.guarded(Self::handle_time),
+                () = &mut timer, if ticks => self.guarded(Self::handle_time),
                 Some(order) = inbox.orders.recv(), if !stopping => self.guarded(|host| host.handle(order)),
                 () = &mut stop, if !stopping => stopping = true,
+                () = bell.notified(), if listens => self.guarded(Self::run_post),
             }
         }
         drop(allowance);
@@ -181,11 +217,10 @@ impl Host {
     }
 
     fn handle_time(&mut self) -> Result<(), RuleError> {
-        match &mut self.post {
-            Some(post) => post.handle_time(self.clock.now())?,
-            None => self.doom = Some("its seats were not filled in time".into()),
+        if self.post.is_none() {
+            self.doom = Some("its seats were not filled in time".into());
         }
-        Ok(())
+        self.run_post()
     }
 
     fn set_paused(&mut self, outage: Option<&str>) {
@@ -206,6 +241,7 @@ impl Host {
                 self.follow(peer, who.as_deref(), follow, answer)?
             }
             Action::Unfollow { peer, seat } => self.unfollow(peer, seat, answer),
+            Action::Watch(watcher) => answer.give(self.watch(watcher).map(|()| Reply::Done)),
             _ if self.accepted.len() + self.deferred.len() >= WAITING_REQUESTS => {
                 answer.give(Err(busy()))
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bastide_protocol::{Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat};
 
+use super::Watcher;
 use crate::{
     peer::{Answer, Peer, PeerId},
     presence::Account,
@@ -18,6 +19,7 @@ pub(crate) struct Order {
 pub(crate) enum Action {
     Follow { peer: Arc<Peer>, who: Option<Arc<Account>>, follow: Follow },
     Unfollow { peer: PeerId, seat: Option<Seat> },
+    Watch(Watcher),
     Propose { player: PlayerId, proposal: Proposal<Payload> },
     Seating(SeatingAction),
 }

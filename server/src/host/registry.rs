@@ -16,6 +16,7 @@ use tokio_util::task::TaskTracker;
 use super::{Order, load};
 use crate::{
     node::{Node, STOPPING, unavailable},
+    rules::Furnished,
     store::Record,
 };
 
@@ -81,7 +82,12 @@ impl Drop for Allowance {
 /// Why a host is started.
 pub(crate) enum Origin {
     /// The match has just been stored.
-    Created { record: Box<Record>, allowance: Allowance, guests: Option<Vec<PlayerId>> },
+    Created {
+        record: Box<Record>,
+        options: Furnished,
+        allowance: Allowance,
+        guests: Option<Vec<PlayerId>>,
+    },
     /// It was not over when the server last stopped.
     Resumed,
     /// Someone has asked for it, and it is their turn.

@@ -59,6 +59,9 @@ impl Host {
                 .because(format_args!("you have seat {seat} already"))
                 .into());
         }
+        if info.fast && self.is_real_time() && !player.kind.is_bot() {
+            return Err(Reason::Forbidden.because("a fast match is for bots alone").into());
+        }
         if self.guests.as_ref().is_some_and(|guests| !guests.contains(&player.id)) {
             return Err(Reason::Taken.because("its seats are kept for other players").into());
         }
@@ -99,7 +102,7 @@ impl Host {
     /// Opens the post, now that `last` takes the last seat.
     fn start(&mut self, last: PlayerId) -> Result<Change, PostError> {
         let info = &self.record.info;
-        self.post = Some(self.node.rules(&info.game)?.start(&self.record)?);
+        self.post = Some(self.node.rules(&info.game)?.start(&self.record, &self.options)?);
         let players = info.seats.iter().map(|occupant| occupant.player.id).chain([last]);
         let distinct = players.collect::<std::collections::HashSet<_>>().len();
         let shared = (distinct < info.size as usize).then_some(Unrated::SharedSeats);

@@ -100,7 +100,7 @@ impl Host {
         let mut changed = false;
         let mut vacated = None;
         for change in changes {
-            changed |= !matches!(change, Change::Compacted { .. });
+            changed |= !matches!(change, Change::Compacted { .. } | Change::Timed { .. });
             if let Change::Unseated(seat) = change {
                 vacated = Some(seat);
             }
@@ -175,7 +175,7 @@ impl Host {
                 (info.status, info.paused, info.abort_reason) =
                     (Status::Aborted, None, Some(reason));
             }
-            Change::Created(_) | Change::Compacted { .. } => {}
+            Change::Created(_) | Change::Compacted { .. } | Change::Timed { .. } => {}
         }
     }
 }

@@ -11,8 +11,8 @@ use axum::{
     routing::get,
 };
 use bastide_protocol::{
-    MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
-    api::{LogEntry, LogPage, Profile, Rated, ServerInfo},
+    Digest, MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
+    api::{Board, LogEntry, LogPage, Profile, Rated, ServerInfo},
     limits::LISTED_MATCHES,
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -32,6 +32,9 @@ pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route("/matches", get(matches))
         .route("/matches/{id}", get(one_match))
         .route("/matches/{id}/log", get(log))
+        .route("/matches/{id}/reel", get(reel))
+        .route("/scenery/{hash}", get(scenery))
+        .route("/best-times/{game}", get(best_times))
         .route("/players", get(players))
         .route("/players/{id}", get(profile))
         .route("/leaderboards/{game}", get(leaderboard))
@@ -49,7 +52,8 @@ async fn metered(
         Ok(()) => next.run(request).await,
         Err(rejection) => Refusal::from(rejection).into_response(),
     };
-    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    let caching = response.headers_mut().entry(header::CACHE_CONTROL);
+    caching.or_insert(HeaderValue::from_static("no-store"));
     response
 }
 
@@ -141,16 +145,51 @@ async fn one_match(
     Ok(Json(info))
 }
 
-async fn log(
-    State(node): Shared,
-    Viewer(viewer): Viewer,
-    Asked(id, reading): Asked<MatchId, Reading>,
-) -> Answer<LogPage> {
+async fn may_replay(
+    node: &Node,
+    id: MatchId,
+    viewer: Option<PlayerId>,
+    reading: &Reading,
+) -> Result<(), Refusal> {
     let info = node.record(id).await?.info;
     admits(&info, viewer, reading.code.as_deref())?;
     if !info.status.is_over() {
         return Err(Reason::Forbidden.because("the log can be read once the match is over").into());
     }
+    Ok(())
+}
+
+async fn reel(
+    State(node): Shared,
+    Viewer(viewer): Viewer,
+    Asked(id, reading): Asked<MatchId, Reading>,
+) -> Result<Vec<u8>, Refusal> {
+    may_replay(&node, id, viewer, &reading).await?;
+    Ok(node.store.reel(id).await?.frames)
+}
+
+async fn scenery(
+    State(node): Shared,
+    Asked(hash, Nothing {}): Asked<Digest, Nothing>,
+) -> Result<impl IntoResponse, Refusal> {
+    let forever = [(header::CACHE_CONTROL, "max-age=31536000, immutable")];
+    Ok((forever, node.scenery(hash).await?))
+}
+
+async fn best_times(
+    State(node): Shared,
+    Asked(game, Nothing {}): Asked<String, Nothing>,
+) -> Answer<Vec<Board>> {
+    node.rules(&game)?;
+    Ok(Json(node.store.boards(&game).await?))
+}
+
+async fn log(
+    State(node): Shared,
+    Viewer(viewer): Viewer,
+    Asked(id, reading): Asked<MatchId, Reading>,
+) -> Answer<LogPage> {
+    may_replay(&node, id, viewer, &reading).await?;
     let stored = node.store.entries(id, reading.after, LOG_PAGE_ENTRIES).await?;
     let (is_full, mut page) =
         (stored.len() == LOG_PAGE_ENTRIES as usize, LogPage { entries: Vec::new(), next: None });

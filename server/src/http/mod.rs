@@ -1,4 +1,4 @@
-//! The TCP side: the pages, the read-only API, the health check and the WebSocket.
+//! The TCP side: the pages, the read-only API, the health check, the metrics and the WebSocket.
 
 mod api;
 mod pages;
@@ -40,6 +40,7 @@ pub(crate) fn serve(
         .fallback_service(get(pages::serve).with_state(Arc::new(pages)))
         .layer(CompressionLayer::new())
         .route("/healthz", get(health))
+        .route("/metrics", get(async |State(node): State<Arc<Node>>| node.pace.report()))
         .route("/ws", get(websocket::upgrade))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         // A private match's code is in its link.

@@ -1,10 +1,13 @@
 //! A connection's requests that need the database, done one after another.
 
-use std::{panic::AssertUnwindSafe, sync::Arc};
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use bastide_protocol::{Reason, Rejection, Reply, Request};
 use futures_util::FutureExt;
-use tokio::sync::mpsc;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, timeout_at},
+};
 
 use super::not_signed_in;
 use crate::{
@@ -13,8 +16,12 @@ use crate::{
     node::Node,
     peer::{Answer, Peer},
     presence::Account,
+    scenery::Upload,
     store::{TokenId, rejection},
 };
+
+/// An upload that has not ended in this time is given up, so that it holds nobody's place.
+const UPLOAD_TIME: Duration = Duration::from_secs(300);
 
 pub(super) struct Errand {
     pub request: Request,
@@ -24,7 +31,21 @@ pub(super) struct Errand {
 
 /// A task apart from its session, so that an errand that has begun is never left half done.
 pub(super) async fn run(node: Arc<Node>, peer: Arc<Peer>, mut queue: mpsc::Receiver<Box<Errand>>) {
-    while let Some(errand) = queue.recv().await.filter(|_| !peer.is_closed()) {
+    let (mut upload, mut deadline) = (None, Instant::now());
+    loop {
+        let errand = if upload.is_some() {
+            timeout_at(deadline, queue.recv()).await
+        } else {
+            Ok(queue.recv().await.inspect(|_| deadline = Instant::now() + UPLOAD_TIME))
+        };
+        let errand = match errand {
+            Ok(Some(errand)) if !peer.is_closed() => errand,
+            Ok(_) => return,
+            Err(_) => {
+                upload = None;
+                continue;
+            }
+        };
         let Errand { request, who, answer } = *errand;
         let shuts_out = matches!(
             request,
@@ -34,8 +55,10 @@ pub(super) async fn run(node: Arc<Node>, peer: Arc<Peer>, mut queue: mpsc::Recei
                 | Request::Ban { .. }
         );
         // A game's code checks the options of a new match, and its panic must fail that alone.
-        let work =
-            Box::pin(AssertUnwindSafe(perform(&node, &peer, who.as_ref(), request)).catch_unwind());
+        let work = Box::pin(
+            AssertUnwindSafe(perform(&node, &peer, who.as_ref(), &mut upload, request))
+                .catch_unwind(),
+        );
         let Ok(outcome) = work.await else { continue };
         let done = outcome.is_ok();
         answer.give(outcome);
@@ -53,6 +76,7 @@ async fn perform(
     node: &Arc<Node>,
     peer: &Arc<Peer>,
     who: Option<&Arc<Account>>,
+    upload: &mut Option<Upload>,
     request: Request,
 ) -> Result<Reply, Rejection> {
     match request {
@@ -61,6 +85,7 @@ async fn perform(
         Request::ListMatches => {
             return node.list_matches(who.map(|who| who.player.id)).await.map(Reply::Matches);
         }
+        Request::Download { scenery, offset } => return node.download(scenery, offset).await,
         _ => {}
     }
     let who = who.ok_or_else(not_signed_in)?;
@@ -68,6 +93,11 @@ async fn perform(
     match request {
         Request::Create(spec) => return node.create(spec, own, None, None).await.map(created),
         Request::Rematch { match_id } => return node.rematch(who, match_id).await,
+        Request::Upload { game, total, offset, bytes } => {
+            return node
+                .upload(upload, own, &game, [total as usize, offset as usize], &bytes)
+                .await;
+        }
         Request::CreateToken { bot } => return node.create_token(who, &bot).await,
         Request::ListTokens => {
             return node.store.bot_tokens(own).await.map(Reply::Tokens).map_err(rejection);

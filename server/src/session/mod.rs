@@ -13,7 +13,7 @@ use errand::Errand;
 use tokio::{sync::mpsc, time::timeout};
 
 use crate::{
-    host::{Action, Order, SeatingAction},
+    host::{Action, Order, SeatingAction, Watcher},
     node::{Node, STOPPING, unavailable},
     peer::{Answer, Peer},
     presence::Account,
@@ -137,6 +137,14 @@ impl Session {
             (Request::Resign { match_id, seat }, Some(who)) => (match_id, leave(who, seat, true)),
             (Request::Unfollow { match_id, seat }, _) => {
                 return self.unfollow(match_id, seat, answer).await;
+            }
+            (Request::Watch { match_id, seat, channel, detail }, _) => {
+                let (peer, channel) = (self.peer.clone(), self.peer.channels.open(channel));
+                (match_id, Action::Watch(Watcher { peer, seat, channel, detail }))
+            }
+            (Request::Unwatch { channel }, _) => {
+                self.peer.channels.close(channel);
+                return answer.give(Ok(Reply::Done));
             }
             (Request::Ping, _) => return answer.give(Ok(Reply::Done)),
             (request, _) if sign_in::changes_account(&request) => {

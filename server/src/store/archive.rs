@@ -1,6 +1,6 @@
 //! The database as the host's own tools use it, whether or not a server is running.
 
-use bastide_protocol::{Body, Digest, Entry, MatchId, MatchInfo, PlayerId, Seq};
+use bastide_protocol::{Body, Digest, Entry, MatchId, MatchInfo, PlayerId, Seq, motion::Reel};
 use serde::de::DeserializeOwned;
 
 use super::{Database, Store, StoreError, column::damaged};
@@ -46,6 +46,16 @@ impl Archive {
             entries.first().is_some_and(|entry| matches!(entry.body, Body::Started { .. }));
         let record = record.filter(|record| started && record.info.status.is_over());
         Ok(MatchLog { entries, seed: record.map(|record| record.seed.reveal()) })
+    }
+
+    /// The movement of a real-time match so far.
+    pub async fn reel(&self, match_id: MatchId) -> Result<Reel, StoreError> {
+        Ok(self.0.reel(match_id).await?)
+    }
+
+    /// The track or map with this hash, if there is one.
+    pub async fn scenery(&self, hash: Digest) -> Result<Option<Vec<u8>>, StoreError> {
+        Ok(self.0.scenery(hash).await?)
     }
 
     /// The member with this name, in any letter case.

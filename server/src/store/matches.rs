@@ -24,7 +24,6 @@ pub(crate) struct Record {
     pub game_version: u32,
     pub forfeit_after: u32,
     pub open_seats: bool,
-    pub fast: bool,
     pub rematch_of: Option<MatchId>,
 }
 
@@ -79,6 +78,7 @@ struct MatchRow {
     abort_reason: Option<String>,
     rematch_of: Option<String>,
     created_at: Time,
+    scenery: Option<String>,
     secret_seed: String,
     code: Option<String>,
     epoch: i64,
@@ -101,6 +101,8 @@ impl MatchRow {
             paused: None,
             abort_reason: self.abort_reason,
             created_at_ms: millis(self.created_at),
+            fast: self.fast,
+            scenery: self.scenery.map(parse).transpose()?,
         };
         Ok(Record {
             info,
@@ -109,7 +111,6 @@ impl MatchRow {
             game_version: self.game_version as u32,
             forfeit_after: self.forfeit_after as u32,
             open_seats: self.open_seats,
-            fast: self.fast,
             rematch_of: self.rematch_of.map(parse).transpose()?,
         })
     }

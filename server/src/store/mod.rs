@@ -1,6 +1,7 @@
 //! Everything that is kept, in Postgres or SQLite.
 
 mod archive;
+mod best_times;
 mod column;
 mod commands;
 mod committer;
@@ -12,6 +13,8 @@ mod open;
 mod players;
 mod query;
 mod ratings;
+mod reels;
+mod sceneries;
 #[cfg(test)]
 mod tests;
 mod write;

@@ -52,6 +52,8 @@ impl Bench {
     fn opening(&self, number: u64, bot: &str) -> [Write; 2] {
         let (id, seed) = (MatchId::from_bits(number), Seed::from_number(number));
         let info = MatchInfo {
+            fast: false,
+            scenery: None,
             id,
             game: "game".into(),
             options: Options::default(),
@@ -92,7 +94,6 @@ impl Bench {
             game_version,
             forfeit_after,
             open_seats: false,
-            fast: false,
             rematch_of: None,
         };
         [Write { changes: vec![Change::Created(record.into())], ..Write::new(id, epoch) }, start]

@@ -5,13 +5,13 @@
 
 use bastide_protocol::{
     Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Standing, Status,
-    Stream, Unrated,
+    Stream, Unrated, motion::Reel,
 };
 use chrono::DateTime;
 use sqlx::types::Json;
 
 use super::{
-    CommandRow, Record,
+    CommandRow, Record, best_times,
     column::{int, now, word},
     db::{Db, Raw},
     ratings,
@@ -25,6 +25,8 @@ pub(crate) struct Write {
     pub epoch: Epoch,
     pub rows: Vec<CommandRow>,
     pub snapshot: Option<Snapshot>,
+    /// The movement up to the snapshot, and its number among this epoch's chunks.
+    pub reel: Option<(u64, Reel)>,
     pub changes: Vec<Change>,
 }
 
@@ -54,16 +56,21 @@ pub(crate) enum Change {
     Compacted {
         upto: Seq,
     },
+    /// The seat has set a time, which may be its player's best.
+    Timed {
+        seat: Seat,
+        time_ms: u32,
+    },
 }
 
 impl Write {
     pub fn new(match_id: MatchId, epoch: Epoch) -> Self {
         let (rows, changes) = (Vec::new(), Vec::new());
-        Self { match_id, stream: Stream::MAIN, epoch, rows, snapshot: None, changes }
+        Self { match_id, stream: Stream::MAIN, epoch, rows, snapshot: None, reel: None, changes }
     }
 
     pub(super) fn only_appends(&self) -> bool {
-        self.snapshot.is_none() && self.changes.is_empty()
+        self.snapshot.is_none() && self.reel.is_none() && self.changes.is_empty()
     }
 
     /// Whether the log has had a new owner since this writer's epoch.
@@ -87,6 +94,12 @@ impl Write {
                        VALUES ($1, $2, $3, $4, $5) ON CONFLICT (match_id, stream)
                        DO UPDATE SET seq = excluded.seq, post = excluded.post, game = excluded.game";
             db.run(sql, &[&id, &stream, &int(seq.0), post, game]).await?;
+        }
+        if let Some((chunk, Reel { frames, steering, .. })) = &self.reel {
+            let sql = "INSERT INTO reels (match_id, stream, epoch, chunk, frames, steering)
+                       VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+            db.run(sql, &[&id, &stream, &int(self.epoch.0), &int(*chunk), frames, steering])
+                .await?;
         }
         for change in &mut self.changes {
             change.apply(db, &id, stream).await?;
@@ -125,6 +138,7 @@ impl Change {
                 let sql = "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
                 db.run(sql, &[id, &stream, &int(upto.0)]).await?;
             }
+            Self::Timed { seat, time_ms } => best_times::offer(db, id, *seat, *time_ms).await?,
         }
         Ok(())
     }
@@ -133,8 +147,9 @@ impl Change {
 async fn create(db: &mut Db, id: &String, record: &Record) -> sqlx::Result<()> {
     let info = &record.info;
     let sql = "INSERT INTO matches (id, game, game_version, status, options, size, open_seats,
-                   creator_id, turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at)
-               VALUES ($1, $2, $3, 'waiting', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+                   creator_id, turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at,
+                   scenery)
+               VALUES ($1, $2, $3, 'waiting', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
                ON CONFLICT (id) DO NOTHING";
     db.run(
         sql,
@@ -149,10 +164,11 @@ async fn create(db: &mut Db, id: &String, record: &Record) -> sqlx::Result<()> {
             &int(info.turn_ms),
             &int(record.forfeit_after),
             &info.code.is_some(),
-            &record.fast,
+            &info.fast,
             &info.unrated.map(word),
             &record.rematch_of.map(|earlier| earlier.to_string()),
             &DateTime::from_timestamp_millis(int(info.created_at_ms)),
+            &info.scenery.map(|hash| hash.to_string()),
         ],
     )
     .await?;

@@ -6,7 +6,7 @@ use axum::http::{StatusCode, header::ORIGIN};
 use bastide_protocol::{ALPN, Encoding, FrameError, Frames, Reason, Rejection, limits};
 use bytes::Bytes;
 use quinn::{
-    Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
+    AckFrequencyConfig, Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
     crypto::rustls::{HandshakeData, QuicServerConfig},
 };
 use quinn_proto::HashedConnectionIdGenerator;
@@ -47,6 +47,14 @@ pub(crate) fn tls(
     Ok(tls)
 }
 
+/// Asks the client to let its acknowledgements ride with its inputs. One that travels alone costs
+/// both ends as much as an input does.
+fn sparing_acks() -> AckFrequencyConfig {
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(4u8.into()).max_ack_delay(Some(Duration::from_millis(70)));
+    acks
+}
+
 pub(crate) fn endpoint(
     socket: std::net::UdpSocket,
     identity: &Arc<Identity>,
@@ -60,7 +68,8 @@ pub(crate) fn endpoint(
         .stream_receive_window(RECEIVE_WINDOW)
         .send_window(SEND_WINDOW)
         .datagram_receive_buffer_size(Some(DATAGRAM_BYTES))
-        .datagram_send_buffer_size(DATAGRAM_BYTES);
+        .datagram_send_buffer_size(DATAGRAM_BYTES)
+        .ack_frequency_config(Some(sparing_acks()));
     let tls = tls(identity, &[ALPN, web_transport_quinn::ALPN.as_bytes()])?;
     let mut server = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     server.transport_config(transport.into());
@@ -130,7 +139,7 @@ async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Link, Failure> {
 
 async fn serve(node: Arc<Node>, Link { session, encoding, streams: (mut send, recv) }: Link) {
     let backlog = node.config.limits.backlog_bytes.get() as usize;
-    let peer = Peer::new(encoding, session.remote_address().ip(), backlog);
+    let peer = Peer::new(encoding, session.remote_address().ip(), Some(session.clone()), backlog);
     let commands = async {
         while let Some(frames) = peer.take(Class::Command).await {
             send.write_chunk(frames.into()).await.ok()?;
@@ -148,9 +157,16 @@ async fn serve(node: Arc<Node>, Link { session, encoding, streams: (mut send, re
             frames = peer.take(Class::Message).await?;
         }
     };
+    let datagrams = async {
+        while let Ok(datagram) = session.read_datagram().await {
+            peer.channels.deliver(datagram);
+        }
+        std::future::pending().await
+    };
     let writing = async {
         tokio::select! {
             biased;
+            () = datagrams => {}
             _ = commands => {}
             Some(()) = messages => {}
         }

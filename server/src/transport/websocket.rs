@@ -1,4 +1,5 @@
-//! WebSocket, for pages that have no WebTransport and for scripts: a JSON message in each frame.
+//! WebSocket, for pages that have no WebTransport and for scripts: a JSON message in each text
+//! frame, and a datagram in each binary one.
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -48,8 +49,9 @@ pub(crate) async fn upgrade(
     Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
         let backlog = node.config.limits.backlog_bytes.get() as usize;
         let (peer, (sink, stream)) =
-            (Peer::new(Encoding::Json, address.ip(), backlog), socket.split());
-        session::run(node, peer.clone(), stream, async { drop(write(&peer, sink).await) }).await;
+            (Peer::new(Encoding::Json, address.ip(), None, backlog), socket.split());
+        let incoming = Socket { stream, peer: peer.clone() };
+        session::run(node, peer.clone(), incoming, async { drop(write(&peer, sink).await) }).await;
         drop(door);
     }))
 }
@@ -57,13 +59,14 @@ pub(crate) async fn upgrade(
 async fn write(peer: &Peer, mut sink: SplitSink<WebSocket, Message>) -> Result<(), axum::Error> {
     let mut pings = interval_at(Instant::now() + PING, PING);
     loop {
-        let bytes = tokio::select! {
+        let (bytes, is_text) = tokio::select! {
             biased;
             commands = peer.take(Class::Command) => match commands {
-                Some(bytes) => bytes,
+                Some(bytes) => (bytes, true),
                 None => return sink.close().await,
             },
-            Some(bytes) = peer.take(Class::Message) => bytes,
+            Some(bytes) = peer.take(Class::Direct) => (bytes, false),
+            Some(bytes) = peer.take(Class::Message) => (bytes, true),
             _ = pings.tick() => {
                 sink.send(Message::Ping(Bytes::new())).await?;
                 continue;
@@ -72,17 +75,31 @@ async fn write(peer: &Peer, mut sink: SplitSink<WebSocket, Message>) -> Result<(
         let mut frames = Frames::new(usize::MAX);
         frames.handle_bytes(&bytes);
         while let Some(message) = frames.poll().map_err(axum::Error::new)? {
-            sink.feed(Message::Text(message.try_into().map_err(axum::Error::new)?)).await?;
+            sink.feed(match is_text {
+                true => Message::Text(message.try_into().map_err(axum::Error::new)?),
+                false => Message::Binary(message),
+            })
+            .await?;
         }
         sink.flush().await?;
     }
 }
 
-impl Incoming for SplitStream<WebSocket> {
+struct Socket {
+    stream: SplitStream<WebSocket>,
+    peer: Arc<Peer>,
+}
+
+impl Incoming for Socket {
     async fn next(&mut self) -> Result<Option<Bytes>, Rejection> {
         loop {
-            return match timeout(IDLE, StreamExt::next(self)).await {
+            return match timeout(IDLE, self.stream.next()).await {
                 Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
+                Ok(Some(Ok(Message::Binary(datagram)))) => {
+                    self.peer.channels.deliver(datagram);
+                    tokio::task::coop::consume_budget().await;
+                    continue;
+                }
                 Ok(Some(Ok(Message::Close(_))) | None) | Err(_) => Ok(None),
                 Ok(Some(Ok(message))) => Ok(Some(message.into_data())),
                 Ok(Some(Err(error))) => {

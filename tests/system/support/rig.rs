@@ -4,6 +4,7 @@ use std::{ops::Deref, time::Duration};
 
 use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, Link, Table, Trust};
+use bastide_motocross::Motocross;
 use bastide_protocol::{
     BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, test_game::Well,
 };
@@ -56,7 +57,8 @@ pub struct Duel {
 async fn serve(config: &Config, db: &Db) -> Server {
     let index = ("index.html".to_string(), bytes::Bytes::from("<title>Bastide</title>"));
     let builder = Server::builder(config.clone(), db.data()).pages([index]);
-    builder.game::<Carcassonne>().game::<Well>().start().await.unwrap()
+    let builder = builder.game::<Carcassonne>().game::<Well>();
+    builder.real_time::<Motocross>(Default::default()).start().await.unwrap()
 }
 
 impl Rig {

@@ -1,4 +1,5 @@
 import { useSignal } from "@preact/signals";
+import { findGame } from "../games/catalogue";
 import type { MatchId, MatchInfo, PlayerId } from "../generated/protocol";
 import { RatingChange } from "../match/result";
 import { fetchMatches } from "../net/api";
@@ -45,12 +46,13 @@ function Outcome({ info, id }: { info: MatchInfo; id: PlayerId }) {
   if (!own || own.rank === null) return <span class="outcome quiet">{info.status}</span>;
   const tied = info.seats.filter(({ rank }) => rank === own.rank).length > 1;
   const place = info.seats.length > 2 ? ordinal(own.rank) : "Lost";
+  const first = info.seats.length === 1 ? "Alone" : tied ? "Tied" : "Won";
   return (
     <span class="outcome">
       <span>
-        <strong>{own.rank > 1 ? place : tied ? "Tied" : "Won"}</strong> <RatingChange {...own} />
+        <strong>{own.rank > 1 ? place : first}</strong> <RatingChange {...own} />
       </span>
-      <small class="quiet">{info.seats.map(({ score }) => score).join(" – ")}</small>
+      <small class="quiet">{findGame(info.game)?.outcome(info, own)}</small>
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import type { ComponentType } from "preact";
+import type { MatchInfo, Occupant, Options } from "../generated/protocol";
 import type { MatchFeed } from "../state/feed";
 
 /** All that the site knows of a game. A new one is one of these and a line in `catalogue.ts`. */
@@ -9,6 +10,14 @@ export interface Game {
   tagline: string;
   /** The match options that people may set. */
   options: OptionField[];
+  /** The sizes of match on offer, of those that the server allows. */
+  sizes: number[];
+  /** The size of a match against all the house's bots at once, if the game is good for one. */
+  crowd?: number;
+  /** The scores of a finished match in brief, as they stand in `own`'s history. */
+  outcome(info: MatchInfo, own: Occupant): string;
+  /** If it keeps best times: what they are called, and what a board of them was set on. */
+  records?: { title: string; board(options: Options): string };
   /** A picture for the lobby. */
   Cover: ComponentType;
   /** Loaded on first use, so that nobody pays for a game that they do not play. */
@@ -22,4 +31,8 @@ export interface OptionField {
   key: string;
   label: string;
   choices: { value: string | number | boolean; label: string }[];
+  /** The label of one more choice, for which a whole number is typed. It is sent as text. */
+  numbered?: string;
+  /** Whether it is asked in the lobby, and named in lists even when it is the default. */
+  prominent?: boolean;
 }

@@ -5,11 +5,12 @@ import { Choice } from "../widgets/choice";
 import { Dialog } from "../widgets/dialog";
 import { Form } from "../widgets/form";
 import { formatDuration, formatRating } from "../widgets/format";
+import { OptionChoice } from "./option-choice";
 import { createMatch } from "./seating";
 
 const CLOCKS_MS = [30_000, 60_000, 120_000, 300_000, 86_400_000];
 const DEFAULT_CLOCK_MS = 120_000;
-const MOST_SEATS_OFFERED = 8;
+const MIXED = "mixed";
 
 const ACCESS = [
   { value: false, label: "Anyone" },
@@ -25,18 +26,17 @@ interface Props {
 
 export function CreateDialog({ game, hosted, bots, close }: Props) {
   const { min, max } = hosted.seating;
-  const [seats, setSeats] = useState(min);
+  const [seats, setSeats] = useState(Math.max(min, Math.min(game.crowd ?? min, max)));
   const [turnMs, setTurnMs] = useState(DEFAULT_CLOCK_MS);
   const [options, setOptions] = useState(hosted.options);
   const [hidden, setHidden] = useState(false);
-  const sizes = Array.from(
-    { length: Math.min(max - min + 1, MOST_SEATS_OFFERED) },
-    (_, i) => min + i,
-  );
+  const sizes = game.sizes.filter((size) => size >= min && size <= max);
+  const house = bots.filter(({ player }) => player.kind === "house_bot");
   const create = (field: (name: string) => string) => {
-    const bot = bots.find(({ player }) => String(player.id) === field("bot"));
-    const plan = { game: game.name, seats, options, turn_ms: turnMs, private: hidden };
-    return createMatch(plan, bot?.player ?? null);
+    const named = bots.filter(({ player }) => String(player.id) === field("bot"));
+    const opponents = (field("bot") === MIXED ? house : named).map(({ player }) => player);
+    const turn_ms = hosted.real_time ? null : turnMs;
+    return createMatch({ game: game.name, seats, options, turn_ms, private: hidden }, opponents);
   };
   return (
     <Dialog title={`A match of ${game.title}`} close={close}>
@@ -47,26 +47,25 @@ export function CreateDialog({ game, hosted, bots, close }: Props) {
           value={seats}
           choose={setSeats}
         />
-        <Choice
-          label="Time for a turn"
-          choices={CLOCKS_MS.map((value) => ({ value, label: formatDuration(value) }))}
-          value={turnMs}
-          choose={setTurnMs}
-        />
-        {game.options.map(({ key, label, choices }) => (
+        {!hosted.real_time && (
           <Choice
-            key={key}
-            label={label}
-            choices={choices}
-            value={options[key]}
-            choose={(value) => setOptions({ ...options, [key]: value })}
+            label="Time for a turn"
+            choices={CLOCKS_MS.map((value) => ({ value, label: formatDuration(value) }))}
+            value={turnMs}
+            choose={setTurnMs}
           />
+        )}
+        {game.options.map((field) => (
+          <OptionChoice key={field.key} field={field} options={options} change={setOptions} />
         ))}
         <Choice label="Who may join and watch" choices={ACCESS} value={hidden} choose={setHidden} />
         <label class="field">
           <span>Empty seats</span>
           <select name="bot">
             <option value="">Wait for people</option>
+            {house.length > 1 && seats > 2 && (
+              <option value={MIXED}>Fill with a mix of bots</option>
+            )}
             {bots.map(({ player, rating }) => (
               <option key={player.id} value={player.id}>
                 Fill with {player.name} ({formatRating(rating)})

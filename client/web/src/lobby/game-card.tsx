@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
+import { hosting } from "../games/catalogue";
 import type { Game } from "../games/game";
-import type { OnlineBot } from "../generated/protocol";
-import { server } from "../state/client";
+import type { OnlineBot, Options } from "../generated/protocol";
 import { Action } from "../widgets/action";
-import { formatRating } from "../widgets/format";
+import { count, formatRating } from "../widgets/format";
 import { CreateDialog } from "./create-dialog";
+import { OptionChoice } from "./option-choice";
 import { createMatch, quickMatch } from "./seating";
 
 const BOTS_SHOWN = 3;
@@ -12,8 +13,12 @@ const BOTS_SHOWN = 3;
 /** The ways to start a match of one game. */
 export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const [creating, setCreating] = useState(false);
-  const hosted = server.value?.games.find(({ name }) => name === game.name);
+  const [chosen, setChosen] = useState<Options>({});
+  const hosted = hosting(game.name);
+  const options = { ...hosted?.options, ...chosen };
+  const plan = { game: game.name, options };
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
+  const { crowd } = game;
   return (
     <section class="game-card">
       <div class="cover">
@@ -22,26 +27,46 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
       <div class="ways">
         <h1>{game.title}</h1>
         <p class="quiet">{game.tagline}</p>
+        {game.options.map(
+          (field) =>
+            field.prominent && (
+              <OptionChoice key={field.key} field={field} options={options} change={setChosen} />
+            ),
+        )}
         <h2>Play a bot</h2>
         <div class="offers">
           {house.map(({ player, rating }) => (
-            <Action
-              key={player.id}
-              class="primary"
-              run={() => createMatch({ game: game.name }, player)}
-            >
+            <Action key={player.id} class="primary" run={() => createMatch(plan, [player])}>
               <bdi>{player.name}</bdi>
               <small>rated {formatRating(rating)}</small>
             </Action>
           ))}
+          {crowd && house.length > 0 && (
+            <Action
+              class="primary"
+              run={() =>
+                createMatch(
+                  { ...plan, seats: crowd },
+                  house.map(({ player }) => player),
+                )
+              }
+            >
+              Full field <small>{count(crowd - 1, "bot")}</small>
+            </Action>
+          )}
           {house.length === 0 && <p class="quiet pending">None of the host's bots is online.</p>}
+          {hosted?.seating.min === 1 && (
+            <Action run={() => createMatch({ ...plan, seats: 1 }, [])}>
+              Practise <small>alone</small>
+            </Action>
+          )}
         </div>
         <h2>Play people</h2>
         <div class="offers">
           <Action run={() => quickMatch(game.name)}>
             Quick match <small>by rating</small>
           </Action>
-          <Action run={() => createMatch({ game: game.name, private: true }, null)}>
+          <Action run={() => createMatch({ ...plan, private: true }, [])}>
             Play a friend <small>by a link</small>
           </Action>
           <Action run={() => setCreating(true)}>
@@ -50,7 +75,12 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
         </div>
       </div>
       {creating && hosted && (
-        <CreateDialog game={game} hosted={hosted} bots={bots} close={() => setCreating(false)} />
+        <CreateDialog
+          game={game}
+          hosted={{ ...hosted, options }}
+          bots={bots}
+          close={() => setCreating(false)}
+        />
       )}
     </section>
   );

@@ -15,7 +15,7 @@ export function QueueBanner({ game, sinceMs, offer }: Wait) {
         <span role="timer">{formatClock(waitedMs)}</span>
       </span>
       {offer && (
-        <Action class="small primary" run={() => createMatch({ game }, offer.player)}>
+        <Action class="small primary" run={() => createMatch({ game }, [offer.player])}>
           Play <bdi>{offer.player.name}</bdi> ({formatRating(offer.rating)}) instead
         </Action>
       )}

@@ -10,8 +10,8 @@ import { announce } from "../widgets/toasts";
 
 export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
 
-/** Makes a match and takes its first seat. `opponent` is asked to take all the others. */
-export async function createMatch(plan: Plan, opponent: Player | null): Promise<void> {
+/** Makes a match and takes its first seat. `opponents` are asked to take the others, by turns. */
+export async function createMatch(plan: Plan, opponents: Player[]): Promise<void> {
   await account.require();
   await queue.leave();
   const defaults = {
@@ -21,13 +21,16 @@ export async function createMatch(plan: Plan, opponent: Player | null): Promise<
     private: false,
     seed: null,
     fast: false,
+    scenery: null,
   };
   const spec = { ...defaults, ...plan };
   const { match_id, code } = await connection.get("created", { create: spec });
   await connection.ask({ join: { match_id, seat: 0, code } });
   try {
-    for (let seat = 1; opponent && seat < spec.seats; seat++)
-      await invite(match_id, opponent, seat);
+    for (let seat = 1; seat < spec.seats; seat++) {
+      const opponent = opponents[(seat - 1) % opponents.length];
+      if (opponent) await invite(match_id, opponent, seat);
+    }
   } finally {
     // The waiting room can invite again, or cancel.
     navigate(matchPath(match_id, code));

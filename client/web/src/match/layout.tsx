@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import type { Seat } from "../generated/protocol";
 import { account, connection } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { Action } from "../widgets/action";
@@ -21,12 +22,14 @@ interface Props {
   tabs: Tab[];
   /** Holds the result back while the game is still showing how it came about. */
   suspense: boolean;
+  /** Words a seat's score in the result, where the bare number would not do. */
+  score?(seat: Seat): string;
   /** The game itself. */
   children: ComponentChildren;
 }
 
 /** A game's screen amid all that every match has: notices, the result, chat and the ways out. */
-export function MatchLayout({ feed, seats, tabs, suspense, children }: Props) {
+export function MatchLayout({ feed, seats, tabs, suspense, score, children }: Props) {
   const info = feed.info.value;
   if (!info) return null;
   const seat = feed.seat.value;
@@ -40,7 +43,9 @@ export function MatchLayout({ feed, seats, tabs, suspense, children }: Props) {
       <div class="stage">{children}</div>
       <aside class="match-side">
         <Notices info={info} />
-        {info.status === "finished" && !suspense && <Result info={info} seat={seat} />}
+        {info.status === "finished" && !suspense && (
+          <Result info={info} seat={seat} score={score} />
+        )}
         <Panels feed={feed} tabs={tabs} />
         <footer>
           <LinkQuality />

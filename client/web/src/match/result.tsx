@@ -5,8 +5,15 @@ import { Action } from "../widgets/action";
 import { ordinal } from "../widgets/format";
 import { SeatName } from "../widgets/seat";
 
+interface Props {
+  info: MatchInfo;
+  seat: Seat | null;
+  /** Words a seat's score, where the bare number would not do. */
+  score?(seat: Seat): string;
+}
+
 /** How a finished match came out, and the way to another. */
-export function Result({ info, seat }: { info: MatchInfo; seat: Seat | null }) {
+export function Result({ info, seat, score }: Props) {
   const ranked = info.seats.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
   return (
     <section class="result" aria-label="Result">
@@ -21,7 +28,7 @@ export function Result({ info, seat }: { info: MatchInfo; seat: Seat | null }) {
                 rating <RatingChange {...occupant} />
               </small>
             )}
-            <strong>{occupant.score}</strong>
+            <strong>{score?.(occupant.seat) ?? occupant.score}</strong>
           </li>
         ))}
       </ol>
@@ -41,6 +48,7 @@ export function Result({ info, seat }: { info: MatchInfo; seat: Seat | null }) {
 
 function headline({ seats }: MatchInfo, seat: Seat | null) {
   const [winner, ...others] = seats.filter(({ rank }) => rank === 1);
+  if (seats.length === 1) return "Practice is over";
   if (!winner || others.length > 0) return "A tie for first place";
   if (winner.seat === seat) return "You win";
   return (

@@ -1,4 +1,6 @@
 import type {
+  Board,
+  Digest,
   LogEntry,
   LogPage,
   MatchId,
@@ -12,22 +14,33 @@ import type {
 import { Refusal } from "./refusal";
 
 const TIMEOUT_MS = 10_000;
+const DOWNLOAD_TIMEOUT_MS = 120_000;
 
 type Query = Record<string, string | number | null>;
 
 async function get<T>(path: string, query: Query = {}, token: string | null = null): Promise<T> {
+  const response = await request(path, query, {
+    cache: "no-store",
+    headers: token ? { Authorization: `Bearer ${token}` } : {},
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  return response.json();
+}
+
+async function download(path: string, query: Query = {}): Promise<Uint8Array> {
+  const response = await request(path, query, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+async function request(path: string, query: Query, init: RequestInit): Promise<Response> {
   const url = new URL(`/api/${path}`, location.origin);
   for (const [key, value] of Object.entries(query)) {
     if (value !== null) url.searchParams.set(key, String(value));
   }
-  const response = await fetch(url, {
-    cache: "no-store",
-    headers: token ? { Authorization: `Bearer ${token}` } : {},
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch(() => {
+  const response = await fetch(url, init).catch(() => {
     throw new Error("The server cannot be reached.");
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response;
   // A proxy in front of the server has error pages of its own.
   const rejection = await response.json().catch(() => null);
   throw rejection?.reason
@@ -39,6 +52,12 @@ export const fetchServer = () => get<ServerInfo>("server");
 export const fetchProfile = (id: PlayerId) => get<Profile>(`players/${id}`);
 export const fetchPlayers = (name: string) => get<Player[]>("players", { name });
 export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${game}`);
+export const fetchBestTimes = (game: string) => get<Board[]>(`best-times/${game}`);
+export const fetchScenery = (hash: Digest) => download(`scenery/${hash}`);
+
+/** What a spectator saw of a real-time match that is over. */
+export const fetchReel = (id: MatchId, code: string | null) =>
+  download(`matches/${id}/reel`, { code });
 
 /** Matches, newest first. The token adds its owner's private ones. */
 export const fetchMatches = (query: Query, token: string | null = null) =>

@@ -1,10 +1,11 @@
 import type { ClientMessage, Reply, Request, ServerMessage } from "../generated/protocol";
 import { Refusal } from "./refusal";
-import type { Transport } from "./transport";
+import type { Datagram, Transport } from "./transport";
 
 const PROTOCOL_VERSION = 1;
 const PING_EVERY_MS = 3000;
 const PING_TIMEOUT_MS = 7000;
+const CHANNELS = 256;
 
 interface Pending {
   resolve(reply: Reply): void;
@@ -22,7 +23,9 @@ export class Link {
   /** Settles at the end, with the server's goodbye if it said one. */
   readonly ended: Promise<Refusal | null>;
   private readonly pending = new Map<number, Pending>();
+  private readonly channels = new Map<number, (bytes: Datagram) => void>();
   private nextId = 1;
+  private nextChannel = 0;
   private open = true;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private announceEnd: (goodbye: Refusal | null) => void = () => {};
@@ -34,7 +37,9 @@ export class Link {
     this.ended = new Promise((resolve) => {
       this.announceEnd = resolve;
     });
-    transport.listen((text) => this.receive(JSON.parse(text))).then(() => this.close());
+    const receive = (text: string) => this.receive(JSON.parse(text));
+    const route = (bytes: Datagram) => this.channels.get(bytes[0] ?? -1)?.(bytes);
+    transport.listen(receive, route).then(() => this.close());
     this.send({ hello: { min_version: PROTOCOL_VERSION, max_version: PROTOCOL_VERSION } });
     this.ping();
   }
@@ -48,6 +53,16 @@ export class Link {
     });
   }
 
+  /**
+   * Picks a channel for a watch, and hands `receive` its datagrams until it is freed. Channels come
+   * in turn, so that a late datagram is not taken for one of the next watch.
+   */
+  openChannel(receive: (bytes: Datagram) => void): { channel: number; free(): void } {
+    const channel = this.nextChannel++ % CHANNELS;
+    this.channels.set(channel, receive);
+    return { channel, free: () => this.channels.delete(channel) };
+  }
+
   /** Ends at once: a dead transport may take minutes to notice by itself. */
   close(goodbye: Refusal | null = null): void {
     if (!this.open) return;
@@ -56,6 +71,7 @@ export class Link {
     this.transport.close();
     for (const { reject } of this.pending.values()) reject(goodbye ?? lost());
     this.pending.clear();
+    this.channels.clear();
     this.announceEnd(goodbye);
   }
 

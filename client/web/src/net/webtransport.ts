@@ -1,8 +1,12 @@
 import { within } from "./deadline";
 import { FrameReader, frame } from "./frames";
-import type { Transport } from "./transport";
+import type { Datagram, Transport } from "./transport";
 
 type Bytes = ReadableStream<Uint8Array>;
+
+/** Chromium keeps one unread datagram unless told, and several come while a picture is drawn. */
+const UNREAD_DATAGRAMS = 32;
+const UNSENT_DATAGRAM_MS = 200;
 
 export async function openWebTransport(hashes: string[], timeoutMs: number): Promise<Transport> {
   // `localhost` may resolve to ::1, and UDP would not go on to try 127.0.0.1.
@@ -18,18 +22,31 @@ export async function openWebTransport(hashes: string[], timeoutMs: number): Pro
   const opening = link.ready.then(() => link.createBidirectionalStream());
   const commands = await within(timeoutMs, opening, close);
   const writer = commands.writable.getWriter();
+  const { datagrams } = link;
+  datagrams.incomingHighWaterMark = UNREAD_DATAGRAMS;
+  datagrams.outgoingMaxAge = UNSENT_DATAGRAM_MS;
+  const datagramWriter = outlet(datagrams).getWriter();
   return {
     name: "WebTransport",
     send(text) {
       writer.write(frame(text)).catch(close);
     },
-    async listen(receive) {
+    sendDatagram(bytes) {
+      datagramWriter.write(bytes).catch(() => {});
+    },
+    async listen(receive, receiveDatagram) {
+      drain<Datagram>(datagrams.readable, receiveDatagram).catch(() => {});
       const readMail = (stream: Bytes) => readFrames(stream, receive).catch(() => {});
       drain<Bytes>(link.incomingUnidirectionalStreams, readMail).catch(() => {});
       await readFrames(commands.readable, receive).catch(close);
     },
     close,
   };
+}
+
+/** Browsers follow different drafts of the standard here. */
+function outlet(datagrams: { writable: WritableStream; createWritable?(): WritableStream }) {
+  return datagrams.createWritable?.() ?? datagrams.writable;
 }
 
 function readFrames(stream: Bytes, receive: (text: string) => void): Promise<void> {

@@ -1,9 +1,9 @@
-import { useState } from "preact/hooks";
-import { playable } from "../games/catalogue";
+import { chosenGame } from "../games/catalogue";
 import type { Game } from "../games/game";
 import type { Rated } from "../generated/protocol";
-import { fetchLeaderboard } from "../net/api";
+import { fetchBestTimes, fetchLeaderboard } from "../net/api";
 import { account } from "../state/client";
+import { BestTimes } from "../widgets/best-times";
 import { formatRating } from "../widgets/format";
 import { GameChoice } from "../widgets/game-choice";
 import { Loaded, useLoading } from "../widgets/loading";
@@ -13,21 +13,48 @@ import { useTitle } from "../widgets/title";
 
 export function LeaderboardPage() {
   useTitle("Leaderboard");
-  const [chosen, choose] = useState<Game | null>(null);
-  const game = chosen ?? playable.value[0];
-  const leaders = useLoading(async () => (game ? fetchLeaderboard(game.name) : []), [game]);
+  const game = chosenGame.value;
   return (
     <main class="page narrow">
-      {game && <GameChoice game={game} choose={choose} />}
-      <section class="card">
-        <h1>{game?.title} leaderboard</h1>
-        <Loaded from={leaders}>{(all) => <Leaders leaders={all} />}</Loaded>
-      </section>
+      <GameChoice />
+      {game && <Boards key={game.name} game={game} />}
       <section class="card">
         <h2>Find a player</h2>
         <PlayerSearch />
       </section>
     </main>
+  );
+}
+
+function Boards({ game: { name, title, records } }: { game: Game }) {
+  const leaders = useLoading(() => fetchLeaderboard(name), []);
+  const boards = useLoading(async () => (records ? fetchBestTimes(name) : []), []);
+  return (
+    <>
+      <section class="card">
+        <h1>{title} leaderboard</h1>
+        <Loaded from={leaders}>{(all) => <Leaders leaders={all} />}</Loaded>
+      </section>
+      {records && (
+        <section class="card" aria-label={records.title}>
+          <h2>{records.title}</h2>
+          {boards.value?.length === 0 && <p class="empty">Nobody has set a time yet.</p>}
+          <Loaded from={boards}>
+            {(all) =>
+              all.map(({ scenery, options, uploaded, times }) => (
+                <div key={scenery}>
+                  <h3>
+                    <bdi class="user-text">{records.board(options)}</bdi>{" "}
+                    {uploaded && <span class="tag">uploaded</span>}
+                  </h3>
+                  <BestTimes times={times} />
+                </div>
+              ))
+            }
+          </Loaded>
+        </section>
+      )}
+    </>
   );
 }
 

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
-import { playable } from "../games/catalogue";
+import { chosenGame } from "../games/catalogue";
 import type { Game } from "../games/game";
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
 import { GameCard } from "../lobby/game-card";
@@ -18,13 +17,12 @@ import { useTitle } from "../widgets/title";
 
 export function LobbyPage() {
   useTitle(null);
-  const [chosen, choose] = useState<Game | null>(null);
-  const game = chosen ?? playable.value[0];
+  const game = chosenGame.value;
   return (
     <main class="page">
       {game ? (
         <>
-          <GameChoice game={game} choose={choose} />
+          <GameChoice />
           <Lobby game={game} />
         </>
       ) : (
@@ -65,7 +63,7 @@ function Lobby({ game }: { game: Game }) {
           <MatchList matches={own} end={opener("Resume", "button primary")} />
         </section>
       )}
-      <GameCard game={game} bots={bots} />
+      <GameCard key={game.name} game={game} bots={bots} />
       <div class="columns">
         <div>
           <section class="card" aria-label="Open matches">
@@ -102,7 +100,7 @@ function BotsOnline({ bots }: { bots: OnlineBot[] }) {
         {bots.map(({ game, player, rating }) => (
           <li key={player.id}>
             <PlayerLink player={player} rating={rating} />
-            <Action class="small" run={() => createMatch({ game }, player)}>
+            <Action class="small" run={() => createMatch({ game }, [player])}>
               Challenge
             </Action>
           </li>

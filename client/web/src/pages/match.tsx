@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { findGame, gameTitle } from "../games/catalogue";
+import { findGame, gameTitle, hosting } from "../games/catalogue";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { Notices } from "../match/notices";
 import { WaitingRoom } from "../match/waiting-room";
@@ -14,7 +14,8 @@ export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
   const feed = useMemo(() => new MatchFeed(connection, account.player, id, code), [id, code]);
   useLayoutEffect(() => feed.start(), [feed]);
   const [info, refusal] = [feed.info.value, feed.refusal.value];
-  useTitle(feed.due.value ? "Your turn" : info && gameTitle(info.game));
+  const turn = info && feed.due.value && !hosting(info.game)?.real_time;
+  useTitle(turn ? "Your turn" : info && gameTitle(info.game));
 
   if (refusal?.reason === "code_needed") {
     return (

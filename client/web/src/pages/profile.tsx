@@ -96,7 +96,7 @@ function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
           <Action
             key={name}
             class="primary"
-            run={() => createMatch({ game: name, private: true }, player)}
+            run={() => createMatch({ game: name, private: true }, [player])}
           >
             Challenge at {title}
           </Action>

@@ -11,6 +11,7 @@ import type {
   Update,
 } from "../generated/protocol";
 import type { Connection } from "../net/connection";
+import type { Link } from "../net/link";
 import { Refusal } from "../net/refusal";
 
 const CHAT_LINES = 200;
@@ -40,6 +41,8 @@ export class MatchFeed {
   readonly chat = signal<ChatLine[]>([]);
   /** Why the match cannot be followed. */
   readonly refusal = signal<Refusal | null>(null);
+  /** The link and the seat from which the match is being followed just now. */
+  readonly following = signal<{ link: Link; seat: Seat | null } | null>(null);
   readonly seat: ReadonlySignal<Seat | null>;
   /** The clock of the player's own seat, while the match waits for it. */
   readonly due = computed(() =>
@@ -71,11 +74,13 @@ export class MatchFeed {
       link.ask({ follow: untracked(() => this.resumption(seat)) }).then(
         () => {
           this.refusal.value = null;
+          if (wanted) this.following.value = { link, seat };
         },
         (error) => wanted && this.refused(error),
       );
       return () => {
         wanted = false;
+        this.following.value = null;
         link.ask({ unfollow: { match_id: this.id, seat } }).catch(() => {});
       };
     });

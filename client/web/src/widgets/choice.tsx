@@ -1,12 +1,16 @@
+import type { ComponentChildren } from "preact";
+
 interface Props<T> {
   label: string;
   choices: { value: T; label: string }[];
   value: T;
   choose(value: T): void;
+  /** Stands after the choices. */
+  children?: ComponentChildren;
 }
 
 /** One of a few values, all in sight. */
-export function Choice<T>({ label, choices, value, choose }: Props<T>) {
+export function Choice<T>({ label, choices, value, choose, children }: Props<T>) {
   return (
     <fieldset class="choice">
       <legend>{label}</legend>
@@ -21,6 +25,7 @@ export function Choice<T>({ label, choices, value, choose }: Props<T>) {
             {choice.label}
           </button>
         ))}
+        {children}
       </div>
     </fieldset>
   );

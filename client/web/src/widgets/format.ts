@@ -29,6 +29,20 @@ export function formatClock(ms: number): string {
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** A time as on a timing board. It rounds down, to `digits` of a second. */
+export function formatTime(ms: number, digits = 2): string {
+  const units = Math.floor(Math.max(ms, 0) / 10 ** (3 - digits));
+  const minute = 60 * 10 ** digits;
+  const seconds = ((units % minute) / 10 ** digits).toFixed(digits);
+  return `${Math.floor(units / minute)}:${seconds.padStart(digits ? digits + 3 : 2, "0")}`;
+}
+
+/** A difference of times, with its sign. */
+export function formatGap(ms: number): string {
+  const size = Math.abs(ms);
+  return (ms < 0 ? "−" : "+") + (size < MINUTE_MS ? (size / 1000).toFixed(2) : formatTime(size));
+}
+
 export function formatDate(atMs: number): string {
   return new Date(atMs).toLocaleDateString("en-GB", { dateStyle: "medium" });
 }

@@ -1,11 +1,23 @@
-import { playable } from "../games/catalogue";
-import type { Game } from "../games/game";
-import { Choice } from "./choice";
+import { chooseGame, chosenGame, playable } from "../games/catalogue";
 
 /** Shown only where there is more than one game to choose from. */
-export function GameChoice({ game, choose }: { game: Game; choose(game: Game): void }) {
-  const choices = playable.value.map((value) => ({ value, label: value.title }));
+export function GameChoice() {
+  if (playable.value.length < 2) return null;
   return (
-    choices.length > 1 && <Choice label="Game" choices={choices} value={game} choose={choose} />
+    <nav class="game-choice" aria-label="Games">
+      {playable.value.map((game) => (
+        <button
+          key={game.name}
+          type="button"
+          aria-pressed={game === chosenGame.value}
+          onClick={() => chooseGame(game)}
+        >
+          <span class="cover">
+            <game.Cover />
+          </span>
+          {game.title}
+        </button>
+      ))}
+    </nav>
   );
 }

@@ -6,6 +6,7 @@ const ICONS = {
   letter: "M3 6h18v13H3zM3 7l9 7 9-7",
   minus: "M5 12h14",
   moon: "M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z",
+  network: "M3 12h4l3-7 4 14 3-7h4",
   next: "M9 5l8 7-8 7",
   pause: "M8 5v14M16 5v14",
   play: "M7 5l12 7-12 7z",

@@ -1,23 +1,26 @@
 import type { ComponentChildren } from "preact";
-import { findGame, gameTitle } from "../games/catalogue";
+import { findGame, gameTitle, hosting } from "../games/catalogue";
 import type { MatchInfo } from "../generated/protocol";
-import { server } from "../state/client";
 import { matchPath } from "../state/route";
 import { formatAge, formatDuration } from "./format";
 import { PlayerName } from "./player-name";
 
+const NAMES_SHOWN = 6;
+
 /** The game, the clock, and whatever is out of the ordinary. */
 export function describeMatch(info: MatchInfo): string {
-  const defaults = server.value?.games.find(({ name }) => name === info.game)?.options;
+  const hosted = hosting(info.game);
   const unusual = (findGame(info.game)?.options ?? [])
-    .filter(({ key }) => defaults && info.options[key] !== defaults[key])
+    .filter(
+      ({ key, prominent }) => prominent || (hosted && info.options[key] !== hosted.options[key]),
+    )
     .map(({ key, label, choices }) => {
       const chosen = choices.find(({ value }) => value === info.options[key]);
       return `${label}: ${chosen?.label ?? info.options[key]}`.toLowerCase();
     });
   return [
     gameTitle(info.game),
-    `${formatDuration(info.turn_ms)} a turn`,
+    ...(hosted?.real_time ? [] : [`${formatDuration(info.turn_ms)} a turn`]),
     ...unusual,
     ...(info.code === null ? [] : ["private"]),
     ...(info.unrated === null ? [] : ["unrated"]),
@@ -37,9 +40,12 @@ export function MatchList({ matches, end }: Props) {
         <li key={info.id}>
           <a class="match-row" href={matchPath(info.id, info.code)}>
             <span class="versus">
-              {info.seats.map(({ seat, player, rating }) => (
+              {info.seats.slice(0, NAMES_SHOWN).map(({ seat, player, rating }) => (
                 <PlayerName key={seat} player={player} rating={rating} />
               ))}
+              {info.seats.length > NAMES_SHOWN && (
+                <span class="quiet">and {info.seats.length - NAMES_SHOWN} more</span>
+              )}
               {info.status === "waiting" && (
                 <span class="quiet">
                   {info.seats.length} of {info.size} seated

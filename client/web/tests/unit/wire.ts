@@ -1,11 +1,13 @@
 import type { ClientMessage, Request, ServerMessage } from "../../src/generated/protocol";
-import type { Transport } from "../../src/net/transport";
+import type { Datagram, Transport } from "../../src/net/transport";
 
 /** A transport whose far end is the test. */
 export class Wire implements Transport {
   readonly name = "WebSocket";
   readonly sent: ClientMessage[] = [];
+  readonly datagrams: Datagram[] = [];
   closed = false;
+  deliverDatagram = (_: Datagram) => {};
   private receive = (_: string) => {};
   private end = () => {};
 
@@ -13,7 +15,15 @@ export class Wire implements Transport {
     this.sent.push(JSON.parse(text));
   }
 
-  listen(receive: (text: string) => void): Promise<void> {
+  sendDatagram(bytes: Datagram): void {
+    this.datagrams.push(bytes);
+  }
+
+  listen(
+    receive: (text: string) => void,
+    receiveDatagram: (bytes: Datagram) => void,
+  ): Promise<void> {
+    this.deliverDatagram = receiveDatagram;
     this.receive = receive;
     return new Promise((resolve) => {
       this.end = resolve;

@@ -9,7 +9,7 @@ const SCALE: f32 = 127.0;
 /// A rider's controls. A missing field is 0, as is one that is not a number, and one that is out
 /// of range is clamped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Input {
     /// From -1, left, to 1, right: how far to lean the bike, which makes it turn.
     pub steer: f32,

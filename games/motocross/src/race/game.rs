@@ -99,6 +99,7 @@ impl Motocross {
 impl Game for Motocross {
     const NAME: &'static str = "motocross";
     const VERSION: u32 = 1;
+    const HAS_SCENERY: bool = true;
 
     type Options = Options;
     type Command = Command;

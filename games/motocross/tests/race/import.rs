@@ -9,7 +9,8 @@ use bastide_protocol::motion::Station;
 use crate::tracks::clean_lap_s;
 
 /// The map is 40 by 30 cells of 5 m.
-const HEADER: &str = "ncols 40\nnrows 30\nxllcorner 2667400\nyllcorner 6478700\ncellsize 5\nNODATA_value -99\n";
+const HEADER: &str =
+    "ncols 40\nnrows 30\nxllcorner 2667400\nyllcorner 6478700\ncellsize 5\nNODATA_value -99\n";
 
 /// A slope of 2% to the east and 10% to the north, in centimetres, the northern row first.
 fn slope_cm() -> impl Iterator<Item = u16> {
@@ -17,7 +18,13 @@ fn slope_cm() -> impl Iterator<Item = u16> {
 }
 
 fn grid(header: &str, cell: impl Fn(usize, f32) -> f32) -> String {
-    let word = |(index, cm)| format!("{}{}", cell(index, f32::from(cm) / 100.0), [" ", "\n"][usize::from(index % 40 == 39)]);
+    let word = |(index, cm)| {
+        format!(
+            "{}{}",
+            cell(index, f32::from(cm) / 100.0),
+            [" ", "\n"][usize::from(index % 40 == 39)]
+        )
+    };
     header.to_owned() + &slope_cm().enumerate().map(word).collect::<String>()
 }
 
@@ -64,8 +71,14 @@ fn ground_m(track: &Track, lap: f32, left_m: f32) -> f32 {
 fn a_track_follows_the_land_on_a_bed_that_is_level_across() {
     let track = import(slope(), plain(&oval())).unwrap();
     assert!((track.course().length_m() - 400.0).abs() < 5.0);
-    assert!((ground_m(&track, 0.5, 20.0) - ground_m(&track, 0.0, 20.0) - 5.0).abs() < 0.1, "north is up");
-    assert!((ground_m(&track, 0.25, 20.0) - ground_m(&track, 0.75, 20.0) - 2.4).abs() < 0.1, "east is right");
+    assert!(
+        (ground_m(&track, 0.5, 20.0) - ground_m(&track, 0.0, 20.0) - 5.0).abs() < 0.1,
+        "north is up"
+    );
+    assert!(
+        (ground_m(&track, 0.25, 20.0) - ground_m(&track, 0.75, 20.0) - 2.4).abs() < 0.1,
+        "east is right"
+    );
     // The land rises 0.8 m to the left here, and the slight bank a little to the right.
     assert!((0.0..0.3).contains(&(ground_m(&track, 0.0, -4.0) - ground_m(&track, 0.0, 4.0))));
     clean_lap_s(&track);
@@ -88,8 +101,14 @@ fn a_line_reads_the_same_however_it_was_saved() {
     let (points, expected) = (oval(), import(slope(), plain(&oval())));
     let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     let texts = [
-        format!("\u{feff}My track, 2nd try\r\n\r\nX (m);Y (m)\r\n{};\r\n", table(&points, |_, x, y| format!("{x};{y}\r\n").replace('.', ","))),
-        format!("name,northing,easting\n{}", table(&points, |it, x, y| format!("\"p, {it}\",{y},{x}\n\n"))),
+        format!(
+            "\u{feff}My track, 2nd try\r\n\r\nX (m);Y (m)\r\n{};\r\n",
+            table(&points, |_, x, y| format!("{x};{y}\r\n").replace('.', ","))
+        ),
+        format!(
+            "name,northing,easting\n{}",
+            table(&points, |it, x, y| format!("\"p, {it}\",{y},{x}\n\n"))
+        ),
         format!("# a remark\n{}", table(&points, |it, x, y| format!("  {it}   {x}  {y} 7\n"))),
         table(&points, |_, x, y| format!("{},{}\n", x + 2667400.0, y + 6478700.0)),
         plain(&[&points[..], &points[..1]].concat()),
@@ -97,21 +116,28 @@ fn a_line_reads_the_same_however_it_was_saved() {
     for text in texts {
         assert_eq!(import(slope(), &text), expected, "{text}");
     }
-    assert_eq!(import(slope(), utf16(format!("\u{feff}x\ty\n{}", plain(&points).replace(',', "\t")))), expected);
+    assert_eq!(
+        import(slope(), utf16(format!("\u{feff}x\ty\n{}", plain(&points).replace(',', "\t")))),
+        expected
+    );
 }
 
 #[test]
 fn a_map_reads_the_same_however_it_was_saved() {
     let line = table(&oval(), |_, x, y| format!("{},{}\n", x + 2667400.0, y + 6478700.0));
     let expected = import(slope(), &line).unwrap();
-    let centred = "NROWS\t30\r\nNCOLS 40\r\nXLLCENTER 2667402.5\r\nYLLCENTER 6478702.5\r\nDX 5\r\nDY 5\r\n";
+    let centred =
+        "NROWS\t30\r\nNCOLS 40\r\nXLLCENTER 2667402.5\r\nYLLCENTER 6478702.5\r\nDX 5\r\nDY 5\r\n";
     assert_eq!(import(grid(centred, |_, it| it).replace('.', ","), &line).unwrap(), expected);
 
     let samples: Vec<_> = slope_cm().flat_map(u16::to_be_bytes).collect();
     let mut settings = Settings::default();
     (settings.cell_m, settings.origin) = (Some(5.0), Some([2667400.0, 6478700.0]));
-    let from_png = Track::import(&png([40, 30], png::BitDepth::Sixteen, &samples), line.as_bytes(), &settings).unwrap();
-    let holed = import(grid(HEADER, |index, it| if index % 97 == 50 { -99.0 } else { it }), &line).unwrap();
+    let from_png =
+        Track::import(&png([40, 30], png::BitDepth::Sixteen, &samples), line.as_bytes(), &settings)
+            .unwrap();
+    let holed =
+        import(grid(HEADER, |index, it| if index % 97 == 50 { -99.0 } else { it }), &line).unwrap();
     for lap in (0..100).map(|it| it as f32 / 100.0) {
         let rise_m = |track| ground_m(track, lap, 9.0) - ground_m(track, 0.0, 0.0);
         assert!((rise_m(&from_png) - rise_m(&expected)).abs() < 0.01);
@@ -121,9 +147,17 @@ fn a_map_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn square_corners_are_rounded() {
-    let sides = [([20.0, 20.0], [4.0, 0.0]), ([120.0, 20.0], [0.0, 4.0]), ([120.0, 120.0], [-4.0, 0.0]), ([20.0, 120.0], [0.0, -4.0])];
-    let side = |([x, y], [east, north]): ([f64; 2], [f64; 2])| (0..25).map(f64::from).map(move |it| [x + it * east, y + it * north]);
-    let track = import(slope(), plain(&sides.into_iter().flat_map(side).collect::<Vec<_>>())).unwrap();
+    let sides = [
+        ([20.0, 20.0], [4.0, 0.0]),
+        ([120.0, 20.0], [0.0, 4.0]),
+        ([120.0, 120.0], [-4.0, 0.0]),
+        ([20.0, 120.0], [0.0, -4.0]),
+    ];
+    let side = |([x, y], [east, north]): ([f64; 2], [f64; 2])| {
+        (0..25).map(f64::from).map(move |it| [x + it * east, y + it * north])
+    };
+    let track =
+        import(slope(), plain(&sides.into_iter().flat_map(side).collect::<Vec<_>>())).unwrap();
     assert!((0..400).all(|it| track.course().curvature(it as f32).abs() < 1.0 / 8.5));
 }
 
@@ -139,7 +173,10 @@ fn a_line_that_cannot_work_is_refused_with_its_cause() {
         ("1e300,1e300\n-1e300,0\n5,1e200\n", "outside the map"),
         ("20,20\n180,130\n180,20\n20,130\n", "crosses itself near 100, 75"),
         ("20,30\n90,70\n130,73\n180,75\n130,77\n90,80\n20,120\n", "too tight"),
-        ("20,30\n60,30\n100,70\n140,30\n180,30\n180,120\n140,120\n100,76\n60,120\n20,120\n", "of itself"),
+        (
+            "20,30\n60,30\n100,70\n140,30\n180,30\n180,120\n140,120\n100,76\n60,120\n20,120\n",
+            "of itself",
+        ),
     ] {
         let error = import(slope(), line).unwrap_err();
         assert!(error.starts_with("the centre line") && error.contains(cause), "{line}: {error}");

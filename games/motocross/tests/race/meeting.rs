@@ -1,6 +1,9 @@
 //! A post with a list for a store, a spectator, and riders who follow the centre line.
 
-use std::{sync::{LazyLock, MutexGuard}, time::Duration};
+use std::{
+    sync::{LazyLock, MutexGuard},
+    time::Duration,
+};
 
 use bastide_motocross::{Command, Event, Input, Motocross, Observation, Options, Track, View};
 use bastide_protocol::{
@@ -23,7 +26,8 @@ pub fn follow(seen: &Observation, speed_mps: f32) -> Input {
     let aim = seen.ahead.iter().find(|it| it.distance_m >= 3.0 + 0.45 * seen.speed_mps).unwrap();
     let curvature = 2.0 * aim.left_m / (aim.forward_m.powi(2) + aim.left_m.powi(2));
     let roll = (seen.speed_mps.max(4.0).powi(2) * curvature / 9.81).atan();
-    let allowed = seen.ahead.iter().map(|it| (8.0 / it.curvature.abs() + 8.0 * it.distance_m).sqrt());
+    let allowed =
+        seen.ahead.iter().map(|it| (8.0 / it.curvature.abs() + 8.0 * it.distance_m).sqrt());
     let spare_mps = allowed.fold(speed_mps, f32::min) - seen.speed_mps;
     Input { steer: -roll / 0.87, throttle: spare_mps, brake: -spare_mps / 2.0, lean: 0.0 }
 }
@@ -56,7 +60,7 @@ impl Meeting {
             predictor: Motocross::predictor(&options, Seat(0)).unwrap(),
             setup,
             tick: Tick(0),
-            pub log: Vec::new(),
+            log: Vec::new(),
             snapshot: None,
             now: Duration::ZERO,
         };
@@ -105,9 +109,12 @@ impl Meeting {
             }
             let beat = self.tick.0.is_multiple_of(Motocross::TICKS_PER_BEAT.into());
             for seat in (0..self.setup.seats).map(Seat).filter(|_| beat) {
-                let Some(correction) = self.wires().corrections[seat.index()].clone() else { continue };
+                let Some(correction) = self.wires().corrections[seat.index()].clone() else {
+                    continue;
+                };
                 Motocross::correct(&mut self.predictor, self.tick, &correction).unwrap();
-                let input = rider(seat.index(), &Motocross::sense(&self.predictor, &self.view, &[]));
+                let input =
+                    rider(seat.index(), &Motocross::sense(&self.predictor, &self.view, &[]));
                 self.wires().controls[seat.index()] = input.into();
             }
             self.now += TICK;
@@ -127,7 +134,8 @@ impl Meeting {
     pub fn restart(&mut self) {
         let (snapshot, tick) = self.snapshot.as_ref().unwrap();
         self.setup.epoch.0 += 1;
-        self.post = Post::recover(self.setup.clone(), Some(snapshot), self.log.clone(), self.now).unwrap();
+        self.post =
+            Post::recover(self.setup.clone(), Some(snapshot), self.log.clone(), self.now).unwrap();
         self.tick = *tick;
     }
 

@@ -15,7 +15,9 @@ fn a_crashed_rider_is_put_back_as_a_ghost_and_can_finish() {
         assert!(meeting.standings().is_none(), "no crash");
         meeting.ride(1, diving);
     }
-    let [Event::Crashed { along_m, crashes: 1, .. }] = meeting.events("crashed")[..] else { panic!() };
+    let [Event::Crashed { along_m, crashes: 1, .. }] = meeting.events("crashed")[..] else {
+        panic!()
+    };
     let mut states = Vec::new();
     for _ in 0..400 {
         meeting.ride(1, |_, seen| {
@@ -33,7 +35,8 @@ fn a_crashed_rider_is_put_back_as_a_ghost_and_can_finish() {
 #[test]
 fn a_rider_who_never_steers_is_put_back_where_they_left_the_track() {
     let mut meeting = Meeting::started(laps(1), 1);
-    meeting.ride(2000, |seat, seen| Input { throttle: 10.0 - seen.speed_mps, ..flat_out(seat, seen) });
+    meeting
+        .ride(2000, |seat, seen| Input { throttle: 10.0 - seen.speed_mps, ..flat_out(seat, seen) });
     let Event::PutBack { cause, along_m, .. } = meeting.events("put_back")[0] else { panic!() };
     assert_eq!(cause, Cause::OffTrack);
     assert!((120..145).contains(&along_m), "the first turn is not at {along_m} m");

@@ -35,7 +35,9 @@ fn bad_options_are_refused_with_their_cause() {
 fn another_name_is_only_a_label_for_an_upload() {
     let mut options = read(r#"{"track":"back yard"}"#).unwrap();
     assert_eq!(Motocross::seating(&options), Ok(Seating::fixed(1, 16)));
-    assert!(Motocross::scenery(&options).unwrap_err().to_string().contains("meadow, canyon, pines"));
+    assert!(
+        Motocross::scenery(&options).unwrap_err().to_string().contains("meadow, canyon, pines")
+    );
     assert!(Motocross::new(&options, 1, &Seed::from_number(1)).is_err());
     assert!(Motocross::furnish(&mut options, b"no track").is_err());
 

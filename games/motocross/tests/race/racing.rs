@@ -22,7 +22,10 @@ fn the_fastest_wins_and_the_laps_add_up_to_the_score() {
     }
     assert_eq!(["split", "lap", "finished"].map(|it| meeting.events(it).len()), [12, 6, 3]);
     let best = meeting.events("lap").iter().filter_map(Motocross::timing).min_by_key(|it| it.1);
-    assert_eq!(best, Some((Seat(1), Duration::from_millis(meeting.view.riders[1].laps_ms[1].into()))));
+    assert_eq!(
+        best,
+        Some((Seat(1), Duration::from_millis(meeting.view.riders[1].laps_ms[1].into())))
+    );
 
     let steady_s = MEADOW.course().length_m() / 11.0;
     let lap_s = meeting.view.riders[0].laps_ms[1] as f32 / 1000.0;
@@ -38,7 +41,10 @@ fn times_fall_between_ticks() {
         _ => unreachable!(),
     };
     let early_ms: Vec<_> = meeting.events("split").iter().map(early_ms).collect();
-    assert!(early_ms.iter().all(|it| *it <= 10) && early_ms.iter().any(|it| it % 10 != 0), "{early_ms:?}");
+    assert!(
+        early_ms.iter().all(|it| *it <= 10) && early_ms.iter().any(|it| it % 10 != 0),
+        "{early_ms:?}"
+    );
 }
 
 #[test]
@@ -57,7 +63,9 @@ fn at_the_time_limit_riders_rank_by_how_far_they_came() {
 fn the_winner_parks_and_the_rest_have_a_time_of_grace() {
     let mut meeting = Meeting::started(laps(1), 2);
     let standings = meeting.race(&[3.0, 16.0]);
-    let [Event::Finished { seat: Seat(1), position: 1, tick, closes, .. }] = meeting.events("finished")[..] else {
+    let [Event::Finished { seat: Seat(1), position: 1, tick, closes, .. }] =
+        meeting.events("finished")[..]
+    else {
         panic!("{:?}", meeting.view);
     };
     assert_eq!((closes, meeting.tick), (Tick(tick.0 + 4500), closes));

@@ -19,14 +19,18 @@ fn a_race_that_is_restarted_again_and_again_ends_much_the_same() {
     });
     assert_eq!(troubled.events("split").len(), 4);
     for (calm, troubled) in calm.view.riders.iter().zip(&troubled.view.riders).take(2) {
-        assert!(calm.race_ms.unwrap().abs_diff(troubled.race_ms.unwrap()) < 200, "{calm:?} {troubled:?}");
+        assert!(
+            calm.race_ms.unwrap().abs_diff(troubled.race_ms.unwrap()) < 200,
+            "{calm:?} {troubled:?}"
+        );
     }
 }
 
 #[test]
 fn a_damaged_or_newer_save_is_refused() {
     let saved = Meeting::started(laps(1), 2).snapshot.unwrap().0.game;
-    let restore = |version, bytes| Motocross::restore(&laps(1), &Seed::from_number(1), version, bytes);
+    let restore =
+        |version, bytes| Motocross::restore(&laps(1), &Seed::from_number(1), version, bytes);
     assert!(restore(1, &saved).is_ok());
     assert!(restore(2, &saved).is_err());
     assert!((0..saved.len()).all(|length| restore(1, &saved[..length]).is_err()));

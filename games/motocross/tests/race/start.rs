@@ -10,7 +10,10 @@ fn the_countdown_begins_when_all_are_ready() {
     assert!(meeting.ready(1).unwrap_err().to_string().contains("ready already"));
     meeting.ride(50, flat_out);
     assert_eq!(meeting.view.starts, None);
-    assert_eq!([0, 1].map(|it| Motocross::legal(&meeting.view, Seat(it))), [vec![Command::Ready], vec![]]);
+    assert_eq!(
+        [0, 1].map(|it| Motocross::legal(&meeting.view, Seat(it))),
+        [vec![Command::Ready], vec![]]
+    );
     meeting.ready(0).unwrap();
     let countdown = Event::Countdown { tick: Tick(50), starts: Tick(350), closes: Tick(2350) };
     assert_eq!(meeting.events("countdown"), [countdown]);

@@ -24,7 +24,10 @@ fn check_is_a_good_track(track: &Track) {
     assert!(course.to_bytes().len() < 1_000_000, "{track:?}");
     assert!((0..900).all(|it| course.curvature(it as f32).abs() < 1.0 / 8.9), "{track:?}");
     let of = |kind| features.iter().filter(move |it| it.kind == kind);
-    assert!(of(FeatureKind::Berm).count() >= 3 && of(FeatureKind::Whoops).count() >= 1, "{track:?}");
+    assert!(
+        of(FeatureKind::Berm).count() >= 3 && of(FeatureKind::Whoops).count() >= 1,
+        "{track:?}"
+    );
     for berm in of(FeatureKind::Berm) {
         let middle_m = (berm.from_m + berm.to_m) / 2.0;
         let turn = course.curvature(berm.from_m + 5.0) + course.curvature(middle_m);
@@ -64,7 +67,10 @@ fn every_jump_gives_air_and_is_safe_from_12_to_20_metres_a_second() {
         let features = track.details().features.iter();
         for jump in features.filter(|it| matches!(it.kind, Tabletop | Double | StepUp | StepDown)) {
             let beats = flown_m.iter().filter(|it| (jump.from_m..jump.to_m).contains(it)).count();
-            assert!(beats >= if speed_mps > 15.0 { 15 } else { 3 }, "{name} {jump:?}: {beats} at {speed_mps}");
+            assert!(
+                beats >= if speed_mps > 15.0 { 15 } else { 3 },
+                "{name} {jump:?}: {beats} at {speed_mps}"
+            );
         }
     }
 }
@@ -86,7 +92,8 @@ fn details_that_would_spoil_a_race_are_refused() {
     ] {
         let mut details = course.details().clone();
         *details.pointer_mut(pointer).unwrap() = value;
-        let spoilt = Course::new(course.terrain().clone(), course.path().to_vec(), details).unwrap();
+        let spoilt =
+            Course::new(course.terrain().clone(), course.path().to_vec(), details).unwrap();
         let error = Track::from_course(spoilt).unwrap_err().to_string();
         assert!(error.contains(cause), "{pointer}: {error}");
     }
@@ -105,7 +112,11 @@ fn drawn(heading: fn(f32) -> f32, height_m: fn(usize) -> f32) -> Result<Track, S
         "name": "drawn", "width_m": 9, "checkpoints_m": [200], "theme": "forest", "features": [],
         "gate": { "along_m": 394, "per_row": 8, "row_gap_m": 4 },
     });
-    let course = Course::new(Terrain::new(300, 1.0, &heights_m).unwrap(), (0..400).map(step).collect(), details);
+    let course = Course::new(
+        Terrain::new(300, 1.0, &heights_m).unwrap(),
+        (0..400).map(step).collect(),
+        details,
+    );
     Track::from_course(course.unwrap()).map_err(|error| error.to_string())
 }
 
@@ -127,6 +138,7 @@ fn the_picture_has_north_up_and_shows_the_finish_line() {
     let mut reader = decoder.read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut pixels).unwrap();
-    let [x, y] = MEADOW.course().place(Station { along_m: 0.0, left_m: 2.0 }).map(|it| (it * 4.0) as usize);
+    let [x, y] =
+        MEADOW.course().place(Station { along_m: 0.0, left_m: 2.0 }).map(|it| (it * 4.0) as usize);
     assert_eq!(pixels[(info.height as usize - 1 - y) * info.line_size + 3 * x..][..3], [255; 3]);
 }

@@ -124,7 +124,12 @@ impl Game for Wired {
         self.0.save()
     }
 
-    fn restore(wiring: &Wiring, seed: &Seed, version: u32, saved: &[u8]) -> Result<Self, RuleError> {
+    fn restore(
+        wiring: &Wiring,
+        seed: &Seed,
+        version: u32,
+        saved: &[u8],
+    ) -> Result<Self, RuleError> {
         Ok(Self::of(Motocross::restore(&wiring.0, seed, version, saved)?, wiring))
     }
 }

@@ -30,13 +30,16 @@ mod contract;
 mod feed;
 mod forecast;
 mod geometry;
+mod mark;
 mod neighbours;
 mod policy;
 mod reckoner;
+mod recogniser;
 mod ride;
 mod scene;
 mod section;
 mod trace;
+mod trails;
 mod watch;
 
 pub use feed::Feed;

@@ -12,6 +12,7 @@ use super::forecast::Forecast;
 use super::geometry::{angles, surface};
 use super::neighbours::Neighbours;
 use super::section::ENTITIES;
+use super::trails::Trails;
 use super::watch::Watch;
 use super::{Contracts, Policy};
 use crate::Tick;
@@ -79,14 +80,15 @@ pub struct Reckoner {
     tick_period: Duration,
     tick: Option<Tick>,
     pub(super) entities: BTreeMap<EntityId, Entity>,
+    trails: Trails,
     updates: Updates,
 }
 
 impl Reckoner {
     /// A reckoner with no entities. Every [`Scene`](super::Scene) needs the same course and period.
     pub fn new(policy: Policy, course: Option<Arc<Course>>, tick_period: Duration) -> Self {
-        let (entities, updates) = Default::default();
-        Self { policy, course, tick_period, tick: None, entities, updates }
+        let (entities, trails, updates) = Default::default();
+        Self { policy, course, tick_period, tick: None, entities, trails, updates }
     }
 
     /// The contracts published so far.
@@ -114,6 +116,7 @@ impl Reckoner {
             self.handle_sample(tick, *sample, snapshot_due, is_near);
         }
         self.entities.retain(|_, entity| entity.seen == tick);
+        self.trails.close(|id| !self.entities.get(&id).is_some_and(|it| it.watch.rides()));
     }
 
     fn handle_sample(
@@ -127,14 +130,14 @@ impl Reckoner {
         let since = |then: Tick| (tick.0 - then.0) as f32 * self.tick_period.as_secs_f32();
         // No receiver draws anything under the ground, so no contract could do better than this.
         sample.pose.position = surface(sample.pose.position, course.map(Course::terrain));
-        let mut publish = |watch: &mut Watch| {
-            let (contract, forecast) = watch.propose(&policy, course);
+        let mut publish = |watch: &mut Watch, trails: &Trails| {
+            let (contract, forecast) = watch.propose(&policy, course, trails);
             self.updates.count(contract.kind);
             Published { contract, forecast, start: tick, version: self.updates.total() }
         };
         let Some(entity) = self.entities.get_mut(&sample.id) else {
             let mut watch = Watch::new(&sample);
-            let published = publish(&mut watch);
+            let published = publish(&mut watch, &self.trails);
             self.entities.insert(sample.id, Entity { watch, published, seen: tick });
             return;
         };
@@ -142,6 +145,9 @@ impl Reckoner {
             return;
         }
         entity.watch.observe(&sample, since(entity.seen));
+        if let Some(course) = course.filter(|_| policy.contracts == Contracts::All) {
+            entity.watch.follow(course, since(entity.seen), &mut self.trails);
+        }
         entity.seen = tick;
 
         let Published { contract, forecast, start, .. } = &entity.published;
@@ -160,7 +166,7 @@ impl Reckoner {
             || contract.looks[4] != truth.looks[4]
             || contract.leap != entity.watch.leap
         {
-            entity.published = publish(&mut entity.watch);
+            entity.published = publish(&mut entity.watch, &self.trails);
         }
     }
 }

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use super::contract::Kind;
 use super::geometry::{minus, mix, plus, slope, wrap};
+use super::mark::Figures;
 use crate::motion::{Course, Station, Terrain};
 
 /// The time from one knot to the next.
@@ -12,10 +13,6 @@ pub(super) const KNOT_S: f32 = 0.2;
 const CLEAR_M: f32 = 0.25;
 /// Which numbers of a knot are expected to change as they did before. The rest are expected to stay.
 const TRENDS: [[i32; 3]; 2] = [[1, 1, 0], [0; 3]];
-
-/// A pose told by the course: along, left and above the ground; then yaw from the path's direction,
-/// pitch from the slope, and roll.
-pub(super) type Knot = [[f32; 3]; 2];
 
 /// Each knot is written as what it differs by from what the two before it suggest.
 fn expected(known: &[[i32; 3]]) -> [i32; 3] {
@@ -26,8 +23,8 @@ fn expected(known: &[[i32; 3]]) -> [i32; 3] {
 }
 
 /// The rows of a contract with 2 to 17 `knots`.
-pub(super) fn to_rows(knots: &[Knot]) -> Vec<[i32; 3]> {
-    let values = knots.as_flattened().iter().enumerate();
+pub(super) fn to_rows(knots: &[Figures]) -> Vec<[i32; 3]> {
+    let values = knots.as_flattened().as_chunks().0.iter().enumerate();
     let whole: Vec<_> = values.map(|(index, row)| Kind::Rides.quantise(index, *row)).collect();
     let surprise = |(index, row): (usize, &[i32; 3])| {
         let expected = expected(&whole[..index]);

@@ -4,14 +4,30 @@ use super::coast::Coast;
 use super::contract::{Contract, Kind};
 use super::forecast::Forecast;
 use super::geometry::{angles, distance, length, minus, mix, plus, wrap};
-use super::{Contracts, Policy};
-use crate::motion::{Course, Pose, Sample};
+use super::mark::Mark;
+use super::recogniser::{Evidence, Recogniser};
+use super::trails::Trails;
+use super::{Contracts, Policy, ride};
+use crate::motion::{Course, EntityId, Pose, Sample};
 
 /// A move that velocity does not explain is a teleport if it is longer than this, and than the
 /// distance that the entity covers between samples.
 const LEAP_M: f32 = 1.0;
 /// Slower than this, an entity stands.
 const STILL_MPS: f32 = 0.02;
+/// How long a ride, and a flight, must go on to be confirmed.
+const RIDE_PROOF_S: f32 = 0.3;
+const FLIGHT_PROOF_S: f32 = 0.1;
+/// A flight with more than this still to go is told as one, and a shorter hop as part of a ride.
+const HOP_S: f32 = 0.5;
+/// The time constants with which the mean velocity, the spin and the bend are smoothed.
+const DRIFT_S: f32 = 0.6;
+const SPIN_S: f32 = 0.02;
+const BEND_S: f32 = 0.05;
+/// The shares of the present turn, thrust and lift that are expected to last.
+const LASTING: [f32; 3] = [1.0, 0.7, 0.5];
+/// How much more regret [`Guess::Drifts`] is allowed, as it is the steadiest.
+const DRIFT_CREDIT: f32 = 0.05;
 
 /// The ways to carry on from the present, which compete on how well they would have done.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +47,13 @@ pub(super) struct Watch {
     pub pose: Pose,
     /// Flips at each teleport.
     pub leap: bool,
-    airborne: bool,
+    id: EntityId,
+    mark: Option<Mark>,
+    ride: Recogniser,
+    flight: Recogniser,
+    /// The age of its contract, and how long those before it lasted.
+    age_s: f32,
+    life_s: f32,
     /// The time since it appeared or teleported.
     known_s: f32,
     drift: [f32; 3],
@@ -48,7 +70,12 @@ impl Watch {
         Self {
             pose: sample.pose,
             leap: false,
-            airborne: sample.airborne,
+            id: sample.id,
+            mark: None,
+            ride: Recogniser::new(RIDE_PROOF_S),
+            flight: Recogniser::new(FLIGHT_PROOF_S),
+            age_s: 0.0,
+            life_s: 0.5,
             known_s: 0.0,
             drift: sample.pose.velocity,
             spin: [0.0; 3],
@@ -69,36 +96,78 @@ impl Watch {
             return;
         }
         self.known_s += step_s;
+        self.age_s += step_s;
         self.guessed_s += step_s;
         let rate = |change: [f32; 3]| change.map(|it| it / step_s);
         let weight = |memory_s: f32| 1.0 - (-step_s / memory_s).exp();
         let moved = rate(minus(pose.position, last.position));
-        self.drift = mix(self.drift, moved, weight(0.6).max(step_s / self.known_s));
+        self.drift = mix(self.drift, moved, weight(DRIFT_S).max(step_s / self.known_s));
         let turned = rate(minus(angles(&pose), angles(&last)).map(wrap));
-        self.spin = mix(self.spin, turned, weight(0.02));
+        self.spin = mix(self.spin, turned, weight(SPIN_S));
         let ([ax, ay, az], [bx, by, bz]) = (last.velocity, pose.velocity);
         let turn = (ax * by - ay * bx).atan2(ax * bx + ay * by + STILL_MPS);
         let bent = rate([turn, bx.hypot(by) - ax.hypot(ay), bz - az]);
-        self.bend = mix(self.bend, bent, weight(0.05));
-        (self.pose, self.airborne) = (pose, sample.airborne);
+        self.bend = mix(self.bend, bent, weight(BEND_S));
+        self.pose = pose;
+        let flies = if sample.airborne { Evidence::Strong } else { Evidence::Against };
+        self.flight.observe(flies, step_s);
+    }
+
+    /// Tells the sample that was just observed by the course, and keeps it if it is part of a ride.
+    pub fn follow(&mut self, course: &Course, step_s: f32, trails: &mut Trails) {
+        let mark = Mark::new(&self.pose, course, self.mark.as_ref().map(|it| (it, step_s)));
+        self.mark = Some(mark);
+        self.ride.observe(mark.rides(), step_s);
+        if self.rides() {
+            trails.extend(self.id, mark, step_s, course);
+        }
+    }
+
+    pub fn rides(&self) -> bool {
+        self.ride.is_confirmed()
     }
 
     /// The contract to publish now, and what it means.
-    pub fn propose(&mut self, policy: &Policy, course: Option<&Course>) -> (Contract, Forecast) {
+    pub fn propose(
+        &mut self,
+        policy: &Policy,
+        course: Option<&Course>,
+        trails: &Trails,
+    ) -> (Contract, Forecast) {
+        self.life_s += (std::mem::take(&mut self.age_s) - self.life_s) * 0.2;
+        let (kind, rows) = match course.and_then(|course| self.ride_rows(course, trails)) {
+            Some(rows) => (Kind::Rides, rows),
+            None => self.coast_rows(policy, course),
+        };
+        let contract = Contract { kind, leap: self.leap, looks: self.pose.looks, rows };
+        let forecast = Forecast::new(&contract, course).expect("only a ride needs a course");
+        (contract, forecast)
+    }
+
+    /// A ride, if it is on one that trails foretell. Knots cost bytes, so they reach only about
+    /// twice as far as its contracts have lasted.
+    fn ride_rows(&self, course: &Course, trails: &Trails) -> Option<Vec<[i32; 3]>> {
+        let mark = self.mark.filter(|_| self.ride.is_assumed())?;
+        let landing_s = || self.coast(Guess::Runs).landing_s(course.terrain(), 2.0 * HOP_S);
+        if self.flight.is_confirmed() && landing_s() > HOP_S {
+            return None;
+        }
+        let knots = trails.foretell(self.id, mark, course, 2.0 * self.life_s + 0.4);
+        (knots.len() > 2).then(|| ride::to_rows(&knots))
+    }
+
+    fn coast_rows(&mut self, policy: &Policy, course: Option<&Course>) -> (Kind, Vec<[i32; 3]>) {
         let (kind, coast) = match policy.contracts {
             Contracts::Snapshots => {
                 (Kind::Linear, Coast { velocity: self.pose.velocity, ..Coast::still(&self.pose) })
             }
-            Contracts::All if self.airborne => (Kind::Flies, self.coast(Guess::Runs)),
+            Contracts::All if self.flight.is_assumed() => (Kind::Flies, self.coast(Guess::Runs)),
             _ => self.best_guess(policy),
         };
         let mut rows = coast.to_rows(kind, course.map(Course::terrain));
         let stands = kind != Kind::Flies && rows[2..].iter().all(|row| *row == [0; 3]);
         rows.truncate(if stands { 2 } else { rows.len() });
-        let kind = if stands { Kind::Hold } else { kind };
-        let contract = Contract { kind, leap: self.leap, looks: self.pose.looks, rows };
-        let forecast = Forecast::new(&contract, course).expect("only a ride needs a course");
-        (contract, forecast)
+        (if stands { Kind::Hold } else { kind }, rows)
     }
 
     fn coast(&self, guess: Guess) -> Coast {
@@ -108,9 +177,7 @@ impl Watch {
             _ if length(self.pose.velocity) < STILL_MPS => Coast { spin: self.spin, ..still },
             Guess::Drifts => Coast { velocity: self.drift, ..still },
             Guess::Runs => runs,
-            Guess::Bends => {
-                Coast { bend: [self.bend[0] * 1.0, self.bend[1] * 0.7, self.bend[2] * 0.5], ..runs }
-            }
+            Guess::Bends => Coast { bend: [0, 1, 2].map(|at| self.bend[at] * LASTING[at]), ..runs },
         }
     }
 
@@ -124,7 +191,7 @@ impl Watch {
         }
         self.guessed_s = 0.0;
         let allowed = if policy.contracts == Contracts::All { 3 } else { 2 };
-        let bias = [-0.05, 0.0, -0.0];
+        let bias = [-DRIFT_CREDIT, 0.0, 0.0];
         let regret = |index: &usize| self.regrets[*index] + bias[*index];
         let best = (0..allowed).min_by(|a, b| regret(a).total_cmp(&regret(b))).unwrap_or(0);
         (if best == 2 { Kind::Curved } else { Kind::Linear }, guesses[best])

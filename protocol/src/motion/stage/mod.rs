@@ -47,6 +47,8 @@ pub struct StageCounts {
     pub early_inputs: u64,
     /// The datagrams that were dropped with a [`DatagramError`].
     pub dropped_datagrams: u64,
+    /// The contracts that reckoning published.
+    pub contracts: u64,
     /// The frames that were given out.
     pub frames: u64,
     /// Their bytes.
@@ -312,7 +314,9 @@ impl<G: RealTime> Stage<G> {
         self.count_seats(post);
         self.samples.clear();
         post.game().sample(&mut self.samples);
+        let published = self.reckoner.updates().total();
         self.reckoner.handle_samples(self.rhythm.tick(beat), &self.samples);
+        self.counts.contracts += self.reckoner.updates().total() - published;
         self.recorder.frame(beat, &self.reckoner);
         if self.fast {
             for (&seat, buffer) in &mut self.buffers {

@@ -24,6 +24,8 @@ export const carcassonne: Game = {
       ],
     },
   ],
+  sizes: [2, 3, 4, 5, 6],
+  outcome: ({ seats }) => seats.map(({ score }) => score).join(" – "),
   Cover,
   screen: async () => (await import("./table")).Table,
 };

@@ -1,28 +1,14 @@
-//! Any game behind one type, so that the rest of the server is not generic.
+//! Any game's command post.
 
-use std::{marker::PhantomData, time::Duration};
+use std::time::Duration;
 
 use bastide_protocol::{
-    Audience, Body, CodecError, Game, Logged, Options, Payload, Post, PostError, Proposal, Reason,
-    RuleError, Seat, Seating, Seq, Setup, Snapshot, Update, Viewer,
+    Audience, Body, CodecError, Game, Logged, Payload, Post, PostError, Proposal, Reason,
+    RuleError, Seat, Seq, Update, Viewer,
 };
 
-use crate::store::{Change, CommandRow, Record, StoredEntry, Write};
-
-/// A game that is hosted.
-pub(crate) trait Rules: Send + Sync {
-    fn version(&self) -> u32;
-    /// The options with their defaults filled in, and the seating that they give.
-    fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError>;
-    fn start(&self, record: &Record) -> Result<Box<dyn AnyPost>, RuleError>;
-    fn recover(
-        &self,
-        record: &Record,
-        snapshot: Option<&Snapshot>,
-        entries: Vec<StoredEntry>,
-        now: Duration,
-    ) -> Result<Box<dyn AnyPost>, RuleError>;
-}
+use super::stage::{AnyStage, Staging};
+use crate::store::{Change, CommandRow, Write};
 
 /// A [`Post`] whose commands and events are encoded.
 pub(crate) trait AnyPost: Send {
@@ -38,47 +24,20 @@ pub(crate) trait AnyPost: Send {
     fn poll_timeout(&self) -> Option<Duration>;
     fn handle_time(&mut self, now: Duration) -> Result<(), RuleError>;
     fn delay(&mut self, by: Duration);
+    /// Its movement, if its game is a real-time one.
+    fn stage(&mut self) -> Option<&mut dyn AnyStage>;
 }
 
-pub(crate) fn of<G: Game>() -> Box<dyn Rules> {
-    Box::new(RulesOf::<G>(PhantomData))
+pub(super) struct Hosted<G: Game> {
+    post: Post<G>,
+    stage: Option<Box<dyn Staging<G>>>,
+    /// The chunks of reel that have been written in this epoch.
+    chunks: u64,
 }
 
-struct RulesOf<G>(PhantomData<G>);
-
-fn setup<G: Game>(record: &Record) -> Result<Setup<G::Options>, RuleError> {
-    let info = &record.info;
-    let options = info.options.read().map_err(RuleError::new)?;
-    let mut setup = Setup::new(info.id, options, info.size, record.seed.clone());
-    setup.turn = Duration::from_millis(info.turn_ms.into());
-    (setup.epoch, setup.forfeit_after) = (record.epoch, record.forfeit_after);
-    Ok(setup)
-}
-
-impl<G: Game> Rules for RulesOf<G> {
-    fn version(&self) -> u32 {
-        G::VERSION
-    }
-
-    fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError> {
-        let typed: G::Options = options.read().map_err(RuleError::new)?;
-        Ok((Options::of(&typed).map_err(RuleError::new)?, G::seating(&typed)?))
-    }
-
-    fn start(&self, record: &Record) -> Result<Box<dyn AnyPost>, RuleError> {
-        Ok(Box::new(Post::<G>::start(setup::<G>(record)?)?))
-    }
-
-    fn recover(
-        &self,
-        record: &Record,
-        snapshot: Option<&Snapshot>,
-        entries: Vec<StoredEntry>,
-        now: Duration,
-    ) -> Result<Box<dyn AnyPost>, RuleError> {
-        let entries = entries.into_iter().map(StoredEntry::read).collect::<Result<_, _>>();
-        let entries = entries.map_err(RuleError::new)?;
-        Ok(Box::new(Post::<G>::recover(setup::<G>(record)?, snapshot, entries, now)?))
+impl<G: Game> Hosted<G> {
+    pub fn new(post: Post<G>, stage: Option<Box<dyn Staging<G>>>) -> Self {
+        Self { post, stage, chunks: 0 }
     }
 }
 
@@ -101,6 +60,10 @@ fn add<G: Game>(logged: Logged<G::Event>, write: &mut Write) -> serde_json::Resu
         }
         _ => ("other", None),
     };
+    if let Some((seat, time)) = body.event().and_then(G::timing) {
+        let time_ms = time.as_millis().try_into().unwrap_or(u32::MAX);
+        write.changes.push(Change::Timed { seat, time_ms });
+    }
     write.rows.push(CommandRow {
         seq: logged.entry.seq,
         kind,
@@ -118,56 +81,70 @@ fn add<G: Game>(logged: Logged<G::Event>, write: &mut Write) -> serde_json::Resu
     Ok(())
 }
 
-impl<G: Game> AnyPost for Post<G> {
+impl<G: Game> AnyPost for Hosted<G> {
     fn propose(&mut self, proposal: Proposal<Payload>) -> Result<Seq, PostError> {
         let Proposal { seat, id, turn, command, reasons } = proposal;
         let command = command.as_ref().map(Payload::decode).transpose().map_err(|error| {
             Reason::Malformed.because(format_args!("that is no command of {}: {error}", G::NAME))
         })?;
-        self.propose(Proposal { seat, id, turn, command, reasons })
+        self.post.propose(Proposal { seat, id, turn, command, reasons })
     }
 
     fn admit(&mut self) -> Result<Seat, PostError> {
-        self.admit().map(|(seat, _)| seat)
+        self.post.admit().map(|(seat, _)| seat)
     }
 
     fn retire(&mut self, seat: Seat) -> Result<(), PostError> {
-        self.retire(seat).map(drop)
+        self.post.retire(seat).map(drop)
     }
 
     fn poll_commit(&mut self, write: &mut Write) -> Result<bool, RuleError> {
-        let Some(commit) = self.poll_commit() else { return Ok(false) };
+        let Some(commit) = self.post.poll_commit() else { return Ok(false) };
         write.snapshot = commit.snapshot;
+        if let Some(reel) = self.stage.as_mut().and_then(|stage| stage.take_reel()) {
+            self.chunks += 1;
+            write.reel = Some((self.chunks, reel));
+        }
         let mut entries = commit.entries.into_iter();
         entries.try_for_each(|logged| add::<G>(logged, write)).map_err(RuleError::new)?;
         Ok(true)
     }
 
     fn handle_committed(&mut self, now: Duration) {
-        self.handle_committed(now);
+        self.post.handle_committed(now);
     }
 
     fn committed(&self) -> Seq {
-        self.committed()
+        self.post.committed()
     }
 
     fn has_news(&self, viewer: &Viewer) -> bool {
-        self.has_news(viewer)
+        self.post.has_news(viewer)
     }
 
     fn announce(&self, viewer: &Viewer, now: Duration) -> Result<Option<Update>, CodecError> {
-        self.announce(viewer, now)
+        self.post.announce(viewer, now)
     }
 
     fn poll_timeout(&self) -> Option<Duration> {
-        self.poll_timeout()
+        match &self.stage {
+            Some(stage) => stage.poll_timeout(&self.post),
+            None => self.post.poll_timeout(),
+        }
     }
 
     fn handle_time(&mut self, now: Duration) -> Result<(), RuleError> {
-        self.handle_time(now)
+        match &mut self.stage {
+            Some(stage) => stage.handle_time(&mut self.post, now),
+            None => self.post.handle_time(now),
+        }
     }
 
     fn delay(&mut self, by: Duration) {
-        self.delay(by);
+        self.post.delay(by);
+    }
+
+    fn stage(&mut self) -> Option<&mut dyn AnyStage> {
+        self.stage.as_mut().map(|stage| &mut **stage as _)
     }
 }

@@ -1,24 +1,16 @@
-//! Plays one seat of one match with a bot.
+//! Plays a game of turns.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use bastide_client::{Client, ClientError, Table};
 use bastide_protocol::{Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
-use tokio::{
-    sync::Mutex,
-    time::{Instant, timeout_at},
-};
+use tokio::{sync::Mutex, time::Instant};
 
+use super::{PARTING, call, excuse};
 use crate::{Bot, BotError, Decision, Turn};
 
 /// Kept back from a bot's time besides the round trip, for the moments that it takes to send.
 const MARGIN: Duration = Duration::from_millis(200);
-/// The time that a bot has to hear of the end.
-const PARTING: Duration = Duration::from_secs(2);
 
 pub(crate) async fn play<G: Game>(
     client: Client,
@@ -69,22 +61,6 @@ async fn think<G: Game>(
     decide.await?
 }
 
-/// Calls the bot on a thread that may block. One that is late keeps its lock until it returns.
-async fn call<B: Send + 'static, T: Send + 'static>(
-    bot: &Arc<Mutex<B>>,
-    deadline: Instant,
-    work: impl FnOnce(&mut B) -> T + Send + 'static,
-) -> Result<T, BotError> {
-    let still_busy = |_| BotError::new("it is still busy with an earlier turn");
-    let mut bot = timeout_at(deadline, bot.clone().lock_owned()).await.map_err(still_busy)?;
-    let thread =
-        tokio::task::spawn_blocking(move || catch_unwind(AssertUnwindSafe(|| work(&mut bot))));
-    let returned = timeout_at(deadline, thread)
-        .await
-        .map_err(|_| BotError::new("it did not answer in time"))?;
-    returned.ok().and_then(Result::ok).ok_or_else(|| BotError::new("it panicked"))
-}
-
 async fn answer<G: Game>(
     table: &mut Table<G>,
     seat: Seat,
@@ -105,18 +81,4 @@ async fn answer<G: Game>(
     let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
     tracing::warn!("{name} loses a turn at seat {seat} of match {}: {failure}", table.info().id);
     excuse(table.propose(None, Some(fit(format!("lost its turn: {failure}")))).await.map(drop))
-}
-
-/// A turn or a match may end while a bot thinks. The table will tell of it.
-fn excuse(outcome: Result<(), ClientError>) -> Result<(), ClientError> {
-    use Reason::{Internal, NotRunning, NotSeated, OutOfTurn};
-    match outcome {
-        Err(ClientError::Rejected(why))
-            if matches!(why.reason, OutOfTurn | NotRunning | NotSeated | Internal) =>
-        {
-            tracing::debug!("a move came too late: {why}");
-            Ok(())
-        }
-        outcome => outcome,
-    }
 }

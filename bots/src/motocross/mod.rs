@@ -1,0 +1,26 @@
+//! Riders for motocross, their training, and trials that need no server.
+//!
+//! ```
+//! use bastide_bots::motocross::{Line, trial};
+//! use bastide_motocross::Track;
+//!
+//! let ride = trial(&mut Line::default(), &Track::generate(7), 1)?;
+//! assert!(ride.finished && ride.crashes == 0);
+//! # Ok::<(), bastide_bots::BotError>(())
+//! ```
+
+mod features;
+mod line;
+mod network;
+mod neural;
+mod plan;
+pub(crate) mod style;
+pub(crate) mod training;
+mod trial;
+mod weights;
+
+pub use line::Line;
+pub use neural::Neural;
+pub use training::{Progress, Training, train};
+pub use trial::{Ride, field_trial, trial};
+pub use weights::{Weights, WeightsError};

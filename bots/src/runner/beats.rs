@@ -1,0 +1,118 @@
+//! Plays a real-time game.
+
+use std::{sync::Arc, time::Duration};
+
+use bastide_client::{Client, ClientError, Cue, Pilot};
+use bastide_protocol::{
+    MatchId, MatchInfo, Seat, Status,
+    motion::{Detail, RealTime},
+};
+use tokio::{sync::Mutex, task::JoinSet, time::Instant};
+
+use super::{PARTING, call, excuse};
+use crate::{BotError, Driver};
+
+/// The time that a driver has to start, and for one input.
+const THINKING: Duration = Duration::from_secs(10);
+/// After a failure the driver is left alone for this many beats, in which its seat does nothing.
+const RESTING_BEATS: u32 = 30;
+/// After this many failures in a row the seat resigns.
+const FAILURES: u32 = 5;
+
+struct Runner<G: RealTime, D> {
+    pilot: Pilot<G>,
+    seat: Seat,
+    driver: Arc<Mutex<D>>,
+    started: bool,
+    /// The input that is being thought of. The pilot goes on meanwhile.
+    thinking: JoinSet<Result<G::Input, BotError>>,
+    resting_beats: u32,
+    failures: u32,
+}
+
+pub(crate) async fn play<G: RealTime>(
+    client: Client,
+    match_id: MatchId,
+    seat: Seat,
+    driver: impl Driver<G> + 'static,
+) -> Result<MatchInfo, ClientError> {
+    let table = client.follow::<G>(match_id, Some(seat), None).await?;
+    let mut runner = Runner {
+        pilot: Pilot::new(table, Detail::Predicted).await?,
+        seat,
+        driver: Arc::new(Mutex::new(driver)),
+        started: false,
+        thinking: JoinSet::new(),
+        resting_beats: 0,
+        failures: 0,
+    };
+    loop {
+        tokio::select! {
+            biased;
+            Some(Ok(input)) = runner.thinking.join_next() => runner.answer(input).await?,
+            cue = runner.pilot.next() => match cue? {
+                Some(Cue::Beat(_)) => runner.think(),
+                Some(_) => runner.get_ready().await?,
+                None => break,
+            },
+        }
+    }
+    let info = runner.pilot.table().info().clone();
+    if runner.started {
+        let told = info.clone();
+        let _ = call(&runner.driver, Instant::now() + PARTING, move |it| it.end(&told)).await;
+    }
+    Ok(info)
+}
+
+impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
+    /// Starts the driver once the match runs, and answers a turn with its first legal command:
+    /// that is how a game asks whether a seat is ready.
+    async fn get_ready(&mut self) -> Result<(), ClientError> {
+        let (info, seat) = (self.pilot.table().info(), self.seat);
+        if !self.started && info.status == Status::Running {
+            self.started = true;
+            let (info, options) = (info.clone(), self.pilot.options().clone());
+            let start = move |driver: &mut D| driver.start(&info, seat, &options);
+            if let Err(failure) = call(&self.driver, Instant::now() + THINKING, start).await {
+                self.fail(&failure).await?;
+            }
+        }
+        let table = self.pilot.table();
+        let view = table.turn().and(table.replica().view());
+        match view.and_then(|view| G::legal(view, seat).into_iter().next()) {
+            Some(command) => excuse(self.pilot.propose(command).await),
+            None => Ok(()),
+        }
+    }
+
+    fn think(&mut self) {
+        let is_fit = self.started && self.resting_beats == 0 && self.thinking.is_empty();
+        self.resting_beats = self.resting_beats.saturating_sub(1);
+        let Some(observation) = is_fit.then(|| self.pilot.observation()).flatten() else {
+            return self.pilot.steer(&G::Input::default());
+        };
+        let (driver, deadline) = (self.driver.clone(), Instant::now() + THINKING);
+        self.thinking
+            .spawn(async move { call(&driver, deadline, move |it| it.drive(&observation)).await? });
+    }
+
+    async fn answer(&mut self, input: Result<G::Input, BotError>) -> Result<(), ClientError> {
+        match &input {
+            Ok(_) => self.failures = 0,
+            Err(failure) => self.fail(failure).await?,
+        }
+        self.pilot.steer(&input.unwrap_or_default());
+        Ok(())
+    }
+
+    async fn fail(&mut self, failure: &BotError) -> Result<(), ClientError> {
+        self.failures += 1;
+        let (table, seat, resigns) = (self.pilot.table(), self.seat, self.failures >= FAILURES);
+        let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
+        let fate = if resigns { "resigns" } else { "lets go of the controls" };
+        tracing::warn!("{name} {fate} at seat {seat} of match {}: {failure}", table.info().id);
+        self.resting_beats = if resigns { u32::MAX } else { RESTING_BEATS };
+        if resigns { excuse(table.leave().await) } else { Ok(()) }
+    }
+}

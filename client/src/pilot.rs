@@ -1,0 +1,194 @@
+//! One watched real-time match.
+
+use bastide_protocol::{
+    Entry, Reply, Request, Tick,
+    motion::{Cockpit, CockpitStats, Detail, EntityId, Pose, RealTime},
+};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, sleep_until},
+};
+
+use crate::{ClientError, Table, channels::Channel, driver::Task, pending::Pending};
+
+/// A [`Table`] together with its match's movement. From a seat it predicts the seat's own entity,
+/// reconciles that with the server's corrections, and sends the inputs. It works only during
+/// [`next`](Self::next), so call that again without delay.
+///
+/// ```no_run
+/// use bastide_client::{Client, ClientError, Cue, Pilot};
+/// use bastide_protocol::{MatchId, Seat, motion::Detail, test_game::rink::{Rink, drive}};
+///
+/// async fn race(client: &Client, id: MatchId, seat: Seat) -> Result<(), ClientError> {
+///     let table = client.follow::<Rink>(id, Some(seat), None).await?;
+///     let mut pilot = Pilot::new(table, Detail::Predicted).await?;
+///     while let Some(cue) = pilot.next().await? {
+///         if let Cue::Beat(_) = cue {
+///             let input = pilot.observation().map(|it| drive(&it)).unwrap_or_default();
+///             pilot.steer(&input);
+///         }
+///     }
+///     Ok(())
+/// }
+/// ```
+pub struct Pilot<G: RealTime> {
+    table: Table<G>,
+    options: G::Options,
+    /// `None` if it is blind.
+    detail: Option<Detail>,
+    watch: Box<Watch<G>>,
+    /// The cockpit's times count from here.
+    zero: Instant,
+}
+
+struct Watch<G: RealTime> {
+    cockpit: Cockpit<G>,
+    channel: Channel,
+    /// The follow that it belongs to. A new connection, or a new host, knows nothing of it.
+    follow: u64,
+    request: Pending<Result<Reply, ClientError>>,
+}
+
+/// What a [`Pilot`] has to tell. `E` is its game's event.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Cue<E> {
+    /// The table has changed, with these new entries.
+    Changed(Vec<Entry<E>>),
+    /// An input is due, and will apply after this tick. No other is due until it is given.
+    Beat(Tick),
+}
+
+impl<G: RealTime> Watch<G> {
+    fn open(
+        table: &Table<G>,
+        options: &G::Options,
+        detail: Option<Detail>,
+    ) -> Result<Box<Self>, ClientError> {
+        let (client, info, seat) = (table.client().clone(), table.info(), table.seat());
+        let channel = client.channels().open()?;
+        let cockpit = match detail {
+            Some(detail) => Cockpit::new(options, seat, channel.number, detail, info.fast),
+            None => Cockpit::blind(options, seat, channel.number, info.fast),
+        };
+        let cockpit = cockpit.map_err(ClientError::protocol)?;
+        let detail = detail.unwrap_or_default();
+        let watch = Request::Watch { match_id: info.id, seat, channel: channel.number, detail };
+        let mut request = Pending::default();
+        request.start(async move { client.request(watch).await });
+        Ok(Box::new(Self { cockpit, channel, follow: table.follows(), request }))
+    }
+}
+
+impl<G: RealTime> Pilot<G> {
+    /// Downloads the match's scenery, and watches the match from the table's seat.
+    pub async fn new(table: Table<G>, detail: Detail) -> Result<Self, ClientError> {
+        Self::open(table, Some(detail)).await
+    }
+
+    /// A pilot that keeps time and steers, but neither predicts nor reckons. It costs the server as
+    /// much as any other, so it serves to make load.
+    pub async fn blind(table: Table<G>) -> Result<Self, ClientError> {
+        Self::open(table, None).await
+    }
+
+    async fn open(table: Table<G>, detail: Option<Detail>) -> Result<Self, ClientError> {
+        let options = table.client().options::<G>(table.info()).await?;
+        let watch = Watch::open(&table, &options, detail)?;
+        Ok(Self { table, options, detail, watch, zero: Instant::now() })
+    }
+
+    /// Waits for something to tell. `None` once the match is over. Safe to cancel.
+    pub async fn next(&mut self) -> Result<Option<Cue<G::Event>>, ClientError> {
+        loop {
+            if self.watch.follow != self.table.follows() {
+                self.unwatch();
+                self.watch = Watch::open(&self.table, &self.options, self.detail)?;
+            }
+            let Watch { cockpit, channel, request, .. } = &mut *self.watch;
+            if channel.arrivals.is_empty() {
+                if let Some(tick) = cockpit.poll_beat(self.zero.elapsed()) {
+                    return Ok(Some(Cue::Beat(tick)));
+                }
+                cockpit
+                    .poll_datagram(self.zero.elapsed())
+                    .into_iter()
+                    .for_each(|it| channel.send(it));
+            }
+            let alarm = cockpit.poll_timeout();
+            tokio::select! {
+                biased;
+                Some((datagram, came)) = channel.arrivals.recv() => {
+                    if let Err(why) = cockpit.handle_datagram(&datagram, came - self.zero) {
+                        tracing::debug!("a frame was dropped: {why}");
+                    }
+                }
+                entries = self.table.next() => return Ok(entries?.map(Cue::Changed)),
+                // If the connection or the match has ended meanwhile, the table tells of it.
+                watched = request.finish() => if let Err(why) = watched {
+                    tracing::debug!("a watch did not start: {why}");
+                },
+                () = sleep_until(self.zero + alarm.unwrap_or_default()), if alarm.is_some() => {}
+            }
+        }
+    }
+
+    /// What the seat senses at the [`Cue::Beat`] that waits for its input. `None` if there is
+    /// none, or unless the detail is [`Detail::Predicted`].
+    pub fn observation(&mut self) -> Option<G::Observation> {
+        self.watch.cockpit.observation(self.table.replica().view()?)
+    }
+
+    /// Answers a [`Cue::Beat`].
+    pub fn steer(&mut self, input: &G::Input) {
+        let (Watch { cockpit, channel, .. }, now) = (&mut *self.watch, self.zero.elapsed());
+        cockpit.handle_input(G::controls(input), now);
+        cockpit.poll_datagram(now).into_iter().for_each(|datagram| channel.send(datagram));
+    }
+
+    /// What to draw now, with corrections blended in.
+    pub fn poses(&mut self) -> Vec<(EntityId, Pose)> {
+        self.watch.cockpit.poses(self.zero.elapsed())
+    }
+
+    /// The server's time in ticks, once a frame has come.
+    pub fn server_ticks(&self) -> Option<f64> {
+        self.watch.cockpit.server_ticks(self.zero.elapsed())
+    }
+
+    /// The present watch's state, for what is reckoned and what is true.
+    pub fn cockpit(&self) -> &Cockpit<G> {
+        &self.watch.cockpit
+    }
+
+    /// The figures of the present watch. A new connection starts them again.
+    pub fn stats(&self) -> CockpitStats {
+        self.watch.cockpit.stats()
+    }
+
+    /// The match's options, with its scenery in them.
+    pub fn options(&self) -> &G::Options {
+        &self.options
+    }
+
+    /// The seats, the status and the view.
+    pub fn table(&self) -> &Table<G> {
+        &self.table
+    }
+
+    /// As [`Table::propose`]. Nothing is steered until it returns.
+    pub async fn propose(&mut self, command: G::Command) -> Result<(), ClientError> {
+        self.table.propose(Some(command), None).await.map(drop)
+    }
+
+    fn unwatch(&self) {
+        let unwatch = Request::Unwatch { channel: self.watch.channel.number };
+        self.table.client().give(Task::Ask(unwatch, oneshot::channel().0));
+    }
+}
+
+impl<G: RealTime> Drop for Pilot<G> {
+    fn drop(&mut self) {
+        self.unwatch();
+    }
+}

@@ -1,0 +1,36 @@
+import { formatTime } from "../../widgets/format";
+import type { Game } from "../game";
+import { Cover } from "./cover";
+
+const TRACKS = [
+  { value: "meadow", label: "Meadow" },
+  { value: "canyon", label: "Canyon" },
+  { value: "pines", label: "Pines" },
+];
+
+/** What the `track` option is called: a built-in name, a seed or an upload's label. */
+export function trackTitle(track: unknown): string {
+  const named = TRACKS.find(({ value }) => value === track);
+  return named?.label ?? (/^\d+$/.test(String(track)) ? `Seed ${track}` : String(track));
+}
+
+export const motocross: Game = {
+  name: "motocross",
+  title: "Motocross",
+  tagline: "Race a 450 over berms, jumps and whoops.",
+  options: [
+    { key: "track", label: "Track", choices: TRACKS, numbered: "Seed", prominent: true },
+    {
+      key: "laps",
+      label: "Laps",
+      choices: [1, 2, 3, 5, 10].map((value) => ({ value, label: String(value) })),
+    },
+  ],
+  sizes: [1, 2, 3, 4, 6, 8, 12, 16],
+  crowd: 6,
+  // A score is minus the race time.
+  outcome: (_, { score, retired }) => retired ?? formatTime(-(score ?? 0)),
+  records: { title: "Best laps", board: ({ track }) => trackTitle(track) },
+  Cover,
+  screen: async () => (await import("./screen")).RaceScreen,
+};

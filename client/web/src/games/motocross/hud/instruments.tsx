@@ -1,0 +1,93 @@
+import type { Rider } from "../../../generated/motocross";
+import type { Pose } from "../../../motion/scene";
+import { formatClock, formatTime, ordinal } from "../../../widgets/format";
+import { type Call, closingMs, headline, news } from "../calls";
+import type { Situation } from "../situation";
+import { bestLap, isRacing, raceMs, sum } from "../timing";
+import { Minimap } from "./minimap";
+
+const DIAL_KMH = 115;
+
+interface Props {
+  situation: Situation;
+  /** Called out in place of anything else. */
+  interruption: Call | null;
+}
+
+/** The figures and calls that lie over the picture. */
+export function Instruments({ situation, interruption }: Props) {
+  const { track, moment, board, order, subject } = situation;
+  const rider = board.riders[subject];
+  if (!moment || !rider) return <Calls call={interruption} split={null} />;
+  const pose = moment.poses.get(subject);
+  const lap = Math.min(rider.laps_ms.length + 1, board.laps);
+  const leftMs = closingMs(situation);
+  return (
+    <>
+      <div class="timing">
+        <div class="counts">
+          {order.length > 1 && (
+            <p class="position">
+              <b>{ordinal(order.indexOf(subject) + 1)}</b> / {order.length}
+            </p>
+          )}
+          <p class={lap === board.laps && lap > 1 ? "last-lap" : undefined}>
+            Lap <b>{lap}</b> / {board.laps}
+          </p>
+        </div>
+        <Times rider={rider} raceMs={raceMs(board, moment.tick) ?? 0} />
+        {leftMs !== null && <p class="closing">Race ends in {formatClock(leftMs)}</p>}
+      </div>
+      <Minimap track={track} poses={moment.poses} subject={subject} />
+      <Calls call={interruption ?? headline(situation)} split={news(situation)} />
+      {pose && <Speed pose={pose} />}
+    </>
+  );
+}
+
+function Calls({ call, split }: { call: Call | null; split: Call | null }) {
+  return (
+    <div class="calls" role="status">
+      {split && (
+        <p class={`split call-${split.tone}`}>
+          {split.text} {split.detail && <b>{split.detail}</b>}
+        </p>
+      )}
+      {call && (
+        <p key={call.text} class={`call call-${call.tone}`}>
+          <b>{call.text}</b> {call.detail}
+        </p>
+      )}
+    </div>
+  );
+}
+
+function Times({ rider, raceMs }: { rider: Rider; raceMs: number }) {
+  const time = (ms: number | null | undefined) => (ms ? formatTime(ms) : "–");
+  return (
+    <dl class="times">
+      <dt>Time</dt>
+      <dd class="running">
+        {isRacing(rider) ? formatTime(raceMs - sum(rider.laps_ms), 1) : time(rider.race_ms)}
+      </dd>
+      <dt>Last</dt>
+      <dd>{time(rider.laps_ms.at(-1))}</dd>
+      <dt>Best</dt>
+      <dd>{time(bestLap(rider))}</dd>
+    </dl>
+  );
+}
+
+function Speed({ pose }: { pose: Pose }) {
+  const kmh = Math.round(Math.hypot(...pose.velocity) * 3.6);
+  const dial = "M18 82A45 45 0 1 1 82 82";
+  return (
+    <div class="speed">
+      <svg viewBox="0 0 100 100" aria-hidden="true">
+        <path d={dial} />
+        <path d={dial} pathLength={DIAL_KMH} stroke-dasharray={`${kmh} ${2 * DIAL_KMH}`} />
+      </svg>
+      <b>{kmh}</b> km/h
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { Occupant } from "../../../generated/protocol";
+import { seatColours } from "../../../widgets/seat";
+import type { Shot, World } from "../scene/world";
+
+const SIGHT_M = 70;
+/** More than the nearest few would hide the track. */
+const MOST = 5;
+
+/** Names over the riders. They move with every frame, so Preact is left out of it. */
+export class NameTags {
+  private readonly tags: HTMLElement[] = [];
+
+  constructor(
+    private readonly layer: HTMLElement,
+    seats: Occupant[],
+  ) {
+    for (const { seat, player } of seats) {
+      const tag = document.createElement("bdi");
+      const { fill, ink } = seatColours(seat);
+      tag.textContent = `${seat + 1} ${player.name}`;
+      Object.assign(tag.style, { background: fill, color: ink });
+      tag.hidden = true;
+      this.tags[seat] = tag;
+    }
+    layer.replaceChildren(...this.tags);
+  }
+
+  place(world: World, { moment, subject }: Shot): void {
+    const { clientWidth, clientHeight } = this.layer;
+    const nearest = [...(moment?.poses ?? [])]
+      .flatMap(([seat, pose]) => {
+        const spot = seat === subject ? null : world.overhead(pose);
+        return spot && spot.distanceM < SIGHT_M ? { seat, ...spot } : [];
+      })
+      .sort((a, b) => a.distanceM - b.distanceM)
+      .slice(0, MOST);
+    this.tags.forEach((tag, seat) => {
+      const spot = nearest.find((it) => it.seat === seat);
+      tag.hidden = !spot;
+      if (!spot) return;
+      tag.style.translate = `${spot.x * clientWidth}px ${spot.y * clientHeight}px`;
+      tag.style.zIndex = String(MOST - nearest.indexOf(spot));
+    });
+  }
+}

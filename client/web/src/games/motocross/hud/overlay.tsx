@@ -1,0 +1,90 @@
+import type { MatchInfo } from "../../../generated/protocol";
+import { Icon, IconButton } from "../../../widgets/icon";
+import { SeatName } from "../../../widgets/seat";
+import { useShortcuts } from "../../../widgets/shortcuts";
+import type { Call } from "../calls";
+import type { Director } from "../director";
+import { KeyHints } from "../help";
+import { TouchControls } from "../input/touch";
+import type { Live } from "../live";
+import { raceMs } from "../timing";
+import { Instruments } from "./instruments";
+import { NetcodePanel } from "./netcode-panel";
+
+/** How far into the race the keys are still named. */
+const HINTS_MS = 6000;
+
+interface Props {
+  info: MatchInfo;
+  director: Director;
+  /** `null` once the race is over. */
+  live: Live | null;
+  riding: boolean;
+}
+
+/** All that lies over the picture. */
+export function Overlay(props: Props) {
+  const { director, live, riding } = props;
+  const ride = live?.ride.value;
+  const toggleNetcode = () => {
+    if (live) live.showNetcode.value = !live.showNetcode.value;
+  };
+  useShortcuts((key) => {
+    const turn = riding ? undefined : () => director.turn(1);
+    const action = { f: toggleFullScreen, n: toggleNetcode, c: turn }[key];
+    action?.();
+    return action !== undefined;
+  });
+  return (
+    <>
+      <Changing {...props} />
+      {ride?.netcode && <NetcodePanel {...ride} netcode={ride.netcode} />}
+      <div class="tools">
+        {document.fullscreenEnabled && (
+          <IconButton icon="fit" label="Full screen" onClick={toggleFullScreen} />
+        )}
+        {live && (
+          <button type="button" aria-pressed={live.showNetcode.value} onClick={toggleNetcode}>
+            <Icon name="network" /> Netcode
+          </button>
+        )}
+      </div>
+      {live && riding && <TouchControls grip={live.hands.touch} />}
+    </>
+  );
+}
+
+/** The part that is rendered many times a second. */
+function Changing({ info, director, live, riding }: Props) {
+  const situation = director.situation.value;
+  const { board, moment, subject } = situation;
+  const early = moment && (raceMs(board, moment.tick) ?? 0) < HINTS_MS;
+  return (
+    <>
+      <Instruments situation={situation} interruption={live && interruption(info, live)} />
+      {riding && early && <KeyHints />}
+      {!riding && moment && board.riders.length > 1 && (
+        <div class="watching">
+          <IconButton icon="previous" label="The rider ahead" onClick={() => director.turn(-1)} />
+          <SeatName info={info} seat={subject} />
+          <IconButton icon="next" label="The rider behind" onClick={() => director.turn(1)} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function interruption({ paused }: MatchInfo, live: Live): Call | null {
+  if (!live.isSilent(performance.now())) return null;
+  const detail = live.refusal.value ?? "Waiting for the server";
+  return { text: paused === null ? "No signal" : "Paused", detail, tone: "plain" };
+}
+
+function toggleFullScreen(): void {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else
+    document
+      .querySelector(".stage")
+      ?.requestFullscreen?.()
+      .catch(() => {});
+}

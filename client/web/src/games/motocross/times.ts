@@ -1,0 +1,3 @@
+export const TICK_MS = 10;
+export const TICK_S = TICK_MS / 1000;
+export const TICKS_PER_BEAT = 3;

@@ -1,0 +1,135 @@
+// The timing board, and what can be read from it.
+
+import type { Event, Rider, View } from "../../generated/motocross";
+import type { Entry, Seat } from "../../generated/protocol";
+import type { Pose } from "../../motion/scene";
+import { TICK_MS } from "./times";
+import type { Track } from "./track";
+
+/** Events wait for the store, so a rider may be this far outside the sector that the board says. */
+const SLACK_M = 60;
+
+type Tagged<Union> = Union extends object
+  ? { [Kind in keyof Union]: Union[Kind] & { kind: Kind } }[keyof Union]
+  : never;
+
+/** An event with its fields laid open. */
+export type Incident = Tagged<Event>;
+
+export function incidents(entries: Entry<unknown>[]): Incident[] {
+  return (entries as Entry<Event>[]).flatMap(({ body }) => {
+    const event = "happened" in body ? body.happened : "moved" in body ? body.moved.event : {};
+    return Object.entries(event).map(
+      ([kind, fields]) => ({ ...(fields as object), kind }) as Incident,
+    );
+  });
+}
+
+/** The board of a race that ended as `last`, when only `past` had happened. */
+export function boardAfter(last: View, past: Incident[]): View {
+  if (past.some(({ kind }) => kind === "closed")) return last;
+  const riders = last.riders.map(
+    (): Rider => ({
+      ready: true,
+      laps_ms: [],
+      splits_ms: [],
+      crashes: 0,
+      race_ms: null,
+      to_go_cm: null,
+      retired: false,
+    }),
+  );
+  const board: View = {
+    ...last,
+    starts: null,
+    closes: null,
+    over: false,
+    riders,
+    order: [...riders.keys()],
+  };
+  for (const incident of past) {
+    if ("starts" in incident) board.starts = incident.starts;
+    if ("closes" in incident) board.closes = incident.closes;
+    if ("position" in incident) {
+      const others = board.order.filter((seat) => seat !== incident.seat);
+      board.order = others.toSpliced(incident.position - 1, 0, incident.seat);
+    }
+    const rider = "seat" in incident ? riders[incident.seat] : undefined;
+    if (rider) note(rider, incident);
+  }
+  return board;
+}
+
+function note(rider: Rider, incident: Incident): void {
+  if (incident.kind === "split") rider.splits_ms.push(incident.split_ms);
+  if (incident.kind === "finished") rider.race_ms = incident.race_ms;
+  if (incident.kind === "crashed") rider.crashes = incident.crashes;
+  if (incident.kind === "withdrew") rider.retired = true;
+  if (incident.kind === "lap") {
+    rider.laps_ms.push(incident.lap_ms);
+    rider.splits_ms = [];
+  }
+}
+
+export function isRacing({ race_ms, retired }: Rider): boolean {
+  return race_ms === null && !retired;
+}
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+export function bestLap({ laps_ms }: Rider): number | null {
+  return laps_ms.length > 0 ? Math.min(...laps_ms) : null;
+}
+
+/** The time since the gate dropped: negative in the countdown, and `null` before it. */
+export function raceMs({ starts }: View, tick: number): number | null {
+  return starts === null ? null : (tick - starts) * TICK_MS;
+}
+
+/** Where on its lap a bike is. It is negative at the gate, and may run past the lap's end. */
+export function alongM(
+  { course, details }: Track,
+  rider: Rider,
+  { position: [x, y] }: Pose,
+): number {
+  const passed = rider.splits_ms.length;
+  const fromM = (details.checkpoints_m[passed - 1] ?? 0) - SLACK_M;
+  const toM = (details.checkpoints_m[passed] ?? course.lengthM) + SLACK_M;
+  let nearest = { atM: fromM, squared: Infinity, pastM: 0 };
+  for (let atM = fromM; atM < toM; atM += 2) {
+    const [[pathX, pathY], [east, north]] = [course.place(atM), course.direction(atM)];
+    const squared = (x - pathX) ** 2 + (y - pathY) ** 2;
+    if (squared < nearest.squared) {
+      nearest = { atM, squared, pastM: (x - pathX) * east + (y - pathY) * north };
+    }
+  }
+  return nearest.atM + nearest.pastM;
+}
+
+/** The board's order, with those still racing sorted by where they are now. */
+export function runningOrder(track: Track, board: View, poses: ReadonlyMap<Seat, Pose>): Seat[] {
+  const racing = board.order.flatMap((seat) => {
+    const [rider, pose] = [board.riders[seat], poses.get(seat)];
+    if (!rider || !pose || !isRacing(rider) || board.over) return [];
+    return {
+      seat,
+      doneM: rider.laps_ms.length * track.course.lengthM + alongM(track, rider, pose),
+    };
+  });
+  const seats = new Set(racing.map(({ seat }) => seat));
+  // Whole half metres keep riders who are abreast, as at the gate, from swapping to and fro.
+  racing.sort((a, b) => Math.round(b.doneM * 2) - Math.round(a.doneM * 2));
+  return board.order.map((seat) => (seats.has(seat) ? (racing.shift()?.seat ?? seat) : seat));
+}
+
+/** How long after the first rider `seat` came to the last line that it crossed. */
+export function gapMs(past: Incident[], seat: Seat): number | null {
+  const lines = past.filter((it) => it.kind === "split" || it.kind === "lap");
+  const place = (line: (typeof lines)[number]) =>
+    `${line.lap} ${line.kind === "split" && line.checkpoint}`;
+  const own = lines.findLast((line) => line.seat === seat);
+  const first = own && lines.find((line) => place(line) === place(own));
+  return own && first ? (own.tick - first.tick) * TICK_MS : null;
+}

@@ -1,0 +1,43 @@
+import type { OptionField } from "../games/game";
+import type { Options } from "../generated/protocol";
+import { Choice } from "../widgets/choice";
+
+const NUMBERED = Symbol();
+const DIGITS = 9;
+/** The number that is suggested is short enough to tell a friend. */
+const SUGGESTED_BELOW = 10_000;
+
+interface Props {
+  field: OptionField;
+  options: Options;
+  change(options: Options): void;
+}
+
+/** Sets one of a match's options. */
+export function OptionChoice({ field: { key, label, choices, numbered }, options, change }: Props) {
+  const set = (value: Options[string]) => change({ ...options, [key]: value });
+  const typing = numbered !== undefined && /^\d+$/.test(String(options[key]));
+  const suggestion = () => String(Math.floor(Math.random() * SUGGESTED_BELOW));
+  return (
+    <Choice<Options[string] | typeof NUMBERED>
+      label={label}
+      choices={numbered && !typing ? [...choices, { value: NUMBERED, label: numbered }] : choices}
+      value={options[key]}
+      choose={(value) => set(value === NUMBERED ? suggestion() : value)}
+    >
+      {typing && (
+        <label class="numbered">
+          {numbered}
+          <input
+            inputMode="numeric"
+            maxLength={DIGITS}
+            value={String(options[key])}
+            onInput={({ currentTarget }) =>
+              set(String(Number(currentTarget.value.replace(/\D/g, ""))))
+            }
+          />
+        </label>
+      )}
+    </Choice>
+  );
+}

@@ -1,0 +1,67 @@
+import type { Detail, MatchId } from "../generated/protocol";
+import { Cockpit, type CockpitOptions, type Controls } from "../motion/cockpit";
+import type { Link } from "../net/link";
+import type { Datagram } from "../net/transport";
+
+/** Whoever flies a cockpit. */
+export interface Pilot {
+  /** The input for the beat that is due. */
+  controls(nowMs: number): Controls;
+  /** A frame of so many bytes has been taken. */
+  heard(cockpit: Cockpit, bytes: number, nowMs: number): void;
+  sent(bytes: number, nowMs: number): void;
+}
+
+/** The movement of a real-time match on one link: it carries a cockpit's datagrams, and times it. */
+export class Watch {
+  readonly cockpit: Cockpit;
+  /** Fails if the server refuses the watch, or the link ends first. */
+  readonly accepted: Promise<unknown>;
+  private readonly tuned: { channel: number; free(): void };
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly link: Link,
+    id: MatchId,
+    detail: Exclude<Detail, "predicted">,
+    options: Omit<CockpitOptions, "channel">,
+    private readonly pilot: Pilot,
+  ) {
+    this.tuned = link.openChannel((bytes) => this.receive(bytes));
+    const { channel } = this.tuned;
+    this.cockpit = new Cockpit({ ...options, channel });
+    this.accepted = link.ask({ watch: { match_id: id, seat: options.seat, channel, detail } });
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    this.tuned.free();
+    this.link.ask({ unwatch: { channel: this.tuned.channel } }).catch(() => {});
+  }
+
+  private receive(bytes: Datagram): void {
+    const nowMs = performance.now();
+    try {
+      this.cockpit.handleDatagram(bytes, nowMs);
+    } catch {
+      // It is as good as lost, and what it held comes again.
+      return;
+    }
+    this.pilot.heard(this.cockpit, bytes.length, nowMs);
+    this.pump();
+  }
+
+  private pump(): void {
+    const { cockpit, pilot } = this;
+    const nowMs = performance.now();
+    if (cockpit.pollBeat(nowMs) !== null) cockpit.handleInput(pilot.controls(nowMs), nowMs);
+    const datagram = cockpit.pollDatagram(nowMs);
+    if (datagram) {
+      this.link.transport.sendDatagram(datagram);
+      pilot.sent(datagram.length, nowMs);
+    }
+    clearTimeout(this.timer);
+    const dueMs = cockpit.pollTimeout();
+    if (dueMs !== null) this.timer = setTimeout(() => this.pump(), Math.ceil(dueMs - nowMs));
+  }
+}

@@ -1,0 +1,90 @@
+import { expect, test } from "vitest";
+import { Foresight, foresee } from "../../src/games/motocross/foresight";
+import { readGamepad } from "../../src/games/motocross/input/gamepad";
+import { controls, LOOSE, together } from "../../src/games/motocross/input/grip";
+import { Keyboard } from "../../src/games/motocross/input/keyboard";
+import { Governor } from "../../src/games/motocross/scene/quality";
+import { minus } from "../../src/motion/geometry";
+import type { Pose } from "../../src/motion/scene";
+import { riding, ring } from "./race";
+
+const track = ring();
+const { terrain } = track.course;
+const start = riding(track, 0);
+const apart = (a: Pose | null, b: Pose | null) =>
+  a && b ? Math.hypot(...minus(a.position, b.position)) : Infinity;
+
+test("steering shows before the server has heard of it", () => {
+  const foresight = new Foresight(terrain, (tick) => (tick >= 105 ? 1 : 0));
+  foresight.correct(100, start);
+  expect(foresight.pose(105, LOOSE)?.roll).toBe(0);
+  const steered = foresight.pose(115, { ...LOOSE, steer: 1 });
+  expect(steered?.roll).toBeGreaterThan(0.2);
+  expect(steered?.yaw).toBeLessThan(start.yaw);
+  expect(steered?.looks[2]).toBeGreaterThan(0);
+});
+
+test("a bike in the air falls and flies straight, and never sinks into the ground", () => {
+  const flying: Pose = { ...start, position: [start.position[0], start.position[1], 3] };
+  const later = foresee(flying, 0, 40, () => 1, terrain);
+  expect(later.yaw).toBe(flying.yaw);
+  expect(later.position[2]).toBeCloseTo(3 - (9.81 * 0.4 ** 2) / 2, 1);
+  expect(foresee(start, 0, 40, () => 0, terrain).position[2]).toBe(0);
+});
+
+test("a small correction is blended in, and being put back is not", () => {
+  const foresight = new Foresight(terrain, () => 0);
+  const exactly = (pose: Pose, from: number, to: number) =>
+    foresee(pose, from, to, () => 0, terrain);
+  foresight.correct(100, start);
+  const before = foresight.pose(110, LOOSE);
+  const nudged = riding(track, 0.45, 15, 0.5);
+  foresight.correct(103, nudged);
+  expect(apart(foresight.pose(110, LOOSE), before)).toBeLessThan(1e-9);
+  expect(apart(foresight.pose(150, LOOSE), exactly(nudged, 103, 150))).toBeLessThan(0.01);
+
+  const putBack = riding(track, -30, 0);
+  foresight.correct(145, putBack);
+  expect(apart(foresight.pose(150, LOOSE), putBack)).toBeLessThan(1e-9);
+});
+
+test("a tap steers a little and a held key fully, however often it is read", () => {
+  const steerAt = (readsMs: number[]) => {
+    const keyboard = new Keyboard();
+    keyboard.set("ArrowLeft", true, 1000);
+    return readsMs.map((ms) => keyboard.read(1000 + ms).steer).at(-1);
+  };
+  expect(steerAt([80])).toBeCloseTo(-0.25);
+  expect(steerAt([10, 35, 80])).toBeCloseTo(-0.25);
+  expect(steerAt([500])).toBe(-1);
+});
+
+test("steering centres when the key is let go, and opposite keys cancel", () => {
+  const keyboard = new Keyboard();
+  keyboard.set("KeyD", true, 0);
+  keyboard.set("KeyD", false, 1000);
+  expect(keyboard.read(1200).steer).toBe(0);
+  for (const code of ["KeyA", "KeyD", "KeyW", "KeyQ"]) keyboard.set(code, true, 1200);
+  expect(controls(keyboard.read(2000))).toEqual([0, 127, 0, -127]);
+});
+
+test("a resting stick does nothing, and devices together stay in range", () => {
+  const pad = (axes: number[], trigger: number) => {
+    const button = (value: number) => ({ value, pressed: value > 0, touched: false });
+    return readGamepad({ axes, buttons: [0, 0, 0, 0, 0, 0, 0, trigger].map(button) });
+  };
+  expect(controls(pad([0.08, -0.2, 0, 0], 0.5)).map(Math.abs)).toEqual([0, 64, 0, 0]);
+  const hard = pad([1, -1, 0, 0], 1);
+  expect(controls(together([hard, hard]))).toEqual([127, 127, 0, 127]);
+});
+
+test("the picture gets cheaper on a slow machine, and better again once it is smooth", () => {
+  const governor = new Governor(false);
+  const pixelsAfter = (frameMs: number, seconds: number) => {
+    for (let ms = 0; ms < seconds * 1000; ms += frameMs) governor.drew(frameMs);
+    return governor.quality("auto").pixels;
+  };
+  const [first, slow, smooth] = [pixelsAfter(33, 5), pixelsAfter(60, 3), pixelsAfter(16, 20)];
+  expect(slow).toBeLessThan(first);
+  expect(smooth).toBeGreaterThanOrEqual(first);
+});

@@ -1,0 +1,98 @@
+//! Who watches a real-time match: their datagrams in, and its frames out.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bastide_protocol::{Reason, Rejection, RuleError, Seat, motion::Detail};
+use tokio::{sync::Notify, time::Instant};
+
+use super::Host;
+use crate::{
+    channel::Channel,
+    peer::{Peer, PeerId},
+};
+
+/// One follow may have a watch and its successor. Any more end the oldest.
+const WATCHES_PER_FOLLOW: usize = 2;
+
+pub(crate) struct Watcher {
+    pub peer: Arc<Peer>,
+    pub seat: Option<Seat>,
+    pub channel: Channel,
+    pub detail: Detail,
+}
+
+#[derive(Default)]
+pub(super) struct Watchers {
+    /// By their keys on the stage, which rise.
+    all: BTreeMap<u64, Watcher>,
+    newest: u64,
+    /// The stage knows those up to this key. Before the start there is no stage to tell.
+    staged: u64,
+    /// Rung by each datagram of a fast match, which may be the last that its beat waits for.
+    pub bell: Arc<Notify>,
+}
+
+impl Host {
+    pub(super) fn watch(&mut self, watcher: Watcher) -> Result<(), Rejection> {
+        let (info, follow) = (&self.record.info, (watcher.peer.id, watcher.seat));
+        if !self.is_real_time() {
+            return Err(Reason::Invalid.because(format_args!("nothing moves in {}", info.game)));
+        }
+        if !self.followers.iter().any(|it| (it.peer.id, it.viewer.seat) == follow) {
+            return Err(Reason::Forbidden.because("follow the match first, from the same seat"));
+        }
+        if info.fast {
+            watcher.channel.hang_bell(&self.watchers.bell);
+        }
+        self.watchers.newest += 1;
+        self.watchers.all.insert(self.watchers.newest, watcher);
+        let own = self.watchers.all.iter().filter(|(_, it)| (it.peer.id, it.seat) == follow);
+        let surplus = own.rev().nth(WATCHES_PER_FOLLOW).map(|(&key, _)| key);
+        self.drop_watchers(|key, _| Some(key) == surplus);
+        Ok(())
+    }
+
+    /// Ends the watches of a follow.
+    pub(super) fn unwatch(&mut self, peer: PeerId, seat: Option<Seat>) {
+        self.drop_watchers(|_, watcher| (watcher.peer.id, watcher.seat) == (peer, seat));
+    }
+
+    /// Ends these watches, and those that their clients have ended.
+    fn drop_watchers(&mut self, which: impl Fn(u64, &Watcher) -> bool) {
+        let mut stage = self.post.as_mut().and_then(|post| post.stage());
+        let ends = |&key: &u64, it: &mut Watcher| {
+            which(key, it) || it.channel.is_closed() || it.peer.is_closed()
+        };
+        for (key, _) in self.watchers.all.extract_if(.., ends) {
+            stage.iter_mut().for_each(|stage| stage.unwatch(key));
+        }
+    }
+
+    /// Gives the post the time. A stage first hears what has come, and then speaks.
+    pub(super) fn run_post(&mut self) -> Result<(), RuleError> {
+        self.drop_watchers(|_, _| false);
+        let Some(post) = &mut self.post else { return Ok(()) };
+        let (watchers, now, instant) = (&mut self.watchers, self.clock.now(), Instant::now());
+        if let Some(stage) = post.stage() {
+            for (&key, watcher) in &watchers.all {
+                if key > watchers.staged {
+                    stage.watch(key, watcher.seat, watcher.channel.number, watcher.detail);
+                }
+                for (datagram, came) in watcher.channel.take() {
+                    stage.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
+                }
+            }
+            watchers.staged = watchers.newest;
+        }
+        post.handle_time(now)?;
+        if let Some(stage) = post.stage() {
+            while let Some((key, frame)) = stage.poll_frame() {
+                if let Some(watcher) = watchers.all.get(&key) {
+                    watcher.peer.send_datagram(frame);
+                }
+            }
+            self.node.pace.add(&stage.take_counts());
+        }
+        Ok(())
+    }
+}

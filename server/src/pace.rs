@@ -1,0 +1,66 @@
+//! The threads on which real-time matches tick, and how well they keep up.
+
+use std::{
+    fmt::Write,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
+
+use bastide_protocol::motion::StageCounts;
+use tokio::runtime::{Builder, Handle, Runtime};
+
+/// Apart from the network's, so that a crowd of handshakes delays no tick and a long tick no packet.
+pub(crate) struct TickThreads {
+    runtime: Option<Runtime>,
+    pub handle: Handle,
+}
+
+impl TickThreads {
+    pub fn start() -> std::io::Result<Self> {
+        let runtime = Builder::new_multi_thread().thread_name("tick").enable_time().build()?;
+        Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
+    }
+}
+
+impl Drop for TickThreads {
+    fn drop(&mut self) {
+        // A runtime's own drop blocks, which a task may not.
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
+
+/// A counter's name, what it counts, and where that is found.
+type Counter = (&'static str, &'static str, fn(&StageCounts) -> u64);
+
+const COUNTERS: [Counter; 9] = [
+    ("ticks", "Ticks of real-time matches", |it| it.ticks),
+    ("late_ticks", "Ticks that ran over 10 ms behind schedule", |it| it.late_ticks),
+    ("skipped_ticks", "Ticks' worth of time given up after hitches", |it| it.skipped_ticks),
+    ("inputs", "Inputs that were expected", |it| it.inputs),
+    ("missing_inputs", "Inputs that were not there in time", |it| it.missing_inputs),
+    ("dropped_datagrams", "Datagrams that were malformed or too many", |it| it.dropped_datagrams),
+    ("contracts", "Contracts that reckoning published", |it| it.contracts),
+    ("frames", "Frames of movement sent", |it| it.frames),
+    ("frame_bytes", "Bytes in those frames", |it| it.frame_bytes),
+];
+
+/// The sum of all stages' counts since the server started.
+#[derive(Default)]
+pub(crate) struct Pace([AtomicU64; COUNTERS.len()]);
+
+impl Pace {
+    pub fn add(&self, counts: &StageCounts) {
+        for (sum, (_, _, read)) in self.0.iter().zip(COUNTERS) {
+            sum.fetch_add(read(counts), Relaxed);
+        }
+    }
+
+    /// In Prometheus's text format.
+    pub fn report(&self) -> String {
+        let mut text = String::new();
+        for (sum, (name, help, _)) in self.0.iter().zip(COUNTERS) {
+            let (name, sum) = (format!("bastide_{name}_total"), sum.load(Relaxed));
+            let _ = writeln!(text, "# HELP {name} {help}.\n# TYPE {name} counter\n{name} {sum}");
+        }
+        text
+    }
+}

@@ -1,0 +1,125 @@
+//! Any game behind one type, so that the rest of the server is not generic.
+
+mod post;
+mod stage;
+
+use std::{any::Any, sync::Arc, time::Duration};
+
+use bastide_protocol::{
+    Game, Options, Post, RuleError, Seating, Setup, Snapshot,
+    motion::{RealTime, Stage, reckoning::Policy},
+};
+pub(crate) use post::AnyPost;
+use post::Hosted;
+use stage::Staging;
+
+use crate::store::{Record, StoredEntry};
+
+/// A match's options as its game's own type, with its scenery in them.
+#[derive(Clone)]
+pub(crate) struct Furnished(Arc<dyn Any + Send + Sync>);
+
+/// A game that is hosted.
+pub(crate) trait Rules: Send + Sync {
+    fn version(&self) -> u32;
+    fn is_real_time(&self) -> bool;
+    fn has_scenery(&self) -> bool;
+    /// The options with their defaults filled in, and the seating that they give.
+    fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError>;
+    /// The scenery that the options stand for. It may take a while.
+    fn scenery(&self, options: &Options) -> Result<Vec<u8>, RuleError>;
+    /// It may take a while if there is scenery.
+    fn furnish(&self, options: &Options, scenery: Option<&[u8]>) -> Result<Furnished, RuleError>;
+    fn start(&self, record: &Record, options: &Furnished) -> Result<Box<dyn AnyPost>, RuleError>;
+    fn recover(
+        &self,
+        record: &Record,
+        options: &Furnished,
+        snapshot: Option<&Snapshot>,
+        entries: Vec<StoredEntry>,
+        now: Duration,
+    ) -> Result<Box<dyn AnyPost>, RuleError>;
+}
+
+pub(crate) fn of<G: Game>() -> Arc<dyn Rules> {
+    Arc::new(RulesOf::<G> { stage: None })
+}
+
+pub(crate) fn of_real_time<G: RealTime>(policy: Policy) -> Arc<dyn Rules> {
+    let stage = move |options: &G::Options, fast| {
+        Ok(Box::new(Stage::<G>::new(options, policy, fast)?) as _)
+    };
+    Arc::new(RulesOf::<G> { stage: Some(Box::new(stage)) })
+}
+
+/// Makes the stage of a match, which is fast or not.
+type MakeStage<G> =
+    dyn Fn(&<G as Game>::Options, bool) -> Result<Box<dyn Staging<G>>, RuleError> + Send + Sync;
+
+struct RulesOf<G: Game> {
+    stage: Option<Box<MakeStage<G>>>,
+}
+
+impl<G: Game> RulesOf<G> {
+    fn host(
+        &self,
+        record: &Record,
+        options: &Furnished,
+        open: impl FnOnce(Setup<G::Options>) -> Result<Post<G>, RuleError>,
+    ) -> Result<Box<dyn AnyPost>, RuleError> {
+        let (info, options) = (&record.info, options.0.downcast_ref::<G::Options>());
+        let options = options.ok_or_else(|| RuleError::new("the options are another game's"))?;
+        let stage = self.stage.as_ref().map(|make| make(options, info.fast)).transpose()?;
+        let mut setup = Setup::new(info.id, options.clone(), info.size, record.seed.clone());
+        setup.turn = Duration::from_millis(info.turn_ms.into());
+        (setup.epoch, setup.forfeit_after) = (record.epoch, record.forfeit_after);
+        Ok(Box::new(Hosted::new(open(setup)?, stage)))
+    }
+}
+
+impl<G: Game> Rules for RulesOf<G> {
+    fn version(&self) -> u32 {
+        G::VERSION
+    }
+
+    fn is_real_time(&self) -> bool {
+        self.stage.is_some()
+    }
+
+    fn has_scenery(&self) -> bool {
+        G::HAS_SCENERY
+    }
+
+    fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError> {
+        let typed: G::Options = options.read().map_err(RuleError::new)?;
+        Ok((Options::of(&typed).map_err(RuleError::new)?, G::seating(&typed)?))
+    }
+
+    fn scenery(&self, options: &Options) -> Result<Vec<u8>, RuleError> {
+        let scenery = G::scenery(&options.read().map_err(RuleError::new)?)?;
+        scenery.ok_or_else(|| RuleError::new("the match needs an uploaded scenery"))
+    }
+
+    fn furnish(&self, options: &Options, scenery: Option<&[u8]>) -> Result<Furnished, RuleError> {
+        let mut typed: G::Options = options.read().map_err(RuleError::new)?;
+        scenery.map_or(Ok(()), |scenery| G::furnish(&mut typed, scenery))?;
+        Ok(Furnished(Arc::new(typed)))
+    }
+
+    fn start(&self, record: &Record, options: &Furnished) -> Result<Box<dyn AnyPost>, RuleError> {
+        self.host(record, options, Post::start)
+    }
+
+    fn recover(
+        &self,
+        record: &Record,
+        options: &Furnished,
+        snapshot: Option<&Snapshot>,
+        entries: Vec<StoredEntry>,
+        now: Duration,
+    ) -> Result<Box<dyn AnyPost>, RuleError> {
+        let entries = entries.into_iter().map(StoredEntry::read).collect::<Result<_, _>>();
+        let entries = entries.map_err(RuleError::new)?;
+        self.host(record, options, |setup| Post::recover(setup, snapshot, entries, now))
+    }
+}

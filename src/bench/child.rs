@@ -1,0 +1,51 @@
+//! A server in a process of its own, so that its CPU and memory can be told from the load's.
+
+use std::{path::Path, process::Stdio};
+
+use anyhow::{Context, Result};
+use bastide_client::{Link, Trust};
+use tempfile::TempDir;
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{self, Command},
+};
+
+use crate::remote;
+
+const SETTINGS: &str =
+    "house_bots = 0\nlisten = '127.0.0.1:0'\n[limits]\nsign_ups_per_minute = 10000\n";
+
+/// It is killed when dropped.
+pub struct Child {
+    pub id: u32,
+    pub address: String,
+    pub trust: Trust,
+    process: process::Child,
+    _scratch: TempDir,
+}
+
+impl Child {
+    /// Runs this program's `command`. Its files go inside `data`, beside the real database, since
+    /// the system's temporary folder may be in memory.
+    pub async fn start(command: &[&str], data: &Path, database: Option<&str>) -> Result<Self> {
+        std::fs::create_dir_all(data)?;
+        let scratch = tempfile::tempdir_in(data)?;
+        let settings = scratch.path().join("bench.toml");
+        std::fs::write(&settings, SETTINGS)?;
+        let mut server = Command::new(std::env::current_exe()?);
+        server.args(command).arg("--data").arg(scratch.path()).arg("--config").arg(settings);
+        server.env("DATABASE_URL", database.unwrap_or_default()).env("RUST_LOG", "error");
+        let mut process = server.stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
+        let silent = "the server did not start";
+        let (id, stdout) = process.id().zip(process.stdout.take()).context(silent)?;
+        let printed = BufReader::new(stdout).lines().next_line().await?.context(silent)?;
+        let address = remote::address(&printed).map_err(anyhow::Error::msg)?;
+        let trust = Trust::FirstUse(scratch.path().join("known_servers"));
+        let trust = Link::open(&address, &trust).await?.trust().clone();
+        Ok(Self { id, address, trust, process, _scratch: scratch })
+    }
+
+    pub async fn stop(mut self) -> Result<()> {
+        Ok(self.process.kill().await?)
+    }
+}

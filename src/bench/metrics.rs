@@ -1,0 +1,24 @@
+//! Reads a server's counters, as a host's monitoring would.
+
+use anyhow::{Context, Result};
+
+/// The counters at one moment.
+pub struct Metrics(String);
+
+impl Metrics {
+    pub async fn of(address: &str) -> Result<Self> {
+        let request = ureq::get(format!("http://{address}/metrics")).config().proxy(None).build();
+        let text = tokio::task::spawn_blocking(|| request.call()?.into_body().read_to_string());
+        Ok(Self(text.await?.context("cannot read the server's metrics")?))
+    }
+
+    /// How much `bastide_NAME_total` has grown.
+    pub fn since(&self, earlier: &Self, name: &str) -> Result<f64> {
+        let start = format!("bastide_{name}_total ");
+        let read = |Self(text): &Self| -> Result<f64> {
+            let count = text.lines().find_map(|line| line.strip_prefix(&start));
+            Ok(count.with_context(|| format!("the server does not count {name}"))?.parse()?)
+        };
+        Ok(read(self)? - read(earlier)?)
+    }
+}

@@ -1,0 +1,86 @@
+//! Carcassonne on the command line.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use bastide_bots::{
+    Contestant, Exec, Random,
+    carcassonne::{Greedy, Utility, Weights},
+};
+use bastide_carcassonne::{Carcassonne, record};
+use bastide_protocol::{Body, Game, Seat};
+use bastide_server::Builder;
+use serde_json::json;
+
+use super::Offered;
+use crate::{export::Stored, model::Model, place::read_text};
+
+const WEIGHTS_BYTES: u64 = 64 * 1024;
+
+impl Offered for Carcassonne {
+    const HOUSE: &[(&str, &str)] = &[
+        ("Easy bot", "utility:easy"),
+        ("Medium bot", "utility:medium"),
+        ("Hard bot", "utility:hard"),
+    ];
+    const HOUSE_SEATS: usize = 2000;
+    const MODELS: &str =
+        "random, greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE";
+
+    fn host(builder: Builder) -> Builder {
+        builder.game::<Self>()
+    }
+
+    fn exec(program: Exec) -> Contestant<Self> {
+        Contestant::bot(program)
+    }
+
+    fn model(spec: &str) -> Result<Option<Model<Self>>> {
+        let utility = |name, weights: Weights| {
+            Model::new(name, move |seed| Ok(Contestant::bot(Utility::new(weights, seed))))
+        };
+        Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
+            ("random", "") => Model::new(spec, |seed| Ok(Contestant::bot(Random::new(seed)))),
+            ("greedy", "") => Model::new(spec, |seed| Ok(Contestant::bot(Greedy::new(seed)))),
+            ("utility", "" | "hard") => utility(spec, Weights::hard()),
+            ("utility", "medium") => utility(spec, Weights::medium()),
+            ("utility", "easy") => utility(spec, Weights::easy()),
+            ("utility", file) => {
+                let text = read_text(Path::new(file), WEIGHTS_BYTES)
+                    .context("after `utility:` comes easy, medium, hard or a file of weights")?;
+                let weights = Weights::from_toml(&text).with_context(|| file.to_string())?;
+                utility("utility:custom", weights).told_apart_by(spec, text.as_bytes())
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn record(stored: &Stored<Self>) -> Result<String> {
+        let (Stored { info, options, log, .. }, id) = (stored, stored.info.id.to_string());
+        let events: Vec<_> = stored.events().cloned().collect();
+        let record =
+            record::from_events(&id, options, info.size, &events, info.seed_hash, log.seed)?;
+        Ok(serde_json::to_string(&record)?)
+    }
+
+    fn decisions(
+        stored: &Stored<Self>,
+        own: Seat,
+        mut line: impl FnMut(String) -> Result<()>,
+    ) -> Result<()> {
+        let mut game = stored.opening()?;
+        for entry in &stored.log.entries {
+            if let Body::Moved { seat, ref event, timeout: false, .. } = entry.body
+                && seat == own
+            {
+                let view = game.view(Some(seat));
+                let legal = Self::legal(&view, seat);
+                let made = legal.iter().find(|it| game.decide(seat, it).as_ref() == Ok(event));
+                let turn = json!({"type": "turn", "view": view, "legal": legal, "command": made});
+                line(turn.to_string())?;
+            }
+            entry.body.event().map_or(Ok(()), |event| game.apply(event))?;
+        }
+        Ok(())
+    }
+}

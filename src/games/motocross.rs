@@ -1,0 +1,146 @@
+//! Motocross on the command line.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use bastide_bots::{
+    Contestant, Exec,
+    motocross::{Line, Neural, Weights},
+};
+use bastide_motocross::{Input, Motocross, Observation, Track, View, track::TrackError};
+use bastide_protocol::{Game, Options, Seat, Tick, limits, motion::reckoning::Policy};
+use bastide_server::Builder;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::Offered;
+use crate::{
+    export::Stored,
+    model::Model,
+    place::{read_bytes, read_text},
+};
+
+const WEIGHTS_BYTES: u64 = 1 << 20;
+
+/// A line of `export --seat`, which `train rider` reads.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type", rename = "tick")]
+pub struct Beat {
+    pub tick: Tick,
+    pub view: Observation,
+    pub input: Input,
+}
+
+/// The track that a user names: a built-in one, a seed, or a file.
+pub fn track(name: &str) -> Result<Track> {
+    match name.parse() {
+        Err(TrackError::Unknown(_)) if is_file(name) => {
+            let bytes = read_bytes(Path::new(name), limits::SCENERY_BYTES as u64)?;
+            Track::from_bytes(&bytes)
+                .with_context(|| format!("{name} is not what `bastide track import` writes"))
+        }
+        track => Ok(track?),
+    }
+}
+
+/// The weights that `train rider` wrote to a file.
+pub fn weights(file: &Path) -> Result<Weights> {
+    let text = read_text(file, WEIGHTS_BYTES)?;
+    Weights::from_json(&text).with_context(|| file.display().to_string())
+}
+
+fn is_file(name: &str) -> bool {
+    let is_own_name = Track::NAMES.contains(&name) || name.parse::<u64>().is_ok();
+    !is_own_name && (name.contains(['/', '\\', '.']) || Path::new(name).exists())
+}
+
+/// Minutes, seconds and hundredths.
+fn clock(time_ms: u32) -> String {
+    format!("{}:{:02}.{:02}", time_ms / 60_000, time_ms / 1000 % 60, time_ms / 10 % 100)
+}
+
+impl Offered for Motocross {
+    const HOUSE: &[(&str, &str)] = &[("Line rider", "line"), ("Neural rider", "neural")];
+    /// Each seat runs its own bike's physics.
+    const HOUSE_SEATS: usize = 64;
+    const MODELS: &str = "line, neural, neural:FILE";
+    const SCORE: (&str, f64) = ("race time in s", -0.001);
+
+    fn host(builder: Builder) -> Builder {
+        builder.real_time::<Self>(Policy::default())
+    }
+
+    fn exec(program: Exec) -> Contestant<Self> {
+        Contestant::driver(program)
+    }
+
+    fn model(spec: &str) -> Result<Option<Model<Self>>> {
+        let neural = |name, weights: Weights| {
+            Model::new(name, move |_| Ok(Contestant::driver(Neural::new(weights.clone()))))
+        };
+        Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
+            ("line", "") => Model::new(spec, |_| Ok(Contestant::driver(Line::default()))),
+            ("neural", "") => neural(spec, Weights::default()),
+            ("neural", file) => {
+                let weights = weights(Path::new(file))?;
+                let content = weights.to_json();
+                neural("neural:custom", weights).told_apart_by(spec, content.as_bytes())
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn own_scenery(options: &mut Options) -> Result<Option<Vec<u8>>> {
+        let name = options.read::<bastide_motocross::Options>().map(|it| it.track);
+        let Some(file) = name.ok().filter(|name| is_file(name)) else { return Ok(None) };
+        let track = track(&file)?;
+        options.set("track", track.details().name.as_str());
+        Ok(Some(track.course().to_bytes()))
+    }
+
+    fn outcome(view: &View, seat: Seat, _score: i64) -> (String, Map<String, Value>) {
+        let rider = view.riders.get(seat.index()).cloned().unwrap_or_default();
+        let time = rider.race_ms.map_or("did not finish".into(), clock);
+        let best = rider.laps_ms.iter().min().map(|&lap| format!(" (best lap {})", clock(lap)));
+        let fields = [
+            ("race_ms", json!(rider.race_ms)),
+            ("laps_ms", json!(rider.laps_ms)),
+            ("crashes", json!(rider.crashes)),
+        ];
+        let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
+        (time + &best.unwrap_or_default(), fields.collect())
+    }
+
+    fn record(stored: &Stored<Self>) -> Result<String> {
+        let (info, events) = (&stored.info, stored.events().collect::<Vec<_>>());
+        let seats = info.seats.iter().map(|it| stored.seat_outcome(it.seat));
+        let record = json!({
+            "version": 1, "match": info.id, "game": info.game, "status": info.status,
+            "options": info.options, "scenery": info.scenery,
+            "seats": seats.collect::<Result<Vec<_>>>()?, "events": events,
+        });
+        Ok(record.to_string())
+    }
+
+    fn decisions(
+        stored: &Stored<Self>,
+        seat: Seat,
+        mut line: impl FnMut(String) -> Result<()>,
+    ) -> Result<()> {
+        let end = stored.view()?;
+        let (Some(starts), Some(rider)) = (end.starts, end.riders.get(seat.index())) else {
+            return Ok(());
+        };
+        let tick_ms = Self::tick_period(&stored.options).context("a race ticks")?.as_millis();
+        let finish = rider.race_ms.map(|ms| Tick(starts.0 + u64::from(ms) / tick_ms as u64));
+        // A rider senses nothing of the timing board, so any view will do.
+        for decision in stored.reel.decisions::<Self>(&stored.options, seat, |_| end.clone())? {
+            let (tick, view, input) = decision?;
+            // At the gate, and past the finish, the bike ignores its rider.
+            if tick >= starts && finish.is_none_or(|finish| tick < finish) {
+                line(serde_json::to_string(&Beat { tick, view, input })?)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,108 @@
+//! `bastide train`.
+
+use std::{
+    fs::File,
+    io::{BufRead, BufReader, Read},
+    num::NonZero,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use bastide_bots::motocross::{Progress, Training, train};
+use bastide_motocross::{Input, Observation};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Deserialize;
+
+use crate::{games::Beat, output, place::write_file};
+
+/// About four hours of riding.
+const RECORDING_BYTES: u64 = 1 << 30;
+
+#[derive(clap::Subcommand)]
+pub enum Model {
+    /// The motocross bot `neural`. The defaults give the shipped weights
+    Rider(Rider),
+}
+
+#[derive(clap::Args)]
+pub struct Rider {
+    /// Where to write the weights, for `--bots neural:FILE`
+    #[arg(short, long, value_name = "FILE", default_value = "rider.json")]
+    output: PathBuf,
+    /// The same seed and settings give the same weights
+    #[arg(long, value_name = "S", default_value_t = Training::default().seed)]
+    seed: u64,
+    /// The seeded tracks to train on, from seed 1000000 up
+    #[arg(long, value_name = "N", default_value_t = Training::default().tracks)]
+    tracks: u32,
+    /// The rounds of recording `line` and learning by back-propagation
+    #[arg(long, value_name = "N", default_value_t = Training::default().lessons)]
+    lessons: u32,
+    /// The generations of evolution that follow
+    #[arg(long, value_name = "N", default_value_t = Training::default().generations)]
+    generations: u32,
+    /// More riding to learn from, as `export --seat` prints it
+    #[arg(long, value_name = "FILE")]
+    recorded: Vec<PathBuf>,
+    /// The threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
+}
+
+pub fn run(Model::Rider(args): Model) -> Result<()> {
+    let mut training = Training::default();
+    (training.seed, training.tracks) = (args.seed, args.tracks);
+    (training.lessons, training.generations) = (args.lessons, args.generations);
+    training.threads = args.threads.unwrap_or(training.threads);
+    for file in &args.recorded {
+        let riding = recording(file).with_context(|| format!("cannot read {}", file.display()))?;
+        training.recorded.extend(riding);
+    }
+    // A folder that cannot be written is better told before the training than after it.
+    let folder = args.output.parent().filter(|it| *it != "").unwrap_or(Path::new("."));
+    tempfile::tempfile_in(folder)
+        .with_context(|| format!("cannot write {}", args.output.display()))?;
+
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left  {msg}")?;
+    let bar = ProgressBar::new(u64::from(args.lessons) + u64::from(args.generations));
+    let bar = bar.with_style(style);
+    let weights = train(&training, |step| {
+        bar.inc(1);
+        match step {
+            Progress::Lesson { examples, error, .. } => {
+                bar.set_message(format!("learning {examples} examples, error {error:.3}"));
+            }
+            Progress::Generation { speed_mps, .. } => {
+                bar.set_message(format!("evolving at {speed_mps:.1} m/s"));
+            }
+            _ => {}
+        }
+    })?;
+    bar.finish_and_clear();
+    write_file(&args.output, weights.to_json().as_bytes())?;
+    Ok(output::line(format_args!("Race it as neural:{}", args.output.display()))?)
+}
+
+/// The ticks of an export. Its other lines are passed over.
+fn recording(file: &Path) -> Result<Vec<(Observation, Input)>> {
+    #[derive(Deserialize)]
+    struct Line {
+        r#type: String,
+    }
+    let file = File::open(file)?;
+    let fits = file.metadata()?.len() <= RECORDING_BYTES;
+    ensure!(fits, "it is larger than the limit of {RECORDING_BYTES} bytes");
+    let mut riding = Vec::new();
+    for (line, number) in BufReader::new(file.take(RECORDING_BYTES)).lines().zip(1u64..) {
+        let (line, place) = (line?, || format!("line {number}"));
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if !line.is_empty()
+            && serde_json::from_str::<Line>(line).with_context(place)?.r#type == "tick"
+        {
+            let beat: Beat = serde_json::from_str(line).with_context(place)?;
+            riding.push((beat.view, beat.input));
+        }
+    }
+    ensure!(!riding.is_empty(), "it holds no riding; make it with `bastide export MATCH --seat N`");
+    Ok(riding)
+}
