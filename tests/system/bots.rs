@@ -96,7 +96,10 @@ async fn house_bots_and_online_bots_take_challenges_and_resume_after_a_crash() {
     let listed = async {
         loop {
             match person.request(Request::ListBots).await.unwrap() {
-                Reply::Bots(bots) if bots.len() == 4 => return bots,
+                Reply::Bots(mut bots) if bots.len() == 6 => {
+                    bots.retain(|bot| bot.game == "carcassonne");
+                    return bots;
+                }
                 _ => tokio::time::sleep(Duration::from_millis(20)).await,
             }
         }

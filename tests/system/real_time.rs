@@ -115,7 +115,7 @@ async fn only_its_rider_can_steer_a_seat_and_a_private_race_is_watched_by_its_co
     assert!(watch(&other, id, None).await.is_err());
 
     let _following = other.follow::<Motocross>(id, None, code).await.unwrap();
-    assert_refused(watch(&other, id, Some(Seat(0))).await, Reason::NotSeated);
+    assert_refused(watch(&other, id, Some(Seat(0))).await, Reason::Forbidden);
     watch(&other, id, None).await.unwrap();
     watch(&rider, id, Some(Seat(0))).await.unwrap();
 }

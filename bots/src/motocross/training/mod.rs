@@ -39,7 +39,7 @@ pub struct Training {
 impl Default for Training {
     fn default() -> Self {
         let threads = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
-        Self { seed: 1, tracks: 96, lessons: 6, generations: 900, recorded: Vec::new(), threads }
+        Self { seed: 1, tracks: 96, lessons: 6, generations: 1000, recorded: Vec::new(), threads }
     }
 }
 

@@ -1,6 +1,48 @@
 // Generated from the Rust types by tests/web_types.rs. Do not edit.
 
 /**
+ * A player's best time, such as a lap's, on one scenery.
+ */
+export type BestTime = {
+/**
+ * Who.
+ */
+player: Player,
+/**
+ * The time.
+ */
+time_ms: number,
+/**
+ * The match in which it was set, unless that is private.
+ */
+match_id: MatchId | null,
+/**
+ * When, in milliseconds since 1970.
+ */
+at_ms: number, };
+
+/**
+ * The best times on one scenery. `GET /api/best-times/GAME` gives these, the most used first.
+ */
+export type Board = {
+/**
+ * Its hash.
+ */
+scenery: Digest,
+/**
+ * The options of the first match on it, which name it.
+ */
+options: Options,
+/**
+ * Whether a player uploaded it, and so chose its name.
+ */
+uploaded: boolean,
+/**
+ * The best players' best, the shortest first.
+ */
+times: Array<BestTime>, };
+
+/**
  * What an [`Entry`] says.
  */
 export type Body<E> = { "started": {
@@ -140,6 +182,11 @@ remaining_ms: number, };
 export type Content = { "text": string } | { "invitation": Invitation };
 
 /**
+ * How much a client is told of its own entity. For a spectator the first two are the same.
+ */
+export type Detail = "predicted" | "exact" | "truth";
+
+/**
  * 256 public bits: a SHA-256 hash, a key's fingerprint, or a seed once it is revealed.
  */
 export type Digest = string;
@@ -206,7 +253,11 @@ options: Options,
 /**
  * How many may play with them.
  */
-seating: Seating, };
+seating: Seating,
+/**
+ * Whether its seats steer, so that there is movement to [watch](crate::Request::Watch).
+ */
+real_time: boolean, };
 
 /**
  * A request to take a seat.
@@ -231,7 +282,11 @@ code: string | null,
 /**
  * The match whose rematch it is, if it is one.
  */
-rematch_of: MatchId | null, };
+rematch_of: MatchId | null,
+/**
+ * Its time for each turn.
+ */
+turn_ms: number, };
 
 /**
  * Something for one player, which the server keeps until they dismiss it.
@@ -352,7 +407,15 @@ abort_reason: string | null,
 /**
  * When it was made, in milliseconds since 1970.
  */
-created_at_ms: number, };
+created_at_ms: number,
+/**
+ * Whether it ticks as soon as every bot has answered.
+ */
+fast: boolean,
+/**
+ * The hash of its track or map, if its game has such a thing.
+ */
+scenery: Digest | null, };
 
 /**
  * What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
@@ -385,7 +448,11 @@ seed: number | null,
 /**
  * Whether a real-time game ticks as soon as every bot has answered. It is then unrated.
  */
-fast: boolean, };
+fast: boolean,
+/**
+ * An [uploaded](crate::Request::Upload) scenery, in place of the one that the options name.
+ */
+scenery: Digest | null, };
 
 /**
  * A seat and its player.
@@ -637,7 +704,15 @@ token: BotToken,
 /**
  * What the bot signs in with. It is shown only this once.
  */
-secret: string, } } | { "tokens": Array<BotToken> };
+secret: string, } } | { "tokens": Array<BotToken> } | { "uploaded": Digest } | { "piece": {
+/**
+ * The length of the whole.
+ */
+total: number,
+/**
+ * The piece.
+ */
+bytes: Array<number>, } };
 
 /**
  * What a client can ask. The answer is [`Reply::Done`] unless another is named.
@@ -802,7 +877,51 @@ player: PlayerId,
 /**
  * Whether they are shut out.
  */
-banned: boolean, } };
+banned: boolean, } } | { "watch": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * As in the [`Follow`]. A seat's newest watch steers it.
+ */
+seat: Seat | null,
+/**
+ * The first byte of the watch's datagrams. Any earlier watch on this channel ends.
+ */
+channel: number,
+/**
+ * How much the sender is told.
+ */
+detail: Detail, } } | { "unwatch": {
+/**
+ * As in the [`Watch`](Self::Watch).
+ */
+channel: number, } } | { "upload": {
+/**
+ * The game that it is for.
+ */
+game: string,
+/**
+ * The length of the whole.
+ */
+total: number,
+/**
+ * Where this piece begins. Zero starts a new upload.
+ */
+offset: number,
+/**
+ * The piece.
+ */
+bytes: Array<number>, } } | { "download": {
+/**
+ * The scenery's hash.
+ */
+scenery: Digest,
+/**
+ * Where the piece begins.
+ */
+offset: number, } };
 
 /**
  * Why a seat is out of play.

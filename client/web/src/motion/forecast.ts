@@ -48,7 +48,7 @@ function motion(contract: Contract, course: Course | null): [Motion, lifeS: numb
 export function forecast(contract: Contract, course: Course | null): Forecast {
   const [at, lifeS] = motion(contract, course);
   return (ageS) => {
-    const startedS = ageS > 0 ? ageS : 0;
+    const startedS = Math.max(ageS || 0, 0);
     const { position, angles } = at(Math.min(startedS, lifeS));
     const now = surface(position, course?.terrain);
     const next = surface(at(Math.min(startedS + INSTANT_S, lifeS)).position, course?.terrain);

@@ -16,7 +16,7 @@ const player: Player = { id: 7, name: "rider", kind: "guest" };
 const seated = { id: ID, status: "running", code: null, fast: false, seats: [{ seat: 1, player }] };
 const [TIMING, OWN, TRUTH] = [2, 8, 16];
 
-beforeEach(() => void vi.useFakeTimers());
+beforeEach(() => void vi.useFakeTimers().stubGlobal("navigator", {}));
 afterEach(() => void vi.clearAllTimers());
 
 /** The bytes of a pose at rest, so far east. */

@@ -11,9 +11,9 @@ fn ground_m(course: &Course, along_m: f32, left_m: f32) -> f32 {
 }
 
 /// Checks that a plain rider gets round without a mishap, and gives the time in seconds.
-pub fn clean_lap_s(track: &Track) -> f32 {
+pub fn clean_lap_s(track: &Track, top_mps: f32) -> f32 {
     let mut meeting = Meeting::started(Options::on(track.clone()).with_laps(1), 1);
-    meeting.race(&[18.0]);
+    meeting.race(&[top_mps]);
     assert_eq!([meeting.events("crashed"), meeting.events("put_back")].concat(), [], "{track:?}");
     meeting.view.riders[0].race_ms.unwrap() as f32 / 1000.0
 }
@@ -35,7 +35,7 @@ fn check_is_a_good_track(track: &Track) {
         let bank_m = ground_m(course, middle_m, -inside_m) - ground_m(course, middle_m, inside_m);
         assert!(bank_m > 0.4, "{track:?} {berm:?}");
     }
-    let lap_s = clean_lap_s(track);
+    let lap_s = clean_lap_s(track, 18.0);
     assert!((38.0..=70.0).contains(&lap_s), "{track:?} takes {lap_s} s");
 }
 
@@ -67,8 +67,10 @@ fn every_jump_gives_air_and_is_safe_from_12_to_20_metres_a_second() {
         let features = track.details().features.iter();
         for jump in features.filter(|it| matches!(it.kind, Tabletop | Double | StepUp | StepDown)) {
             let beats = flown_m.iter().filter(|it| (jump.from_m..jump.to_m).contains(it)).count();
+            // A slow rider can roll down a step.
+            let slow = if jump.kind == StepDown { 0 } else { 3 };
             assert!(
-                beats >= if speed_mps > 15.0 { 15 } else { 3 },
+                beats >= if speed_mps > 15.0 { 15 } else { slow },
                 "{name} {jump:?}: {beats} at {speed_mps}"
             );
         }
@@ -101,7 +103,7 @@ fn details_that_would_spoil_a_race_are_refused() {
 
 /// A course of 400 steps of a metre, whose heading is a function of the share of the lap.
 fn drawn(heading: fn(f32) -> f32, height_m: fn(usize) -> f32) -> Result<Track, String> {
-    let mut at = [150.0, 150.0];
+    let mut at = [150.0, 120.0];
     let step = |index: u32| {
         let (north, east) = heading((index as f32 + 0.5) / 400.0).sin_cos();
         at = [at[0] + east, at[1] + north];

@@ -143,7 +143,7 @@ fn velocity(past: &[TraceRow]) -> [f32; 3] {
     match past {
         [.., a, b, c] => {
             let lag = ((c.t - b.t) / (c.t - a.t)) as f32;
-            plus(between(b, c), minus(between(b, c), between(a, b)), lag * 0.7)
+            plus(between(b, c), minus(between(b, c), between(a, b)), lag * 0.4)
         }
         [b, c] => between(b, c),
         _ => [0.0; 3],

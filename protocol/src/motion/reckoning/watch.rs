@@ -21,13 +21,15 @@ const FLIGHT_PROOF_S: f32 = 0.1;
 /// A flight with more than this still to go is told as one, and a shorter hop as part of a ride.
 const HOP_S: f32 = 0.5;
 /// The time constants with which the mean velocity, the spin and the bend are smoothed.
-const DRIFT_S: f32 = 0.6;
+const DRIFT_S: f32 = 2.0;
 const SPIN_S: f32 = 0.02;
 const BEND_S: f32 = 0.05;
 /// The shares of the present turn, thrust and lift that are expected to last.
 const LASTING: [f32; 3] = [1.0, 0.7, 0.5];
-/// How much more regret [`Guess::Drifts`] is allowed, as it is the steadiest.
-const DRIFT_CREDIT: f32 = 0.05;
+/// The shares of the velocity east, north and up that [`Guess::Eases`] keeps.
+const EASED: [f32; 3] = [0.9965, 0.9965, 0.5];
+/// How much a guess's latest miss counts in its regret.
+const LESSON: f32 = 0.055;
 
 /// The ways to carry on from the present, which compete on how well they would have done.
 #[derive(Clone, Copy, Debug)]
@@ -36,11 +38,16 @@ enum Guess {
     Drifts,
     /// It keeps its present velocity.
     Runs,
+    /// As `Runs`, but climbs and falls soon end.
+    Eases,
     /// It keeps its present turn and acceleration.
     Bends,
 }
 
-const GUESSES: [Guess; 3] = [Guess::Drifts, Guess::Runs, Guess::Bends];
+/// The guesses, each with the regret that it starts from. Fitted on recorded walks and karts.
+const ALL: [(Guess, f32); 3] = [(Guess::Drifts, 0.035), (Guess::Eases, 0.0), (Guess::Bends, 0.055)];
+const LINEAR: [(Guess, f32); 3] =
+    [(Guess::Drifts, 0.035), (Guess::Runs, 0.0), (Guess::Bends, f32::INFINITY)];
 
 #[derive(Debug)]
 pub(super) struct Watch {
@@ -177,23 +184,25 @@ impl Watch {
             _ if length(self.pose.velocity) < STILL_MPS => Coast { spin: self.spin, ..still },
             Guess::Drifts => Coast { velocity: self.drift, ..still },
             Guess::Runs => runs,
+            Guess::Eases => {
+                Coast { velocity: [0, 1, 2].map(|at| runs.velocity[at] * EASED[at]), ..runs }
+            }
             Guess::Bends => Coast { bend: [0, 1, 2].map(|at| self.bend[at] * LASTING[at]), ..runs },
         }
     }
 
     fn best_guess(&mut self, policy: &Policy) -> (Kind, Coast) {
-        let guesses = GUESSES.map(|guess| self.coast(guess));
+        let allowed = if policy.contracts == Contracts::All { ALL } else { LINEAR };
+        let guesses = allowed.map(|(guess, _)| self.coast(guess));
         if let Some(guessed) = self.guessed.replace(guesses) {
             for (regret, coast) in self.regrets.iter_mut().zip(guessed) {
                 let miss = policy.miss(coast.at(self.guessed_s), &self.pose);
-                *regret += (miss.ln_1p() - *regret) * 0.1;
+                *regret += (miss.ln_1p() - *regret) * LESSON;
             }
         }
         self.guessed_s = 0.0;
-        let allowed = if policy.contracts == Contracts::All { 3 } else { 2 };
-        let bias = [-DRIFT_CREDIT, 0.0, 0.0];
-        let regret = |index: &usize| self.regrets[*index] + bias[*index];
-        let best = (0..allowed).min_by(|a, b| regret(a).total_cmp(&regret(b))).unwrap_or(0);
+        let regret = |index: &usize| self.regrets[*index] + allowed[*index].1;
+        let best = (0..allowed.len()).min_by(|a, b| regret(a).total_cmp(&regret(b))).unwrap_or(0);
         (if best == 2 { Kind::Curved } else { Kind::Linear }, guesses[best])
     }
 }
