@@ -60,10 +60,11 @@ fn clock(time_ms: u32) -> String {
 }
 
 impl Offered for Motocross {
-    const HOUSE: &[(&str, &str)] = &[("Line rider", "line"), ("Neural rider", "neural")];
+    const HOUSE: &[(&str, &str)] =
+        &[("Easy rider", "line:easy"), ("Line rider", "line"), ("Neural rider", "neural")];
     /// Each seat runs its own bike's physics.
     const HOUSE_SEATS: usize = 64;
-    const MODELS: &str = "line, neural, neural:FILE";
+    const MODELS: &str = "line, line:easy, neural, neural:FILE";
     const SCORE: (&str, f64) = ("race time in s", -0.001);
 
     fn host(builder: Builder) -> Builder {
@@ -80,6 +81,7 @@ impl Offered for Motocross {
         };
         Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
             ("line", "") => Model::new(spec, |_| Ok(Contestant::driver(Line::default()))),
+            ("line", "easy") => Model::new(spec, |_| Ok(Contestant::driver(Line::easy()))),
             ("neural", "") => neural(spec, Weights::default()),
             ("neural", file) => {
                 let weights = weights(Path::new(file))?;

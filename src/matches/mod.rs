@@ -29,7 +29,7 @@ const PARALLEL_IN_REAL_TIME: u32 = 128;
 pub struct Args {
     game: Name,
     /// One for each seat. Carcassonne: random, greedy, utility[:easy|medium|hard|FILE]. Motocross:
-    /// line, neural[:FILE]. Any game: exec:COMMAND
+    /// line[:easy], neural[:FILE]. Any game: exec:COMMAND
     #[arg(long, value_name = "A,B,…", required = true)]
     bots: Vec<String>,
     /// How many matches to play. Seats rotate

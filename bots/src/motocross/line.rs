@@ -47,6 +47,14 @@ impl Driver<Motocross> for Line {
 }
 
 impl Line {
+    /// A rider that takes it gently, for a newcomer to beat.
+    pub fn easy() -> Self {
+        Self {
+            style: Style { top_mps: 16.0, cornering: 0.45, braking_mps2: 4.0, ..STYLE },
+            plan: None,
+        }
+    }
+
     pub(crate) fn on(track: &Track, style: Style) -> Self {
         Self { style, plan: Some(Plan::new(track, &style)) }
     }

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
+import { glance, rideByKeys } from "./rider";
 import { site } from "./site";
 
 const { visit } = site();
@@ -14,10 +15,8 @@ async function shoot(page: Page, name: string): Promise<void> {
   await page.screenshot({ path: join(folder, `${name}.png`) });
 }
 
-const kmh = async (page: Page) => Number(await page.locator(".speed b").textContent());
-
 test.each(["WebTransport", "WebSocket"])(
-  "a guest rides by keyboard over %s, sees the netcode, and leaves a replay",
+  "a guest rides part of a lap by keyboard over %s, sees the netcode, and gets a replay",
   async (transport) => {
     // Without a graphics card, each pixel is work for the processor.
     const viewport = { width: 960, height: 600 };
@@ -26,18 +25,24 @@ test.each(["WebTransport", "WebSocket"])(
     await guest.button(/^Line rider/).click();
     await page.locator(".speed").waitFor({ timeout: 60_000 });
     await shoot(page, "gate");
-    expect(await kmh(page)).toBeLessThan(5);
+    expect((await glance(page)).kmh).toBeLessThan(5);
 
-    await page.keyboard.down("ArrowUp");
-    await expect.poll(() => kmh(page), { timeout: 30_000 }).toBeGreaterThan(50);
-    await shoot(page, "straight");
     await page.keyboard.press("n");
-    await guest.region("Netcode").getByText(/^[1-9][\d,]* B\/s$/).first().waitFor();
-    await guest.region("Netcode").getByText(/rides|curved|flies|linear/).waitFor();
+    await rideByKeys(page, (share) => share > 0.05 && share < 0.5);
+    const netcode = guest.region("Netcode");
+    await netcode.getByText(/^[1-9][\d,]* B\/s$/).first().waitFor();
+    await netcode.getByText(/rides|curved|flies|linear/).waitFor();
     await shoot(page, "netcode");
-    await page.keyboard.up("ArrowUp");
-    await page.keyboard.down("ArrowDown");
-    await expect.poll(() => kmh(page), { timeout: 30_000 }).toBeLessThan(5);
+    await page.keyboard.press("n");
+    await rideByKeys(page, (share) => share > 0.3 && share < 0.5);
+    await shoot(page, "turn");
     expect(await guest.transport()).toBe(transport);
+
+    await guest.insist("Resign");
+    await guest.region("Result").waitFor({ timeout: 120_000 });
+    await page.reload();
+    await expect.poll(async () => (await glance(page)).kmh, { timeout: 40_000 }).toBeGreaterThan(20);
+    await shoot(page, "replay");
   },
+  240_000,
 );

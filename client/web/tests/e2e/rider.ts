@@ -1,0 +1,54 @@
+import type { Page } from "playwright-core";
+
+/** How far ahead it looks, in the minimap's points, of which a lap has 240. */
+const AIM = 5;
+const CRUISE_KMH = 36;
+
+/** What a person sees: the share of the lap, the turn to the track ahead, and the speed. */
+export function glance(page: Page) {
+  return page.evaluate((aim) => {
+    const numbers = (element: Element | null | undefined, name: string) =>
+      (element?.getAttribute(name)?.match(/-?[\d.]+(e-?\d+)?/g) ?? []).map(Number);
+    const arrow = document.querySelector(".minimap .dot path");
+    const [x = 0, y = 0] = numbers(arrow?.parentElement, "transform");
+    const [degrees = 0] = numbers(arrow, "transform");
+    const outline = numbers(document.querySelector(".minimap .dirt"), "d");
+    const points = Array.from({ length: outline.length / 2 }, (_, at) => ({
+      east: (outline[2 * at] ?? 0) - x,
+      south: (outline[2 * at + 1] ?? 0) - y,
+    }));
+    const ranges = points.map(({ east, south }) => Math.hypot(east, south));
+    const nearest = ranges.indexOf(Math.min(...ranges));
+    const { east, south } = points[(nearest + aim) % points.length] ?? { east: 0, south: 0 };
+    const turn = Math.atan2(south, east) - (degrees * Math.PI) / 180;
+    return {
+      share: nearest / points.length,
+      right: Math.atan2(Math.sin(turn), Math.cos(turn)),
+      kmh: Number(document.querySelector(".speed b")?.textContent),
+    };
+  }, AIM);
+}
+
+/** Follows the minimap with the arrow keys until `arrived`, and lets go of them. */
+export async function rideByKeys(
+  page: Page,
+  arrived: (share: number) => boolean | Promise<boolean>,
+): Promise<void> {
+  const held = new Set<string>();
+  const hold = async (key: string, down: boolean) => {
+    if (down === held.has(key)) return;
+    if (down) held.add(key);
+    else held.delete(key);
+    await (down ? page.keyboard.down(key) : page.keyboard.up(key));
+  };
+  for (let seen = await glance(page); !(await arrived(seen.share)); seen = await glance(page)) {
+    await Promise.all([
+      hold("ArrowUp", seen.kmh < CRUISE_KMH),
+      hold("ArrowDown", seen.kmh > CRUISE_KMH + 8),
+      hold("ArrowRight", seen.right > 0.12),
+      hold("ArrowLeft", seen.right < -0.12),
+    ]);
+    await page.waitForTimeout(15);
+  }
+  await Promise.all([...held].map((key) => hold(key, false)));
+}
