@@ -22,6 +22,7 @@ test.each(["WebTransport", "WebSocket"])(
     const viewport = { width: 960, height: 600 };
     const guest = await visit(`/?transport=${transport.toLowerCase()}`, { viewport });
     const { page } = guest;
+    await guest.button("Motocross").click();
     await guest.button(/^Line rider/).click();
     await page.locator(".speed").waitFor({ timeout: 60_000 });
     await shoot(page, "gate");
@@ -30,7 +31,10 @@ test.each(["WebTransport", "WebSocket"])(
     await page.keyboard.press("n");
     await rideByKeys(page, (share) => share > 0.05 && share < 0.5);
     const netcode = guest.region("Netcode");
-    await netcode.getByText(/^[1-9][\d,]* B\/s$/).first().waitFor();
+    await netcode
+      .getByText(/^[1-9][\d,]* B\/s$/)
+      .first()
+      .waitFor();
     await netcode.getByText(/rides|curved|flies|linear/).waitFor();
     await shoot(page, "netcode");
     await page.keyboard.press("n");
@@ -41,7 +45,9 @@ test.each(["WebTransport", "WebSocket"])(
     await guest.insist("Resign");
     await guest.region("Result").waitFor({ timeout: 120_000 });
     await page.reload();
-    await expect.poll(async () => (await glance(page)).kmh, { timeout: 40_000 }).toBeGreaterThan(20);
+    await expect
+      .poll(async () => (await glance(page)).kmh, { timeout: 40_000 })
+      .toBeGreaterThan(20);
     await shoot(page, "replay");
   },
   240_000,
