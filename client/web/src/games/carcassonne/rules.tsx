@@ -1,4 +1,5 @@
 import type { Farms } from "../../generated/carcassonne";
+import { KeyList } from "../../widgets/key-list";
 
 const FIELDS: Record<Farms, string> = {
   modern: "A farmer lies on its field to the end, and earns 3 for each finished city beside it.",
@@ -57,16 +58,7 @@ export function Rules({ farms }: { farms: Farms }) {
         The game ends with the last tile. If your clock runs out the server lays your tile, and
         three times in a row forfeit. A cross marks a cell that no tile left can fill.
       </p>
-      <dl>
-        {KEYS.map(([keys, meaning]) => (
-          <div key={meaning}>
-            <dt>
-              <kbd>{keys}</kbd>
-            </dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <KeyList keys={KEYS} />
     </div>
   );
 }

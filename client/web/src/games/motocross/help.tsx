@@ -1,4 +1,5 @@
 import { Choice } from "../../widgets/choice";
+import { KeyList } from "../../widgets/key-list";
 import { graphics, setGraphics } from "./settings";
 
 const CONTROLS = [
@@ -49,16 +50,7 @@ export function Help() {
         Brake before a turn: the slower the bike, the tighter it turns. In the air, lean to match
         the slope that you land on. After a crash or a short cut you are put back on the track.
       </p>
-      <dl>
-        {KEYS.map(([keys, meaning]) => (
-          <div key={meaning}>
-            <dt>
-              <kbd>{keys}</kbd>
-            </dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
+      <KeyList keys={KEYS} />
       <Choice
         label="Graphics"
         choices={[...PICTURES]}
