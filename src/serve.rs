@@ -46,10 +46,11 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
 
     raise_file_limit();
     let stopped = stop_signal()?;
+    let clock = Duration::from_millis(config.matches.turn_ms.into());
     let server = games::host_all(Server::builder(config, data)).pages(pages).start().await?;
     let mut bots = JoinSet::new();
     for name in games::all() {
-        with_game!(name, G => seat_house::<G>(&server, house_bots, &mut bots).await?);
+        with_game!(name, G => seat_house::<G>(&server, house_bots, clock, &mut bots).await?);
     }
     tracing::info!("bots can check this server by its fingerprint {}", server.fingerprint());
     tracing::info!("ready; open this address to play, and press Ctrl-C to stop");
@@ -63,7 +64,12 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
 }
 
 /// House bots are clients like any other, and know only what their seats are told.
-async fn seat_house<G: Offered>(server: &Server, count: u32, bots: &mut JoinSet<()>) -> Result<()> {
+async fn seat_house<G: Offered>(
+    server: &Server,
+    count: u32,
+    default_clock: Duration,
+    bots: &mut JoinSet<()>,
+) -> Result<()> {
     for (index, &(name, spec)) in G::HOUSE.iter().cycle().take(count as usize).enumerate() {
         let name = match index / G::HOUSE.len() {
             0 => name.to_string(),
@@ -85,6 +91,7 @@ async fn seat_house<G: Offered>(server: &Server, count: u32, bots: &mut JoinSet<
         client.request(bastide_protocol::Request::Offer { game: G::NAME.into() }).await?;
         let mut terms = Terms::default();
         terms.seats = G::HOUSE_SEATS;
+        terms.shortest_turn = terms.shortest_turn.min(default_clock);
         bots.spawn(async move {
             let end = attend(&client, player.id, terms, || model.make(None)).await;
             tracing::warn!("{name} has left: {end}");

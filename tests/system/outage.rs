@@ -43,7 +43,7 @@ async fn matches_wait_while_sqlite_is_locked() {
     let file = SqliteConnectOptions::new().filename(rig.db.data().join("bastide.db"));
     let mut other = file.connect().await.unwrap();
     let lock = async |away| {
-        drop(other.execute(if away { "BEGIN IMMEDIATE" } else { "ROLLBACK" }).await.unwrap())
+        other.execute(if away { "BEGIN IMMEDIATE" } else { "ROLLBACK" }).await.unwrap();
     };
     matches_wait_and_say_so(rig, lock).await;
 }

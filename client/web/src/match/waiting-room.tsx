@@ -1,13 +1,13 @@
 import type { MatchInfo, Player, Seat } from "../generated/protocol";
 import { useBots } from "../lobby/listings";
 import { invite, joinMatch } from "../lobby/seating";
-import { account, connection } from "../state/client";
+import { account, connection, inbox } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { matchPath, navigate } from "../state/route";
 import { Action } from "../widgets/action";
 import { Copyable } from "../widgets/copyable";
 import { describeMatch } from "../widgets/match-list";
-import { PlayerLink } from "../widgets/player-name";
+import { isBot, PlayerLink } from "../widgets/player-name";
 import { PlayerSearch } from "../widgets/player-search";
 import { SeatBadge } from "../widgets/seat";
 import { attempt } from "../widgets/toasts";
@@ -63,6 +63,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
             );
           })}
         </ol>
+        <BotAnswers sinceMs={info.created_at_ms} />
         <div class="buttons">
           {seat === null && (
             <Action class="primary" run={() => joinMatch(info.id, info.code)}>
@@ -91,5 +92,23 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
         <Chat feed={feed} />
       </section>
     </main>
+  );
+}
+
+/** A bot declines by letter, which whoever waits for it must not miss. */
+function BotAnswers({ sinceMs }: { sinceMs: number }) {
+  return (
+    <div role="status">
+      {inbox.letters.value.map(
+        ({ id, from, at_ms, content }) =>
+          isBot(from) &&
+          at_ms >= sinceMs &&
+          "text" in content && (
+            <p key={id}>
+              <PlayerLink player={from} /> <bdi>{content.text}</bdi>
+            </p>
+          ),
+      )}
+    </div>
   );
 }

@@ -3,7 +3,7 @@ import { site } from "./site";
 import { awaitTurn } from "./table";
 
 describe("a host in a hurry", () => {
-  const { visit } = site("[matches]\nturn_ms = 1000\nbot_offer_ms = 100\n");
+  const { host, visit } = site("[matches]\nturn_ms = 1000\nbot_offer_ms = 100\n");
 
   test("offers a bot to a lone player, who forfeits by letting the clock run out", async () => {
     const guest = await visit();
@@ -13,6 +13,14 @@ describe("a host in a hurry", () => {
     await guest.sees("bot wins");
     expect(await guest.page.getByText("Looking for an opponent").count()).toBe(0);
     expect(await guest.page.getByText("has the tile laid").count()).toBeGreaterThan(1);
+  });
+
+  test("has a visiting bot decline, and the waiting room says why", async () => {
+    host.startBot("Ponderer");
+    const guest = await visit();
+    const row = guest.region("Bots online").getByRole("listitem").filter({ hasText: "Ponderer" });
+    await row.getByRole("button", { name: "Challenge" }).click();
+    await guest.sees("I need 2s for a turn");
   });
 });
 
