@@ -6,6 +6,8 @@ type Bytes = ReadableStream<Uint8Array>;
 
 /** Chromium keeps one unread datagram unless told, and several come while a picture is drawn. */
 const UNREAD_DATAGRAMS = 32;
+/** It also hands on one at a time unless told, which is one a picture: too few on a slow machine. */
+const UNSENT_DATAGRAMS = 8;
 const UNSENT_DATAGRAM_MS = 200;
 
 export async function openWebTransport(hashes: string[], timeoutMs: number): Promise<Transport> {
@@ -23,8 +25,14 @@ export async function openWebTransport(hashes: string[], timeoutMs: number): Pro
   const commands = await within(timeoutMs, opening, close);
   const writer = commands.writable.getWriter();
   const { datagrams } = link;
-  datagrams.incomingHighWaterMark = UNREAD_DATAGRAMS;
-  datagrams.outgoingMaxAge = UNSENT_DATAGRAM_MS;
+  // The standard has renamed both sizes, and browsers know one name or the other.
+  Object.assign(datagrams, {
+    incomingHighWaterMark: UNREAD_DATAGRAMS,
+    incomingMaxBufferedDatagrams: UNREAD_DATAGRAMS,
+    outgoingHighWaterMark: UNSENT_DATAGRAMS,
+    outgoingMaxBufferedDatagrams: UNSENT_DATAGRAMS,
+    outgoingMaxAge: UNSENT_DATAGRAM_MS,
+  });
   const datagramWriter = outlet(datagrams).getWriter();
   return {
     name: "WebTransport",
@@ -32,7 +40,8 @@ export async function openWebTransport(hashes: string[], timeoutMs: number): Pro
       writer.write(frame(text)).catch(close);
     },
     sendDatagram(bytes) {
-      datagramWriter.write(bytes).catch(() => {});
+      // The writer's own queue has no bound and no age, so what waits there would delay all the rest.
+      if ((datagramWriter.desiredSize ?? 0) > 0) datagramWriter.write(bytes).catch(() => {});
     },
     async listen(receive, receiveDatagram) {
       drain<Datagram>(datagrams.readable, receiveDatagram).catch(() => {});

@@ -2,7 +2,9 @@ import type { Page } from "playwright-core";
 
 /** How far ahead it looks, in the minimap's points, of which a lap has 240. */
 const AIM = 5;
-const CRUISE_KMH = 36;
+const CRUISE_KMH = 32;
+/** It sees and presses this late, so it steers for the turn that it expects by then. */
+const LAG_MS = 400;
 
 /** What a person sees: the share of the lap, the turn to the track ahead, and the speed. */
 export function glance(page: Page) {
@@ -41,12 +43,18 @@ export async function rideByKeys(
     else held.delete(key);
     await (down ? page.keyboard.down(key) : page.keyboard.up(key));
   };
+  const past: { atMs: number; right: number }[] = [];
   for (let seen = await glance(page); !(await arrived(seen.share)); seen = await glance(page)) {
+    const atMs = performance.now();
+    const before = past.findLast((it) => atMs - it.atMs > LAG_MS / 2);
+    past.push({ atMs, right: seen.right });
+    const trend = before ? (seen.right - before.right) / (atMs - before.atMs) : 0;
+    const right = seen.right + trend * LAG_MS;
     await Promise.all([
       hold("ArrowUp", seen.kmh < CRUISE_KMH),
-      hold("ArrowDown", seen.kmh > CRUISE_KMH + 8),
-      hold("ArrowRight", seen.right > 0.12),
-      hold("ArrowLeft", seen.right < -0.12),
+      hold("ArrowDown", seen.kmh > CRUISE_KMH + 14),
+      hold("ArrowRight", right > 0.12),
+      hold("ArrowLeft", right < -0.12),
     ]);
     await page.waitForTimeout(15);
   }
