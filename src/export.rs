@@ -1,6 +1,7 @@
 //! `bastide export`.
 
 use anyhow::{Context, Result, ensure};
+use bastide_bots::Exec;
 use bastide_protocol::{Game, MatchId, MatchInfo, Seat, Seed, motion::Reel};
 use bastide_server::{Archive, MatchLog};
 use serde_json::{Map, Value, json};
@@ -24,13 +25,12 @@ pub struct Args {
     json: bool,
 }
 
-/// All that is kept of a match.
+/// A stored match, without its movement.
 pub struct Stored<G: Game> {
     pub info: MatchInfo,
     /// With its scenery in them.
     pub options: G::Options,
     pub log: MatchLog<G::Event>,
-    pub reel: Reel,
 }
 
 impl<G: Offered> Stored<G> {
@@ -40,8 +40,8 @@ impl<G: Offered> Stored<G> {
             let scenery = archive.scenery(hash).await?.context("its scenery is missing")?;
             G::furnish(&mut options, &scenery)?;
         }
-        let (log, reel) = (archive.log(info.id).await?, archive.reel(info.id).await?);
-        Ok(Self { info, options, log, reel })
+        let log = archive.log(info.id).await?;
+        Ok(Self { info, options, log })
     }
 
     pub fn events(&self) -> impl Iterator<Item = &G::Event> {
@@ -62,29 +62,26 @@ impl<G: Offered> Stored<G> {
         Ok(view)
     }
 
-    /// Who had a seat, and how they did.
-    pub fn seat_outcome(&self, seat: Seat) -> Result<Map<String, Value>> {
+    /// Who had a seat, and how they did by the last [`view`](Self::view).
+    pub fn seat_outcome(&self, view: &G::View, seat: Seat) -> Result<Map<String, Value>> {
         let it = self.info.occupant(seat).with_context(|| format!("it has no seat {seat}"))?;
         let mut fields: Map<_, _> = serde_json::from_value(json!({
             "seat": seat, "player": it.player.name, "bot": it.bot, "score": it.score,
             "rank": it.rank, "retired": it.retired,
         }))?;
-        fields.extend(G::outcome(&self.view()?, seat, it.score.unwrap_or_default()).1);
+        fields.extend(G::outcome(view, seat, it.score.unwrap_or_default()).1);
         Ok(fields)
     }
 
     /// The lines are those that an `exec:` bot is sent, each decision with its answer.
-    fn print_seat(&self, seat: Seat) -> Result<()> {
+    fn print_seat(&self, reel: &Reel, seat: Seat) -> Result<()> {
         let info = &self.info;
         ensure!(info.status.is_over(), "it is not over");
         let mut end =
             Map::from_iter([("type".into(), "end".into()), ("status".into(), json!(info.status))]);
-        end.extend(self.seat_outcome(seat)?);
-        output::line(json!({
-            "type": "start", "version": 1, "game": info.game, "match": info.id,
-            "seat": seat, "players": info.seats.len(), "options": info.options,
-        }))?;
-        G::decisions(self, seat, |line| Ok(output::line(line)?))?;
+        end.extend(self.seat_outcome(&self.view()?, seat)?);
+        output::line(Exec::greeting(info, seat))?;
+        G::decisions(self, reel, seat, |line| Ok(output::line(line)?))?;
         Ok(output::line(Value::Object(end))?)
     }
 }
@@ -92,7 +89,7 @@ impl<G: Offered> Stored<G> {
 async fn export<G: Offered>(archive: &Archive, info: MatchInfo, seat: Option<u32>) -> Result<()> {
     let stored = Stored::<G>::read(archive, info).await?;
     match seat {
-        Some(seat) => stored.print_seat(Seat(seat)),
+        Some(seat) => stored.print_seat(&archive.reel(stored.info.id).await?, Seat(seat)),
         None => Ok(output::line(G::record(&stored)?)?),
     }
 }

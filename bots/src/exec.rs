@@ -46,11 +46,16 @@ impl Exec {
         Ok(Self { process: Some(Process::spawn(&words)?), words, start: None })
     }
 
-    fn greet(&mut self, info: &MatchInfo, seat: Seat) {
-        let start = json!({
+    /// The `start` message, which is the first that a program at `seat` is sent.
+    pub fn greeting(info: &MatchInfo, seat: Seat) -> Value {
+        json!({
             "type": "start", "version": 1, "game": info.game, "match": info.id,
             "seat": seat, "players": info.seats.len(), "options": info.options,
-        });
+        })
+    }
+
+    fn greet(&mut self, info: &MatchInfo, seat: Seat) {
+        let start = Self::greeting(info, seat);
         self.process.iter().for_each(|process| process.tell(&start));
         self.start = Some(start);
     }

@@ -8,7 +8,7 @@ use bastide_bots::{
     carcassonne::{Greedy, Utility, Weights},
 };
 use bastide_carcassonne::{Carcassonne, record};
-use bastide_protocol::{Body, Game, Seat};
+use bastide_protocol::{Body, Game, Seat, motion::Reel};
 use bastide_server::Builder;
 use serde_json::json;
 
@@ -65,6 +65,7 @@ impl Offered for Carcassonne {
 
     fn decisions(
         stored: &Stored<Self>,
+        _reel: &Reel,
         own: Seat,
         mut line: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {

@@ -5,7 +5,7 @@ mod motocross;
 
 use anyhow::{Context, Result};
 use bastide_bots::{Contestant, Exec};
-use bastide_protocol::{Game, Options, Seat};
+use bastide_protocol::{Game, Options, Seat, motion::Reel};
 use bastide_server::Builder;
 pub use motocross::{Beat, track, weights};
 use serde_json::{Map, Value};
@@ -82,6 +82,7 @@ pub trait Offered: Game {
     /// Gives `line` each decision of a seat: what it knew, and what it did.
     fn decisions(
         stored: &Stored<Self>,
+        reel: &Reel,
         seat: Seat,
         line: impl FnMut(String) -> Result<()>,
     ) -> Result<()>;

@@ -8,7 +8,10 @@ use bastide_bots::{
     motocross::{Line, Neural, Weights},
 };
 use bastide_motocross::{Input, Motocross, Observation, Track, View, track::TrackError};
-use bastide_protocol::{Game, Options, Seat, Tick, limits, motion::reckoning::Policy};
+use bastide_protocol::{
+    Game, Options, Seat, Tick, limits,
+    motion::{Reel, reckoning::Policy},
+};
 use bastide_server::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -115,7 +118,8 @@ impl Offered for Motocross {
 
     fn record(stored: &Stored<Self>) -> Result<String> {
         let (info, events) = (&stored.info, stored.events().collect::<Vec<_>>());
-        let seats = info.seats.iter().map(|it| stored.seat_outcome(it.seat));
+        let view = stored.view()?;
+        let seats = info.seats.iter().map(|it| stored.seat_outcome(&view, it.seat));
         let record = json!({
             "version": 1, "match": info.id, "game": info.game, "status": info.status,
             "options": info.options, "scenery": info.scenery,
@@ -126,6 +130,7 @@ impl Offered for Motocross {
 
     fn decisions(
         stored: &Stored<Self>,
+        reel: &Reel,
         seat: Seat,
         mut line: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
@@ -136,7 +141,7 @@ impl Offered for Motocross {
         let tick_ms = Self::tick_period(&stored.options).context("a race ticks")?.as_millis();
         let finish = rider.race_ms.map(|ms| Tick(starts.0 + u64::from(ms) / tick_ms as u64));
         // A rider senses nothing of the timing board, so any view will do.
-        for decision in stored.reel.decisions::<Self>(&stored.options, seat, |_| end.clone())? {
+        for decision in reel.decisions::<Self>(&stored.options, seat, |_| end.clone())? {
             let (tick, view, input) = decision?;
             // At the gate, and past the finish, the bike ignores its rider.
             if tick >= starts && finish.is_none_or(|finish| tick < finish) {

@@ -1,6 +1,6 @@
 //! An observation as the network's inputs. Changing them needs a new version of the weights.
 
-use bastide_motocross::Observation;
+use bastide_motocross::{Neighbour, Observation};
 
 /// The inputs that are the same in a mirror.
 pub const EVEN: usize = 23;
@@ -49,12 +49,16 @@ pub fn features(seen: &Observation) -> Features {
     inputs
 }
 
+/// How far a rider is to the left of the arc that the bike is on, so that a turn hides nobody.
+pub fn beside_m(seen: &Observation, rider: &Neighbour) -> f32 {
+    rider.left_m - seen.yaw_rate / seen.speed_mps.max(3.0) * rider.forward_m.powi(2) / 2.0
+}
+
 /// The other riders, as sums in which the near ones count most: even inputs, and odd ones.
 fn traffic(seen: &Observation) -> ([f32; 3], [f32; 3]) {
     let (mut even, mut odd) = ([0.0; 3], [0.0; 3]);
     for rider in &seen.riders {
-        let arc_m = seen.yaw_rate / seen.speed_mps.max(3.0) * rider.forward_m.powi(2) / 2.0;
-        let beside_m = rider.left_m - arc_m;
+        let beside_m = beside_m(seen, rider);
         let lengthwise = (rider.forward_m / REACH_M[0]).max(-rider.forward_m / REACH_M[1]);
         let weight = (1.0 - lengthwise).max(0.0) * (1.0 - beside_m.abs() / REACH_M[2]).max(0.0);
         let (ahead, side) =

@@ -4,6 +4,8 @@ use bastide_motocross::{Input, Motocross, Observation, Options, Track};
 use bastide_protocol::{MatchInfo, Seat};
 
 use super::{
+    features::beside_m,
+    network::to_input,
     plan::Plan,
     style::{GRAVITY_MPS2, STYLE, Style},
 };
@@ -81,9 +83,7 @@ impl Line {
             target_mps = target_mps.min(RECOVERY_MPS / course.abs().max(STEEPEST));
         }
         let pace = style.urgency * (target_mps.min(following_mps) - seen.speed_mps);
-        let (throttle, brake) = (pace.clamp(0.0, 1.0), (-pace).clamp(0.0, 1.0));
-        let lean = if seen.airborne { 0.0 } else { style.lean * throttle };
-        Input { steer: steer.clamp(-1.0, 1.0), throttle, brake, lean }
+        to_input([steer, pace, 0.0])
     }
 
     /// Where across the track to be instead of `line_m`, and the most speed that runs into nobody.
@@ -97,9 +97,7 @@ impl Line {
             if !(-gap_m..gap_m + notice_s * closing_mps).contains(&rider.forward_m) {
                 continue;
             }
-            // Measured from the arc that the bike is on, so that a turn hides nobody.
-            let arc_m = seen.yaw_rate / seen.speed_mps.max(3.0) * rider.forward_m.powi(2) / 2.0;
-            let beside_m = rider.left_m - arc_m;
+            let beside_m = beside_m(seen, rider);
             let theirs_m = seen.left_m + beside_m;
             let mut side = -beside_m.signum();
             if rider.forward_m > gap_m && (theirs_m + side * elbow_m).abs() > room_m {

@@ -14,8 +14,8 @@ mod line;
 mod network;
 mod neural;
 mod plan;
-pub(crate) mod style;
-pub(crate) mod training;
+mod style;
+mod training;
 mod trial;
 mod weights;
 

@@ -43,8 +43,6 @@ pub struct Style {
     pub foresight_s: f32,
     /// The throttle or brake for each m/s of error.
     pub urgency: f32,
-    /// The lean on the ground under throttle.
-    pub lean: f32,
 
     /// The sideways gap that it wants beside another rider.
     pub elbow_m: f32,
@@ -73,7 +71,6 @@ pub const STYLE: Style = Style {
     damping: 1.8,
     foresight_s: 0.1,
     urgency: 1.0,
-    lean: 0.0,
     elbow_m: 1.3,
     gap_m: 2.6,
     notice_s: 1.2,

@@ -2,11 +2,13 @@
 //!
 //! Several bikes share a world, since most of the cost of a step is the same for one as for many.
 
-use bastide_motocross::{Input, Observation, Spot, Track, World};
-use bastide_protocol::{Dice, motion::Station};
+use bastide_motocross::{Input, Motocross, Observation, Spot, Track, World};
+use bastide_protocol::{
+    Dice,
+    motion::{RealTime, Station},
+};
 
 pub const BIKES: usize = 8;
-const STEPS_PER_BEAT: usize = 3;
 
 /// What is taken from the metres that a bike gains, and when it is put back on the track.
 struct Marking {
@@ -79,7 +81,7 @@ impl Heat {
                 scores_m[bike] -= self.marshal(bike, &seen);
                 self.world.steer(bike, rider(bike, &seen));
             }
-            (0..STEPS_PER_BEAT).for_each(|_| self.world.step());
+            (0..Motocross::TICKS_PER_BEAT).for_each(|_| self.world.step());
         }
         scores_m
     }

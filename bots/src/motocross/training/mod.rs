@@ -2,7 +2,7 @@
 
 mod adam;
 mod evolution;
-pub(crate) mod heat;
+mod heat;
 mod imitation;
 
 use std::{num::NonZero, panic, thread};

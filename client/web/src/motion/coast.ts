@@ -3,7 +3,7 @@ import { slope } from "./ground";
 import { type Contract, values } from "./section";
 import type { Terrain } from "./terrain";
 
-const GRAVITY_MPS2 = 9.81;
+export const GRAVITY_MPS2 = 9.81;
 /** Turning and acceleration last this long. Then the entity goes straight on. */
 const BEND_S = 1.5;
 /** The time constant with which pitching and rolling die away, on the ground and in the air. */

@@ -1,16 +1,16 @@
+import { TRACKS } from "../../generated/motocross";
 import { formatTime } from "../../widgets/format";
 import type { Game } from "../game";
 import { Cover } from "./cover";
 
-const TRACKS = [
-  { value: "meadow", label: "Meadow" },
-  { value: "canyon", label: "Canyon" },
-  { value: "pines", label: "Pines" },
-];
+const BUILT_IN = TRACKS.map((value) => ({
+  value,
+  label: value.charAt(0).toUpperCase() + value.slice(1),
+}));
 
 /** What the `track` option is called: a built-in name, a seed or an upload's label. */
 export function trackTitle(track: unknown): string {
-  const named = TRACKS.find(({ value }) => value === track);
+  const named = BUILT_IN.find(({ value }) => value === track);
   return named?.label ?? (/^\d+$/.test(String(track)) ? `Seed ${track}` : String(track));
 }
 
@@ -19,7 +19,7 @@ export const motocross: Game = {
   title: "Motocross",
   tagline: "Race a 450 over berms, jumps and whoops.",
   options: [
-    { key: "track", label: "Track", choices: TRACKS, numbered: "Seed", prominent: true },
+    { key: "track", label: "Track", choices: BUILT_IN, numbered: "Seed", prominent: true },
     {
       key: "laps",
       label: "Laps",

@@ -17,3 +17,7 @@ export function ease(value: number, goal: number, seconds: number, lagS: number)
 export function approach(value: number, goal: number, step: number): number {
   return value + clamp(goal - value, -step, step);
 }
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}

@@ -75,10 +75,6 @@ export function isRacing({ race_ms, retired }: Rider): boolean {
   return race_ms === null && !retired;
 }
 
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 export function bestLap({ laps_ms }: Rider): number | null {
   return laps_ms.length > 0 ? Math.min(...laps_ms) : null;
 }

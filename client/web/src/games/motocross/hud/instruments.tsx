@@ -2,8 +2,9 @@ import type { Rider } from "../../../generated/motocross";
 import type { Pose } from "../../../motion/scene";
 import { formatClock, formatTime, ordinal } from "../../../widgets/format";
 import { type Call, closingMs, headline, news } from "../calls";
+import { sum } from "../maths";
 import type { Situation } from "../situation";
-import { bestLap, isRacing, raceMs, sum } from "../timing";
+import { bestLap, isRacing, raceMs } from "../timing";
 import { Minimap } from "./minimap";
 
 const DIAL_KMH = 115;

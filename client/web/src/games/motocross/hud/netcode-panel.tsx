@@ -2,8 +2,8 @@ import type { Seat } from "../../../generated/protocol";
 import type { CockpitStats } from "../../../motion/cockpit";
 import { SeatBadge } from "../../../widgets/seat";
 import { useNow } from "../../../widgets/ticker";
+import { sum } from "../maths";
 import { errorM, type Netcode, type Rate } from "../netcode";
-import { sum } from "../timing";
 
 interface Props {
   netcode: Netcode;

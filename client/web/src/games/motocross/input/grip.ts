@@ -1,4 +1,6 @@
+import type { Controls } from "../../../motion/datagram";
 import { clamp } from "../../../motion/geometry";
+import { sum } from "../maths";
 
 /** What a rider does with the bike. */
 export interface Grip {
@@ -15,12 +17,7 @@ export const LOOSE: Grip = { steer: 0, throttle: 0, brake: 0, lean: 0 };
 
 /** Several devices at once, so that nobody has to choose one. */
 export function together(grips: Grip[]): Grip {
-  const axis = (name: keyof Grip) =>
-    clamp(
-      grips.reduce((sum, grip) => sum + grip[name], 0),
-      -1,
-      1,
-    );
+  const axis = (name: keyof Grip) => clamp(sum(grips.map((grip) => grip[name])), -1, 1);
   return {
     steer: axis("steer"),
     throttle: axis("throttle"),
@@ -30,7 +27,7 @@ export function together(grips: Grip[]): Grip {
 }
 
 /** A grip as it travels. */
-export function controls({ steer, throttle, brake, lean }: Grip): [number, number, number, number] {
+export function controls({ steer, throttle, brake, lean }: Grip): Controls {
   const byte = (value: number) => Math.round(value * 127);
   return [byte(steer), byte(throttle), byte(brake), byte(lean)];
 }

@@ -2,7 +2,7 @@ import { DataTexture, Vector3, Vector4 } from "three";
 import type { Details } from "../../../generated/motocross";
 import type { Course } from "../../../motion/course";
 import { clamp, wrap } from "../../../motion/geometry";
-import { smoothstep } from "../maths";
+import { smoothstep, sum } from "../maths";
 import { noise, smoothed } from "./noise";
 import { PALETTES, type Palette } from "./palette";
 
@@ -101,7 +101,7 @@ export class Land {
       const [x, y] = course.place(alongM);
       const [east, north] = course.direction(alongM);
       const bends = [-8, -4, 0, 4, 8].map((aheadM) => Math.abs(this.bend(alongM + aheadM)));
-      const rutted = clamp(bends.reduce((sum, bend) => sum + bend) * 4, 0, 1);
+      const rutted = clamp(sum(bends) * 4, 0, 1);
       this.around(x, y, reachM, (at, dx, dy) => {
         const leftM = dy * east - dx * north;
         const pastM = Math.max(Math.abs(dx * east + dy * north) - stepM / 2, 0);

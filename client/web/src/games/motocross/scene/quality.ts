@@ -1,3 +1,5 @@
+import { sum } from "../maths";
+
 /** What the picture may cost. */
 export interface Quality {
   /** The most pixels drawn. The browser stretches them over the canvas. */
@@ -52,7 +54,7 @@ export class Governor {
 
   drew(frameMs: number): void {
     this.frames.push(frameMs);
-    if (this.frames.length < 3 || this.frames.reduce((sum, ms) => sum + ms) < SPELL_MS) return;
+    if (this.frames.length < 3 || sum(this.frames) < SPELL_MS) return;
     const medianMs = this.frames.sort((a, b) => a - b)[this.frames.length >> 1] ?? 0;
     this.frames = [];
     this.smoothSpells = medianMs < SMOOTH_MS ? this.smoothSpells + 1 : 0;
