@@ -1,6 +1,6 @@
 //! The one trait that a bot for a real-time game implements.
 
-use bastide_protocol::{MatchInfo, Seat, motion::RealTime};
+use bastide_protocol::{MatchId, MatchInfo, Options, PlayerId, Seat, Status, motion::RealTime};
 
 use crate::BotError;
 
@@ -16,4 +16,26 @@ pub trait Driver<G: RealTime>: Send {
 
     /// Called once the match is finished or aborted.
     fn end(&mut self, _info: &MatchInfo) {}
+}
+
+/// What a driver is told of a match that has no server.
+pub(crate) fn offline<G: RealTime>(options: &G::Options, size: u32) -> Result<MatchInfo, BotError> {
+    Ok(MatchInfo {
+        id: MatchId::from_bits(0),
+        game: G::NAME.into(),
+        options: Options::of(options).map_err(BotError::new)?,
+        status: Status::Running,
+        size,
+        seats: Vec::new(),
+        creator: PlayerId(0),
+        turn_ms: 0,
+        code: None,
+        unrated: None,
+        seed_hash: None,
+        paused: None,
+        abort_reason: None,
+        created_at_ms: 0,
+        fast: true,
+        scenery: None,
+    })
 }

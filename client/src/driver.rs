@@ -10,7 +10,8 @@ use std::{
 };
 
 use bastide_protocol::{
-    BotModel, ClientMessage, MatchId, MatchInfo, Reply, Request, Seat, ServerMessage, Update,
+    BotModel, ClientMessage, MatchId, MatchInfo, Occupant, Reply, Request, Seat, ServerMessage,
+    Update,
 };
 use tokio::{
     sync::{mpsc, oneshot},
@@ -34,6 +35,7 @@ pub(crate) enum Task {
 
 pub(crate) enum News {
     Info(Box<MatchInfo>),
+    Seat(Seat, Option<Box<Occupant>>),
     Update(Update, Instant),
     /// Only wakes the table, to look at its count of breaks.
     Break,
@@ -253,6 +255,10 @@ impl Driver {
             ServerMessage::Match(info) => {
                 let feeds = self.feeds.get(&info.id).into_iter().flatten();
                 feeds.for_each(|feed| feed.give(News::Info(info.clone())));
+            }
+            ServerMessage::Seat { match_id, seat, occupant } => {
+                let feeds = self.feeds.get(&match_id).into_iter().flatten();
+                feeds.for_each(|feed| feed.give(News::Seat(seat, occupant.clone())));
             }
             ServerMessage::Letter(letter) => self.notify(Notice::Letter(letter)),
             ServerMessage::Chat(line) => self.notify(Notice::Chat(line)),

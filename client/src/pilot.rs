@@ -139,8 +139,12 @@ impl<G: RealTime> Pilot<G> {
         self.watch.cockpit.observation(self.table.replica().view()?)
     }
 
-    /// Answers a [`Cue::Beat`].
+    /// Answers a [`Cue::Beat`]. If the input holds a line of chat, that is sent once, and may be
+    /// refused like any other.
     pub fn steer(&mut self, input: &G::Input) {
+        if let Some(text) = G::speech(input) {
+            self.tell(Request::Say { match_id: self.table.info().id, text: text.into() });
+        }
         let (Watch { cockpit, channel, .. }, now) = (&mut *self.watch, self.zero.elapsed());
         cockpit.handle_input(G::controls(input), now);
         cockpit.poll_datagram(now).into_iter().for_each(|datagram| channel.send(datagram));
@@ -182,8 +186,12 @@ impl<G: RealTime> Pilot<G> {
     }
 
     fn unwatch(&self) {
-        let unwatch = Request::Unwatch { channel: self.watch.channel.number };
-        self.table.client().give(Task::Ask(unwatch, oneshot::channel().0));
+        self.tell(Request::Unwatch { channel: self.watch.channel.number });
+    }
+
+    /// Makes a request whose answer nobody waits for.
+    fn tell(&self, request: Request) {
+        self.table.client().give(Task::Ask(request, oneshot::channel().0));
     }
 }
 

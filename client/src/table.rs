@@ -9,8 +9,8 @@ use std::{
 };
 
 use bastide_protocol::{
-    Clock, Encoding, Entry, Follow, Game, MatchId, MatchInfo, Payload, Proposal, Reason, Replica,
-    ReplicaError, Reply, Request, Seat, Seq, Status, Stream,
+    Clock, Encoding, Entry, Follow, Game, MatchId, MatchInfo, Occupant, Payload, Proposal, Reason,
+    Replica, ReplicaError, Reply, Request, Seat, Seq, Status, Stream,
 };
 use futures_util::TryFutureExt;
 use tokio::{sync::mpsc, time::Instant};
@@ -52,6 +52,7 @@ struct State<G: Game> {
 
 enum Step<E> {
     Described(Box<MatchInfo>),
+    Reseated(Seat, Option<Box<Occupant>>),
     Updated(Vec<Entry<E>>),
 }
 
@@ -81,6 +82,7 @@ impl<G: Game> State<G> {
                     let why = format_args!("the match is of {}, not {}", info.game, G::NAME);
                     return Err(Reason::Invalid.because(why).into());
                 }
+                News::Seat(seat, occupant) => return Ok(Step::Reseated(seat, occupant)),
                 News::Update(update, at) => match self.replica.handle_update(&update) {
                     Ok(entries) => {
                         self.updated_at = at;
@@ -135,6 +137,7 @@ impl<G: Game> Table<G> {
         loop {
             match state.step().await? {
                 Step::Described(info) => return Ok(Self { info: *info, state }),
+                Step::Reseated(..) => {}
                 Step::Updated(entries) => state.early.get_or_insert_default().extend(entries),
             }
         }
@@ -159,6 +162,10 @@ impl<G: Game> Table<G> {
         Ok(Some(match self.state.step().await? {
             Step::Described(info) => {
                 self.info = *info;
+                Vec::new()
+            }
+            Step::Reseated(seat, occupant) => {
+                self.info.reseat(seat, occupant.map(|it| *it));
                 Vec::new()
             }
             Step::Updated(entries) => entries,

@@ -94,6 +94,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// Where chat carries only so far: the event of `seat` speaking, whose audience hears the line.
+    /// The line itself stays out of the log. With `None` the whole match hears it.
+    fn speak(&self, _seat: Seat) -> Option<Self::Event> {
+        None
+    }
+
     /// The time between ticks, or `None` for a game of turns. A ticking game must implement
     /// [`save`](Self::save) and [`restore`](Self::restore).
     fn tick_period(_options: &Self::Options) -> Option<Duration> {

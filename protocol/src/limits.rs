@@ -26,12 +26,14 @@ pub const TEXT_CHARS: usize = 500;
 pub const MIN_PASSWORD_CHARS: usize = 8;
 /// The longest password.
 pub const MAX_PASSWORD_CHARS: usize = 256;
-/// The largest scenery of a match, such as a track.
-pub const SCENERY_BYTES: usize = 3 * 1024 * 1024;
+/// The largest scenery of a match, such as a track or a map.
+pub const SCENERY_BYTES: usize = 8 * 1024 * 1024;
 /// The longest datagram, in either direction.
 pub const DATAGRAM_BYTES: usize = 1100;
 /// The most datagrams that one watch may send in a second, in the long run.
 pub const DATAGRAMS_PER_SECOND: usize = 100;
+/// The longest orders of a seat for one beat.
+pub const ORDERS_BYTES: usize = 60;
 /// The longest correction of a seat's own entity. A longer one is not sent.
 pub const CORRECTION_BYTES: usize = 255;
 /// The most entities whose exact poses one frame shows.

@@ -127,6 +127,8 @@ pub enum Unrated {
     Fast,
     /// One player holds several of its seats.
     SharedSeats,
+    /// Players come and go while it runs.
+    Open,
 }
 
 /// A match, apart from its log.
@@ -170,6 +172,13 @@ impl MatchInfo {
     /// Who sits at `seat`.
     pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
         self.seats.iter().find(|occupant| occupant.seat == seat)
+    }
+
+    /// Puts `occupant` at `seat`, or empties it.
+    pub fn reseat(&mut self, seat: Seat, occupant: Option<Occupant>) {
+        let place = self.seats.partition_point(|other| other.seat < seat);
+        let taken = self.seats.get(place).is_some_and(|other| other.seat == seat);
+        self.seats.splice(place..place + usize::from(taken), occupant);
     }
 }
 

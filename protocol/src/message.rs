@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, OnlineBot, Pairing, Player,
-    Reason, Rejection, Request, Seat, Seq, Update,
+    BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, Occupant, OnlineBot, Pairing,
+    Player, Reason, Rejection, Request, Seat, Seq, Update,
 };
 
 /// The name by which a QUIC handshake asks for this protocol.
@@ -101,6 +101,16 @@ pub enum ServerMessage {
     Letter(Letter),
     /// A line of a followed match's chat. Following repeats the latest. Of low priority.
     Chat(ChatLine),
+    /// Someone has joined or left a followed match that is open and running. With hundreds of
+    /// seats, a whole [`Match`](Self::Match) for each would swamp everyone.
+    Seat {
+        /// The match.
+        match_id: MatchId,
+        /// The seat.
+        seat: Seat,
+        /// Who has it now.
+        occupant: Option<Box<Occupant>>,
+    },
 }
 
 /// The result of a [`Request`].

@@ -78,7 +78,8 @@ impl Node {
             creator,
             turn_ms,
             code: spec.private.then(secret::code),
-            unrated: spec.seed.map(|_| Unrated::Seeded).or(spec.fast.then_some(Unrated::Fast)),
+            unrated: (spec.seed.map(|_| Unrated::Seeded).or(spec.fast.then_some(Unrated::Fast)))
+                .or(seating.open.then_some(Unrated::Open)),
             seed_hash: None,
             paused: None,
             abort_reason: None,

@@ -6,8 +6,15 @@ use bastide_protocol::{
     Content, Invitation, MatchId, MatchInfo, Player, PlayerId, Reason, Rejection, Seat,
     ServerMessage, Status,
 };
+use tokio::sync::oneshot;
 
-use crate::{host::belongs, node::Node, peer::Peer, presence::Account, store, text};
+use crate::{
+    host::{Action, Order, belongs},
+    node::Node,
+    peer::{Answer, Peer},
+    presence::Account,
+    store, text,
+};
 
 /// How many letters from one sender may wait for one player.
 const LETTERS_PER_SENDER: u32 = 100;
@@ -35,9 +42,29 @@ impl Node {
             return Err(Reason::Forbidden.because("follow the match to write in its chat"));
         }
         let from = self.writer(who).await?;
-        let line = self.store.say(match_id, from, text).await.map_err(store::rejection)?;
-        self.presence.tell_room(match_id, &ServerMessage::Chat(line));
+        let hearers = self.hearers(match_id, from.id).await?;
+        let line = self.store.say(match_id, from, text, hearers.is_some()).await;
+        let line = ServerMessage::Chat(line.map_err(store::rejection)?);
+        match hearers {
+            Some(hearers) => hearers.iter().for_each(|peer| peer.send(&line)),
+            None => self.presence.tell_room(match_id, &line),
+        }
         Ok(())
+    }
+
+    /// Who is near enough to hear a player, in a game where that counts.
+    async fn hearers(
+        &self,
+        match_id: MatchId,
+        player: PlayerId,
+    ) -> Result<Option<Vec<Arc<Peer>>>, Rejection> {
+        let ((answer, outcome), (hearers, heard)) = (Answer::awaited(), oneshot::channel());
+        let order = Order { action: Action::Speak { player, hearers }, answer };
+        if self.order_if_hosted(match_id, order).await.is_some() {
+            return Ok(None);
+        }
+        outcome.await?;
+        Ok(heard.await.ok())
     }
 
     /// Sends a new follower the latest lines, without holding the match up.

@@ -61,9 +61,8 @@ async fn a_race_goes_on_after_kill_9_and_its_replay_is_whole(db: Db) {
     assert_eq!(end.unwrap().status, Status::Finished);
 
     let reel = Archive::open(&db.database()).await.unwrap().reel(id).await.unwrap();
-    let period = Motocross::tick_period(spectator.options()).unwrap();
-    let course = Motocross::course(spectator.options());
-    let mut replay = Projector::new(&reel.frames, course, period).unwrap();
+    let scene = Motocross::scene(spectator.options()).unwrap();
+    let mut replay = Projector::new(&reel.frames, scene).unwrap();
     assert!(replay.end() >= Tick(1190));
     for (tick, seen) in sights {
         let replayed = replay.poses(tick.0.max(30) as f64).unwrap()[0].1;

@@ -1,11 +1,9 @@
 //! Races with no server, for measuring riders.
 
 use bastide_motocross::{Event, Motocross, Options, Track};
-use bastide_protocol::{
-    Game, MatchId, MatchInfo, PlayerId, RuleError, Seat, Seed, Status, Tick, motion::RealTime,
-};
+use bastide_protocol::{Game, RuleError, Seat, Seed, Status, Tick, motion::RealTime};
 
-use crate::{BotError, Driver};
+use crate::{BotError, Driver, driver::offline};
 
 /// How one rider's trial went.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +36,7 @@ pub fn field_trial(
     laps: u32,
 ) -> Result<Vec<Ride>, BotError> {
     let options = Options::on(track.clone()).with_laps(laps);
-    let mut info = offline(&options, riders.len() as u32)?;
+    let mut info = offline::<Motocross>(&options, riders.len() as u32)?;
     let mut race =
         Motocross::new(&options, info.size, &Seed::from_number(0)).map_err(BotError::new)?;
     let mut predictor = Motocross::predictor(&options, Seat(0)).map_err(BotError::new)?;
@@ -51,8 +49,7 @@ pub fn field_trial(
     let mut tick = 0;
     while !race.is_over() {
         if tick % u64::from(Motocross::TICKS_PER_BEAT) == 0 {
-            let (mut samples, view) = (Vec::new(), race.view(None));
-            race.sample(&mut samples);
+            let (samples, view) = (race.samples(), race.view(None));
             for (rider, seat) in riders.iter_mut().zip((0..).map(Seat)) {
                 let Some(correction) = race.correction(seat) else { continue };
                 Motocross::correct(&mut predictor, Tick(tick), &correction)
@@ -91,26 +88,4 @@ fn settle(race: &mut Motocross, events: Vec<Event>, put_back: &mut [u32]) -> Res
         race.apply(&event)?;
     }
     Ok(())
-}
-
-/// A match that no server knows of.
-fn offline(options: &Options, size: u32) -> Result<MatchInfo, BotError> {
-    Ok(MatchInfo {
-        id: MatchId::from_bits(0),
-        game: Motocross::NAME.into(),
-        options: bastide_protocol::Options::of(options).map_err(BotError::new)?,
-        status: Status::Running,
-        size,
-        seats: Vec::new(),
-        creator: PlayerId(0),
-        turn_ms: 0,
-        code: None,
-        unrated: None,
-        seed_hash: None,
-        paused: None,
-        abort_reason: None,
-        created_at_ms: 0,
-        fast: true,
-        scenery: None,
-    })
 }

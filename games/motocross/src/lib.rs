@@ -19,9 +19,7 @@
 //! for tick in 1..=400 {
 //!     assert_eq!(race.tick(Tick(tick)), []);
 //! }
-//! let mut samples = Vec::new();
-//! race.sample(&mut samples);
-//! let [east, north, _] = samples[0].pose.velocity;
+//! let [east, north, _] = race.samples()[0].pose.velocity;
 //! assert!(east.hypot(north) > 3.0);
 //! # Ok::<(), bastide_protocol::RuleError>(())
 //! ```

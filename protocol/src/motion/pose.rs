@@ -1,10 +1,10 @@
-//! Where things are, and how they are steered.
+//! Where things are.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Seat;
 
-/// Something that moves. A seat's own entity has the seat's number.
+/// Something that moves. A seat's own vehicle has the seat's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EntityId(pub u32);
 
@@ -13,11 +13,6 @@ impl From<Seat> for EntityId {
         Self(seat.0)
     }
 }
-
-/// An input as it travels: four axes from -127 to 127, whose meaning is the game's. All zero is
-/// what a seat does when nothing has been heard from it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Controls(pub [i8; 4]);
 
 /// An entity at one moment. The angles apply in the order yaw, pitch, roll.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,8 +1,6 @@
 //! What a real-time game adds to [`Game`].
 
-use std::sync::Arc;
-
-use super::{Controls, Course, EntityId, Pose, Sample};
+use super::{EntityId, Narrator, Pose, Steering, reckoning::Policy};
 use crate::{Data, Game, RuleError, Seat, Tick};
 
 /// A ticking game whose seats steer. The server uses the methods with `self`; a client uses the
@@ -16,28 +14,46 @@ pub trait RealTime: Game {
 
     /// What a bot answers with. The default is to do nothing.
     type Input: Data + Default;
+    /// The form in which an input travels.
+    type Controls: Steering;
+    /// How the movement is told.
+    type Narrator: Narrator;
     /// What a bot is told at each beat.
     type Observation: Data;
     /// A client's copy of its own entity.
     type Predictor: Send + 'static;
 
     /// Clamps and rounds an input for the wire.
-    fn controls(input: &Self::Input) -> Controls;
+    fn controls(input: &Self::Input) -> Self::Controls;
 
-    /// What `controls` stand for. Any four bytes give a valid input.
-    fn input(controls: Controls) -> Self::Input;
+    /// What `controls` stand for. Any bytes give a valid input.
+    fn input(controls: Self::Controls) -> Self::Input;
 
-    /// The ground and the way over it, if the game has one. `options` are [furnished](Game::furnish).
-    fn course(options: &Self::Options) -> Option<Arc<Course>>;
+    /// The line of chat that an input holds, if it holds one.
+    fn speech(_input: &Self::Input) -> Option<&str> {
+        None
+    }
 
-    /// Sets what `seat` does from the next tick on. One that has just left is set to zeros.
-    fn steer(&mut self, seat: Seat, controls: Controls);
+    /// The sender of a match's movement. `options` are [furnished](Game::furnish), as all below.
+    fn narrator(options: &Self::Options, policy: Policy) -> Result<Self::Narrator, RuleError>;
 
-    /// Adds a sample of each entity to `samples`, in the order of their ids.
-    fn sample(&self, samples: &mut Vec<Sample>);
+    /// A receiver that has been told nothing.
+    fn scene(options: &Self::Options) -> Result<<Self::Narrator as Narrator>::Scene, RuleError>;
+
+    /// The entity whose exact pose a seat can ask for.
+    fn entity(_options: &Self::Options, seat: Seat) -> EntityId {
+        seat.into()
+    }
+
+    /// Sets what `seat` does from the next tick on. One that has just left gets the default.
+    fn steer(&mut self, seat: Seat, controls: Self::Controls);
+
+    /// Shows the narrator the truth after `tick`.
+    fn narrate(&self, tick: Tick, narrator: &mut Self::Narrator);
 
     /// At most 255 bytes from which the client of `seat` can go on predicting, or `None` if it has
-    /// no entity. Replays keep them, so they begin with a version.
+    /// no entity. Replays keep them, so they begin with a version. A game that predicts nothing
+    /// gives no bytes, which tell its predictor the time alone.
     fn correction(&self, seat: Seat) -> Option<Vec<u8>>;
 
     /// A predictor for `seat`, which is of use after its first [`correct`](Self::correct).
@@ -47,10 +63,10 @@ pub trait RealTime: Game {
     fn correct(predictor: &mut Self::Predictor, tick: Tick, bytes: &[u8]) -> Result<(), RuleError>;
 
     /// Moves the predictor on by one tick.
-    fn predict(predictor: &mut Self::Predictor, controls: Controls);
+    fn predict(predictor: &mut Self::Predictor, controls: Self::Controls);
 
-    /// Where the predictor has its entity.
-    fn pose(predictor: &Self::Predictor) -> Pose;
+    /// Where the predictor has its entity, unless the scene has that like any other.
+    fn pose(predictor: &Self::Predictor) -> Option<Pose>;
 
     /// What the seat senses, from its predictor, its view and where it reckons the others to be.
     fn sense(

@@ -1,7 +1,7 @@
 //! The datagram from a client.
 
 use super::{
-    Controls,
+    Steering,
     cursor::{Cursor, Malformed, put_varint},
     datagram::{Beats, span_byte, span_us},
 };
@@ -11,7 +11,7 @@ pub(super) const REPEATED_BEATS: u64 = 16;
 
 /// What a client has received, and what it wants to do.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Report {
+pub(super) struct Report<C> {
     /// The low bits of the match's time as the client hears it, which is one trip old.
     pub stamp_ms: u16,
     /// The beats whose reckoning sections have arrived.
@@ -19,28 +19,26 @@ pub(super) struct Report {
     /// The lead with which the newest input was asked for.
     pub lead_us: i64,
     /// Beats and their inputs, the newest first.
-    pub inputs: Vec<(u64, Controls)>,
+    pub inputs: Vec<(u64, C)>,
 }
 
-impl Report {
+impl<C: Steering> Report<C> {
     pub fn write(&self, channel: u8) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(64);
         bytes.push(channel);
         bytes.extend(self.stamp_ms.to_le_bytes());
         put_varint(&mut bytes, self.acks.newest);
         bytes.extend(self.acks.bits.to_le_bytes());
-        if let Some(&(beat, controls)) = self.inputs.first() {
+        if let Some((beat, controls)) = self.inputs.first() {
             bytes.push(span_byte(self.lead_us));
-            put_varint(&mut bytes, beat);
-            bytes.extend(controls.0.map(i8::cast_unsigned));
+            put_varint(&mut bytes, *beat);
+            controls.write(None, &mut bytes);
         }
         for [(later_beat, later), (beat, controls)] in self.inputs.array_windows() {
             let head = bytes.len();
             bytes.push(((later_beat - beat - 1) << 4) as u8);
-            for axis in (0..4).filter(|&axis| controls.0[axis] != later.0[axis]) {
-                bytes[head] |= 1 << axis;
-                bytes.push(controls.0[axis].cast_unsigned());
-            }
+            let changes = controls.write(Some(later), &mut bytes);
+            bytes[head] |= changes;
         }
         bytes
     }
@@ -54,22 +52,16 @@ impl Report {
         }
         let lead_us = span_us(cursor.byte()?);
         let newest = u64::from(cursor.varint()?);
-        let (mut beat, mut axes) = (newest, cursor.array()?.map(read_axis));
-        let mut inputs = vec![(beat, Controls(axes))];
+        let (mut beat, mut controls) = (newest, C::read(None, &mut cursor)?);
+        let mut inputs = vec![(beat, controls.clone())];
         while !cursor.is_empty() {
             let head = cursor.byte()?;
             beat = (beat.checked_sub(u64::from(head >> 4) + 1))
                 .filter(|beat| newest - beat < REPEATED_BEATS)
                 .ok_or(Malformed("an input is from too far back"))?;
-            for axis in (0..4).filter(|axis| head & (1 << axis) != 0) {
-                axes[axis] = read_axis(cursor.byte()?);
-            }
-            inputs.push((beat, Controls(axes)));
+            controls = C::read(Some((&controls, head & 15)), &mut cursor)?;
+            inputs.push((beat, controls.clone()));
         }
         Ok(Self { stamp_ms, acks, lead_us, inputs })
     }
-}
-
-fn read_axis(byte: u8) -> i8 {
-    byte.cast_signed().max(-127)
 }

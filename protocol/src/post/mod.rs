@@ -172,10 +172,7 @@ impl<G: Game> Post<G> {
         if turn.is_some_and(|answered| Some(answered) != running) {
             return Err(Reason::OutOfTurn.because("that turn has passed").into());
         }
-        if self.pending.len() >= UNCOMMITTED_ENTRIES {
-            let rejection = Reason::Unavailable.because("the match is waiting for its store");
-            return Err(rejection.retry_after(Duration::from_secs(1)).into());
-        }
+        self.has_room()?;
         let (index, seq) = (self.pending.len(), self.working.book.last.next());
         match command {
             Some(command) => {
@@ -215,6 +212,17 @@ impl<G: Game> Post<G> {
         Ok(seq)
     }
 
+    /// Notes that a seat says something, and gives who hears it.
+    pub fn speak(&mut self, seat: Seat) -> Result<Audience, PostError> {
+        let event = self.in_play(seat).ok().and_then(|_| self.working.game.speak(seat));
+        let Some(event) = event else { return Ok(Audience::Everyone) };
+        self.has_room()?;
+        let audience = G::audience(&event);
+        self.append(Body::Happened(event))?;
+        self.settle()?;
+        Ok(audience)
+    }
+
     /// What to store next. `None` if nothing waits, or if the last commit is not confirmed yet.
     pub fn poll_commit(&mut self) -> Option<Commit<G::Event>> {
         if self.in_flight.is_some() || (self.pending.is_empty() && !self.checkpoint_is_due()) {
@@ -241,6 +249,14 @@ impl<G: Game> Post<G> {
         self.log.drain(..self.log.len().saturating_sub(limits::CATCH_UP_ENTRIES));
         self.start_clocks(&ledger.book, now);
         self.announced = Some(ledger);
+    }
+
+    fn has_room(&self) -> Result<(), Rejection> {
+        if self.pending.len() >= UNCOMMITTED_ENTRIES {
+            let rejection = Reason::Unavailable.because("the match is waiting for its store");
+            return Err(rejection.retry_after(Duration::from_secs(1)));
+        }
+        Ok(())
     }
 
     fn running(&self) -> Result<(), Rejection> {

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
-    motion::{Controls, Course, EntityId, Pose, RealTime, Sample, Station, Terrain},
+    motion::{
+        Controls, Course, EntityId, Pose, RealTime, Sample, Station, Terrain,
+        reckoning::{Policy, Reckoner, Scene},
+    },
 };
 
 const THRUST_MPS2: f32 = 15.0;
@@ -270,6 +273,8 @@ impl Game for Rink {
 impl RealTime for Rink {
     const TICKS_PER_BEAT: u32 = 3;
     type Input = Input;
+    type Controls = Controls;
+    type Narrator = Reckoner;
     type Observation = Observation;
     type Predictor = Predictor;
 
@@ -283,17 +288,22 @@ impl RealTime for Rink {
         Input { left, throttle }
     }
 
-    fn course(options: &Options) -> Option<Arc<Course>> {
-        options.course.clone()
+    fn narrator(options: &Options, policy: Policy) -> Result<Reckoner, RuleError> {
+        Ok(Reckoner::new(policy, options.course.clone(), Duration::from_millis(options.tick_ms)))
+    }
+
+    fn scene(options: &Options) -> Result<Scene, RuleError> {
+        Ok(Scene::new(options.course.clone(), Duration::from_millis(options.tick_ms)))
     }
 
     fn steer(&mut self, seat: Seat, controls: Controls) {
         self.racers[seat.index()].controls = controls;
     }
 
-    fn sample(&self, samples: &mut Vec<Sample>) {
+    fn narrate(&self, tick: Tick, reckoner: &mut Reckoner) {
         let poses = self.racers.iter().map(|racer| self.track.pose(&racer.kart));
-        samples.extend((0..).zip(poses).map(|(id, pose)| Sample::new(EntityId(id), pose)));
+        let samples = (0..).zip(poses).map(|(id, pose)| Sample::new(EntityId(id), pose));
+        reckoner.handle_samples(tick, &samples.collect::<Vec<_>>());
     }
 
     /// Padded to the size of a bike's, so that the traffic is like a race's.
@@ -316,8 +326,8 @@ impl RealTime for Rink {
         predictor.track.step(&mut predictor.kart, controls);
     }
 
-    fn pose(predictor: &Predictor) -> Pose {
-        predictor.track.pose(&predictor.kart)
+    fn pose(predictor: &Predictor) -> Option<Pose> {
+        Some(predictor.track.pose(&predictor.kart))
     }
 
     fn sense(predictor: &Predictor, view: &View, others: &[(EntityId, Pose)]) -> Observation {

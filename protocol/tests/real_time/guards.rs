@@ -33,7 +33,7 @@ fn the_lowest_byte_is_clamped_and_an_input_far_ahead_is_dropped() {
     send(&mut meet, &report(50, [-128, 127, 0, 0])).unwrap();
     send(&mut meet, &report(51, [1; 4])).unwrap();
     meet.finish();
-    let inputs = meet.reel.inputs(Seat(0)).unwrap();
+    let inputs = meet.reel.inputs::<Controls>(Seat(0)).unwrap();
     let clamped = Controls([-127, 127, 0, 0]);
     assert_eq!([49, 50, 51].map(|beat| inputs[beat].1), [Controls::default(), clamped, clamped]);
     assert_eq!(meet.stage.take_counts().early_inputs, 1);
@@ -45,7 +45,9 @@ fn a_spectator_cannot_steer() {
     meet.stage.watch(KEY, None, CHANNEL, Detail::Truth);
     send(&mut meet, &report(5, [1; 4])).unwrap();
     meet.finish();
-    assert!(meet.reel.inputs(Seat(0)).unwrap().iter().all(|it| it.1 == Controls::default()));
+    assert!(
+        meet.reel.inputs::<Controls>(Seat(0)).unwrap().iter().all(|it| it.1 == Controls::default())
+    );
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn on_a_steady_link_every_input_applies_at_its_tick_and_prediction_is_exact() {
     for round_trip_ms in [0, 40, 300] {
         let mut meet = Meet::riding(options(600), 1, false, slow(round_trip_ms));
         meet.finish();
-        let (applied, client) = (meet.reel.inputs(Seat(0)).unwrap(), &meet.clients[0]);
+        let (applied, client) = (meet.reel.inputs::<Controls>(Seat(0)).unwrap(), &meet.clients[0]);
         let given: Vec<_> = client.given.iter().filter(|it| it.0 < Tick(600)).copied().collect();
         assert!(given.len() > 170 && applied.ends_with(&given), "{round_trip_ms} ms");
         let stats = client.cockpit.stats();
@@ -90,7 +90,7 @@ fn a_late_input_still_takes_effect() {
     meet.run(ms(1000));
     meet.clients[0].up.set_conditions(slow(200));
     meet.finish();
-    let applied = meet.reel.inputs(Seat(0)).unwrap();
+    let applied = meet.reel.inputs::<Controls>(Seat(0)).unwrap();
     // Each input's first axis is the number of its beat.
     let delays = applied.iter().map(|(tick, controls)| tick.0 as i8 / 3 - controls.0[0]);
     assert_eq!(delays.take(42).skip(38).collect::<Vec<_>>(), [4; 4]);
@@ -105,7 +105,7 @@ fn a_missing_input_is_held_for_half_a_second_and_then_let_go() {
     meet.clients[0].up.set_conditions(Conditions::new(ms(0), 1.0));
     let (last_tick, last) = *meet.clients[0].given.last().unwrap();
     meet.finish();
-    for (tick, controls) in meet.reel.inputs(Seat(0)).unwrap() {
+    for (tick, controls) in meet.reel.inputs::<Controls>(Seat(0)).unwrap() {
         match tick.0.checked_sub(last_tick.0) {
             Some(..50) => assert_eq!(controls, last),
             Some(_) => assert_eq!(controls, Controls::default()),
@@ -141,7 +141,7 @@ fn the_newest_watch_of_a_seat_steers_it_until_it_ends() {
     meet.stage.unwatch(second as u64);
     meet.finish();
     let mut throttles: Vec<_> =
-        meet.reel.inputs(Seat(0)).unwrap().iter().map(|input| input.1.0[1]).collect();
+        meet.reel.inputs::<Controls>(Seat(0)).unwrap().iter().map(|input| input.1.0[1]).collect();
     throttles.dedup();
     assert_eq!(throttles, [0, 127, -127, 127]);
 }
@@ -198,5 +198,8 @@ fn a_blind_cockpit_steers_and_acknowledges_but_senses_nothing() {
     assert_eq!(missing_share(&mut meet, 500, 4000), 0.0);
     let client = &mut meet.clients[0];
     assert!(client.sensed.is_empty() && client.cockpit.poses(meet.now).is_empty());
-    assert_eq!(meet.reel.inputs(Seat(0)).unwrap().last().unwrap().1, Controls([30, 100, 0, 0]));
+    assert_eq!(
+        meet.reel.inputs::<Controls>(Seat(0)).unwrap().last().unwrap().1,
+        Controls([30, 100, 0, 0])
+    );
 }

@@ -2,14 +2,14 @@
 
 use bastide_protocol::{
     Seat, Tick,
-    motion::{Detail, Projector, RealTime, Reel, ReelError},
+    motion::{Controls, Detail, Projector, RealTime, Reel, ReelError, reckoning::Scene},
     test_game::rink::{Rink, View},
 };
 
 use crate::meet::{Meet, distance_m, ms, options, perfect, pose_of};
 
-fn projector<'a>(meet: &Meet, frames: &'a [u8]) -> Result<Projector<'a>, ReelError> {
-    Projector::new(frames, meet.setup.options.course.clone(), ms(10))
+fn projector<'a>(meet: &Meet, frames: &'a [u8]) -> Result<Projector<'a, Scene>, ReelError> {
+    Projector::new(frames, Rink::scene(&meet.setup.options).unwrap())
 }
 
 /// A match of six seconds whose server crashed twice.
@@ -43,7 +43,7 @@ fn a_replay_shows_what_happened_in_any_order() {
 #[test]
 fn chunks_join_up_across_crashes() {
     let meet = crashed();
-    let ticks = meet.reel.inputs(Seat(1)).unwrap().into_iter().map(|input| input.0.0);
+    let ticks = meet.reel.inputs::<Controls>(Seat(1)).unwrap().into_iter().map(|input| input.0.0);
     assert!(ticks.eq((0..600).step_by(3)));
     let mut projector = projector(&meet, &meet.reel.frames).unwrap();
     let decisions = meet.reel.decisions::<Rink>(&meet.setup.options, Seat(1), |_| View::default());
@@ -80,7 +80,7 @@ fn a_missing_chunk_or_a_newer_version_is_named() {
     });
     let mut gapped = chunks[0].clone();
     gapped.append(&chunks[2]);
-    assert_eq!(gapped.inputs(Seat(0)), Err(ReelError::Gap));
+    assert_eq!(gapped.inputs::<Controls>(Seat(0)), Err(ReelError::Gap));
     assert_eq!(projector(&meet, &chunks[1].frames).err(), Some(ReelError::Gap));
     gapped.frames[0] = 2;
     assert_eq!(projector(&meet, &gapped.frames).err(), Some(ReelError::Version));

@@ -1,5 +1,6 @@
 //! What a receiver may rely on.
 
+use bastide_protocol::motion::Spectacle;
 use bastide_protocol::{
     Seed, Tick,
     motion::{

@@ -1,6 +1,7 @@
 //! Sections and the poses that they mean. Replays store sections, so their meaning must never
 //! change. The browser's tests read the same file.
 
+use bastide_protocol::motion::Spectacle;
 use std::sync::Arc;
 
 use bastide_protocol::{

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use bastide_protocol::{
-    CodecError, Follow, Reason, Rejection, Reply, RuleError, Seat, Seq, ServerMessage, Status,
-    Stream, Viewer, limits,
+    Audience, CodecError, Follow, PlayerId, PostError, Reason, Rejection, Reply, RuleError, Seat,
+    Seq, ServerMessage, Status, Stream, Viewer, limits,
 };
+use tokio::sync::oneshot;
 
 use super::{Host, admits};
 use crate::{
@@ -93,12 +94,42 @@ impl Host {
         }
     }
 
+    /// The connections that follow from within `audience`, each once.
+    fn peers<'a>(&'a self, audience: &'a Audience) -> impl Iterator<Item = &'a Arc<Peer>> {
+        let mut told = std::collections::HashSet::new();
+        let followers = self.followers.iter().filter(|it| audience.includes(it.viewer.seat));
+        followers.map(|follower| &follower.peer).filter(move |peer| told.insert(peer.id))
+    }
+
+    pub(super) fn tell_all(&self, message: &ServerMessage) {
+        self.peers(&Audience::Everyone).for_each(|peer| peer.send(message));
+    }
+
     /// Tells every follower the seats and the status.
     pub(super) fn describe(&self) {
-        let description = ServerMessage::Match(Box::new(self.record.info.clone()));
-        let mut told = std::collections::HashSet::new();
-        let peers = self.followers.iter().filter(|follower| told.insert(follower.peer.id));
-        peers.for_each(|follower| follower.peer.send(&description));
+        self.tell_all(&ServerMessage::Match(Box::new(self.record.info.clone())));
+    }
+
+    /// Sends `hearers` those who hear a line of `player`'s, unless the whole match does.
+    pub(super) fn speak(
+        &mut self,
+        player: PlayerId,
+        hearers: oneshot::Sender<Vec<Arc<Peer>>>,
+        answer: Answer,
+    ) -> Result<(), RuleError> {
+        let info = &self.record.info;
+        let own = info.seats.iter().find(|it| it.player.id == player && !info.status.is_over());
+        match own.zip(self.post.as_mut()).map(|(own, post)| post.speak(own.seat)) {
+            None | Some(Ok(Audience::Everyone)) => {}
+            Some(Ok(audience)) => drop(hearers.send(self.peers(&audience).cloned().collect())),
+            Some(Err(PostError::Fault(fault))) => return Err(fault),
+            Some(Err(PostError::Rejected(rejection))) => {
+                answer.give(Err(rejection));
+                return Ok(());
+            }
+        }
+        answer.give(Ok(Reply::Done));
+        Ok(())
     }
 
     /// Sends an update to each follower for whom there is news, or to all.

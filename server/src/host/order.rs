@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bastide_protocol::{Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat};
+use tokio::sync::oneshot;
 
 use super::Watcher;
 use crate::{
@@ -22,6 +23,7 @@ pub(crate) enum Action {
     Watch(Watcher),
     Propose { player: PlayerId, proposal: Proposal<Payload> },
     Seating(SeatingAction),
+    Speak { player: PlayerId, hearers: oneshot::Sender<Vec<Arc<Peer>>> },
 }
 
 /// An action that changes seats or status. These are done one at a time, each with its commit.

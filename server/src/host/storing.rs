@@ -1,6 +1,6 @@
 //! A host's writes: one at a time, and nothing is told until the store has it.
 
-use bastide_protocol::{Reason, Reply, RuleError, Seq, Status};
+use bastide_protocol::{Reason, Reply, RuleError, Seq, ServerMessage, Status};
 
 use super::Host;
 use crate::{
@@ -97,10 +97,19 @@ impl Host {
         changes: Vec<Change>,
         reply: Option<(Answer, Reply)>,
     ) -> Result<(), RuleError> {
-        let mut changed = false;
+        let (match_id, mut changed) = (self.record.info.id, false);
         let mut vacated = None;
         for change in changes {
-            changed |= !matches!(change, Change::Compacted { .. } | Change::Timed { .. });
+            let is_open = self.record.open_seats && self.record.info.status == Status::Running;
+            let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
+            match &change {
+                Change::Compacted { .. } | Change::Timed { .. } => {}
+                Change::Seated(new) if is_open => {
+                    self.tell_all(&news(new.seat, Some(Box::new(new.clone()))));
+                }
+                Change::Retired { seat, .. } if is_open => self.tell_all(&news(*seat, None)),
+                _ => changed = true,
+            }
             if let Change::Unseated(seat) = change {
                 vacated = Some(seat);
             }
@@ -139,14 +148,9 @@ impl Host {
     fn absorb(&mut self, change: Change) {
         let info = &mut self.record.info;
         match change {
-            Change::Seated(occupant) => {
-                let place = info.seats.partition_point(|other| other.seat < occupant.seat);
-                info.seats.insert(place, occupant);
-            }
-            Change::Unseated(seat) => info.seats.retain(|occupant| occupant.seat != seat),
-            Change::Retired { seat, .. } if self.record.open_seats => {
-                info.seats.retain(|occupant| occupant.seat != seat);
-            }
+            Change::Seated(occupant) => info.reseat(occupant.seat, Some(occupant)),
+            Change::Unseated(seat) => info.reseat(seat, None),
+            Change::Retired { seat, .. } if self.record.open_seats => info.reseat(seat, None),
             Change::Retired { seat, why } => {
                 let occupant = info.seats.iter_mut().filter(|occupant| occupant.seat == seat);
                 occupant.for_each(|occupant| occupant.retired = Some(why));

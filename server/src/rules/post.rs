@@ -15,6 +15,7 @@ pub(crate) trait AnyPost: Send {
     fn propose(&mut self, proposal: Proposal<Payload>) -> Result<Seq, PostError>;
     fn admit(&mut self) -> Result<Seat, PostError>;
     fn retire(&mut self, seat: Seat) -> Result<(), PostError>;
+    fn speak(&mut self, seat: Seat) -> Result<Audience, PostError>;
     /// Adds what waits for the store to `write`. Gives whether anything did.
     fn poll_commit(&mut self, write: &mut Write) -> Result<bool, RuleError>;
     fn handle_committed(&mut self, now: Duration);
@@ -96,6 +97,10 @@ impl<G: Game> AnyPost for Hosted<G> {
 
     fn retire(&mut self, seat: Seat) -> Result<(), PostError> {
         self.post.retire(seat).map(drop)
+    }
+
+    fn speak(&mut self, seat: Seat) -> Result<Audience, PostError> {
+        self.post.speak(seat)
     }
 
     fn poll_commit(&mut self, write: &mut Write) -> Result<bool, RuleError> {

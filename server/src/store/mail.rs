@@ -57,20 +57,21 @@ impl Store {
         match_id: MatchId,
         from: Player,
         text: String,
+        nearby: bool,
     ) -> sqlx::Result<ChatLine> {
-        let sql = "INSERT INTO chat (match_id, player_id, text, at) VALUES ($1, $2, $3, $4)
-                   RETURNING id";
+        let sql = "INSERT INTO chat (match_id, player_id, text, at, nearby)
+                   VALUES ($1, $2, $3, $4, $5) RETURNING id";
         let (at, mut db) = (now(), self.write().await?);
         let (id,): (i64,) =
-            db.one(sql, &[&match_id.to_string(), &int(from.id.0), &text, &at]).await?;
+            db.one(sql, &[&match_id.to_string(), &int(from.id.0), &text, &at, &nearby]).await?;
         Ok(ChatLine { id: id as u64, match_id, from, text, at_ms: millis(at) })
     }
 
-    /// The latest lines, oldest first.
+    /// The latest lines that the whole match heard, oldest first.
     pub async fn chat(&self, match_id: MatchId) -> sqlx::Result<Vec<ChatLine>> {
         let sql = "SELECT c.id, player_id, name, kind, text, at
                    FROM chat c JOIN players p ON p.id = player_id
-                   WHERE match_id = $1 ORDER BY c.id DESC LIMIT $2";
+                   WHERE match_id = $1 AND NOT nearby ORDER BY c.id DESC LIMIT $2";
         let rows = self.read().await?.all(sql, &[&match_id.to_string(), &CHAT_HISTORY]).await?;
         let read = |ChatRow { id, from, text, at }| {
             Ok(ChatLine { id: id as u64, match_id, from: from.read()?, text, at_ms: millis(at) })

@@ -1012,7 +1012,19 @@ id: number,
 /**
  * Why.
  */
-rejection: Rejection, } } | { "update": Update } | { "match": MatchInfo } | { "pairing": Pairing } | { "letter": Letter } | { "chat": ChatLine };
+rejection: Rejection, } } | { "update": Update } | { "match": MatchInfo } | { "pairing": Pairing } | { "letter": Letter } | { "chat": ChatLine } | { "seat": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * The seat.
+ */
+seat: Seat,
+/**
+ * Who has it now.
+ */
+occupant: Occupant | null, } };
 
 /**
  * One seat's result.
@@ -1044,7 +1056,7 @@ export type Stream = number;
 /**
  * Why a match does not count for ratings.
  */
-export type Unrated = "seeded" | "fast" | "shared_seats";
+export type Unrated = "seeded" | "fast" | "shared_seats" | "open";
 
 /**
  * Committed entries, as one viewer may see them.

@@ -4,6 +4,7 @@ const UNRATED: Record<Unrated, string> = {
   seeded: "its creator chose the seed, and can know what chance will bring",
   fast: "it does not keep to real time",
   shared_seats: "one player holds several seats",
+  open: "players come and go",
 };
 
 /** Whatever sets this match apart from an ordinary one. */

@@ -120,6 +120,11 @@ export class MatchFeed {
   private receive(message: ServerMessage): void {
     if ("match" in message && message.match.id === this.id) {
       this.info.value = message.match;
+    } else if ("seat" in message && message.seat.match_id === this.id && this.info.value) {
+      const { seat, occupant } = message.seat;
+      const others = this.info.value.seats.filter((it) => it.seat !== seat);
+      const seats = others.concat(occupant ?? []).sort((a, b) => a.seat - b.seat);
+      this.info.value = { ...this.info.value, seats };
     } else if ("update" in message && message.update.match_id === this.id) {
       this.advance(message.update);
     } else if ("chat" in message && message.chat.match_id === this.id) {

@@ -1,10 +1,13 @@
 //! Motocross as the command post hosts it.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use bastide_protocol::{
     Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
-    motion::{Controls, Course, EntityId, Pose, RealTime, Sample},
+    motion::{
+        Controls, EntityId, Pose, RealTime, Sample,
+        reckoning::{Policy, Reckoner, Scene},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +21,8 @@ use crate::{
     Input, MAX_RIDERS, Observation, Track,
     physics::{Spot, World},
 };
+
+const TICK: Duration = Duration::from_millis(TICK_MS as u64);
 
 /// A race. A seat's score is minus its race time in milliseconds. A rider who has not finished gets
 /// the time so far, plus a tenth of a second for each metre still to go.
@@ -38,6 +43,11 @@ struct State {
 }
 
 impl Motocross {
+    /// Each bike that is in the race, in the order of the seats.
+    pub fn samples(&self) -> Vec<Sample> {
+        self.seats(|it| !it.retired).map(|seat| self.world.sample(seat.index())).collect()
+    }
+
     fn race_ms(&self) -> u32 {
         let State { tick, ref view, .. } = self.state;
         view.starts.map_or(0, |starts| tick.0.saturating_sub(starts.0) as u32 * TICK_MS)
@@ -229,7 +239,7 @@ impl Game for Motocross {
     }
 
     fn tick_period(_options: &Options) -> Option<Duration> {
-        Some(Duration::from_millis(TICK_MS.into()))
+        Some(TICK)
     }
 
     fn tick(&mut self, tick: Tick) -> Vec<Event> {
@@ -296,6 +306,8 @@ impl RealTime for Motocross {
     const TICKS_PER_BEAT: u32 = 3;
 
     type Input = Input;
+    type Controls = Controls;
+    type Narrator = Reckoner;
     type Observation = Observation;
     type Predictor = Predictor;
 
@@ -307,8 +319,12 @@ impl RealTime for Motocross {
         controls.into()
     }
 
-    fn course(options: &Options) -> Option<Arc<Course>> {
-        options.furnished().ok().map(|track| track.course().clone())
+    fn narrator(options: &Options, policy: Policy) -> Result<Reckoner, RuleError> {
+        Ok(Reckoner::new(policy, Some(options.furnished()?.course().clone()), TICK))
+    }
+
+    fn scene(options: &Options) -> Result<Scene, RuleError> {
+        Ok(Scene::new(Some(options.furnished()?.course().clone()), TICK))
     }
 
     fn steer(&mut self, seat: Seat, controls: Controls) {
@@ -317,8 +333,8 @@ impl RealTime for Motocross {
         }
     }
 
-    fn sample(&self, samples: &mut Vec<Sample>) {
-        samples.extend(self.seats(|it| !it.retired).map(|seat| self.world.sample(seat.index())));
+    fn narrate(&self, tick: Tick, reckoner: &mut Reckoner) {
+        reckoner.handle_samples(tick, &self.samples());
     }
 
     fn correction(&self, seat: Seat) -> Option<Vec<u8>> {
@@ -338,8 +354,8 @@ impl RealTime for Motocross {
         predictor.step(controls);
     }
 
-    fn pose(predictor: &Predictor) -> Pose {
-        predictor.world.sample(0).pose
+    fn pose(predictor: &Predictor) -> Option<Pose> {
+        Some(predictor.world.sample(0).pose)
     }
 
     fn sense(predictor: &Predictor, _view: &View, others: &[(EntityId, Pose)]) -> Observation {

@@ -1,9 +1,6 @@
 //! Cuts a roadbed into the land, banks its turns and heaps its jumps.
 
-use bastide_protocol::{
-    limits,
-    motion::{Course, Terrain},
-};
+use bastide_protocol::motion::{Course, Terrain};
 
 use super::{
     Details, Feature, FeatureKind, Gate, Theme, Track, TrackError,
@@ -55,6 +52,8 @@ const GRADING: Grading = Grading {
 const CELLS_M: [f32; 3] = [0.5, 0.75, 1.0];
 /// What a course's path and details may take of the limit on scenery.
 const HEADER_BYTES: usize = 160 * 1024;
+/// A larger track would keep a browser waiting.
+const TRACK_BYTES: usize = 3 << 20;
 /// The most heights that [`Terrain`] has along one side.
 const SIDE: usize = 2049;
 
@@ -103,7 +102,7 @@ impl Plot {
             Self { origin, cell_m, sides: [0, 1].map(|axis| side(axis).ceil() as usize + 1) }
         };
         let fits = |&Self { sides: [columns, rows], .. }: &Self| {
-            columns.max(rows) <= SIDE && 2 * columns * rows + HEADER_BYTES <= limits::SCENERY_BYTES
+            columns.max(rows) <= SIDE && 2 * columns * rows + HEADER_BYTES <= TRACK_BYTES
         };
         CELLS_M.into_iter().map(plot).find(fits).ok_or_else(|| {
             let (east, north) = (high[0] - low[0], high[1] - low[1]);

@@ -1,5 +1,5 @@
 use bastide_motocross::{Motocross, Options, Track};
-use bastide_protocol::{Game, Seating, Seed, motion::RealTime};
+use bastide_protocol::{Game, Seating, Seed};
 
 use crate::meeting::MEADOW;
 
@@ -42,7 +42,7 @@ fn another_name_is_only_a_label_for_an_upload() {
     assert!(Motocross::furnish(&mut options, b"no track").is_err());
 
     Motocross::furnish(&mut options, &MEADOW.course().to_bytes()).unwrap();
-    assert!(Motocross::course(&options).as_ref() == Some(MEADOW.course()));
+    assert!(options.furnished().unwrap().course() == MEADOW.course());
     let json = serde_json::to_string(&options).unwrap();
     assert_eq!(json, r#"{"track":"back yard","laps":3,"time_limit_s":null}"#);
 }

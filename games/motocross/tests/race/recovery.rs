@@ -48,5 +48,5 @@ fn a_predictor_leaves_the_gate_with_the_server() {
     let controls = meeting.wires().controls[1];
     (0..300).for_each(|_| Motocross::predict(&mut predictor, controls));
     // A tick early or late would be 0.15 m.
-    assert!(apart_m(&Motocross::pose(&predictor), &meeting.poses()[1]) < 0.05);
+    assert!(apart_m(&Motocross::pose(&predictor).unwrap(), &meeting.poses()[1]) < 0.05);
 }

@@ -31,8 +31,7 @@ impl Wired {
         let mut wires = self.1.lock().unwrap();
         let seats = 0..wires.controls.len() as u32;
         wires.corrections = seats.map(|seat| self.0.correction(Seat(seat))).collect();
-        wires.samples.clear();
-        self.0.sample(&mut wires.samples);
+        wires.samples = self.0.samples();
     }
 
     fn of(race: Motocross, wiring: &Wiring) -> Self {

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use crate::{
     RuleError, Tick,
-    motion::{Controls, Pose, RealTime, rhythm::Rhythm},
+    motion::{Pose, RealTime, rhythm::Rhythm},
 };
 
 /// How far beyond its correction an entity is predicted.
@@ -55,14 +55,15 @@ impl<G: RealTime> Forecast<G> {
         &mut self,
         tick: Tick,
         bytes: &[u8],
-        controls: impl Fn(u64) -> Controls,
+        controls: impl Fn(u64) -> G::Controls,
         now_us: i64,
     ) -> Result<Option<f32>, RuleError> {
         let present = self.tick.map_or(tick, |predicted| predicted.max(tick));
-        let before = self.at(present, &controls).map(G::pose);
+        let before = self.at(present, &controls).and_then(G::pose);
         let before = before.filter(|_| self.tick == Some(present));
         self.reset(tick, bytes)?;
-        let Some((before, after)) = before.zip(self.at(present, &controls).map(G::pose)) else {
+        let Some((before, after)) = before.zip(self.at(present, &controls).and_then(G::pose))
+        else {
             return Ok(None);
         };
         let (before, after, left) = (figures(&before), figures(&after), self.blend(now_us));
@@ -82,7 +83,11 @@ impl<G: RealTime> Forecast<G> {
     }
 
     /// The predictor at `tick`, or as near to it as it can be brought.
-    pub fn at(&mut self, tick: Tick, controls: impl Fn(u64) -> Controls) -> Option<&G::Predictor> {
+    pub fn at(
+        &mut self,
+        tick: Tick,
+        controls: impl Fn(u64) -> G::Controls,
+    ) -> Option<&G::Predictor> {
         let (corrected, bytes) = self.correction.as_ref()?;
         let horizon = corrected.0 + self.rhythm.ticks(HORIZON_US) as u64;
         let target = tick.0.clamp(corrected.0, horizon);
@@ -101,10 +106,10 @@ impl<G: RealTime> Forecast<G> {
     pub fn drawn(
         &mut self,
         ticks: f64,
-        controls: impl Fn(u64) -> Controls,
+        controls: impl Fn(u64) -> G::Controls,
         now_us: i64,
     ) -> Option<Pose> {
-        let mut pose = G::pose(self.at(Tick(ticks as u64), controls)?);
+        let mut pose = G::pose(self.at(Tick(ticks as u64), controls)?)?;
         let beat = self.rhythm.ticks_per_beat as f64;
         let ahead = (ticks - self.tick?.0 as f64).clamp(-beat, beat);
         let ahead_s = (ahead * self.rhythm.tick_period.as_secs_f64()) as f32;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::clock::Clock;
 use crate::motion::{
-    Controls,
+    Steering,
     datagram::Beats,
     downlink::{Frame, Timing},
     rhythm::{ACK_DELAY_US, Rhythm},
@@ -17,7 +17,7 @@ const KEPT_US: i64 = 4_000_000;
 /// so that no beat is left out and none is long in coming.
 const LEAD_STEP_PARTS: [i64; 2] = [3, 16];
 
-pub(super) struct Helm {
+pub(super) struct Helm<C> {
     rhythm: Rhythm,
     fast: bool,
     steers: bool,
@@ -31,13 +31,13 @@ pub(super) struct Helm {
     /// The first beat that has not been asked for.
     unasked: u64,
     /// Beats and their inputs, the newest first.
-    given: VecDeque<(u64, Controls)>,
+    given: VecDeque<(u64, C)>,
     pub acks: Beats,
     /// When a report must go.
     report_us: Option<i64>,
 }
 
-impl Helm {
+impl<C: Steering> Helm<C> {
     pub fn new(rhythm: Rhythm, steers: bool, fast: bool) -> Self {
         Self {
             rhythm,
@@ -128,11 +128,11 @@ impl Helm {
     }
 
     /// Answers the beat that was asked for, and gives its number.
-    pub fn answer(&mut self, controls: Controls, now_us: i64) -> Option<u64> {
+    pub fn answer(&mut self, controls: &C, now_us: i64) -> Option<u64> {
         let beat = self.asked.take()?;
         self.unasked = beat + 1;
         self.given.truncate((KEPT_US / self.rhythm.beat_us) as usize);
-        self.given.push_front((beat, Controls(controls.0.map(|axis| axis.max(-127)))));
+        self.given.push_front((beat, controls.as_read()));
         let [up_us, down_us] = LEAD_STEP_PARTS.map(|parts| self.rhythm.beat_us / parts);
         let wanted_us = self.timing.map_or(0, |timing| timing.lead_us);
         self.lead_us += (wanted_us - self.lead_us).clamp(-down_us, up_us);
@@ -141,10 +141,10 @@ impl Helm {
     }
 
     /// What the server does in `beat`, if every input reaches it in time.
-    pub fn controls(&self, beat: u64) -> Controls {
+    pub fn controls(&self, beat: u64) -> C {
         let latest = self.given.iter().find(|&&(given, _)| given <= beat);
         let held = latest.filter(|&&(given, _)| self.rhythm.holds(given, beat));
-        held.map(|&(_, controls)| controls).unwrap_or_default()
+        held.map(|(_, controls)| controls.clone()).unwrap_or_default()
     }
 
     fn report_by(&mut self, at_us: i64) {
@@ -156,7 +156,7 @@ impl Helm {
     }
 
     /// The report that is due. It has the newest input, and those whose beats may not have run.
-    pub fn poll_report(&mut self, now_us: i64) -> Option<Report> {
+    pub fn poll_report(&mut self, now_us: i64) -> Option<Report<C>> {
         self.report_us.take_if(|at_us| *at_us <= now_us)?;
         let last = self.given.front().map_or(0, |&(beat, _)| beat);
         let first = self.newest?.clamp(last.saturating_sub(REPEATED_BEATS - 1), last);
@@ -164,7 +164,7 @@ impl Helm {
             stamp_ms: self.clock.stamp_us(now_us).div_euclid(1000) as u16,
             acks: self.acks,
             lead_us: self.lead_us,
-            inputs: self.given.iter().copied().take_while(|&(beat, _)| beat >= first).collect(),
+            inputs: self.given.iter().take_while(|(beat, _)| *beat >= first).cloned().collect(),
         })
     }
 }

@@ -4,15 +4,14 @@ mod clock;
 mod forecast;
 mod helm;
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use forecast::Forecast;
 use helm::Helm;
 
 use super::{
-    Controls, Course, DatagramError, Detail, EntityId, Pose, RealTime, datagram,
+    DatagramError, Detail, EntityId, Narrator, Pose, RealTime, Spectacle, datagram,
     downlink::Frame,
-    reckoning::Scene,
     rhythm::{Rhythm, duration, micros},
 };
 use crate::{RuleError, Seat, Tick};
@@ -47,12 +46,11 @@ pub struct CockpitStats {
 /// send what [`poll_datagram`](Self::poll_datagram) gives. Each new watch needs a new cockpit.
 pub struct Cockpit<G: RealTime> {
     rhythm: Rhythm,
-    seat: Option<Seat>,
+    entity: Option<EntityId>,
     channel: u8,
     fast: bool,
-    helm: Helm,
-    course: Option<Arc<Course>>,
-    scene: Option<Scene>,
+    helm: Helm<G::Controls>,
+    scene: Option<<G::Narrator as Narrator>::Scene>,
     forecast: Option<Forecast<G>>,
     own: Option<(Tick, Pose)>,
     truth: Option<(Tick, Vec<(EntityId, Pose)>)>,
@@ -70,8 +68,7 @@ impl<G: RealTime> Cockpit<G> {
         fast: bool,
     ) -> Result<Self, RuleError> {
         let mut cockpit = Self::blind(options, seat, channel, fast)?;
-        cockpit.course = G::course(options);
-        cockpit.scene = Some(Scene::new(cockpit.course.clone(), cockpit.rhythm.tick_period));
+        cockpit.scene = Some(G::scene(options)?);
         if let (Some(seat), Detail::Predicted) = (seat, detail) {
             cockpit.forecast = Some(Forecast::new(cockpit.rhythm, G::predictor(options, seat)?));
         }
@@ -89,11 +86,10 @@ impl<G: RealTime> Cockpit<G> {
         let rhythm = Rhythm::of::<G>(options)?;
         Ok(Self {
             rhythm,
-            seat,
+            entity: seat.map(|seat| G::entity(options, seat)),
             channel,
             fast,
             helm: Helm::new(rhythm, seat.is_some(), fast),
-            course: None,
             scene: None,
             forecast: None,
             own: None,
@@ -149,8 +145,8 @@ impl<G: RealTime> Cockpit<G> {
     }
 
     /// Gives the input that [`poll_beat`](Self::poll_beat) asked for. With none owed, does nothing.
-    pub fn handle_input(&mut self, controls: Controls, now: Duration) {
-        let Some(beat) = self.helm.answer(controls, micros(now)) else { return };
+    pub fn handle_input(&mut self, controls: G::Controls, now: Duration) {
+        let Some(beat) = self.helm.answer(&controls, micros(now)) else { return };
         self.stats.inputs += 1;
         if let Some(forecast) = &mut self.forecast {
             forecast.handle_input_after(self.rhythm.tick(beat));
@@ -184,11 +180,9 @@ impl<G: RealTime> Cockpit<G> {
                 pose
             }),
         };
-        if let (Some(id), Some(mut pose)) = (self.seat.map(EntityId::from), own) {
-            if let Some(course) = &self.course {
-                let [x, y, z] = pose.position;
-                pose.position[2] = z.max(course.terrain().height([x, y]));
-            }
+        if let (Some(id), Some(pose)) = (self.entity, own) {
+            let pose = Pose { position: scene.settle(pose.position), ..pose };
+            poses.retain(|other| other.0 != id);
             poses.insert(poses.partition_point(|other| other.0 < id), (id, pose));
         }
         poses

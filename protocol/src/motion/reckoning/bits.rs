@@ -27,6 +27,21 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Writes `items` in order while they end within `end` bits, and keeps those that did.
+    pub fn fill<T>(&mut self, end: usize, items: &mut Vec<T>, write: impl Fn(&mut Self, &T)) {
+        let fits = |item: &&T| {
+            let before = self.length;
+            write(self, item);
+            let fits = self.length <= end;
+            if !fits {
+                self.truncate(before);
+            }
+            fits
+        };
+        let fitting = items.iter().take_while(fits).count();
+        items.truncate(fitting);
+    }
+
     pub fn bits(&mut self, value: u64, mut count: u32) {
         while count > 0 {
             let free = 8 - (self.length % 8) as u32;

@@ -1,14 +1,14 @@
 //! Predictive dead reckoning. For each entity a [`Reckoner`] publishes a *contract*, a prediction
 //! that every receiver can evaluate, and replaces it when the truth leaves its tolerance. A
 //! [`Feed`] repeats contracts to one connection until they are acknowledged, and a [`Scene`] turns
-//! them back into poses.
+//! them back into poses. These are for vehicles; [`crowd`] does the same for people on foot.
 //!
 //! ```
 //! use std::time::Duration;
 //!
 //! use bastide_protocol::Tick;
 //! use bastide_protocol::motion::reckoning::{Feed, Policy, Reckoner, Scene};
-//! use bastide_protocol::motion::{EntityId, Pose, Sample};
+//! use bastide_protocol::motion::{EntityId, Pose, Sample, Spectacle};
 //!
 //! let period = Duration::from_millis(10);
 //! let mut reckoner = Reckoner::new(Policy::default(), None, period);
@@ -27,6 +27,8 @@
 mod bits;
 mod coast;
 mod contract;
+pub mod crowd;
+mod deliveries;
 mod feed;
 mod forecast;
 mod geometry;
@@ -36,6 +38,7 @@ mod policy;
 mod reckoner;
 mod recogniser;
 mod ride;
+mod roster;
 mod scene;
 mod section;
 mod trace;

@@ -18,7 +18,7 @@ pub enum Contracts {
     Snapshots,
     /// Hold and linear: classic dead reckoning.
     Linear,
-    /// Also curved, rides the track, and flies.
+    /// Also curved, rides the track and flies, or on foot walks a route and follows a leader.
     #[default]
     All,
 }
@@ -56,6 +56,11 @@ impl Policy {
     /// The same policy with other contracts.
     pub fn with_contracts(self, contracts: Contracts) -> Self {
         Self { contracts, ..self }
+    }
+
+    /// The same policy with another tolerance of position.
+    pub fn with_distance_m(self, distance_m: f32) -> Self {
+        Self { distance_m, ..self }
     }
 
     /// The same policy with one tolerance everywhere, also near other entities.

@@ -14,9 +14,9 @@ use super::neighbours::Neighbours;
 use super::section::ENTITIES;
 use super::trails::Trails;
 use super::watch::Watch;
-use super::{Contracts, Policy};
-use crate::Tick;
-use crate::motion::{Course, EntityId, Sample};
+use super::{Contracts, Feed, Policy, Scene};
+use crate::motion::{Course, EntityId, Listener, Narrator, Pose, Sample};
+use crate::{Seat, Tick, limits};
 
 const SNAPSHOT_PERIOD: Duration = Duration::from_millis(50);
 /// A contract is renewed this long before it runs out, so that the next one arrives in time.
@@ -80,6 +80,7 @@ pub struct Reckoner {
     tick_period: Duration,
     tick: Option<Tick>,
     pub(super) entities: BTreeMap<EntityId, Entity>,
+    samples: Vec<Sample>,
     trails: Trails,
     updates: Updates,
 }
@@ -87,8 +88,8 @@ pub struct Reckoner {
 impl Reckoner {
     /// A reckoner with no entities. Every [`Scene`](super::Scene) needs the same course and period.
     pub fn new(policy: Policy, course: Option<Arc<Course>>, tick_period: Duration) -> Self {
-        let (entities, trails, updates) = Default::default();
-        Self { policy, course, tick_period, tick: None, entities, trails, updates }
+        let (entities, samples, trails, updates) = Default::default();
+        Self { policy, course, tick_period, tick: None, entities, samples, trails, updates }
     }
 
     /// The contracts published so far.
@@ -109,6 +110,7 @@ impl Reckoner {
         };
         let snapshot_due = last.map(snapshot) != Some(snapshot(tick));
         let samples = &samples[..samples.len().min(ENTITIES)];
+        samples.clone_into(&mut self.samples);
         let near_m = self.policy.near_m;
         let neighbours = LazyCell::new(|| Neighbours::new(samples, near_m));
         for sample in samples.iter().filter(|sample| is_finite(sample)) {
@@ -168,6 +170,35 @@ impl Reckoner {
         {
             entity.published = publish(&mut entity.watch, &self.trails);
         }
+    }
+}
+
+impl Narrator for Reckoner {
+    type Feed = Feed;
+    type Scene = Scene;
+
+    fn feed(&self, listener: Listener) -> Feed {
+        Feed::new(if let Listener::Seat(seat) = listener { Some(seat.into()) } else { None })
+    }
+
+    fn write(&self, feed: &mut Feed, tick: Tick, resend: u64, budget: usize, out: &mut Vec<u8>) {
+        feed.write(self, tick, resend, budget, out);
+    }
+
+    fn handle_ack(feed: &mut Feed, tick: Tick) {
+        feed.handle_ack(tick);
+    }
+
+    fn contracts(&self) -> u64 {
+        self.updates.total()
+    }
+
+    fn own(&self, seat: Seat) -> Option<Pose> {
+        self.samples.iter().find(|sample| sample.id == seat.into()).map(|sample| sample.pose)
+    }
+
+    fn truth(&self) -> Vec<(EntityId, Pose)> {
+        self.samples.iter().take(limits::TRUE_POSES).map(|it| (it.id, it.pose)).collect()
     }
 }
 

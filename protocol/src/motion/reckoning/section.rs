@@ -49,7 +49,8 @@ pub(super) fn write_record(writer: &mut Writer, id: EntityId, news: News<&Contra
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Vec<(EntityId, News<Contract>)>, SectionError> {
+/// What follows a section's head.
+pub(super) fn open(bytes: &[u8]) -> Result<Reader<'_>, SectionError> {
     if bytes.len() > SECTION_BYTES {
         return Err(SectionError::TooLarge);
     }
@@ -57,7 +58,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<(EntityId, News<Contract>)>, Sect
     if !bytes.is_empty() && reader.unsigned(0)? != VERSION {
         return Err(SectionError::Newer);
     }
-    let mut records = Vec::new();
+    Ok(reader)
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Vec<(EntityId, News<Contract>)>, SectionError> {
+    let (mut reader, mut records) = (open(bytes)?, Vec::new());
     while !reader.is_done() {
         let id = EntityId(reader.unsigned(ID_ORDER)?);
         let news = match reader.bits(KIND_BITS)? {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::geometry::{distance, minus, plus};
 use super::{Feed, Policy, Reckoner, Scene};
 use crate::Tick;
-use crate::motion::{EntityId, Pose, Sample};
+use crate::motion::{EntityId, Pose, Sample, Spectacle};
 
 /// Fine enough to tell any recording's uneven times.
 const TICK: Duration = Duration::from_micros(100);

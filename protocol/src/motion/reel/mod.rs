@@ -7,7 +7,7 @@ mod tape;
 pub use projector::Projector;
 pub(super) use recorder::Recorder;
 
-use super::{Controls, RealTime, cursor::Malformed, rhythm::Rhythm};
+use super::{Controls, RealTime, Spectacle, Steering, cursor::Malformed};
 use crate::{RuleError, Seat, Tick};
 
 /// Why a reel cannot be read.
@@ -45,9 +45,9 @@ pub struct Reel {
 }
 
 /// One beat of one seat.
-struct Step<'a> {
+struct Step<'a, C> {
     tick: Tick,
-    controls: Controls,
+    controls: C,
     correction: Option<&'a [u8]>,
 }
 
@@ -63,22 +63,22 @@ impl Reel {
         self.steering.extend(&chunk.steering);
     }
 
-    /// What `seat` did in each beat, with the tick after which it applied.
-    pub fn inputs(&self, seat: Seat) -> Result<Vec<(Tick, Controls)>, ReelError> {
-        Ok(self.steps(seat)?.iter().map(|step| (step.tick, step.controls)).collect())
+    /// What `seat` did in each beat, with the tick after which it applied. Of
+    /// [`Orders`](super::Orders) it gives the changes alone.
+    pub fn inputs<C: Steering>(&self, seat: Seat) -> Result<Vec<(Tick, C)>, ReelError> {
+        Ok(self.steps(seat)?.into_iter().map(|step| (step.tick, step.controls)).collect())
     }
 
     /// For each beat from the seat's first correction on: the tick before it, what the seat would
     /// have sensed then on a perfect link, and what it did. `view` gives the seat's view at a tick,
     /// and is asked in order. Nothing follows an error.
-    pub fn decisions<'a, G: RealTime>(
+    pub fn decisions<'a, G: RealTime<Controls = Controls>>(
         &'a self,
         options: &G::Options,
         seat: Seat,
         mut view: impl FnMut(Tick) -> G::View + 'a,
     ) -> Result<impl Iterator<Item = Result<Decision<G>, ReelError>> + 'a, ReelError> {
-        let rhythm = Rhythm::of::<G>(options)?;
-        let mut projector = Projector::new(&self.frames, G::course(options), rhythm.tick_period)?;
+        let mut projector = Projector::new(&self.frames, G::scene(options)?)?;
         let mut predictor = G::predictor(options, seat)?;
         let mut decide = move |Step { tick, controls, correction }| {
             if let Some(correction) = correction {
@@ -98,13 +98,13 @@ impl Reel {
         }))
     }
 
-    fn steps(&self, seat: Seat) -> Result<Vec<Step<'_>>, ReelError> {
+    fn steps<C: Steering>(&self, seat: Seat) -> Result<Vec<Step<'_, C>>, ReelError> {
         let mut steps = Vec::new();
         for (span, mut records) in tape::chunks(&self.steering)? {
             while !records.is_empty() {
                 let tick = Tick(tape::record_beat(&span, &mut records)? * span.ticks_per_beat);
                 let head = records.varint()?;
-                let controls = Controls(records.array()?.map(u8::cast_signed));
+                let controls = C::read(None, &mut records)?;
                 let correction = (head & 1 == 1).then(|| records.block()).transpose()?;
                 if head >> 1 == seat.0 {
                     steps.push(Step { tick, controls, correction });

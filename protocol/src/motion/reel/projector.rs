@@ -1,11 +1,9 @@
 //! Plays a reel's frames into a scene.
 
-use std::{sync::Arc, time::Duration};
-
 use super::{ReelError, tape};
 use crate::{
     RuleError, Tick,
-    motion::{Course, EntityId, Pose, reckoning::Scene},
+    motion::{EntityId, Pose, Spectacle},
 };
 
 /// Something that happens to the scene.
@@ -16,23 +14,18 @@ enum Cue<'a> {
 }
 
 /// Shows the [frames](super::Reel::frames) of a reel at any time. Going forwards is cheapest.
-pub struct Projector<'a> {
-    course: Option<Arc<Course>>,
-    tick_period: Duration,
+pub struct Projector<'a, S> {
+    empty: S,
     cues: Vec<(Tick, Cue<'a>)>,
     end: Tick,
-    scene: Scene,
+    scene: S,
     /// How many cues the scene has had.
     played: usize,
 }
 
-impl<'a> Projector<'a> {
-    /// A projector for the frames of a match with this course and this time between ticks.
-    pub fn new(
-        frames: &'a [u8],
-        course: Option<Arc<Course>>,
-        tick_period: Duration,
-    ) -> Result<Self, ReelError> {
+impl<'a, S: Spectacle> Projector<'a, S> {
+    /// A projector for the frames of a match whose [scene](crate::motion::RealTime::scene) is `empty`.
+    pub fn new(frames: &'a [u8], empty: S) -> Result<Self, ReelError> {
         let (mut cues, mut end) = (Vec::new(), Tick(0));
         for (span, mut records) in tape::chunks(frames)? {
             let tick = |beat| Tick(beat * span.ticks_per_beat);
@@ -43,8 +36,7 @@ impl<'a> Projector<'a> {
             }
             end = tick(span.last);
         }
-        let scene = Scene::new(course.clone(), tick_period);
-        Ok(Self { course, tick_period, cues, end, scene, played: 0 })
+        Ok(Self { scene: empty.clone(), empty, cues, end, played: 0 })
     }
 
     /// The last tick that was recorded.
@@ -59,7 +51,7 @@ impl<'a> Projector<'a> {
     }
 
     /// The scene with every section up to a time in ticks.
-    pub(super) fn seek(&mut self, ticks: f64) -> Result<&mut Scene, ReelError> {
+    pub(super) fn seek(&mut self, ticks: f64) -> Result<&mut S, ReelError> {
         if self.cues[..self.played].last().is_some_and(|(tick, _)| tick.0 as f64 > ticks) {
             self.clear();
             self.played = 0;
@@ -79,6 +71,6 @@ impl<'a> Projector<'a> {
     }
 
     fn clear(&mut self) {
-        self.scene = Scene::new(self.course.clone(), self.tick_period);
+        self.scene = self.empty.clone();
     }
 }

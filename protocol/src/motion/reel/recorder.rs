@@ -6,9 +6,8 @@ use super::{Reel, tape::Span};
 use crate::{
     Seat, limits,
     motion::{
-        Controls,
+        Listener, Narrator, Steering,
         cursor::{put_block, put_varint},
-        reckoning::{Feed, Reckoner},
         rhythm::Rhythm,
     },
 };
@@ -16,10 +15,10 @@ use crate::{
 /// The time between a seat's recorded corrections.
 const CORRECTION_US: i64 = 200_000;
 
-pub(in crate::motion) struct Recorder {
+pub(in crate::motion) struct Recorder<N: Narrator> {
     rhythm: Rhythm,
     /// A spectator on a perfect link.
-    feed: Feed,
+    feed: N::Feed,
     /// What the next chunk covers, once there has been a frame.
     span: Option<Span>,
     records: Reel,
@@ -27,22 +26,22 @@ pub(in crate::motion) struct Recorder {
     corrected: BTreeMap<Seat, u64>,
 }
 
-impl Recorder {
-    pub fn new(rhythm: Rhythm) -> Self {
-        let (feed, records) = (Feed::new(None), Reel::default());
+impl<N: Narrator> Recorder<N> {
+    pub fn new(rhythm: Rhythm, narrator: &N) -> Self {
+        let (feed, records) = (narrator.feed(Listener::Reel), Reel::default());
         Self { rhythm, feed, span: None, records, corrected: BTreeMap::new() }
     }
 
     /// Records what a spectator is told at the beginning of `beat`.
-    pub fn frame(&mut self, beat: u64, reckoner: &Reckoner) {
+    pub fn frame(&mut self, beat: u64, narrator: &N) {
         let rhythm @ Rhythm { ticks_per_beat, .. } = self.rhythm;
         let opening = Span { fresh: true, ticks_per_beat, first: beat, last: beat };
         let span = self.span.get_or_insert(opening);
         span.last = beat;
         let (tick, mut section) = (rhythm.tick(beat), Vec::new());
-        self.feed.write(reckoner, tick, ticks_per_beat, limits::DATAGRAM_BYTES, &mut section);
+        narrator.write(&mut self.feed, tick, ticks_per_beat, limits::DATAGRAM_BYTES, &mut section);
         if !section.is_empty() {
-            self.feed.handle_ack(tick);
+            N::handle_ack(&mut self.feed, tick);
             put_varint(&mut self.records.frames, beat - span.first);
             put_block(&mut self.records.frames, &section);
         }
@@ -54,7 +53,7 @@ impl Recorder {
         &mut self,
         beat: u64,
         seat: Seat,
-        controls: Controls,
+        controls: &impl Steering,
         correct: impl FnOnce() -> Option<Vec<u8>>,
     ) {
         let Some(span) = &self.span else { return };
@@ -65,7 +64,7 @@ impl Recorder {
         let bytes = &mut self.records.steering;
         put_varint(bytes, beat - span.first);
         put_varint(bytes, u64::from(seat.0) << 1 | u64::from(correction.is_some()));
-        bytes.extend(controls.0.map(i8::cast_unsigned));
+        controls.write(None, bytes);
         if let Some(correction) = correction {
             put_block(bytes, &correction);
         }

@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use crate::motion::{Controls, datagram::Beats, rhythm::Rhythm};
+use crate::motion::{Steering, datagram::Beats, rhythm::Rhythm};
 
 /// The input that is in force.
-#[derive(Clone, Copy)]
-struct Held {
+struct Held<C> {
     meant_for: u64,
     /// The beat at which it took effect, which is later if it was late.
     since: u64,
-    controls: Controls,
+    controls: C,
 }
 
 #[derive(Default)]
-pub(super) struct Buffer {
-    waiting: BTreeMap<u64, Controls>,
-    held: Option<Held>,
+pub(super) struct Buffer<C> {
+    waiting: BTreeMap<u64, C>,
+    held: Option<Held<C>>,
+    /// What the seat did in the last beat.
+    pub applied: C,
     /// The beats for which the watch that steers has sent an input.
     seen: Beats,
     /// Whether a fast match has stopped waiting for the seat.
@@ -25,10 +26,10 @@ pub(super) struct Buffer {
     pub embodied: bool,
 }
 
-impl Buffer {
+impl<C: Steering> Buffer<C> {
     /// Takes an input, and says whether it is the first for its beat.
-    pub fn offer(&mut self, beat: u64, controls: Controls) -> bool {
-        if self.held.is_none_or(|held| beat > held.meant_for) {
+    pub fn offer(&mut self, beat: u64, controls: C) -> bool {
+        if self.held.as_ref().is_none_or(|held| beat > held.meant_for) {
             self.waiting.insert(beat, controls);
             self.silent = false;
         }
@@ -55,16 +56,16 @@ impl Buffer {
 
     /// The beat that the input in force was meant for.
     pub fn reached(&self) -> Option<u64> {
-        self.held.map(|held| held.meant_for)
+        self.held.as_ref().map(|held| held.meant_for)
     }
 
     /// What the seat does in `beat`: its newest input that is not for a later one.
-    pub fn take(&mut self, beat: u64, rhythm: &Rhythm) -> Controls {
+    pub fn take(&mut self, beat: u64, rhythm: &Rhythm) -> C {
         while let Some(first) = self.waiting.first_entry().filter(|first| *first.key() <= beat) {
             let (meant_for, controls) = first.remove_entry();
             self.held = Some(Held { meant_for, since: beat, controls });
         }
-        let held = self.held.filter(|held| rhythm.holds(held.since, beat));
-        held.map(|held| held.controls).unwrap_or_default()
+        let held = self.held.as_ref().filter(|held| rhythm.holds(held.since, beat));
+        held.map(|held| held.controls.clone()).unwrap_or_default()
     }
 }

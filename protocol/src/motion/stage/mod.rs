@@ -4,16 +4,17 @@ mod buffer;
 mod gauge;
 mod watch;
 
-use std::{collections::BTreeMap, marker::PhantomData, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
 use buffer::Buffer;
 use watch::{Moment, Watch};
 
 use super::{
-    Controls, DatagramError, Detail, RealTime, Reel, Sample, datagram,
-    reckoning::{Policy, Reckoner},
+    DatagramError, Detail, Listener, Narrator, RealTime, Reel, datagram,
+    reckoning::Policy,
     reel::Recorder,
     rhythm::{Rhythm, duration, micros},
+    steering::Wire,
     uplink::Report,
 };
 use crate::{Post, RuleError, Seat};
@@ -78,38 +79,34 @@ pub struct Stage<G: RealTime> {
     allowance_bytes_per_s: u32,
     /// `None` until the match's first entries are committed.
     progress: Option<Progress>,
-    reckoner: Reckoner,
-    samples: Vec<Sample>,
+    narrator: G::Narrator,
     /// One for each seat in play.
-    buffers: BTreeMap<Seat, Buffer>,
-    watches: BTreeMap<u64, Watch>,
+    buffers: BTreeMap<Seat, Buffer<G::Controls>>,
+    watches: BTreeMap<u64, Watch<G::Narrator>>,
     serial: u64,
     /// At most one for each watch: the newest wins.
     frames: BTreeMap<u64, Vec<u8>>,
-    recorder: Recorder,
+    recorder: Recorder<G::Narrator>,
     counts: StageCounts,
-    game: PhantomData<fn() -> G>,
 }
 
 impl<G: RealTime> Stage<G> {
     /// The stage of a new or a recovered match. `options` are [furnished](crate::Game::furnish).
     /// If it is `fast`, a beat runs as soon as every seat has answered the one before.
     pub fn new(options: &G::Options, policy: Policy, fast: bool) -> Result<Self, RuleError> {
-        let rhythm = Rhythm::of::<G>(options)?;
+        let (rhythm, narrator) = (Rhythm::of::<G>(options)?, G::narrator(options, policy)?);
         Ok(Self {
             rhythm,
             fast,
             allowance_bytes_per_s: ALLOWANCE_BYTES_PER_S,
             progress: None,
-            reckoner: Reckoner::new(policy, G::course(options), rhythm.tick_period),
-            samples: Vec::new(),
             buffers: BTreeMap::new(),
             watches: BTreeMap::new(),
             serial: 0,
             frames: BTreeMap::new(),
-            recorder: Recorder::new(rhythm),
+            recorder: Recorder::new(rhythm, &narrator),
+            narrator,
             counts: StageCounts::default(),
-            game: PhantomData,
         })
     }
 
@@ -123,7 +120,8 @@ impl<G: RealTime> Stage<G> {
     pub fn watch(&mut self, key: u64, seat: Option<Seat>, channel: u8, detail: Detail) {
         self.unwatch(key);
         self.serial += 1;
-        self.watches.insert(key, Watch::new(seat, channel, detail, self.serial));
+        let feed = self.narrator.feed(seat.map_or(Listener::Spectator, Listener::Seat));
+        self.watches.insert(key, Watch::new(feed, seat, channel, detail, self.serial));
         if let Some(seat) = seat {
             self.hand_over(seat);
         }
@@ -209,7 +207,7 @@ impl<G: RealTime> Stage<G> {
         if !watch.admit(now_us) {
             return Err(DatagramError::TooMany);
         }
-        let report = Report::read(cursor)?;
+        let report = Report::<G::Controls>::read(cursor)?;
         let (Some(progress), rhythm) = (self.progress, self.rhythm) else { return Ok(()) };
         watch.handle_acks(report.acks, &rhythm);
         let time_us = rhythm.time_us(progress.beat + 1) - (progress.due_us - now_us);
@@ -294,7 +292,10 @@ impl<G: RealTime> Stage<G> {
             }
             buffer.silent |= missing && buffer.embodied;
             let controls = buffer.take(beat, &self.rhythm);
-            self.recorder.steering(beat, seat, controls, || post.game().correction(seat));
+            if !G::Controls::STANDING || controls != buffer.applied {
+                self.recorder.steering(beat, seat, &controls, || post.game().correction(seat));
+                buffer.applied = controls.clone();
+            }
             post.game_mut().steer(seat, controls);
         }
     }
@@ -305,19 +306,17 @@ impl<G: RealTime> Stage<G> {
             let mut left = std::mem::take(&mut self.buffers);
             let keep = |seat| (seat, left.remove(&seat).unwrap_or_default());
             self.buffers = post.seats_in_play().map(keep).collect();
-            left.into_keys().for_each(|seat| post.game_mut().steer(seat, Controls::default()));
+            left.into_keys().for_each(|seat| post.game_mut().steer(seat, Default::default()));
         }
     }
 
     fn sample(&mut self, post: &mut Post<G>) {
         let beat = self.rhythm.beat_after(post.tick());
         self.count_seats(post);
-        self.samples.clear();
-        post.game().sample(&mut self.samples);
-        let published = self.reckoner.updates().total();
-        self.reckoner.handle_samples(self.rhythm.tick(beat), &self.samples);
-        self.counts.contracts += self.reckoner.updates().total() - published;
-        self.recorder.frame(beat, &self.reckoner);
+        let published = self.narrator.contracts();
+        post.game().narrate(self.rhythm.tick(beat), &mut self.narrator);
+        self.counts.contracts += self.narrator.contracts() - published;
+        self.recorder.frame(beat, &self.narrator);
         if self.fast {
             for (&seat, buffer) in &mut self.buffers {
                 buffer.embodied = post.game().correction(seat).is_some();
@@ -341,8 +340,7 @@ impl<G: RealTime> Stage<G> {
             fast: self.fast,
             allowance_bytes_per_s: self.allowance_bytes_per_s,
             rhythm: self.rhythm,
-            reckoner: &self.reckoner,
-            samples: &self.samples,
+            narrator: &self.narrator,
         };
         for (&key, watch) in &mut self.watches {
             let buffer = watch.seat.and_then(|seat| self.buffers.get(&seat));

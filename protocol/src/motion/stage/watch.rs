@@ -6,10 +6,9 @@ use super::{buffer::Buffer, gauge::Gauge};
 use crate::{
     Seat, limits,
     motion::{
-        Detail, EntityId, Sample,
+        Detail, Narrator, Steering,
         datagram::Beats,
         downlink::Frame,
-        reckoning::{Feed, Reckoner},
         rhythm::{ACK_DELAY_US, HEARTBEAT_US, Rhythm},
     },
 };
@@ -28,15 +27,14 @@ const TIMING_US: i64 = 200_000;
 const UNACKED_SECTIONS: usize = 128;
 
 /// The match as all watches see it now.
-pub(super) struct Moment<'a> {
+pub(super) struct Moment<'a, N> {
     pub beat: u64,
     pub now_us: i64,
     pub wait_ms: u32,
     pub fast: bool,
     pub allowance_bytes_per_s: u32,
     pub rhythm: Rhythm,
-    pub reckoner: &'a Reckoner,
-    pub samples: &'a [Sample],
+    pub narrator: &'a N,
 }
 
 /// The latest frame.
@@ -48,7 +46,7 @@ struct Sent {
     repeats: u32,
 }
 
-pub(super) struct Watch {
+pub(super) struct Watch<N: Narrator> {
     pub seat: Option<Seat>,
     pub channel: u8,
     /// Higher for a newer watch.
@@ -56,7 +54,7 @@ pub(super) struct Watch {
     pub steers: bool,
     pub gauge: Gauge,
     detail: Detail,
-    feed: Feed,
+    feed: N::Feed,
     /// The latest section and its beat. An acknowledgement names a beat, so each has one section.
     section: (Option<u64>, Vec<u8>),
     unacked: VecDeque<u64>,
@@ -69,8 +67,14 @@ pub(super) struct Watch {
     tokens: (f32, i64),
 }
 
-impl Watch {
-    pub fn new(seat: Option<Seat>, channel: u8, detail: Detail, serial: u64) -> Self {
+impl<N: Narrator> Watch<N> {
+    pub fn new(
+        feed: N::Feed,
+        seat: Option<Seat>,
+        channel: u8,
+        detail: Detail,
+        serial: u64,
+    ) -> Self {
         Self {
             seat,
             channel,
@@ -78,7 +82,7 @@ impl Watch {
             steers: false,
             gauge: Gauge::new(detail),
             detail,
-            feed: Feed::new(seat.map(EntityId::from)),
+            feed,
             section: (None, Vec::new()),
             unacked: VecDeque::new(),
             sent: None,
@@ -100,7 +104,7 @@ impl Watch {
 
     pub fn handle_acks(&mut self, acks: Beats, rhythm: &Rhythm) {
         for &beat in self.unacked.iter().filter(|&&beat| acks.contains(beat)) {
-            self.feed.handle_ack(rhythm.tick(beat));
+            N::handle_ack(&mut self.feed, rhythm.tick(beat));
         }
         self.unacked.retain(|&beat| !acks.contains(beat));
     }
@@ -108,8 +112,8 @@ impl Watch {
     /// The frame for this moment, if there is anything to say. `buffer` is that of its seat.
     pub fn frame(
         &mut self,
-        moment: &Moment,
-        buffer: Option<&Buffer>,
+        moment: &Moment<N>,
+        buffer: Option<&Buffer<impl Steering>>,
         correct: impl FnOnce(Seat) -> Option<Vec<u8>>,
     ) -> Option<Vec<u8>> {
         let awaited = self.steers && buffer.is_some_and(Buffer::is_awaited);
@@ -134,7 +138,8 @@ impl Watch {
         let has_news = !section.is_empty()
             || frame.own.is_some()
             || frame.truth.is_some()
-            || (correction.is_some() && uncorrected_us >= CORRECTION_US[1]);
+            || (frame.correction.is_some_and(|it| !it.is_empty())
+                && uncorrected_us >= CORRECTION_US[1]);
         if !(urgent || asks || has_news) {
             return None;
         }
@@ -146,7 +151,7 @@ impl Watch {
         Some(bytes)
     }
 
-    fn may_speak(&self, moment: &Moment, asks: bool) -> bool {
+    fn may_speak(&self, moment: &Moment<N>, asks: bool) -> bool {
         let Some(sent) = self.sent else { return true };
         let (quiet_us, beat_us) = (moment.now_us - sent.at_us, moment.rhythm.beat_us);
         if sent.beat == moment.beat {
@@ -166,22 +171,23 @@ impl Watch {
     }
 
     /// A frame with the exact poses that this watch gets.
-    fn exact_frame<'a>(&self, moment: &Moment, buffer: Option<&Buffer>) -> Frame<'a> {
-        let &Moment { beat, wait_ms, samples, .. } = moment;
+    fn exact_frame<'a>(
+        &self,
+        moment: &Moment<N>,
+        buffer: Option<&Buffer<impl Steering>>,
+    ) -> Frame<'a> {
+        let &Moment { beat, wait_ms, narrator, .. } = moment;
         let own = self.seat.filter(|_| self.detail != Detail::Predicted).and_then(|seat| {
-            let sample = samples.iter().find(|sample| sample.id == seat.into())?;
             let age =
                 buffer.and_then(Buffer::reached).map_or(0, |input| beat.saturating_sub(input));
-            Some((sample.pose, age as u32))
+            Some((narrator.own(seat)?, age as u32))
         });
-        let truth = (self.detail == Detail::Truth).then(|| {
-            samples.iter().take(limits::TRUE_POSES).map(|sample| (sample.id, sample.pose)).collect()
-        });
+        let truth = (self.detail == Detail::Truth).then(|| narrator.truth());
         Frame { beat, wait_ms, own, truth, ..Frame::default() }
     }
 
     /// This beat's reckoning section, unless the client has it already.
-    fn section(&mut self, moment: &Moment, budget_bytes: usize) -> &[u8] {
+    fn section(&mut self, moment: &Moment<N>, budget_bytes: usize) -> &[u8] {
         let &Moment { beat, rhythm, .. } = moment;
         if self.section.0 != Some(beat) {
             let ack_delay_us = if self.steers { rhythm.beat_us } else { ACK_DELAY_US };
@@ -191,7 +197,7 @@ impl Watch {
             let (tick, (written, bytes)) = (rhythm.tick(beat), &mut self.section);
             *written = Some(beat);
             bytes.clear();
-            self.feed.write(moment.reckoner, tick, resend_after, budget_bytes, bytes);
+            moment.narrator.write(&mut self.feed, tick, resend_after, budget_bytes, bytes);
             if !bytes.is_empty() {
                 self.unacked.drain(..self.unacked.len().saturating_sub(UNACKED_SECTIONS - 1));
                 self.unacked.push_back(beat);
@@ -201,12 +207,12 @@ impl Watch {
         if wanted { &self.section.1 } else { &[] }
     }
 
-    fn credit_bytes(&self, moment: &Moment) -> f32 {
+    fn credit_bytes(&self, moment: &Moment<N>) -> f32 {
         let quiet_s = self.sent.map_or(0, |sent| moment.now_us - sent.at_us) as f32 / 1e6;
         (self.credit_bytes + quiet_s * moment.allowance_bytes_per_s as f32).min(CREDIT_BYTES)
     }
 
-    fn note_sent(&mut self, moment: &Moment, bytes: usize) {
+    fn note_sent(&mut self, moment: &Moment<N>, bytes: usize) {
         let left = self.credit_bytes(moment) - (bytes + PACKET_BYTES) as f32;
         self.credit_bytes = left.max(-CREDIT_BYTES);
         let repeated = self.sent.filter(|sent| sent.beat == moment.beat);

@@ -1,0 +1,2 @@
+-- Whether only those near the speaker heard it.
+ALTER TABLE chat ADD COLUMN nearby BOOLEAN NOT NULL DEFAULT FALSE;

@@ -1,0 +1,94 @@
+//! What a walker's contract means. Its numbers are whole units, so both ends reckon alike.
+
+use std::sync::Arc;
+
+use super::{Point, Walls};
+use crate::motion::{
+    EntityId,
+    reckoning::geometry::{minus, mix, plus},
+};
+
+pub(super) const PLACE_M: f32 = 1.0 / 8.0;
+pub(super) const CORNER_M: f32 = 1.0 / 4.0;
+pub(super) const SPEED_MPS: f32 = 1.0 / 32.0;
+/// How far a linear contract goes if it meets no wall.
+pub(super) const REACH_M: f32 = 48.0;
+/// The most corners in one contract.
+pub(super) const CORNERS: usize = 16;
+
+pub(super) fn rounded(point: Point, unit: f32) -> Point {
+    point.map(|it| (it / unit).round() * unit)
+}
+
+pub(super) fn apart_m(a: Point, b: Point) -> f32 {
+    let [x, y] = minus(a, b);
+    (x * x + y * y).sqrt()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Motion {
+    Hold,
+    /// It stops after `reach_m`, which the sender has found free of walls.
+    Linear {
+        velocity: Point,
+        reach_m: f32,
+    },
+    /// It goes through `corners[next..]`.
+    Walks {
+        speed_mps: f32,
+        corners: Arc<[Point]>,
+        next: usize,
+    },
+    Follows {
+        leader: EntityId,
+        offset: Point,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Contract {
+    pub from: Point,
+    pub looks: [i8; 5],
+    pub motion: Motion,
+}
+
+impl Contract {
+    /// The position and the velocity at an age. `leader` gives those of another that follows none.
+    pub fn at(
+        &self,
+        age_s: f32,
+        walls: &dyn Walls,
+        leader: impl FnOnce(EntityId) -> Option<[Point; 2]>,
+    ) -> [Point; 2] {
+        let (age_s, still) = (age_s.max(0.0), [0.0; 2]);
+        match &self.motion {
+            Motion::Hold => [self.from, still],
+            &Motion::Linear { velocity, reach_m } => {
+                let life_s = reach_m / apart_m(velocity, still).max(SPEED_MPS);
+                let position = plus(self.from, velocity, age_s.min(life_s));
+                [position, if age_s < life_s { velocity } else { still }]
+            }
+            Motion::Walks { speed_mps, corners, next } => {
+                let (mut from, mut left_m) = (self.from, speed_mps * age_s);
+                for &to in &corners[*next..] {
+                    let leg_m = apart_m(from, to);
+                    if left_m < leg_m {
+                        let velocity = minus(to, from).map(|it| it / leg_m * speed_mps);
+                        return [mix(from, to, left_m / leg_m), velocity];
+                    }
+                    (from, left_m) = (to, left_m - leg_m);
+                }
+                [from, still]
+            }
+            &Motion::Follows { leader: id, offset } => match leader(id) {
+                Some([at, velocity]) => [walls.reach(at, plus(at, offset, 1.0)), velocity],
+                None => [self.from, still],
+            },
+        }
+    }
+
+    /// As [`at`](Self::at), if it can lead.
+    pub fn leading(&self, age_s: f32, walls: &dyn Walls) -> Option<[Point; 2]> {
+        (!matches!(self.motion, Motion::Follows { .. })).then(|| self.at(age_s, walls, |_| None))
+    }
+}

@@ -1,0 +1,126 @@
+//! What one connection is told of a crowd.
+
+use super::{Herald, Point, layer::Layer, record};
+use crate::{
+    Tick,
+    motion::{
+        Listener,
+        reckoning::{
+            bits::Writer,
+            deliveries::Deliveries,
+            section::{self, SECTION_BYTES},
+        },
+    },
+};
+
+/// The most figures of one layer that a listener is told of: the nearest.
+const IN_VIEW: usize = 4096;
+/// One that is known is kept to this many times the range, so that the edge does not flicker.
+const KEPT_BEYOND: f32 = 1.1;
+
+/// What a listener knows of one layer.
+#[derive(Default)]
+struct Line {
+    deliveries: Deliveries,
+    /// The layer, and the tick of it, with which the deliveries are level.
+    level: Option<(usize, Option<Tick>)>,
+}
+
+fn squared_m2([x, y]: Point, eyes: &[Point]) -> f32 {
+    let squares = eyes.iter().map(|eye| (eye[0] - x).powi(2) + (eye[1] - y).powi(2));
+    squares.fold(f32::MAX, f32::min)
+}
+
+impl Line {
+    fn catch_up(&mut self, layer: &Layer, range_m: f32, eyes: &[Point], tick: Tick) {
+        let (near_m2, far_m2) = (range_m.powi(2), (range_m * KEPT_BEYOND).powi(2));
+        let mut seen = Vec::new();
+        for (index, &place) in layer.places.iter().enumerate() {
+            let away_m2 = squared_m2(place, eyes);
+            if away_m2 <= far_m2 {
+                let known = || self.deliveries.holds(layer.entities[index].id);
+                seen.extend((away_m2 <= near_m2 || known()).then_some((index, away_m2)));
+            }
+        }
+        if seen.len() > IN_VIEW {
+            for (index, away_m2) in &mut seen {
+                if self.deliveries.holds(layer.entities[*index].id) {
+                    *away_m2 /= KEPT_BEYOND.powi(2);
+                }
+            }
+            seen.select_nth_unstable_by(IN_VIEW, |a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+            seen.truncate(IN_VIEW);
+            seen.sort_unstable_by_key(|&(index, _)| index);
+        }
+        let entities = seen.iter().map(|&(index, _)| &layer.entities[index]);
+        self.deliveries.catch_up(entities.map(|entity| (entity.id, entity.version)), tick);
+    }
+}
+
+/// Brings one connection's [`Scene`](super::Scene) up to date with a [`Herald`], over a link that
+/// loses, repeats and reorders. When not all fits, the front layer goes first, and within a layer
+/// what is nearest and has waited longest.
+pub struct Feed {
+    listener: Listener,
+    /// The front and the back.
+    lines: [Line; 2],
+}
+
+impl Feed {
+    pub(super) fn new(listener: Listener) -> Self {
+        Self { listener, lines: Default::default() }
+    }
+
+    pub(super) fn write(
+        &mut self,
+        herald: &Herald,
+        tick: Tick,
+        resend_after: u64,
+        budget_bytes: usize,
+        out: &mut Vec<u8>,
+    ) {
+        let outlook = herald.outlooks.get(&self.listener);
+        let eyes = outlook.map_or(&[][..], |outlook| &outlook.eyes);
+        let horizons = [outlook.map(|it| it.front), outlook.and_then(|it| it.back)];
+        let mut writer = Writer::new(out);
+        let start = writer.length();
+        let end = start + 8 * budget_bytes.min(SECTION_BYTES);
+        section::write_head(&mut writer);
+        let head = writer.length();
+        for (line, horizon) in self.lines.iter_mut().zip(horizons) {
+            let seen = horizon.and_then(|it| Some((it, herald.layers.get(it.layer)?)));
+            let level = seen.map(|(horizon, layer)| (horizon.layer, layer.tick));
+            match seen {
+                _ if std::mem::replace(&mut line.level, level) == level => {}
+                Some((horizon, layer)) => line.catch_up(layer, horizon.range_m, eyes, tick),
+                None => line.deliveries.catch_up(std::iter::empty(), tick),
+            }
+            let deliveries = &mut line.deliveries;
+            let find = |id| {
+                let (_, layer) = seen.filter(|_| deliveries.holds(id))?;
+                layer.find(id).map(|index| (&layer.entities[index], layer.places[index]))
+            };
+            let away_m = |id| match find(id) {
+                Some((_, place)) if !eyes.is_empty() => squared_m2(place, eyes).sqrt(),
+                _ => 0.0,
+            };
+            let mut ids = deliveries.due(tick, resend_after, away_m);
+            writer.fill(end, &mut ids, |writer, &id| {
+                let Some((entity, _)) = find(id) else { return record::write_removal(writer, id) };
+                let age = tick.0.saturating_sub(entity.start.0).try_into().unwrap_or(u32::MAX);
+                let has_corners = deliveries.arrived(id) >= Some(entity.corners_since);
+                record::write(writer, id, age, &entity.contract, has_corners);
+            });
+            if !ids.is_empty() {
+                deliveries.sent(tick, ids);
+            }
+        }
+        if writer.length() == head {
+            writer.truncate(start);
+        }
+    }
+
+    pub(super) fn handle_ack(&mut self, tick: Tick) {
+        self.lines.iter_mut().for_each(|line| line.deliveries.handle_ack(tick));
+    }
+}

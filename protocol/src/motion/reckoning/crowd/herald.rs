@@ -1,0 +1,142 @@
+//! The sender's side: layers of figures, and who is told of which.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use super::{
+    Feed, Figure, Pace, Point, Scene, Walls,
+    draft::Drafter,
+    layer::{Layer, Terms},
+};
+use crate::{
+    Seat, Tick, limits,
+    motion::{EntityId, Listener, Narrator, Pose, reckoning::Policy},
+};
+
+/// Below this the rounding of a contract alone would break it.
+const FINEST_M: f32 = 0.2;
+
+/// How much of one layer a listener is told of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Horizon {
+    /// The layer's index.
+    pub layer: usize,
+    /// How far from the listener's nearest eye.
+    pub range_m: f32,
+}
+
+impl Horizon {
+    /// All of a layer.
+    pub fn whole(layer: usize) -> Self {
+        Self { layer, range_m: f32::INFINITY }
+    }
+}
+
+/// What one listener may know. No id may be in both of its layers.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outlook {
+    /// What is told first.
+    pub front: Horizon,
+    /// What gets the rest of a frame.
+    pub back: Option<Horizon>,
+    /// Where it looks from. What is near these is more urgent.
+    pub eyes: Vec<Point>,
+    /// The exact pose of a seat's own figure.
+    pub own: Option<Pose>,
+}
+
+impl Outlook {
+    /// One layer, seen from nowhere.
+    pub fn of(front: Horizon) -> Self {
+        Self { front, back: None, eyes: Vec::new(), own: None }
+    }
+}
+
+/// Decides each figure's contract, once for all who are told of its layer.
+pub struct Herald {
+    policy: Policy,
+    walls: Arc<dyn Walls>,
+    tick_s: f32,
+    pub(super) layers: Vec<Layer>,
+    pub(super) outlooks: BTreeMap<Listener, Outlook>,
+    truth: Vec<(EntityId, Pose)>,
+    versions: u64,
+}
+
+impl Herald {
+    /// A herald with a layer for each of `paces`. Of the policy, the contracts and the distance
+    /// count, and less than 0.2 m counts as 0.2 m.
+    pub fn new(
+        policy: Policy,
+        walls: Arc<dyn Walls>,
+        tick_period: Duration,
+        paces: &[Pace],
+    ) -> Self {
+        let (layers, tick_s) =
+            (paces.iter().copied().map(Layer::new).collect(), tick_period.as_secs_f32());
+        let (outlooks, truth) = Default::default();
+        Self { policy, walls, tick_s, layers, outlooks, truth, versions: 0 }
+    }
+
+    /// Takes all of a layer's figures at `tick`, in the order of their ids, and replaces the
+    /// contracts that they break. Any figure out of order, not finite or past the first 65,536 has
+    /// gone. Between the ticks of [`Pace::Every`] they are not looked at.
+    ///
+    /// # Panics
+    /// If there is no such layer.
+    pub fn handle_figures<'a>(
+        &mut self,
+        layer: usize,
+        tick: Tick,
+        figures: impl IntoIterator<Item = Figure<'a>>,
+    ) {
+        let tolerance_m = self.policy.distance_m.max(FINEST_M);
+        let terms = Terms {
+            drafter: Drafter { walls: &*self.walls, tolerance_m },
+            contracts: self.policy.contracts,
+            tick_s: self.tick_s,
+            versions: &mut self.versions,
+        };
+        self.layers[layer].handle_figures(tick, figures.into_iter(), terms);
+    }
+
+    /// Says what each listener may know. One that is left out is told of nothing.
+    pub fn set_outlooks(&mut self, outlooks: impl IntoIterator<Item = (Listener, Outlook)>) {
+        self.outlooks = outlooks.into_iter().collect();
+    }
+
+    /// Sets the figures whose exact poses anyone may ask for, to measure the reckoning by.
+    pub fn set_truth<'a>(&mut self, figures: impl IntoIterator<Item = Figure<'a>>) {
+        let figures = figures.into_iter().take(limits::TRUE_POSES);
+        self.truth = figures.map(|figure| (figure.id, figure.pose())).collect();
+    }
+}
+
+impl Narrator for Herald {
+    type Feed = Feed;
+    type Scene = Scene;
+
+    fn feed(&self, listener: Listener) -> Feed {
+        Feed::new(listener)
+    }
+
+    fn write(&self, feed: &mut Feed, tick: Tick, resend: u64, budget: usize, out: &mut Vec<u8>) {
+        feed.write(self, tick, resend, budget, out);
+    }
+
+    fn handle_ack(feed: &mut Feed, tick: Tick) {
+        feed.handle_ack(tick);
+    }
+
+    fn contracts(&self) -> u64 {
+        self.versions
+    }
+
+    fn own(&self, seat: Seat) -> Option<Pose> {
+        self.outlooks.get(&Listener::Seat(seat))?.own
+    }
+
+    fn truth(&self) -> Vec<(EntityId, Pose)> {
+        self.truth.clone()
+    }
+}

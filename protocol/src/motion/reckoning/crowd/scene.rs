@@ -1,0 +1,127 @@
+//! The receiver's side: contracts in, poses out, and none of them inside a wall.
+
+use std::{sync::Arc, time::Duration};
+
+use super::{
+    Figure, Point, Walls,
+    contract::{Contract, Motion, apart_m},
+    record::{self, Record},
+};
+use crate::{
+    Tick,
+    motion::{
+        EntityId, Pose, Spectacle,
+        reckoning::{
+            SectionError,
+            geometry::{minus, plus},
+            roster::Roster,
+        },
+    },
+};
+
+/// The time constant with which a correction is blended in, and the time after which it is done.
+const BLEND_S: [f32; 2] = [0.25, 1.5];
+/// A longer correction is not blended.
+const SNAP_M: f32 = 4.0;
+
+#[derive(Clone)]
+struct Entity {
+    start_ticks: f64,
+    contract: Contract,
+    /// How far from its contract it was drawn, and when.
+    offset: Option<(Point, f64)>,
+}
+
+/// The figures that a receiver knows of. If the sender's ticks start again from an earlier one, as
+/// after a restart, start a new scene.
+#[derive(Clone)]
+pub struct Scene {
+    walls: Arc<dyn Walls>,
+    tick_s: f64,
+    entities: Roster<Entity>,
+    drawn_ticks: Option<f64>,
+}
+
+impl Scene {
+    /// An empty scene, with the walls and the period that the sender has.
+    pub fn new(walls: Arc<dyn Walls>, tick_period: Duration) -> Self {
+        let tick_s = tick_period.as_secs_f64();
+        Self { walls, tick_s, entities: Roster::new(tick_s), drawn_ticks: None }
+    }
+
+    fn since_s(&self, then_ticks: f64, time_ticks: f64) -> f32 {
+        ((time_ticks - then_ticks) * self.tick_s) as f32
+    }
+
+    /// The position and the velocity, with corrections `blended` in or not.
+    fn place(&self, entity: &Entity, time_ticks: f64, blended: bool) -> [Point; 2] {
+        let leader = |id| {
+            let leader = self.entities.get(id)?;
+            let leads = !matches!(leader.contract.motion, Motion::Follows { .. });
+            leads.then(|| self.place(leader, time_ticks, blended))
+        };
+        let age_s = self.since_s(entity.start_ticks, time_ticks);
+        let [position, velocity] = entity.contract.at(age_s, &*self.walls, leader);
+        let offset = entity.offset.map(|(it, at)| (it, self.since_s(at, time_ticks).max(0.0)));
+        match offset.filter(|&(_, since_s)| blended && since_s < BLEND_S[1]) {
+            Some((offset, since_s)) => {
+                let drawn = plus(position, offset, (-since_s / BLEND_S[0]).exp());
+                [self.walls.reach(position, drawn), velocity]
+            }
+            None => [position, velocity],
+        }
+    }
+
+    fn all(&self, time_ticks: f64, blended: bool) -> Vec<(EntityId, Pose)> {
+        let pose = |(id, entity): (EntityId, &Entity)| {
+            let [position, velocity] = self.place(entity, time_ticks, blended);
+            (id, Figure::new(id, position).moving(velocity).looking(entity.contract.looks).pose())
+        };
+        self.entities.iter().map(pose).collect()
+    }
+
+    /// The contract of a record that walks on, if the corners that it speaks of are here.
+    fn resumed(&self, id: EntityId, record: Record) -> Option<(u32, Contract)> {
+        let Record::WalksOn { age, looks, speed_mps, later, offset } = record else { return None };
+        let Motion::Walks { corners, .. } = &self.entities.get(id)?.contract.motion else {
+            return None;
+        };
+        let next = corners.len().checked_sub(later + 1)?;
+        let motion = Motion::Walks { speed_mps, corners: corners.clone(), next };
+        Some((age, Contract { from: plus(corners[next], offset, 1.0), looks, motion }))
+    }
+}
+
+impl Spectacle for Scene {
+    fn handle_section(&mut self, tick: Tick, bytes: &[u8]) -> Result<(), SectionError> {
+        let mut records = record::read(bytes)?;
+        self.entities.sift(tick, &mut records)?;
+        for (id, record) in records {
+            let news = match record {
+                Record::Gone => None,
+                Record::Whole(age, contract) => Some((age, contract)),
+                walks_on => self.resumed(id, walks_on),
+            };
+            let entity = news.map(|(age, contract)| {
+                let start_ticks = tick.0 as f64 - f64::from(age);
+                let entity = Entity { start_ticks, contract, offset: None };
+                let offset = self.entities.get(id).zip(self.drawn_ticks).and_then(|(old, at)| {
+                    let [from, to] = [old, &entity].map(|it| self.place(it, at, true)[0]);
+                    (apart_m(from, to) <= SNAP_M).then_some((minus(from, to), at))
+                });
+                Entity { offset, ..entity }
+            });
+            self.entities.set(id, tick, entity);
+        }
+        Ok(())
+    }
+
+    fn poses(&mut self, time_ticks: f64) -> Vec<(EntityId, Pose)> {
+        self.drawn_ticks = Some(time_ticks).filter(|time| time.is_finite());
+        self.all(time_ticks, true)
+    }
+
+    fn reckoned(&self, time_ticks: f64) -> Vec<(EntityId, Pose)> {
+        self.all(time_ticks, false)
+    }
+}
