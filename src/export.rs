@@ -88,6 +88,8 @@ impl<G: Offered> Stored<G> {
 
 async fn export<G: Offered>(archive: &Archive, info: MatchInfo, seat: Option<u32>) -> Result<()> {
     let stored = Stored::<G>::read(archive, info).await?;
+    let is_hidden = G::is_secret(&stored.options) && !stored.info.status.is_over();
+    ensure!(!is_hidden, "it is played under fog, and can be read once it is over");
     match seat {
         Some(seat) => stored.print_seat(&archive.reel(stored.info.id).await?, Seat(seat)),
         None => Ok(output::line(G::record(&stored)?)?),

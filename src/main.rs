@@ -6,6 +6,7 @@ mod bot;
 mod export;
 mod games;
 mod link;
+mod map;
 mod matches;
 mod model;
 mod output;
@@ -56,6 +57,14 @@ enum Command {
     /// Make and draw motocross tracks
     #[command(subcommand)]
     Track(track::Action),
+    /// Import, draw and route city maps
+    #[command(subcommand)]
+    Map(map::Action),
+    /// Print a city's scenario as TOML, to change and give to `--set scenario=FILE`
+    Scenario {
+        /// escort or roam
+        name: String,
+    },
     /// Train a bot's weights
     #[command(subcommand)]
     Train(train::Model),
@@ -80,6 +89,10 @@ async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
         Command::Export(args) => export::run(args, place).await,
         Command::Replay(args) => replay::run(&args),
         Command::Track(action) => track::run(action),
+        Command::Map(action) => map::run(action),
+        Command::Scenario { name } => {
+            Ok(output::line(bastide_urban::Scenario::text(&name)?.trim_end())?)
+        }
         Command::Train(model) => train::run(model),
         Command::Sql(args) => sql::run(args, place).await,
         Command::Admin(action) => admin::run(action, place).await,

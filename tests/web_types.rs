@@ -72,3 +72,27 @@ fn the_types_of_motocross_are_current() {
     let tracks = format!("export const TRACKS = {:?};\n", Track::NAMES);
     check("motocross.ts", &module!(Command, Details, Event, Input, Options, View; tracks));
 }
+
+#[test]
+fn the_types_of_the_city_are_current() {
+    use bastide_urban::{self as urban, Command, Event, Map, Options, Order, View, map};
+    let ground = |it: &map::Ground| {
+        let colour = it.colour().map(|part| format!("{part:02x}")).concat();
+        let (name, solid, opaque) = (serde_json::json!(it), it.is_solid(), it.is_opaque());
+        format!("  {{ name: {name}, colour: \"#{colour}\", solid: {solid}, opaque: {opaque} }},\n")
+    };
+    let grounds: String = map::Ground::ALL.iter().map(ground).collect();
+    let numbers = [
+        ("FIRST_ITEM", urban::FIRST_ITEM),
+        ("FIRST_AGENT", urban::FIRST_AGENT),
+        ("SQUAD", urban::SQUAD),
+    ];
+    let tail = format!(
+        "export const GROUNDS = [\n{grounds}] as const;\nexport const TOWNS = {:?};\n\
+         export const TICK_MS = {};\n{}",
+        Map::NAMES,
+        urban::TICK.as_millis(),
+        numbers.map(|(name, value)| format!("export const {name} = {value};\n")).concat()
+    );
+    check("urban.ts", &module!(Command, Event, Options, Order, View, map::MapFile; tail));
+}

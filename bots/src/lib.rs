@@ -33,6 +33,7 @@ mod exec;
 pub mod motocross;
 mod random;
 mod runner;
+pub mod urban;
 
 pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};

@@ -175,6 +175,33 @@ impl<'de> Deserialize<'de> for Options {
     }
 }
 
+/// For serde's `deserialize_with`: an option that is a name or a seed, with or without quotes.
+pub fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    struct Either;
+
+    impl de::Visitor<'_> for Either {
+        type Value = String;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a name, or a whole number that is not negative")
+        }
+
+        fn visit_str<E>(self, name: &str) -> Result<String, E> {
+            Ok(name.into())
+        }
+
+        fn visit_u64<E>(self, seed: u64) -> Result<String, E> {
+            Ok(seed.to_string())
+        }
+    }
+
+    if deserializer.is_human_readable() {
+        deserializer.deserialize_any(Either)
+    } else {
+        String::deserialize(deserializer)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -37,7 +37,7 @@ mod seed;
 #[doc(hidden)]
 pub mod test_game;
 
-pub use codec::{CodecError, Encoding, Options, Payload};
+pub use codec::{CodecError, Encoding, Options, Payload, name_or_number};
 pub use digest::{Digest, ParseDigestError};
 pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};
 pub use frame::{FrameError, Frames, write_frame};

@@ -1,8 +1,12 @@
 //! `bastide bench`.
 
 mod child;
+mod city;
+mod crowd;
+mod escort;
 mod field;
 mod load;
+mod metered;
 mod metrics;
 mod playouts;
 mod races;
@@ -33,12 +37,17 @@ enum Name {
     Playouts(playouts::Args),
     /// Server CPU per durable move, over that of a bare relay. Give --database to add Postgres
     Turns(turns::Args),
-    /// UDP bytes a second to each of 8 riders, beside snapshots and linear reckoning
+    /// UDP bytes a second to each of 8 riders, or with --game urban to a walker in a crowd, beside
+    /// snapshots and linear reckoning
     Reckoning(reckoning::Args),
     /// The share of late ticks, with many races on one core
     Races(races::Args),
     /// The laps of `neural` beside those of `line`, on tracks that it was not trained on
     Riders(riders::Args),
+    /// Steps of walking citizens per CPU second, in crowds of several sizes
+    Crowd(crowd::Args),
+    /// How many agents Blue brings home as `squad`, beside `beeline`
+    Escort(escort::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -69,6 +78,8 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         Name::Reckoning(args) => reckoning::run(&args).await?,
         Name::Races(args) => races::run(&args, place).await?,
         Name::Riders(args) => riders::run(&args)?,
+        Name::Crowd(args) => crowd::run(&args)?,
+        Name::Escort(args) => escort::run(&args)?,
         Name::Relay => return relay::run(&place.resolve()?.1).await,
     };
     if args.json {

@@ -1,36 +1,28 @@
 //! What it costs to tell eight riders where the others are. Each method has a server of its own and
 //! a real race, and the bytes are counted on the way between the sockets.
 
-use std::{
-    collections::HashMap,
-    net::Ipv4Addr,
-    path::PathBuf,
-    sync::{atomic::Ordering::Relaxed, mpsc},
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, path::PathBuf, sync::mpsc, time::Duration};
 
 use anyhow::{Context, Result};
-use bastide_client::{Pilot, Table, Trust};
+use bastide_client::{Pilot, Table};
 use bastide_motocross::{Motocross, Track};
 use bastide_protocol::{
-    Seed, Tick,
+    Tick,
     motion::{
-        Conditions, Detail, EntityId, Pose,
+        Detail,
         reckoning::{Contracts, Policy},
     },
 };
-use bastide_server::{Config, Server};
 use futures_util::future::try_join_all;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::{task::JoinSet, time::timeout};
 
 use super::{
-    Report,
+    Report, city,
     field::{self, RIDERS},
-    metrics::Metrics,
-    rounded, trace,
+    metered::{Metered, Poses, errors_m},
+    trace,
 };
-use crate::link::Network;
 
 /// How often the truth is looked at: more often than it changes.
 const GLANCE: Duration = Duration::from_millis(10);
@@ -49,13 +41,16 @@ pub struct Args {
     /// In place of a race, follow recorded positions: CSV files with the columns id,t,x,y,z
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["track", "laps", "round_trip_ms"])]
     trace: Vec<PathBuf>,
+    #[command(flatten, next_help_heading = "In the city")]
+    city: city::Args,
 }
-
-type Poses = Vec<(EntityId, Pose)>;
 
 pub async fn run(args: &Args) -> Result<Report> {
     if !args.trace.is_empty() {
         return trace::run(&args.trace);
+    }
+    if args.city.is_meant()? {
+        return city::run(&args.city).await;
     }
     let even = Policy::default().uniform();
     let methods = [
@@ -72,18 +67,13 @@ pub async fn run(args: &Args) -> Result<Report> {
 }
 
 async fn measure(args: &Args, method: &str, policy: Policy) -> Result<Value> {
-    let (mut config, data) = (Config::default(), tempfile::tempdir()?);
-    config.listen = (Ipv4Addr::LOCALHOST, 0).into();
-    let server = Server::builder(config, data.path().to_owned()).real_time::<Motocross>(policy);
-    let server = server.start().await?;
-    let (direct, trust) = (server.address().to_string(), Trust::Fingerprint(server.fingerprint()));
-    let conditions = Conditions::new(Duration::from_millis(args.round_trip_ms), 0.0);
-    let network = Network::start(server.address(), conditions, Seed::from_number(1)).await?;
+    let metered = Metered::start::<Motocross>(policy, args.round_trip_ms).await?;
+    let Metered { direct, trust, network, .. } = &metered;
     let tables =
-        field::line_up(&network.address.to_string(), &trust, &args.track, args.laps).await?;
+        field::line_up(&network.address.to_string(), trust, &args.track, args.laps).await?;
 
     // The judge goes round the counted link.
-    let judge = field::connect(&direct, &trust).await?;
+    let judge = field::connect(direct, trust).await?;
     let judge = judge.follow(tables[0].info().id, None, None).await?;
     let mut judge = Pilot::<Motocross>::new(judge, Detail::Truth).await?;
     let (mut riders, (tell, sights)) = (JoinSet::new(), mpsc::channel());
@@ -91,7 +81,6 @@ async fn measure(args: &Args, method: &str, policy: Policy) -> Result<Value> {
         riders.spawn(ride(table, tell.clone()));
     }
     // From the drop of the gate until the winner finishes, when all eight are at speed.
-    let bytes = || [&network.traffic.down, &network.traffic.up].map(|it| it.bytes.load(Relaxed));
     let (mut truths, mut opened) = (HashMap::new(), None);
     while judge.table().replica().view().is_none_or(|it| it.riders.iter().all(|it| it.is_racing()))
     {
@@ -105,25 +94,14 @@ async fn measure(args: &Args, method: &str, policy: Policy) -> Result<Value> {
         if field::raced(&judge, tick).is_some() {
             truths.insert(tick, poses.to_vec());
             if opened.is_none() {
-                opened = Some((Metrics::of(&direct).await?, bytes(), Instant::now()));
+                opened = Some(metered.read().await?);
             }
         }
     }
-    let (counts, [down, up], began) = opened.context("the race did not start")?;
-    let rider_seconds = began.elapsed().as_secs_f64() * f64::from(RIDERS);
-    let [all_down, all_up] = bytes();
-    let contracts = Metrics::of(&direct).await?.since(&counts, "contracts")?;
+    let (opened, closed) = (opened.context("the race did not start")?, metered.read().await?);
     riders.shutdown().await;
-    server.shut_down(None).await;
-
-    let errors_m = errors_m(sights.try_iter(), &truths);
-    Ok(json!({
-        "method": method, "updates_per_s": rounded(contracts / rider_seconds),
-        "down_bytes_per_s": rounded((all_down - down) as f64 / rider_seconds),
-        "up_bytes_per_s": rounded((all_up - up) as f64 / rider_seconds),
-        "mean_error_m": rounded(errors_m.iter().sum::<f64>() / errors_m.len() as f64),
-        "p99_error_m": errors_m.get(errors_m.len() * 99 / 100).copied().map(rounded),
-    }))
+    metered.stop().await;
+    closed.row(&opened, method, [RIDERS; 2], errors_m(sights.try_iter(), &truths))
 }
 
 /// Rides, and tells where it has the others at each tick that it steers.
@@ -136,21 +114,4 @@ async fn ride(table: Table<Motocross>, tell: mpsc::Sender<(Tick, Poses)>) -> Res
         Ok(pilot.observation().map(|seen| driver.drive(&seen)).transpose()?.unwrap_or_default())
     })
     .await
-}
-
-/// How far each rider that was seen was from its true place, in rising order.
-fn errors_m(
-    sights: impl Iterator<Item = (Tick, Poses)>,
-    truths: &HashMap<Tick, Poses>,
-) -> Vec<f64> {
-    let mut errors_m = Vec::new();
-    for (tick, seen) in sights {
-        for (id, truth) in truths.get(&tick).into_iter().flatten() {
-            let Some((_, pose)) = seen.iter().find(|it| it.0 == *id) else { continue };
-            let [x, y, z] = [0, 1, 2].map(|axis| pose.position[axis] - truth.position[axis]);
-            errors_m.push(f64::from(x.hypot(y).hypot(z)));
-        }
-    }
-    errors_m.sort_by(f64::total_cmp);
-    errors_m
 }

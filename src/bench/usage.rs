@@ -15,6 +15,18 @@ impl Usage {
         Self(system)
     }
 
+    /// The CPU time of the calling thread, finely enough to time a few milliseconds.
+    #[cfg(unix)]
+    pub fn own_thread() -> Duration {
+        let time = rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime);
+        time.try_into().unwrap_or_default()
+    }
+
+    #[cfg(not(unix))]
+    pub fn own_thread() -> Duration {
+        Self::now().cpu(std::process::id())
+    }
+
     /// User and system time, in all threads.
     pub fn cpu(&self, process: u32) -> Duration {
         let found = self.0.process(Pid::from_u32(process));

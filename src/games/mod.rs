@@ -2,13 +2,15 @@
 
 mod carcassonne;
 mod motocross;
+mod urban;
 
 use anyhow::{Context, Result};
 use bastide_bots::{Contestant, Exec};
 use bastide_protocol::{Game, Options, Seat, motion::Reel};
 use bastide_server::Builder;
 pub use motocross::{Beat, track, weights};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
+pub use urban::map;
 
 use crate::{export::Stored, model::Model};
 
@@ -16,6 +18,7 @@ use crate::{export::Stored, model::Model};
 pub enum Name {
     Carcassonne,
     Motocross,
+    Urban,
 }
 
 /// Evaluates `$body` with `$G` as the type of the game that `$name` names.
@@ -28,6 +31,10 @@ macro_rules! with_game {
             }
             $crate::games::Name::Motocross => {
                 type $G = bastide_motocross::Motocross;
+                $body
+            }
+            $crate::games::Name::Urban => {
+                type $G = bastide_urban::Urban;
                 $body
             }
         }
@@ -48,6 +55,12 @@ pub fn host_all(builder: Builder) -> Builder {
     all().fold(builder, |builder, name| with_game!(name, G => G::host(builder)))
 }
 
+/// Whether an option's value is meant as a file, rather than as one of `own` names or a seed.
+fn is_file(name: &str, own: &[&str]) -> bool {
+    let is_own = own.iter().any(|it| it.eq_ignore_ascii_case(name)) || name.parse::<u64>().is_ok();
+    !is_own && (name.contains(['/', '\\', '.']) || std::path::Path::new(name).exists())
+}
+
 pub trait Offered: Game {
     /// The house bots, each with its name and its model. A host who wants fewer gets the first.
     const HOUSE: &[(&str, &str)];
@@ -66,8 +79,9 @@ pub trait Offered: Game {
     /// A program as a player of this game.
     fn exec(program: Exec) -> Contestant<Self>;
 
-    /// The scenery in the file that an option names, if one does. The option becomes its label.
-    fn own_scenery(_options: &mut Options) -> Result<Option<Vec<u8>>> {
+    /// Makes a user's options fit to send: reads the files that they name, and leaves a label in
+    /// place of each. Gives the scenery, if one of them holds that.
+    fn own_files(_options: &mut Options) -> Result<Option<Vec<u8>>> {
         Ok(None)
     }
 
@@ -77,7 +91,22 @@ pub trait Offered: Game {
     }
 
     /// The record of a match, as one line.
-    fn record(stored: &Stored<Self>) -> Result<String>;
+    fn record(stored: &Stored<Self>) -> Result<String> {
+        let (info, events) = (&stored.info, stored.events().collect::<Vec<_>>());
+        let view = stored.view()?;
+        let seats = info.seats.iter().map(|it| stored.seat_outcome(&view, it.seat));
+        let record = json!({
+            "version": 1, "match": info.id, "game": info.game, "status": info.status,
+            "options": info.options, "scenery": info.scenery,
+            "seats": seats.collect::<Result<Vec<_>>>()?, "events": events,
+        });
+        Ok(record.to_string())
+    }
+
+    /// Whether nothing of a match with these options may be read until it is over.
+    fn is_secret(_options: &Self::Options) -> bool {
+        false
+    }
 
     /// Gives `line` each decision of a seat: what it knew, and what it did.
     fn decisions(

@@ -16,7 +16,7 @@ use bastide_server::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::Offered;
+use super::{Offered, is_file};
 use crate::{
     export::Stored,
     model::Model,
@@ -37,7 +37,7 @@ pub struct Beat {
 /// The track that a user names: a built-in one, a seed, or a file.
 pub fn track(name: &str) -> Result<Track> {
     match name.parse() {
-        Err(TrackError::Unknown(_)) if is_file(name) => {
+        Err(TrackError::Unknown(_)) if is_file(name, &Track::NAMES) => {
             let bytes = read_bytes(Path::new(name), limits::SCENERY_BYTES as u64)?;
             Track::from_bytes(&bytes)
                 .with_context(|| format!("{name} is not what `bastide track import` writes"))
@@ -50,11 +50,6 @@ pub fn track(name: &str) -> Result<Track> {
 pub fn weights(file: &Path) -> Result<Weights> {
     let text = read_text(file, WEIGHTS_BYTES)?;
     Weights::from_json(&text).with_context(|| file.display().to_string())
-}
-
-fn is_file(name: &str) -> bool {
-    let is_own_name = Track::NAMES.contains(&name) || name.parse::<u64>().is_ok();
-    !is_own_name && (name.contains(['/', '\\', '.']) || Path::new(name).exists())
 }
 
 /// Minutes, seconds and hundredths.
@@ -95,9 +90,11 @@ impl Offered for Motocross {
         }))
     }
 
-    fn own_scenery(options: &mut Options) -> Result<Option<Vec<u8>>> {
+    fn own_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
         let name = options.read::<bastide_motocross::Options>().map(|it| it.track);
-        let Some(file) = name.ok().filter(|name| is_file(name)) else { return Ok(None) };
+        let Some(file) = name.ok().filter(|name| is_file(name, &Track::NAMES)) else {
+            return Ok(None);
+        };
         let track = track(&file)?;
         options.set("track", track.details().name.as_str());
         Ok(Some(track.course().to_bytes()))
@@ -114,18 +111,6 @@ impl Offered for Motocross {
         ];
         let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
         (time + &best.unwrap_or_default(), fields.collect())
-    }
-
-    fn record(stored: &Stored<Self>) -> Result<String> {
-        let (info, events) = (&stored.info, stored.events().collect::<Vec<_>>());
-        let view = stored.view()?;
-        let seats = info.seats.iter().map(|it| stored.seat_outcome(&view, it.seat));
-        let record = json!({
-            "version": 1, "match": info.id, "game": info.game, "status": info.status,
-            "options": info.options, "scenery": info.scenery,
-            "seats": seats.collect::<Result<Vec<_>>>()?, "events": events,
-        });
-        Ok(record.to_string())
     }
 
     fn decisions(

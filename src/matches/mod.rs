@@ -29,7 +29,8 @@ const PARALLEL_IN_REAL_TIME: u32 = 128;
 pub struct Args {
     game: Name,
     /// One for each seat. Carcassonne: random, greedy, utility[:easy|medium|hard|FILE]. Motocross:
-    /// line[:easy], neural[:FILE]. Any game: exec:COMMAND
+    /// line[:easy], neural[:FILE]. Urban: squad, beeline, killer, achiever, explorer, socialiser,
+    /// townsfolk. Any game: exec:COMMAND
     #[arg(long, value_name = "A,B,…", required = true)]
     bots: Vec<String>,
     /// How many matches to play. Seats rotate
@@ -41,7 +42,7 @@ pub struct Args {
     /// Make the matches repeatable, and so unrated. Match i, counted from 0, has the seed S + i
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// A match option, such as farms=off, laps=1 or track=FILE
+    /// A match option, such as farms=off, laps=1, track=FILE, scenario=roam or map=FILE
     #[arg(long, value_name = "KEY=VALUE", value_parser = option)]
     set: Vec<(String, Value)>,
     /// Tick a real-time game as soon as every bot has answered; unrated
@@ -107,7 +108,7 @@ async fn contest<G: Offered>(args: &Args, place: Place) -> Result<()> {
     let mut spec = MatchSpec::new(G::NAME, models.len() as u32);
     args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
     (spec.turn_ms, spec.fast) = (Some(args.turn_ms), args.fast);
-    let scenery = G::own_scenery(&mut spec.options)?;
+    let scenery = G::own_files(&mut spec.options)?;
     let (config, data) = place.resolve()?;
     let (remote, own) = match &args.server {
         Some(address) => (Remote::new(address.clone(), &args.trust, &data), None),

@@ -4,15 +4,15 @@
 
 use std::time::Duration;
 
-use super::RealTime;
+use super::{RealTime, steering::Wire};
 use crate::{RuleError, Tick};
 
-/// How long a seat's last input holds when no other comes.
-const HOLD_US: i64 = 500_000;
+/// How long a seat's last input holds when no other comes: controls, and standing orders.
+const HOLD_US: [i64; 2] = [500_000, 1_500_000];
 /// The longest that a watch goes without a frame.
 pub(super) const HEARTBEAT_US: i64 = 500_000;
-/// The longest that a client which does not steer keeps an acknowledgement to itself.
-pub(super) const ACK_DELAY_US: i64 = 200_000;
+/// The longest that a client which has no input to send keeps an acknowledgement to itself.
+pub(super) const ACK_DELAY_US: i64 = 240_000;
 /// The greatest lead, and the greatest round trip, that a client is told of.
 pub(super) const LEAD_US: i64 = 1_000_000;
 
@@ -29,6 +29,8 @@ pub(super) struct Rhythm {
     pub tick_period: Duration,
     pub ticks_per_beat: u64,
     pub beat_us: i64,
+    /// Whether an input that repeats the last need not be sent.
+    pub standing: bool,
 }
 
 impl Rhythm {
@@ -39,7 +41,12 @@ impl Rhythm {
         if !(Duration::from_millis(1)..=Duration::from_millis(250)).contains(&beat) {
             return Err(RuleError::new("a beat of a real-time game lasts 1 to 250 ms"));
         }
-        Ok(Self { tick_period, ticks_per_beat: G::TICKS_PER_BEAT.into(), beat_us: micros(beat) })
+        Ok(Self {
+            tick_period,
+            ticks_per_beat: G::TICKS_PER_BEAT.into(),
+            beat_us: micros(beat),
+            standing: G::Controls::STANDING,
+        })
     }
 
     /// The last tick before `beat`.
@@ -64,6 +71,6 @@ impl Rhythm {
 
     /// Whether an input that took effect at beat `since` still holds at `beat`.
     pub fn holds(&self, since: u64, beat: u64) -> bool {
-        self.time_us(beat) - self.time_us(since) < HOLD_US
+        self.time_us(beat) - self.time_us(since) < HOLD_US[usize::from(self.standing)]
     }
 }

@@ -13,7 +13,7 @@ impl Steering for Controls {}
 impl Steering for Orders {}
 
 pub trait Wire: Sized {
-    /// Whether it changes so seldom that a reel keeps only its changes.
+    /// Whether it changes so seldom that it is sent and recorded only then.
     const STANDING: bool;
 
     /// What it will be read as.

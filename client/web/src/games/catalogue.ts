@@ -1,12 +1,13 @@
 import { computed, signal } from "@preact/signals";
-import type { GameInfo } from "../generated/protocol";
+import type { GameInfo, MatchInfo } from "../generated/protocol";
 import { server } from "../state/client";
 import { Stored } from "../state/stored";
 import { carcassonne } from "./carcassonne/game";
 import type { Game } from "./game";
 import { motocross } from "./motocross/game";
+import { urban } from "./urban/game";
 
-const GAMES: Game[] = [carcassonne, motocross];
+const GAMES: Game[] = [carcassonne, motocross, urban];
 
 export function findGame(name: string): Game | undefined {
   return GAMES.find((game) => game.name === name);
@@ -14,6 +15,11 @@ export function findGame(name: string): Game | undefined {
 
 export function gameTitle(name: string): string {
   return findGame(name)?.title ?? name;
+}
+
+/** Whether players come and go while it runs. */
+export function isOpen({ game, options }: MatchInfo): boolean {
+  return findGame(game)?.isOpen?.(options) ?? false;
 }
 
 /** The games that the server hosts and that have a screen here. */

@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
-import type { MatchInfo, Occupant, Options } from "../generated/protocol";
+import type { MatchInfo, Occupant, Options, Player } from "../generated/protocol";
+import type { Plan } from "../lobby/seating";
 import type { MatchFeed } from "../state/feed";
 
 /** All that the site knows of a game. A new one is one of these and a line in `catalogue.ts`. */
@@ -18,6 +19,10 @@ export interface Game {
   outcome(info: MatchInfo, own: Occupant): string;
   /** If it keeps best times: what they are called, and what a board of them was set on. */
   records?: { title: string; board(options: Options): string };
+  /** Whether players come and go while a match with these options runs. */
+  isOpen?(options: Options): boolean;
+  /** Its own ways to play with the house's bots, in place of one against each. */
+  Ways?: ComponentType<{ plan: Plan; house: Player[] }>;
   /** A picture for the lobby. */
   Cover: ComponentType;
   /** Loaded on first use, so that nobody pays for a game that they do not play. */

@@ -6,7 +6,7 @@ import { Action } from "../widgets/action";
 import { count, formatRating } from "../widgets/format";
 import { CreateDialog } from "./create-dialog";
 import { OptionChoice } from "./option-choice";
-import { createMatch, quickMatch } from "./seating";
+import { createMatch, type Plan, quickMatch } from "./seating";
 
 const BOTS_SHOWN = 3;
 
@@ -18,7 +18,6 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const options = { ...hosted?.options, ...chosen };
   const plan = { game: game.name, options };
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
-  const { crowd } = game;
   return (
     <section class="game-card">
       <div class="cover">
@@ -33,34 +32,11 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
               <OptionChoice key={field.key} field={field} options={options} change={setChosen} />
             ),
         )}
-        <h2>Play a bot</h2>
-        <div class="offers">
-          {house.map(({ player, rating }) => (
-            <Action key={player.id} class="primary" run={() => createMatch(plan, [player])}>
-              <bdi>{player.name}</bdi>
-              <small>rated {formatRating(rating)}</small>
-            </Action>
-          ))}
-          {crowd && house.length > 0 && (
-            <Action
-              class="primary"
-              run={() =>
-                createMatch(
-                  { ...plan, seats: crowd },
-                  house.map(({ player }) => player),
-                )
-              }
-            >
-              Full field <small>{count(crowd - 1, "bot")}</small>
-            </Action>
-          )}
-          {house.length === 0 && <p class="quiet pending">None of the host's bots is online.</p>}
-          {hosted?.seating.min === 1 && (
-            <Action run={() => createMatch({ ...plan, seats: 1 }, [])}>
-              Practise <small>alone</small>
-            </Action>
-          )}
-        </div>
+        {game.Ways ? (
+          <game.Ways plan={plan} house={house.map(({ player }) => player)} />
+        ) : (
+          <AgainstBots game={game} plan={plan} house={house} />
+        )}
         <h2>Play people</h2>
         <div class="offers">
           <Action run={() => quickMatch(game.name)}>
@@ -83,5 +59,41 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
         />
       )}
     </section>
+  );
+}
+
+function AgainstBots({ game, plan, house }: { game: Game; plan: Plan; house: OnlineBot[] }) {
+  const [hosted, { crowd }] = [hosting(game.name), game];
+  return (
+    <>
+      <h2>Play a bot</h2>
+      <div class="offers">
+        {house.map(({ player, rating }) => (
+          <Action key={player.id} class="primary" run={() => createMatch(plan, [player])}>
+            <bdi>{player.name}</bdi>
+            <small>rated {formatRating(rating)}</small>
+          </Action>
+        ))}
+        {crowd && house.length > 0 && (
+          <Action
+            class="primary"
+            run={() =>
+              createMatch(
+                { ...plan, seats: crowd },
+                house.map(({ player }) => player),
+              )
+            }
+          >
+            Full field <small>{count(crowd - 1, "bot")}</small>
+          </Action>
+        )}
+        {house.length === 0 && <p class="quiet pending">None of the host's bots is online.</p>}
+        {hosted?.seating.min === 1 && (
+          <Action run={() => createMatch({ ...plan, seats: 1 }, [])}>
+            Practise <small>alone</small>
+          </Action>
+        )}
+      </div>
+    </>
   );
 }

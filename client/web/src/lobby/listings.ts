@@ -4,17 +4,13 @@ import { type Loading, useLoading } from "../widgets/loading";
 
 const POLL_MS = 3000;
 
-/** The house's bots keep this order, whatever their ratings do. */
-const HOUSE_ORDER = ["Easy bot", "Medium bot", "Hard bot"];
-
 /** The bots that take challenges at `game`: the house's first, and then the strongest. */
 export function useBots(game: string): OnlineBot[] {
   const load = () => connection.get("bots", "list_bots");
   const bots = useLoading(load, [connection.link.value], POLL_MS).value ?? [];
-  const place = ({ player }: OnlineBot) => {
-    const known = player.kind === "house_bot" ? HOUSE_ORDER.indexOf(player.name) : -1;
-    return known < 0 ? HOUSE_ORDER.length : known;
-  };
+  // The house's keep the order in which they were made, whatever their ratings do.
+  const place = ({ player }: OnlineBot) =>
+    player.kind === "house_bot" ? player.id : Number.MAX_SAFE_INTEGER;
   return bots
     .filter((bot) => bot.game === game)
     .sort((a, b) => place(a) - place(b) || b.rating.points - a.rating.points);

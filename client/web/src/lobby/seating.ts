@@ -10,8 +10,8 @@ import { announce } from "../widgets/toasts";
 
 export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
 
-/** Makes a match and takes its first seat. `opponents` are asked to take the others, by turns. */
-export async function createMatch(plan: Plan, opponents: Player[]): Promise<void> {
+/** Makes a match and takes the seat `own`. `opponents` are asked to take the others, by turns. */
+export async function createMatch(plan: Plan, opponents: Player[], own = 0): Promise<void> {
   await account.require();
   await queue.leave();
   const defaults = {
@@ -25,11 +25,11 @@ export async function createMatch(plan: Plan, opponents: Player[]): Promise<void
   };
   const spec = { ...defaults, ...plan };
   const { match_id, code } = await connection.get("created", { create: spec });
-  await connection.ask({ join: { match_id, seat: 0, code } });
+  await connection.ask({ join: { match_id, seat: own, code } });
   try {
-    for (let seat = 1; seat < spec.seats; seat++) {
-      const opponent = opponents[(seat - 1) % opponents.length];
-      if (opponent) await invite(match_id, opponent, seat);
+    for (let later = 1; later < spec.seats; later++) {
+      const opponent = opponents[(later - 1) % opponents.length];
+      if (opponent) await invite(match_id, opponent, (own + later) % spec.seats);
     }
   } finally {
     // The waiting room can invite again, or cancel.

@@ -1,7 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import { isOpen } from "../games/catalogue";
 import type { Seat } from "../generated/protocol";
+import { joinMatch } from "../lobby/seating";
 import { account, connection } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { Action } from "../widgets/action";
@@ -24,12 +26,14 @@ interface Props {
   suspense: boolean;
   /** Words a seat's score in the result, where the bare number would not do. */
   score?(seat: Seat): string;
+  /** Says how it ended, where naming the winner would not do. */
+  verdict?: string;
   /** The game itself. */
   children: ComponentChildren;
 }
 
 /** A game's screen amid all that every match has: notices, the result, chat and the ways out. */
-export function MatchLayout({ feed, seats, tabs, suspense, score, children }: Props) {
+export function MatchLayout({ feed, seats, tabs, suspense, score, verdict, children }: Props) {
   const info = feed.info.value;
   if (!info) return null;
   const seat = feed.seat.value;
@@ -44,9 +48,9 @@ export function MatchLayout({ feed, seats, tabs, suspense, score, children }: Pr
       <aside class="match-side">
         <Notices info={info} />
         {info.status === "finished" && !suspense && (
-          <Result info={info} seat={seat} score={score} />
+          <Result info={info} seat={seat} score={score} verdict={verdict} />
         )}
-        <Panels feed={feed} tabs={tabs} />
+        <Panels feed={feed} tabs={tabs} chatty={running && isOpen(info)} />
         <footer>
           <LinkQuality />
           {running && account.admin.value && (
@@ -54,7 +58,17 @@ export function MatchLayout({ feed, seats, tabs, suspense, score, children }: Pr
               Abort
             </Action>
           )}
-          {inPlay && (
+          {running && isOpen(info) && seat === null && (
+            <Action class="small primary" run={() => joinMatch(info.id, info.code ?? feed.code)}>
+              Join
+            </Action>
+          )}
+          {inPlay && isOpen(info) && (
+            <Action class="small" question="Leave, and give up your score?" run={resign}>
+              Leave
+            </Action>
+          )}
+          {inPlay && !isOpen(info) && (
             <Action class="small" question="Give this match up?" run={resign}>
               Resign
             </Action>
@@ -65,9 +79,9 @@ export function MatchLayout({ feed, seats, tabs, suspense, score, children }: Pr
   );
 }
 
-function Panels({ feed, tabs }: Pick<Props, "feed" | "tabs">) {
+function Panels({ feed, tabs, chatty }: Pick<Props, "feed" | "tabs"> & { chatty: boolean }) {
   const chat = { label: "Chat", content: <Chat feed={feed} /> };
-  const all = [...tabs, chat];
+  const all = chatty ? [chat, ...tabs] : [...tabs, chat];
   const chosen = useSignal<string | null>(null);
   const open = all.find(({ label }) => label === chosen.value) ?? all[0];
   const panel = useRef<HTMLDivElement>(null);

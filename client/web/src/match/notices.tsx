@@ -1,10 +1,9 @@
 import type { MatchInfo, Unrated } from "../generated/protocol";
 
-const UNRATED: Record<Unrated, string> = {
+const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   seeded: "its creator chose the seed, and can know what chance will bring",
   fast: "it does not keep to real time",
   shared_seats: "one player holds several seats",
-  open: "players come and go",
 };
 
 /** Whatever sets this match apart from an ordinary one. */
@@ -12,7 +11,7 @@ export function Notices({ info }: { info: MatchInfo }) {
   const notices = [
     info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
     info.paused !== null && `Paused, with the clocks stopped: ${info.paused}.`,
-    info.unrated !== null && `Unrated: ${UNRATED[info.unrated]}.`,
+    info.unrated !== null && info.unrated !== "open" && `Unrated: ${UNRATED[info.unrated]}.`,
   ].filter((notice) => notice !== false);
   return (
     <>

@@ -1,3 +1,4 @@
+import { isOpen } from "../games/catalogue";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
 import { rematch } from "../lobby/seating";
 import { inbox } from "../state/client";
@@ -5,19 +6,25 @@ import { Action } from "../widgets/action";
 import { ordinal } from "../widgets/format";
 import { SeatName } from "../widgets/seat";
 
+/** Beyond so many, only the player's own seat is listed. */
+const LISTED = 16;
+
 interface Props {
   info: MatchInfo;
   seat: Seat | null;
   /** Words a seat's score, where the bare number would not do. */
   score?(seat: Seat): string;
+  verdict?: string;
 }
 
 /** How a finished match came out, and the way to another. */
-export function Result({ info, seat, score }: Props) {
-  const ranked = info.seats.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+export function Result({ info, seat, score, verdict }: Props) {
+  const ranked = info.seats
+    .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
+    .filter((it, place) => place < LISTED || it.seat === seat);
   return (
     <section class="result" aria-label="Result">
-      <h2>{headline(info, seat)}</h2>
+      <h2>{verdict ?? headline(info, seat)}</h2>
       <ol>
         {ranked.map((occupant) => (
           <li key={occupant.seat}>
@@ -34,9 +41,11 @@ export function Result({ info, seat, score }: Props) {
       </ol>
       {seat !== null && (
         <div class="buttons">
-          <Action class="primary" run={() => rematch(info.id)}>
-            {inbox.rematchOffer(info.id) ? "Accept the rematch" : "Rematch"}
-          </Action>
+          {!isOpen(info) && (
+            <Action class="primary" run={() => rematch(info.id)}>
+              {inbox.rematchOffer(info.id) ? "Accept the rematch" : "Rematch"}
+            </Action>
+          )}
           <a class="button" href="/">
             Lobby
           </a>

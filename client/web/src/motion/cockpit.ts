@@ -1,15 +1,14 @@
-import type { Course } from "./course";
-import { type Controls, readFrame, writeReport } from "./datagram";
-import { plus } from "./geometry";
-import { surface } from "./ground";
+import { readFrame, writeReport } from "./datagram";
+import type { Pose } from "./forecast";
 import { Helm } from "./helm";
-import { type Kind, type Pose, Scene } from "./scene";
-
-export type { Controls };
+import type { Receiver } from "./roster";
+import type { Steering } from "./steering";
 
 /** The match, and what its watch was asked for with. The detail is `exact` or `truth`. */
-export interface CockpitOptions {
-  course: Course | null;
+export interface CockpitOptions<S, C> {
+  /** A new one, which has been told nothing. */
+  scene: S;
+  steering: Steering<C>;
   tickPeriodMs: number;
   ticksPerBeat: number;
   /** `null` for a spectator. */
@@ -53,21 +52,21 @@ function micros(timeMs: number): number {
  * After each datagram, and at `pollTimeout`: if `pollBeat` asks for an input, give one to
  * `handleInput`; then send what `pollDatagram` gives. Each new watch needs a new cockpit.
  */
-export class Cockpit {
+export class Cockpit<S extends Receiver, C> {
+  readonly scene: S;
   private readonly beatUs: number;
-  private readonly helm: Helm;
-  private readonly scene: Scene;
+  private readonly helm: Helm<C>;
   private readonly counts = { frames: 0, frameBytes: 0, inputs: 0 };
   private exact: { own: Own | null; truth: Truth | null } = { own: null, truth: null };
 
-  constructor(private readonly options: CockpitOptions) {
-    const { course, tickPeriodMs, ticksPerBeat, seat, fast } = options;
+  constructor(private readonly options: CockpitOptions<S, C>) {
+    const { scene, steering, tickPeriodMs, ticksPerBeat, seat, fast } = options;
     this.beatUs = micros(tickPeriodMs * ticksPerBeat);
     if (!(this.beatUs >= 1000 && this.beatUs <= 250_000)) {
       throw new Error("a beat of a real-time game lasts 1 to 250 ms");
     }
-    this.helm = new Helm(this.beatUs, seat !== null, fast);
-    this.scene = new Scene(course, tickPeriodMs);
+    this.helm = new Helm(steering, this.beatUs, seat !== null, fast);
+    this.scene = scene;
   }
 
   /** The own entity in the newest frame. It is a new object with each such frame. */
@@ -124,14 +123,14 @@ export class Cockpit {
   }
 
   /** Gives the input that `pollBeat` asked for, rounded and clamped. With none owed, does nothing. */
-  handleInput(controls: Controls, nowMs: number): void {
+  handleInput(controls: C, nowMs: number): void {
     if (this.helm.answer(controls, micros(nowMs))) this.counts.inputs++;
   }
 
   /** The datagram to send now, if there is one. */
   pollDatagram(nowMs: number): Uint8Array<ArrayBuffer> | null {
     const report = this.helm.pollReport(micros(nowMs));
-    return report && writeReport(report, this.options.channel);
+    return report && writeReport(report, this.options.steering, this.options.channel);
   }
 
   /** The server's time in ticks, once a frame has come. It stops a second after the newest. */
@@ -145,30 +144,8 @@ export class Cockpit {
   }
 
   /** What the seat does in the tick after `tick`, if every input reaches the server in time. */
-  controlsAfter(tick: number): Controls {
+  controlsAfter(tick: number): C {
     return this.helm.controls(Math.floor(tick / this.options.ticksPerBeat));
-  }
-
-  /** What to draw at a time in ticks. The own entity goes straight on from its exact pose. */
-  poses(ticks: number): Map<number, Pose> {
-    const [poses, { own }] = [this.scene.poses(ticks), this];
-    const { seat, course, tickPeriodMs } = this.options;
-    if (own && seat !== null) {
-      const aheadS = ((ticks - own.tick) * tickPeriodMs) / 1000;
-      const position = surface(plus(own.pose.position, own.pose.velocity, aheadS), course?.terrain);
-      poses.set(seat, { ...own.pose, position });
-    }
-    return poses;
-  }
-
-  /** Where their contracts have the others at a time in ticks, with no blending. */
-  reckoned(ticks: number): Map<number, Pose> {
-    return this.scene.reckoned(ticks);
-  }
-
-  /** The kind of another's contract and the tick at which it began. */
-  contract(id: number): { kind: Kind; start: number } | undefined {
-    return this.scene.contract(id);
   }
 
   private ticks(timeUs: number | null): number | null {

@@ -3,6 +3,7 @@
 import { Cursor, varint } from "./cursor";
 import type { Pose } from "./forecast";
 import { clamp, triple } from "./geometry";
+import type { Steering } from "./steering";
 
 const DATAGRAM_BYTES = 1100;
 /** Round trips and leads travel as one byte of these. */
@@ -11,9 +12,6 @@ const [WAIT, TIMING, CORRECTION, OWN, TRUTH] = [1, 2, 4, 8, 16];
 const STEPS_PER_M = 512;
 const STEPS_PER_MPS = 128;
 const STEPS_PER_RADIAN = 65536 / (2 * Math.PI);
-
-/** An input as it travels: four whole numbers from -127 to 127, whose meaning is the game's. */
-export type Controls = readonly [number, number, number, number];
 
 /** What the server has measured of the link. */
 export interface Timing {
@@ -59,13 +57,13 @@ export class Beats {
 }
 
 /** What a client has received, and what it wants to do. */
-export interface Report {
+export interface Report<C> {
   /** The match's time as the client hears it, which is one trip old. */
   stampMs: number;
   acks: Beats;
   leadUs: number;
   /** The newest first, within 16 beats in a row. */
-  inputs: readonly { beat: number; controls: Controls }[];
+  inputs: readonly { beat: number; controls: C }[];
 }
 
 function readPose(cursor: Cursor): Pose {
@@ -101,23 +99,21 @@ export function readFrame(bytes: Uint8Array, channel: number): Frame | null {
   return { beat, waitMs, timing, own, truth, section: cursor.rest() };
 }
 
-export function writeReport(report: Report, channel: number): Uint8Array<ArrayBuffer> {
+export function writeReport<C>(
+  report: Report<C>,
+  steering: Steering<C>,
+  channel: number,
+): Uint8Array<ArrayBuffer> {
   const { stampMs, acks, leadUs, inputs } = report;
   // A Uint8Array keeps the low eight bits of each number.
   const bytes = [channel, stampMs, stampMs >> 8, ...varint(acks.newest)];
   bytes.push(...[0, 8, 16, 24].map((shift) => acks.bits >> shift));
   inputs.forEach(({ beat, controls }, index) => {
     const later = inputs[index - 1];
-    if (!later) {
-      bytes.push(clamp(Math.round(leadUs / SPAN_UNIT_US), 0, 255), ...varint(beat), ...controls);
-      return;
-    }
-    const changed = ([0, 1, 2, 3] as const).filter((at) => controls[at] !== later.controls[at]);
-    const head = changed.reduce(
-      (head: number, at) => head | (1 << at),
-      (later.beat - beat - 1) << 4,
-    );
-    bytes.push(head, ...changed.map((at) => controls[at]));
+    const written = steering.write(controls, later?.controls);
+    if (later) bytes.push(((later.beat - beat - 1) << 4) | written.bits);
+    else bytes.push(clamp(Math.round(leadUs / SPAN_UNIT_US), 0, 255), ...varint(beat));
+    bytes.push(...written.bytes);
   });
   return Uint8Array.from(bytes);
 }

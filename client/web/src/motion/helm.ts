@@ -1,21 +1,23 @@
 import { Clock } from "./clock";
-import { Beats, type Controls, type Frame, type Report, type Timing } from "./datagram";
+import { Beats, type Frame, type Report, type Timing } from "./datagram";
 import { clamp } from "./geometry";
+import type { Steering } from "./steering";
 
-/** How long the server holds a seat's last input when no other comes. */
-const HOLD_US = 500_000;
-/** The longest that a client which does not steer keeps an acknowledgement to itself. */
-const ACK_DELAY_US = 200_000;
+/** How long the server holds a seat's last input when no other comes, and its standing orders. */
+const [HOLD_US, STANDING_US] = [500_000, 1_500_000];
+/** Standing orders are sent for so many beats after they change, and else only with other news. */
+const INSISTENCE = 5;
+/** The longest that a client which has no input to send keeps an acknowledgement to itself. */
+const ACK_DELAY_US = 240_000;
 /** How long inputs are kept, for looking ahead from an old pose. */
 const KEPT_US = 4_000_000;
 /** The inputs in one report are for this many beats in a row, at most. */
 const REPEATED_BEATS = 16;
 /** With each input the lead grows by at most a third of a beat, or shrinks by a sixteenth. */
 const [LEAD_UP_PARTS, LEAD_DOWN_PARTS] = [3, 16];
-const NO_CONTROLS: Controls = [0, 0, 0, 0];
 
 /** When a client's inputs are due, and the reports that carry them. Times are whole microseconds. */
-export class Helm {
+export class Helm<C> {
   readonly acks = new Beats();
   /** The beat of the newest frame. */
   newest: number | null = null;
@@ -28,10 +30,13 @@ export class Helm {
   private asked: number | null = null;
   /** The first beat that has not been asked for. */
   private unasked = 0;
+  /** The latest beat whose input differed from the one before. */
+  private changed = 0;
   /** The newest first. */
-  private given: Report["inputs"] = [];
+  private given: Report<C>["inputs"] = [];
 
   constructor(
+    private readonly steering: Steering<C>,
     private readonly beatUs: number,
     private readonly steers: boolean,
     private readonly fast: boolean,
@@ -88,13 +93,17 @@ export class Helm {
   }
 
   /** Answers the beat that was asked for. Says whether there was one. */
-  answer(controls: Controls, nowUs: number): boolean {
+  answer(controls: C, nowUs: number): boolean {
     const beat = this.asked;
     if (beat === null) return false;
     [this.asked, this.unasked] = [null, beat + 1];
-    const axis = (at: 0 | 1 | 2 | 3) => clamp(Math.round(controls[at]), -127, 127) || 0;
+    if (String(this.given[0]?.controls) !== String(this.steering.tidy(controls)))
+      this.changed = beat;
+    const isDue = (this.reportUs ?? Infinity) <= nowUs + this.beatUs;
+    if (this.steering.standing && !(this.fast || isDue || beat < this.changed + INSISTENCE))
+      return true;
     const kept = this.given.slice(0, KEPT_US / this.beatUs);
-    this.given = [{ beat, controls: [axis(0), axis(1), axis(2), axis(3)] }, ...kept];
+    this.given = [{ beat, controls: this.steering.tidy(controls) }, ...kept];
     const [upUs, downUs] = [this.beatUs / LEAD_UP_PARTS, this.beatUs / LEAD_DOWN_PARTS];
     this.leadUs += Math.trunc(clamp((this.timing?.leadUs ?? 0) - this.leadUs, -downUs, upUs));
     this.reportBy(nowUs);
@@ -102,13 +111,16 @@ export class Helm {
   }
 
   /** What the server does in `beat`, if every input reaches it in time. */
-  controls(beat: number): Controls {
+  controls(beat: number): C {
     const latest = this.given.find((given) => given.beat <= beat);
-    return latest && (beat - latest.beat) * this.beatUs < HOLD_US ? latest.controls : NO_CONTROLS;
+    const holdUs = this.steering.standing ? STANDING_US : HOLD_US;
+    return latest && (beat - latest.beat) * this.beatUs < holdUs
+      ? latest.controls
+      : this.steering.none;
   }
 
   /** The report that is due. It has the newest input, and those whose beats may not have run. */
-  pollReport(nowUs: number): Report | null {
+  pollReport(nowUs: number): Report<C> | null {
     if (this.reportUs === null || this.reportUs > nowUs || this.newest === null) return null;
     this.reportUs = null;
     const last = this.given[0]?.beat ?? 0;
@@ -126,7 +138,7 @@ export class Helm {
     if (this.fast && this.steers && frame.beat === this.newest) return 0;
     // The server's first measurement, and so the first input, waits for this.
     if (!this.fast && !this.timing) return 0;
-    return this.steers ? 2 * this.beatUs : ACK_DELAY_US;
+    return this.steers && !this.steering.standing ? 2 * this.beatUs : ACK_DELAY_US;
   }
 
   /** The first beat whose input is not due yet. */

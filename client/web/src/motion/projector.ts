@@ -1,6 +1,5 @@
-import type { Course } from "./course";
 import { Cursor } from "./cursor";
-import { type Pose, Scene } from "./scene";
+import type { Receiver } from "./roster";
 
 const VERSION = 1;
 const DAMAGED = "the replay is damaged";
@@ -34,25 +33,24 @@ function readCues(frames: Uint8Array): { cues: Cue[]; end: number } {
 }
 
 /** Shows the frames of a reel at any time. Going forwards is cheapest. Throws if it is damaged. */
-export class Projector {
+export class Projector<S extends Receiver> {
   /** The last tick that was recorded. */
   readonly end: number;
   private readonly cues: readonly Cue[];
-  private scene: Scene;
+  private scene: S;
   /** How many cues the scene has had. */
   private played = 0;
 
   constructor(
     frames: Uint8Array,
-    private readonly course: Course | null,
-    private readonly tickPeriodMs: number,
+    private readonly empty: () => S,
   ) {
     ({ cues: this.cues, end: this.end } = readCues(frames));
-    this.scene = new Scene(course, tickPeriodMs);
+    this.scene = empty();
   }
 
-  /** What a spectator on a perfect link saw at a time in ticks, up to the end. */
-  poses(ticks: number): Map<number, Pose> {
+  /** What a spectator on a perfect link had been told by a time in ticks, up to the end. */
+  seek(ticks: number): S {
     const time = Math.min(ticks, this.end);
     if ((this.cues[this.played - 1]?.tick ?? time) > time) {
       this.clear();
@@ -66,10 +64,10 @@ export class Projector {
       if (cue.section) this.scene.handleSection(cue.tick, cue.section);
       else this.clear();
     }
-    return this.scene.poses(time);
+    return this.scene;
   }
 
   private clear(): void {
-    this.scene = new Scene(this.course, this.tickPeriodMs);
+    this.scene = this.empty();
   }
 }

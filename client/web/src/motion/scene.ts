@@ -2,7 +2,8 @@ import type { Course } from "./course";
 import { type Forecast, forecast, type Pose } from "./forecast";
 import { minus, type Placement, plus, wrap } from "./geometry";
 import { surface } from "./ground";
-import { ENTITIES, type Kind, readSection, TOO_LARGE } from "./section";
+import { type Receiver, Roster } from "./roster";
+import { type Kind, readSection } from "./section";
 
 export type { Kind, Pose };
 
@@ -10,12 +11,8 @@ export type { Kind, Pose };
 const BLEND_S = 0.08;
 /** A longer correction is not blended. */
 const SNAP_M = 8;
-/** How long a removal is remembered, and so how late a section may come. */
-const MEMORY_S = 30;
 
 interface Entity {
-  /** The tick of the latest section that told of it. */
-  heard: number;
   start: number;
   kind: Kind;
   leap: boolean;
@@ -24,15 +21,11 @@ interface Entity {
   offset?: Placement & { at: number };
 }
 
-/**
- * The entities that a receiver knows of: contracts in, poses out. Times are in ticks. If the
- * sender's ticks start again from an earlier one, as after a restart, start a new scene.
- */
-export class Scene {
-  private readonly entities = new Map<number, Entity>();
-  private readonly gone = new Map<number, number>();
+/** The vehicles that a receiver knows of: contracts in, poses out. */
+export class Scene implements Receiver {
+  private readonly roster: Roster<Entity>;
+  private readonly entities: ReadonlyMap<number, Entity>;
   private readonly tickS: number;
-  private newest = 0;
   private drawnAt = Number.NaN;
 
   constructor(
@@ -40,31 +33,18 @@ export class Scene {
     tickPeriodMs: number,
   ) {
     this.tickS = tickPeriodMs / 1000;
+    this.roster = new Roster(tickPeriodMs);
+    this.entities = this.roster.present;
   }
 
-  /**
-   * Takes the section written at `tick`. Sections may be empty, and may come in any order and more
-   * than once. If `bytes` are not a section it throws, and changes nothing.
-   */
   handleSection(tick: number, bytes: Uint8Array): void {
     const records = readSection(bytes).map(([id, contract]): [number, Entity | null] => {
       if (!contract) return [id, null];
       const { kind, leap, age } = contract;
       const start = tick - age;
-      return [id, { heard: tick, start, kind, leap, forecast: forecast(contract, this.course) }];
+      return [id, { start, kind, leap, forecast: forecast(contract, this.course) }];
     });
-    const newest = Math.max(this.newest, tick);
-    const isRecent = (tick: number) => (newest - tick) * this.tickS < MEMORY_S;
-    const strangers = records.filter(([id]) => this.heard(id) < 0).length;
-    const remembered = [...this.gone.values()].filter(isRecent).length;
-    if (this.entities.size + remembered + strangers > ENTITIES) throw new Error(TOO_LARGE);
-    this.newest = newest;
-    for (const [id, left] of this.gone) {
-      if (!isRecent(left)) this.gone.delete(id);
-    }
-    for (const [id, entity] of records) {
-      if (isRecent(tick) && this.heard(id) < tick) this.replace(id, entity, tick);
-    }
+    this.roster.take(tick, records, (entity, old) => entity && this.blended(entity, old));
   }
 
   /** Each entity as it is to be drawn. Corrections are blended in from where the last call had them. */
@@ -84,17 +64,9 @@ export class Scene {
     return entity && { kind: entity.kind, start: entity.start };
   }
 
-  private heard(id: number): number {
-    return this.entities.get(id)?.heard ?? this.gone.get(id) ?? -1;
-  }
-
-  private replace(id: number, entity: Entity | null, tick: number): void {
-    if (!entity) {
-      this.entities.delete(id);
-      this.gone.set(id, tick);
-      return;
-    }
-    const [old, at] = [this.entities.get(id), this.drawnAt];
+  /** `entity` in place of `old`, starting from where that was drawn. */
+  private blended(entity: Entity, old?: Entity): Entity {
+    const at = this.drawnAt;
     if (old?.leap === entity.leap && Number.isFinite(at)) {
       const [from, to] = [this.drawn(old, at), this.exact(entity, at)];
       const position = minus(from.position, to.position);
@@ -103,8 +75,7 @@ export class Scene {
         entity.offset = { position, angles: [turn("yaw"), turn("pitch"), turn("roll")], at };
       }
     }
-    this.gone.delete(id);
-    this.entities.set(id, entity);
+    return entity;
   }
 
   private exact(entity: Entity, time: number): Pose {

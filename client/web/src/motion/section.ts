@@ -7,7 +7,7 @@ const KIND_BITS = 4;
 const LARGEST = 2 ** 24;
 const DEGREE = Math.PI / 180;
 const SECTION_BYTES = 65_535;
-const NEWER = "the movement was written by a newer release";
+export const NEWER = "the movement was written by a newer release";
 
 export const ENTITIES = 65_536;
 export const TOO_LARGE = `movement is limited to ${SECTION_BYTES} bytes at once and ${ENTITIES} entities`;
@@ -81,11 +81,17 @@ function readContract(kind: Kind, reader: BitReader): Contract {
   return { kind, age, leap, looks: [byte(0), byte(1), byte(2), byte(3), state], rows };
 }
 
-/** Each entity's contract, or null if it has gone. Throws if `bytes` are not a section. */
-export function readSection(bytes: Uint8Array): [number, Contract | null][] {
+/** What follows a section's head. */
+export function openSection(bytes: Uint8Array): BitReader {
   if (bytes.length > SECTION_BYTES) throw new Error(TOO_LARGE);
   const reader = new BitReader(bytes);
   if (bytes.length > 0 && reader.unsigned(0) !== VERSION) throw new Error(NEWER);
+  return reader;
+}
+
+/** Each entity's contract, or null if it has gone. Throws if `bytes` are not a section. */
+export function readSection(bytes: Uint8Array): [number, Contract | null][] {
+  const reader = openSection(bytes);
   const records: [number, Contract | null][] = [];
   while (!reader.done) {
     const id = reader.unsigned(ID_ORDER);

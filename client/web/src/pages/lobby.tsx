@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { chosenGame } from "../games/catalogue";
+import { chosenGame, isOpen } from "../games/catalogue";
 import type { Game } from "../games/game";
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
 import { GameCard } from "../lobby/game-card";
@@ -74,7 +74,12 @@ function Lobby({ game }: { game: Game }) {
           </section>
           <section class="card" aria-label="Being played">
             <h2>Being played</h2>
-            {others("running", "There is nothing to watch just now.", opener("Watch", "button"))}
+            {others("running", "There is nothing to watch just now.", (info) => (
+              <>
+                {isOpen(info) && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>}
+                {opener("Watch", "button")(info)}
+              </>
+            ))}
           </section>
         </div>
         <BotsOnline bots={bots} />

@@ -15,6 +15,8 @@ import type { Link } from "../net/link";
 import { Refusal } from "../net/refusal";
 
 const CHAT_LINES = 200;
+/** More than any board game has, and a bound on a match that never ends. */
+const ENTRIES = 4096;
 const FOLLOW_AGAIN_MS = 3000;
 
 /** A match's log as far as it has come, with what the server says of its end. */
@@ -141,7 +143,7 @@ export class MatchFeed {
     this.progress.value = {
       upto: update.upto,
       epoch: update.epoch,
-      entries: [...(known?.entries ?? []), ...fresh],
+      entries: [...(known?.entries ?? []), ...fresh].slice(-ENTRIES),
       view: update.view ?? known?.view,
       legal: update.legal ?? [],
       clocks: update.clocks,

@@ -1,20 +1,21 @@
 import type { Detail, MatchId } from "../generated/protocol";
-import { Cockpit, type CockpitOptions, type Controls } from "../motion/cockpit";
+import { Cockpit, type CockpitOptions } from "../motion/cockpit";
+import type { Receiver } from "../motion/roster";
 import type { Link } from "../net/link";
 import type { Datagram } from "../net/transport";
 
 /** Whoever flies a cockpit. */
-export interface Pilot {
+export interface Pilot<C> {
   /** The input for the beat that is due. */
-  controls(nowMs: number): Controls;
+  controls(nowMs: number): C;
   /** A frame of so many bytes has been taken. */
-  heard(cockpit: Cockpit, bytes: number, nowMs: number): void;
-  sent(bytes: number, nowMs: number): void;
+  heard(bytes: number, nowMs: number): void;
+  sent?(bytes: number, nowMs: number): void;
 }
 
 /** The movement of a real-time match on one link: it carries a cockpit's datagrams, and times it. */
-export class Watch {
-  readonly cockpit: Cockpit;
+export class Watch<S extends Receiver, C> {
+  readonly cockpit: Cockpit<S, C>;
   /** Fails if the server refuses the watch, or the link ends first. */
   readonly accepted: Promise<unknown>;
   private readonly tuned: { channel: number; free(): void };
@@ -24,8 +25,8 @@ export class Watch {
     private readonly link: Link,
     id: MatchId,
     detail: Exclude<Detail, "predicted">,
-    options: Omit<CockpitOptions, "channel">,
-    private readonly pilot: Pilot,
+    options: Omit<CockpitOptions<S, C>, "channel">,
+    private readonly pilot: Pilot<C>,
   ) {
     this.tuned = link.openChannel((bytes) => this.receive(bytes));
     const { channel } = this.tuned;
@@ -47,7 +48,7 @@ export class Watch {
       // It is as good as lost, and what it held comes again.
       return;
     }
-    this.pilot.heard(this.cockpit, bytes.length, nowMs);
+    this.pilot.heard(bytes.length, nowMs);
     this.pump();
   }
 
@@ -58,7 +59,7 @@ export class Watch {
     const datagram = cockpit.pollDatagram(nowMs);
     if (datagram) {
       this.link.transport.sendDatagram(datagram);
-      pilot.sent(datagram.length, nowMs);
+      pilot.sent?.(datagram.length, nowMs);
     }
     clearTimeout(this.timer);
     const dueMs = cockpit.pollTimeout();

@@ -53,6 +53,11 @@ export class Host {
     this.bots.push(this.launch([...command, "--server", this.address, ...more]).child);
   }
 
+  /** Has bots play a match here, as `bastide match` with these words would. */
+  startMatch(...words: string[]): void {
+    this.bots.push(this.launch(["match", ...words, "--server", this.address]).child);
+  }
+
   async grantAdmin(name: string): Promise<void> {
     const command = ["admin", "grant", name, "--data", this.data];
     await promisify(execFile)(BINARY, command, { env: ENVIRONMENT });

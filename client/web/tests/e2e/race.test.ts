@@ -1,19 +1,8 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { glance, rideByKeys } from "./rider";
 import { site } from "./site";
 
 const { visit } = site();
-
-/** Keeps a picture, if SCREENSHOTS names a folder. */
-async function shoot(page: Page, name: string): Promise<void> {
-  const folder = process.env.SCREENSHOTS;
-  if (!folder) return;
-  mkdirSync(folder, { recursive: true });
-  await page.screenshot({ path: join(folder, `${name}.png`) });
-}
 
 test.each(["WebTransport", "WebSocket"])(
   "a guest rides part of a lap by keyboard over %s, sees the netcode, and gets a replay",
@@ -25,7 +14,7 @@ test.each(["WebTransport", "WebSocket"])(
     await guest.button("Motocross").click();
     await guest.button(/^Line rider/).click();
     await page.locator(".speed").waitFor({ timeout: 60_000 });
-    await shoot(page, "gate");
+    await guest.shoot("gate");
     expect((await glance(page)).kmh).toBeLessThan(5);
 
     await page.keyboard.press("n");
@@ -36,10 +25,10 @@ test.each(["WebTransport", "WebSocket"])(
       .first()
       .waitFor();
     await netcode.getByText(/rides|curved|flies|linear/).waitFor();
-    await shoot(page, "netcode");
+    await guest.shoot("netcode");
     await page.keyboard.press("n");
     await rideByKeys(page, (share) => share > 0.3 && share < 0.5);
-    await shoot(page, "turn");
+    await guest.shoot("turn");
     expect(await guest.transport()).toBe(transport);
 
     await guest.insist("Resign");
@@ -48,7 +37,7 @@ test.each(["WebTransport", "WebSocket"])(
     await expect
       .poll(async () => (await glance(page)).kmh, { timeout: 40_000 })
       .toBeGreaterThan(20);
-    await shoot(page, "replay");
+    await guest.shoot("replay");
   },
   240_000,
 );

@@ -1,3 +1,5 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 
 /** One person at one page. */
@@ -81,6 +83,14 @@ export class Visitor {
   async profilePath(): Promise<string> {
     await this.page.locator(".me").click();
     return String(await this.link("Your profile and history").getAttribute("href"));
+  }
+
+  /** Keeps a picture, if SCREENSHOTS names a folder. */
+  async shoot(name: string): Promise<void> {
+    const folder = process.env.SCREENSHOTS;
+    if (!folder) return;
+    mkdirSync(folder, { recursive: true });
+    await this.page.screenshot({ path: join(folder, `${name}.png`) });
   }
 
   transport(): Promise<string | null> {

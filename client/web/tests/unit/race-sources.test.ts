@@ -2,8 +2,8 @@ import { signal } from "@preact/signals";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Live } from "../../src/games/motocross/live";
 import { Rate, truthBytes } from "../../src/games/motocross/netcode";
-import { Replay } from "../../src/games/motocross/replay";
 import type { MatchInfo, Player } from "../../src/generated/protocol";
+import { Replay } from "../../src/match/replay";
 import { varint } from "../../src/motion/cursor";
 import { readFrame } from "../../src/motion/datagram";
 import { Connection } from "../../src/net/connection";
@@ -113,7 +113,7 @@ test("the true poses are counted as they travel, and a rate forgets the past", (
 });
 
 test("a replay keeps its speed, stops at its end, and plays from the start again", () => {
-  const replay = new Replay({ end: 1000, poses: () => new Map() }, 200);
+  const replay = new Replay((tick) => ({ tick }), [200, 1000], 10);
   const tickAt = (nowMs: number) => replay.moment(nowMs)?.tick;
   replay.toggle();
   expect([tickAt(0), tickAt(500)]).toEqual([200, 250]);

@@ -1,9 +1,7 @@
 //! What the creator of a race may choose.
 
-use std::fmt;
-
 use bastide_protocol::{RuleError, limits};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Track;
@@ -18,7 +16,7 @@ const MAX_TIME_LIMIT_S: u32 = 7200;
 pub struct Options {
     /// The name of a built-in track, a whole number to make one from, or the label of an uploaded
     /// one. A number may be given with or without quotes.
-    #[serde(deserialize_with = "name_or_number")]
+    #[serde(deserialize_with = "bastide_protocol::name_or_number")]
     #[ts(type = "string")]
     pub track: String,
     /// The laps to ride: 1 to 50, and 3 by default.
@@ -73,31 +71,5 @@ impl Options {
 impl Default for Options {
     fn default() -> Self {
         Self { track: Track::NAMES[0].into(), laps: 3, time_limit_s: None, furnished: None }
-    }
-}
-
-fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
-    struct Either;
-
-    impl de::Visitor<'_> for Either {
-        type Value = String;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("the name of a track, or a whole number that is not negative")
-        }
-
-        fn visit_str<E>(self, name: &str) -> Result<String, E> {
-            Ok(name.into())
-        }
-
-        fn visit_u64<E>(self, seed: u64) -> Result<String, E> {
-            Ok(seed.to_string())
-        }
-    }
-
-    if deserializer.is_human_readable() {
-        deserializer.deserialize_any(Either)
-    } else {
-        String::deserialize(deserializer)
     }
 }

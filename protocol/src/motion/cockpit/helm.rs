@@ -17,6 +17,10 @@ const KEPT_US: i64 = 4_000_000;
 /// so that no beat is left out and none is long in coming.
 const LEAD_STEP_PARTS: [i64; 2] = [3, 16];
 
+/// Standing orders are sent for so many beats after they change, and otherwise only with a report
+/// that is due anyway.
+const INSISTENCE: u64 = 5;
+
 pub(super) struct Helm<C> {
     rhythm: Rhythm,
     fast: bool,
@@ -32,6 +36,8 @@ pub(super) struct Helm<C> {
     unasked: u64,
     /// Beats and their inputs, the newest first.
     given: VecDeque<(u64, C)>,
+    /// The latest beat whose input differed from the one before.
+    changed: u64,
     pub acks: Beats,
     /// When a report must go.
     report_us: Option<i64>,
@@ -50,6 +56,7 @@ impl<C: Steering> Helm<C> {
             asked: None,
             unasked: 0,
             given: VecDeque::new(),
+            changed: 0,
             acks: Beats::default(),
             report_us: None,
         }
@@ -62,8 +69,8 @@ impl<C: Steering> Helm<C> {
             (true, true) if repeated => 0,
             // The server's first measurement, and so the first input, waits for this.
             (false, _) if self.timing.is_none() => 0,
-            (_, true) => 2 * self.rhythm.beat_us,
-            (_, false) => ACK_DELAY_US,
+            (_, true) if !self.rhythm.standing => 2 * self.rhythm.beat_us,
+            _ => ACK_DELAY_US,
         };
         self.report_by(now_us + ack_delay_us);
         if self.newest.is_some_and(|newest| frame.beat < newest) {
@@ -131,8 +138,16 @@ impl<C: Steering> Helm<C> {
     pub fn answer(&mut self, controls: &C, now_us: i64) -> Option<u64> {
         let beat = self.asked.take()?;
         self.unasked = beat + 1;
+        let controls = controls.as_read();
+        if self.given.front().is_none_or(|(_, last)| *last != controls) {
+            self.changed = beat;
+        }
+        let is_due = self.report_us.is_some_and(|at_us| at_us <= now_us + self.rhythm.beat_us);
+        if self.rhythm.standing && !(self.fast || is_due || beat < self.changed + INSISTENCE) {
+            return Some(beat);
+        }
         self.given.truncate((KEPT_US / self.rhythm.beat_us) as usize);
-        self.given.push_front((beat, controls.as_read()));
+        self.given.push_front((beat, controls));
         let [up_us, down_us] = LEAD_STEP_PARTS.map(|parts| self.rhythm.beat_us / parts);
         let wanted_us = self.timing.map_or(0, |timing| timing.lead_us);
         self.lead_us += (wanted_us - self.lead_us).clamp(-down_us, up_us);

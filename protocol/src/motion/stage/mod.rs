@@ -14,7 +14,6 @@ use super::{
     reckoning::Policy,
     reel::Recorder,
     rhythm::{Rhythm, duration, micros},
-    steering::Wire,
     uplink::Report,
 };
 use crate::{Post, RuleError, Seat};
@@ -39,6 +38,7 @@ pub struct StageCounts {
     /// The ticks' worth of time that was given up after hitches.
     pub skipped_ticks: u64,
     /// The inputs that were expected: one for each beat and each seat that is being steered.
+    /// Standing orders are expected at no beat in particular.
     pub inputs: u64,
     /// Those of them that were not there when their beat ran.
     pub missing_inputs: u64,
@@ -286,13 +286,13 @@ impl<G: RealTime> Stage<G> {
         self.count_seats(post);
         for (&seat, buffer) in &mut self.buffers {
             let missing = !buffer.has(beat);
-            if buffer.is_steered() {
+            if buffer.is_steered() && !self.rhythm.standing {
                 self.counts.inputs += 1;
                 self.counts.missing_inputs += u64::from(missing);
             }
             buffer.silent |= missing && buffer.embodied;
             let controls = buffer.take(beat, &self.rhythm);
-            if !G::Controls::STANDING || controls != buffer.applied {
+            if !self.rhythm.standing || controls != buffer.applied {
                 self.recorder.steering(beat, seat, &controls, || post.game().correction(seat));
                 buffer.applied = controls.clone();
             }

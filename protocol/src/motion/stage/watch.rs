@@ -190,7 +190,8 @@ impl<N: Narrator> Watch<N> {
     fn section(&mut self, moment: &Moment<N>, budget_bytes: usize) -> &[u8] {
         let &Moment { beat, rhythm, .. } = moment;
         if self.section.0 != Some(beat) {
-            let ack_delay_us = if self.steers { rhythm.beat_us } else { ACK_DELAY_US };
+            let ack_delay_us =
+                if self.steers && !rhythm.standing { rhythm.beat_us } else { ACK_DELAY_US };
             let patience_us = self.gauge.slow_round_trip_us() + ack_delay_us;
             let beats = if moment.fast { 1 } else { patience_us / rhythm.beat_us + 1 };
             let resend_after = rhythm.tick(beats as u64).0;

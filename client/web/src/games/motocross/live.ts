@@ -1,10 +1,12 @@
-import { computed, effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { Seat } from "../../generated/protocol";
 import type { Cockpit } from "../../motion/cockpit";
 import type { Course } from "../../motion/course";
+import { Scene } from "../../motion/scene";
+import { AXES, type Controls } from "../../motion/steering";
 import type { Link } from "../../net/link";
-import { explain, Refusal } from "../../net/refusal";
 import type { MatchFeed } from "../../state/feed";
+import { Vigil } from "../../state/vigil";
 import { Watch } from "../../state/watch";
 import { Foresight, foresee } from "./foresight";
 import { controls } from "./input/grip";
@@ -13,13 +15,9 @@ import { Netcode } from "./netcode";
 import type { Moment, Source } from "./source";
 import { TICK_MS, TICKS_PER_BEAT } from "./times";
 
-const WATCH_AGAIN_MS = 2000;
-/** Three heartbeats of the server. */
-const SILENCE_MS = 1500;
-
 /** One watch, and all that starts afresh with the next. */
 interface Ride {
-  cockpit: Cockpit;
+  cockpit: Cockpit<Scene, Controls>;
   seat: Seat | null;
   foresight: Foresight;
   netcode: Netcode | null;
@@ -30,30 +28,19 @@ export class Live implements Source {
   readonly hands = new Hands();
   readonly showNetcode = signal(false);
   readonly ride = signal<Ride | null>(null);
-  /** Why the server sends no movement, if it has said. */
-  readonly refusal = signal<string | null>(null);
-  private readonly attempt = signal(0);
+  readonly vigil: Vigil;
   private last: Moment | null = null;
-  private heardMs = Infinity;
 
   constructor(
     private readonly feed: MatchFeed,
     private readonly course: Course,
-  ) {}
+  ) {
+    this.vigil = new Vigil(feed);
+  }
 
   /** Watches until the result is called. */
   start(): () => void {
-    this.heardMs = performance.now();
-    // A new epoch has resumed from a saved state, so its ticks may have gone back.
-    const epoch = computed(() => this.feed.progress.value?.epoch);
-    return effect(() => {
-      const [following] = [this.feed.following.value, epoch.value, this.attempt.value];
-      if (following) return this.watch(following.link, following.seat, this.showNetcode.value);
-    });
-  }
-
-  isSilent(nowMs: number): boolean {
-    return nowMs - this.heardMs > SILENCE_MS;
+    return this.vigil.start((link, seat) => this.watch(link, seat, this.showNetcode.value));
   }
 
   /** Between watches, the last moment stays. */
@@ -63,14 +50,14 @@ export class Live implements Source {
     const { cockpit, seat, foresight, netcode } = ride;
     const tick = seat === null ? cockpit.serverTicks(nowMs) : cockpit.steeredTicks(nowMs);
     if (tick === null) return this.last;
-    const poses = cockpit.poses(tick);
+    const poses = cockpit.scene.poses(tick);
     const own = cockpit.own && foresight.pose(tick, this.hands.read(nowMs));
     if (own && seat !== null) poses.set(seat, own);
     this.last = { tick, poses, netcode: netcode?.bikes ?? null };
     return this.last;
   }
 
-  private watch(link: Link, seat: Seat | null, measured: boolean): () => void {
+  private watch(link: Link, seat: Seat | null, measured: boolean) {
     const { course, feed } = this;
     const steering = (tick: number) => watch.cockpit.controlsAfter(tick)[0] / 127;
     const foresight = new Foresight(course.terrain, steering);
@@ -80,30 +67,36 @@ export class Live implements Source {
         )
       : null;
     const fast = feed.info.peek()?.fast ?? false;
-    const options = { course, tickPeriodMs: TICK_MS, ticksPerBeat: TICKS_PER_BEAT, seat, fast };
-    const watch: Watch = new Watch(link, feed.id, measured ? "truth" : "exact", options, {
-      controls: (nowMs) => controls(this.hands.read(nowMs)),
-      heard: (cockpit, bytes, nowMs) => {
-        this.heardMs = nowMs;
-        this.refusal.value = null;
-        if (cockpit.own) foresight.correct(cockpit.own.tick, cockpit.own.pose);
-        netcode?.heard(cockpit, bytes, nowMs);
+    const scene = new Scene(course, TICK_MS);
+    const options = {
+      scene,
+      steering: AXES,
+      tickPeriodMs: TICK_MS,
+      ticksPerBeat: TICKS_PER_BEAT,
+      seat,
+      fast,
+    };
+    const watch: Watch<Scene, Controls> = new Watch(
+      link,
+      feed.id,
+      measured ? "truth" : "exact",
+      options,
+      {
+        controls: (nowMs) => controls(this.hands.read(nowMs)),
+        heard: (bytes, nowMs) => {
+          const { cockpit } = watch;
+          this.vigil.heard(nowMs);
+          if (cockpit.own) foresight.correct(cockpit.own.tick, cockpit.own.pose);
+          netcode?.heard(cockpit, bytes, nowMs);
+        },
+        sent: (bytes, nowMs) => netcode?.up.add(bytes, nowMs),
       },
-      sent: (bytes, nowMs) => netcode?.up.add(bytes, nowMs),
-    });
+    );
     this.ride.value = { cockpit: watch.cockpit, seat, foresight, netcode };
-
-    let wanted = true;
-    watch.accepted.catch((error) => {
-      // Anything else is a lost link, and the next link watches again.
-      if (!wanted || !(error instanceof Refusal)) return;
-      this.refusal.value = explain(error);
-      setTimeout(() => wanted && this.attempt.value++, error.retryAfterMs ?? WATCH_AGAIN_MS);
-    });
-    return () => {
-      wanted = false;
+    const close = () => {
       this.ride.value = null;
       watch.close();
     };
+    return { accepted: watch.accepted, close };
   }
 }

@@ -4,7 +4,8 @@ import type { Seat } from "../../generated/protocol";
 import type { Cockpit, Own, Truth } from "../../motion/cockpit";
 import { varint } from "../../motion/cursor";
 import { minus } from "../../motion/geometry";
-import type { Pose } from "../../motion/scene";
+import type { Pose, Scene } from "../../motion/scene";
+import type { Controls } from "../../motion/steering";
 import type { Reckoning } from "./source";
 import { TICK_MS } from "./times";
 
@@ -66,7 +67,7 @@ export class Netcode {
     private readonly foresee: (from: Own, tick: number) => Pose,
   ) {}
 
-  heard(cockpit: Cockpit, bytes: number, nowMs: number): void {
+  heard(cockpit: Cockpit<Scene, Controls>, bytes: number, nowMs: number): void {
     const { truth } = cockpit;
     // A frame that came out of order has true poses too, and much the same number of bytes for them.
     const extra = truth ? Math.min(truthBytes(truth), bytes) : 0;
@@ -74,13 +75,13 @@ export class Netcode {
     this.extra.add(extra, nowMs);
     if (!truth || truth === this.truth) return;
     this.truth = truth;
-    const reckoned = cockpit.reckoned(truth.tick);
+    const reckoned = cockpit.scene.reckoned(truth.tick);
     const foreseen = this.foreseen(cockpit);
     if (foreseen && this.seat !== null) reckoned.set(this.seat, foreseen);
     let renewed = 0;
     for (const seat of this.bikes.keys()) if (!truth.poses.has(seat)) this.bikes.delete(seat);
     for (const [seat, pose] of reckoned) {
-      const [exact, contract] = [truth.poses.get(seat), cockpit.contract(seat)];
+      const [exact, contract] = [truth.poses.get(seat), cockpit.scene.contract(seat)];
       if (!exact) continue;
       const report = { kind: contract?.kind ?? null, truth: exact, reckoned: pose };
       this.bikes.set(seat, [...(this.bikes.get(seat) ?? []), report].slice(-TRAIL));
@@ -92,7 +93,7 @@ export class Netcode {
   }
 
   /** The own bike at its newest report, as it was foreseen one lead before that came. */
-  private foreseen({ own, stats }: Cockpit): Pose | undefined {
+  private foreseen({ own, stats }: Cockpit<Scene, Controls>): Pose | undefined {
     if (!own) return undefined;
     const known = this.owns.findLast(({ tick }) => tick <= own.tick - stats.leadMs / TICK_MS);
     this.owns = [...this.owns, own].slice(-TRAIL);

@@ -1,13 +1,14 @@
 import { useSignal } from "@preact/signals";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import type { View } from "../../generated/motocross";
 import type { MatchInfo } from "../../generated/protocol";
 import { MatchLayout } from "../../match/layout";
+import { Replay, useReplay } from "../../match/replay";
+import { ReplayBar } from "../../match/replay-bar";
+import { WithScenery } from "../../match/scenery";
 import { Projector } from "../../motion/projector";
-import { fetchReel } from "../../net/api";
-import { DeadEnd } from "../../pages/dead-end";
+import { Scene } from "../../motion/scene";
 import { isOver, type MatchFeed } from "../../state/feed";
-import { useLoading } from "../../widgets/loading";
 import { Director } from "./director";
 import { Help } from "./help";
 import { Overlay } from "./hud/overlay";
@@ -15,12 +16,10 @@ import { Laps } from "./laps";
 import { Live } from "./live";
 import { Picture } from "./picture";
 import { Records } from "./records";
-import { Replay } from "./replay";
-import { ReplayBar } from "./replay-bar";
 import { outcome, Standings } from "./standings";
 import { TICK_MS } from "./times";
 import { isRacing } from "./timing";
-import { loadTrack, type Track } from "./track";
+import { readTrack, type Track } from "./track";
 import "./race.css";
 import "./hud/overlay.css";
 import "./side.css";
@@ -29,21 +28,10 @@ import "./side.css";
 const BEFORE_START_TICKS = 300;
 
 export function RaceScreen({ feed }: { feed: MatchFeed }) {
-  const [info, view] = [feed.info.value, feed.progress.value?.view as View | undefined];
-  const track = useLoading(() => loadTrack(info?.scenery ?? null), [info?.scenery]);
-  // The first attempt may have met a server that was restarting.
-  useEffect(() => {
-    if (track.problem && feed.following.value) track.reload();
-  }, [feed.following.value]);
-  if (info && view && track.value) {
-    return <Race feed={feed} info={info} view={view} track={track.value} />;
-  }
-  return track.problem ? (
-    <DeadEnd title="The track did not load">{track.problem}</DeadEnd>
-  ) : (
-    <main class="page">
-      <p class="empty pending">Loading the track…</p>
-    </main>
+  return (
+    <WithScenery<View, Track> feed={feed} noun="track" read={readTrack}>
+      {(info, view, track) => <Race feed={feed} info={info} view={view} track={track} />}
+    </WithScenery>
   );
 }
 
@@ -54,12 +42,19 @@ interface Props {
   track: Track;
 }
 
-function Race(props: Props) {
-  const { feed, info, view, track } = props;
+function Race({ feed, info, view, track }: Props) {
   const over = isOver(info);
   const live = useMemo(() => new Live(feed, track.course), []);
   const director = useMemo(() => new Director(feed, track, view), []);
-  const replay = useReplay(props);
+  const replay = useReplay(info, (reel) => {
+    const projector = new Projector(reel, () => new Scene(track.course, TICK_MS));
+    const show = (tick: number) => ({
+      tick,
+      poses: projector.seek(tick).poses(tick),
+      netcode: null,
+    });
+    return new Replay(show, [(view.starts ?? 0) - BEFORE_START_TICKS, projector.end], TICK_MS);
+  });
   const loaded = useSignal(false);
   const seat = feed.seat.value;
   const rider = seat === null ? undefined : view.riders[seat];
@@ -102,18 +97,4 @@ function Race(props: Props) {
       {over && <ReplayBar loading={replay} starts={view.starts ?? 0} />}
     </MatchLayout>
   );
-}
-
-/** The replay, once the race is over. One that was seen to end stands at its end; others play. */
-function useReplay({ info, view, track }: Props) {
-  const over = isOver(info);
-  const seen = useRef(!over);
-  return useLoading(async () => {
-    if (!over) return null;
-    const projector = new Projector(await fetchReel(info.id, info.code), track.course, TICK_MS);
-    const replay = new Replay(projector, (view.starts ?? 0) - BEFORE_START_TICKS);
-    if (seen.current) replay.seek(replay.last);
-    else replay.toggle();
-    return replay;
-  }, [over]);
 }

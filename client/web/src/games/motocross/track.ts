@@ -1,15 +1,12 @@
 import type { Details } from "../../generated/motocross";
-import type { Digest } from "../../generated/protocol";
 import { Course } from "../../motion/course";
-import { fetchScenery } from "../../net/api";
 
 export interface Track {
   course: Course;
   details: Details;
 }
 
-export async function loadTrack(scenery: Digest | null): Promise<Track> {
-  if (scenery === null) throw new Error("This race has no track.");
-  const course = Course.fromBytes(await fetchScenery(scenery));
+export function readTrack(bytes: Uint8Array): Track {
+  const course = Course.fromBytes(bytes);
   return { course, details: course.details as Details };
 }

@@ -25,6 +25,20 @@ pub(super) fn apart_m(a: Point, b: Point) -> f32 {
     (x * x + y * y).sqrt()
 }
 
+/// Where a walk has got to, its velocity, and how many corners it has passed.
+fn walked(mut from: Point, corners: &[Point], speed_mps: f32, age_s: f32) -> (Point, Point, usize) {
+    let mut left_m = speed_mps * age_s;
+    for (passed, &to) in corners.iter().enumerate() {
+        let leg_m = apart_m(from, to);
+        if left_m < leg_m {
+            let velocity = minus(to, from).map(|it| it / leg_m * speed_mps);
+            return (mix(from, to, left_m / leg_m), velocity, passed);
+        }
+        (from, left_m) = (to, left_m - leg_m);
+    }
+    (from, [0.0; 2], corners.len())
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Motion {
     Hold,
@@ -69,22 +83,23 @@ impl Contract {
                 [position, if age_s < life_s { velocity } else { still }]
             }
             Motion::Walks { speed_mps, corners, next } => {
-                let (mut from, mut left_m) = (self.from, speed_mps * age_s);
-                for &to in &corners[*next..] {
-                    let leg_m = apart_m(from, to);
-                    if left_m < leg_m {
-                        let velocity = minus(to, from).map(|it| it / leg_m * speed_mps);
-                        return [mix(from, to, left_m / leg_m), velocity];
-                    }
-                    (from, left_m) = (to, left_m - leg_m);
-                }
-                [from, still]
+                let (position, velocity, _) = walked(self.from, &corners[*next..], *speed_mps, age_s);
+                [position, velocity]
             }
             &Motion::Follows { leader: id, offset } => match leader(id) {
                 Some([at, velocity]) => [walls.reach(at, plus(at, offset, 1.0)), velocity],
                 None => [self.from, still],
             },
         }
+    }
+
+    /// A walk from where it has got to at an age, which spares a newcomer the corners behind it.
+    pub fn remainder(&self, age_s: f32) -> Option<Self> {
+        let &Motion::Walks { speed_mps, ref corners, next } = &self.motion else { return None };
+        let (from, _, passed) = walked(self.from, &corners[next..], speed_mps, age_s);
+        let next = (next + passed).min(corners.len() - 1);
+        let motion = Motion::Walks { speed_mps, corners: corners.clone(), next };
+        Some(Self { from: rounded(from, PLACE_M), looks: self.looks, motion })
     }
 
     /// As [`at`](Self::at), if it can lead.

@@ -14,7 +14,7 @@ use crate::motion::{
 };
 
 /// A walk is told for at least this long, unless it ends sooner or has too many corners.
-const AHEAD_S: f32 = 75.0;
+const AHEAD_S: f32 = 150.0;
 /// The corners that a receiver has will do as long as they last this long.
 const ENOUGH_S: f32 = 10.0;
 /// A walk that goes on beyond its contract is renewed this long before that runs out.

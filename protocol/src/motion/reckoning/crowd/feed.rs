@@ -109,7 +109,10 @@ impl Feed {
                 let Some((entity, _)) = find(id) else { return record::write_removal(writer, id) };
                 let age = tick.0.saturating_sub(entity.start.0).try_into().unwrap_or(u32::MAX);
                 let has_corners = deliveries.arrived(id) >= Some(entity.corners_since);
-                record::write(writer, id, age, &entity.contract, has_corners);
+                match entity.contract.remainder(age as f32 * herald.tick_s) {
+                    Some(rest) => record::write(writer, id, 0, &rest, has_corners),
+                    None => record::write(writer, id, age, &entity.contract, false),
+                }
             });
             if !ids.is_empty() {
                 deliveries.sent(tick, ids);

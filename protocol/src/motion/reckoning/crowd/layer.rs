@@ -127,7 +127,9 @@ impl Layer {
                 Some(entity) if holds(&entity) => entity,
                 old => {
                     let purposeful = (contracts == Contracts::All).then(|| {
-                        drafter.purposeful(&figure, old.as_ref().map(|it| &it.contract), leader)
+                        // Receivers may lack the corners that the old contract has passed.
+                        let rest = old.as_ref().and_then(|it| it.contract.remainder(age_s(it)));
+                        drafter.purposeful(&figure, rest.as_ref(), leader)
                     });
                     let Draft { contract, life_s, walks_on } =
                         purposeful.flatten().unwrap_or_else(|| drafter.geometric(&figure));

@@ -75,8 +75,8 @@ function Changing({ info, director, live, riding }: Props) {
 }
 
 function interruption({ paused }: MatchInfo, live: Live): Call | null {
-  if (!live.isSilent(performance.now())) return null;
-  const detail = live.refusal.value ?? "Waiting for the server";
+  if (!live.vigil.isSilent(performance.now())) return null;
+  const detail = live.vigil.refusal.value ?? "Waiting for the server";
   return { text: paused === null ? "No signal" : "Paused", detail, tone: "plain" };
 }
 

@@ -1,5 +1,5 @@
-import type { Controls } from "../../../motion/datagram";
 import { clamp } from "../../../motion/geometry";
+import type { Controls } from "../../../motion/steering";
 import { sum } from "../maths";
 
 /** What a rider does with the bike. */

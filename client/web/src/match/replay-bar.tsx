@@ -1,19 +1,18 @@
 import { useComputed } from "@preact/signals";
-import { formatTime } from "../../widgets/format";
-import { IconButton } from "../../widgets/icon";
-import type { Loading } from "../../widgets/loading";
-import { useShortcuts } from "../../widgets/shortcuts";
+import { formatTime } from "../widgets/format";
+import { IconButton } from "../widgets/icon";
+import type { Loading } from "../widgets/loading";
+import { useShortcuts } from "../widgets/shortcuts";
 import type { Replay } from "./replay";
-import { TICK_MS } from "./times";
 
-const SPEEDS = [0.25, 0.5, 1, 2, 4];
-const SKIP_TICKS = 500;
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+const SKIP_MS = 5000;
 /** The bar moves in steps of this, so that it is not rendered with every frame. */
-const STEP_TICKS = 10;
+const STEP_MS = 100;
 
 interface Props {
-  loading: Loading<Replay | null>;
-  /** The tick from which race time counts. */
+  loading: Loading<Replay<unknown> | null>;
+  /** The tick from which time counts. */
   starts: number;
 }
 
@@ -39,12 +38,13 @@ export function ReplayBar({ loading: { value: replay, problem, reload }, starts 
   );
 }
 
-function Controls({ replay, starts }: { replay: Replay; starts: number }) {
-  const { first, last, playing, speed } = replay;
-  const tick = useComputed(() => Math.ceil(replay.tick.value / STEP_TICKS) * STEP_TICKS).value;
-  const time = (at: number) => formatTime((Math.min(at, last) - starts) * TICK_MS, 0);
+function Controls({ replay, starts }: { replay: Replay<unknown>; starts: number }) {
+  const { first, last, playing, speed, tickMs } = replay;
+  const [step, skip] = [STEP_MS / tickMs, SKIP_MS / tickMs];
+  const tick = useComputed(() => Math.ceil(replay.tick.value / step) * step).value;
+  const time = (at: number) => formatTime((Math.min(at, last) - starts) * tickMs, 0);
   useShortcuts((key) => {
-    const [back, on] = [tick - SKIP_TICKS, tick + SKIP_TICKS];
+    const [back, on] = [tick - skip, tick + skip];
     const goal = { arrowleft: back, arrowright: on, home: first, end: last }[key];
     if (goal !== undefined) replay.seek(goal);
     if (key === " ") replay.toggle();
@@ -59,7 +59,7 @@ function Controls({ replay, starts }: { replay: Replay; starts: number }) {
       />
       <input
         type="range"
-        aria-label="Race time"
+        aria-label="Time"
         aria-valuetext={time(tick)}
         min={first}
         max={last}

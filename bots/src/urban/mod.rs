@@ -1,0 +1,28 @@
+//! Players for the city, and trials that need no server.
+//!
+//! ```
+//! use bastide_bots::urban::{Style, trial};
+//! use bastide_protocol::Seed;
+//! use bastide_urban::{Map, Options, Scenario};
+//!
+//! let mut options = Options::on(Map::named("millbrook")?, Scenario::named("roam")?);
+//! (options.citizens, options.time_limit_s) = (Some(0), Some(60));
+//! let outcome = trial(&options, &[Style::Achiever], &Seed::from_number(1))?;
+//! assert!(outcome.scores[0] > 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod beeline;
+mod dangers;
+mod landmarks;
+mod navigator;
+mod persona;
+mod squad;
+mod tactics;
+mod team;
+mod temperament;
+mod trial;
+mod urbanite;
+
+pub use trial::{Outcome, trial};
+pub use urbanite::{Style, Urbanite};

@@ -1,0 +1,99 @@
+//! Matches with no server, for measuring players. Each seat is told what it would be on a perfect link.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bastide_protocol::{
+    Game, RuleError, Seat, Seed, Tick, limits,
+    motion::{Listener, Narrator, RealTime, Spectacle, reckoning::crowd::Herald},
+};
+use bastide_urban::{Event, Options, TICK, Urban, Vec2, scenario::Part};
+
+use super::{Style, Urbanite};
+use crate::{BotError, Driver, driver::offline};
+
+/// An agent is stuck if for this long it has somewhere to go, and stays this near to one spot.
+const STUCK_S: f32 = 10.0;
+const STUCK_M: f32 = 2.0;
+
+/// How a [`trial`] went.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// By seat.
+    pub scores: Vec<i64>,
+    /// All that was logged.
+    pub events: Vec<Event>,
+    /// How many agents took part.
+    pub agents: usize,
+    /// How many of them were ever stuck for 10 s. A traveller always has somewhere to go, and any
+    /// other when it is under orders to be over 4 m from where it is.
+    pub stuck: usize,
+    /// How long it took.
+    pub time_s: f32,
+}
+
+impl Outcome {
+    /// How many travellers got home.
+    pub fn home(&self) -> usize {
+        self.events.iter().filter(|event| matches!(event, Event::Arrived { .. })).count()
+    }
+}
+
+/// Plays a match to its end, with a player of each style at the seats in order.
+pub fn trial(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, BotError> {
+    play(options, styles, seed).map_err(BotError::new)
+}
+
+fn play(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, RuleError> {
+    let (scenario, size) = (options.resolved()?, styles.len() as u32);
+    if scenario.time_limit_s == 0 {
+        return Err(RuleError::new("a trial needs a time limit"));
+    }
+    let info = offline::<Urban>(options, size).map_err(RuleError::new)?;
+    let mut city = Urban::new(options, size, seed)?;
+    let mut herald = Urban::narrator(options, Urban::policy())?;
+    let (mut seats, mut dice) = (Vec::new(), seed.dice(1 << 63));
+    for (seat, &style) in (0..).map(Seat).zip(styles) {
+        let mut player = Urbanite::new(style, &Seed::from_number(dice.below(u32::MAX).into()));
+        player.start(&info, seat, options);
+        let (feed, senses) = (herald.feed(Listener::Seat(seat)), Urban::predictor(options, seat)?);
+        seats.push((seat, player, feed, Urban::scene(options)?, senses));
+    }
+    let mut outcome = Outcome { agents: city.agents().count(), ..Outcome::default() };
+    let (mut spots, mut stuck) = (BTreeMap::<u32, (f32, Vec2)>::new(), BTreeSet::new());
+    let mut events: Vec<_> = city.due().into_iter().map(|seat| Event::Ready { seat }).collect();
+    for tick in (0..).map(Tick) {
+        events.iter().try_for_each(|event| city.apply(event))?;
+        outcome.events.append(&mut events);
+        if city.is_over() {
+            break;
+        }
+        city.narrate(tick, &mut herald);
+        for (seat, player, feed, scene, senses) in &mut seats {
+            let mut section = Vec::new();
+            herald.write(feed, tick, 1, limits::DATAGRAM_BYTES, &mut section);
+            Herald::handle_ack(feed, tick);
+            scene.handle_section(tick, &section).map_err(RuleError::new)?;
+            Urban::correct(senses, tick, &[])?;
+            let seen =
+                Urban::sense(senses, &city.view(Some(*seat)), &scene.reckoned(tick.0 as f64));
+            outcome.time_s = seen.time_s.unwrap_or_default();
+            let input = player.drive(&seen).map_err(RuleError::new)?;
+            city.steer(*seat, Urban::controls(&input));
+            events.extend(input.say.and_then(|_| city.speak(*seat)));
+        }
+        events.extend(city.tick(Tick(tick.0 + 1)));
+        for agent in city.agents() {
+            let is_bound = scenario.role(agent.seat).part == Part::Traveller
+                || agent.goal.is_some_and(|goal| goal.distance(agent.at) > 2.0 * STUCK_M);
+            let here = (outcome.time_s.max(0.0) + TICK.as_secs_f32(), agent.at);
+            let spot = spots.entry(agent.id).or_insert(here);
+            if !is_bound || spot.1.distance(agent.at) > STUCK_M {
+                *spot = here;
+            }
+            stuck.extend((here.0 - spot.0 >= STUCK_S).then_some(agent.id));
+        }
+    }
+    let scores = seats.iter().map(|(seat, ..)| city.score(*seat)).collect();
+    Ok(Outcome { scores, stuck: stuck.len(), ..outcome })
+}

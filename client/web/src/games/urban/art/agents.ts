@@ -1,0 +1,134 @@
+import { moved, type Point } from "../../../motion/crowd/scene";
+import type { Camera } from "../camera";
+import type { Agent } from "../cast";
+import { disc, outline, type Pen, TURN, trace } from "./pen";
+
+const FLASH_MS = 260;
+/** Each part has a shape of its own as well as a colour: so many corners, or none for a circle. */
+const CORNERS = { traveller: 0, wanderer: 0, interceptor: 4, guard: 6 };
+
+/** What is remembered of an agent from frame to frame. */
+interface Trace {
+  facing: number;
+  strikes: number;
+  struckMs: number;
+  health: number;
+  hurtMs: number;
+}
+
+export function agentRadiusPx(camera: Camera): number {
+  return Math.max(0.8 * camera.scale, 4.5);
+}
+
+function body(pen: Pen, corners: number, radius: number): void {
+  pen.beginPath();
+  if (corners === 0) pen.arc(0, 0, radius, 0, TURN);
+  for (let corner = 0; corner < corners; corner++) {
+    const [angle, reach] = [(corner / corners) * TURN, radius * (1 + 1 / corners)];
+    pen.lineTo(reach * Math.cos(angle), reach * Math.sin(angle));
+  }
+  pen.closePath();
+}
+
+/** The seats' agents, with their strikes and their wounds. The pen counts CSS pixels. */
+export class Agents {
+  private traces = new Map<number, Trace>();
+
+  draw(pen: Pen, camera: Camera, agents: Agent[], leader: number | undefined, nowMs: number): void {
+    this.traces = new Map(agents.map((agent) => [agent.id, this.follow(agent, nowMs)]));
+    const radius = agentRadiusPx(camera);
+    for (const agent of agents) {
+      const seen = this.traces.get(agent.id);
+      if (!seen || !camera.shows(agent.at, 300)) continue;
+      const [at, flash] = [camera.toScreen(agent.at), 1 - (nowMs - seen.struckMs) / FLASH_MS];
+      pen.save();
+      pen.translate(...at);
+      if (flash > 0) strike(pen, agent, camera.scale, flash);
+      if (agent.health === 0) fallen(pen, agent, radius);
+      else standing(pen, agent, seen, radius, agent.id === leader, nowMs);
+      pen.restore();
+    }
+  }
+
+  private follow({ id, velocity, strike, health }: Agent, nowMs: number): Trace {
+    const fresh = {
+      facing: 0,
+      strikes: strike.count,
+      struckMs: -Infinity,
+      health,
+      hurtMs: -Infinity,
+    };
+    const seen = this.traces.get(id) ?? fresh;
+    if (Math.hypot(...velocity) > 0.4) seen.facing = Math.atan2(-velocity[1], velocity[0]);
+    if (strike.count !== seen.strikes && strike.count > 0)
+      [seen.struckMs, seen.facing] = [nowMs, -strike.bearing];
+    if (health < seen.health) seen.hurtMs = nowMs;
+    return Object.assign(seen, { strikes: strike.count, health });
+  }
+}
+
+function strike(
+  pen: Pen,
+  { strike: { bearing, rangeM }, colour }: Agent,
+  scale: number,
+  flash: number,
+): void {
+  const end = moved([0, 0], [Math.cos(bearing), -Math.sin(bearing)], Math.max(rangeM, 1.5) * scale);
+  pen.globalAlpha = flash;
+  pen.beginPath();
+  trace(pen, [[0, 0], end]);
+  outline(pen, colour, 4);
+  outline(pen, "#fff6d0", 1.5);
+  disc(pen, end, 7 - 4 * flash, "#fff6d0");
+  pen.globalAlpha = 1;
+}
+
+function fallen(pen: Pen, { colour }: Agent, radius: number): void {
+  pen.beginPath();
+  for (const side of [radius * 0.7, -radius * 0.7])
+    trace(pen, [
+      [-side, -radius * 0.7],
+      [side, radius * 0.7],
+    ]);
+  outline(pen, "#fff", 5);
+  outline(pen, colour, 2.5);
+}
+
+function standing(
+  pen: Pen,
+  agent: Agent,
+  seen: Trace,
+  radius: number,
+  leads: boolean,
+  nowMs: number,
+): void {
+  const middle: Point = [0, 0];
+  if (leads || agent.shielded) {
+    disc(pen, middle, radius + 6, agent.shielded ? "#ffffff80" : "#ffd21f50");
+    outline(pen, agent.shielded ? "#fff" : "#ffd21f", 2);
+  }
+  if (agent.waving) {
+    const phase = (nowMs / 700) % 1;
+    disc(pen, middle, radius + 4 + 22 * phase, "#0000");
+    outline(pen, `rgb(255 255 255/${1 - phase})`, 3);
+  }
+  disc(pen, [1.5, 2], radius + 1, "#2a1a2050");
+  if (agent.health < 100) {
+    pen.fillStyle = "#1d1a18c0";
+    pen.fillRect(-11, -radius - 9, 22, 5);
+    pen.fillStyle = agent.health > 35 ? "#7ed957" : "#ff6b57";
+    pen.fillRect(-10, -radius - 8, agent.health / 5, 3);
+  }
+  pen.rotate(seen.facing);
+  body(pen, CORNERS[agent.role.part], radius);
+  pen.fillStyle = nowMs - seen.hurtMs < FLASH_MS / 2 ? "#fff" : agent.colour;
+  pen.fill();
+  outline(pen, "#fff", 1.6);
+  pen.beginPath();
+  trace(pen, [
+    [-0.1 * radius, -0.42 * radius],
+    [0.45 * radius, 0],
+    [-0.1 * radius, 0.42 * radius],
+  ]);
+  outline(pen, "#fff", Math.max(radius / 5, 1));
+}

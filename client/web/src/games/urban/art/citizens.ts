@@ -1,0 +1,85 @@
+import type { Figure } from "../../../motion/crowd/scene";
+import type { Camera } from "../camera";
+import { type Pen, pick, scatter, sheet, TURN } from "./pen";
+
+const COATS = [
+  "#5b6478",
+  "#7d6a5c",
+  "#8a5a62",
+  "#4f6f6a",
+  "#9a8558",
+  "#6f6288",
+  "#48505c",
+  "#a8a49c",
+];
+const HAIR = ["#2e2622", "#6b4a2e", "#d8b878", "#e0dcd4"];
+const FACINGS = 16;
+/** A sprite's side. A citizen is drawn half as large again as life, to be seen at all. */
+const SPRITE_M = 1.5;
+/** Below this many pixels for a metre, a citizen is a dot. */
+const DOTS = 4.5;
+
+/** The crowd. Thousands are drawn in a frame, so each is a dot or a copy of a sprite. */
+export class Citizens {
+  private atlas = sheet(1);
+  private side = 0;
+
+  /** The pen counts the canvas's own pixels, of which a CSS pixel has `density`. */
+  draw(pen: Pen, camera: Camera, density: number, citizens: Figure[]): void {
+    const isDots = camera.scale < DOTS;
+    const side = Math.round(
+      density * (isDots ? Math.max(0.7 * camera.scale, 2) : SPRITE_M * camera.scale),
+    );
+    if (!isDots && side !== this.side) this.paint(side);
+    pen.fillStyle = "#463f52";
+    for (const { id, at, velocity } of citizens) {
+      const [x, y] = camera.toScreen(at);
+      const [left, top] = [x * density - side / 2, y * density - side / 2];
+      if (isDots) {
+        pen.fillRect(left, top, side, side);
+        continue;
+      }
+      const turns =
+        velocity[0] || velocity[1] ? Math.atan2(-velocity[1], velocity[0]) / TURN : scatter(id);
+      const [column, row] = [Math.round((turns + 1) * FACINGS) % FACINGS, id % COATS.length];
+      pen.drawImage(
+        this.atlas.canvas,
+        column * side,
+        row * side,
+        side,
+        side,
+        left,
+        top,
+        side,
+        side,
+      );
+    }
+  }
+
+  private paint(side: number): void {
+    [this.side, this.atlas] = [side, sheet(FACINGS * side, COATS.length * side)];
+    const [pen, scale] = [this.atlas, side / SPRITE_M];
+    const blob = (
+      fill: string,
+      x: number,
+      y: number,
+      deep: number,
+      wide: number,
+      angle: number,
+    ) => {
+      pen.beginPath();
+      pen.ellipse(x, y, deep, wide, angle, 0, TURN);
+      pen.fillStyle = fill;
+      pen.fill();
+    };
+    for (const [row, coat] of COATS.entries()) {
+      for (let column = 0; column < FACINGS; column++) {
+        const angle = (column / FACINGS) * TURN;
+        pen.setTransform(scale, 0, 0, scale, (column + 0.5) * side, (row + 0.5) * side);
+        blob("#3a2a3040", 0.13, 0.17, 0.36, 0.5, angle);
+        blob(coat, 0, 0, 0.31, 0.5, angle);
+        blob(pick(HAIR, row + 1), 0.07 * Math.cos(angle), 0.07 * Math.sin(angle), 0.22, 0.22, 0);
+      }
+    }
+  }
+}

@@ -1,0 +1,107 @@
+// Who is who among the figures of a city.
+
+import type { Seat } from "../../generated/protocol";
+import {
+  FIRST_AGENT,
+  FIRST_ITEM,
+  type Item,
+  type Role,
+  type Scenario,
+  SQUAD,
+} from "../../generated/urban";
+import type { Figure, Point } from "../../motion/crowd/scene";
+
+const ITEMS: Item[] = ["food", "potion", "key", "coin", "treasure"];
+const PART_COLOURS = { traveller: "#1f6fd0", interceptor: "#d7372f", guard: "#1f9d55" };
+const WANDERER_COLOURS = [
+  "#1f6fd0",
+  "#e07b18",
+  "#8e4fc7",
+  "#0f9aa0",
+  "#d0408f",
+  "#6d8f1c",
+  "#b8452f",
+];
+
+export interface Agent extends Figure {
+  seat: Seat;
+  member: number;
+  role: Role;
+  colour: string;
+  /** From 100, and 0 if it is down. */
+  health: number;
+  waving: boolean;
+  shielded: boolean;
+  /** Its latest strike. The count changes with each. */
+  strike: { count: number; bearing: number; rangeM: number };
+}
+
+/** The city as it is to be drawn at one time. */
+export interface Moment {
+  /** It has a fraction. */
+  tick: number;
+  citizens: Figure[];
+  items: { id: number; item: Item; at: Point }[];
+  agents: Agent[];
+  /** The agent that the player steers, its stamina in percent, and the corners ahead of it. */
+  leader: (Agent & { stamina: number; winded: boolean; route: readonly Point[] }) | null;
+}
+
+export function agentId(seat: Seat, member: number): number {
+  return FIRST_AGENT + seat * SQUAD + member;
+}
+
+export function roleOf({ roles }: Scenario, seat: Seat): Role {
+  return roles[seat % roles.length] as Role;
+}
+
+export function colourOf(scenario: Scenario, seat: Seat): string {
+  const { part } = roleOf(scenario, seat);
+  return part === "wanderer"
+    ? String(WANDERER_COLOURS[seat % WANDERER_COLOURS.length])
+    : PART_COLOURS[part];
+}
+
+export function areAllies(scenario: Scenario, a: Seat, b: Seat): boolean {
+  const [one, other] = [a, b].map((seat) => roleOf(scenario, seat).part);
+  return a === b || (one !== "wanderer" && (one === "interceptor") === (other === "interceptor"));
+}
+
+export function missionOf({ mode }: Scenario) {
+  return "mission" in mode ? mode.mission : null;
+}
+
+export function openOf({ mode }: Scenario) {
+  return "open" in mode ? mode.open : null;
+}
+
+/** Sorts figures by what they are. There is no leader yet. */
+export function castOf(scenario: Scenario, tick: number, figures: Figure[]): Moment {
+  const moment: Moment = { tick, citizens: [], items: [], agents: [], leader: null };
+  for (const figure of figures) {
+    const { id, at, looks } = figure;
+    if (id < FIRST_ITEM) {
+      moment.citizens.push(figure);
+    } else if (id < FIRST_AGENT) {
+      moment.items.push({ id, at, item: ITEMS[looks[0] - 1] ?? "coin" });
+    } else {
+      const [health, flags, bearing, rangeM, count] = looks;
+      const [seat, member] = [Math.floor((id - FIRST_AGENT) / SQUAD), (id - FIRST_AGENT) % SQUAD];
+      const [role, colour] = [roleOf(scenario, seat), colourOf(scenario, seat)];
+      const strike = { count, rangeM, bearing: (bearing / 128) * Math.PI };
+      const [waving, shielded] = [(flags & 4) > 0, (flags & 8) > 0];
+      moment.agents.push({
+        ...figure,
+        seat,
+        member,
+        role,
+        colour,
+        health,
+        waving,
+        shielded,
+        strike,
+      });
+    }
+  }
+  return moment;
+}

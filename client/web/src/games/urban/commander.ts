@@ -1,0 +1,108 @@
+import { signal } from "@preact/signals";
+import type { Scenario, Task } from "../../generated/urban";
+import { apartM, type Point } from "../../motion/crowd/scene";
+import type { Orders } from "../../motion/steering";
+import { type Agent, areAllies, type Moment } from "./cast";
+import { Keys } from "./keys";
+import { writeOrders } from "./orders";
+
+/** What the rest of a squad does. `sending` waits for the player to say where. */
+export type Stance = "follow" | "hold" | "sending" | "sent" | "charge";
+
+/** A drink or a wave is asked for this long, so that a lost datagram does not lose it. */
+const PULSE_MS = 400;
+/** Further from its leader than this, a follower is told the way, to within the second distance. */
+const [LOST_M, ROUGHLY_M] = [80, 8];
+
+const go = ([x, y]: Point): Task => ({ go: [x, y] });
+
+/** Turns what the player does into orders for the squad. */
+export class Commander {
+  readonly keys = new Keys();
+  readonly stance = signal<Stance>("follow");
+  readonly running = signal(false);
+  /** What the leader does while no key is held. */
+  task: Task = "hold";
+  /** Where the rest were sent. */
+  post: Point | null = null;
+  /** The latest that was drawn. */
+  moment: Moment | null = null;
+  hasMoved = false;
+  private readonly until = { drink: 0, wave: 0 };
+
+  constructor(private readonly scenario: Scenario) {}
+
+  get isRunning(): boolean {
+    return this.running.peek() !== this.keys.shift;
+  }
+
+  /** The opponents that are known, the nearest to `from` first. */
+  foes(from: Point): Agent[] {
+    const { agents = [], leader } = this.moment ?? {};
+    return agents
+      .filter((it) => leader && it.health > 0 && !areAllies(this.scenario, it.seat, leader.seat))
+      .sort((a, b) => apartM(a.at, from) - apartM(b.at, from));
+  }
+
+  /** A click. An opponent within `aimM` of it is meant. */
+  point(at: Point, aimM: number): void {
+    if (this.stance.peek() === "sending") {
+      this.send(at);
+      return;
+    }
+    const foe = this.foes(at).find((it) => apartM(it.at, at) < aimM);
+    this.task = foe ? { attack: foe.id } : go(at);
+  }
+
+  send(at: Point): void {
+    this.post = at;
+    this.stance.value = "sent";
+  }
+
+  order(stance: Stance): void {
+    this.post = null;
+    this.stance.value = stance;
+  }
+
+  strike(): void {
+    const [foe] = this.moment?.leader ? this.foes(this.moment.leader.at) : [];
+    if (foe) this.task = { attack: foe.id };
+  }
+
+  pulse(deed: "drink" | "wave"): void {
+    this.until[deed] = performance.now() + PULSE_MS;
+  }
+
+  orders(nowMs: number): Orders {
+    const [leader, head] = [this.moment?.leader, this.keys.heading()];
+    const target = typeof this.task === "object" && "attack" in this.task ? this.task.attack : null;
+    const isDown = this.moment?.agents.some(({ id, health }) => id === target && health === 0);
+    this.hasMoved ||= head !== null || this.task !== "hold";
+    if (head !== null || !leader || isDown) this.task = "hold";
+    const tasks = Array.from({ length: leader?.role.squad ?? 0 }, (_, member): Task => {
+      if (member === leader?.member) return head === null ? this.task : { head };
+      const agent = this.moment?.agents.find(
+        (it) => it.seat === leader?.seat && it.member === member,
+      );
+      return agent && leader ? this.memberTask(agent, leader) : "hold";
+    });
+    const orders = tasks.map((task) => ({ task, run: this.isRunning }));
+    return writeOrders(orders, nowMs < this.until.drink, nowMs < this.until.wave);
+  }
+
+  private memberTask(agent: Agent, leader: Agent): Task {
+    const stance = this.stance.peek();
+    if (this.post) {
+      // Each has a place of its own there.
+      const angle = agent.member * 2.4;
+      return go([this.post[0] + 1.6 * Math.cos(angle), this.post[1] + 1.6 * Math.sin(angle)]);
+    }
+    if (stance === "hold" || stance === "sending") return "hold";
+    const [foe] = stance === "charge" ? this.foes(agent.at) : [];
+    if (foe) return { attack: foe.id };
+    if (typeof this.task === "object" && "attack" in this.task) return this.task;
+    if (apartM(agent.at, leader.at) < LOST_M) return { follow: leader.id };
+    const rough = (axis: 0 | 1) => Math.round(leader.at[axis] / ROUGHLY_M) * ROUGHLY_M;
+    return go([rough(0), rough(1)]);
+  }
+}

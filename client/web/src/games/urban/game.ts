@@ -1,0 +1,28 @@
+import { type Options, TOWNS } from "../../generated/urban";
+import type { Game } from "../game";
+import { Cover } from "./cover";
+import { Ways } from "./ways";
+
+const titled = (value: string) => ({
+  value,
+  label: value.charAt(0).toUpperCase() + value.slice(1),
+});
+
+export const urban: Game = {
+  name: "urban",
+  title: "Urban agents",
+  tagline: "Lead a squad across a crowded city, or roam it with everyone else.",
+  options: [
+    { key: "map", label: "Town", choices: TOWNS.map(titled), numbered: "Seed", prominent: true },
+    { key: "scenario", label: "Scenario", choices: ["escort", "roam"].map(titled) },
+  ],
+  sizes: [2, 3, 6],
+  outcome: (_, { score, retired }) => retired ?? `${score ?? 0} points`,
+  isOpen(options) {
+    const { rules, scenario } = options as Partial<Options>;
+    return rules ? "open" in rules.mode : scenario?.toLowerCase() === "roam";
+  },
+  Ways,
+  Cover,
+  screen: async () => (await import("./screen")).CityScreen,
+};

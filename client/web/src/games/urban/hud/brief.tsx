@@ -1,0 +1,84 @@
+import { type Item, type Sheet, TICK_MS, type View } from "../../../generated/urban";
+import { formatClock } from "../../../widgets/format";
+import { ICONS, INK } from "../art/items";
+import { type Moment, roleOf } from "../cast";
+import type { City } from "../city";
+
+const AIMS = {
+  traveller: "Get your squad to a haven",
+  interceptor: "Stop them from reaching a haven",
+  guard: "Get the travellers safely to a haven",
+  wanderer: "Explore, collect, chat or fight",
+};
+
+function Count({ item, count, label }: { item: Item; count: number; label: string }) {
+  return (
+    <li title={label}>
+      <svg viewBox="-11 -11 22 22" role="img" aria-label={label} stroke={INK}>
+        {ICONS[item].map(([d, fill]) => (
+          <path key={d} d={d} fill={fill} />
+        ))}
+      </svg>
+      {count}
+    </li>
+  );
+}
+
+function Pockets({ sheet, city }: { sheet: Sheet; city: City }) {
+  return (
+    <>
+      <p>
+        <b data-score>{sheet.score}</b> points · {sheet.districts.length} of{" "}
+        {city.details.districts.length} districts
+      </p>
+      <ul class="pockets">
+        <Count item="coin" count={sheet.coins} label="Coins" />
+        <Count item="treasure" count={sheet.treasures} label="Treasures" />
+        <Count item="key" count={sheet.keys} label="Keys" />
+        <Count item="potion" count={sheet.potions} label="Potions" />
+      </ul>
+    </>
+  );
+}
+
+function Gauge({ label, value, low }: { label: string; value: number; low: boolean }) {
+  return (
+    <label class="gauge" data-kind={label} data-low={low}>
+      {label} <progress max={100} value={value} />
+    </label>
+  );
+}
+
+/** The objective, the clock, and how the player is doing. */
+export function Brief({ view, city, moment }: { view: View; city: City; moment: Moment | null }) {
+  const [{ scenario, seat, progress, sheet }, leader] = [view, moment?.leader];
+  const sinceMs = Math.max((moment?.tick ?? 0) - (progress.starts ?? Infinity), 0) * TICK_MS;
+  const travellers = progress.squads.filter(
+    (_, seat) => roleOf(scenario, seat).part === "traveller",
+  );
+  const all = progress.squads
+    .map((_, seat) => roleOf(scenario, seat))
+    .filter(({ part }) => part === "traveller");
+  const sum = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
+  return (
+    <section class="city-brief" aria-label="Objective">
+      <h2>
+        <bdi>{city.details.name}</bdi>
+        {scenario.time_limit_s > 0 && (
+          <span role="timer">{formatClock(scenario.time_limit_s * 1000 - sinceMs)}</span>
+        )}
+      </h2>
+      {seat !== null && !progress.over && <p>{AIMS[roleOf(scenario, seat).part]}</p>}
+      {progress.layout && !progress.over && (
+        <p>
+          <b>{sum(travellers.map(({ home }) => home.length))}</b> of{" "}
+          {sum(all.map(({ squad }) => squad))} home ·{" "}
+          {sum(travellers.map(({ lost }) => lost.length))} lost
+        </p>
+      )}
+      {sheet && <Pockets sheet={sheet} city={city} />}
+      {leader && <Gauge label="Health" value={leader.health} low={leader.health <= 35} />}
+      {leader && <Gauge label="Stamina" value={leader.stamina} low={leader.winded} />}
+    </section>
+  );
+}

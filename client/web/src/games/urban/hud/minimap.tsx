@@ -1,0 +1,62 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { Point } from "../../../motion/crowd/scene";
+import { useNow } from "../../../widgets/ticker";
+import { disc, outline } from "../art/pen";
+import { landmarks } from "../objectives";
+import type { Painter, Situation } from "../painter";
+
+/** The canvas's longer side, which is shown at about half that. */
+const SIDE_PX = 360;
+
+/** The whole city. A click there sends the player, or a spectator's eyes. */
+export function Minimap({ painter, situation }: { painter: Painter; situation: Situation }) {
+  const { city, camera, moment, tiles } = painter;
+  const [canvas, base] = [useRef<HTMLCanvasElement>(null), useRef<ImageBitmap>(null)];
+  const scale = SIDE_PX / Math.max(...city.extentM);
+  const [width, height] = [Math.ceil(city.extentM[0] * scale), Math.ceil(city.extentM[1] * scale)];
+  useNow();
+  useEffect(() => {
+    const size = { resizeWidth: width, resizeHeight: height, resizeQuality: "high" } as const;
+    createImageBitmap(tiles.overview, size).then((bitmap) => {
+      base.current = bitmap;
+    });
+  }, []);
+  useEffect(() => {
+    const pen = canvas.current?.getContext("2d");
+    if (!pen || !base.current) return;
+    const place = ([x, y]: Point): Point => [x * scale, height - y * scale];
+    const dot = (at: Point, radius: number, colour: string, rim = "#fff") => {
+      disc(pen, place(at), radius, colour);
+      outline(pen, rim, 2);
+    };
+    pen.drawImage(base.current, 0, 0);
+    pen.fillStyle = "#fffdf955";
+    pen.fillRect(0, 0, width, height);
+    for (const { at, colour, done, pointed } of landmarks(city, situation.view, camera.centre)) {
+      if (!done) dot(at, pointed ? 9 : 5, "#fff", colour);
+    }
+    for (const { at, colour, health } of moment?.agents ?? []) if (health > 0) dot(at, 5, colour);
+    if (moment?.leader) dot(moment.leader.at, 7, moment.leader.colour, "#ffd21f");
+    const [west, south, east, north] = camera.box;
+    pen.beginPath();
+    pen.rect(...place([west, north]), (east - west) * scale, (north - south) * scale);
+    outline(pen, "#2b2723", 2);
+  });
+  return (
+    <canvas
+      class="city-map"
+      ref={canvas}
+      width={width}
+      height={height}
+      style={{ width: `${(12 * width) / SIDE_PX}em` }}
+      role="img"
+      aria-label="The whole city"
+      onClick={({ offsetX, offsetY, currentTarget: { clientWidth } }) => {
+        const perPx = city.extentM[0] / clientWidth;
+        const at: Point = [offsetX * perPx, city.extentM[1] - offsetY * perPx];
+        if (situation.commander) situation.commander.point(at, 0);
+        else camera.lookAt(at);
+      }}
+    />
+  );
+}

@@ -1,0 +1,108 @@
+import type { Entry } from "../../../generated/protocol";
+import { TICK_MS } from "../../../generated/urban";
+import type { Vigil } from "../../../state/vigil";
+import { useShortcuts } from "../../../widgets/shortcuts";
+import { useNow } from "../../../widgets/ticker";
+import { missionOf, roleOf } from "../cast";
+import type { Painter, Situation } from "../painter";
+import { Brief } from "./brief";
+import { Minimap } from "./minimap";
+import { News } from "./news";
+import { OrderBar } from "./order-bar";
+
+const ZOOM = 1.6;
+
+interface Props {
+  painter: Painter;
+  situation: Situation;
+  entries: Entry<unknown>[];
+  /** `null` in a replay. */
+  vigil: Vigil | null;
+}
+
+/** What the player most needs to know just now. */
+function call(
+  { painter: { moment }, situation: { view, commander }, vigil }: Props,
+  nowMs: number,
+) {
+  const [{ starts }, mission] = [view.progress, missionOf(view.scenario)];
+  if (!vigil) return null;
+  if (vigil.refusal.value || vigil.isSilent(nowMs))
+    return vigil.refusal.value ?? "Waiting for the server…";
+  if (starts === null || !moment) return mission && "Waiting for every squad to be ready…";
+  const leftS = ((starts - moment.tick) * TICK_MS) / 1000;
+  if (!commander) {
+    return (
+      mission?.fog && `Under fog, spectators see the squads ${mission.spectator_delay_s} s late`
+    );
+  }
+  if (leftS > 0) return `Starting in ${Math.ceil(leftS)}`;
+  if (!moment.leader)
+    return mission
+      ? "None of your squad is left in the streets"
+      : "You are down, and will be back in a moment";
+  if (commander.stance.value === "sending") return "Click where the squad should go";
+  return !commander.hasMoved && "Click where to go, or walk with W A S D";
+}
+
+/** All that lies over the picture. */
+export function Overlay(props: Props) {
+  const { painter, situation, entries } = props;
+  const [{ city, camera, moment }, { info, view, commander }] = [painter, situation];
+  const message = call(props, useNow());
+  useShortcuts((key) => {
+    const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[key];
+    if (factor) camera.zoom(factor);
+    const chat = key === "enter" ? document.querySelector<HTMLElement>(".chat input") : null;
+    // The shortcut takes the focus away from whatever had it.
+    if (chat) setTimeout(() => chat.focus());
+    return factor !== undefined || chat !== null;
+  });
+  return (
+    <>
+      <Brief view={view} city={city} moment={moment} />
+      <div class="city-corner">
+        <Minimap painter={painter} situation={situation} />
+        <div>
+          <button type="button" aria-label="Zoom out" onClick={() => camera.zoom(1 / ZOOM)}>
+            −
+          </button>
+          <button type="button" aria-label="Zoom in" onClick={() => camera.zoom(ZOOM)}>
+            +
+          </button>
+        </div>
+      </div>
+      <div class="city-foot">
+        <News info={info} view={view} city={city} entries={entries} />
+        {message && (
+          <p class="city-call" role="status">
+            {message}
+          </p>
+        )}
+        {commander && view.seat !== null && (
+          <OrderBar
+            commander={commander}
+            view={view}
+            leads={roleOf(view.scenario, view.seat).squad > 1}
+          />
+        )}
+      </div>
+      {city.details.credit && <Credit text={city.details.credit} />}
+    </>
+  );
+}
+
+function Credit({ text }: { text: string }) {
+  return text.includes("OpenStreetMap") ? (
+    <a
+      class="city-credit"
+      href="https://www.openstreetmap.org/copyright"
+      target="_blank"
+      rel="noreferrer"
+    >
+      {text}
+    </a>
+  ) : (
+    <bdi class="city-credit">{text}</bdi>
+  );
+}

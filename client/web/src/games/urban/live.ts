@@ -1,0 +1,102 @@
+import type { Seat } from "../../generated/protocol";
+import { type Scenario, TICK_MS, type View } from "../../generated/urban";
+import type { Own } from "../../motion/cockpit";
+import { apartM, Crowd, moved, type Point } from "../../motion/crowd/scene";
+import { clamp } from "../../motion/geometry";
+import { ORDERS, type Orders } from "../../motion/steering";
+import type { MatchFeed } from "../../state/feed";
+import { Vigil } from "../../state/vigil";
+import { Watch } from "../../state/watch";
+import { type Agent, agentId, castOf, type Moment } from "./cast";
+import type { City } from "./city";
+import { Commander } from "./commander";
+
+/** The leader is foreseen no further than this beyond its last exact pose. */
+const FORESIGHT_S = 0.4;
+/** The time constant with which it is drawn towards there. Over a longer way it jumps. */
+const [EASING_MS, JUMP_M] = [70, 5];
+
+/** A city as it happens: movement in and the squad's orders out, across reconnections. */
+export class Live {
+  readonly commander: Commander;
+  readonly vigil: Vigil;
+  private watch: { seat: Seat | null; it: Watch<Crowd, Orders> } | null = null;
+  private drawn = { at: [0, 0] as Point, nowMs: 0 };
+
+  constructor(
+    private readonly feed: MatchFeed,
+    private readonly city: City,
+    private readonly scenario: Scenario,
+  ) {
+    this.commander = new Commander(scenario);
+    this.vigil = new Vigil(feed);
+  }
+
+  /** Watches until the result is called. */
+  start(): () => void {
+    return this.vigil.start((link, seat) => {
+      const [scene, fast] = [new Crowd(this.city, TICK_MS), this.feed.info.peek()?.fast ?? false];
+      const options = {
+        scene,
+        steering: ORDERS,
+        tickPeriodMs: TICK_MS,
+        ticksPerBeat: 1,
+        seat,
+        fast,
+      };
+      const it = new Watch(link, this.feed.id, "exact", options, {
+        controls: (nowMs) => this.commander.orders(nowMs),
+        heard: (_, nowMs) => this.vigil.heard(nowMs),
+      });
+      this.watch = { seat, it };
+      return it;
+    });
+  }
+
+  /** Between watches, the last moment stays. */
+  moment(nowMs: number): Moment | null {
+    if (!this.watch) return null;
+    const [{ seat }, { cockpit }] = [this.watch, this.watch.it];
+    const tick = seat === null ? cockpit.serverTicks(nowMs) : cockpit.steeredTicks(nowMs);
+    if (tick === null) return this.commander.moment;
+    const [moment, { own, scene }] = [
+      castOf(this.scenario, tick, cockpit.scene.figures(tick)),
+      cockpit,
+    ];
+    const [health = 0, flags = 0, stamina = 0, member = 0] = own?.pose.looks ?? [];
+    const agent = moment.agents.find(({ id }) => seat !== null && id === agentId(seat, member));
+    if (own && agent) {
+      Object.assign(agent, this.foresee(agent, own, tick, nowMs), { health });
+      moment.leader = {
+        ...agent,
+        stamina,
+        winded: (flags & 2) > 0,
+        route: scene.route(agent.id, tick),
+      };
+    }
+    this.commander.moment = moment;
+    return moment;
+  }
+
+  /** The leader goes on from its exact pose, the way that the keys point if any are held. */
+  private foresee({ role }: Agent, own: Own, tick: number, nowMs: number) {
+    const [[x, y], [east, north]] = [own.pose.position, own.pose.velocity];
+    const starts = (this.feed.progress.peek()?.view as View | undefined)?.progress.starts;
+    const head = tick > (starts ?? Infinity) ? this.commander.keys.heading() : null;
+    const speedMps = Math.max(Math.hypot(east, north), role.walk_mps);
+    const velocity: Point =
+      head === null ? [east, north] : [speedMps * Math.cos(head), speedMps * Math.sin(head)];
+    const aheadS = clamp(((tick - own.tick) * TICK_MS) / 1000, 0, FORESIGHT_S);
+    const goal = this.city.reach([x, y], moved([x, y], velocity, aheadS));
+    const left =
+      apartM(goal, this.drawn.at) > JUMP_M ? 0 : Math.exp((this.drawn.nowMs - nowMs) / EASING_MS);
+    const coasted = moved(
+      this.drawn.at,
+      [east, north],
+      Math.min(nowMs - this.drawn.nowMs, 100) / 1000,
+    );
+    const at = this.city.reach(goal, moved(goal, moved(coasted, goal, -1), left));
+    this.drawn = { at, nowMs };
+    return { at, velocity };
+  }
+}

@@ -1,0 +1,30 @@
+import type { View } from "../../generated/urban";
+import { apartM, type Point } from "../../motion/crowd/scene";
+import type { Landmark } from "./art/marks";
+import { missionOf, openOf } from "./cast";
+import type { City } from "./city";
+
+/** A mission's havens, or an open city's districts, of which the nearest new one is pointed to. */
+export function landmarks(
+  city: City,
+  { scenario, progress, sheet }: View,
+  from: Point,
+): Landmark[] {
+  const mission = missionOf(scenario);
+  const havens = (progress.layout?.havens ?? []).map((at) => {
+    const radiusM = mission?.haven_m ?? 0;
+    return { at, name: "Haven", radiusM, colour: "#1f6fd0", pointed: true, done: false };
+  });
+  const districts = city.details.districts.map(({ at, name }, index) => {
+    const [radiusM, done] = [
+      openOf(scenario)?.discovery_m ?? 0,
+      sheet?.districts.includes(index) ?? true,
+    ];
+    return { at, name, radiusM, colour: "#c98a12", pointed: false, done };
+  });
+  const [next] = districts
+    .filter(({ done }) => !done)
+    .sort((a, b) => apartM(a.at, from) - apartM(b.at, from));
+  if (next) next.pointed = true;
+  return [...districts, ...havens];
+}

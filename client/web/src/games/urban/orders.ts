@@ -1,0 +1,32 @@
+// A seat's input as bytes, as `games/urban/src/input.rs` reads them.
+
+import type { Order, Task } from "../../generated/urban";
+import { clamp } from "../../motion/geometry";
+import type { Orders } from "../../motion/steering";
+
+const [HEARD, DRINK, WAVE, RUN] = [1, 2, 4, 8];
+const STEPS_PER_M = 4;
+
+function digits(number: number, length: number): number[] {
+  return Array.from({ length }, (_, place) => (number >>> (8 * place)) & 255);
+}
+
+function taskBytes(task: Task): [number, ...number[]] {
+  if (task === "hold") return [0];
+  if ("go" in task) {
+    return [
+      1,
+      ...task.go.flatMap((it) => digits(clamp(Math.round(it * STEPS_PER_M), 0, 0xffffff), 3)),
+    ];
+  }
+  if ("head" in task) return [2, Math.round((task.head / Math.PI) * 128) & 255];
+  return "follow" in task ? [3, ...digits(task.follow, 4)] : [4, ...digits(task.attack, 4)];
+}
+
+export function writeOrders(orders: Order[], drink: boolean, wave: boolean): Orders {
+  const each = orders.flatMap(({ task, run }) => {
+    const [number, ...rest] = taskBytes(task);
+    return [number | (run ? RUN : 0), ...rest];
+  });
+  return [HEARD | (drink ? DRINK : 0) | (wave ? WAVE : 0), ...each];
+}

@@ -1,0 +1,128 @@
+import type { ChatLine, MatchInfo } from "../../generated/protocol";
+import type { View } from "../../generated/urban";
+import { apartM, moved, type Point } from "../../motion/crowd/scene";
+import { Agents, agentRadiusPx } from "./art/agents";
+import { Citizens } from "./art/citizens";
+import { Fog } from "./art/fog";
+import { drawItem } from "./art/items";
+import { drawBubble, drawLandmark, drawRoute } from "./art/marks";
+import { caption, type Pen } from "./art/pen";
+import { Tiles } from "./art/tiles";
+import { Camera } from "./camera";
+import { type Agent, areAllies, type Moment, missionOf } from "./cast";
+import type { City } from "./city";
+import type { Commander } from "./commander";
+import { landmarks } from "./objectives";
+
+const BUBBLE_MS = 6000;
+/** Names are shown from this many pixels for a metre, and for this many agents at most. */
+const [NAMES_SCALE, NAMES] = [3, 40];
+const BEYOND = "#2c302e";
+
+/** What a frame shows besides the movement. */
+export interface Situation {
+  info: MatchInfo;
+  view: View;
+  chat: ChatLine[];
+  /** `null` for a spectator and in a replay. */
+  commander: Commander | null;
+}
+
+/** Draws the city, frame by frame. */
+export class Painter {
+  readonly camera: Camera;
+  readonly tiles: Tiles;
+  /** The latest that was drawn. */
+  moment: Moment | null = null;
+  /** The agent that a spectator has chosen to follow. */
+  chosen: number | null = null;
+  private readonly citizens = new Citizens();
+  private readonly agents = new Agents();
+  private readonly fog: Fog;
+  /** When each line of chat was first seen. */
+  private lines: Map<number, number> | null = null;
+  private drawnMs = 0;
+
+  constructor(
+    readonly city: City,
+    { scenario, progress }: View,
+  ) {
+    this.camera = new Camera(
+      city.extentM,
+      progress.layout?.start ?? moved([0, 0], city.extentM, 0.5),
+    );
+    this.tiles = new Tiles(city);
+    this.fog = new Fog(city, scenario.sight_m);
+  }
+
+  draw(pen: Pen, size: Point, moment: Moment | null, situation: Situation, nowMs: number): void {
+    const [{ camera, fog }, { view, commander }] = [this, situation];
+    const { agents = [], items = [], citizens = [], leader = null } = moment ?? {};
+    const { scenario, seat } = view;
+    const allies = agents.filter(
+      (it) => it.health > 0 && (seat === null || areAllies(scenario, it.seat, seat)),
+    );
+    const own = agents.find((it) => it.seat === seat && !missionOf(scenario));
+    const followed = leader ?? own ?? agents.find(({ id }) => id === this.chosen) ?? allies[0];
+    if (commander && commander.keys.heading() !== null) camera.free = false;
+    camera.update(size, followed?.at, nowMs - this.drawnMs);
+    [this.moment, this.drawnMs] = [moment, nowMs];
+    const isFoggy = commander !== null && (missionOf(scenario)?.fog ?? false);
+    if (isFoggy) fog.look(allies);
+
+    const density = pen.canvas.width / size[0];
+    pen.resetTransform();
+    pen.fillStyle = BEYOND;
+    pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+    this.tiles.draw(pen, camera, density);
+    const seen = citizens.filter(({ at }) => camera.shows(at, 20) && (!isFoggy || fog.sees(at)));
+    this.citizens.draw(pen, camera, density, seen);
+    pen.canvas.dataset.citizens = String(seen.length);
+
+    pen.scale(density, density);
+    [pen.lineCap, pen.lineJoin] = ["round", "round"];
+    if (isFoggy) fog.draw(pen, camera);
+    const from = followed?.at ?? camera.centre;
+    for (const mark of landmarks(this.city, view, from)) drawLandmark(pen, camera, mark, from);
+    for (const { id, item, at } of camera.scale > 2.5 ? items : []) {
+      const bob = 1.5 * Math.sin(nowMs / 350 + id);
+      if (camera.shows(at, 20))
+        drawItem(pen, item, moved(camera.toScreen(at), [0, bob]), Math.max(0.95 * camera.scale, 6));
+    }
+    if (leader && commander) {
+      const { task, post } = commander;
+      const goal =
+        typeof task === "object" && "go" in task && apartM(task.go, leader.at) > 1 ? task.go : null;
+      drawRoute(pen, camera, goal ? [leader.at, ...leader.route] : [], goal, leader.colour);
+      drawRoute(pen, camera, [], post, "#ffd21f");
+    }
+    this.agents.draw(pen, camera, agents, leader?.id, nowMs);
+    this.speech(
+      pen,
+      agents.filter(({ at }) => camera.shows(at, 0)),
+      situation,
+      nowMs,
+    );
+  }
+
+  /** The names of wanderers, and what anyone has just said. */
+  private speech(pen: Pen, agents: Agent[], { info, view, chat }: Situation, nowMs: number): void {
+    const before = this.lines;
+    this.lines = new Map(
+      chat.map(({ id }) => [id, before ? (before.get(id) ?? nowMs) : -Infinity]),
+    );
+    const fresh = chat.filter(({ id }) => nowMs - (this.lines?.get(id) ?? 0) < BUBBLE_MS);
+    if (this.camera.scale < NAMES_SCALE || missionOf(view.scenario)) return;
+    const radius = agentRadiusPx(this.camera);
+    for (const { seat, at, colour } of agents.slice(0, NAMES)) {
+      const [player, place] = [
+        info.seats.find((it) => it.seat === seat)?.player,
+        this.camera.toScreen(at),
+      ];
+      if (player && seat !== view.seat)
+        caption(pen, player.name, moved(place, [0, radius + 14]), "600 11px", colour);
+      const line = fresh.findLast(({ from }) => from.id === player?.id);
+      if (line) drawBubble(pen, line.text, moved(place, [0, -radius - 9]));
+    }
+  }
+}

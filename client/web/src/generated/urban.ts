@@ -1,0 +1,389 @@
+// Generated from the Rust types by tests/web_types.rs. Do not edit.
+
+/**
+ * What a seat answers when the match waits for it.
+ */
+export type Command = "ready" | "wait";
+
+/**
+ * A map's name, and the places on it. Points are metres east and north of its south-west corner.
+ */
+export type Details = {
+/**
+ * What players see it called.
+ */
+name: string,
+/**
+ * Whom it must be credited to, wherever it is shown.
+ */
+credit: string | null,
+/**
+ * How many buildings it was made of.
+ */
+buildings: number,
+/**
+ * How many courtyards those have.
+ */
+courtyards: number,
+/**
+ * Where citizens go.
+ */
+services: Array<Service>,
+/**
+ * The doors of the buildings that can be entered.
+ */
+doors: Array<Door>,
+/**
+ * The windows of those buildings.
+ */
+windows: [number, number][],
+/**
+ * What there is to discover.
+ */
+districts: Array<District>, };
+
+/**
+ * A part of the city.
+ */
+export type District = {
+/**
+ * Its name.
+ */
+name: string,
+/**
+ * The landmark at which it is discovered.
+ */
+at: [number, number], };
+
+/**
+ * A way into a building.
+ */
+export type Door = {
+/**
+ * A step in front of it.
+ */
+outside: [number, number],
+/**
+ * A step behind it.
+ */
+inside: [number, number],
+/**
+ * Whether it takes a key. The room behind such a door has no other way in.
+ */
+locked: boolean, };
+
+/**
+ * Something that must not be lost.
+ */
+export type Event = { "ready": { seat: Seat, } } | { "waited": { seat: Seat, } } | { "began": { starts: Tick, } } | { "came": { seat: Seat, } } | { "missed": { seat: Seat, } } | { "left": { seat: Seat, score: number, } } | { "arrived": { seat: Seat, member: number, time_s: number, } } | { "downed": { seat: Seat, member: number, by: Seat, } } | { "beaten": { seat: Seat, by: Seat, } } | { "found": { seat: Seat, item: Item, } } | { "drank": { seat: Seat, } } | { "unlocked": { seat: Seat, door: number, } } | { "discovered": { seat: Seat, district: number, } } | { "greeted": { seat: Seat, waved: boolean, heard_by: Array<Seat>, scores: boolean, } } | { "ranked": { leaders: Array<[Seat, number]>, } } | "over";
+
+/**
+ * What a cell is made of. A map file holds these by their numbers, so new ones go at the end.
+ */
+export type Ground = "paving" | "road" | "path" | "square" | "grass" | "wood" | "sand" | "rail" | "bridge" | "passage" | "floor" | "door" | "water" | "fence" | "window" | "wall" | "building" | "locked_door";
+
+/**
+ * What an agent picks up by walking over it. An item's first look is its number here, from 1.
+ */
+export type Item = "food" | "potion" | "key" | "coin" | "treasure";
+
+export type Items = { food: number, potions: number, keys: number, coins: number, food_health: number, potion_health: number, return_s: number, };
+
+/**
+ * Where a mission goes, which both sides know.
+ */
+export type Layout = {
+/**
+ * Where the travellers and their guards set out.
+ */
+start: [number, number],
+/**
+ * Any of these is home.
+ */
+havens: [number, number][], };
+
+/**
+ * The JSON in a map's file.
+ */
+export type MapFile = { details: Details,
+/**
+ * The side of a cell.
+ */
+cell_m: number,
+/**
+ * The columns and the rows.
+ */
+size: [number, number],
+/**
+ * The cells in rows from the south. Each run is 32 times its length, plus its ground's number.
+ */
+runs: Array<number>, shapes: Array<Shape>,
+/**
+ * Where trees are drawn, as one line of a shape. They are in nobody's way.
+ */
+trees: Array<number>, };
+
+export type Mission = { fog: boolean, spectator_delay_s: number, distance_m: number, havens: number, haven_m: number, points: MissionPoints, };
+
+export type MissionPoints = { arrival: number, haste: number, interception: number, survivor: number, };
+
+export type Mode = { "mission": Mission } | { "open": Open };
+
+export type Open = { seats: number, chat_m: number, discovery_m: number, respawn_s: number, absent_s: number, empty_s: number, points: OpenPoints, };
+
+export type OpenPoints = { coin: number, treasure: number, district: number, down: number, greeting: number, };
+
+/**
+ * The options of a match. Any that are left out take their defaults.
+ */
+export type Options = {
+/**
+ * `escort`, `roam`, or the label of one's own `rules`.
+ */
+scenario: string,
+/**
+ * A built-in town, a whole number to grow one from, or the label of an uploaded map.
+ */
+map: string,
+/**
+ * In place of the scenario's.
+ */
+citizens: number | null,
+/**
+ * In place of the scenario's. In an open city 0 means none.
+ */
+time_limit_s: number | null,
+/**
+ * A scenario of one's own.
+ */
+rules: Scenario | null, };
+
+/**
+ * What one agent is to do.
+ */
+export type Order = {
+/**
+ * What.
+ */
+task: Task,
+/**
+ * Whether it runs, for as long as its stamina lasts.
+ */
+run: boolean, };
+
+/**
+ * What a role is there for.
+ */
+export type Part = "traveller" | "guard" | "interceptor" | "wanderer";
+
+/**
+ * What everyone knows of a match.
+ */
+export type Progress = {
+/**
+ * The tick after which agents may move, once that is settled.
+ */
+starts: Tick | null,
+/**
+ * Whether it has ended.
+ */
+over: boolean,
+/**
+ * In a mission, where it goes.
+ */
+layout: Layout | null,
+/**
+ * In a mission, the squads by seat.
+ */
+squads: Array<Squad>,
+/**
+ * In an open city, the ten best scores, a few seconds ago.
+ */
+leaders: Array<[Seat, number]>, };
+
+/**
+ * What a seat's agents are like.
+ */
+export type Role = { name: string, part: Part, squad: number, walk_mps: number, run_mps: number, stamina_s: number, weapon: Weapon, };
+
+/**
+ * What a match is about, and all its tuning.
+ */
+export type Scenario = { version: number, citizens: number, time_limit_s: number, sight_m: number, view_m: number, mode: Mode, roles: Array<Role>, items: Items, };
+
+/**
+ * A place in a match, counted from 0. Once a match runs, a number is never given out again.
+ */
+export type Seat = number;
+
+/**
+ * A place that citizens visit.
+ */
+export type Service = {
+/**
+ * What it offers.
+ */
+trade: Trade,
+/**
+ * Its name, if it has one.
+ */
+name: string | null,
+/**
+ * Where its visitors stand.
+ */
+at: [number, number], };
+
+/**
+ * Something to draw. Each is painted over those before it.
+ */
+export type Shape = {
+/**
+ * What it is made of.
+ */
+ground: Ground,
+/**
+ * The width of its lines in decimetres, or 0 if they are rings to fill by the even-odd rule.
+ */
+width_dm: number,
+/**
+ * Each holds x and y by turns, in decimetres from the point before.
+ */
+lines: Array<Array<number>>, };
+
+/**
+ * What one seat of an open city has, and has done.
+ */
+export type Sheet = {
+/**
+ * Its score.
+ */
+score: number,
+/**
+ * The potions that it carries.
+ */
+potions: number,
+/**
+ * The keys that it carries.
+ */
+keys: number,
+/**
+ * The coins that it has found.
+ */
+coins: number,
+/**
+ * The treasures that it has found.
+ */
+treasures: number,
+/**
+ * The districts that it has discovered, by their indices on the map.
+ */
+districts: Array<number>,
+/**
+ * How many others it has downed.
+ */
+downs: number,
+/**
+ * The greetings that it has scored for.
+ */
+greetings: number,
+/**
+ * Whether it has fallen silent, and must say that it is ready to come back.
+ */
+away: boolean, };
+
+/**
+ * How one seat's squad has fared in a mission.
+ */
+export type Squad = {
+/**
+ * Whether its seat has said that it is ready.
+ */
+ready: boolean,
+/**
+ * The members that are home, each with its time.
+ */
+home: Array<[number, number]>,
+/**
+ * The members that are downed, or were withdrawn.
+ */
+lost: Array<number>,
+/**
+ * Its side's score, if the mission ended now.
+ */
+score: number, };
+
+/**
+ * What an [`Order`] says.
+ */
+export type Task = "hold" | { "go": [number, number] } | { "head": number } | { "follow": number } | { "attack": number };
+
+/**
+ * A step of a ticking game, counted from 1.
+ */
+export type Tick = number;
+
+/**
+ * What a [`Service`] offers.
+ */
+export type Trade = "food" | "commerce" | "health" | "culture" | "transport" | "street";
+
+/**
+ * What a seat or a spectator knows, apart from the movement.
+ */
+export type View = {
+/**
+ * The rules.
+ */
+scenario: Scenario,
+/**
+ * Whose view it is.
+ */
+seat: Seat | null,
+/**
+ * What everyone knows.
+ */
+progress: Progress,
+/**
+ * In an open city, the seat's own.
+ */
+sheet: Sheet | null, };
+
+export type Weapon = { reach_m: number,
+/**
+ * Of the 100 that an agent has.
+ */
+damage: number, every_s: number,
+/**
+ * The odds of a hit at no distance. They halve towards the end of its reach.
+ */
+accuracy: number,
+/**
+ * Whether an agent that is not running strikes the nearest opponent unbidden.
+ */
+at_will: boolean, };
+
+export const GROUNDS = [
+  { name: "paving", colour: "#e2dbcc", solid: false, opaque: false },
+  { name: "road", colour: "#bab6b0", solid: false, opaque: false },
+  { name: "path", colour: "#f0e9d9", solid: false, opaque: false },
+  { name: "square", colour: "#eadaba", solid: false, opaque: false },
+  { name: "grass", colour: "#aec98d", solid: false, opaque: false },
+  { name: "wood", colour: "#89af76", solid: false, opaque: false },
+  { name: "sand", colour: "#e4d0a0", solid: false, opaque: false },
+  { name: "rail", colour: "#968e86", solid: false, opaque: false },
+  { name: "bridge", colour: "#cdb48e", solid: false, opaque: false },
+  { name: "passage", colour: "#c8b29c", solid: false, opaque: false },
+  { name: "floor", colour: "#dec49c", solid: false, opaque: false },
+  { name: "door", colour: "#b08454", solid: false, opaque: false },
+  { name: "water", colour: "#7eb2cc", solid: true, opaque: false },
+  { name: "fence", colour: "#808468", solid: true, opaque: false },
+  { name: "window", colour: "#a8daee", solid: true, opaque: false },
+  { name: "wall", colour: "#605046", solid: true, opaque: true },
+  { name: "building", colour: "#c47c5c", solid: true, opaque: true },
+  { name: "locked_door", colour: "#ecb228", solid: true, opaque: true },
+] as const;
+export const TOWNS = ["millbrook", "ashford", "castlemere"];
+export const TICK_MS = 50;
+export const FIRST_ITEM = 50000;
+export const FIRST_AGENT = 60000;
+export const SQUAD = 8;

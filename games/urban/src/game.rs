@@ -1,0 +1,400 @@
+//! The city as the command post hosts it.
+
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
+
+use bastide_protocol::{
+    Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
+    motion::{
+        EntityId, Orders, Pose, RealTime,
+        reckoning::{
+            Policy,
+            crowd::{Figure, Herald, Scene},
+        },
+    },
+};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{
+    Event, Input, Map, Observation, Options, Progress, Senses, Sheet, Squad, TICK, Task, View, ids,
+    narration,
+    scenario::Open,
+    world::{self, Setting, State, World, steps},
+};
+
+const COUNTDOWN_S: f32 = 3.0;
+/// An open city's events are logged together once in so many ticks, for each commit saves it whole.
+const GATHERED: u64 = 5;
+const RANKED_EVERY_S: f32 = 3.0;
+const LEADERS: usize = 10;
+
+/// What a seat answers when the match waits for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Command {
+    /// It is ready for its mission, or back in an open city.
+    Ready,
+    /// It stays away from an open city.
+    Wait,
+}
+
+/// Where an agent on its feet truly is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Whereabouts {
+    /// Its id.
+    pub id: u32,
+    /// Whose it is.
+    pub seat: Seat,
+    /// Where it is.
+    pub at: Vec2,
+    /// Where it is making for, if anywhere.
+    pub goal: Option<Vec2>,
+}
+
+/// A seat of an open city.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Visitor {
+    sheet: Sheet,
+    /// The beats since anything was heard from it.
+    silent: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Saved {
+    world: World,
+    progress: Progress,
+    visitors: BTreeMap<Seat, Visitor>,
+    /// Events that are not logged yet.
+    gathered: Vec<Event>,
+    /// The last step at which an open city had anyone in it.
+    visited: u64,
+}
+
+/// One match of urban agents.
+#[derive(Clone)]
+pub struct Urban {
+    setting: Arc<Setting>,
+    state: Saved,
+}
+
+impl Urban {
+    fn setting(options: &Options, seed: &Seed) -> Result<Setting, RuleError> {
+        let (map, scenario) = (options.furnished()?.clone(), options.resolved()?);
+        Ok(Setting { centre: world::centre(&map), map, scenario, seed: seed.clone(), layout: None })
+    }
+
+    /// The reckoning that the city is meant for: to half a metre.
+    pub fn policy() -> Policy {
+        Policy::default().with_distance_m(0.5)
+    }
+
+    /// The agents that are on their feet.
+    pub fn agents(&self) -> impl Iterator<Item = Whereabouts> {
+        self.state.world.agents.iter().filter(|it| it.state == State::Active).map(|agent| {
+            Whereabouts { id: agent.id, seat: agent.seat(), at: agent.at, goal: agent.legs.goal }
+        })
+    }
+
+    /// The citizens.
+    pub fn citizens(&self) -> impl Iterator<Item = Figure<'_>> {
+        (0..).zip(&self.state.world.citizens).map(|(id, citizen)| citizen.figure(id))
+    }
+
+    /// Finds neighbours by comparing every pair from now on, as a benchmark's baseline.
+    #[doc(hidden)]
+    pub fn compare_all_pairs(&mut self) {
+        self.state.world.all_pairs = true;
+    }
+
+    fn seats(&self) -> Vec<Seat> {
+        let Saved { progress, visitors, .. } = &self.state;
+        (0..progress.squads.len() as u32).map(Seat).chain(visitors.keys().copied()).collect()
+    }
+
+    /// Notes who is away and who leads, and says whether the city has been empty for too long.
+    fn keep_open(&mut self, open: &Open, is_ending: bool) -> bool {
+        let Saved { world, progress, visitors, gathered, visited } = &mut self.state;
+        for (&seat, visitor) in visitors.iter_mut().filter(|(_, it)| !it.sheet.away) {
+            if visitor.silent >= steps(open.absent_s) {
+                visitor.silent = 0;
+                gathered.push(Event::Missed { seat });
+            }
+        }
+        if is_ending || world.step.is_multiple_of(steps(RANKED_EVERY_S)) {
+            let mut leaders: Vec<_> =
+                visitors.iter().map(|(seat, it)| (*seat, it.sheet.score)).collect();
+            leaders.sort_by_key(|&(_, score)| Reverse(score));
+            leaders.truncate(LEADERS);
+            gathered.extend((leaders != progress.leaders).then_some(Event::Ranked { leaders }));
+        }
+        if !visitors.is_empty() {
+            *visited = world.step;
+        }
+        world.step - *visited >= steps(open.empty_s)
+    }
+}
+
+impl Game for Urban {
+    const NAME: &'static str = "urban";
+    const VERSION: u32 = 1;
+    const HAS_SCENERY: bool = true;
+
+    type Options = Options;
+    type Command = Command;
+    type Event = Event;
+    type View = View;
+
+    fn seating(options: &Options) -> Result<Seating, RuleError> {
+        Ok(options.resolved()?.seating())
+    }
+
+    fn new(options: &Options, seats: u32, seed: &Seed) -> Result<Self, RuleError> {
+        let mut setting = Self::setting(options, seed)?;
+        let (seats, mut progress) = ((0..seats).map(Seat), Progress::default());
+        let mut visitors = BTreeMap::new();
+        if let Some(mission) = setting.scenario.mission() {
+            progress.layout = Some(world::layout(&setting.map, mission, seed));
+            progress.squads = seats.clone().map(|_| Squad::default()).collect();
+            progress.rescore(&setting.scenario);
+        } else {
+            visitors.extend(seats.clone().map(|seat| (seat, Visitor::default())));
+        }
+        setting.layout = progress.layout.clone();
+        let mut world = World::new(&setting);
+        seats.for_each(|seat| world.admit(&setting, seat));
+        let state = Saved { world, progress, visitors, gathered: Vec::new(), visited: 0 };
+        Ok(Self { setting: Arc::new(setting), state })
+    }
+
+    fn due(&self) -> Vec<Seat> {
+        let Saved { progress, visitors, .. } = &self.state;
+        let unready = (0..).map(Seat).zip(&progress.squads).filter(|(_, squad)| !squad.ready);
+        let away = visitors.iter().filter(|(_, visitor)| visitor.sheet.away);
+        unready.map(|(seat, _)| seat).chain(away.map(|(seat, _)| *seat)).collect()
+    }
+
+    fn decide(&self, seat: Seat, command: &Command) -> Result<Event, RuleError> {
+        match command {
+            _ if !self.due().contains(&seat) => Err(RuleError::new("nothing is asked of you")),
+            Command::Wait if self.setting.layout.is_none() => Ok(Event::Waited { seat }),
+            Command::Wait => Err(RuleError::new("a mission does not wait")),
+            Command::Ready => Ok(Event::Ready { seat }),
+        }
+    }
+
+    fn fallback(&self, _seat: Seat) -> Option<Command> {
+        Some(if self.setting.layout.is_some() { Command::Ready } else { Command::Wait })
+    }
+
+    fn chance(&self) -> Option<Event> {
+        None
+    }
+
+    fn apply(&mut self, event: &Event) -> Result<(), RuleError> {
+        let (setting, Saved { world, progress, visitors, .. }) = (&*self.setting, &mut self.state);
+        let step = world.step;
+        match *event {
+            Event::Came { seat } => {
+                visitors.insert(seat, Visitor::default());
+                world.admit(setting, seat);
+            }
+            Event::Left { seat, .. } => {
+                visitors.remove(&seat);
+                world.dismiss(seat);
+            }
+            Event::Missed { seat } => world.squad_mut(seat).iter_mut().for_each(|it| it.suspend()),
+            Event::Ready { seat } if setting.layout.is_none() => {
+                visitors.entry(seat).and_modify(|visitor| visitor.silent = 0);
+                world.squad_mut(seat).iter_mut().for_each(|agent| agent.resume(step));
+            }
+            Event::Greeted { seat, scores: true, .. } => {
+                world.squad_mut(seat).iter_mut().for_each(|agent| agent.pockets.scored(step));
+            }
+            _ => {}
+        }
+        progress.absorb(event, &setting.scenario);
+        for seat in event.concerns() {
+            if let Some((visitor, open)) = visitors.get_mut(&seat).zip(setting.scenario.open()) {
+                visitor.sheet.absorb(seat, event, &open.points);
+            }
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.state.progress.over
+    }
+
+    fn score(&self, seat: Seat) -> i64 {
+        let squad = self.state.progress.squads.get(seat.index()).map(|squad| squad.score);
+        squad.or(self.state.visitors.get(&seat).map(|visitor| visitor.sheet.score)).unwrap_or(0)
+    }
+
+    fn view(&self, seat: Option<Seat>) -> View {
+        let sheet = seat.and_then(|seat| Some(self.state.visitors.get(&seat)?.sheet.clone()));
+        View {
+            scenario: self.setting.scenario.clone(),
+            seat,
+            progress: self.state.progress.clone(),
+            sheet,
+        }
+    }
+
+    fn observe(view: &mut View, event: &Event) -> Result<(), RuleError> {
+        view.absorb(event);
+        Ok(())
+    }
+
+    fn legal(view: &View, seat: Seat) -> Vec<Command> {
+        let is_unready = view.progress.squads.get(seat.index()).is_some_and(|squad| !squad.ready);
+        match view.sheet.as_ref().is_some_and(|sheet| sheet.away) {
+            true => vec![Command::Ready, Command::Wait],
+            false => is_unready.then_some(Command::Ready).into_iter().collect(),
+        }
+    }
+
+    fn kind(event: &Event) -> &'static str {
+        event.kind()
+    }
+
+    fn audience(event: &Event) -> Audience {
+        event.audience()
+    }
+
+    fn admit(&self, seat: Seat) -> Option<Event> {
+        Some(Event::Came { seat })
+    }
+
+    fn retire(&self, seat: Seat) -> Option<Event> {
+        Some(Event::Left { seat, score: self.score(seat) })
+    }
+
+    fn speak(&self, seat: Seat) -> Option<Event> {
+        let (world, open) = (&self.state.world, self.setting.scenario.open()?);
+        Some(world.squad(seat).first()?.greeting(false, open, &world.presences(), world.step))
+    }
+
+    fn tick_period(_options: &Options) -> Option<Duration> {
+        Some(TICK)
+    }
+
+    fn tick(&mut self, tick: Tick) -> Vec<Event> {
+        let (setting, progress) = (self.setting.clone(), &self.state.progress);
+        let Some(time_s) = progress.time_s(tick) else {
+            let starts =
+                Tick(tick.0 + setting.scenario.mission().map_or(0, |_| steps(COUNTDOWN_S)));
+            return self.due().is_empty().then_some(Event::Began { starts }).into_iter().collect();
+        };
+        let limit_s = setting.scenario.time_limit_s;
+        let mut is_ending = (limit_s > 0 && time_s >= limit_s as f32)
+            || (setting.layout.is_some() && progress.travelling(&setting.scenario) == 0);
+        if !is_ending {
+            let events = self.state.world.advance(&setting, (time_s > 0.0).then_some(time_s));
+            self.state.gathered.extend(events);
+        }
+        if let Some(open) = setting.scenario.open() {
+            is_ending |= self.keep_open(open, is_ending);
+            if !is_ending && !self.state.world.step.is_multiple_of(GATHERED) {
+                return Vec::new();
+            }
+        }
+        self.state.gathered.drain(..).chain(is_ending.then_some(Event::Over)).collect()
+    }
+
+    fn scenery(options: &Options) -> Result<Option<Vec<u8>>, RuleError> {
+        Ok(Some(Map::named(&options.map).map_err(RuleError::new)?.to_bytes()))
+    }
+
+    fn furnish(options: &mut Options, scenery: &[u8]) -> Result<(), RuleError> {
+        options.furnished = Some(Map::from_bytes(scenery).map_err(RuleError::new)?);
+        Ok(())
+    }
+
+    fn save(&self) -> Option<Vec<u8>> {
+        Encoding::Binary.encode(&self.state).ok()
+    }
+
+    fn restore(options: &Options, seed: &Seed, _: u32, saved: &[u8]) -> Result<Self, RuleError> {
+        let state: Saved = Encoding::Binary.decode(saved).map_err(RuleError::new)?;
+        let layout = state.progress.layout.clone();
+        Ok(Self { setting: Arc::new(Setting { layout, ..Self::setting(options, seed)? }), state })
+    }
+}
+
+impl RealTime for Urban {
+    const TICKS_PER_BEAT: u32 = 1;
+
+    type Input = Input;
+    type Controls = Orders;
+    type Narrator = Herald;
+    type Observation = Observation;
+    type Predictor = Senses;
+
+    fn controls(input: &Input) -> Orders {
+        input.write()
+    }
+
+    fn input(orders: Orders) -> Input {
+        Input::read(&orders)
+    }
+
+    fn speech(input: &Input) -> Option<&str> {
+        input.say.as_deref()
+    }
+
+    fn narrator(options: &Options, policy: Policy) -> Result<Herald, RuleError> {
+        Ok(narration::herald(options.furnished()?, &options.resolved()?, policy))
+    }
+
+    fn scene(options: &Options) -> Result<Scene, RuleError> {
+        Ok(Scene::new(options.furnished()?.grid().clone(), TICK))
+    }
+
+    fn entity(_options: &Options, seat: Seat) -> EntityId {
+        EntityId(ids::agent(seat, 0))
+    }
+
+    fn steer(&mut self, seat: Seat, orders: Orders) {
+        if let Some(visitor) = self.state.visitors.get_mut(&seat) {
+            visitor.silent = if orders.0.is_empty() { visitor.silent + 1 } else { 0 };
+        }
+        let input = Input::read(&orders);
+        for (index, agent) in self.state.world.squad_mut(seat).iter_mut().enumerate() {
+            let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
+            agent.order = input.orders.get(index).copied().or(last).unwrap_or_default();
+            (agent.pockets.drinks, agent.pockets.waves) = (input.drink, input.wave);
+        }
+    }
+
+    fn narrate(&self, tick: Tick, herald: &mut Herald) {
+        narration::narrate(&self.state.world, &self.setting, &self.seats(), tick, herald);
+    }
+
+    fn correction(&self, _seat: Seat) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
+
+    fn predictor(_options: &Options, seat: Seat) -> Result<Senses, RuleError> {
+        Ok(Senses { seat, tick: Tick(0) })
+    }
+
+    fn correct(senses: &mut Senses, tick: Tick, _bytes: &[u8]) -> Result<(), RuleError> {
+        senses.tick = tick;
+        Ok(())
+    }
+
+    fn predict(senses: &mut Senses, _orders: Orders) {
+        senses.tick.0 += 1;
+    }
+
+    fn pose(_senses: &Senses) -> Option<Pose> {
+        None
+    }
+
+    fn sense(senses: &Senses, view: &View, poses: &[(EntityId, Pose)]) -> Observation {
+        senses.observe(view, poses)
+    }
+}

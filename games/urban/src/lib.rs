@@ -1,0 +1,45 @@
+//! Urban agents: players and bots in a city full of citizens. A [`Scenario`] makes it a mission
+//! under fog or an open city, and a [`Map`] is grown from a seed or imported.
+//!
+//! ```
+//! use bastide_protocol::{Game, Seat, Seed, Tick, motion::RealTime};
+//! use bastide_urban::{Input, Map, Options, Order, Scenario, Task, Urban};
+//!
+//! let options = Options::on(Map::named("millbrook")?, Scenario::named("roam")?);
+//! let mut city = Urban::new(&options, 1, &Seed::from_number(1))?;
+//! let start = city.agents().next().unwrap().at;
+//!
+//! let goal = options.furnished()?.details().districts[0].at;
+//! let input = Input::of([Order::new(Task::Go(goal))]);
+//! for tick in 1..=200 {
+//!     city.steer(Seat(0), Urban::controls(&input));
+//!     for event in city.tick(Tick(tick)) {
+//!         city.apply(&event)?;
+//!     }
+//! }
+//! assert!(city.agents().next().unwrap().at.distance(start) > 10.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod game;
+mod ids;
+mod input;
+pub mod map;
+mod narration;
+mod options;
+pub mod route;
+pub mod scenario;
+mod senses;
+mod view;
+mod world;
+
+pub use game::{Command, Urban, Whereabouts};
+pub use glam::Vec2;
+pub use ids::{FIRST_AGENT, FIRST_ITEM, SQUAD};
+pub use input::{Input, Order, Task};
+pub use map::Map;
+pub use options::Options;
+pub use scenario::Scenario;
+pub use senses::{Find, Observation, Senses, Sighting};
+pub use view::{Event, Layout, Progress, Sheet, Squad, View};
+pub use world::{Item, TICK};

@@ -1,0 +1,121 @@
+//! City maps: made from a seed, imported, stored and drawn.
+
+mod details;
+mod file;
+mod grid;
+mod ground;
+mod halls;
+mod moving_ai;
+mod osm;
+mod paint;
+mod picture;
+mod plan;
+mod town;
+
+use std::{fmt, sync::Arc};
+
+pub use details::{Details, District, Door, Service, Shape, Trade};
+pub use file::MapFile;
+pub use grid::Grid;
+pub use ground::Ground;
+pub use moving_ai::{Problem, problems};
+pub use osm::Bounds;
+
+use crate::route::Network;
+
+/// The most cells in a map.
+const CELLS: i64 = 26_000_000;
+/// The most cells along one side.
+const SIDE_CELLS: i32 = 8000;
+
+/// Why a map cannot be made or read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct MapError(String);
+
+impl MapError {
+    pub(crate) fn new(why: impl fmt::Display) -> Self {
+        Self(why.to_string())
+    }
+}
+
+/// A city. It never changes, and a clone shares it.
+#[derive(Clone)]
+pub struct Map(Arc<Parts>);
+
+struct Parts {
+    details: Details,
+    grid: Arc<Grid>,
+    network: Network,
+    shapes: Vec<Shape>,
+    /// As one line of a [`Shape`].
+    trees: Vec<i32>,
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Map({:?})", self.0.details.name)
+    }
+}
+
+impl Map {
+    /// The names of the built-in towns.
+    pub const NAMES: [&str; 3] = ["millbrook", "ashford", "castlemere"];
+
+    /// The built-in town of this name, or the town that grows from this whole number.
+    pub fn named(name: &str) -> Result<Self, MapError> {
+        let built_in = Self::NAMES.iter().position(|it| it.eq_ignore_ascii_case(name));
+        let seed =
+            built_in.map(|index| index as u64 + 1).or(name.parse().ok()).ok_or_else(|| {
+                let names = Self::NAMES.join(", ");
+                MapError(format!(
+                    "there is no town {name:.48?}; there are {names}, and any whole number"
+                ))
+            })?;
+        let title = match built_in.map(|index| Self::NAMES[index].split_at(1)) {
+            Some((first, rest)) => first.to_uppercase() + rest,
+            None => format!("Town {seed}"),
+        };
+        town::plan(seed, title).build()
+    }
+
+    /// Reads a file of any kind: one of [`to_bytes`](Self::to_bytes), an OpenStreetMap extract (PBF,
+    /// XML or gzipped XML), or a Moving AI grid. The last two are given `name`, and an extract is
+    /// cut to `bounds`.
+    pub fn import(bytes: &[u8], name: &str, bounds: Option<Bounds>) -> Result<Self, MapError> {
+        let is_own = bytes.starts_with(file::MAGIC.as_bytes());
+        if !is_own && !moving_ai::is_grid(bytes) {
+            return osm::plan(bytes, name, bounds)?.build();
+        }
+        if bounds.is_some() {
+            return Err(MapError::new("only an OpenStreetMap extract can be cut to a box"));
+        }
+        if is_own { Self::from_bytes(bytes) } else { moving_ai::plan(bytes, name)?.build() }
+    }
+
+    /// Its name and its places.
+    pub fn details(&self) -> &Details {
+        &self.0.details
+    }
+
+    /// Its cells.
+    pub fn grid(&self) -> &Arc<Grid> {
+        &self.0.grid
+    }
+
+    /// Its waypoints.
+    pub fn network(&self) -> &Network {
+        &self.0.network
+    }
+}
+
+fn check_size(size: glam::IVec2) -> Result<(), MapError> {
+    let cells = i64::from(size.x) * i64::from(size.y);
+    if size.min_element() < 1 || size.max_element() > SIDE_CELLS || cells > CELLS {
+        return Err(MapError(format!(
+            "it is {} by {} cells; a map has 1 to {SIDE_CELLS} a side, and {CELLS} at most",
+            size.x, size.y
+        )));
+    }
+    Ok(())
+}

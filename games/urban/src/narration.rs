@@ -1,0 +1,126 @@
+//! Who is told of whom. Under fog each side has a layer of its own, which is never shown what that
+//! side cannot see, so nothing made from it can give that away.
+
+use bastide_protocol::{
+    Seat, Tick,
+    motion::{
+        Listener, Pose,
+        reckoning::{
+            Policy,
+            crowd::{Figure, Herald, Horizon, Outlook, Pace, Point, Purpose},
+        },
+    },
+};
+
+use crate::{
+    Map, Scenario, TICK, ids,
+    senses::Looks,
+    world::{Agent, Setting, World, steps},
+};
+
+/// Citizens, and items unless there is fog.
+const CROWD: usize = 0;
+/// All agents, and under fog the items. Under fog only the replay is told of it.
+const AGENTS: usize = 1;
+/// Under fog, for spectators.
+const LATE: usize = 2;
+/// Under fog, for the travellers' side and for the interceptors'.
+const SIDES: [usize; 2] = [3, 4];
+
+/// The crowd's news is gathered for so many ticks, since a packet costs as much as three contracts.
+const GATHERED: u64 = 5;
+/// A mission's replay has the citizens this near to an agent. An open city's has none: it may never end.
+const REPLAYED_M: f32 = 50.0;
+
+pub(crate) fn herald(map: &Map, scenario: &Scenario, policy: Policy) -> Herald {
+    let delay = steps(scenario.mission().map_or(0.0, |mission| mission.spectator_delay_s));
+    let paces =
+        [Pace::Every(GATHERED), Pace::Prompt, Pace::Late(delay), Pace::Prompt, Pace::Prompt];
+    Herald::new(policy, map.grid().clone(), TICK, &paces)
+}
+
+/// An opponent, with no more than meets the eye.
+fn veiled(figure: Figure<'_>) -> Figure<'_> {
+    let looks = Looks { winded: false, ..figure.looks.into() };
+    figure.looking(looks.into()).with_purpose(Purpose::Unknown)
+}
+
+fn eyes<'a>(agents: impl IntoIterator<Item = &'a Agent>, step: u64) -> Vec<Point> {
+    agents.into_iter().filter_map(|agent| Some(agent.figure(step)?.position)).collect()
+}
+
+/// A seat's first agent on its feet. Its last three looks are its stamina in percent, its place in
+/// the squad, and nothing.
+fn own_pose(squad: &[Agent], step: u64) -> Option<Pose> {
+    let leader = squad.iter().find(|agent| agent.presence().is_some())?;
+    let mut pose = leader.figure(step)?.pose();
+    let stamina = ((1.0 - leader.legs.spent) * 100.0) as i8;
+    pose.looks[2..].copy_from_slice(&[stamina, ids::member(leader.id).1 as i8, 0]);
+    Some(pose)
+}
+
+pub(crate) fn narrate(
+    world: &World,
+    setting: &Setting,
+    seats: &[Seat],
+    tick: Tick,
+    herald: &mut Herald,
+) {
+    let (scenario, step, has_fog) = (&setting.scenario, world.step, setting.scenario.has_fog());
+    let citizens = || (0..).zip(&world.citizens).map(|(id, citizen)| citizen.figure(id));
+    let items = || (0..).zip(&world.items).filter_map(|(index, item)| item.figure(index));
+    let agents = || world.agents.iter().filter_map(|agent| agent.figure(step));
+    herald.handle_figures(CROWD, tick, citizens().chain(items().take_while(|_| !has_fog)));
+    herald.handle_figures(AGENTS, tick, items().take_while(|_| has_fog).chain(agents()));
+    if has_fog {
+        herald.handle_figures(LATE, tick, items().chain(agents()));
+        let presences = world.presences();
+        for (intercepts, layer) in [false, true].into_iter().zip(SIDES) {
+            let is_own = |seat| scenario.intercepts(seat) == intercepts;
+            let is_seen = |figure: &Figure| {
+                presences
+                    .iter()
+                    .any(|eye| is_own(eye.seat) && setting.sees(eye.at, figure.position.into()))
+            };
+            let agents = agents().filter_map(|figure| match is_own(ids::member(figure.id.0).0) {
+                true => Some(figure),
+                false => is_seen(&figure).then(|| veiled(figure)),
+            });
+            herald.handle_figures(layer, tick, items().filter(is_seen).chain(agents));
+        }
+    } else if let Some(first) = world.agents.first() {
+        herald.set_truth(
+            citizens().filter(|it| first.at.distance(it.position.into()) < scenario.view_m),
+        );
+    }
+
+    let outlook = |front, crowd_m, eyes| {
+        let mut outlook = Outlook::of(front);
+        (outlook.back, outlook.eyes) = (Some(Horizon { layer: CROWD, range_m: crowd_m }), eyes);
+        outlook
+    };
+    let seated = seats.iter().map(|&seat| {
+        let mut seen_from = eyes(world.squad(seat), step);
+        let front = match scenario.mission() {
+            Some(mission) if mission.fog => {
+                Horizon::whole(SIDES[usize::from(scenario.intercepts(seat))])
+            }
+            Some(_) => Horizon::whole(AGENTS),
+            None => Horizon { layer: AGENTS, range_m: scenario.view_m },
+        };
+        if seen_from.is_empty() && scenario.mission().is_some() {
+            seen_from =
+                eyes(world.agents.iter().filter(|it| scenario.are_allies(seat, it.seat())), step);
+        }
+        let mut outlook = outlook(front, scenario.view_m, seen_from);
+        outlook.own = own_pose(world.squad(seat), step);
+        (Listener::Seat(seat), outlook)
+    });
+    let shown = Horizon::whole(if has_fog { LATE } else { AGENTS });
+    let spectator = outlook(shown, f32::INFINITY, vec![setting.centre.into()]);
+    let reel = match scenario.mission() {
+        Some(_) => outlook(Horizon::whole(AGENTS), REPLAYED_M, eyes(&world.agents, step)),
+        None => Outlook::of(Horizon::whole(AGENTS)),
+    };
+    herald.set_outlooks(seated.chain([(Listener::Spectator, spectator), (Listener::Reel, reel)]));
+}

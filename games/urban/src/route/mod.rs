@@ -1,0 +1,11 @@
+//! Finding ways: over a map's cells, and over the far fewer waypoints of its [`Network`].
+
+mod blocks;
+mod cells;
+mod network;
+mod search;
+mod way;
+
+pub use cells::shortest_m;
+pub use network::{Edge, Network};
+pub use search::{Found, search};

@@ -1,0 +1,186 @@
+//! An agent of a seat: its state, and one step of its life.
+
+use bastide_protocol::{
+    Seat,
+    motion::{EntityId, reckoning::crowd::Figure},
+};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Before, Effect, Item, Letter, Outbox, Setting, combat::Arms, legwork::Legs, placing,
+    roaming::Pockets, steps,
+};
+use crate::{Event, Order, ids, scenario::Part, senses::Looks};
+
+pub(crate) const HEALTH: u8 = 100;
+/// How long one that is downed in a mission is seen to lie there.
+const LYING_S: f32 = 6.0;
+/// How long one that has just appeared in an open city can neither be hurt nor strike.
+const SHIELD_S: f32 = 4.0;
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum State {
+    Active,
+    Down {
+        until: u64,
+    },
+    /// Not in the streets: home, lost, or with a seat that is away.
+    Gone,
+}
+
+/// An active agent, as others see it.
+#[derive(Clone, Copy)]
+pub(crate) struct Presence {
+    pub id: u32,
+    pub seat: Seat,
+    pub at: Vec2,
+    pub velocity: Vec2,
+    pub health: u8,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Agent {
+    pub id: u32,
+    pub state: State,
+    pub at: Vec2,
+    pub(super) velocity: Vec2,
+    pub(super) health: u8,
+    pub(super) shielded_until: u64,
+    pub order: Order,
+    pub legs: Legs,
+    pub(super) arms: Arms,
+    pub pockets: Pockets,
+}
+
+impl Before<'_> {
+    pub(super) fn agent(&self, id: u32) -> Option<&Presence> {
+        self.agents
+            .binary_search_by_key(&id, |agent| agent.id)
+            .ok()
+            .map(|index| &self.agents[index])
+    }
+}
+
+impl Agent {
+    pub(super) fn new(setting: &Setting, id: u32, step: u64) -> Self {
+        Self {
+            id,
+            state: State::Active,
+            at: placing::entry(setting, id, step),
+            velocity: Vec2::ZERO,
+            health: HEALTH,
+            shielded_until: setting.scenario.open().map_or(0, |_| step + steps(SHIELD_S)),
+            order: Order::default(),
+            legs: Legs::default(),
+            arms: Arms::default(),
+            pockets: Pockets::default(),
+        }
+    }
+
+    pub fn seat(&self) -> Seat {
+        ids::member(self.id).0
+    }
+
+    pub fn presence(&self) -> Option<Presence> {
+        let &Self { id, at, velocity, health, .. } = self;
+        (self.state == State::Active).then(|| Presence {
+            id,
+            seat: self.seat(),
+            at,
+            velocity,
+            health,
+        })
+    }
+
+    /// What is seen of it at a step, and what it means to do.
+    pub fn figure(&self, step: u64) -> Option<Figure<'_>> {
+        let looks = Looks {
+            health: self.health,
+            running: self.legs.running,
+            winded: self.legs.winded,
+            waving: self.pockets.is_waving(step),
+            shielded: step < self.shielded_until,
+            strike: self.arms.last,
+        };
+        let figure = Figure::new(EntityId(self.id), self.at.into()).moving(self.velocity.into());
+        (self.state != State::Gone)
+            .then(|| figure.looking(looks.into()).with_purpose(self.legs.purpose()))
+    }
+
+    pub(super) fn heal(&mut self, by: u8) {
+        self.health = self.health.saturating_add(by).min(HEALTH);
+    }
+
+    /// Leaves the streets while its seat is away.
+    pub fn suspend(&mut self) {
+        self.halt(State::Gone);
+    }
+
+    pub fn resume(&mut self, step: u64) {
+        self.state = if self.health > 0 { State::Active } else { State::Down { until: step } };
+        self.shielded_until = step + steps(SHIELD_S);
+    }
+
+    fn halt(&mut self, state: State) {
+        (self.state, self.velocity, self.legs) = (state, Vec2::ZERO, Legs::default());
+    }
+
+    fn read(&mut self, letter: &Letter, before: &Before, out: &mut Outbox) {
+        let ((seat, member), scenario) = (ids::member(self.id), &before.setting.scenario);
+        match letter.effect {
+            Effect::Given(item) => {
+                if item == Item::Food && self.state == State::Active {
+                    self.heal(scenario.items.food_health);
+                }
+                self.pockets.take(item);
+                out.events.extend(scenario.open().map(|_| Event::Found { seat, item }));
+            }
+            Effect::Hit { .. }
+                if self.state != State::Active || before.step < self.shielded_until => {}
+            Effect::Hit { damage } => {
+                self.health = self.health.saturating_sub(damage);
+                if self.health == 0 {
+                    let by = ids::member(letter.from).0;
+                    let (lying_s, event) = match scenario.open() {
+                        Some(open) => (open.respawn_s, Event::Beaten { seat, by }),
+                        None => (LYING_S, Event::Downed { seat, member, by }),
+                    };
+                    self.halt(State::Down { until: before.step + steps(lying_s) });
+                    out.events.push(event);
+                }
+            }
+        }
+    }
+
+    fn is_home(&self, setting: &Setting) -> bool {
+        let mission = setting.layout.as_ref().zip(setting.scenario.mission());
+        setting.scenario.role(self.seat()).part == Part::Traveller
+            && mission.is_some_and(|(layout, mission)| {
+                layout.havens.iter().any(|haven| haven.distance(self.at) <= mission.haven_m)
+            })
+    }
+
+    pub(super) fn advance(&mut self, letters: &[Letter], before: &Before, out: &mut Outbox) {
+        let (setting, Some(time_s)) = (before.setting, before.time_s) else { return };
+        letters.iter().for_each(|letter| self.read(letter, before, out));
+        match self.state {
+            State::Down { until } if until <= before.step && setting.layout.is_none() => {
+                let pockets = std::mem::take(&mut self.pockets);
+                *self = Self { pockets, ..Self::new(setting, self.id, before.step) };
+            }
+            State::Down { until } if until <= before.step => self.state = State::Gone,
+            State::Active if self.is_home(setting) => {
+                let (seat, member) = ids::member(self.id);
+                self.halt(State::Gone);
+                out.events.push(Event::Arrived { seat, member, time_s: time_s as u32 });
+            }
+            State::Active => {
+                self.fight(before, out);
+                self.walk(before, out);
+                setting.scenario.open().inspect(|open| self.roam(open, before, out));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Who is near whom, and how walkers make way for each other.
+
+use glam::{IVec2, Vec2};
+
+/// How the crowd behaves.
+struct Manners {
+    /// How far a walker minds others.
+    notice_m: f32,
+    /// Closer than this, two push each other apart.
+    touch_m: f32,
+    /// The speed of that push for each metre of overlap.
+    push_per_s: f32,
+    /// A walker steps aside so as to pass no closer than this.
+    berth_m: f32,
+    /// How far ahead it looks for that.
+    foresight_s: f32,
+    /// It steps aside no faster than this.
+    dodge_mps: f32,
+    /// Weidmann's constants: how quickly speed falls with density, and the density of a jam.
+    weidmann_per_m2: [f32; 2],
+    /// The share of its speed that a walker keeps even in a jam, so that every jam clears.
+    shuffle: f32,
+}
+
+const MANNERS: Manners = Manners {
+    notice_m: 2.0,
+    touch_m: 0.45,
+    push_per_s: 5.0,
+    berth_m: 0.6,
+    foresight_s: 1.5,
+    dodge_mps: 0.9,
+    weidmann_per_m2: [1.913, 5.4],
+    shuffle: 0.12,
+};
+
+/// Below this density Weidmann's curve is within 0.3% of the free speed.
+const SPARSE_PER_M2: f32 = 0.3;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Body {
+    pub id: u32,
+    pub at: Vec2,
+    pub velocity: Vec2,
+    /// The velocity that a walking citizen wants. Nobody else reads it.
+    pub wanted: Option<Vec2>,
+}
+
+/// What the crowd does to one walker.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Jostle {
+    /// Its velocity, once it has made way.
+    pub velocity: Vec2,
+    /// The share of its speed that the density leaves it.
+    pub going: f32,
+}
+
+/// Bodies by the square that they are in. The rows of squares are wound round a table that grows
+/// with the crowd and not with the map, so a body costs the same in any number, and neighbours in
+/// the street are neighbours in memory.
+pub(super) struct Bodies {
+    per_m: f32,
+    /// The slots from one row to the next, and the last slot.
+    stride: u32,
+    last: u32,
+    /// Where each slot's bodies begin.
+    first: Vec<u32>,
+    bodies: Vec<Body>,
+}
+
+impl Bodies {
+    /// `bodies` are in the order of their ids.
+    pub fn new(bodies: &[Body], all_pairs: bool) -> Self {
+        let slots = (3 * bodies.len()).next_power_of_two().max(64);
+        let mut all = Self {
+            per_m: if all_pairs { 0.0 } else { 0.5 / MANNERS.notice_m },
+            stride: slots.isqrt() as u32 | 1,
+            last: slots as u32 - 1,
+            first: vec![0; slots + 2],
+            bodies: vec![Body::default(); bodies.len()],
+        };
+        let slots: Vec<_> = bodies.iter().map(|it| all.slot(it.at * all.per_m + 1.0)).collect();
+        slots.iter().for_each(|&slot| all.first[slot as usize + 2] += 1);
+        all.first.iter_mut().fold(0, |sum, count| {
+            *count += sum;
+            *count
+        });
+        for (&body, slot) in bodies.iter().zip(slots) {
+            let next = &mut all.first[slot as usize + 1];
+            all.bodies[*next as usize] = body;
+            *next += 1;
+        }
+        all
+    }
+
+    fn slot(&self, squares: Vec2) -> u32 {
+        let IVec2 { x, y } = squares.as_ivec2();
+        (y as u32).wrapping_mul(self.stride).wrapping_add(x as u32) & self.last
+    }
+
+    /// Visits the others that `id` would notice from a point, in an order that depends on them
+    /// alone, and not on who else is in the table.
+    pub fn each_near(&self, id: u32, at: Vec2, mut visit: impl FnMut(&Body)) {
+        let corner = self.slot(at * self.per_m + 0.5);
+        let mut run = |from: u32, to: u32| {
+            let bodies =
+                &self.bodies[self.first[from as usize] as usize..self.first[to as usize] as usize];
+            for bodies in bodies.chunks(64) {
+                // Sifted without a branch, for whether one is near cannot be foreseen.
+                let is_near = |it: &Body| {
+                    (it.at.distance_squared(at) < MANNERS.notice_m.powi(2)) & (it.id != id)
+                };
+                let mut near =
+                    bodies.iter().rfold(0, |bits, it| bits << 1 | u64::from(is_near(it)));
+                while near != 0 {
+                    visit(&bodies[near.trailing_zeros() as usize]);
+                    near &= near - 1;
+                }
+            }
+        };
+        for slot in [corner, (corner + self.stride) & self.last] {
+            run(slot, (slot + 2).min(self.last + 1));
+            if slot == self.last {
+                run(0, 1);
+            }
+        }
+    }
+
+    /// The jostle of each of the first `count` bodies that wants a velocity, by id. They mind the
+    /// ids below `minded`. The work is done in the order of the table, which stays in the cache.
+    pub fn jostle_all(&self, count: usize, minded: u32) -> Vec<Jostle> {
+        let mut jostles = vec![Jostle::default(); count];
+        for &Body { id, at, wanted, .. } in &self.bodies {
+            if let Some(wanted) = wanted {
+                jostles[id as usize] = self.jostle(id, at, wanted, |other| other < minded);
+            }
+        }
+        jostles
+    }
+
+    /// What those whom it `minds` do to a walker who wants a velocity.
+    pub fn jostle(&self, id: u32, at: Vec2, wanted: Vec2, minds: impl Fn(u32) -> bool) -> Jostle {
+        let Manners { notice_m, touch_m, push_per_s, berth_m, foresight_s, .. } = MANNERS;
+        let (mut company, mut push, mut dodge) = (0.0, Vec2::ZERO, Vec2::ZERO);
+        self.each_near(id, at, |other| {
+            if !minds(other.id) {
+                return;
+            }
+            let (towards, closing) = (other.at - at, wanted - other.velocity);
+            let apart_m2 = towards.length_squared();
+            company += 1.0 - apart_m2 / notice_m.powi(2);
+            if apart_m2 < touch_m.powi(2) {
+                let away = -towards.normalize_or(if id < other.id { Vec2::X } else { Vec2::NEG_X });
+                push += away * (touch_m - apart_m2.sqrt()) * push_per_s;
+            }
+            let per_mps = closing.length().max(0.1).recip();
+            let (meet_s, right) =
+                (towards.dot(closing) * per_mps * per_mps, -closing.perp() * per_mps);
+            let is_ahead = (meet_s > 0.0) & (meet_s < foresight_s) & (wanted != Vec2::ZERO);
+            let miss_m = -towards.dot(right);
+            let lack_m = (berth_m - miss_m.abs()).max(0.0) * f32::from(is_ahead);
+            // Two who meet head on both keep to their right.
+            dodge += right * (lack_m.copysign(miss_m + 0.02) / meet_s.max(0.35));
+        });
+        let density = company / (std::f32::consts::FRAC_PI_2 * notice_m.powi(2));
+        let [fall, jam] = MANNERS.weidmann_per_m2;
+        let going = match density {
+            ..SPARSE_PER_M2 => 1.0,
+            _ => (1.0 - (-fall * (1.0 / density - 1.0 / jam)).exp()).max(MANNERS.shuffle),
+        };
+        let velocity = wanted + push + dodge.clamp_length_max(MANNERS.dodge_mps) * going;
+        Jostle { velocity, going }
+    }
+}

@@ -1,0 +1,81 @@
+//! Things that lie about. Each gives itself to one agent, so two can never both take it.
+
+use bastide_protocol::motion::{EntityId, reckoning::crowd::Figure};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Before, Effect, Letter, Outbox, agent::HEALTH, steps};
+use crate::{FIRST_AGENT, FIRST_ITEM};
+
+const GRASP_M: f32 = 1.3;
+
+/// What an agent picks up by walking over it. An item's first look is its number here, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Item {
+    /// Heals at once. In a mission only a hurt agent takes it.
+    Food = 1,
+    /// Heals when it is drunk.
+    Potion,
+    /// Opens one locked door.
+    Key,
+    /// Points.
+    Coin,
+    /// Many points, behind a locked door.
+    Treasure,
+}
+
+impl Item {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Food, Self::Potion, Self::Key, Self::Coin, Self::Treasure];
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Lying {
+    item: Item,
+    pub at: Vec2,
+    /// The step at which it is back, if it is taken.
+    returns: Option<u64>,
+}
+
+impl Lying {
+    pub(super) fn new(item: Item, at: Vec2) -> Self {
+        Self { item, at, returns: None }
+    }
+
+    pub fn figure(&self, index: u32) -> Option<Figure<'static>> {
+        let figure = Figure::new(EntityId(FIRST_ITEM + index), self.at.into());
+        self.returns.is_none().then_some(figure.looking([self.item as i8, 0, 0, 0, 0]))
+    }
+
+    pub(super) fn advance(&mut self, index: u32, before: &Before, out: &mut Outbox) {
+        if self.returns.is_some() {
+            self.returns = self.returns.filter(|&step| step > before.step);
+            return;
+        }
+        let (setting, mut taker) = (before.setting, None::<u32>);
+        before.bodies.each_near(FIRST_ITEM + index, self.at, |body| {
+            let wants = || {
+                setting.layout.is_none()
+                    || before.agent(body.id).is_some_and(|it| it.health < HEALTH)
+            };
+            if body.id >= FIRST_AGENT
+                && body.at.distance(self.at) <= GRASP_M
+                && setting.map.grid().reach(body.at, self.at) == self.at
+                && wants()
+            {
+                taker = Some(taker.map_or(body.id, |other| other.min(body.id)));
+            }
+        });
+        if let Some(to) = taker {
+            self.returns = Some(before.step + steps(setting.scenario.items.return_s.max(1.0)));
+            out.letters.push(Letter {
+                to,
+                from: FIRST_ITEM + index,
+                effect: Effect::Given(self.item),
+            });
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Where things start: citizens, items, squads and havens.
+
+use std::f32::consts::TAU;
+
+use bastide_protocol::{Dice, Seed};
+use glam::Vec2;
+
+use super::{Item, Lying, Setting};
+use crate::{
+    FIRST_AGENT, FIRST_ITEM, Layout, Map, ids,
+    map::Trade,
+    scenario::{Mission, Part},
+};
+
+/// The purposes of chance that belong to no entity.
+const LAYOUT: u64 = u64::MAX;
+const AMBUSH: u64 = u64::MAX - 1;
+const TRIES: usize = 400;
+/// How far from a service the city is lively.
+const LIVELY_M: f32 = 90.0;
+/// How far from the heart of an open city its players appear.
+const ENTRY_M: f32 = 45.0;
+
+pub(super) fn between(dice: &mut Dice, [low, high]: [f32; 2]) -> f32 {
+    low + (high - low) * dice.unit() as f32
+}
+
+/// To whole quarter metres, which a contract tells exactly.
+pub(super) fn snapped(point: Vec2) -> Vec2 {
+    (point * 4.0).round() / 4.0
+}
+
+fn in_disc(dice: &mut Dice, radius_m: f32) -> Vec2 {
+    Vec2::from_angle(between(dice, [0.0, TAU])) * radius_m * between(dice, [0.0, 1.0]).sqrt()
+}
+
+/// A free place near a free one, in a straight line from it.
+pub(super) fn beside(map: &Map, at: Vec2, radius_m: f32, dice: &mut Dice) -> Vec2 {
+    let places = std::iter::repeat_with(|| snapped(at + in_disc(dice, radius_m)));
+    places.take(6).find(|&place| map.grid().is_roomy(at, place)).unwrap_or(at)
+}
+
+/// The waypoint of the streets that is nearest to a point.
+fn street_near(map: &Map, point: Vec2) -> Vec2 {
+    let network = map.network();
+    let street = network.streets()[0];
+    network.place(network.nearest(point, network.place(street)).unwrap_or(street))
+}
+
+/// A waypoint in the lively parts of the streets.
+pub(super) fn anywhere(map: &Map, dice: &mut Dice) -> Vec2 {
+    let (network, services) = (map.network(), &map.details().services);
+    let mut place =
+        || match dice.pick(services).filter(|_| dice.below(services.len() as u32 + 8) >= 8) {
+            Some(service) => street_near(map, service.at + in_disc(dice, LIVELY_M)),
+            None => network
+                .place(network.streets()[dice.below(network.streets().len() as u32) as usize]),
+        };
+    let first = place();
+    if map.grid().ground(first).is_street() { first } else { place() }
+}
+
+/// The middle of the services, or of the map.
+pub(crate) fn centre(map: &Map) -> Vec2 {
+    let median = |axis: usize| {
+        let mut all: Vec<_> = map.details().services.iter().map(|it| it.at[axis]).collect();
+        all.sort_by(f32::total_cmp);
+        all.get(all.len() / 2).copied().unwrap_or(map.grid().extent_m()[axis] / 2.0)
+    };
+    street_near(map, Vec2::new(median(0), median(1)))
+}
+
+fn best<T>(mut make: impl FnMut() -> T, flaw: impl Fn(&T) -> f32) -> T {
+    let first = make();
+    (1..TRIES).map(|_| make()).fold(first, |a, b| if flaw(&b) < flaw(&a) { b } else { a })
+}
+
+/// A start, and havens at about the mission's distance from it and half that from each other.
+pub(crate) fn layout(map: &Map, mission: &Mission, seed: &Seed) -> Layout {
+    let dice = &mut seed.dice(LAYOUT);
+    let off = |a: Vec2, b: Vec2, wanted_m: f32| (a.distance(b) - wanted_m).abs();
+    let [start, first] =
+        best(|| [(); 2].map(|()| anywhere(map, dice)), |&[a, b]| off(a, b, mission.distance_m));
+    let (distance_m, mut havens) = (start.distance(first), vec![first]);
+    while havens.len() < mission.havens as usize {
+        let flaw = |&at: &Vec2| {
+            let nearest_m = havens.iter().map(|it| it.distance(at)).fold(f32::MAX, f32::min);
+            2.0 * off(at, start, distance_m) + (nearest_m - distance_m / 2.0).abs()
+        };
+        havens.push(best(|| anywhere(map, dice), flaw));
+    }
+    Layout { start, havens }
+}
+
+/// Where an agent appears. That of the interceptors is their secret.
+pub(super) fn entry(setting: &Setting, id: u32, step: u64) -> Vec2 {
+    let (map, dice) = (&setting.map, &mut setting.dice(id, step));
+    let at = match (&setting.layout, setting.scenario.role(ids::member(id).0).part) {
+        (Some(Layout { start, havens }), Part::Interceptor) => {
+            let way = havens.iter().sum::<Vec2>() / havens.len() as f32 - *start;
+            let astray = in_disc(&mut setting.seed.dice(AMBUSH), 0.15 * way.length());
+            street_near(map, *start + way * 0.65 + astray)
+        }
+        (Some(layout), _) => layout.start,
+        (None, _) => street_near(map, setting.centre + in_disc(dice, ENTRY_M)),
+    };
+    beside(map, at, 4.0, dice)
+}
+
+/// Food lies by eating places and potions by healers, or else anywhere, as the rest do.
+pub(super) fn items(setting: &Setting) -> Vec<Lying> {
+    let (map, counts) = (&setting.map, &setting.scenario.items);
+    let kinds = [
+        (Item::Food, counts.food, Some(Trade::Food)),
+        (Item::Potion, counts.potions, Some(Trade::Health)),
+        (Item::Key, counts.keys, None),
+        (Item::Coin, counts.coins, None),
+    ];
+    let mut items = Vec::new();
+    for (item, count, trade) in kinds {
+        let homes: Vec<_> =
+            map.details().services.iter().filter(|it| Some(it.trade) == trade).collect();
+        for index in 0..count as usize {
+            let dice = &mut setting.dice(FIRST_ITEM + items.len() as u32, 0);
+            let home = dice.pick(&homes).filter(|_| index < homes.len()).map(|service| service.at);
+            let home = home.unwrap_or_else(|| anywhere(map, dice));
+            items.push(Lying::new(item, beside(map, home, 5.0, dice)));
+        }
+    }
+    let vaults = map.details().doors.iter().filter(|it| it.locked && counts.keys > 0);
+    items.extend(vaults.map(|door| {
+        let deep = snapped(door.inside + (door.inside - door.outside));
+        let is_room = map.grid().is_walkable(door.inside, deep);
+        Lying::new(Item::Treasure, if is_room { deep } else { door.inside })
+    }));
+    items.truncate((FIRST_AGENT - FIRST_ITEM) as usize);
+    items
+}

@@ -1,0 +1,70 @@
+//! Blue as `squad` and as `beeline`, in the same seeded missions against the same Red and Green.
+
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use bastide_bots::urban::{Outcome, Style, trial};
+use bastide_protocol::Seed;
+use bastide_urban::{Map, Options, Scenario};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::{Report, rounded};
+use crate::games;
+
+const BLUES: [(&str, Style); 2] = [("beeline", Style::Beeline), ("squad", Style::Squad)];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A town, a seed or a file
+    #[arg(long, default_value = Map::NAMES[0])]
+    map: String,
+    /// How many missions each plays
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(2..=100_000))]
+    missions: u64,
+    /// The seed of the first. The bots were tuned on seeds from 1,000,000
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+}
+
+/// The mean, and half the width of its 95% interval.
+fn estimate(samples: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
+    let count = samples.clone().count() as f64;
+    let mean = samples.clone().sum::<f64>() / count;
+    let variance = samples.map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    [mean, 1.96 * (variance / count).sqrt()].map(|it| (it * 100.0).round() / 100.0)
+}
+
+pub fn run(args: &Args) -> Result<Report> {
+    let options = Options::on(games::map(&args.map, None, None)?, Scenario::named("escort")?);
+    let progress = ProgressBar::new(2 * args.missions);
+    let play = |blue| {
+        let seeds = (0..args.missions).map(|it| Seed::from_number(args.seed.wrapping_add(it)));
+        let outcomes =
+            seeds.map(|seed| trial(&options, &[blue, Style::Squad, Style::Squad], &seed));
+        outcomes.inspect(|_| progress.inc(1)).collect::<Result<Vec<_>, _>>()
+    };
+    let played = thread::scope(|scope| {
+        BLUES.map(|(_, blue)| scope.spawn(move || play(blue))).map(|it| it.join())
+    });
+    progress.finish_and_clear();
+    let [beeline, squad] =
+        played.map(|it| anyhow::Ok(it.map_err(|_| anyhow!("a trial panicked"))??));
+    let (beeline, squad) = (beeline?, squad?);
+    let row = |blue: &str, outcomes: &[Outcome]| {
+        let [home, margin] = estimate(outcomes.iter().map(|it| it.home() as f64));
+        let sum = |count: fn(&Outcome) -> usize| outcomes.iter().map(count).sum::<usize>();
+        json!({
+            "blue": blue, "home": home, "plus_minus": margin,
+            "wins": sum(|it| usize::from(it.scores[0] > it.scores[1])),
+            "mean_time_s": rounded(estimate(outcomes.iter().map(|it| it.time_s.into()))[0]),
+            "agents": sum(|it| it.agents), "stuck": sum(|it| it.stuck),
+        })
+    };
+    let gains =
+        squad.iter().zip(&beeline).map(|(squad, it)| squad.home() as f64 - it.home() as f64);
+    let [headline, margin] = estimate(gains);
+    let gain = json!({"blue": "squad less beeline", "home": headline, "plus_minus": margin});
+    let rows = vec![row(BLUES[0].0, &beeline), row(BLUES[1].0, &squad), gain];
+    Ok(Report { name: "escort", rows, headline, unit: "more agents home in a mission, of 6" })
+}

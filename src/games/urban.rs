@@ -1,0 +1,112 @@
+//! Urban agents on the command line.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use bastide_bots::{
+    Contestant, Exec,
+    urban::{Style, Urbanite},
+};
+use bastide_protocol::{
+    Options, Seat, limits,
+    motion::{RealTime, Reel},
+};
+use bastide_server::Builder;
+use bastide_urban::{Map, Scenario, Urban, View, map::Bounds, scenario::Part};
+use serde_json::{Value, json};
+
+use super::{Offered, is_file};
+use crate::{
+    export::Stored,
+    model::Model,
+    place::{read_bytes, read_text},
+};
+
+const MAP_BYTES: u64 = 1 << 30;
+const SCENARIO_BYTES: u64 = 64 << 10;
+/// How long bots play an open city that has no time limit, unless the user says 0 for none.
+const ROAM_S: u32 = 300;
+
+/// A file's name without its folder and its endings.
+fn label(file: &str) -> String {
+    let stem = Path::new(file).file_prefix().unwrap_or_default().to_string_lossy();
+    stem.chars().take(limits::NAME_CHARS).collect()
+}
+
+/// The map that a user names: a built-in town, a seed, or a file of any kind that can be imported.
+pub fn map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Map> {
+    if !is_file(name, &Map::NAMES) {
+        ensure!(bounds.is_none(), "only an OpenStreetMap extract can be cut to a box");
+        return Ok(Map::named(name)?);
+    }
+    let bytes = read_bytes(Path::new(name), MAP_BYTES)?;
+    Map::import(&bytes, title.unwrap_or(&label(name)), bounds).with_context(|| name.to_string())
+}
+
+impl Offered for Urban {
+    const HOUSE: &[(&str, &str)] =
+        &[("Squad bot", "squad"), ("Town bot", "townsfolk"), ("Beeline bot", "beeline")];
+    const HOUSE_SEATS: usize = 128;
+    const MODELS: &str = "squad, beeline, killer, achiever, explorer, socialiser, townsfolk";
+
+    fn host(builder: Builder) -> Builder {
+        builder.real_time::<Self>(Self::policy())
+    }
+
+    fn exec(program: Exec) -> Contestant<Self> {
+        Contestant::driver(program)
+    }
+
+    fn model(spec: &str) -> Result<Option<Model<Self>>> {
+        Ok(Style::NAMED.iter().find(|(name, _)| *name == spec).map(|&(name, style)| {
+            Model::new(name, move |seed| Ok(Contestant::driver(Urbanite::new(style, seed))))
+        }))
+    }
+
+    fn own_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
+        let Ok(mut typed) = options.read::<bastide_urban::Options>() else { return Ok(None) };
+        if is_file(&typed.scenario, &Scenario::BUILT_IN.map(|(name, _)| name)) {
+            let text = read_text(Path::new(&typed.scenario), SCENARIO_BYTES)?;
+            typed.rules = Some(Scenario::from_toml(&text).context(typed.scenario.clone())?);
+            typed.scenario = label(&typed.scenario);
+        }
+        let own =
+            is_file(&typed.map, &Map::NAMES).then(|| map(&typed.map, None, None)).transpose()?;
+        own.iter().for_each(|map| typed.map.clone_from(&map.details().name));
+        if typed.resolved()?.time_limit_s == 0 && typed.time_limit_s.is_none() {
+            tracing::info!("playing for {ROAM_S} s; --set time_limit_s=0 keeps the city open");
+            typed.time_limit_s = Some(ROAM_S);
+        }
+        *options = Options::of(&typed)?;
+        Ok(own.map(|map| map.to_bytes()))
+    }
+
+    fn outcome(view: &View, seat: Seat, score: i64) -> (String, serde_json::Map<String, Value>) {
+        let Some(squad) = view.progress.squads.get(seat.index()) else {
+            return (score.to_string(), Default::default());
+        };
+        let (role, home, lost) = (view.scenario.role(seat), squad.home.len(), squad.lost.len());
+        let fate = match role.part {
+            Part::Traveller => format!("{home} of {} home", role.squad),
+            _ => format!("{lost} of {} lost", role.squad),
+        };
+        let fields = [("role", json!(role.name)), ("home", json!(home)), ("lost", json!(lost))];
+        let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
+        (format!("{score} ({}, {fate})", crate::output::inert(&role.name)), fields.collect())
+    }
+
+    fn is_secret(options: &bastide_urban::Options) -> bool {
+        options.resolved().is_ok_and(|scenario| scenario.has_fog())
+    }
+
+    fn decisions(
+        _stored: &Stored<Self>,
+        reel: &Reel,
+        seat: Seat,
+        mut line: impl FnMut(String) -> Result<()>,
+    ) -> Result<()> {
+        reel.inputs(seat)?.into_iter().try_for_each(|(tick, orders)| {
+            line(json!({"type": "tick", "tick": tick, "input": Self::input(orders)}).to_string())
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! `bastide map`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use bastide_protocol::{Digest, limits};
+use bastide_urban::{
+    map::{Bounds, problems},
+    route::shortest_m,
+};
+use serde_json::json;
+
+use crate::{
+    games, output,
+    place::{read_text, write_file},
+};
+
+const PROBLEMS_BYTES: u64 = 16 << 20;
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Make a map for `--set map=FILE`
+    Import(Import),
+    /// Print the length of the shortest way for each problem of a Moving AI scenario
+    Route {
+        /// A town, a seed, or any file that `map import` reads or writes
+        map: String,
+        #[arg(long, value_name = "FILE")]
+        scen: PathBuf,
+        /// Print a JSON object for each problem
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw a map from above
+    Draw {
+        /// millbrook, ashford, castlemere, a seed, or any file that `map import` reads or writes
+        map: String,
+        #[arg(short, long, value_name = "PNG")]
+        output: PathBuf,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// An OpenStreetMap extract (.osm.pbf, .osm or .osm.gz), or a Moving AI .map
+    file: String,
+    #[arg(short, long, value_name = "MAP")]
+    output: PathBuf,
+    /// The part of an extract to take, in degrees [default: all]
+    #[arg(long, value_name = "WEST,SOUTH,EAST,NORTH", allow_hyphen_values = true)]
+    bbox: Option<Bounds>,
+    /// What players see it called [default: the file's name]
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    name: Option<String>,
+    /// Describe the map as a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(action: Action) -> Result<()> {
+    match action {
+        Action::Import(args) => import(&args),
+        Action::Draw { map, output } => {
+            write_file(&output, &games::map(&map, None, None)?.picture())
+        }
+        Action::Route { map, scen, json } => {
+            let (map, text) = (games::map(&map, None, None)?, read_text(&scen, PROBLEMS_BYTES)?);
+            for problem in
+                problems(&text, map.grid()).with_context(|| scen.display().to_string())?
+            {
+                output::line(match shortest_m(map.grid(), problem.start, problem.goal) {
+                    length if json => json!({"length": length}).to_string(),
+                    length => length.map_or("no way".into(), |length| format!("{length:.8}")),
+                })?;
+            }
+            Ok(())
+        }
+    }
+}
+
+fn import(args: &Import) -> Result<()> {
+    let map = games::map(&args.file, args.name.as_deref(), args.bbox)?;
+    let (bytes, most) = (map.to_bytes(), limits::SCENERY_BYTES);
+    ensure!(
+        bytes.len() <= most,
+        "the map is over the limit of {most} bytes; choose a part with --bbox"
+    );
+    write_file(&args.output, &bytes)?;
+
+    let (it, cell_m, [width_m, height_m]) =
+        (map.details(), map.grid().cell_m(), map.grid().extent_m().into());
+    let (buildings, services, districts) = (it.buildings, it.services.len(), it.districts.len());
+    Ok(output::line(if args.json {
+        json!({
+            "buildings": buildings, "services": services, "courtyards": it.courtyards,
+            "doors": it.doors.len(), "districts": districts, "name": it.name, "credit": it.credit,
+            "width_m": width_m, "height_m": height_m, "cell_m": cell_m, "scenery": Digest::of(&bytes),
+        })
+        .to_string()
+    } else {
+        format!(
+            "{}: {width_m:.0} by {height_m:.0} m in cells of {cell_m} m, with {buildings} buildings, \
+             {services} services and {districts} districts{}",
+            output::inert(&it.name),
+            it.credit.as_ref().map_or(String::new(), |it| format!(". {}", output::inert(it))),
+        )
+    })?)
+}
