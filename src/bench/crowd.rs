@@ -29,52 +29,80 @@ pub struct Args {
     seconds: u64,
 }
 
-fn advance(city: &mut Urban, tick: &mut Tick, ticks: u64) -> Result<()> {
-    for _ in 0..ticks {
-        tick.0 += 1;
-        city.tick(*tick).iter().try_for_each(|event| city.apply(event))?;
-    }
-    Ok(())
+/// One crowd, and what has been counted of it.
+struct Trial {
+    city: Urban,
+    tick: Tick,
+    all_pairs: bool,
+    steps: u64,
+    cpu_s: f64,
+    walked_m: f64,
+    inside_walls: u64,
 }
 
-fn measure(args: &Args, map: &Map, citizens: u32, all_pairs: bool) -> Result<(Value, f64)> {
-    let mut options = Options::on(map.clone(), Scenario::named("roam")?);
-    options.citizens = Some(citizens);
-    let (mut city, mut tick) = (Urban::new(&options, 1, &Seed::from_number(1))?, Tick(0));
-    advance(&mut city, &mut tick, SETTLING_TICKS)?;
-    if all_pairs {
-        city.compare_all_pairs();
+impl Trial {
+    fn settled(map: &Map, citizens: u32, all_pairs: bool) -> Result<Self> {
+        let mut options = Options::on(map.clone(), Scenario::named("roam")?);
+        options.citizens = Some(citizens);
+        let city = Urban::new(&options, 1, &Seed::from_number(1))?;
+        let (tick, steps, cpu_s, walked_m, inside_walls) = Default::default();
+        let mut trial = Self { city, tick, all_pairs, steps, cpu_s, walked_m, inside_walls };
+        trial.advance(SETTLING_TICKS)?;
+        if all_pairs {
+            trial.city.compare_all_pairs();
+        }
+        Ok(trial)
     }
-    let (mut steps, mut in_walls, mut speeds_mps, mut cpu_s) = (0, 0, 0.0, 0.0);
-    for _ in 0..(args.seconds as f32 / TICK.as_secs_f32()).round() as u64 / STRETCH_TICKS {
+
+    fn advance(&mut self, ticks: u64) -> Result<()> {
+        for _ in 0..ticks {
+            self.tick.0 += 1;
+            self.city.tick(self.tick).iter().try_for_each(|event| self.city.apply(event))?;
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, map: &Map) -> Result<()> {
         let before = Usage::own_thread();
-        advance(&mut city, &mut tick, STRETCH_TICKS)?;
-        cpu_s += (Usage::own_thread() - before).as_secs_f64();
-        for citizen in city.citizens() {
+        self.advance(STRETCH_TICKS)?;
+        self.cpu_s += (Usage::own_thread() - before).as_secs_f64();
+        for citizen in self.city.citizens() {
             let speed_mps = Vec2::from(citizen.velocity).length();
-            in_walls += u64::from(map.grid().ground(citizen.position.into()).is_solid());
+            self.inside_walls += u64::from(map.grid().ground(citizen.position.into()).is_solid());
             if speed_mps > MOVING_MPS {
-                steps += STRETCH_TICKS;
-                speeds_mps += f64::from(speed_mps) * STRETCH_TICKS as f64;
+                self.steps += STRETCH_TICKS;
+                self.walked_m += f64::from(speed_mps) * STRETCH_TICKS as f64 * TICK.as_secs_f64();
             }
         }
+        Ok(())
     }
-    let rate = rounded(steps as f64 / cpu_s);
-    let row = json!({
-        "neighbours": if all_pairs { "all pairs" } else { "hashed squares" }, "citizens": citizens,
-        "steps_per_cpu_s": rate, "ns_per_step": rounded(1e9 / rate),
-        "mean_speed_mps": rounded(speeds_mps / steps as f64), "inside_walls": in_walls,
-    });
-    Ok((row, rate))
+
+    fn rate(&self) -> f64 {
+        rounded(self.steps as f64 / self.cpu_s)
+    }
+
+    fn row(&self) -> Value {
+        json!({
+            "neighbours": if self.all_pairs { "all pairs" } else { "by squares" },
+            "citizens": self.city.citizens().count(),
+            "steps_per_cpu_s": self.rate(), "ns_per_step": rounded(1e9 / self.rate()),
+            "mean_speed_mps": rounded(self.walked_m / (self.steps as f64 * TICK.as_secs_f64())),
+            "inside_walls": self.inside_walls,
+        })
+    }
 }
 
 pub fn run(args: &Args) -> Result<Report> {
     let map = games::map(&args.map, None, None)?;
-    let (mut rows, mut headline) = (Vec::new(), 0.0);
-    for (part, all_pairs) in [(10, true), (10, false), (4, false), (2, false), (1, false)] {
-        let row;
-        (row, headline) = measure(args, &map, args.citizens / part, all_pairs)?;
-        rows.push(row);
+    let sizes = [(10, true), (10, false), (4, false), (2, false), (1, false)];
+    let trials =
+        sizes.map(|(part, all_pairs)| Trial::settled(&map, args.citizens / part, all_pairs));
+    let mut trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
+    // By turns, so that a machine whose speed drifts is alike for all.
+    for _ in 0..args.seconds * 1000 / (STRETCH_TICKS * TICK.as_millis() as u64) {
+        trials.iter_mut().try_for_each(|trial| trial.measure(&map))?;
     }
+    let (rows, headline) =
+        (trials.iter().map(Trial::row).collect(), trials[sizes.len() - 1].rate());
     Ok(Report { name: "crowd", rows, headline, unit: "agent-steps per CPU second" })
 }

@@ -5,7 +5,7 @@ use std::thread;
 use anyhow::{Result, anyhow};
 use bastide_bots::urban::{Outcome, Style, trial};
 use bastide_protocol::Seed;
-use bastide_urban::{Map, Options, Scenario};
+use bastide_urban::{Map, Options};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -19,6 +19,9 @@ pub struct Args {
     /// A town, a seed or a file
     #[arg(long, default_value = Map::NAMES[0])]
     map: String,
+    /// A mission whose first three roles are Blue, Red and Green
+    #[arg(long, default_value = "escort")]
+    scenario: String,
     /// How many missions each plays
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u64).range(2..=100_000))]
     missions: u64,
@@ -36,7 +39,7 @@ fn estimate(samples: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
 }
 
 pub fn run(args: &Args) -> Result<Report> {
-    let options = Options::on(games::map(&args.map, None, None)?, Scenario::named("escort")?);
+    let options = Options::on(games::map(&args.map, None, None)?, games::scenario(&args.scenario)?);
     let progress = ProgressBar::new(2 * args.missions);
     let play = |blue| {
         let seeds = (0..args.missions).map(|it| Seed::from_number(args.seed.wrapping_add(it)));
@@ -66,5 +69,5 @@ pub fn run(args: &Args) -> Result<Report> {
     let [headline, margin] = estimate(gains);
     let gain = json!({"blue": "squad less beeline", "home": headline, "plus_minus": margin});
     let rows = vec![row(BLUES[0].0, &beeline), row(BLUES[1].0, &squad), gain];
-    Ok(Report { name: "escort", rows, headline, unit: "more agents home in a mission, of 6" })
+    Ok(Report { name: "escort", rows, headline, unit: "more agents home in a mission" })
 }

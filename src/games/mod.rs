@@ -10,7 +10,7 @@ use bastide_protocol::{Game, Options, Seat, motion::Reel};
 use bastide_server::Builder;
 pub use motocross::{Beat, track, weights};
 use serde_json::{Map, Value, json};
-pub use urban::map;
+pub use urban::{map, scenario};
 
 use crate::{export::Stored, model::Model};
 

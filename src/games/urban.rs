@@ -43,6 +43,19 @@ pub fn map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Ma
     Map::import(&bytes, title.unwrap_or(&label(name)), bounds).with_context(|| name.to_string())
 }
 
+fn is_scenario_file(name: &str) -> bool {
+    is_file(name, &Scenario::BUILT_IN.map(|(name, _)| name))
+}
+
+/// The scenario that a user names: a built-in one, or a file.
+pub fn scenario(name: &str) -> Result<Scenario> {
+    if !is_scenario_file(name) {
+        return Ok(Scenario::named(name)?);
+    }
+    let text = read_text(Path::new(name), SCENARIO_BYTES)?;
+    Scenario::from_toml(&text).with_context(|| name.to_string())
+}
+
 impl Offered for Urban {
     const HOUSE: &[(&str, &str)] =
         &[("Squad bot", "squad"), ("Town bot", "townsfolk"), ("Beeline bot", "beeline")];
@@ -65,9 +78,8 @@ impl Offered for Urban {
 
     fn own_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
         let Ok(mut typed) = options.read::<bastide_urban::Options>() else { return Ok(None) };
-        if is_file(&typed.scenario, &Scenario::BUILT_IN.map(|(name, _)| name)) {
-            let text = read_text(Path::new(&typed.scenario), SCENARIO_BYTES)?;
-            typed.rules = Some(Scenario::from_toml(&text).context(typed.scenario.clone())?);
+        if is_scenario_file(&typed.scenario) {
+            typed.rules = Some(scenario(&typed.scenario)?);
             typed.scenario = label(&typed.scenario);
         }
         let own =

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod bots;
+mod city;
 mod command_line;
 mod crash;
 mod faults;

@@ -86,11 +86,11 @@ test("a new link follows and then watches, and its race may have been wound back
   exchange.wire.deliverDatagram(frame(0, 100, 50));
   exchange.wire.close();
   await vi.advanceTimersByTimeAsync(2000);
-  expect(live.isSilent(performance.now())).toBe(true);
+  expect(live.vigil.isSilent(performance.now())).toBe(true);
   expect(asked()).toMatchObject([{ follow: { seat: 1 } }]);
   await agree();
   exchange.wire.deliverDatagram(frame(0, 60, 30));
-  expect([eastM(), live.isSilent(performance.now())]).toEqual([30, false]);
+  expect([eastM(), live.vigil.isSilent(performance.now())]).toEqual([30, false]);
 });
 
 test("a refused watch says why, and is asked for again", async () => {
@@ -98,7 +98,7 @@ test("a refused watch says why, and is asked for again", async () => {
   const rejection = { reason: "unavailable", message: "busy", retry_after_ms: 500 } as const;
   exchange.wire.deliver({ rejected: { id: exchange.wire.latest().id, rejection } });
   await vi.advanceTimersByTimeAsync(500);
-  expect(live.refusal.value).toBe("Busy.");
+  expect(live.vigil.refusal.value).toBe("Busy.");
   expect(asked().at(-1)).toMatchObject({ watch: { channel: 1 } });
 });
 

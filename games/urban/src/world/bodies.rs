@@ -18,6 +18,8 @@ struct Manners {
     dodge_mps: f32,
     /// Weidmann's constants: how quickly speed falls with density, and the density of a jam.
     weidmann_per_m2: [f32; 2],
+    /// Above this density a crowd spreads out, at up to this speed.
+    pressure: (f32, f32),
     /// The share of its speed that a walker keeps even in a jam, so that every jam clears.
     shuffle: f32,
 }
@@ -30,7 +32,8 @@ const MANNERS: Manners = Manners {
     foresight_s: 1.5,
     dodge_mps: 0.9,
     weidmann_per_m2: [1.913, 5.4],
-    shuffle: 0.12,
+    pressure: (0.6, 1.0),
+    shuffle: 0.2,
 };
 
 /// Below this density Weidmann's curve is within 0.3% of the free speed.
@@ -140,14 +143,19 @@ impl Bodies {
     /// What those whom it `minds` do to a walker who wants a velocity.
     pub fn jostle(&self, id: u32, at: Vec2, wanted: Vec2, minds: impl Fn(u32) -> bool) -> Jostle {
         let Manners { notice_m, touch_m, push_per_s, berth_m, foresight_s, .. } = MANNERS;
-        let (mut company, mut push, mut dodge) = (0.0, Vec2::ZERO, Vec2::ZERO);
+        let (mut company, mut ahead) = (0.0, 0.0);
+        let [mut push, mut dodge, mut thickest] = [Vec2::ZERO; 3];
         self.each_near(id, at, |other| {
             if !minds(other.id) {
                 return;
             }
             let (towards, closing) = (other.at - at, wanted - other.velocity);
             let apart_m2 = towards.length_squared();
-            company += 1.0 - apart_m2 / notice_m.powi(2);
+            let weight = 1.0 - apart_m2 / notice_m.powi(2);
+            company += weight;
+            // Only those in front slow a walker down, so a jam clears from its head.
+            ahead += 2.0 * weight * f32::from(towards.dot(wanted) > 0.0);
+            thickest += towards * weight;
             if apart_m2 < touch_m.powi(2) {
                 let away = -towards.normalize_or(if id < other.id { Vec2::X } else { Vec2::NEG_X });
                 push += away * (touch_m - apart_m2.sqrt()) * push_per_s;
@@ -161,7 +169,12 @@ impl Bodies {
             // Two who meet head on both keep to their right.
             dodge += right * (lack_m.copysign(miss_m + 0.02) / meet_s.max(0.35));
         });
-        let density = company / (std::f32::consts::FRAC_PI_2 * notice_m.powi(2));
+        let [all_round, density] =
+            [company, ahead].map(|it| it / (std::f32::consts::FRAC_PI_2 * notice_m.powi(2)));
+        let (dense, spread_mps) = MANNERS.pressure;
+        if all_round > dense {
+            push -= (thickest * (1.0 - dense / all_round)).clamp_length_max(spread_mps);
+        }
         let [fall, jam] = MANNERS.weidmann_per_m2;
         let going = match density {
             ..SPARSE_PER_M2 => 1.0,

@@ -72,7 +72,8 @@ fn keeping_right(map: &Map, mut from: Vec2, mut corners: Vec<Vec2>, lane_m: f32)
         let (corner, next) = (corners[index - 1], corners[index]);
         let way = (corner - from).normalize_or_zero() + (next - corner).normalize_or_zero();
         let right = -way.normalize_or_zero().perp();
-        let lanes = [1.0, 0.5, 0.25, 0.12].map(|share| placing::snapped(corner + right * lane_m * share));
+        let lanes =
+            [1.0, 0.5, 0.25, 0.12].map(|share| placing::snapped(corner + right * lane_m * share));
         let fits = |&lane: &Vec2| {
             grid.ground(lane).dislike() <= grid.ground(corner).dislike()
                 && grid.is_roomy(from, lane)
@@ -160,7 +161,7 @@ impl Citizen {
                     &mut self.velocity,
                     jostle.velocity,
                 );
-                match walk.outcome(self.at) {
+                match walk.outcome(setting.map.grid(), self.at) {
                     Outcome::Walking => {}
                     Outcome::Lost => {
                         let to =

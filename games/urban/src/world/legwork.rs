@@ -130,7 +130,7 @@ impl Agent {
             legs.plans_at = before.step + 1 + u64::from(effort.unwrap_or(1000) / EFFORT_PER_STEP);
         }
         let Some(walk) = &mut legs.walk else { return Vec2::ZERO };
-        match walk.outcome(self.at) {
+        match walk.outcome(map.grid(), self.at) {
             Outcome::Walking => return walk.lead(self.at, speed_mps),
             Outcome::Lost => (legs.walk, legs.planned) = (None, None),
             Outcome::Arrived => {

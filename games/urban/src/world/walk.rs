@@ -15,6 +15,9 @@ const LEASH_M: f32 = 0.9;
 const PULL_PER_S: f32 = 1.2;
 /// After waiting for so many steps in a row, the way is lost.
 const PATIENCE: u16 = 40;
+/// Meanwhile it tries this often to go on from where it is, and cuts a corner that is this near.
+const RETRY: u16 = 8;
+const CUT_M: f32 = 8.0;
 const ARRIVED_M: f32 = 0.3;
 /// The share of a change of velocity that is made in one step.
 const AGILITY: f32 = 0.4;
@@ -73,7 +76,23 @@ impl Walk {
         self.next as usize == self.corners.len()
     }
 
-    pub fn outcome(&self, at: Vec2) -> Outcome {
+    /// Goes on from where a crowd has pushed the walker, past the next corner if that is near, so
+    /// that not everyone presses towards one spot.
+    fn rejoin(&mut self, grid: &Grid, at: Vec2) {
+        let later = self.corners.get(self.next as usize + 1).copied().map(Vec2::from);
+        let later = later.filter(|_| self.corner.distance(at) < CUT_M);
+        if let Some(later) = later.filter(|&later| grid.is_walkable(at, later)) {
+            (self.corner, self.next) = (later, self.next + 1);
+        } else if !grid.is_walkable(at, self.corner) {
+            return;
+        }
+        (self.mark, self.waited) = (at, 0);
+    }
+
+    pub fn outcome(&mut self, grid: &Grid, at: Vec2) -> Outcome {
+        if self.waited % RETRY == 1 && !self.is_done() {
+            self.rejoin(grid, at);
+        }
         let is_patient = self.waited < PATIENCE;
         match self.mark.distance(at) {
             off_m if self.is_done() && off_m < if is_patient { ARRIVED_M } else { LEASH_M } => {

@@ -79,9 +79,9 @@ export function Cover() {
           stroke-width="2.5"
           stroke-dasharray="1 7"
           stroke-linecap="round"
-          d="M150 162l82-42V72h110"
+          d="M150 162l82-42V72h60"
         />
-        <circle cx="346" cy="70" r="17" fill="#1f6fd033" stroke="#1f6fd0" stroke-width="2.5" />
+        <circle cx="300" cy="70" r="17" fill="#1f6fd033" stroke="#1f6fd0" stroke-width="2.5" />
         <Dots fill="#1f6fd0" r={5} at={[146, 164, 132, 168, 138, 182, 120, 180]} />
         <Dots fill="#1f9d55" r={5} at={[176, 158, 160, 184]} />
         <Dots fill="#d7372f" r={5} at={[284, 184, 298, 190, 234, 16]} />

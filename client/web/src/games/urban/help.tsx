@@ -3,8 +3,8 @@ import { KeyList } from "../../widgets/key-list";
 import { missionOf, openOf } from "./cast";
 
 const MOVING = [
-  ["Click", "Go there, or attack whoever is there"],
-  ["W A S D, arrows", "Walk"],
+  ["Click", "Go there, or attack"],
+  ["W A S D", "Walk, as the arrows do"],
   ["Shift, R", "Run, while your stamina lasts"],
   ["Wheel, + −", "Zoom; drag to look round"],
 ];

@@ -1,5 +1,5 @@
-import type { ChatLine, MatchInfo } from "../../generated/protocol";
-import type { View } from "../../generated/urban";
+import type { ChatLine, Entry, MatchInfo } from "../../generated/protocol";
+import type { Event, View } from "../../generated/urban";
 import { apartM, moved, type Point } from "../../motion/crowd/scene";
 import { Agents, agentRadiusPx } from "./art/agents";
 import { Citizens } from "./art/citizens";
@@ -17,12 +17,15 @@ import { landmarks } from "./objectives";
 const BUBBLE_MS = 6000;
 /** Names are shown from this many pixels for a metre, and for this many agents at most. */
 const [NAMES_SCALE, NAMES] = [3, 40];
+/** How many of the latest entries are searched for a speaker. */
+const RECENT = 64;
 const BEYOND = "#2c302e";
 
 /** What a frame shows besides the movement. */
 export interface Situation {
   info: MatchInfo;
   view: View;
+  entries: Entry<unknown>[];
   chat: ChatLine[];
   /** `null` for a spectator and in a replay. */
   commander: Commander | null;
@@ -106,23 +109,35 @@ export class Painter {
   }
 
   /** The names of wanderers, and what anyone has just said. */
-  private speech(pen: Pen, agents: Agent[], { info, view, chat }: Situation, nowMs: number): void {
+  private speech(
+    pen: Pen,
+    agents: Agent[],
+    { info, view, chat, entries }: Situation,
+    nowMs: number,
+  ): void {
     const before = this.lines;
     this.lines = new Map(
       chat.map(({ id }) => [id, before ? (before.get(id) ?? nowMs) : -Infinity]),
     );
     const fresh = chat.filter(({ id }) => nowMs - (this.lines?.get(id) ?? 0) < BUBBLE_MS);
     if (this.camera.scale < NAMES_SCALE || missionOf(view.scenario)) return;
+    // One bot may hold several seats, so the log says which of them spoke.
+    const speakers = entries.slice(-RECENT).flatMap(({ body }) => {
+      const event =
+        typeof body === "object" && "happened" in body ? (body.happened as Event) : "over";
+      return event !== "over" && "greeted" in event && !event.greeted.waved
+        ? event.greeted.seat
+        : [];
+    });
+    const playerAt = new Map(info.seats.map(({ seat, player }) => [seat, player]));
     const radius = agentRadiusPx(this.camera);
     for (const { seat, at, colour } of agents.slice(0, NAMES)) {
-      const [player, place] = [
-        info.seats.find((it) => it.seat === seat)?.player,
-        this.camera.toScreen(at),
-      ];
+      const [player, place] = [playerAt.get(seat), this.camera.toScreen(at)];
       if (player && seat !== view.seat)
         caption(pen, player.name, moved(place, [0, radius + 14]), "600 11px", colour);
       const line = fresh.findLast(({ from }) => from.id === player?.id);
-      if (line) drawBubble(pen, line.text, moved(place, [0, -radius - 9]));
+      const speaker = speakers.findLast((it) => playerAt.get(it)?.id === player?.id);
+      if (line && speaker === seat) drawBubble(pen, line.text, moved(place, [0, -radius - 9]));
     }
   }
 }

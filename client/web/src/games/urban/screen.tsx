@@ -1,5 +1,5 @@
 import { useEffect, useMemo } from "preact/hooks";
-import type { MatchInfo } from "../../generated/protocol";
+import type { MatchInfo, Seat } from "../../generated/protocol";
 import { TICK_MS, type View } from "../../generated/urban";
 import { MatchLayout } from "../../match/layout";
 import { Replay, useReplay } from "../../match/replay";
@@ -42,6 +42,12 @@ function verdict({ seats }: MatchInfo, { scenario, progress, seat }: View): stri
   return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}`;
 }
 
+/** A seat's score, and in a mission its role. */
+function outcome({ seats }: MatchInfo, { scenario, progress }: View, seat: Seat): string {
+  const score = seats.find((it) => it.seat === seat)?.score ?? 0;
+  return progress.layout ? `${roleOf(scenario, seat).name} ${score}` : String(score);
+}
+
 function Streets({ feed, info, view, city }: Props) {
   const [over, { scenario, progress }] = [isOver(info), view];
   const painter = useMemo(() => new Painter(city, view), []);
@@ -60,17 +66,19 @@ function Streets({ feed, info, view, city }: Props) {
     if (feed.due.value && feed.following.value) feed.propose("ready").catch(() => {});
   }, [feed.due.value?.turn, feed.following.value]);
 
+  const entries = feed.progress.value?.entries ?? [];
   const situation = {
+    entries,
     info,
     view,
     chat: feed.chat.value,
     commander: playing ? live.commander : null,
   };
-  const entries = feed.progress.value?.entries ?? [];
   return (
     <MatchLayout
       feed={feed}
       suspense={false}
+      score={(seat) => outcome(info, view, seat)}
       verdict={verdict(info, view)}
       seats={<Standings info={info} view={view} />}
       tabs={[{ label: "How to play", content: <Help scenario={scenario} /> }]}
@@ -81,12 +89,7 @@ function Streets({ feed, info, view, city }: Props) {
           situation={situation}
           moment={(nowMs) => (replay.value ?? live).moment(nowMs)}
         />
-        <Overlay
-          painter={painter}
-          situation={situation}
-          entries={entries}
-          vigil={over ? null : live.vigil}
-        />
+        <Overlay painter={painter} situation={situation} vigil={over ? null : live.vigil} />
       </div>
       {over && <ReplayBar loading={replay} starts={progress.starts ?? 0} />}
     </MatchLayout>

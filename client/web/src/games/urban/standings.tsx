@@ -16,7 +16,7 @@ export function Standings({ info, view }: { info: MatchInfo; view: View }) {
   const scores = progress.layout
     ? progress.squads.map(({ score }, seat) => [seat, score] as const)
     : leaders;
-  if (info.status === "finished" && !progress.layout) return null;
+  if (info.status === "finished") return null;
   return (
     <section class="city-standings" aria-label="Standings">
       {!progress.layout && <p class="quiet">{count(info.seats.length, "player")} in the city</p>}

@@ -20,6 +20,16 @@ pub(super) fn rounded(point: Point, unit: f32) -> Point {
     point.map(|it| (it / unit).round() * unit)
 }
 
+/// The nearest place that can be told, on this side of any wall if there is one such.
+pub(super) fn placed(point: Point, walls: &dyn Walls) -> Point {
+    let nearest = rounded(point, PLACE_M);
+    let across = minus(point, nearest).map(|off| PLACE_M.copysign(off));
+    let others = [[across[0], 0.0], [0.0, across[1]], across].map(|step| plus(nearest, step, 1.0));
+    // A place on the very face of a wall may count as inside it.
+    let is_clear = |&it: &Point| walls.reach(point, it) == it && walls.reach(it, point) == point;
+    [nearest].into_iter().chain(others).find(is_clear).unwrap_or(nearest)
+}
+
 pub(super) fn apart_m(a: Point, b: Point) -> f32 {
     let [x, y] = minus(a, b);
     (x * x + y * y).sqrt()
@@ -83,7 +93,8 @@ impl Contract {
                 [position, if age_s < life_s { velocity } else { still }]
             }
             Motion::Walks { speed_mps, corners, next } => {
-                let (position, velocity, _) = walked(self.from, &corners[*next..], *speed_mps, age_s);
+                let (position, velocity, _) =
+                    walked(self.from, &corners[*next..], *speed_mps, age_s);
                 [position, velocity]
             }
             &Motion::Follows { leader: id, offset } => match leader(id) {
@@ -94,12 +105,18 @@ impl Contract {
     }
 
     /// A walk from where it has got to at an age, which spares a newcomer the corners behind it.
-    pub fn remainder(&self, age_s: f32) -> Option<Self> {
+    pub fn remainder(&self, age_s: f32, walls: &dyn Walls) -> Option<Self> {
         let &Motion::Walks { speed_mps, ref corners, next } = &self.motion else { return None };
         let (from, _, passed) = walked(self.from, &corners[next..], speed_mps, age_s);
         let next = (next + passed).min(corners.len() - 1);
         let motion = Motion::Walks { speed_mps, corners: corners.clone(), next };
-        Some(Self { from: rounded(from, PLACE_M), looks: self.looks, motion })
+        Some(Self { from: placed(from, walls), looks: self.looks, motion })
+    }
+
+    /// Whether a walk's first leg meets no wall.
+    pub fn starts_clear(&self, walls: &dyn Walls) -> bool {
+        let Motion::Walks { corners, next, .. } = &self.motion else { return true };
+        walls.reach(self.from, corners[*next]) == corners[*next]
     }
 
     /// As [`at`](Self::at), if it can lead.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     Figure, Point, Purpose, Walls,
     contract::{
-        CORNER_M, CORNERS, Contract, Motion, PLACE_M, REACH_M, SPEED_MPS, apart_m, rounded,
+        CORNER_M, CORNERS, Contract, Motion, PLACE_M, REACH_M, SPEED_MPS, apart_m, placed, rounded,
     },
 };
 use crate::motion::{
@@ -44,18 +44,15 @@ fn length_m(from: Point, corners: &[Point]) -> f32 {
 impl Drafter<'_> {
     /// A contract from the figure's place and velocity alone.
     pub fn geometric(&self, figure: &Figure) -> Draft {
-        let from = rounded(figure.position, PLACE_M);
+        let from = placed(figure.position, self.walls);
         let velocity = rounded(figure.velocity, SPEED_MPS);
         let speed_mps = apart_m(velocity, [0.0; 2]);
         if speed_mps < STILL_MPS {
-            return Self::lasting(figure, Motion::Hold);
+            return self.lasting(figure, Motion::Hold);
         }
-        let far = plus(from, velocity, REACH_M / speed_mps);
-        let reach_m = match self.walls.reach(from, far) {
-            end if end == far => REACH_M,
-            end => (apart_m(from, end) / CORNER_M).floor() * CORNER_M,
-        };
-        Self::lasting(figure, Motion::Linear { velocity, reach_m })
+        let end = self.walls.reach(from, plus(from, velocity, (REACH_M + 1.0) / speed_mps));
+        let reach_m = ((apart_m(from, end) / CORNER_M).floor() * CORNER_M).min(REACH_M);
+        self.lasting(figure, Motion::Linear { velocity, reach_m })
     }
 
     /// A contract that says what the figure is doing, if that fits where it is.
@@ -71,7 +68,7 @@ impl Drafter<'_> {
             }
             Purpose::Follows { leader: id, offset } if id < figure.id => {
                 let offset = rounded(offset, PLACE_M);
-                let draft = Self::lasting(figure, Motion::Follows { leader: id, offset });
+                let draft = self.lasting(figure, Motion::Follows { leader: id, offset });
                 let [place, _] = draft.contract.at(0.0, self.walls, &leader);
                 let fits = apart_m(place, figure.position) <= LEEWAY * self.tolerance_m;
                 (fits && leader(id).is_some()).then_some(draft)
@@ -80,8 +77,8 @@ impl Drafter<'_> {
         }
     }
 
-    fn lasting(figure: &Figure, motion: Motion) -> Draft {
-        let from = rounded(figure.position, PLACE_M);
+    fn lasting(&self, figure: &Figure, motion: Motion) -> Draft {
+        let from = placed(figure.position, self.walls);
         let contract = Contract { from, looks: figure.looks, motion };
         Draft { contract, life_s: f32::INFINITY, walks_on: false }
     }
@@ -95,7 +92,10 @@ impl Drafter<'_> {
         before: Option<&Contract>,
     ) -> Option<Draft> {
         let share = LEEWAY * self.tolerance_m / apart_m(mark, figure.position);
-        let from = rounded(mix(figure.position, mark, share.min(1.0)), PLACE_M);
+        let from = placed(
+            self.walls.reach(figure.position, mix(figure.position, mark, share.min(1.0))),
+            self.walls,
+        );
         let (mut ahead, mut last, mut left_m) = (Vec::new(), from, AHEAD_S * speed_mps);
         for to in through.iter().take(CORNERS).map(|&corner| rounded(corner, CORNER_M)) {
             if left_m <= 0.0 || self.walls.reach(last, to) != to {

@@ -109,7 +109,8 @@ impl Feed {
                 let Some((entity, _)) = find(id) else { return record::write_removal(writer, id) };
                 let age = tick.0.saturating_sub(entity.start.0).try_into().unwrap_or(u32::MAX);
                 let has_corners = deliveries.arrived(id) >= Some(entity.corners_since);
-                match entity.contract.remainder(age as f32 * herald.tick_s) {
+                let rest = entity.contract.remainder(age as f32 * herald.tick_s, &*herald.walls);
+                match rest.filter(|rest| rest.starts_clear(&*herald.walls)) {
                     Some(rest) => record::write(writer, id, 0, &rest, has_corners),
                     None => record::write(writer, id, age, &entity.contract, false),
                 }

@@ -55,7 +55,7 @@ impl Outlook {
 /// Decides each figure's contract, once for all who are told of its layer.
 pub struct Herald {
     policy: Policy,
-    walls: Arc<dyn Walls>,
+    pub(super) walls: Arc<dyn Walls>,
     pub(super) tick_s: f32,
     pub(super) layers: Vec<Layer>,
     pub(super) outlooks: BTreeMap<Listener, Outlook>,

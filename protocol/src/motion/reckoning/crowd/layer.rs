@@ -128,7 +128,9 @@ impl Layer {
                 old => {
                     let purposeful = (contracts == Contracts::All).then(|| {
                         // Receivers may lack the corners that the old contract has passed.
-                        let rest = old.as_ref().and_then(|it| it.contract.remainder(age_s(it)));
+                        let rest = old
+                            .as_ref()
+                            .and_then(|it| it.contract.remainder(age_s(it), drafter.walls));
                         drafter.purposeful(&figure, rest.as_ref(), leader)
                     });
                     let Draft { contract, life_s, walks_on } =

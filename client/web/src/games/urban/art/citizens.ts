@@ -14,8 +14,8 @@ const COATS = [
 ];
 const HAIR = ["#2e2622", "#6b4a2e", "#d8b878", "#e0dcd4"];
 const FACINGS = 16;
-/** A sprite's side. A citizen is drawn half as large again as life, to be seen at all. */
-const SPRITE_M = 1.5;
+/** A sprite's side. A citizen is drawn twice as large as life, to be seen at all. */
+const SPRITE_M = 1.9;
 /** Below this many pixels for a metre, a citizen is a dot. */
 const DOTS = 4.5;
 
@@ -58,7 +58,7 @@ export class Citizens {
 
   private paint(side: number): void {
     [this.side, this.atlas] = [side, sheet(FACINGS * side, COATS.length * side)];
-    const [pen, scale] = [this.atlas, side / SPRITE_M];
+    const [pen, scale] = [this.atlas, side / 1.5];
     const blob = (
       fill: string,
       x: number,

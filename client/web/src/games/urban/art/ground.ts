@@ -40,6 +40,10 @@ const GRAINS: Partial<Record<Ground, [number, number, number, number]>> = {
 const paths = new WeakMap<Shape, Path2D>();
 const grains = new Map<Ground, CanvasPattern | null>();
 
+function overlap(a: Box, b: Box, marginM: number): boolean {
+  return Math.max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3]) < marginM;
+}
+
 function pathOf(shape: Shape): Path2D {
   const known = paths.get(shape);
   if (known) return known;
@@ -89,6 +93,24 @@ function flat(pen: Pen, shape: Shape, fine: boolean): void {
   else pen.stroke(path);
 }
 
+/** A way through buildings is shown as a cut in their roofs, and a roof on posts as a shade. */
+function passage(pen: Pen, shape: Shape, others: [number, Shape][], fine: boolean): void {
+  if (shape.widthM === 0) {
+    pen.fillStyle = SHADOW;
+    pen.fill(pathOf(shape), "evenodd");
+    return;
+  }
+  for (const [, other] of others) {
+    if (other.ground !== "building" || !overlap(shape.box, other.box, 0)) continue;
+    pen.save();
+    pen.clip(pathOf(other), "evenodd");
+    pen.lineCap = "round";
+    if (fine) outline(pen, "#4a2c2288", shape.widthM + 0.5, pathOf(shape));
+    outline(pen, "#bdb2a2", shape.widthM, pathOf(shape));
+    pen.restore();
+  }
+}
+
 function tree(pen: Pen, at: Point, seed: number): void {
   const radiusM = 1.9 + 1.1 * scatter(seed);
   disc(pen, moved(at, FALL, 0.6), radiusM, SHADOW);
@@ -101,7 +123,7 @@ function tree(pen: Pen, at: Point, seed: number): void {
 function sign(pen: Pen, [x, y]: Point, colour: string): void {
   disc(pen, [x + 0.3, y - 0.4], 1, SHADOW);
   disc(pen, [x, y], 1, "#fffaf0");
-  pen.fillStyle = colour;
+  pen.fillStyle = `${colour}70`;
   for (let quarter = 0; quarter < 4; quarter++) {
     pen.beginPath();
     pen.moveTo(x, y);
@@ -114,11 +136,7 @@ function sign(pen: Pen, [x, y]: Point, colour: string): void {
 export function paintGround(pen: Pen, city: City, [west, south, east, north]: Box): void {
   const scale = pen.canvas.width / (east - west);
   const fine = scale >= FINE;
-  const meets = (box: Box) =>
-    box[2] > west - MARGIN_M &&
-    box[0] < east + MARGIN_M &&
-    box[3] > south - MARGIN_M &&
-    box[1] < north + MARGIN_M;
+  const meets = (box: Box) => overlap(box, [west, south, east, north], MARGIN_M);
   const holds = (at: Point) => meets([...at, ...at]);
   pen.setTransform(scale, 0, 0, -scale, -west * scale, north * scale);
   pen.rect(0, 0, ...city.extentM);
@@ -149,6 +167,7 @@ export function paintGround(pen: Pen, city: City, [west, south, east, north]: Bo
   }
   for (const [index, shape] of shapes) {
     if (shape.ground === "building") roof(pen, shape, pathOf(shape), index, fine);
+    else if (shape.ground === "passage") passage(pen, shape, shapes, fine);
     else if (isBuilt(shape)) flat(pen, shape, fine);
   }
   for (const [index, at] of city.trees.entries()) if (holds(at)) tree(pen, at, 2 * index);

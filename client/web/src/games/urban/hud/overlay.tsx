@@ -1,4 +1,3 @@
-import type { Entry } from "../../../generated/protocol";
 import { TICK_MS } from "../../../generated/urban";
 import type { Vigil } from "../../../state/vigil";
 import { useShortcuts } from "../../../widgets/shortcuts";
@@ -15,7 +14,6 @@ const ZOOM = 1.6;
 interface Props {
   painter: Painter;
   situation: Situation;
-  entries: Entry<unknown>[];
   /** `null` in a replay. */
   vigil: Vigil | null;
 }
@@ -47,8 +45,8 @@ function call(
 
 /** All that lies over the picture. */
 export function Overlay(props: Props) {
-  const { painter, situation, entries } = props;
-  const [{ city, camera, moment }, { info, view, commander }] = [painter, situation];
+  const { painter, situation } = props;
+  const [{ city, camera, moment }, { info, view, commander, entries }] = [painter, situation];
   const message = call(props, useNow());
   useShortcuts((key) => {
     const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[key];

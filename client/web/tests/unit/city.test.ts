@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { City } from "../../src/games/urban/city";
+import { writeOrders } from "../../src/games/urban/orders";
+import { Crowd } from "../../src/motion/crowd/scene";
+import { Helm } from "../../src/motion/helm";
+import { ORDERS } from "../../src/motion/steering";
+
+const file = new URL("../../../../games/urban/tests/city/vectors.json", import.meta.url);
+const vectors = JSON.parse(readFileSync(file, "utf8"));
+const bytes = (hex: string) => Uint8Array.from(Buffer.from(hex, "hex"));
+
+test("a crowd is drawn where the Rust SDK draws it", async () => {
+  const crowd = new Crowd(await City.read(bytes(vectors.map)), 50);
+  let compared = 0;
+  for (const [index, [section, expected]] of vectors.frames.entries()) {
+    crowd.handleSection(index + 1, bytes(section));
+    const figures = crowd.figures(index + 3.5).sort((a, b) => a.id - b.id);
+    if (!expected) continue;
+    expect(figures.map(({ id, at }) => [id, at])).toEqual(
+      expected.map(([id, cm]) => [id, cm.map((it) => expect.closeTo(it / 100, 1))]),
+    );
+    compared += figures.length;
+  }
+  expect(compared).toBeGreaterThan(300);
+});
+
+test("orders are written as the server reads them", () => {
+  const { orders, drink, wave } = vectors.input;
+  expect(writeOrders(orders, drink, wave)).toEqual([...bytes(vectors.orders)]);
+});
+
+test("standing orders are sent when they change, and then only with acknowledgements", () => {
+  const helm = new Helm(ORDERS, 50_000, true, false);
+  const sent: number[] = [];
+  for (let beat = 0; beat < 100; beat++) {
+    const [nowUs, timing] = [beat * 50_000, { roundTripUs: 0, leadUs: 60_000 }];
+    const frame = { beat, waitMs: 0, timing, own: null, truth: null, section: new Uint8Array() };
+    if (beat % 10 === 0) helm.handleFrame(frame, nowUs);
+    if (helm.ask(nowUs) !== null) helm.answer([beat < 47 ? 1 : 3], nowUs);
+    if (helm.pollReport(nowUs)) sent.push(beat);
+  }
+  expect(sent.filter((beat) => beat > 20)).toEqual([24, 34, 44, 47, 48, 49, 50, 51, 64, 74, 84, 94]);
+});

@@ -1,0 +1,11 @@
+//! Maps, the world, and what each seat is told of it.
+
+mod crowd;
+mod extracts;
+mod fog;
+mod maps;
+mod play;
+mod reckoning;
+mod reference;
+mod roam;
+mod scenarios;

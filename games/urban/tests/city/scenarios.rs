@@ -1,0 +1,70 @@
+use bastide_protocol::{Game, Seat, Seating};
+use bastide_urban::{Event, Options, Scenario, Urban};
+
+use crate::play::{Play, TOWN, drawn, go, scenario};
+
+#[test]
+fn a_changed_file_is_checked_and_its_fault_named() {
+    let escort = Scenario::text("escort").unwrap();
+    let saved = format!("\u{feff}{}", escort.replace('\n', "\r\n"));
+    assert_eq!(Scenario::from_toml(&saved), Scenario::named("escort"));
+    for (from, to, cause) in [
+        ("squad = 3", "squad = 9", "squad is 9, and must be 1 to 8"),
+        ("sight_m = 70", "sight_m = nan", "sight_m is NaN"),
+        ("sight_m = 70", "sihgt_m = 70", "unknown field `sihgt_m`"),
+        ("\"interceptor\"", "\"guard\"", "a traveller and an interceptor"),
+        ("food = 40", "coins = 40", "no items but food"),
+        ("time_limit_s = 600", "time_limit_s = 0", "time_limit_s is 0"),
+        ("version = 1", "version = 2", "version"),
+    ] {
+        let error = Scenario::from_toml(&escort.replace(from, to)).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn the_scenario_decides_the_seating() {
+    let seating = |json: &str| Urban::seating(&serde_json::from_str::<Options>(json).unwrap());
+    assert_eq!(seating("{}"), Ok(Seating::fixed(2, 6)));
+    assert_eq!(seating(r#"{"scenario": "roam", "map": 7}"#), Ok(Seating::open(1, 1000)));
+    assert!(seating(r#"{"scenario": "../x.toml"}"#).is_err());
+    assert!(seating(r#"{"citizens": 50001}"#).is_err());
+}
+
+#[test]
+fn travellers_who_arrive_score_for_their_side_and_end_the_mission() {
+    let mut rules = scenario("escort", 50);
+    rules.roles.iter_mut().for_each(|role| role.weapon.damage = 0);
+    let mut play = Play::new(&TOWN, rules, 3);
+    play.inputs.insert(0, go(play.city.view(None).progress.layout.unwrap().havens[1]));
+    play.until(400, |play| play.city.is_over());
+    let arrivals = play.events.iter().filter_map(|event| match event {
+        Event::Arrived { time_s, .. } => Some(100 + 50 * i64::from(600 - time_s) / 600),
+        _ => None,
+    });
+    let agents: i64 = [0, 2]
+        .map(|seat| i64::from(play.options.resolved().unwrap().role(Seat(seat)).squad))
+        .iter()
+        .sum();
+    let blue = arrivals.clone().sum::<i64>() + 10 * agents;
+    assert_eq!(
+        (arrivals.count(), [0, 1, 2].map(|seat| play.city.score(Seat(seat)))),
+        (6, [blue, 80, blue])
+    );
+}
+
+#[test]
+fn interceptors_score_for_travellers_who_are_downed_or_late() {
+    let mut rules = scenario("escort", 0);
+    rules.time_limit_s = 5;
+    let mut late = Play::new(&TOWN, rules, 2);
+    late.until(9, |play| play.city.is_over());
+    assert_eq!([0, 1].map(|seat| late.city.score(Seat(seat))), [60, 6 * 125 + 80]);
+
+    let mut rules = scenario("escort", 0);
+    rules.roles[0].weapon.at_will = false;
+    let mut beaten = Play::new(&drawn(80, 80, |_, _| false), rules, 2);
+    beaten.inputs.insert(1, go(beaten.at(0)));
+    beaten.until(60, |play| play.city.is_over());
+    assert_eq!([0, 1].map(|seat| beaten.city.score(Seat(seat))), [0, 6 * 125 + 80]);
+}

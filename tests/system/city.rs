@@ -1,0 +1,171 @@
+//! Urban agents through the commands and the SDK.
+
+use bastide_client::{Client, Cue, Notice, Pilot, Trust};
+use bastide_protocol::{Game, MatchId, MatchSpec, Request, Seat, motion::Detail};
+use bastide_urban::{Input, Observation, Order, Scenario, Task, Urban, Vec2};
+use serde_json::json;
+
+use crate::support::{
+    Db, notice, on_each_database,
+    process::{Served, fail, json_lines, succeed},
+    soon, until,
+};
+
+on_each_database!(a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated);
+on_each_database!(an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far);
+
+fn file(db: &Db, name: &str, text: &str) -> String {
+    let path = db.data().join(name);
+    std::fs::write(&path, text).unwrap();
+    path.to_str().unwrap().into()
+}
+
+fn yard(width: usize, height: usize) -> String {
+    let rows = format!("{}\n", ".".repeat(width)).repeat(height);
+    format!("type octile\nheight {height}\nwidth {width}\nmap\n{rows}")
+}
+
+async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
+    let (grid, map) = (file(&db, "yard.map", &yard(40, 10)), file(&db, "imported", ""));
+    let imported =
+        json_lines(&succeed(&db, &["map", "import", &grid, "-o", &map, "--json"]).await.0);
+    assert_eq!((&imported[0]["name"], &imported[0]["buildings"]), (&json!("yard"), &json!(0)));
+    let problems = file(&db, "yard.scen", "version 1\n0\tyard\t40\t10\t0\t0\t9\t0\t9\n");
+    let routes = succeed(&db, &["map", "route", &map, "--scen", &problems, "--json"]).await.0;
+    assert_eq!(json_lines(&routes), [json!({"length": 9.0})]);
+
+    let rules =
+        succeed(&db, &["scenario", "escort"]).await.0.replace("citizens = 600", "citizens = 9");
+    let (map, scenario) =
+        (format!("map={map}"), format!("scenario={}", file(&db, "mine.toml", &rules)));
+    let mission =
+        ["match", "urban", "--json", "--set", &map, "--set", &scenario, "--bots", "beeline,squad"];
+    let played = json_lines(&succeed(&db, &mission).await.0).remove(0);
+    let blue = &played["seats"][0];
+    assert_eq!(blue["home"].as_u64().unwrap() + blue["lost"].as_u64().unwrap(), 6);
+    assert_eq!(db.count("seats WHERE rating_after IS NOT NULL").await, 2);
+    let id = played["match"].as_str().unwrap();
+    let record = json_lines(&succeed(&db, &["export", id]).await.0).remove(0);
+    assert_eq!(
+        (&record["options"]["scenario"], &record["options"]["map"]),
+        (&json!("mine"), &json!("yard"))
+    );
+    let orders = json_lines(&succeed(&db, &["export", id, "--seat", "0"]).await.0);
+    assert!(orders.iter().any(|line| line["input"]["orders"][5]["task"]["go"].is_array()));
+
+    file(&db, "mine.toml", &rules.replace("havens = 2", "havens = 0"));
+    assert!(fail(&db, &mission).await.contains("mine.toml: havens is 0"));
+}
+
+#[tokio::test]
+async fn personas_and_a_program_roam_a_town_as_fast_as_they_can() {
+    let db = Db::sqlite();
+    let program = r#"exec:sh -c 'read start; while read tick; do echo "{\"orders\":[{\"task\":{\"head\":1}}],\"wave\":true}"; done'"#;
+    let options =
+        ["scenario=roam", "time_limit_s=40", "citizens=50"].map(|it| ["--set", it]).concat();
+    let roam = [
+        "match",
+        "urban",
+        "--fast",
+        "--json",
+        "--seed",
+        "1",
+        "--bots",
+        "achiever,explorer",
+        "--bots",
+        program,
+    ];
+    let played = json_lines(&succeed(&db, &[&roam[..], &options].concat()).await.0).remove(0);
+    assert!(played["seats"][0]["score"].as_i64() > Some(0), "{played}");
+    assert!(db.count("commands WHERE kind = 'greeted' AND body LIKE '%\"seat\":2,%'").await > 10);
+}
+
+async fn guest(served: &Served, db: &Db, name: &str) -> Client {
+    let client =
+        Client::connect(&served.address, Trust::FirstUse(db.data().join("known"))).await.unwrap();
+    client.sign_up(name, None).await.unwrap();
+    client
+}
+
+async fn pilot(client: &Client, id: MatchId) -> Pilot<Urban> {
+    let seat = client.join(id, None, None).await.unwrap();
+    Pilot::new(client.follow(id, Some(seat), None).await.unwrap(), Detail::Predicted).await.unwrap()
+}
+
+/// Runs to a point, and gives what is seen from there.
+async fn run_to(pilot: &mut Pilot<Urban>, to: Vec2) -> Observation {
+    let running = async {
+        loop {
+            if let Cue::Beat(_) = pilot.next().await.unwrap().unwrap() {
+                let seen = pilot.observation();
+                pilot.steer(&Input::of([Order::new(Task::Go(to)).running(true)]));
+                if let Some(seen) =
+                    seen.filter(|it| it.own.iter().any(|own| own.at.distance(to) < 1.0))
+                {
+                    return seen;
+                }
+            }
+        }
+    };
+    soon(running).await
+}
+
+async fn next_line(client: &Client) -> String {
+    loop {
+        if let Notice::Chat(line) = notice(client).await {
+            return line.text;
+        }
+    }
+}
+
+async fn an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far(db: Db) {
+    let mut served = Served::start(&db).await;
+    let (ada, bo) = (guest(&served, &db, "Ada").await, guest(&served, &db, "Bo").await);
+    let map = bastide_urban::Map::import(yard(24, 2).as_bytes(), "lane", None).unwrap();
+    let rules = Scenario::text("roam").unwrap().replace("chat_m = 30", "chat_m = 8");
+    let rules = rules
+        .replace("return_s = 60", "return_s = 6000")
+        .replace("citizens = 1500", "citizens = 2");
+    let mut spec = MatchSpec::new(Urban::NAME, 1);
+    spec.options.set("rules", json!(Scenario::from_toml(&rules).unwrap()));
+    spec.scenery = Some(ada.upload(Urban::NAME, &map.to_bytes()).await.unwrap());
+    let (id, _) = ada.create(spec).await.unwrap();
+    let (mut first, mut second) = (pilot(&ada, id).await, pilot(&bo, id).await);
+    let (west, east) = (Vec2::new(1.0, 1.0), Vec2::new(23.0, 1.0));
+    tokio::join!(run_to(&mut first, west), run_to(&mut second, east));
+    assert_eq!(first.table().info().seats.len(), 2);
+
+    let say = async |text: &str| {
+        ada.request(Request::Say { match_id: id, text: text.into() }).await.unwrap()
+    };
+    say("too far").await;
+    let before = run_to(&mut first, east).await.sheet.unwrap();
+    say("near enough").await;
+    assert_eq!(next_line(&bo).await, "near enough");
+    assert_eq!(db.count("chat WHERE nearby").await, 2);
+
+    served.crash(&db).await;
+    let after = run_to(&mut first, west).await.sheet.unwrap();
+    assert!(before.coins > 0 && after.coins >= before.coins);
+    assert!(db.count("commands WHERE kind = 'found' AND body LIKE '%coin%'").await <= 220);
+    let mut table = ada.follow::<Urban>(id, None, None).await.unwrap();
+    bo.request(Request::Leave { match_id: id, seat: Seat(1) }).await.unwrap();
+    until(&mut table, |table| table.info().seats.len() == 1).await;
+}
+
+#[tokio::test]
+async fn a_mission_under_fog_cannot_be_exported_while_it_runs() {
+    let db = Db::sqlite();
+    let served = Served::start(&db).await;
+    let (ada, bo) = (guest(&served, &db, "Ada").await, guest(&served, &db, "Bo").await);
+    let (id, _) = ada.create(MatchSpec::new(Urban::NAME, 2)).await.unwrap();
+    for client in [&ada, &bo] {
+        client.join(id, None, None).await.unwrap();
+    }
+    assert!(fail(&db, &["export", &id.to_string()]).await.contains("under fog"));
+    let status =
+        |path| ureq::get(format!("http://{}/api/matches/{id}/{path}", served.address)).call();
+    for path in ["log", "reel"] {
+        assert!(matches!(status(path), Err(ureq::Error::StatusCode(403))), "{path}");
+    }
+}
