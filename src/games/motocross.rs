@@ -37,7 +37,7 @@ pub struct Beat {
 /// The track that a user names: a built-in one, a seed, or a file.
 pub fn track(name: &str) -> Result<Track> {
     match name.parse() {
-        Err(TrackError::Unknown(_)) if is_file(name, &Track::NAMES) => {
+        Err(TrackError::Unknown(_)) if is_file(name, Track::NAMES) => {
             let bytes = read_bytes(Path::new(name), limits::SCENERY_BYTES as u64)?;
             Track::from_bytes(&bytes)
                 .with_context(|| format!("{name} is not what `bastide track import` writes"))
@@ -92,7 +92,7 @@ impl Offered for Motocross {
 
     fn own_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
         let name = options.read::<bastide_motocross::Options>().map(|it| it.track);
-        let Some(file) = name.ok().filter(|name| is_file(name, &Track::NAMES)) else {
+        let Some(file) = name.ok().filter(|name| is_file(name, Track::NAMES)) else {
             return Ok(None);
         };
         let track = track(&file)?;

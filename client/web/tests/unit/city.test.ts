@@ -40,5 +40,7 @@ test("standing orders are sent when they change, and then only with acknowledgem
     if (helm.ask(nowUs) !== null) helm.answer([beat < 47 ? 1 : 3], nowUs);
     if (helm.pollReport(nowUs)) sent.push(beat);
   }
-  expect(sent.filter((beat) => beat > 20)).toEqual([24, 34, 44, 47, 48, 49, 50, 51, 64, 74, 84, 94]);
+  expect(sent.filter((beat) => beat > 20)).toEqual([
+    24, 34, 44, 47, 48, 49, 50, 51, 64, 74, 84, 94,
+  ]);
 });

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Figure, Point, Purpose, Walls,
-    contract::{
-        CORNER_M, CORNERS, Contract, Motion, PLACE_M, REACH_M, SPEED_MPS, apart_m, placed, rounded,
-    },
+    contract::{CORNER_M, CORNERS, Contract, Motion, PLACE_M, SPEED_MPS, apart_m, placed, rounded},
 };
 use crate::motion::{
     EntityId,
@@ -35,6 +33,8 @@ pub(super) struct Draft {
 pub(super) struct Drafter<'a> {
     pub walls: &'a dyn Walls,
     pub tolerance_m: f32,
+    /// How far a linear contract may go.
+    pub reach_m: f32,
 }
 
 fn length_m(from: Point, corners: &[Point]) -> f32 {
@@ -50,8 +50,8 @@ impl Drafter<'_> {
         if speed_mps < STILL_MPS {
             return self.lasting(figure, Motion::Hold);
         }
-        let end = self.walls.reach(from, plus(from, velocity, (REACH_M + 1.0) / speed_mps));
-        let reach_m = ((apart_m(from, end) / CORNER_M).floor() * CORNER_M).min(REACH_M);
+        let end = self.walls.reach(from, plus(from, velocity, (self.reach_m + 1.0) / speed_mps));
+        let reach_m = ((apart_m(from, end) / CORNER_M).floor() * CORNER_M).min(self.reach_m);
         self.lasting(figure, Motion::Linear { velocity, reach_m })
     }
 

@@ -4,16 +4,22 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use super::{
     Feed, Figure, Pace, Point, Scene, Walls,
+    contract::REACH_M,
     draft::Drafter,
     layer::{Layer, Terms},
 };
 use crate::{
     Seat, Tick, limits,
-    motion::{EntityId, Listener, Narrator, Pose, reckoning::Policy},
+    motion::{
+        EntityId, Listener, Narrator, Pose,
+        reckoning::{Contracts, Policy},
+    },
 };
 
 /// Below this the rounding of a contract alone would break it.
 const FINEST_M: f32 = 0.2;
+/// A snapshot is soon replaced, so it need not look far for walls.
+const SNAPSHOT_REACH_M: f32 = 2.0;
 
 /// How much of one layer a listener is told of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,8 +97,10 @@ impl Herald {
         figures: impl IntoIterator<Item = Figure<'a>>,
     ) {
         let tolerance_m = self.policy.distance_m.max(FINEST_M);
+        let is_brief = self.policy.contracts == Contracts::Snapshots;
+        let reach_m = if is_brief { SNAPSHOT_REACH_M } else { REACH_M };
         let terms = Terms {
-            drafter: Drafter { walls: &*self.walls, tolerance_m },
+            drafter: Drafter { walls: &*self.walls, tolerance_m, reach_m },
             contracts: self.policy.contracts,
             tick_s: self.tick_s,
             versions: &mut self.versions,

@@ -105,7 +105,7 @@ function standing(
   const middle: Point = [0, 0];
   if (leads || agent.shielded) {
     disc(pen, middle, radius + 6, agent.shielded ? "#ffffff80" : "#ffd21f50");
-    outline(pen, agent.shielded ? "#fff" : "#ffd21f", 2);
+    outline(pen, leads ? "#ffd21f" : "#fff", 2);
   }
   if (agent.waving) {
     const phase = (nowMs / 700) % 1;

@@ -33,7 +33,7 @@ export function Minimap({ painter, situation }: { painter: Painter; situation: S
     pen.fillStyle = "#fffdf955";
     pen.fillRect(0, 0, width, height);
     for (const { at, colour, done, pointed } of landmarks(city, situation.view, camera.centre)) {
-      if (!done) dot(at, pointed ? 9 : 5, "#fff", colour);
+      if (!done) dot(at, pointed ? 9 : 3, "#fff", colour);
     }
     for (const { at, colour, health } of moment?.agents ?? []) if (health > 0) dot(at, 5, colour);
     if (moment?.leader) dot(moment.leader.at, 7, moment.leader.colour, "#ffd21f");
