@@ -373,7 +373,7 @@ export const GROUNDS = [
   { name: "rail", colour: "#968e86", solid: false, opaque: false },
   { name: "bridge", colour: "#cdb48e", solid: false, opaque: false },
   { name: "passage", colour: "#c8b29c", solid: false, opaque: false },
-  { name: "floor", colour: "#dec49c", solid: false, opaque: false },
+  { name: "floor", colour: "#d8ae84", solid: false, opaque: false },
   { name: "door", colour: "#b08454", solid: false, opaque: false },
   { name: "water", colour: "#7eb2cc", solid: true, opaque: false },
   { name: "fence", colour: "#808468", solid: true, opaque: false },

@@ -8,7 +8,11 @@ use super::{Details, Grid, Ground, MapError, Shape, check_size, plan::Plan};
 
 /// The lines that are not empty, with their numbers.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(str::trim);
     (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 

@@ -79,6 +79,7 @@ fn a_grid_reads_the_same_however_it_was_saved() {
     let read = |text: &str| Map::import(text.as_bytes(), "grid", None).map(|map| map.to_bytes());
     for text in [
         GRID.replace('\n', "\r\n"),
+        GRID.replace('\n', "\r"),
         format!("\u{feff}{GRID}\n\n"),
         GRID.to_uppercase().replace(' ', "\t"),
         format!("My map\n\n{}", GRID.replace("height 3\nwidth 4", "width 4\nheight 3")),
