@@ -147,7 +147,9 @@ async fn an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far(db: Db) 
     served.crash(&db).await;
     let after = run_to(&mut first, west).await.sheet.unwrap();
     assert!(before.coins > 0 && after.coins >= before.coins);
-    assert!(db.count("commands WHERE kind = 'found' AND body LIKE '%coin%'").await <= 220);
+    assert!(
+        db.count("commands WHERE kind = 'found' AND CAST(body AS TEXT) LIKE '%coin%'").await <= 220
+    );
     let mut table = ada.follow::<Urban>(id, None, None).await.unwrap();
     bo.request(Request::Leave { match_id: id, seat: Seat(1) }).await.unwrap();
     until(&mut table, |table| table.info().seats.len() == 1).await;
