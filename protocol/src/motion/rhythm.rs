@@ -11,8 +11,9 @@ use crate::{RuleError, Tick};
 const HOLD_US: [i64; 2] = [500_000, 1_500_000];
 /// The longest that a watch goes without a frame.
 pub(super) const HEARTBEAT_US: i64 = 500_000;
-/// The longest that a client which has no input to send keeps an acknowledgement to itself.
-pub(super) const ACK_DELAY_US: i64 = 240_000;
+/// The longest that a client which has no input to send keeps an acknowledgement to itself. With
+/// the beat before it, that is just ahead of a crowd's next frame, on which QUIC's own then rides.
+pub(super) const ACK_DELAY_US: i64 = 265_000;
 /// The greatest lead, and the greatest round trip, that a client is told of.
 pub(super) const LEAD_US: i64 = 1_000_000;
 

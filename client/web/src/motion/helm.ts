@@ -8,7 +8,7 @@ const [HOLD_US, STANDING_US] = [500_000, 1_500_000];
 /** Standing orders are sent for so many beats after they change, and else only with other news. */
 const INSISTENCE = 5;
 /** The longest that a client which has no input to send keeps an acknowledgement to itself. */
-const ACK_DELAY_US = 240_000;
+const ACK_DELAY_US = 265_000;
 /** How long inputs are kept, for looking ahead from an old pose. */
 const KEPT_US = 4_000_000;
 /** The inputs in one report are for this many beats in a row, at most. */

@@ -41,6 +41,6 @@ test("standing orders are sent when they change, and then only with acknowledgem
     if (helm.pollReport(nowUs)) sent.push(beat);
   }
   expect(sent.filter((beat) => beat > 20)).toEqual([
-    24, 34, 44, 47, 48, 49, 50, 51, 64, 74, 84, 94,
+    25, 35, 45, 47, 48, 49, 50, 51, 65, 75, 85, 95,
   ]);
 });
