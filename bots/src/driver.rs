@@ -37,5 +37,6 @@ pub(crate) fn offline<G: RealTime>(options: &G::Options, size: u32) -> Result<Ma
         created_at_ms: 0,
         fast: true,
         scenery: None,
+        open: G::seating(options).map_err(BotError::new)?.open,
     })
 }

@@ -166,6 +166,8 @@ pub struct MatchInfo {
     pub fast: bool,
     /// The hash of its track or map, if its game has such a thing.
     pub scenery: Option<Digest>,
+    /// Whether players come and go while it runs.
+    pub open: bool,
 }
 
 impl MatchInfo {

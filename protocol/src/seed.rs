@@ -82,6 +82,16 @@ impl Dice {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// A number from `low` to `high`, by one [`unit`](Self::unit).
+    pub fn between(&mut self, [low, high]: [f32; 2]) -> f32 {
+        low + (high - low) * self.unit() as f32
+    }
+
+    /// True with these odds, by one [`unit`](Self::unit).
+    pub fn chance(&mut self, odds: impl Into<f64>) -> bool {
+        self.unit() < odds.into()
+    }
+
     /// Fisher–Yates: for `i` from the last index down to 1, swaps `i` and `below(i + 1)`.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for i in (1..items.len()).rev() {

@@ -69,6 +69,7 @@ impl Node {
             return Err(Reason::Invalid.because(why));
         }
         let info = MatchInfo {
+            open: seating.open,
             id: MatchId::from_bits(u64::from_le_bytes(secret::random())),
             game: spec.game,
             options,
@@ -93,7 +94,6 @@ impl Node {
             epoch: Epoch(1),
             game_version: rules.version(),
             forfeit_after: self.config.matches.forfeit_after.get(),
-            open_seats: seating.open,
             rematch_of: None,
         })
     }
@@ -122,11 +122,11 @@ impl Node {
         who: &Arc<Account>,
         of: MatchId,
     ) -> Result<Reply, Rejection> {
-        let Record { info: earlier, open_seats, .. } = self.record(of).await?;
+        let earlier = self.record(of).await?.info;
         if !earlier.seats.iter().any(|occupant| occupant.player.id == who.player.id) {
             return Err(Reason::NotSeated.because("only its players may ask for a rematch"));
         }
-        if !earlier.status.is_over() || earlier.seed_hash.is_none() || open_seats {
+        if !earlier.status.is_over() || earlier.seed_hash.is_none() || earlier.open {
             let why = "a rematch follows a match of fixed seats that was played and is over";
             return Err(Reason::NotRunning.because(why));
         }

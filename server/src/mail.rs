@@ -99,8 +99,7 @@ impl Node {
         if !belongs(info, who.player.id) {
             return Err(Reason::Forbidden.because("only its creator and its players may invite"));
         }
-        if info.status != Status::Waiting && !(info.status == Status::Running && record.open_seats)
-        {
+        if info.status != Status::Waiting && !(info.status == Status::Running && info.open) {
             return Err(Reason::Taken.because("the match has no seat to offer"));
         }
         if seat.is_some_and(|seat| seat.0 >= info.size || info.occupant(seat).is_some()) {

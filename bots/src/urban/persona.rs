@@ -8,7 +8,7 @@ use super::{
     dangers::Dangers,
     navigator::{Caution, Knowledge, Navigator},
     tactics::quarry,
-    temperament::{Pastime, Temperament, between},
+    temperament::{Pastime, Temperament},
     urbanite::Mind,
 };
 
@@ -71,10 +71,6 @@ impl Persona {
             spurned: Vec::new(),
             greets_at_s: 0.0,
         }
-    }
-
-    fn chance(&mut self, odds: f32) -> bool {
-        self.dice.unit() < odds.into()
     }
 
     fn make_for(&mut self, from: Vec2, to: Vec2, time_s: f32) -> Task {
@@ -145,7 +141,8 @@ impl Persona {
         if let Some(foe) =
             quarry(me, &seen.others, COMPANY_M).filter(|_| is_struck && self.reaction.is_none())
         {
-            let fights = self.pastime.0 == Pastime::Hunt || self.chance(self.temperament.temper);
+            let fights =
+                self.pastime.0 == Pastime::Hunt || self.dice.chance(self.temperament.temper);
             let refuge = me.at + (me.at - foe.at).normalize_or(Vec2::X) * 45.0;
             self.reaction = Some((
                 if fights { Task::Attack(foe.id) } else { Task::Go(refuge) },
@@ -193,11 +190,9 @@ impl Mind for Persona {
         let me = &seen.own[0];
         if time_s >= self.pastime.1 {
             let pastime = self.temperament.pastime(&mut self.dice);
-            let share = between(
-                &mut self.dice,
-                if pastime == Pastime::Idle { [0.1, 0.4] } else { [0.5, 1.5] },
-            );
-            let runs = pastime == Pastime::Hunt || self.chance(self.temperament.haste);
+            let share =
+                self.dice.between(if pastime == Pastime::Idle { [0.1, 0.4] } else { [0.5, 1.5] });
+            let runs = pastime == Pastime::Hunt || self.dice.chance(self.temperament.haste);
             self.outing = self.outing.filter(|_| pastime == self.pastime.0);
             self.pastime = (pastime, time_s + share * self.temperament.persistence_s, runs);
         }
@@ -214,12 +209,11 @@ impl Mind for Persona {
         let mut company =
             seen.others.iter().filter(|other| other.at.distance(me.at) < COMPANY_M).peekable();
         if company.peek().is_some() && time_s >= self.greets_at_s {
-            self.greets_at_s =
-                time_s + self.temperament.reserve_s * between(&mut self.dice, [0.5, 1.5]);
+            self.greets_at_s = time_s + self.temperament.reserve_s * self.dice.between([0.5, 1.5]);
             let answers = company.any(|other| other.waving)
-                && self.chance(self.temperament.sociability() + 0.1);
+                && self.dice.chance(self.temperament.sociability() + 0.1);
             if answers || self.pastime.0 == Pastime::Mingle {
-                input.wave = self.chance(0.6);
+                input.wave = self.dice.chance(0.6);
                 input.say = self.dice.pick(&LINES).filter(|_| !input.wave).map(|&line| line.into());
             }
         }

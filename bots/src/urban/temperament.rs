@@ -19,10 +19,6 @@ const PASTIMES: [Pastime; 5] =
 /// The share of its pastimes that are of its own type.
 const IN_TYPE: [f32; 2] = [0.62, 0.8];
 
-pub(super) fn between(dice: &mut Dice, [low, high]: [f32; 2]) -> f32 {
-    low + (high - low) * dice.unit() as f32
-}
-
 pub(super) struct Temperament {
     /// The odds of each pastime.
     odds: [f32; 5],
@@ -46,19 +42,19 @@ impl Temperament {
         let own =
             types.iter().position(|&it| it == style).unwrap_or_else(|| dice.below(4) as usize);
         let (mut odds, in_type) =
-            ([(); 5].map(|()| between(dice, [0.3, 1.0])), between(dice, IN_TYPE));
+            ([(); 5].map(|()| dice.between([0.3, 1.0])), dice.between(IN_TYPE));
         odds[own] = 0.0;
         let rest: f32 = odds.iter().sum();
         odds = odds.map(|it| it / rest * (1.0 - in_type));
         odds[own] = in_type;
         Self {
             odds,
-            persistence_s: between(dice, [14.0, 26.0]),
-            haste: between(dice, [0.2, 0.9]),
-            thirst: between(dice, [35.0, 70.0]) as u8,
-            temper: between(dice, [0.05, 0.25]) + odds[0],
-            greed_m: between(dice, [2.0, 6.0]) + 12.0 * odds[1],
-            reserve_s: between(dice, [3.0, 7.0]),
+            persistence_s: dice.between([14.0, 26.0]),
+            haste: dice.between([0.2, 0.9]),
+            thirst: dice.between([35.0, 70.0]) as u8,
+            temper: dice.between([0.05, 0.25]) + odds[0],
+            greed_m: dice.between([2.0, 6.0]) + 12.0 * odds[1],
+            reserve_s: dice.between([3.0, 7.0]),
         }
     }
 

@@ -100,7 +100,7 @@ impl Host {
         let (match_id, mut changed) = (self.record.info.id, false);
         let mut vacated = None;
         for change in changes {
-            let is_open = self.record.open_seats && self.record.info.status == Status::Running;
+            let is_open = self.record.info.open && self.record.info.status == Status::Running;
             let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
             match &change {
                 Change::Compacted { .. } | Change::Timed { .. } => {}
@@ -150,7 +150,7 @@ impl Host {
         match change {
             Change::Seated(occupant) => info.reseat(occupant.seat, Some(occupant)),
             Change::Unseated(seat) => info.reseat(seat, None),
-            Change::Retired { seat, .. } if self.record.open_seats => info.reseat(seat, None),
+            Change::Retired { seat, .. } if info.open => info.reseat(seat, None),
             Change::Retired { seat, why } => {
                 let occupant = info.seats.iter_mut().filter(|occupant| occupant.seat == seat);
                 occupant.for_each(|occupant| occupant.retired = Some(why));

@@ -23,7 +23,6 @@ pub(crate) struct Record {
     pub epoch: Epoch,
     pub game_version: u32,
     pub forfeit_after: u32,
-    pub open_seats: bool,
     pub rematch_of: Option<MatchId>,
 }
 
@@ -102,6 +101,7 @@ impl MatchRow {
             abort_reason: self.abort_reason,
             created_at_ms: millis(self.created_at),
             fast: self.fast,
+            open: self.open_seats,
             scenery: self.scenery.map(parse).transpose()?,
         };
         Ok(Record {
@@ -110,7 +110,6 @@ impl MatchRow {
             epoch: Epoch(self.epoch.cast_unsigned()),
             game_version: self.game_version as u32,
             forfeit_after: self.forfeit_after as u32,
-            open_seats: self.open_seats,
             rematch_of: self.rematch_of.map(parse).transpose()?,
         })
     }

@@ -52,6 +52,7 @@ impl Bench {
     fn opening(&self, number: u64, bot: &str) -> [Write; 2] {
         let (id, seed) = (MatchId::from_bits(number), Seed::from_number(number));
         let info = MatchInfo {
+            open: false,
             fast: false,
             scenery: None,
             id,
@@ -87,15 +88,7 @@ impl Bench {
             seated.chain([Change::Started { seed_hash: seed.hash(), unrated: None }]),
         );
         let (epoch, game_version, forfeit_after) = (Epoch(1), 1, 3);
-        let record = Record {
-            info,
-            seed,
-            epoch,
-            game_version,
-            forfeit_after,
-            open_seats: false,
-            rematch_of: None,
-        };
+        let record = Record { info, seed, epoch, game_version, forfeit_after, rematch_of: None };
         [Write { changes: vec![Change::Created(record.into())], ..Write::new(id, epoch) }, start]
     }
 

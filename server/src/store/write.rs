@@ -159,7 +159,7 @@ async fn create(db: &mut Db, id: &String, record: &Record) -> sqlx::Result<()> {
             &int(record.game_version),
             &Json(&info.options),
             &int(info.size),
-            &record.open_seats,
+            &info.open,
             &int(info.creator.0),
             &int(info.turn_ms),
             &int(record.forfeit_after),

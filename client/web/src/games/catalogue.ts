@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { GameInfo, MatchInfo } from "../generated/protocol";
+import type { GameInfo } from "../generated/protocol";
 import { server } from "../state/client";
 import { Stored } from "../state/stored";
 import { carcassonne } from "./carcassonne/game";
@@ -15,11 +15,6 @@ export function findGame(name: string): Game | undefined {
 
 export function gameTitle(name: string): string {
   return findGame(name)?.title ?? name;
-}
-
-/** Whether players come and go while it runs. */
-export function isOpen({ game, options }: MatchInfo): boolean {
-  return findGame(game)?.isOpen?.(options) ?? false;
 }
 
 /** The games that the server hosts and that have a screen here. */

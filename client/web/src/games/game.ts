@@ -19,8 +19,6 @@ export interface Game {
   outcome(info: MatchInfo, own: Occupant): string;
   /** If it keeps best times: what they are called, and what a board of them was set on. */
   records?: { title: string; board(options: Options): string };
-  /** Whether players come and go while a match with these options runs. */
-  isOpen?(options: Options): boolean;
   /** Its own ways to play with the house's bots, in place of one against each. */
   Ways?: ComponentType<{ plan: Plan; house: Player[] }>;
   /** A picture for the lobby. */
@@ -40,4 +38,9 @@ export interface OptionField {
   numbered?: string;
   /** Whether it is asked in the lobby, and named in lists even when it is the default. */
   prominent?: boolean;
+}
+
+/** The choice whose label is its value with a capital. */
+export function titled(value: string): { value: string; label: string } {
+  return { value, label: value.charAt(0).toUpperCase() + value.slice(1) };
 }

@@ -415,7 +415,11 @@ fast: boolean,
 /**
  * The hash of its track or map, if its game has such a thing.
  */
-scenery: Digest | null, };
+scenery: Digest | null,
+/**
+ * Whether players come and go while it runs.
+ */
+open: boolean, };
 
 /**
  * What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.

@@ -1,7 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
-import { isOpen } from "../games/catalogue";
 import type { Seat } from "../generated/protocol";
 import { joinMatch } from "../lobby/seating";
 import { account, connection } from "../state/client";
@@ -50,7 +49,7 @@ export function MatchLayout({ feed, seats, tabs, suspense, score, verdict, child
         {info.status === "finished" && !suspense && (
           <Result info={info} seat={seat} score={score} verdict={verdict} />
         )}
-        <Panels feed={feed} tabs={tabs} chatty={running && isOpen(info)} />
+        <Panels feed={feed} tabs={tabs} chatty={running && info.open} />
         <footer>
           <LinkQuality />
           {running && account.admin.value && (
@@ -58,17 +57,17 @@ export function MatchLayout({ feed, seats, tabs, suspense, score, verdict, child
               Abort
             </Action>
           )}
-          {running && isOpen(info) && seat === null && (
+          {running && info.open && seat === null && (
             <Action class="small primary" run={() => joinMatch(info.id, info.code ?? feed.code)}>
               Join
             </Action>
           )}
-          {inPlay && isOpen(info) && (
+          {inPlay && info.open && (
             <Action class="small" question="Leave, and give up your score?" run={resign}>
               Leave
             </Action>
           )}
-          {inPlay && !isOpen(info) && (
+          {inPlay && !info.open && (
             <Action class="small" question="Give this match up?" run={resign}>
               Resign
             </Action>

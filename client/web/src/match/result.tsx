@@ -1,4 +1,3 @@
-import { isOpen } from "../games/catalogue";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
 import { rematch } from "../lobby/seating";
 import { inbox } from "../state/client";
@@ -41,7 +40,7 @@ export function Result({ info, seat, score, verdict }: Props) {
       </ol>
       {seat !== null && (
         <div class="buttons">
-          {!isOpen(info) && (
+          {!info.open && (
             <Action class="primary" run={() => rematch(info.id)}>
               {inbox.rematchOffer(info.id) ? "Accept the rematch" : "Rematch"}
             </Action>

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { chosenGame, isOpen } from "../games/catalogue";
+import { chosenGame } from "../games/catalogue";
 import type { Game } from "../games/game";
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
 import { GameCard } from "../lobby/game-card";
@@ -76,7 +76,7 @@ function Lobby({ game }: { game: Game }) {
             <h2>Being played</h2>
             {others("running", "There is nothing to watch just now.", (info) => (
               <>
-                {isOpen(info) && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>}
+                {info.open && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>}
                 {opener("Watch", "button")(info)}
               </>
             ))}

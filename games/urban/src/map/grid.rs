@@ -209,3 +209,8 @@ impl Walls for Grid {
         self.reach(from.into(), to.into()).into()
     }
 }
+
+/// To whole quarter metres, which a contract tells exactly.
+pub(crate) fn snapped(point: Vec2) -> Vec2 {
+    (point * 4.0).round() / 4.0
+}

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Details, Door, Ground, Shape};
+use super::{Details, Door, Ground, Shape, snapped};
 use crate::route::Network;
 
 const WALL_M: f32 = 1.0;
@@ -62,16 +62,12 @@ impl Hall {
             if is_wanted && doors.iter().all(|door| door.distance(at) > DOORS_APART_M) {
                 doors.push(at);
                 shapes.push(cut(if locked { Ground::LockedDoor } else { Ground::Door }, DOOR_M));
-                let [outside, inside] = [at + out * STEP_M, at - out * STEP_M].map(rounded);
+                let [outside, inside] = [at + out * STEP_M, at - out * STEP_M].map(snapped);
                 details.doors.push(Door { outside, inside, locked });
             } else {
                 shapes.push(cut(Ground::Window, WINDOW_M));
-                details.windows.push(rounded(at));
+                details.windows.push(snapped(at));
             }
         }
     }
-}
-
-fn rounded(point: Vec2) -> Vec2 {
-    (point * 4.0).round() / 4.0
 }

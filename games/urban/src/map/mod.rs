@@ -17,6 +17,7 @@ use std::{fmt, sync::Arc};
 pub use details::{Details, District, Door, Service, Shape, Trade};
 pub use file::MapFile;
 pub use grid::Grid;
+pub(crate) use grid::snapped;
 pub use ground::Ground;
 pub use moving_ai::{Problem, problems};
 pub use osm::Bounds;

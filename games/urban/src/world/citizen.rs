@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     Before, Setting,
     bodies::{Body, Jostle},
-    placing::{self, between},
-    steps,
+    placing, steps,
     walk::{Footing, Outcome, Walk},
 };
+use crate::map::snapped;
 use crate::{Map, map::Trade};
 
 struct Habits {
@@ -72,8 +72,7 @@ fn keeping_right(map: &Map, mut from: Vec2, mut corners: Vec<Vec2>, lane_m: f32)
         let (corner, next) = (corners[index - 1], corners[index]);
         let way = (corner - from).normalize_or_zero() + (next - corner).normalize_or_zero();
         let right = -way.normalize_or_zero().perp();
-        let lanes =
-            [1.0, 0.5, 0.25, 0.12].map(|share| placing::snapped(corner + right * lane_m * share));
+        let lanes = [1.0, 0.5, 0.25, 0.12].map(|share| snapped(corner + right * lane_m * share));
         let fits = |&lane: &Vec2| {
             grid.ground(lane).dislike() <= grid.ground(corner).dislike()
                 && grid.is_roomy(from, lane)
@@ -129,10 +128,10 @@ impl Citizen {
     fn set_out(&mut self, id: u32, to: Option<Vec2>, before: &Before) {
         let (map, dice) = (&before.setting.map, &mut before.setting.dice(id, before.step));
         let to = to.unwrap_or_else(|| destination(map, self.at, dice));
-        let lane_m = between(dice, HABITS.lane_m);
+        let lane_m = dice.between(HABITS.lane_m);
         // Its own for life, and a whole number of a contract's units.
         let nature = &mut before.setting.dice(id, u64::MAX);
-        let bell = (0..3).map(|_| between(nature, [-1.0, 1.0])).sum::<f32>();
+        let bell = (0..3).map(|_| nature.between([-1.0, 1.0])).sum::<f32>();
         let pace_mps = ((HABITS.pace_mps[0] + bell * HABITS.pace_mps[1]) * 8.0).round() / 8.0;
         self.doing = match map.network().stroll(self.at, to) {
             Some(corners) => {
@@ -169,7 +168,7 @@ impl Citizen {
                         self.set_out(id, to, before);
                     }
                     Outcome::Arrived => {
-                        let rest_s = between(&mut setting.dice(id, step), HABITS.rest_s);
+                        let rest_s = setting.dice(id, step).between(HABITS.rest_s);
                         self.doing = Doing::Resting { until: step + steps(rest_s) };
                         self.velocity = Vec2::ZERO;
                     }

@@ -8,12 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Agent, Before, Outbox, Presence, STEP_S,
-    placing::snapped,
     walk::{Footing, Outcome, Walk},
 };
 use crate::{
     Event, FIRST_AGENT, Map, SQUAD, Task, ids,
-    map::{Door, Ground},
+    map::{Door, Ground, snapped},
 };
 
 /// After planning a route an agent waits a step for each so many waypoints that it looked at, so

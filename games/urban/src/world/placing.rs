@@ -9,6 +9,7 @@ use super::{Item, Lying, Setting};
 use crate::{
     FIRST_AGENT, FIRST_ITEM, Layout, Map, ids,
     map::Trade,
+    map::snapped,
     scenario::{Mission, Part},
 };
 
@@ -21,17 +22,8 @@ const LIVELY_M: f32 = 90.0;
 /// How far from the heart of an open city its players appear.
 const ENTRY_M: f32 = 45.0;
 
-pub(super) fn between(dice: &mut Dice, [low, high]: [f32; 2]) -> f32 {
-    low + (high - low) * dice.unit() as f32
-}
-
-/// To whole quarter metres, which a contract tells exactly.
-pub(super) fn snapped(point: Vec2) -> Vec2 {
-    (point * 4.0).round() / 4.0
-}
-
 fn in_disc(dice: &mut Dice, radius_m: f32) -> Vec2 {
-    Vec2::from_angle(between(dice, [0.0, TAU])) * radius_m * between(dice, [0.0, 1.0]).sqrt()
+    Vec2::from_angle(dice.between([0.0, TAU])) * radius_m * dice.between([0.0, 1.0]).sqrt()
 }
 
 /// A free place near a free one, in a straight line from it.

@@ -1,12 +1,9 @@
 import { TRACKS } from "../../generated/motocross";
 import { formatTime } from "../../widgets/format";
-import type { Game } from "../game";
+import { type Game, titled } from "../game";
 import { Cover } from "./cover";
 
-const BUILT_IN = TRACKS.map((value) => ({
-  value,
-  label: value.charAt(0).toUpperCase() + value.slice(1),
-}));
+const BUILT_IN = TRACKS.map(titled);
 
 /** What the `track` option is called: a built-in name, a seed or an upload's label. */
 export function trackTitle(track: unknown): string {

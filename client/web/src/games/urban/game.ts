@@ -1,12 +1,7 @@
-import { type Options, TOWNS } from "../../generated/urban";
-import type { Game } from "../game";
+import { TOWNS } from "../../generated/urban";
+import { type Game, titled } from "../game";
 import { Cover } from "./cover";
 import { Ways } from "./ways";
-
-const titled = (value: string) => ({
-  value,
-  label: value.charAt(0).toUpperCase() + value.slice(1),
-});
 
 export const urban: Game = {
   name: "urban",
@@ -18,10 +13,6 @@ export const urban: Game = {
   ],
   sizes: [2, 3, 6],
   outcome: (_, { score, retired }) => retired ?? `${score ?? 0} points`,
-  isOpen(options) {
-    const { rules, scenario } = options as Partial<Options>;
-    return rules ? "open" in rules.mode : scenario?.toLowerCase() === "roam";
-  },
   Ways,
   Cover,
   screen: async () => (await import("./screen")).CityScreen,

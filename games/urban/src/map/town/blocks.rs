@@ -24,7 +24,7 @@ impl Town {
     /// Builds on a plot that is so many blocks from the market. Gives what kind of place it is, if
     /// it is more than houses.
     pub fn block(&mut self, mut plot: Plot, from_market: usize) -> Option<&'static str> {
-        if self.chance(0.5) {
+        if self.dice.chance(0.5) {
             plot = plot.turned();
         }
         let trade = 0.3 / (from_market as f64).max(1.0).sqrt();
@@ -54,7 +54,7 @@ impl Town {
     }
 
     fn pool(&mut self, middle: Vec2, radius_m: f32, wobble: f32) {
-        let phase = self.between(0.0, TAU);
+        let phase = self.dice.between([0.0, TAU]);
         let shore = (0..20).map(|step| step as f32 / 20.0 * TAU).map(|angle| {
             middle
                 + Vec2::from_angle(angle) * radius_m * (1.0 + wobble * (2.0 * angle + phase).sin())
@@ -66,13 +66,13 @@ impl Town {
     fn houses(&mut self, plot: Plot, along: [f32; 2], trade: f64) {
         let (size_m, mut left) = (plot.size_m(), along[0]);
         while left < along[1] {
-            let mut right = left + self.between(HOUSE_FRONT_M[0], HOUSE_FRONT_M[1]) / size_m.x;
+            let mut right = left + self.dice.between(HOUSE_FRONT_M) / size_m.x;
             if right + HOUSE_FRONT_M[0] / size_m.x > along[1] {
                 right = along[1];
             }
-            let depth = self.between(HOUSE_DEPTH_M[0], HOUSE_DEPTH_M[1]) / size_m.y;
+            let depth = self.dice.between(HOUSE_DEPTH_M) / size_m.y;
             self.building(plot.part([left, right], [0.0, depth.min(1.0)]));
-            if self.chance(trade) {
+            if self.dice.chance(trade) {
                 let shop = SHOPS[self.index(0, SHOPS.len() - 1)];
                 self.serve(shop, plot.at((left + right) / 2.0, -1.0 / size_m.y));
             }
@@ -82,7 +82,7 @@ impl Town {
 
     fn trees(&mut self, plot: Plot, count: usize) {
         for _ in 0..count {
-            let tree = plot.at(self.between(0.05, 0.95), self.between(0.05, 0.95));
+            let tree = plot.at(self.dice.between([0.05, 0.95]), self.dice.between([0.05, 0.95]));
             self.plan.trees.push(tree);
         }
     }
@@ -90,7 +90,7 @@ impl Town {
     /// Houses round a yard, with passages into it. Some yards have a locked storehouse.
     fn courtyard(&mut self, mut plot: Plot, trade: f64) {
         let yard = plot.inset([HOUSE_DEPTH_M[1] + 2.5; 4]);
-        if yard.size_m().min_element() > 12.0 && self.chance(0.45) {
+        if yard.size_m().min_element() > 12.0 && self.dice.chance(0.45) {
             let half = 4.5 / yard.size_m();
             self.hall(yard.part([0.5 - half.x, 0.5 + half.x], [0.5 - half.y, 0.5 + half.y]), true);
         } else if plot.size_m().min_element() > 36.0 {
@@ -101,8 +101,8 @@ impl Town {
         for side in 0..4 {
             let size_m = plot.size_m();
             self.houses(plot, [0.0, 1.0 - HOUSE_DEPTH_M[0] / size_m.x], trade);
-            if side == 0 || self.chance(0.35) {
-                let along = self.between(0.42, 0.58);
+            if side == 0 || self.dice.chance(0.35) {
+                let along = self.dice.between([0.42, 0.58]);
                 let ends =
                     [0.0, (HOUSE_DEPTH_M[1] - 1.0) / size_m.y].map(|back| plot.at(along, back));
                 self.plan.passages.push(Shape::line(Ground::Passage, 3.0, &ends));
@@ -113,7 +113,7 @@ impl Town {
 
     /// Two narrow blocks with an alley between them.
     fn terraces(&mut self, plot: Plot, trade: f64) {
-        let (cut, half) = (self.between(0.44, 0.56), 2.0 / plot.size_m().y);
+        let (cut, half) = (self.dice.between([0.44, 0.56]), 2.0 / plot.size_m().y);
         for back in [[0.0, cut - half], [cut + half, 1.0]] {
             let strip = plot.part([0.0, 1.0], back);
             self.paint(Ground::Grass, &strip.inset([1.0; 4]).0);
@@ -125,9 +125,9 @@ impl Town {
     fn park(&mut self, plot: Plot) -> &'static str {
         self.paint(Ground::Grass, &plot.0);
         self.paint(Ground::Wood, &plot.part([0.25, 0.75], [0.03, 0.2]).0);
-        let middle = plot.at(self.between(0.4, 0.6), self.between(0.4, 0.5));
+        let middle = plot.at(self.dice.between([0.4, 0.6]), self.dice.between([0.4, 0.5]));
         plot.0.iter().for_each(|&corner| self.draw(Ground::Path, 2.5, &[corner, middle]));
-        if self.chance(0.7) {
+        if self.dice.chance(0.7) {
             self.pool(plot.at(0.5, 0.8), plot.size_m().min_element() * 0.13, 0.25);
         }
         self.trees(plot.part([0.25, 0.75], [0.0, 0.22]), 9);

@@ -51,14 +51,6 @@ impl Street {
 }
 
 impl Town {
-    fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.dice.unit() as f32
-    }
-
-    fn chance(&mut self, odds: f64) -> bool {
-        self.dice.unit() < odds
-    }
-
     fn index(&mut self, low: usize, high: usize) -> usize {
         low + self.dice.below((high - low + 1) as u32) as usize
     }
@@ -74,11 +66,12 @@ impl Town {
     /// The crossings, by row and then by column.
     fn crossings(&mut self) -> Vec<Vec<Vec2>> {
         let [columns, rows] = BLOCKS.map(|count| {
-            let shift = |line| if line % count == 0 { 0.0 } else { self.between(-0.16, 0.16) };
+            let shift =
+                |line| if line % count == 0 { 0.0 } else { self.dice.between([-0.16, 0.16]) };
             let shifts: Vec<_> = (0..=count).map(shift).collect();
             (0..=count).map(|line| (line as f32 + shifts[line]) / count as f32).collect::<Vec<_>>()
         });
-        let phases = [(); 4].map(|()| self.between(0.0, TAU));
+        let phases = [(); 4].map(|()| self.dice.between([0.0, TAU]));
         let mut crossing = |share: Vec2| {
             let wave = |along: f32, across: f32, [a, b]: [f32; 2]| {
                 (along * 5.0 + a).sin() * 13.0 + ((along + across) * 8.0 + b).sin() * 5.0
@@ -87,7 +80,7 @@ impl Town {
                 wave(share.y, share.x, [phases[0], phases[1]]),
                 wave(share.x, share.y, [phases[2], phases[3]]),
             );
-            let jolt = Vec2::new(self.between(-2.0, 2.0), self.between(-2.0, 2.0));
+            let jolt = Vec2::new(self.dice.between([-2.0, 2.0]), self.dice.between([-2.0, 2.0]));
             BELT_M + 14.0 + share * (EXTENT_M - 2.0 * BELT_M - 28.0) + bend + jolt
         };
         rows.iter().map(|&y| columns.iter().map(|&x| crossing(Vec2::new(x, y))).collect()).collect()
@@ -99,8 +92,8 @@ impl Town {
         self.paint(Ground::Paving, edge);
         for &[from, to] in edge.array_windows() {
             for _ in 0..self.index(2, 9) {
-                let out = -(to - from).normalize().perp() * self.between(10.0, 34.0);
-                let tree = from.lerp(to, self.between(0.15, 0.85)) + out;
+                let out = -(to - from).normalize().perp() * self.dice.between([10.0, 34.0]);
+                let tree = from.lerp(to, self.dice.between([0.15, 0.85])) + out;
                 self.plan.trees.push(tree);
             }
         }
@@ -118,7 +111,7 @@ impl Town {
         }
         self.draw(Ground::Water, RIVER_M, &rows[river].onward());
         for (index, street) in columns.iter().enumerate() {
-            if street.road_m == Some(AVENUE_M) || index % 3 == 1 || self.chance(0.2) {
+            if street.road_m == Some(AVENUE_M) || index % 3 == 1 || self.dice.chance(0.2) {
                 let at = street.corners[river];
                 let bank = |row: usize| at.move_towards(street.corners[row], RIVER_M / 2.0 + 1.0);
                 self.draw(
