@@ -1,6 +1,7 @@
 //! `bastide admin`. It works on the database, and a running server notices within seconds.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use bastide_protocol::{Player, PlayerId};
 use bastide_server::Archive;
 
 use crate::{output, place::Place};
@@ -15,6 +16,32 @@ pub enum Action {
     Add { name: String },
     /// Give a member a new password, print it, and sign them out everywhere
     ResetPassword { name: String },
+    /// Erase for good the name, sign-in, chat and letters of a player and their bots. Replays still play
+    Erase {
+        /// A name, or # and an id
+        player: String,
+    },
+    /// Make a Postgres role that can read the analysts' tables and views, and print its password
+    Analyst { role: String },
+}
+
+/// The one player of any kind whom `name` means.
+pub async fn player(archive: &Archive, name: &str) -> Result<Player> {
+    if let Some(id) = name.strip_prefix('#').and_then(|id| id.parse().ok()) {
+        return archive
+            .player(PlayerId(id))
+            .await?
+            .with_context(|| format!("no player has the id {id}"));
+    }
+    match &archive.players_named(name).await?[..] {
+        [] => bail!("no player is named {name:?}"),
+        [only] => Ok(only.clone()),
+        several => {
+            let ids: Vec<_> =
+                several.iter().map(|it| format!("'#{}' ({:?})", it.id, it.kind)).collect();
+            bail!("several players are named {name:?}; give one of {}", ids.join(", "))
+        }
+    }
 }
 
 pub async fn run(action: Action, place: Place) -> Result<()> {
@@ -48,6 +75,18 @@ pub async fn run(action: Action, place: Place) -> Result<()> {
             eprintln!("{name} is signed out everywhere, and has this password now:");
             output::line(password)?;
         }
+        Action::Erase { player: name } => {
+            let Player { id, .. } = player(&archive, &name).await?;
+            let bots = archive.erase(id).await?.saturating_sub(1);
+            eprintln!("Player #{id} is erased, with the bots that they owned ({bots}).");
+        }
+        Action::Analyst { role } => match archive.admit_analyst(&role).await? {
+            Some(password) => {
+                eprintln!("{role} is now an analyst, with this password:");
+                output::line(password)?;
+            }
+            None => eprintln!("{role} is now an analyst, and keeps its password."),
+        },
     }
     archive.close().await;
     Ok(())

@@ -16,9 +16,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     game: Name,
-    /// Carcassonne: random, greedy, utility[:easy|medium|hard|FILE]. Motocross: line,
-    /// neural[:FILE]. Urban: squad, beeline, killer, achiever, explorer, socialiser, townsfolk. Any
-    /// game: exec:COMMAND
+    /// One of the bots that `bastide match --help` lists, or exec:COMMAND
     #[arg(long, value_name = "NAME")]
     model: String,
     #[arg(long, value_name = "HOST:PORT", value_parser = remote::address, default_value = "127.0.0.1:7420")]

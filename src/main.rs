@@ -15,10 +15,12 @@ mod place;
 mod remote;
 mod replay;
 mod serve;
+mod sheet;
 mod sql;
 mod tally;
 mod track;
 mod train;
+mod types;
 
 use std::{io::IsTerminal, process::ExitCode};
 
@@ -70,7 +72,10 @@ enum Command {
     Train(train::Model),
     /// Run a read-only query
     Sql(sql::Args),
-    /// Make admins and reset passwords
+    /// Learn, tell and compare player types
+    #[command(subcommand)]
+    Types(types::Action),
+    /// Make admins and analysts, reset passwords, erase players
     #[command(subcommand)]
     Admin(admin::Action),
     /// Run a benchmark beside its baseline
@@ -95,6 +100,7 @@ async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
         }
         Command::Train(model) => train::run(model),
         Command::Sql(args) => sql::run(args, place).await,
+        Command::Types(action) => types::run(action, place).await,
         Command::Admin(action) => admin::run(action, place).await,
         Command::Bench(args) => bench::run(args, place).await,
     }

@@ -60,11 +60,20 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// The text of such a file.
+/// The text of such a file, without its byte order mark.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let text = String::from_utf8(read_bytes(path, limit)?);
-    let text = text.context("it is not UTF-8 text; save it as UTF-8");
-    text.with_context(|| format!("cannot read {}", path.display()))
+    let bytes = read_bytes(path, limit)?;
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "cannot read {}: it is not UTF-8 text; save it as UTF-8", path.display());
+    Ok(text.into_owned())
+}
+
+/// A folder that cannot be written is better told before a training than after it.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|it| *it != "").unwrap_or(Path::new("."));
+    tempfile::tempfile_in(folder)
+        .map(drop)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -41,7 +41,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     place.database()?.query(&args.query, print).await?
 }
 
-fn plain(cell: Value) -> String {
+pub fn plain(cell: Value) -> String {
     match cell {
         Value::Null => String::new(),
         Value::String(text) => text,
@@ -61,14 +61,18 @@ async fn table(mut rows: Rows<'_>) -> Result<()> {
     Ok(output::line(output::table(rows.columns(), all))?)
 }
 
-/// A spreadsheet would run text that begins like a formula. After an apostrophe it is text.
+/// A spreadsheet would run text that begins like a formula, and one that splits at semicolons or
+/// tabs would find a beginning after each of those. After an apostrophe it is text.
 fn unrunnable(cell: Value) -> String {
-    match cell {
-        Value::String(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => {
-            format!("'{text}")
-        }
-        other => plain(other),
-    }
+    let Value::String(text) = cell else { return plain(cell) };
+    let guarded = |part: &str| match part
+        .trim_start_matches([' ', '"'])
+        .starts_with(['=', '+', '-', '@', '\t', '\r'])
+    {
+        true => format!("'{part}"),
+        false => part.into(),
+    };
+    text.split_inclusive([';', '\t', '\n']).map(guarded).collect()
 }
 
 async fn csv(mut rows: Rows<'_>) -> Result<()> {
@@ -77,7 +81,8 @@ async fn csv(mut rows: Rows<'_>) -> Result<()> {
         other => io::Error::other(format!("{other:?}")),
     };
     let mut out = csv::WriterBuilder::new().flexible(true).from_writer(io::stdout());
-    out.write_record(rows.columns()).map_err(unwrap)?;
+    out.write_record(rows.columns().iter().map(|name| unrunnable(name.as_str().into())))
+        .map_err(unwrap)?;
     while let Some(row) = rows.next().await? {
         out.write_record(row.into_iter().map(unrunnable)).map_err(unwrap)?;
     }

@@ -13,7 +13,11 @@ use bastide_motocross::{Input, Observation};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 
-use crate::{games::Beat, output, place::write_file};
+use crate::{
+    games::Beat,
+    output,
+    place::{check_writable, write_file},
+};
 
 /// About four hours of riding.
 const RECORDING_BYTES: u64 = 1 << 30;
@@ -58,10 +62,7 @@ pub fn run(Model::Rider(args): Model) -> Result<()> {
         let riding = recording(file).with_context(|| format!("cannot read {}", file.display()))?;
         training.recorded.extend(riding);
     }
-    // A folder that cannot be written is better told before the training than after it.
-    let folder = args.output.parent().filter(|it| *it != "").unwrap_or(Path::new("."));
-    tempfile::tempfile_in(folder)
-        .with_context(|| format!("cannot write {}", args.output.display()))?;
+    check_writable(&args.output)?;
 
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left  {msg}")?;
     let bar = ProgressBar::new(u64::from(args.lessons) + u64::from(args.generations));

@@ -20,23 +20,8 @@ pub trait Driver<G: RealTime>: Send {
 
 /// What a driver is told of a match that has no server.
 pub(crate) fn offline<G: RealTime>(options: &G::Options, size: u32) -> Result<MatchInfo, BotError> {
-    Ok(MatchInfo {
-        id: MatchId::from_bits(0),
-        game: G::NAME.into(),
-        options: Options::of(options).map_err(BotError::new)?,
-        status: Status::Running,
-        size,
-        seats: Vec::new(),
-        creator: PlayerId(0),
-        turn_ms: 0,
-        code: None,
-        unrated: None,
-        seed_hash: None,
-        paused: None,
-        abort_reason: None,
-        created_at_ms: 0,
-        fast: true,
-        scenery: None,
-        open: G::seating(options).map_err(BotError::new)?.open,
-    })
+    let open = G::seating(options).map_err(BotError::new)?.open;
+    let options = Options::of(options).map_err(BotError::new)?;
+    let info = MatchInfo::new(MatchId::from_bits(0), G::NAME, options, size, PlayerId(0));
+    Ok(MatchInfo { status: Status::Running, fast: true, open, ..info })
 }

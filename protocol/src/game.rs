@@ -5,7 +5,7 @@ use std::{fmt::Debug, time::Duration};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use crate::{Seat, Seed, Tick};
+use crate::{Action, Seat, Seed, Tick};
 
 /// A value that can travel and be stored, in both encodings.
 ///
@@ -29,6 +29,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     const VERSION: u32;
     /// Whether each match has [`scenery`](Self::scenery).
     const HAS_SCENERY: bool = false;
+    /// The names of its [`actions`](Self::actions): single words in lower case. A later release may
+    /// add one, and never changes what one means.
+    const ACTIONS: &'static [&'static str] = &[];
 
     /// What the creator of a match may choose. Travels and is stored as a JSON object.
     type Options: Data + Default;
@@ -110,6 +113,23 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The post then applies those events, and commits them with the saved state.
     fn tick(&mut self, _tick: Tick) -> Vec<Self::Event> {
         Vec::new()
+    }
+
+    /// What seats do by `event`, which is about to be applied. It is not asked of a move that the
+    /// post made for a seat.
+    fn actions(&self, _event: &Self::Event) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// What seats did in the last [`tick`](Self::tick) that no event tells.
+    fn tick_actions(&self) -> &[Action] {
+        &[]
+    }
+
+    /// Whether a match with these options hides what its seats do. Its actions are then kept from
+    /// analysts until it is over.
+    fn is_secret(_options: &Self::Options) -> bool {
+        false
     }
 
     /// The large fixed data that these options stand for, such as a track, unless the match's

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod action;
 pub mod api;
 mod codec;
 mod digest;
@@ -37,6 +38,7 @@ mod seed;
 #[doc(hidden)]
 pub mod test_game;
 
+pub use action::{Action, LoggedAction};
 pub use codec::{CodecError, Encoding, Options, Payload, name_or_number};
 pub use digest::{Digest, ParseDigestError};
 pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};

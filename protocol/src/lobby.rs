@@ -171,6 +171,29 @@ pub struct MatchInfo {
 }
 
 impl MatchInfo {
+    /// A public, rated match that waits for all its seats. Its times are 0.
+    pub fn new(id: MatchId, game: &str, options: Options, size: u32, creator: PlayerId) -> Self {
+        Self {
+            id,
+            game: game.into(),
+            options,
+            status: Status::Waiting,
+            size,
+            seats: Vec::new(),
+            creator,
+            turn_ms: 0,
+            code: None,
+            unrated: None,
+            seed_hash: None,
+            paused: None,
+            abort_reason: None,
+            created_at_ms: 0,
+            fast: false,
+            scenery: None,
+            open: false,
+        }
+    }
+
     /// Who sits at `seat`.
     pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
         self.seats.iter().find(|occupant| occupant.seat == seat)
@@ -203,6 +226,13 @@ pub struct Occupant {
     pub rating: Rating,
     /// Its player's rating afterwards, once a rated match is finished.
     pub new_rating: Option<Rating>,
+}
+
+impl Occupant {
+    /// A player who has just sat down.
+    pub fn new(seat: Seat, player: Player, bot: Option<BotModel>, rating: Rating) -> Self {
+        Self { seat, player, bot, retired: None, score: None, rank: None, rating, new_rating: None }
+    }
 }
 
 /// How strong a player is at one game.

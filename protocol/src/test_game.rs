@@ -13,7 +13,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick};
+use crate::{Action, Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -77,6 +77,7 @@ struct State {
 impl Game for Well {
     const NAME: &'static str = "well";
     const VERSION: u32 = 1;
+    const ACTIONS: &'static [&'static str] = &["dip"];
     type Options = Options;
     type Command = Command;
     type Event = Event;
@@ -163,6 +164,11 @@ impl Game for Well {
 
     fn kind(event: &Event) -> &'static str {
         if matches!(event, Event::Dipped(_)) { "dipped" } else { "other" }
+    }
+
+    fn actions(&self, event: &Event) -> Vec<Action> {
+        let &Event::Dipped(seat) = event else { return Vec::new() };
+        vec![Action::new(seat, "dip")]
     }
 
     fn audience(event: &Event) -> Audience {

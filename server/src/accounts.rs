@@ -5,8 +5,10 @@ use std::net::IpAddr;
 use bastide_protocol::{PlayerId, PlayerKind, Reason, Rejection, Reply, api::Profile};
 
 use crate::{
+    host::{Action, Order},
     node::Node,
     password,
+    peer::Answer,
     presence::Account,
     secret::Secret,
     store::{Login, TokenId, rejection},
@@ -209,6 +211,10 @@ impl Node {
         for (player, token) in self.store.shut_out().await.unwrap_or_default() {
             let why = if token.is_some() { revoked() } else { banned() };
             self.presence.of(player, token).iter().for_each(|peer| peer.dismiss(why.clone()));
+        }
+        for (match_id, player) in self.store.erased_seats().await.unwrap_or_default() {
+            let order = Order { action: Action::Forget(player), answer: Answer::awaited().0 };
+            self.order_if_hosted(match_id, order).await;
         }
     }
 }

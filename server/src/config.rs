@@ -9,6 +9,8 @@ use std::{
 use bastide_protocol::limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS};
 use serde::Deserialize;
 
+const MOST_DAYS: u32 = 36_500;
+
 /// A server's settings.
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -32,6 +34,8 @@ pub struct Config {
     pub accounts: Accounts,
     /// Clocks and logs.
     pub matches: Matches,
+    /// Actions and types.
+    pub analytics: Analytics,
     /// Counts and rates.
     pub limits: Limits,
 }
@@ -79,6 +83,18 @@ pub struct Matches {
     pub log_entries_kept: u32,
 }
 
+/// Actions and types.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Analytics {
+    /// Older actions are deleted, and so are the older log, replay and chat of an open match that
+    /// still runs. With 0 all is kept.
+    pub retention_days: u32,
+    /// Whether everyone may see the insights page, or admins alone.
+    pub public_insights: bool,
+}
+
 /// Counts and rates. A rate's whole allowance may be used at once.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -124,6 +140,7 @@ impl Default for Config {
             tls: None,
             accounts: Accounts::default(),
             matches: Matches::default(),
+            analytics: Analytics::default(),
             limits: Limits::default(),
         }
     }
@@ -145,6 +162,12 @@ impl Default for Matches {
             bot_offer_ms: 10_000,
             log_entries_kept: 100_000,
         }
+    }
+}
+
+impl Default for Analytics {
+    fn default() -> Self {
+        Self { retention_days: 90, public_insights: true }
     }
 }
 
@@ -189,6 +212,8 @@ impl Config {
             format!("matches.turn_ms must be from {MIN_TURN_MS} to {MAX_TURN_MS}")
         } else if (self.matches.log_entries_kept as usize) < CATCH_UP_ENTRIES {
             format!("matches.log_entries_kept must be at least {CATCH_UP_ENTRIES}")
+        } else if self.analytics.retention_days > MOST_DAYS {
+            format!("analytics.retention_days must be at most {MOST_DAYS}; 0 keeps everything")
         } else if let Some(origin) = self.origins.iter().find(bad_origin) {
             format!("origins: {origin:?} is not an origin such as \"https://example.org\"")
         } else if let Some(address) = self.advertise.iter().find(bad_address) {

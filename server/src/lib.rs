@@ -19,6 +19,7 @@
 //! ```
 
 mod accounts;
+mod analysis;
 mod channel;
 pub mod config;
 mod host;
@@ -46,4 +47,4 @@ mod transport;
 
 pub use config::{Config, ConfigError};
 pub use server::{Builder, Server, StartError, bare_endpoint};
-pub use store::{Archive, Database, MatchLog, Rows, StoreError};
+pub use store::{Archive, Database, Drill, MatchLog, Rows, StoreError};

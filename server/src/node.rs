@@ -8,7 +8,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Config,
+    analysis::Analysis,
     host::Hosts,
+    http::Summaries,
     identity::Identity,
     matchmaker::Matchmaker,
     pace::Pace,
@@ -31,6 +33,8 @@ pub(crate) struct Node {
     pub rates: Rates,
     pub sceneries: Sceneries,
     pub pace: Pace,
+    pub analysis: Analysis,
+    pub summaries: Summaries,
     /// The runtime of the sockets and the database.
     pub network: Handle,
     /// The runtime of the hosts of real-time matches.

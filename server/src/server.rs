@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use bastide_analytics::Model;
 use bastide_protocol::{
     Digest, Game, ServerMessage,
     motion::{RealTime, reckoning::Policy},
@@ -22,8 +23,9 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Config, ConfigError, Database, StoreError,
+    analysis::Analysis,
     host::{Hosts, Origin},
-    http::{self, Pages},
+    http::{self, Pages, Summaries},
     identity::Identity,
     matchmaker::Matchmaker,
     node::{Node, STOPPING, unavailable},
@@ -78,6 +80,7 @@ pub struct Builder {
     config: Config,
     data: PathBuf,
     games: BTreeMap<&'static str, Arc<dyn Rules>>,
+    models: Vec<(&'static str, Model)>,
     pages: Pages,
     resume: bool,
 }
@@ -106,6 +109,12 @@ impl Builder {
         self
     }
 
+    /// Tells the types of `G`'s players by this model, unless the host has installed one.
+    pub fn default_types<G: Game>(mut self, model: Model) -> Self {
+        self.models.push((G::NAME, model));
+        self
+    }
+
     /// Serves these files, by paths such as `index.html` and `assets/main.js`.
     pub fn pages(mut self, files: impl IntoIterator<Item = (String, Bytes)>) -> Self {
         self.pages.extend(files);
@@ -113,14 +122,15 @@ impl Builder {
     }
 
     /// Leaves the unfinished matches in the database alone unless someone asks for one. For a
-    /// server that runs for a moment, and whose clocks must not run out on absent players.
+    /// server that runs for a moment, and whose clocks must not run out on absent players. Nor
+    /// does it delete what is old.
     pub fn without_resuming(self) -> Self {
         Self { resume: false, ..self }
     }
 
     /// Opens the database, resumes its matches and listens.
     pub async fn start(self) -> Result<Server, StartError> {
-        let Self { config, data, games, pages, resume } = self;
+        let Self { config, data, games, models, pages, resume } = self;
         config.check()?;
         let database = Database::new(config.database.as_deref(), &data)?;
         let claim = database.claim().await?;
@@ -135,6 +145,9 @@ impl Builder {
         let address = tcp.local_addr().map_err(|cause| deaf(&cause))?;
         let store = database.open().await?;
         store.migrate().await?;
+        for (game, model) in &models {
+            store.offer_model(game, model).await.map_err(StoreError::from)?;
+        }
         let unfinished =
             if resume { store.in_play().await.map_err(StoreError::from)? } else { Vec::new() };
         tracing::info!(%database, unfinished = unfinished.len(), "the database is open");
@@ -154,11 +167,14 @@ impl Builder {
             matchmaker: Matchmaker::new(),
             sceneries: Sceneries::new(),
             pace: Pace::default(),
+            analysis: Analysis::default(),
+            summaries: Summaries::new(),
             network: tokio::runtime::Handle::current(),
             ticking: tick_threads.handle.clone(),
             sessions: TaskTracker::new(),
             stop: CancellationToken::new(),
         });
+        node.adopt_models().await.map_err(StoreError::from)?;
         let endpoint = quic::endpoint(udp, &node.identity).map_err(|cause| deaf(&cause))?;
         let http = http::serve(&node, tcp, pages).map_err(|cause| deaf(&cause))?;
         unfinished.into_iter().for_each(|match_id| drop(node.host(match_id, Origin::Resumed)));
@@ -166,6 +182,7 @@ impl Builder {
         tasks.spawn(committing);
         tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
         tasks.spawn(keep_house(node.clone()));
+        tasks.spawn(node.clone().analyse(resume));
         Ok(Server {
             node,
             address,
@@ -200,7 +217,14 @@ impl Server {
     /// `config` names another.
     pub fn builder(config: Config, data: impl Into<PathBuf>) -> Builder {
         let data = config.data.clone().unwrap_or_else(|| data.into());
-        Builder { config, data, games: BTreeMap::new(), pages: Pages::new(), resume: true }
+        Builder {
+            config,
+            data,
+            games: BTreeMap::new(),
+            models: Vec::new(),
+            pages: Pages::new(),
+            resume: true,
+        }
     }
 
     /// Where a client on this machine reaches it.
@@ -255,6 +279,7 @@ impl Server {
         finish(&node.sessions).await;
         self.endpoint.close(0u8.into(), STOPPING.as_bytes());
         self.tasks.shutdown().await;
+        let _ = timeout(SHUTDOWN_STEP, node.finish_analysis()).await;
         let _ = timeout(SHUTDOWN_STEP, async {
             tokio::join!(self.endpoint.wait_idle(), node.store.close())
         })

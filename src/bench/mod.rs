@@ -5,7 +5,9 @@ mod city;
 mod crowd;
 mod escort;
 mod field;
+mod hmm;
 mod load;
+mod logging;
 mod metered;
 mod metrics;
 mod playouts;
@@ -13,6 +15,7 @@ mod races;
 mod reckoning;
 mod relay;
 mod riders;
+mod schema;
 mod trace;
 mod turns;
 mod usage;
@@ -48,6 +51,10 @@ enum Name {
     Crowd(crowd::Args),
     /// How many agents Blue brings home as `squad`, beside `beeline`
     Escort(escort::Args),
+    /// CPU seconds per iteration of Baum-Welch
+    Hmm(hmm::Args),
+    /// Actions stored a second, and one player's queries among them. Give --database for Postgres
+    Logging(logging::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -80,6 +87,8 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         Name::Riders(args) => riders::run(&args)?,
         Name::Crowd(args) => crowd::run(&args)?,
         Name::Escort(args) => escort::run(&args)?,
+        Name::Hmm(args) => hmm::run(&args)?,
+        Name::Logging(args) => logging::run(&args, place).await?,
         Name::Relay => return relay::run(&place.resolve()?.1).await,
     };
     if args.json {

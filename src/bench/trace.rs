@@ -7,7 +7,7 @@ use bastide_protocol::motion::reckoning::{Policy, TraceRow, trace, trace_baselin
 use serde_json::json;
 
 use super::{Report, rounded};
-use crate::place::read_text;
+use crate::{place::read_text, sheet};
 
 const FILE_BYTES: u64 = 256 << 20;
 const COLUMNS: [&str; 5] = ["id", "t", "x", "y", "z"];
@@ -33,35 +33,16 @@ pub fn run(files: &[PathBuf]) -> Result<Report> {
     Ok(Report { name: "reckoning", rows, headline: rounded(worst), unit })
 }
 
-/// The rows below the header, which also tells the separator.
 fn positions(text: &str) -> Result<Vec<TraceRow>> {
-    let header = |(_, line): (usize, &str)| {
-        let separator = [',', ';', '\t', '|'].into_iter().find(|it| line.contains(*it))?;
-        let names = line.split(separator).map(|it| it.trim_matches(['\u{feff}', '"', ' ']));
-        let column = |name| names.clone().position(|it| it.eq_ignore_ascii_case(name));
-        Some((separator, COLUMNS.into_iter().map(column).collect::<Option<Vec<_>>>()?))
-    };
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let mut lines = text.lines().enumerate();
-    let (separator, columns) = lines.find_map(header).context("no row names id, t, x, y and z")?;
-    let below = lines.clone().next().map_or(0, |(index, _)| index as u64);
-    let body = lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n");
-    let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(separator as u8).has_headers(false).flexible(true).trim(csv::Trim::All);
     let mut rows = Vec::new();
-    for record in reader.from_reader(body.as_bytes()).records() {
-        let record = record?;
-        if record.iter().any(|field| !field.is_empty()) {
-            let line = below + record.position().map_or(0, csv::Position::line);
-            let field = |at: usize| record.get(columns[at]).unwrap_or_default().replace(',', ".");
-            let bad = |at: usize| move || format!("line {line}: {} is not a number", COLUMNS[at]);
-            let [t, x, y, z] = [1, 2, 3, 4].map(|at| field(at).parse().with_context(bad(at)));
-            let id = field(0)
-                .parse()
-                .with_context(|| format!("line {line}: id is not a whole number"))?;
-            rows.push(TraceRow { id, t: t?, x: x?, y: y?, z: z? });
-        }
-    }
+    sheet::read(text, COLUMNS, &[], |cells| {
+        let bad = |at: usize| move || format!("{} is not a number", COLUMNS[at]);
+        let [t, x, y, z] =
+            [1, 2, 3, 4].map(|at| cells[at].replace(',', ".").parse().with_context(bad(at)));
+        let id = cells[0].parse().context("id is not a whole number")?;
+        rows.push(TraceRow { id, t: t?, x: x?, y: y?, z: z? });
+        Ok(())
+    })?;
     ensure!(!rows.is_empty(), "it has no positions");
     Ok(rows)
 }
@@ -75,6 +56,6 @@ mod tests {
         let saved = "\u{feff}Walk one\r\n\r\nT;ID;X;Y;Z\r\n0,5;7;1;2;3\r\n;;;;\r\n";
         assert_eq!(positions(saved).unwrap(), positions("id,t,x,y,z\n7,0.5,1,2,3").unwrap());
         let error = positions("title\nid,t,x,y,z\n1,0,0,0,0\n1,1,0,north,0").unwrap_err();
-        assert_eq!(error.to_string(), "line 4: y is not a number");
+        assert!(format!("{error:#}").starts_with("line 4: y is not a number"));
     }
 }

@@ -6,11 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bastide_protocol::MatchId;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::json;
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tokio::task::JoinSet;
 
 use super::{
@@ -18,6 +17,7 @@ use super::{
     child::Child,
     load::{Player, duel},
     rounded,
+    schema::in_own_schema,
     usage::Usage,
 };
 use crate::place::Place;
@@ -71,20 +71,6 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
     let headline = rounded(runs[1..].iter().map(|(_, run)| ratio(run)).fold(0.0, f64::max));
     let unit = "times the relay's CPU per move, on the dearer database";
     Ok(Report { name: "turns", rows: runs.iter().map(row).collect(), headline, unit })
-}
-
-/// Runs `work` with the URL of an empty schema, which is then dropped. No table of the host's is touched.
-async fn in_own_schema<T>(url: &str, work: impl AsyncFnOnce(&str) -> Result<T>) -> Result<T> {
-    let schema = format!("bastide_bench_{}", std::process::id());
-    let mut admin = PgConnection::connect(url).await.context("cannot reach Postgres")?;
-    let mut url = url::Url::parse(url)?;
-    url.query_pairs_mut().append_pair("options[search_path]", &schema);
-    sqlx::raw_sql(AssertSqlSafe(format!("CREATE SCHEMA {schema}"))).execute(&mut admin).await?;
-    let outcome = work(url.as_str()).await;
-    sqlx::raw_sql(AssertSqlSafe(format!("DROP SCHEMA {schema} CASCADE")))
-        .execute(&mut admin)
-        .await?;
-    outcome
 }
 
 async fn measure(

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant, Exec, Random,
-    carcassonne::{Greedy, Utility, Weights},
+    carcassonne::{Greedy, Persona, Utility, Weights},
 };
 use bastide_carcassonne::{Carcassonne, record};
 use bastide_protocol::{Body, Game, Seat, motion::Reel};
@@ -24,8 +24,9 @@ impl Offered for Carcassonne {
         ("Hard bot", "utility:hard"),
     ];
     const HOUSE_SEATS: usize = 2000;
-    const MODELS: &str =
-        "random, greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE";
+    const TYPES: &str = include_str!("types/carcassonne.json");
+    const MODELS: &str = "random, greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE, \
+         builder, farmer, invader, blocker";
 
     fn host(builder: Builder) -> Builder {
         builder.game::<Self>()
@@ -36,6 +37,11 @@ impl Offered for Carcassonne {
     }
 
     fn model(spec: &str) -> Result<Option<Model<Self>>> {
+        if let Some(&(name, persona)) = Persona::NAMED.iter().find(|(name, _)| *name == spec) {
+            return Ok(Some(Model::new(name, move |seed| {
+                Ok(Contestant::bot(persona.player(seed)))
+            })));
+        }
         let utility = |name, weights: Weights| {
             Model::new(name, move |seed| Ok(Contestant::bot(Utility::new(weights, seed))))
         };

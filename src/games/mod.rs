@@ -42,17 +42,32 @@ macro_rules! with_game {
 }
 pub(crate) use with_game;
 
+impl Name {
+    pub fn word(self) -> &'static str {
+        with_game!(self, G => G::NAME)
+    }
+
+    pub fn actions(self) -> &'static [&'static str] {
+        with_game!(self, G => G::ACTIONS)
+    }
+}
+
 pub fn all() -> impl Iterator<Item = Name> {
     <Name as clap::ValueEnum>::value_variants().iter().copied()
 }
 
 pub fn named(game: &str) -> Result<Name> {
-    let found = all().find(|&name| with_game!(name, G => G::NAME == game));
+    let found = all().find(|&name| name.word() == game);
     found.with_context(|| format!("this program does not know the game {game}"))
 }
 
 pub fn host_all(builder: Builder) -> Builder {
-    all().fold(builder, |builder, name| with_game!(name, G => G::host(builder)))
+    let types =
+        |file| bastide_analytics::Model::from_json(file).expect("the shipped models are tested");
+    all().fold(
+        builder,
+        |builder, name| with_game!(name, G => G::host(builder).default_types::<G>(types(G::TYPES))),
+    )
 }
 
 /// Whether an option's value is meant as a file, rather than as one of `own` names or a seed.
@@ -68,6 +83,8 @@ pub trait Offered: Game {
     const HOUSE_SEATS: usize;
     /// The game's own models, for a message.
     const MODELS: &str;
+    /// The file of its default model of player types.
+    const TYPES: &str;
     /// What people call a score, and its worth in that unit.
     const SCORE: (&str, f64) = ("score", 1.0);
 
@@ -101,11 +118,6 @@ pub trait Offered: Game {
             "seats": seats.collect::<Result<Vec<_>>>()?, "events": events,
         });
         Ok(record.to_string())
-    }
-
-    /// Whether nothing of a match with these options may be read until it is over.
-    fn is_secret(_options: &Self::Options) -> bool {
-        false
     }
 
     /// Gives `line` each decision of a seat: what it knew, and what it did.

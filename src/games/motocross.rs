@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant, Exec,
-    motocross::{Line, Neural, Weights},
+    motocross::{Line, Neural, Persona, Weights},
 };
 use bastide_motocross::{Input, Motocross, Observation, Track, View, track::TrackError};
 use bastide_protocol::{
@@ -62,7 +62,8 @@ impl Offered for Motocross {
         &[("Easy rider", "line:easy"), ("Line rider", "line"), ("Neural rider", "neural")];
     /// Each seat runs its own bike's physics.
     const HOUSE_SEATS: usize = 64;
-    const MODELS: &str = "line, line:easy, neural, neural:FILE";
+    const TYPES: &str = include_str!("types/motocross.json");
+    const MODELS: &str = "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser";
     const SCORE: (&str, f64) = ("race time in s", -0.001);
 
     fn host(builder: Builder) -> Builder {
@@ -74,6 +75,11 @@ impl Offered for Motocross {
     }
 
     fn model(spec: &str) -> Result<Option<Model<Self>>> {
+        if let Some(&(name, persona)) = Persona::NAMED.iter().find(|(name, _)| *name == spec) {
+            return Ok(Some(Model::new(name, move |seed| {
+                Ok(Contestant::driver(persona.rider(seed)))
+            })));
+        }
         let neural = |name, weights: Weights| {
             Model::new(name, move |_| Ok(Contestant::driver(Neural::new(weights.clone()))))
         };

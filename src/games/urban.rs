@@ -60,6 +60,7 @@ impl Offered for Urban {
     const HOUSE: &[(&str, &str)] =
         &[("Squad bot", "squad"), ("Town bot", "townsfolk"), ("Beeline bot", "beeline")];
     const HOUSE_SEATS: usize = 128;
+    const TYPES: &str = include_str!("types/urban.json");
     const MODELS: &str = "squad, beeline, killer, achiever, explorer, socialiser, townsfolk";
 
     fn host(builder: Builder) -> Builder {
@@ -105,10 +106,6 @@ impl Offered for Urban {
         let fields = [("role", json!(role.name)), ("home", json!(home)), ("lost", json!(lost))];
         let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
         (format!("{score} ({}, {fate})", crate::output::inert(&role.name)), fields.collect())
-    }
-
-    fn is_secret(options: &bastide_urban::Options) -> bool {
-        options.resolved().is_ok_and(|scenario| scenario.has_fog())
     }
 
     fn decisions(

@@ -28,11 +28,15 @@ const PARALLEL_IN_REAL_TIME: u32 = 128;
 #[derive(clap::Args)]
 pub struct Args {
     game: Name,
-    /// One for each seat. Carcassonne: random, greedy, utility[:easy|medium|hard|FILE]. Motocross:
-    /// line[:easy], neural[:FILE]. Urban: squad, beeline, killer, achiever, explorer, socialiser,
-    /// townsfolk. Any game: exec:COMMAND
+    /// One for each seat. Carcassonne: random, greedy, utility[:easy|medium|hard|FILE], builder,
+    /// farmer, invader, blocker. Motocross: line[:easy], neural[:FILE], cruiser, racer, daredevil,
+    /// bruiser. Urban: squad, beeline, killer, achiever, explorer, socialiser, townsfolk. Any game:
+    /// exec:COMMAND
     #[arg(long, value_name = "A,B,…", required = true)]
     bots: Vec<String>,
+    /// Seat each of them so many times. Every seat is an account of its own
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    copies: u16,
     /// How many matches to play. Seats rotate
     #[arg(long, value_name = "N", default_value = "1")]
     games: NonZeroU32,
@@ -103,12 +107,17 @@ struct Entrant<G> {
 
 async fn contest<G: Offered>(args: &Args, place: Place) -> Result<()> {
     let labels: Vec<_> = args.bots.iter().flat_map(|list| model::split(list)).collect();
+    let labels = labels.repeat(args.copies.into());
     let models = labels.iter().map(|label| model::parse::<G>(label)).collect::<Result<Vec<_>>>()?;
     ensure!(!models.is_empty(), "--bots names no bot");
     let mut spec = MatchSpec::new(G::NAME, models.len() as u32);
     args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
     (spec.turn_ms, spec.fast) = (Some(args.turn_ms), args.fast);
     let scenery = G::own_files(&mut spec.options)?;
+    // Too many are better refused before each has an account.
+    let most =
+        spec.options.read().ok().and_then(|it| G::seating(&it).ok()).map_or(u32::MAX, |it| it.max);
+    ensure!(spec.seats <= most, "{} seats {most} at most, not {}", G::NAME, spec.seats);
     let (config, data) = place.resolve()?;
     let (remote, own) = match &args.server {
         Some(address) => (Remote::new(address.clone(), &args.trust, &data), None),
@@ -116,10 +125,14 @@ async fn contest<G: Offered>(args: &Args, place: Place) -> Result<()> {
             .await
             .map(|(own, remote)| (remote, Some(own)))?,
     };
-    let mut entrants = Vec::new();
+    let mut entrants = Vec::<Entrant<G>>::new();
     for (index, (label, model)) in labels.into_iter().zip(models).enumerate() {
         let token = args.tokens.get(index).map(String::as_str);
-        let (client, _) = remote.sign_in(&model.account, &model.public, token).await?;
+        let account = match entrants.iter().filter(|it| it.model.account == model.account).count() {
+            0 => model.account.clone(),
+            earlier => format!("{} {}", model.account, earlier + 1),
+        };
+        let (client, _) = remote.sign_in(&account, &model.public, token).await?;
         entrants.push(Entrant { label: label.into(), model, client });
     }
     let playing = async {

@@ -1,6 +1,6 @@
 //! A server for one `bastide match` alone.
 
-use std::{net::Ipv4Addr, path::PathBuf, sync::atomic::Ordering::Relaxed};
+use std::{net::Ipv4Addr, num::NonZeroU32, path::PathBuf, sync::atomic::Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 use bastide_client::Trust;
@@ -9,6 +9,8 @@ use bastide_server::{Config, Database, Server, StartError, StoreError};
 use tempfile::TempDir;
 
 use crate::{games, link::Network, remote::Remote};
+
+const ROOMY: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
 
 pub struct OwnServer {
     server: Server,
@@ -26,6 +28,9 @@ impl OwnServer {
     ) -> Result<(Self, Remote)> {
         config.listen = (Ipv4Addr::LOCALHOST, 0).into();
         config.accounts.bots = true;
+        // Only its own bots reach it, and in a fast match their minutes pass in seconds.
+        config.limits.sign_ups_per_minute = ROOMY;
+        config.limits.messages_per_minute = ROOMY;
         let start = async |data| {
             games::host_all(Server::builder(config.clone(), data)).without_resuming().start().await
         };

@@ -14,30 +14,24 @@ use crate::support::{
 on_each_database!(a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated);
 on_each_database!(an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far);
 
-fn file(db: &Db, name: &str, text: &str) -> String {
-    let path = db.data().join(name);
-    std::fs::write(&path, text).unwrap();
-    path.to_str().unwrap().into()
-}
-
 fn yard(width: usize, height: usize) -> String {
     let rows = format!("{}\n", ".".repeat(width)).repeat(height);
     format!("type octile\nheight {height}\nwidth {width}\nmap\n{rows}")
 }
 
 async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
-    let (grid, map) = (file(&db, "yard.map", &yard(40, 10)), file(&db, "imported", ""));
+    let (grid, map) = (db.file("yard.map", &yard(40, 10)), db.file("imported", ""));
     let imported =
         json_lines(&succeed(&db, &["map", "import", &grid, "-o", &map, "--json"]).await.0);
     assert_eq!((&imported[0]["name"], &imported[0]["buildings"]), (&json!("yard"), &json!(0)));
-    let problems = file(&db, "yard.scen", "version 1\n0\tyard\t40\t10\t0\t0\t9\t0\t9\n");
+    let problems = db.file("yard.scen", "version 1\n0\tyard\t40\t10\t0\t0\t9\t0\t9\n");
     let routes = succeed(&db, &["map", "route", &map, "--scen", &problems, "--json"]).await.0;
     assert_eq!(json_lines(&routes), [json!({"length": 9.0})]);
 
     let rules =
         succeed(&db, &["scenario", "escort"]).await.0.replace("citizens = 600", "citizens = 9");
     let (map, scenario) =
-        (format!("map={map}"), format!("scenario={}", file(&db, "mine.toml", &rules)));
+        (format!("map={map}"), format!("scenario={}", db.file("mine.toml", &rules)));
     let mission =
         ["match", "urban", "--json", "--set", &map, "--set", &scenario, "--bots", "beeline,squad"];
     let played = json_lines(&succeed(&db, &mission).await.0).remove(0);
@@ -53,7 +47,7 @@ async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
     let orders = json_lines(&succeed(&db, &["export", id, "--seat", "0"]).await.0);
     assert!(orders.iter().any(|line| line["input"]["orders"][5]["task"]["go"].is_array()));
 
-    file(&db, "mine.toml", &rules.replace("havens = 2", "havens = 0"));
+    db.file("mine.toml", &rules.replace("havens = 2", "havens = 0"));
     assert!(fail(&db, &mission).await.contains("mine.toml: havens is 0"));
 }
 
@@ -153,6 +147,11 @@ async fn an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far(db: Db) 
     let mut table = ada.follow::<Urban>(id, None, None).await.unwrap();
     bo.request(Request::Leave { match_id: id, seat: Seat(1) }).await.unwrap();
     until(&mut table, |table| table.info().seats.len() == 1).await;
+
+    ada.request(Request::Leave { match_id: id, seat: Seat(0) }).await.unwrap();
+    let found = db.count("commands WHERE kind = 'found'").await;
+    db.await_count("actions WHERE action IN ('loot', 'pick_up') AND x BETWEEN 0 AND 24", found)
+        .await;
 }
 
 #[tokio::test]

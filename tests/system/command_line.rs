@@ -129,7 +129,7 @@ async fn a_failure_names_its_cause() {
     };
     let illegal =
         file("illegal", br#"{"id":"g7","players":2,"moves":[{"tile":"E","x":5,"y":5,"rot":0}]}"#);
-    let (empty, wide) = (file("empty", b"\n"), file("wide", b"\xff\xfe{\0}\0"));
+    let (empty, latin) = (file("empty", b"\n"), file("latin", b"{\"id\":\"Zo\xeb\"}"));
     let (config, weights) =
         (file("config", b"lissen = 1"), format!("utility:{},random", file("w", b"rsk = 1")));
     let with = |bots| ["match", "carcassonne", "--bots", bots];
@@ -138,7 +138,7 @@ async fn a_failure_names_its_cause() {
         (&["sql", "SELECT 1", "--database", "mysql://x"], "postgres://"),
         (&["replay", &illegal], "game g7, move 1"),
         (&["replay", &empty], "holds no game"),
-        (&["replay", &wide], "not UTF-8"),
+        (&["replay", &latin], "not UTF-8"),
         (&["serve", "--config", &config], "unknown field `lissen`"),
         (&with("clever,random"), "no bot \"clever\""),
         (&with(&weights), "unknown weight `rsk`"),
@@ -164,4 +164,20 @@ async fn each_benchmark_ends_with_its_headline_after_its_baseline() {
         assert_eq!(lines.len(), 3);
         assert!(lines[2]["headline"].as_f64().unwrap() > 0.0);
     }
+}
+
+#[tokio::test]
+async fn the_hmm_benchmarks_baseline_reaches_the_same_likelihood() {
+    let db = Db::sqlite();
+    let file = db.file(
+        "rows.csv",
+        format!("player,label,actions\n1,x,{}", "a b b c a a c b a b a c c a b b b a ".repeat(30)),
+    );
+    let lines =
+        json_lines(&succeed(&db, &["bench", "hmm", &file, "--states", "3", "--json"]).await.0);
+    assert!(
+        lines[0]["log_likelihood"].as_f64() < Some(0.0)
+            && lines[3]["headline"].as_f64() > Some(0.0)
+    );
+    assert_eq!(lines[0]["log_likelihood"], lines[1]["log_likelihood"]);
 }

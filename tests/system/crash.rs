@@ -77,6 +77,7 @@ async fn fifty_matches_survive_kill_9_with_no_move_lost_or_doubled(db: Db) {
     let (witnessed, archive) =
         (soon(players.join_all()).await, Archive::open(&db.database()).await.unwrap());
     assert_eq!(witnessed.len(), 100);
+    let ids: std::collections::BTreeSet<_> = witnessed.iter().map(|(id, _)| *id).collect();
     for (id, told) in witnessed {
         assert_eq!(told, archive.log::<Event>(id).await.unwrap().entries);
         assert!(told.iter().map(|entry| entry.seq.0).eq(1..=told.len() as u64));
@@ -87,6 +88,24 @@ async fn fifty_matches_survive_kill_9_with_no_move_lost_or_doubled(db: Db) {
     assert_eq!(db.count("commands WHERE timeout").await, 0);
     assert_eq!(db.count("ratings WHERE matches = 10").await, 10);
     assert!(db.count("commands WHERE epoch = 4").await > 0);
+
+    db.await_count("action_batches", 0).await;
+    for id in ids {
+        let log = archive.log::<Event>(id).await.unwrap();
+        let seed = Seed::from_bytes(log.seed.unwrap().0);
+        let (mut game, mut replayed) =
+            (Carcassonne::new(&Default::default(), 2, &seed).unwrap(), Vec::new());
+        for event in log.entries.iter().filter_map(|entry| entry.body.event()) {
+            for action in game.actions(event) {
+                replayed.push(serde_json::json!([replayed.len() + 1, action.seat, action.name]));
+            }
+            game.apply(event).unwrap();
+        }
+        let logged =
+            format!("SELECT number, seat, action FROM actions WHERE match_id = '{id}' ORDER BY 1");
+        assert!(replayed.len() >= 70);
+        assert_eq!(db.rows(&logged).await.as_array(), Some(&replayed));
+    }
 }
 
 async fn downtime_is_charged_to_no_clock(db: Db) {

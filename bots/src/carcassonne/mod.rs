@@ -20,12 +20,14 @@
 mod greedy;
 mod odds;
 mod outlook;
+mod persona;
 mod prospect;
 mod reason;
 mod utility;
 mod weights;
 
 pub use greedy::Greedy;
+pub use persona::Persona;
 pub use utility::Utility;
 pub use weights::{Weights, WeightsError};
 

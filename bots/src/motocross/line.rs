@@ -19,6 +19,9 @@ const RECOVERY_MPS: f32 = 7.0;
 const EDGE_M: f32 = 0.5;
 /// Bikes touch when their middles are closer than this, side by side.
 const TOUCH_M: f32 = 0.85;
+/// A rider that rams goes for those who are this near, and whose speed is this near to its own.
+const SPARRING_M: f32 = 15.0;
+const RAMMING_MPS: f32 = 4.0;
 
 /// Works out a racing line and a speed for each point of it, from the ground alone, and rides
 /// that. It leaves the line to pass, and slows when it cannot.
@@ -31,7 +34,7 @@ pub struct Line {
 impl Default for Line {
     /// A rider that learns its track when a race starts.
     fn default() -> Self {
-        Self { style: STYLE, plan: None }
+        Self::with(STYLE)
     }
 }
 
@@ -51,10 +54,11 @@ impl Driver<Motocross> for Line {
 impl Line {
     /// A rider that takes it gently, for a newcomer to beat.
     pub fn easy() -> Self {
-        Self {
-            style: Style { top_mps: 16.0, cornering: 0.45, braking_mps2: 4.0, ..STYLE },
-            plan: None,
-        }
+        Self::with(Style { top_mps: 16.0, cornering: 0.45, braking_mps2: 4.0, ..STYLE })
+    }
+
+    pub(super) fn with(style: Style) -> Self {
+        Self { style, plan: None }
     }
 
     pub(crate) fn on(track: &Track, style: Style) -> Self {
@@ -94,6 +98,16 @@ impl Line {
         // The nearest comes last, and so has the last word.
         for rider in seen.riders.iter().rev() {
             let closing_mps = (-rider.forward_mps).max(0.0);
+            if self.style.rams
+                && rider.forward_m.abs() < SPARRING_M
+                && rider.forward_mps.abs() < RAMMING_MPS
+            {
+                left_m = (seen.left_m + beside_m(seen, rider)).clamp(-room_m, room_m);
+                // It waits for one that is behind.
+                let level_mps = seen.speed_mps + rider.forward_mps - RAMMING_MPS / 3.0;
+                most_mps = if rider.forward_m < -TOUCH_M { level_mps } else { f32::INFINITY };
+                continue;
+            }
             if !(-gap_m..gap_m + notice_s * closing_mps).contains(&rider.forward_m) {
                 continue;
             }

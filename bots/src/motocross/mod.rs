@@ -13,6 +13,7 @@ mod features;
 mod line;
 mod network;
 mod neural;
+mod persona;
 mod plan;
 mod style;
 mod training;
@@ -21,6 +22,7 @@ mod weights;
 
 pub use line::Line;
 pub use neural::Neural;
+pub use persona::Persona;
 pub use training::{Progress, Training, train};
 pub use trial::{Ride, field_trial, trial};
 pub use weights::{Weights, WeightsError};

@@ -50,6 +50,8 @@ pub struct Style {
     pub gap_m: f32,
     /// How early it moves over for one that it is catching.
     pub notice_s: f32,
+    /// Whether it leans on the riders near it instead.
+    pub rams: bool,
 }
 
 pub const STYLE: Style = Style {
@@ -74,6 +76,7 @@ pub const STYLE: Style = Style {
     elbow_m: 1.3,
     gap_m: 2.6,
     notice_s: 1.2,
+    rams: false,
 };
 
 impl Style {

@@ -2,6 +2,7 @@ import { Header } from "./header";
 import { AccountPage } from "./pages/account";
 import { DeadEnd } from "./pages/dead-end";
 import { InboxPage } from "./pages/inbox";
+import { InsightsPage } from "./pages/insights";
 import { LeaderboardPage } from "./pages/leaderboard";
 import { LobbyPage } from "./pages/lobby";
 import { MatchPage } from "./pages/match";
@@ -30,6 +31,8 @@ function Page() {
       return <ProfilePage key={here.id} id={here.id} />;
     case "leaderboard":
       return <LeaderboardPage />;
+    case "insights":
+      return <InsightsPage game={here.game} player={here.player} />;
     case "account":
       return <AccountPage />;
     case "inbox":

@@ -23,6 +23,9 @@ export function Header() {
         <a href="/leaderboard" aria-current={current("leaderboard")}>
           Leaderboard
         </a>
+        <a href="/insights" aria-current={current("insights")}>
+          Insights
+        </a>
         <span class="grow" />
         <IconButton
           icon={dark.value ? "sun" : "moon"}

@@ -1,8 +1,8 @@
 //! Carcassonne as the command post hosts it.
 
-use bastide_protocol::{Game, RuleError, Seat, Seating, Seed};
+use bastide_protocol::{Action, Game, RuleError, Seat, Seating, Seed};
 
-use crate::{Event, MAX_PLAYERS, MIN_PLAYERS, Move, Options, Position, deck::Deck};
+use crate::{Event, MAX_PLAYERS, MIN_PLAYERS, Move, Options, Position, actions, deck::Deck};
 
 /// A match: the public position and the secret deck. It cannot be serialized:
 ///
@@ -27,6 +27,7 @@ impl Carcassonne {
 impl Game for Carcassonne {
     const NAME: &'static str = "carcassonne";
     const VERSION: u32 = 1;
+    const ACTIONS: &'static [&'static str] = actions::ALPHABET;
 
     type Options = Options;
     type Command = Move;
@@ -98,6 +99,14 @@ impl Game for Carcassonne {
 
     fn legal(view: &Position, seat: Seat) -> Vec<Move> {
         if seat == view.turn() { view.legal() } else { Vec::new() }
+    }
+
+    fn actions(&self, event: &Event) -> Vec<Action> {
+        let &Event::Placed { seat, tile, x, y, rot, follower, .. } = event else {
+            return Vec::new();
+        };
+        let names = actions::of(&self.position, tile, &Move { x, y, rot, follower }).into_iter();
+        names.map(|name| Action::new(seat, name).at([x as f32, y as f32])).collect()
     }
 
     fn kind(event: &Event) -> &'static str {

@@ -22,6 +22,7 @@
 //! # Ok::<(), bastide_carcassonne::Illegal>(())
 //! ```
 
+mod actions;
 mod board;
 mod compass;
 mod deck;

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
+    Action, Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
     motion::{
         EntityId, Orders, Pose, RealTime,
         reckoning::{
@@ -78,6 +78,8 @@ struct Saved {
 pub struct Urban {
     setting: Arc<Setting>,
     state: Saved,
+    /// What was done in the last tick.
+    actions: Vec<Action>,
 }
 
 impl Urban {
@@ -141,6 +143,7 @@ impl Game for Urban {
     const NAME: &'static str = "urban";
     const VERSION: u32 = 1;
     const HAS_SCENERY: bool = true;
+    const ACTIONS: &'static [&'static str] = world::ALPHABET;
 
     type Options = Options;
     type Command = Command;
@@ -166,7 +169,7 @@ impl Game for Urban {
         let mut world = World::new(&setting);
         seats.for_each(|seat| world.admit(&setting, seat));
         let state = Saved { world, progress, visitors, gathered: Vec::new(), visited: 0 };
-        Ok(Self { setting: Arc::new(setting), state })
+        Ok(Self { setting: Arc::new(setting), state, actions: Vec::new() })
     }
 
     fn due(&self) -> Vec<Seat> {
@@ -282,6 +285,7 @@ impl Game for Urban {
     }
 
     fn tick(&mut self, tick: Tick) -> Vec<Event> {
+        self.actions.clear();
         let (setting, progress) = (self.setting.clone(), &self.state.progress);
         let Some(time_s) = progress.time_s(tick) else {
             let starts =
@@ -292,7 +296,9 @@ impl Game for Urban {
         let mut is_ending = (limit_s > 0 && time_s >= limit_s as f32)
             || (setting.layout.is_some() && progress.travelling(&setting.scenario) == 0);
         if !is_ending {
-            let events = self.state.world.advance(&setting, (time_s > 0.0).then_some(time_s));
+            let (events, actions) =
+                self.state.world.advance(&setting, (time_s > 0.0).then_some(time_s));
+            self.actions = actions;
             self.state.gathered.extend(events);
         }
         if let Some(open) = setting.scenario.open() {
@@ -302,6 +308,18 @@ impl Game for Urban {
             }
         }
         self.state.gathered.drain(..).chain(is_ending.then_some(Event::Over)).collect()
+    }
+
+    fn actions(&self, event: &Event) -> Vec<Action> {
+        self.state.world.actions(event)
+    }
+
+    fn tick_actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    fn is_secret(options: &Options) -> bool {
+        options.resolved().is_ok_and(|scenario| scenario.has_fog())
     }
 
     fn scenery(options: &Options) -> Result<Option<Vec<u8>>, RuleError> {
@@ -320,7 +338,11 @@ impl Game for Urban {
     fn restore(options: &Options, seed: &Seed, _: u32, saved: &[u8]) -> Result<Self, RuleError> {
         let state: Saved = Encoding::Binary.decode(saved).map_err(RuleError::new)?;
         let layout = state.progress.layout.clone();
-        Ok(Self { setting: Arc::new(Setting { layout, ..Self::setting(options, seed)? }), state })
+        Ok(Self {
+            setting: Arc::new(Setting { layout, ..Self::setting(options, seed)? }),
+            state,
+            actions: Vec::new(),
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::{Book, Ledger};
-use crate::{Audience, Entry, Game, RuleError, Seat, Seed, Seq};
+use crate::{Audience, Entry, Game, LoggedAction, RuleError, Seat, Seed, Seq};
 
 /// An entry as the store keeps it: with what is never announced.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub struct Commit<E> {
     pub entries: Vec<Logged<E>>,
     /// The state after the last of them, if it is time for one.
     pub snapshot: Option<Snapshot>,
+    /// What the seats did since the last commit.
+    pub actions: Vec<LoggedAction>,
 }
 
 /// The whole state of a match, secrets included, from which it can go on without earlier entries.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Body, Entry, Game, RuleError, Seat, Seq, Standing, Tick};
+use crate::{Action, Body, Entry, Game, LoggedAction, RuleError, Seat, Seq, Standing, Tick};
 
 /// A game and its bookkeeping after some entry. Live play and recovery both go through
 /// [`absorb`](Self::absorb), so they cannot differ.
@@ -24,6 +24,9 @@ pub(super) struct Book {
     /// The last entry at which a turn began or ended.
     pub turns_changed: Seq,
     pub ended: bool,
+    /// The number of the last action.
+    #[serde(default)]
+    pub actions: u64,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -50,6 +53,12 @@ impl Book {
         self.seats.iter().filter_map(|state| Some((state.seat, state.turn?)))
     }
 
+    /// Gives an action its number. A tick of 0 is that of a game that has none.
+    pub fn number(&mut self, action: Action) -> LoggedAction {
+        self.actions += 1;
+        LoggedAction::new(self.actions, (self.tick.0 > 0).then_some(self.tick), action)
+    }
+
     fn index(&self, seat: Seat) -> Option<usize> {
         self.seats.binary_search_by_key(&seat, |state| state.seat).ok()
     }
@@ -67,13 +76,21 @@ impl Book {
 }
 
 impl<G: Game> Ledger<G> {
-    pub fn absorb(&mut self, entry: &Entry<G::Event>) -> Result<(), RuleError> {
+    /// Adds what seats did by the entry to `actions`.
+    pub fn absorb(
+        &mut self,
+        entry: &Entry<G::Event>,
+        actions: &mut Vec<LoggedAction>,
+    ) -> Result<(), RuleError> {
         let book = &mut self.book;
         if entry.seq != book.last.next() || book.ended {
             let (seq, last) = (entry.seq, book.last);
             return Err(RuleError::new(format!("entry {seq} cannot follow entry {last}")));
         }
         if let Some(event) = entry.body.event() {
+            if !matches!(entry.body, Body::Moved { timeout: true, .. }) {
+                actions.extend(self.game.actions(event).into_iter().map(|it| book.number(it)));
+            }
             self.game.apply(event)?;
         }
         book.last = entry.seq;

@@ -18,8 +18,8 @@ use ledger::{Book, Ledger};
 use time::Deadline;
 
 use crate::{
-    Audience, Body, Entry, Epoch, Game, MatchId, Proposal, Reason, Rejection, Retirement,
-    RuleError, Seat, Seating, Seed, Seq, limits,
+    Audience, Body, Entry, Epoch, Game, LoggedAction, MatchId, Proposal, Reason, Rejection,
+    Retirement, RuleError, Seat, Seating, Seed, Seq, limits,
 };
 
 /// More entries than this in answer to one step mean that a game's chance never ends.
@@ -85,6 +85,8 @@ pub struct Post<G: Game> {
     working: Ledger<G>,
     /// Entries that no commit holds yet.
     pending: Vec<Logged<G::Event>>,
+    /// Nor these.
+    actions: Vec<LoggedAction>,
     in_flight: Option<InFlight<G>>,
     /// The state after the last committed entry.
     announced: Option<Ledger<G>>,
@@ -123,7 +125,7 @@ impl<G: Game> Post<G> {
         }
         let saved = post.snapshot_at;
         for logged in entries.iter().filter(|logged| logged.entry.seq > saved) {
-            post.working.absorb(&logged.entry)?;
+            post.working.absorb(&logged.entry, &mut Vec::new())?;
             post.remember(logged);
         }
         let last = post.working.book.last.0;
@@ -145,6 +147,7 @@ impl<G: Game> Post<G> {
             setup,
             working: Ledger { game, book: Book::default() },
             pending: Vec::new(),
+            actions: Vec::new(),
             in_flight: None,
             announced: None,
             log: VecDeque::new(),
@@ -239,7 +242,7 @@ impl<G: Game> Post<G> {
         let entries = std::mem::take(&mut self.pending);
         let kept = entries.iter().map(|it| Logged::new(it.entry.clone(), it.audience.clone()));
         self.in_flight = Some((kept.collect(), self.working.clone()));
-        Some(Commit { entries, snapshot })
+        Some(Commit { entries, snapshot, actions: std::mem::take(&mut self.actions) })
     }
 
     /// Confirms the last commit. Its entries can now be announced, and new turns' clocks start.
@@ -275,7 +278,7 @@ impl<G: Game> Post<G> {
     fn append(&mut self, body: Body<G::Event>) -> Result<Seq, RuleError> {
         let audience = body.event().map_or(Audience::Everyone, G::audience);
         let entry = Entry { seq: self.working.book.last.next(), body };
-        self.working.absorb(&entry)?;
+        self.working.absorb(&entry, &mut self.actions)?;
         self.pending.push(Logged::new(entry, audience));
         Ok(self.working.book.last)
     }

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Post, ledger::Book};
+use super::{
+    Post,
+    ledger::{Book, Ledger},
+};
 use crate::{Body, Game, RuleError, Seq};
 
 /// A ticking game saves its state this often, which bounds what a crash can rewind.
@@ -49,8 +52,11 @@ impl<G: Game> Post<G> {
             skipped += lost;
             self.next_tick = Some(at + lost + period);
             self.unsaved_time += period;
-            self.working.book.tick.0 += 1;
-            for event in self.working.game.tick(self.working.book.tick) {
+            let Ledger { game, book } = &mut self.working;
+            book.tick.0 += 1;
+            let events = game.tick(book.tick);
+            self.actions.extend(game.tick_actions().iter().map(|&action| book.number(action)));
+            for event in events {
                 self.append(Body::Happened(event))?;
             }
             self.settle()?;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bastide_protocol::{
-    Body, Encoding, Game, Logged, MatchId, Post, PostError, Proposal, Reason, Seat, Seed, Seq,
-    Setup, Snapshot, Standing, Update, Viewer,
+    Body, Encoding, Game, Logged, LoggedAction, MatchId, Post, PostError, Proposal, Reason, Seat,
+    Seed, Seq, Setup, Snapshot, Standing, Update, Viewer,
     test_game::{self, Well},
 };
 
@@ -19,6 +19,7 @@ pub struct Host<G: Game> {
     pub post: Post<G>,
     pub setup: Setup<G::Options>,
     pub log: Vec<Logged<G::Event>>,
+    pub actions: Vec<LoggedAction>,
     pub snapshot: Option<Snapshot>,
     pub now: Duration,
     next_id: u64,
@@ -58,7 +59,15 @@ impl<G: Game> Host<G> {
         let mut setup = Setup::new(MatchId::from_bits(1), options, seats, Seed::from_number(1));
         setup.turn = TURN;
         let post = Post::start(setup.clone()).unwrap();
-        Self { post, setup, log: Vec::new(), snapshot: None, now: Duration::ZERO, next_id: 1 << 32 }
+        Self {
+            post,
+            setup,
+            log: Vec::new(),
+            actions: Vec::new(),
+            snapshot: None,
+            now: Duration::ZERO,
+            next_id: 1 << 32,
+        }
     }
 
     pub fn committed(mut self) -> Self {
@@ -70,6 +79,7 @@ impl<G: Game> Host<G> {
     pub fn store(&mut self) {
         if let Some(commit) = self.post.poll_commit() {
             self.log.extend(commit.entries);
+            self.actions.extend(commit.actions);
             self.snapshot = commit.snapshot.or(self.snapshot.take());
         }
     }

@@ -1,5 +1,6 @@
 //! The command post and its replica, with a made-up clock and store.
 
+mod actions;
 mod announcing;
 mod clocks;
 mod crashes;

@@ -1,6 +1,6 @@
 //! Tally, the smallest game of turns: each seat in turn adds 1, 2 or 3 to its own score.
 
-use bastide_protocol::{Encoding, Game, RuleError, Seat, Seating, Seed};
+use bastide_protocol::{Action, Encoding, Game, RuleError, Seat, Seating, Seed};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +51,10 @@ impl Game for Tally {
 
     fn due(&self) -> Vec<Seat> {
         Vec::from_iter(self.queue.first().copied().filter(|_| !self.is_over()))
+    }
+
+    fn actions(&self, event: &Event) -> Vec<Action> {
+        Vec::from_iter(matches!(event, Event::Added(_)).then(|| Action::new(self.queue[0], "add")))
     }
 
     fn decide(&self, _: Seat, &points: &u32) -> Result<Event, RuleError> {

@@ -12,6 +12,7 @@ use super::{Host, admits};
 use crate::{
     peer::{Answer, Class, Peer, PeerId},
     presence::Account,
+    store::ERASED,
 };
 
 pub(super) struct Follower {
@@ -108,6 +109,14 @@ impl Host {
     /// Tells every follower the seats and the status.
     pub(super) fn describe(&self) {
         self.tell_all(&ServerMessage::Match(Box::new(self.record.info.clone())));
+    }
+
+    pub(super) fn forget(&mut self, player: PlayerId) {
+        let seats = self.record.info.seats.iter_mut();
+        let named = seats.filter(|it| it.player.id == player && it.player.name != ERASED);
+        if named.map(|it| (it.player.name, it.bot) = (ERASED.into(), None)).count() > 0 {
+            self.describe();
+        }
     }
 
     /// Sends `hearers` those who hear a line of `player`'s, unless the whole match does.

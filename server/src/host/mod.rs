@@ -242,6 +242,10 @@ impl Host {
             }
             Action::Unfollow { peer, seat } => self.unfollow(peer, seat, answer),
             Action::Watch(watcher) => answer.give(self.watch(watcher).map(|()| Reply::Done)),
+            Action::Forget(player) => {
+                self.forget(player);
+                answer.give(Ok(Reply::Done));
+            }
             Action::Speak { player, hearers } => self.speak(player, hearers, answer)?,
             _ if self.accepted.len() + self.deferred.len() >= WAITING_REQUESTS => {
                 answer.give(Err(busy()))

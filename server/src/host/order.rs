@@ -18,12 +18,27 @@ pub(crate) struct Order {
 }
 
 pub(crate) enum Action {
-    Follow { peer: Arc<Peer>, who: Option<Arc<Account>>, follow: Follow },
-    Unfollow { peer: PeerId, seat: Option<Seat> },
+    Follow {
+        peer: Arc<Peer>,
+        who: Option<Arc<Account>>,
+        follow: Follow,
+    },
+    Unfollow {
+        peer: PeerId,
+        seat: Option<Seat>,
+    },
     Watch(Watcher),
-    Propose { player: PlayerId, proposal: Proposal<Payload> },
+    Propose {
+        player: PlayerId,
+        proposal: Proposal<Payload>,
+    },
     Seating(SeatingAction),
-    Speak { player: PlayerId, hearers: oneshot::Sender<Vec<Arc<Peer>>> },
+    /// The player's name has been erased from the store.
+    Forget(PlayerId),
+    Speak {
+        player: PlayerId,
+        hearers: oneshot::Sender<Vec<Arc<Peer>>>,
+    },
 }
 
 /// An action that changes seats or status. These are done one at a time, each with its commit.

@@ -71,16 +71,12 @@ impl Host {
             (Status::Running, _) => return Err(Reason::Taken.because("that seat is taken").into()),
             _ => return Err(over().into()),
         };
-        let mut changes = vec![Change::Seated(Occupant {
+        let mut changes = vec![Change::Seated(Occupant::new(
             seat,
-            player: player.clone(),
-            bot: who.bot.clone(),
-            retired: None,
-            score: None,
-            rank: None,
-            rating: Skill::NEW.shown(),
-            new_rating: None,
-        })];
+            player.clone(),
+            who.bot.clone(),
+            Skill::NEW.shown(),
+        ))];
         let info = &self.record.info;
         if info.status == Status::Waiting && info.seats.len() + 1 == info.size as usize {
             changes.push(self.start(player.id)?);

@@ -39,7 +39,7 @@ impl Host {
         let aborts = changes.iter().any(|change| matches!(change, Change::Aborted { .. }));
         let mut write = Write { changes, ..Write::new(self.record.info.id, self.record.epoch) };
         let logged = match &mut self.post {
-            Some(post) if !aborts => post.poll_commit(&mut write)?,
+            Some(post) if !aborts => post.poll_commit(&self.record.info, &mut write)?,
             _ => false,
         };
         if let Some(snapshot) = &write.snapshot {

@@ -18,13 +18,21 @@ use bastide_protocol::{
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::Refusal;
-use crate::{host::admits, node::Node, secret::Secret, store::Filter, text};
+use crate::{
+    host::admits,
+    node::Node,
+    secret::Secret,
+    store::{Filter, Login},
+    text,
+};
 
 const DEFAULT_LISTED: usize = 50;
 const LOG_PAGE_ENTRIES: u32 = 1000;
+/// An open match may have run for months. Its replay is its last hour or so, in spells of ten minutes.
+const OPEN_REEL_SPELLS: u32 = 7;
 
-type Shared = State<Arc<Node>>;
-type Answer<T> = Result<Json<T>, Refusal>;
+pub(super) type Shared = State<Arc<Node>>;
+pub(super) type Answer<T> = Result<Json<T>, Refusal>;
 
 pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
     Router::new()
@@ -38,6 +46,7 @@ pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route("/players", get(players))
         .route("/players/{id}", get(profile))
         .route("/leaderboards/{game}", get(leaderboard))
+        .nest("/insights", super::insights::routes())
         .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
         .layer(middleware::from_fn_with_state(node.clone(), metered))
 }
@@ -58,7 +67,7 @@ async fn metered(
 }
 
 /// The path's parameters and the query, refused in the API's own form if they cannot be read.
-struct Asked<P, Q>(P, Q);
+pub(super) struct Asked<P, Q>(pub P, pub Q);
 
 impl<P: DeserializeOwned + Send, Q: DeserializeOwned, S: Sync + Send> FromRequestParts<S>
     for Asked<P, Q>
@@ -75,10 +84,16 @@ impl<P: DeserializeOwned + Send, Q: DeserializeOwned, S: Sync + Send> FromReques
 }
 
 #[derive(Deserialize)]
-struct Nothing {}
+pub(super) struct Nothing {}
 
-/// The player whose token the request bears, if it bears one.
-struct Viewer(Option<PlayerId>);
+/// The account whose token the request bears, if it bears one.
+pub(super) struct Viewer(pub Option<Login>);
+
+impl Viewer {
+    fn id(&self) -> Option<PlayerId> {
+        self.0.as_ref().map(|login| login.player.id)
+    }
+}
 
 impl FromRequestParts<Arc<Node>> for Viewer {
     type Rejection = Refusal;
@@ -89,7 +104,7 @@ impl FromRequestParts<Arc<Node>> for Viewer {
             .get(header::AUTHORIZATION)
             .and_then(|it| it.to_str().ok()?.split_once(' '));
         Ok(Self(match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-            Some((_, token)) => Some(node.sign_in(Secret(token.into())).await?.player.id),
+            Some((_, token)) => Some(node.sign_in(Secret(token.into())).await?),
             None => None,
         }))
     }
@@ -116,13 +131,14 @@ struct Listing {
 
 async fn matches(
     State(node): Shared,
-    Viewer(viewer): Viewer,
+    viewer: Viewer,
     Asked(Nothing {}, listing): Asked<Nothing, Listing>,
 ) -> Answer<Vec<MatchInfo>> {
     let Listing { game, status, player, before, limit } = listing;
     game.as_deref().map(|game| node.rules(game)).transpose()?;
     let limit = limit.unwrap_or(DEFAULT_LISTED).min(LISTED_MATCHES);
-    let filter = Filter { game, status, player, before, viewer, limit, in_play: false };
+    let filter =
+        Filter { game, status, player, before, viewer: viewer.id(), limit, in_play: false };
     Ok(Json(node.store.matches(filter).await?))
 }
 
@@ -135,11 +151,11 @@ struct Reading {
 
 async fn one_match(
     State(node): Shared,
-    Viewer(viewer): Viewer,
+    viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
 ) -> Answer<MatchInfo> {
     let mut info = node.record(id).await?.info;
-    admits(&info, viewer, reading.code.as_deref())?;
+    admits(&info, viewer.id(), reading.code.as_deref())?;
     info.paused =
         node.committer.outage().borrow().filter(|_| !info.status.is_over()).map(String::from);
     Ok(Json(info))
@@ -150,22 +166,22 @@ async fn may_replay(
     id: MatchId,
     viewer: Option<PlayerId>,
     reading: &Reading,
-) -> Result<(), Refusal> {
+) -> Result<MatchInfo, Refusal> {
     let info = node.record(id).await?.info;
     admits(&info, viewer, reading.code.as_deref())?;
     if !info.status.is_over() {
         return Err(Reason::Forbidden.because("the log can be read once the match is over").into());
     }
-    Ok(())
+    Ok(info)
 }
 
 async fn reel(
     State(node): Shared,
-    Viewer(viewer): Viewer,
+    viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
 ) -> Result<Vec<u8>, Refusal> {
-    may_replay(&node, id, viewer, &reading).await?;
-    Ok(node.store.reel(id).await?.frames)
+    let info = may_replay(&node, id, viewer.id(), &reading).await?;
+    Ok(node.store.reel(id, info.open.then_some(OPEN_REEL_SPELLS)).await?.frames)
 }
 
 async fn scenery(
@@ -186,10 +202,10 @@ async fn best_times(
 
 async fn log(
     State(node): Shared,
-    Viewer(viewer): Viewer,
+    viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
 ) -> Answer<LogPage> {
-    may_replay(&node, id, viewer, &reading).await?;
+    may_replay(&node, id, viewer.id(), &reading).await?;
     let stored = node.store.entries(id, reading.after, LOG_PAGE_ENTRIES).await?;
     let (is_full, mut page) =
         (stored.len() == LOG_PAGE_ENTRIES as usize, LogPage { entries: Vec::new(), next: None });

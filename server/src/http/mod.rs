@@ -1,6 +1,7 @@
 //! The TCP side: the pages, the read-only API, the health check, the metrics and the WebSocket.
 
 mod api;
+mod insights;
 mod pages;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
@@ -15,6 +16,7 @@ use axum::{
 use axum_server::{Handle, tls_rustls::RustlsConfig};
 use bastide_protocol::{Reason, Rejection};
 use hyper_util::rt::TokioTimer;
+pub(crate) use insights::Summaries;
 pub(crate) use pages::Pages;
 use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
 

@@ -73,7 +73,7 @@ impl<G: Game> RulesOf<G> {
         let mut setup = Setup::new(info.id, options.clone(), info.size, record.seed.clone());
         setup.turn = Duration::from_millis(info.turn_ms.into());
         (setup.epoch, setup.forfeit_after) = (record.epoch, record.forfeit_after);
-        Ok(Box::new(Hosted::new(open(setup)?, stage)))
+        Ok(Box::new(Hosted::new(open(setup)?, stage, G::is_secret(options))))
     }
 }
 

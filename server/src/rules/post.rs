@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use bastide_protocol::{
-    Audience, Body, CodecError, Game, Logged, Payload, Post, PostError, Proposal, Reason,
-    RuleError, Seat, Seq, Update, Viewer,
+    Audience, Body, CodecError, Game, Logged, MatchInfo, Payload, Post, PostError, Proposal,
+    Reason, RuleError, Seat, Seq, Update, Viewer,
 };
 
 use super::stage::{AnyStage, Staging};
-use crate::store::{Change, CommandRow, Write};
+use crate::store::{Actions, Change, CommandRow, Write};
 
 /// A [`Post`] whose commands and events are encoded.
 pub(crate) trait AnyPost: Send {
@@ -17,7 +17,7 @@ pub(crate) trait AnyPost: Send {
     fn retire(&mut self, seat: Seat) -> Result<(), PostError>;
     fn speak(&mut self, seat: Seat) -> Result<Audience, PostError>;
     /// Adds what waits for the store to `write`. Gives whether anything did.
-    fn poll_commit(&mut self, write: &mut Write) -> Result<bool, RuleError>;
+    fn poll_commit(&mut self, info: &MatchInfo, write: &mut Write) -> Result<bool, RuleError>;
     fn handle_committed(&mut self, now: Duration);
     fn committed(&self) -> Seq;
     fn has_news(&self, viewer: &Viewer) -> bool;
@@ -34,11 +34,13 @@ pub(super) struct Hosted<G: Game> {
     stage: Option<Box<dyn Staging<G>>>,
     /// The chunks of reel that have been written in this epoch.
     chunks: u64,
+    /// Whether its actions are secret while it runs.
+    secret: bool,
 }
 
 impl<G: Game> Hosted<G> {
-    pub fn new(post: Post<G>, stage: Option<Box<dyn Staging<G>>>) -> Self {
-        Self { post, stage, chunks: 0 }
+    pub fn new(post: Post<G>, stage: Option<Box<dyn Staging<G>>>, secret: bool) -> Self {
+        Self { post, stage, chunks: 0, secret }
     }
 }
 
@@ -103,9 +105,10 @@ impl<G: Game> AnyPost for Hosted<G> {
         self.post.speak(seat)
     }
 
-    fn poll_commit(&mut self, write: &mut Write) -> Result<bool, RuleError> {
+    fn poll_commit(&mut self, info: &MatchInfo, write: &mut Write) -> Result<bool, RuleError> {
         let Some(commit) = self.post.poll_commit() else { return Ok(false) };
         write.snapshot = commit.snapshot;
+        write.actions = Actions::of(info, self.secret, commit.actions);
         if let Some(reel) = self.stage.as_mut().and_then(|stage| stage.take_reel()) {
             self.chunks += 1;
             write.reel = Some((self.chunks, reel));

@@ -1,6 +1,9 @@
 //! The database as the host's own tools use it, whether or not a server is running.
 
-use bastide_protocol::{Body, Digest, Entry, MatchId, MatchInfo, PlayerId, Seq, motion::Reel};
+use bastide_analytics::Model;
+use bastide_protocol::{
+    Body, Digest, Entry, MatchId, MatchInfo, Player, PlayerId, Seq, motion::Reel,
+};
 use serde::de::DeserializeOwned;
 
 use super::{Database, Store, StoreError, column::damaged};
@@ -50,7 +53,7 @@ impl Archive {
 
     /// The movement of a real-time match so far.
     pub async fn reel(&self, match_id: MatchId) -> Result<Reel, StoreError> {
-        Ok(self.0.reel(match_id).await?)
+        Ok(self.0.reel(match_id, None).await?)
     }
 
     /// The track or map with this hash, if there is one.
@@ -83,6 +86,57 @@ impl Archive {
     pub async fn set_admin(&self, member: PlayerId, admin: bool) -> Result<(), StoreError> {
         self.0.set_admin(member, admin).await?;
         Ok(())
+    }
+
+    /// The player with this id, if there is one.
+    pub async fn player(&self, player: PlayerId) -> Result<Option<Player>, StoreError> {
+        Ok(self.0.profile(player).await?.map(|profile| profile.player))
+    }
+
+    /// Up to 20 players of any kind who have this name.
+    pub async fn players_named(&self, name: &str) -> Result<Vec<Player>, StoreError> {
+        Ok(self.0.players_named(name).await?)
+    }
+
+    /// Erases the name, credentials and words of a player and of their bots, and leaves their moves.
+    /// Gives the number of accounts.
+    pub async fn erase(&self, player: PlayerId) -> Result<usize, StoreError> {
+        Ok(self.0.erase(player).await?)
+    }
+
+    /// Lets a Postgres role read what analysts may. If the role is new, gives its password.
+    pub async fn admit_analyst(&self, role: &str) -> Result<Option<String>, StoreError> {
+        self.0.admit_analyst(role).await
+    }
+
+    /// Sets a player's label in a game, or removes it.
+    pub async fn set_label(
+        &self,
+        player: PlayerId,
+        game: &str,
+        label: Option<&str>,
+    ) -> Result<(), StoreError> {
+        Ok(self.0.set_label(player, game, label).await?)
+    }
+
+    /// The actions by which the server types a player, with a line of names for each of their seats.
+    pub async fn latest_actions(
+        &self,
+        player: PlayerId,
+        game: &str,
+    ) -> Result<Vec<String>, StoreError> {
+        Ok(self.0.evidence(player, game).await?.sequences)
+    }
+
+    /// The game's model of types that is in force, if there is one.
+    pub async fn model(&self, game: &str) -> Result<Option<Model>, StoreError> {
+        let Some((version, _)) = self.0.model_version(game).await? else { return Ok(None) };
+        Ok(Some(self.0.model(game, version).await?))
+    }
+
+    /// Puts a model in force, and gives its version. A running server takes it over in seconds.
+    pub async fn install_model(&self, game: &str, model: &Model) -> Result<u32, StoreError> {
+        Ok(self.0.install_model(game, model, false).await? as u32)
     }
 
     /// Finishes with the database.

@@ -7,7 +7,7 @@ use tokio::{
     time::{Instant, sleep, sleep_until, timeout},
 };
 
-use super::{Change, Store, Write, commands, error};
+use super::{Change, Store, Write, actions, commands, error};
 
 const WRITES_PER_COMMIT: usize = 1024;
 /// A commit that takes longer than this pauses the matches.
@@ -162,6 +162,7 @@ impl Task {
     async fn transact(&self, writes: &mut [&mut Write]) -> sqlx::Result<Result<(), WriteError>> {
         let mut db = self.store.log.begin().await?;
         commands::append(&mut db, writes).await?;
+        actions::append(&mut db, writes).await?;
         for write in writes.iter_mut().filter(|write| !write.only_appends()) {
             // Appending rows has checked the epoch already.
             if write.rows.is_empty() && write.is_fenced(&mut db).await? {

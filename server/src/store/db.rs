@@ -63,6 +63,10 @@ impl Pool {
         })
     }
 
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self, Self::Sqlite(_))
+    }
+
     pub async fn close(&self) {
         match self {
             Self::Postgres(pool) => pool.close().await,
@@ -112,6 +116,14 @@ impl Db {
             Self::Sqlite(connection) => Raw::Sqlite(connection),
             Self::InPostgres(transaction) => Raw::Postgres(transaction),
             Self::InSqlite(transaction) => Raw::Sqlite(transaction),
+        }
+    }
+
+    /// A subquery for the numbers in `$1`, which is a JSON array.
+    pub fn listed(&mut self) -> &'static str {
+        match self.raw() {
+            Raw::Postgres(_) => "SELECT jsonb_array_elements_text($1)::bigint",
+            Raw::Sqlite(_) => "SELECT value FROM json_each($1)",
         }
     }
 

@@ -1,12 +1,17 @@
 //! Everything that is kept, in Postgres or SQLite.
 
+mod actions;
+mod analyst;
 mod archive;
 mod best_times;
 mod column;
 mod commands;
 mod committer;
 mod db;
+mod drill;
+mod erasure;
 mod error;
+mod insights;
 mod mail;
 mod matches;
 mod open;
@@ -14,17 +19,22 @@ mod players;
 mod query;
 mod ratings;
 mod reels;
+mod retention;
 mod sceneries;
 #[cfg(test)]
 mod tests;
+mod types;
 mod write;
 
 use std::sync::Arc;
 
+pub(crate) use actions::Actions;
 pub use archive::{Archive, MatchLog};
 pub(crate) use commands::{CommandRow, StoredEntry};
 pub(crate) use committer::{Committer, Receipt, WriteError};
 use db::{Db, Pool};
+pub use drill::Drill;
+pub(crate) use erasure::ERASED;
 pub use error::StoreError;
 pub(crate) use error::rejection;
 pub(crate) use matches::{Filter, Record};

@@ -11,7 +11,7 @@ use super::{
 use crate::text::login;
 
 /// How far back [`Store::shut_out`] looks. It is asked far more often than this.
-const SHUT_OUT_WINDOW: TimeDelta = TimeDelta::minutes(5);
+pub(super) const SHUT_OUT_WINDOW: TimeDelta = TimeDelta::minutes(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TokenId(pub u64);

@@ -4,8 +4,8 @@
 mod database;
 
 use bastide_protocol::{
-    BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, Player, PlayerKind, Seat, Seed,
-    Seq, Standing, Status,
+    Action, BotModel, Digest, Epoch, LoggedAction, MatchId, MatchInfo, Occupant, Options, Player,
+    PlayerKind, Seat, Seed, Seq, Standing, Status,
 };
 use database::{Db, on_each_database};
 use futures_util::future::join_all;
@@ -17,6 +17,8 @@ on_each_database!(
     a_row_with_a_nul_in_a_name_harms_no_other_match_in_its_commit,
     a_write_that_is_made_again_changes_nothing,
     an_older_epoch_can_write_nothing,
+    actions_are_filed_once_and_only_with_the_write_that_held_them,
+    secret_actions_are_filed_when_their_match_is_over,
     a_result_and_its_ratings_are_stored_together_or_not_at_all,
 );
 
@@ -51,25 +53,7 @@ impl Bench {
     /// Makes match `number`, with two bots of this name in it and its first entry.
     fn opening(&self, number: u64, bot: &str) -> [Write; 2] {
         let (id, seed) = (MatchId::from_bits(number), Seed::from_number(number));
-        let info = MatchInfo {
-            open: false,
-            fast: false,
-            scenery: None,
-            id,
-            game: "game".into(),
-            options: Options::default(),
-            status: Status::Waiting,
-            size: 2,
-            seats: Vec::new(),
-            creator: self.players[0].id,
-            turn_ms: 1000,
-            code: None,
-            unrated: None,
-            seed_hash: None,
-            paused: None,
-            abort_reason: None,
-            created_at_ms: 1,
-        };
+        let info = MatchInfo::new(id, "game", Options::default(), 2, self.players[0].id);
         let seated = (0..).zip(&self.players).map(|(seat, player)| {
             Change::Seated(Occupant {
                 seat: Seat(seat),
@@ -183,4 +167,48 @@ async fn a_result_and_its_ratings_are_stored_together_or_not_at_all(db: Db) {
 
     assert_eq!(bench.state(0).await, (Status::Running, 1));
     assert_eq!(bench.store.ratings(bench.players[0].id).await.unwrap(), []);
+}
+
+impl Bench {
+    /// A write of match 0 with one entry and one action, both of this number.
+    async fn acting(&self, number: u64, secret: bool) -> Write {
+        let info = self.store.record(MatchId::from_bits(0)).await.unwrap().unwrap().info;
+        let action =
+            LoggedAction::new(number, None, Action::new(Seat(1), "act").at([0.1, f32::NAN]));
+        Write { actions: Actions::of(&info, secret, vec![action]), ..write(0, number, []) }
+    }
+
+    async fn filed(&self) -> Vec<(i64,)> {
+        self.store.file_actions().await.unwrap();
+        self.store
+            .read()
+            .await
+            .unwrap()
+            .all("SELECT number FROM actions ORDER BY 1", &[])
+            .await
+            .unwrap()
+    }
+}
+
+async fn actions_are_filed_once_and_only_with_the_write_that_held_them(db: Db) {
+    let bench = Bench::started(db).await;
+    for _ in 0..2 {
+        bench.commit([bench.acting(2, false).await]).await;
+        assert_eq!(bench.filed().await, [(2,)]);
+    }
+    let epoch = bench.store.take_over(MatchId::from_bits(0)).await.unwrap();
+    bench
+        .commit([Write { epoch, ..bench.acting(3, false).await }, bench.acting(4, false).await])
+        .await;
+    assert_eq!(bench.filed().await, [(2,), (3,)]);
+    let sql = "SELECT count(*) FROM action_batches";
+    assert_eq!(bench.store.read().await.unwrap().one::<(i64,)>(sql, &[]).await.unwrap(), (0,));
+}
+
+async fn secret_actions_are_filed_when_their_match_is_over(db: Db) {
+    let bench = Bench::started(db).await;
+    bench.commit([bench.acting(2, true).await]).await;
+    assert_eq!(bench.filed().await, []);
+    bench.commit([write(0, 3, [finished(&[0, 1])])]).await;
+    assert_eq!(bench.filed().await, [(2,)]);
 }

@@ -11,7 +11,7 @@ use chrono::DateTime;
 use sqlx::types::Json;
 
 use super::{
-    CommandRow, Record, best_times,
+    Actions, CommandRow, Record, best_times,
     column::{int, now, word},
     db::{Db, Raw},
     ratings,
@@ -24,6 +24,7 @@ pub(crate) struct Write {
     pub stream: Stream,
     pub epoch: Epoch,
     pub rows: Vec<CommandRow>,
+    pub actions: Option<Actions>,
     pub snapshot: Option<Snapshot>,
     /// The movement up to the snapshot, and its number among this epoch's chunks.
     pub reel: Option<(u64, Reel)>,
@@ -66,7 +67,16 @@ pub(crate) enum Change {
 impl Write {
     pub fn new(match_id: MatchId, epoch: Epoch) -> Self {
         let (rows, changes) = (Vec::new(), Vec::new());
-        Self { match_id, stream: Stream::MAIN, epoch, rows, snapshot: None, reel: None, changes }
+        Self {
+            match_id,
+            stream: Stream::MAIN,
+            epoch,
+            rows,
+            actions: None,
+            snapshot: None,
+            reel: None,
+            changes,
+        }
     }
 
     pub(super) fn only_appends(&self) -> bool {
@@ -86,7 +96,7 @@ impl Write {
         Ok(owner.is_some_and(|(epoch,)| epoch != int(self.epoch.0)))
     }
 
-    /// Stores all but the rows.
+    /// Stores all but the rows and the actions.
     pub(super) async fn apply(&mut self, db: &mut Db) -> sqlx::Result<()> {
         let (id, stream) = (self.match_id.to_string(), int(self.stream.0));
         if let Some(Snapshot { seq, post, game }) = &self.snapshot {
@@ -95,11 +105,23 @@ impl Write {
                        DO UPDATE SET seq = excluded.seq, post = excluded.post, game = excluded.game";
             db.run(sql, &[&id, &stream, &int(seq.0), post, game]).await?;
         }
-        if let Some((chunk, Reel { frames, steering, .. })) = &self.reel {
-            let sql = "INSERT INTO reels (match_id, stream, epoch, chunk, frames, steering)
-                       VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
-            db.run(sql, &[&id, &stream, &int(self.epoch.0), &int(*chunk), frames, steering])
-                .await?;
+        if let Some((chunk, reel @ Reel { frames, steering, .. })) = &self.reel {
+            let sql =
+                "INSERT INTO reels (match_id, stream, epoch, chunk, frames, steering, fresh_at)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
+            db.run(
+                sql,
+                &[
+                    &id,
+                    &stream,
+                    &int(self.epoch.0),
+                    &int(*chunk),
+                    frames,
+                    steering,
+                    &reel.is_fresh().then(now),
+                ],
+            )
+            .await?;
         }
         for change in &mut self.changes {
             change.apply(db, &id, stream).await?;

@@ -14,6 +14,7 @@ use bastide_protocol::{Entry, Game, Reason, Seq};
 pub(crate) use database::{Db, on_each_database};
 pub use rig::{Duel, Rig, User};
 use serde_json::Value;
+use sqlx::{Connection, PgConnection, SqliteConnection};
 
 /// Fails a test that would otherwise hang.
 pub async fn soon<T>(work: impl Future<Output = T>) -> T {
@@ -72,6 +73,37 @@ impl Db {
             all.into()
         };
         self.database().query(sql, read).await.unwrap()
+    }
+
+    /// Waits until there are so many rows in `SELECT … FROM {rest}`.
+    pub async fn await_count(&self, rest: &str, count: u64) {
+        let counting = async {
+            while self.count(rest).await != count {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        };
+        soon(counting).await;
+    }
+
+    /// Changes rows behind the server's back.
+    pub async fn execute(&self, sql: &str) {
+        let sql = sqlx::raw_sql(sqlx::AssertSqlSafe(sql));
+        match &self.url {
+            Some(url) => {
+                drop(sql.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap())
+            }
+            None => {
+                let url = format!("sqlite:{}", self.data().join("bastide.db").display());
+                sql.execute(&mut SqliteConnection::connect(&url).await.unwrap()).await.unwrap();
+            }
+        }
+    }
+
+    /// Writes a file into the data folder, and gives its path.
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.data().join(name);
+        std::fs::write(&path, content).unwrap();
+        path.to_str().unwrap().into()
     }
 
     /// The number of rows in `SELECT … FROM {rest}`.

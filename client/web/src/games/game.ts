@@ -19,12 +19,20 @@ export interface Game {
   outcome(info: MatchInfo, own: Occupant): string;
   /** If it keeps best times: what they are called, and what a board of them was set on. */
   records?: { title: string; board(options: Options): string };
+  /** If its actions are shown on a map: what a match's map is called, and how it is drawn. */
+  maps?: { title(options: Options): string; draw(scenery: Uint8Array): Promise<MapPicture> };
   /** Its own ways to play with the house's bots, in place of one against each. */
   Ways?: ComponentType<{ plan: Plan; house: Player[] }>;
   /** A picture for the lobby. */
   Cover: ComponentType;
   /** Loaded on first use, so that nobody pays for a game that they do not play. */
   screen(): Promise<Screen>;
+}
+
+/** A whole map from above, and the metres east and north that it covers. */
+export interface MapPicture {
+  picture: HTMLCanvasElement;
+  extentM: readonly [number, number];
 }
 
 /** Draws a match that has started, live or over, usually inside a `MatchLayout`. */

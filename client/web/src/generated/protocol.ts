@@ -260,6 +260,31 @@ seating: Seating,
 real_time: boolean, };
 
 /**
+ * `GET /api/insights/GAME`.
+ */
+export type Insights = {
+/**
+ * The model in force, if the game has one.
+ */
+model: TypeModel | null,
+/**
+ * Evenly spaced moments from the first typing, or 30 days ago, to now. In ms since 1970.
+ */
+times_ms: Array<number>,
+/**
+ * Each type, `unknown` too, with the number of players who had it at each of those moments.
+ */
+mix: Array<[string, Array<number>]>,
+/**
+ * The players who were typed last, the latest first.
+ */
+players: Array<[Player, TypeSpell]>,
+/**
+ * The maps or tracks of the latest public matches, each with the options of one.
+ */
+sceneries: Array<[Digest, Options]>, };
+
+/**
  * A request to take a seat.
  */
 export type Invitation = {
@@ -537,6 +562,19 @@ seat: Seat, } } | { "bot": OnlineBot };
 export type Payload = unknown;
 
 /**
+ * `GET /api/insights/GAME/places/SCENERY`: where the latest actions of public matches were done.
+ */
+export type Places = {
+/**
+ * The side of a cell.
+ */
+cell_m: number,
+/**
+ * An action, the east and north of a cell's middle in cells, and how often it was done there.
+ */
+cells: Array<[string, number, number, number]>, };
+
+/**
  * An account, as others see it.
  */
 export type Player = {
@@ -557,6 +595,28 @@ kind: PlayerKind, };
  * An account.
  */
 export type PlayerId = number;
+
+/**
+ * `GET /api/insights/GAME/players/ID`.
+ */
+export type PlayerInsights = {
+/**
+ * Who.
+ */
+player: Player,
+/**
+ * Their latest spells, the latest first.
+ */
+history: Array<TypeSpell>,
+/**
+ * The odds of each type of the model in force, the likeliest first.
+ */
+odds: Array<[string, number]>,
+/**
+ * Their latest actions, with a list for each match, the oldest first. Each has its state on
+ * the likeliest path through the likeliest type, unless the model does not know the action.
+ */
+sequences: Array<Array<[string, number | null]>>, };
 
 /**
  * Who is behind an account.
@@ -1056,6 +1116,73 @@ export type Status = "waiting" | "running" | "finished" | "aborted";
  * One of a match's logs. A board game has only [`Stream::MAIN`].
  */
 export type Stream = number;
+
+/**
+ * One type's hidden Markov model.
+ */
+export type TypeDiagram = {
+/**
+ * Its label.
+ */
+name: string,
+/**
+ * The runs of actions that set it apart.
+ */
+telling: Array<string>,
+/**
+ * The share of its time in each state.
+ */
+occupancy: Array<number>,
+/**
+ * By state, the odds of each next state.
+ */
+transition: Array<Array<number>>,
+/**
+ * By state, the odds of each action of the alphabet.
+ */
+emission: Array<Array<number>>, };
+
+/**
+ * A model of player types.
+ */
+export type TypeModel = {
+/**
+ * Its number among the game's models.
+ */
+version: number,
+/**
+ * What it was trained on.
+ */
+note: string,
+/**
+ * The actions that it knows.
+ */
+alphabet: Array<string>,
+/**
+ * Its types.
+ */
+types: Array<TypeDiagram>, };
+
+/**
+ * A time in which one model gave a player one type.
+ */
+export type TypeSpell = {
+/**
+ * The type, or `unknown`.
+ */
+name: string,
+/**
+ * The odds of the likeliest type, when it was last checked.
+ */
+confidence: number,
+/**
+ * The model.
+ */
+model_version: number,
+/**
+ * When it began, in milliseconds since 1970.
+ */
+since_ms: number, };
 
 /**
  * Why a match does not count for ratings.

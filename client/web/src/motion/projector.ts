@@ -34,7 +34,8 @@ function readCues(frames: Uint8Array): { cues: Cue[]; end: number } {
 
 /** Shows the frames of a reel at any time. Going forwards is cheapest. Throws if it is damaged. */
 export class Projector<S extends Receiver> {
-  /** The last tick that was recorded. */
+  /** The first tick that is kept, and the last that was recorded. */
+  readonly start: number;
   readonly end: number;
   private readonly cues: readonly Cue[];
   private scene: S;
@@ -46,6 +47,7 @@ export class Projector<S extends Receiver> {
     private readonly empty: () => S,
   ) {
     ({ cues: this.cues, end: this.end } = readCues(frames));
+    this.start = this.cues[0]?.tick ?? 0;
     this.scene = empty();
   }
 

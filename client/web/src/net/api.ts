@@ -1,12 +1,15 @@
 import type {
   Board,
   Digest,
+  Insights,
   LogEntry,
   LogPage,
   MatchId,
   MatchInfo,
+  Places,
   Player,
   PlayerId,
+  PlayerInsights,
   Profile,
   Rated,
   ServerInfo,
@@ -54,6 +57,14 @@ export const fetchPlayers = (name: string) => get<Player[]>("players", { name })
 export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${game}`);
 export const fetchBestTimes = (game: string) => get<Board[]>(`best-times/${game}`);
 export const fetchScenery = (hash: Digest) => download(`scenery/${hash}`);
+
+/** These take a token, for a server that shows them to its admins alone. */
+export const fetchInsights = (game: string, token: string | null) =>
+  get<Insights>(`insights/${game}`, {}, token);
+export const fetchPlayerInsights = (game: string, id: PlayerId, token: string | null) =>
+  get<PlayerInsights>(`insights/${game}/players/${id}`, {}, token);
+export const fetchPlaces = (game: string, scenery: Digest, token: string | null) =>
+  get<Places>(`insights/${game}/places/${scenery}`, {}, token);
 
 /** What a spectator saw of a real-time match that is over. */
 export const fetchReel = (id: MatchId, code: string | null) =>

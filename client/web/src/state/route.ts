@@ -4,6 +4,7 @@ import type { MatchId } from "../generated/protocol";
 export type Route =
   | { page: "lobby" | "leaderboard" | "account" | "inbox" | "unknown" }
   | { page: "match"; id: MatchId; code: string | null }
+  | { page: "insights"; game: string | null; player: number | null }
   | { page: "profile"; id: number };
 
 export function parseRoute({ pathname, searchParams }: URL): Route {
@@ -12,6 +13,9 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (path === "/leaderboard") return { page: "leaderboard" };
   if (path === "/account") return { page: "account" };
   if (path === "/inbox") return { page: "inbox" };
+  const [insights, game = null, typed] =
+    /^\/insights(?:\/(\w+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
+  if (insights) return { page: "insights", game, player: typed ? Number(typed) : null };
   const match = /^\/m\/([0-9a-hjkmnp-tv-z]{10})$/.exec(path.toLowerCase())?.[1];
   if (match) return { page: "match", id: match, code: searchParams.get("code") };
   const player = /^\/p\/(\d{1,15})$/.exec(path)?.[1];
@@ -22,6 +26,10 @@ export function matchPath(id: MatchId, code: string | null): string {
   return code === null ? `/m/${id}` : `/m/${id}?${new URLSearchParams({ code })}`;
 }
 
+export function insightsPath(game: string, player?: number): string {
+  return player === undefined ? `/insights/${game}` : `/insights/${game}/${player}`;
+}
+
 export const route = signal<Route>({ page: "lobby" });
 
 export function navigate(path: string): void {
@@ -30,8 +38,10 @@ export function navigate(path: string): void {
   const transport = new URLSearchParams(location.search).get("transport");
   if (transport) url.searchParams.set("transport", transport);
   if (url.href !== location.href) history.pushState(null, "", url);
+  const from = route.value.page;
   route.value = parseRoute(url);
-  scrollTo(0, 0);
+  // Choosing a player changes one card of that page.
+  if (from !== "insights" || route.value.page !== from) scrollTo(0, 0);
 }
 
 /** Makes `route` follow the address, and plain links change it without loading a page. */

@@ -1,7 +1,13 @@
 import { chooseGame, chosenGame, playable } from "../games/catalogue";
+import type { Game } from "../games/game";
+
+interface Props {
+  chosen?: Game | undefined;
+  choose?(game: Game): void;
+}
 
 /** Shown only where there is more than one game to choose from. */
-export function GameChoice() {
+export function GameChoice({ chosen = chosenGame.value, choose = chooseGame }: Props) {
   if (playable.value.length < 2) return null;
   return (
     <nav class="game-choice" aria-label="Games">
@@ -9,8 +15,8 @@ export function GameChoice() {
         <button
           key={game.name}
           type="button"
-          aria-pressed={game === chosenGame.value}
-          onClick={() => chooseGame(game)}
+          aria-pressed={game === chosen}
+          onClick={() => choose(game)}
         >
           <span class="cover">
             <game.Cover />

@@ -58,9 +58,13 @@ export class Host {
     this.bots.push(this.launch(["match", ...words, "--server", this.address]).child);
   }
 
-  async grantAdmin(name: string): Promise<void> {
-    const command = ["admin", "grant", name, "--data", this.data];
-    await promisify(execFile)(BINARY, command, { env: ENVIRONMENT });
+  /** The same, and waits for its end. */
+  playMatch(...words: string[]): Promise<void> {
+    return this.run("match", ...words, "--server", this.address);
+  }
+
+  grantAdmin(name: string): Promise<void> {
+    return this.run("admin", "grant", name);
   }
 
   async stop(): Promise<void> {
@@ -70,6 +74,10 @@ export class Host {
 
   private get address(): string {
     return new URL(this.origin).host;
+  }
+
+  private async run(...command: string[]): Promise<void> {
+    await promisify(execFile)(BINARY, [...command, "--data", this.data], { env: ENVIRONMENT });
   }
 
   private launch(command: string[]) {

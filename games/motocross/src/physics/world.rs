@@ -29,6 +29,16 @@ const WRECK_FRICTION: f32 = 1.0;
 const WRECK_SPIN_DAMPING: f32 = 2.0;
 /// A shorter hop than this does not count as flight.
 const FLIGHT_S: f32 = 0.045;
+/// Only another bike changes a ridden bike's velocity by this much more than its own forces do.
+const TOUCH_MPS: f32 = 0.1;
+
+pub(crate) struct Feel {
+    pub flies: bool,
+    /// Whether another bike pushed it in the last step.
+    pub touched: bool,
+    pub off_track: bool,
+    pub speed_mps: f32,
+}
 
 /// Where a bike is put down.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +64,7 @@ struct Entry {
     collider: ColliderHandle,
     /// The velocity that this step gives the bike unless it hits something.
     unhindered: Vector,
+    touched: bool,
 }
 
 /// Bikes on a course. The same calls always give the same result.
@@ -105,7 +116,13 @@ impl World {
             let collider = ColliderBuilder::default().mass_properties(mass);
             let (body, collider) = world.rapier.insert(body, collider);
             let unhindered = Vector::ZERO;
-            world.entries.push(Entry { bike: Bike::default(), body, collider, unhindered });
+            world.entries.push(Entry {
+                bike: Bike::default(),
+                body,
+                collider,
+                unhindered,
+                touched: false,
+            });
             world.respawn(bike, *spot);
         }
         world
@@ -160,6 +177,13 @@ impl World {
         let state = &self.entries[bike].bike;
         Sample::new(EntityId(bike as u32), state.pose(self.course.terrain()))
             .airborne(!state.crashed && state.air_s > FLIGHT_S)
+    }
+
+    /// How a bike is going.
+    pub(crate) fn feel(&self, bike: usize) -> Feel {
+        let Entry { bike, touched, .. } = &self.entries[bike];
+        let (flies, speed_mps) = (bike.air_s > FLIGHT_S, bike.frame.velocity.length());
+        Feel { flies, touched: *touched, off_track: bike.off_track, speed_mps }
     }
 
     /// A bike's state in 52 bytes, of which the first is a version. It includes the rider's input,
@@ -263,7 +287,9 @@ impl World {
             after.frame.velocity = Vector::Z * frame.velocity.z;
             after.frame.spin.z = 0.0;
         } else {
-            after.crashed |= frame.velocity.distance(unhindered) > LIMITS.hit_mps;
+            let knock_mps = frame.velocity.distance(unhindered);
+            after.crashed |= knock_mps > LIMITS.hit_mps;
+            self.entries[bike].touched = knock_mps > TOUCH_MPS;
         }
         if self.confine(&mut after) || after.held {
             after.frame.impose(&mut self.rapier.bodies[body]);

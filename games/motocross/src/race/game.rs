@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bastide_protocol::{
-    Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
+    Action, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
     motion::{
         Controls, EntityId, Pose, RealTime, Sample,
         reckoning::{Policy, Reckoner, Scene},
@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Command, Event, Options, Predictor, Rider, Unfinished, View,
     entrant::Entrant,
+    manners::{self, Manners},
     rules::{RULES, TICK_MS},
     timing::Passing,
 };
@@ -32,6 +33,7 @@ pub struct Motocross {
     limit_ticks: u64,
     world: World,
     state: State,
+    manners: Manners,
 }
 
 /// All that changes, but for the bikes.
@@ -110,6 +112,7 @@ impl Game for Motocross {
     const NAME: &'static str = "motocross";
     const VERSION: u32 = 1;
     const HAS_SCENERY: bool = true;
+    const ACTIONS: &'static [&'static str] = manners::ALPHABET;
 
     type Options = Options;
     type Command = Command;
@@ -135,7 +138,13 @@ impl Game for Motocross {
         let slowest_s = options.laps as f32 * track.course().length_m() / RULES.slowest_mps;
         let limit_s = options.time_limit_s.unwrap_or(slowest_s as u32 + RULES.spare_s);
         let limit_ticks = u64::from(limit_s * 1000 / TICK_MS);
-        Ok(Self { world: World::new(track.course(), &spots), track, limit_ticks, state })
+        Ok(Self {
+            world: World::new(track.course(), &spots),
+            track,
+            limit_ticks,
+            state,
+            manners: Manners::default(),
+        })
     }
 
     fn due(&self) -> Vec<Seat> {
@@ -250,7 +259,31 @@ impl Game for Motocross {
             entrant.handling.steer(&mut self.world, entrant.seat.index(), entrant.controls);
         }
         self.world.step();
-        if self.race_ms() > 0 { self.referee() } else { Vec::new() }
+        self.manners.actions.clear();
+        if self.race_ms() == 0 {
+            return Vec::new();
+        }
+        let entrants = &self.state.entrants;
+        let racing: Vec<_> = self.seats(Rider::is_racing).map(|it| &entrants[it.index()]).collect();
+        self.manners.watch(&self.world, &racing, entrants.len());
+        self.referee()
+    }
+
+    fn actions(&self, event: &Event) -> Vec<Action> {
+        let (seat, name) = match *event {
+            Event::Crashed { seat, .. } => (seat, "crash"),
+            Event::PutBack { seat, .. } => (seat, "put_back"),
+            Event::Lap { seat, .. } => (seat, "lap"),
+            _ => return Vec::new(),
+        };
+        let entrant = self.state.entrants.get(seat.index());
+        Vec::from_iter(
+            entrant.map(|_| Action::new(seat, name).at(manners::place(&self.world, seat))),
+        )
+    }
+
+    fn tick_actions(&self) -> &[Action] {
+        &self.manners.actions
     }
 
     fn scenery(options: &Options) -> Result<Option<Vec<u8>>, RuleError> {

@@ -4,6 +4,7 @@ mod entrant;
 mod event;
 mod game;
 mod handling;
+mod manners;
 mod marshal;
 mod options;
 mod rules;

@@ -8,8 +8,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Before, Effect, Item, Letter, Outbox, Setting, combat::Arms, legwork::Legs, placing,
-    roaming::Pockets, steps,
+    Before, Effect, Item, Letter, Outbox, Setting, actions::Gait, combat::Arms, legwork::Legs,
+    placing, roaming::Pockets, steps,
 };
 use crate::{Event, Order, ids, scenario::Part, senses::Looks};
 
@@ -51,6 +51,8 @@ pub(crate) struct Agent {
     pub legs: Legs,
     pub(super) arms: Arms,
     pub pockets: Pockets,
+    #[serde(skip)]
+    pub(super) gait: Gait,
 }
 
 impl Before<'_> {
@@ -75,6 +77,7 @@ impl Agent {
             legs: Legs::default(),
             arms: Arms::default(),
             pockets: Pockets::default(),
+            gait: Gait::default(),
         }
     }
 
@@ -178,6 +181,7 @@ impl Agent {
             State::Active => {
                 self.fight(before, out);
                 self.walk(before, out);
+                self.note_gait(before, out);
                 setting.scenario.open().inspect(|open| self.roam(open, before, out));
             }
             _ => {}

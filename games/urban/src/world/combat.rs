@@ -54,6 +54,7 @@ impl Agent {
             others.filter(|other| self.can_strike(other, setting)).min_by_key(away)
         });
         let Some(target) = target else { return };
+        self.log(["attack", "shoot"], before, out);
         let aim = target.at - self.at;
         let bearing = (aim.to_angle() / TAU * 256.0).round() as i32 as i8;
         self.arms.last = [bearing, aim.length().round() as i8, self.arms.last[2] % 3 + 1];

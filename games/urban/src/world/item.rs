@@ -45,9 +45,13 @@ impl Lying {
         Self { item, at, returns: None }
     }
 
+    pub(super) fn is_there(&self) -> bool {
+        self.returns.is_none()
+    }
+
     pub fn figure(&self, index: u32) -> Option<Figure<'static>> {
         let figure = Figure::new(EntityId(FIRST_ITEM + index), self.at.into());
-        self.returns.is_none().then_some(figure.looking([self.item as i8, 0, 0, 0, 0]))
+        self.is_there().then_some(figure.looking([self.item as i8, 0, 0, 0, 0]))
     }
 
     pub(super) fn advance(&mut self, index: u32, before: &Before, out: &mut Outbox) {

@@ -5,6 +5,7 @@
 //! a [`Letter`], which is read in the next step, in the order of the senders' ids. Its chance is
 //! keyed by the seed, its id and the step.
 
+mod actions;
 mod agent;
 mod bodies;
 mod citizen;
@@ -17,8 +18,9 @@ mod walk;
 
 use std::time::Duration;
 
+pub(crate) use actions::ALPHABET;
 pub(crate) use agent::{Agent, Presence, State};
-use bastide_protocol::{Dice, Seat, Seed};
+use bastide_protocol::{Action, Dice, Seat, Seed};
 use bodies::{Bodies, Body};
 pub(crate) use citizen::Citizen;
 pub use item::Item;
@@ -78,6 +80,7 @@ struct Before<'a> {
     bodies: &'a Bodies,
     /// The agents that are on their feet, in the order of their ids.
     agents: &'a [Presence],
+    items: &'a [Lying],
 }
 
 /// What a step gives out.
@@ -85,6 +88,7 @@ struct Before<'a> {
 struct Outbox {
     letters: Vec<Letter>,
     events: Vec<Event>,
+    actions: Vec<Action>,
 }
 
 /// Each list is in the order of its ids.
@@ -134,9 +138,9 @@ impl World {
     }
 
     /// Makes a step. Agents stand still until there is a `time_s`.
-    pub fn advance(&mut self, setting: &Setting, time_s: Option<f32>) -> Vec<Event> {
+    pub fn advance(&mut self, setting: &Setting, time_s: Option<f32>) -> (Vec<Event>, Vec<Action>) {
         self.step += 1;
-        let agents = self.presences();
+        let (agents, items) = (self.presences(), self.items.clone());
         let citizens = (0..).zip(&mut self.citizens).map(|(id, citizen)| citizen.intend(id));
         let body = |&Presence { id, at, velocity, .. }| Body { id, at, velocity, wanted: None };
         let bodies: Vec<_> = citizens.chain(agents.iter().map(body)).collect();
@@ -144,7 +148,14 @@ impl World {
         // Under fog, a citizen who made way for an agent would give it away.
         let minded = if setting.scenario.has_fog() { FIRST_AGENT } else { u32::MAX };
         let jostles = bodies.jostle_all(self.citizens.len(), minded);
-        let before = Before { setting, step: self.step, time_s, bodies: &bodies, agents: &agents };
+        let before = Before {
+            setting,
+            step: self.step,
+            time_s,
+            bodies: &bodies,
+            agents: &agents,
+            items: &items,
+        };
 
         let mut out = Outbox::default();
         for ((id, citizen), jostle) in (0..).zip(&mut self.citizens).zip(jostles) {
@@ -158,6 +169,6 @@ impl World {
         }
         out.letters.sort_by_key(|letter| (letter.to, letter.from));
         self.letters = out.letters;
-        out.events
+        (out.events, out.actions)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use bastide_protocol::{Game, Seat, Seed, Tick, motion::RealTime};
+use bastide_protocol::{Action, Game, Seat, Seed, Tick, motion::RealTime};
 use bastide_urban::{Event, Input, Map, Options, Order, Scenario, Task, Urban, Vec2};
 
 pub static TOWN: LazyLock<Map> = LazyLock::new(|| Map::named("millbrook").unwrap());
@@ -31,6 +31,7 @@ pub struct Play {
     pub city: Urban,
     pub tick: Tick,
     pub events: Vec<Event>,
+    pub actions: Vec<Action>,
     /// A seat with no entry is silent.
     pub inputs: BTreeMap<u32, Input>,
     seats: u32,
@@ -42,12 +43,21 @@ impl Play {
         let options = Options::on(map.clone(), scenario);
         let city = Urban::new(&options, seats, &Seed::from_number(1)).unwrap();
         let inputs = (0..seats).map(|seat| (seat, Input::default())).collect();
-        let mut play = Self { options, city, tick: Tick(0), events: Vec::new(), inputs, seats };
+        let mut play = Self {
+            options,
+            city,
+            tick: Tick(0),
+            events: Vec::new(),
+            actions: Vec::new(),
+            inputs,
+            seats,
+        };
         play.city.due().into_iter().for_each(|seat| play.log(Event::Ready { seat }));
         play
     }
 
     pub fn log(&mut self, event: Event) {
+        self.actions.extend(self.city.actions(&event));
         self.city.apply(&event).unwrap();
         self.events.push(event);
     }
@@ -58,7 +68,9 @@ impl Play {
                 .steer(Seat(seat), self.inputs.get(&seat).map(Urban::controls).unwrap_or_default());
         }
         self.tick.0 += 1;
-        self.city.tick(self.tick).into_iter().for_each(|event| self.log(event));
+        let events = self.city.tick(self.tick);
+        self.actions.extend(self.city.tick_actions());
+        events.into_iter().for_each(|event| self.log(event));
     }
 
     pub fn run(&mut self, seconds: u32) {

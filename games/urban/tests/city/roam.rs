@@ -139,3 +139,34 @@ fn any_bytes_are_orders_and_leave_nobody_in_a_wall() {
         assert!(play.city.agents().all(|agent| TOWN.network().is_in_streets(agent.at)));
     }
 }
+
+/// The names of a seat's actions since the last call, with each run of one name as one.
+fn done(play: &mut Play, seat: u32) -> Vec<&'static str> {
+    let own = play.actions.extract_if(.., |it| it.seat == Seat(seat));
+    let mut names: Vec<_> = own.map(|it| it.name).collect();
+    assert!(names.iter().all(|name| Urban::ACTIONS.contains(name)));
+    names.dedup();
+    names
+}
+
+#[test]
+fn walking_and_fighting_are_logged_where_they_happen_and_standing_only_for_a_while() {
+    let mut play = yard(80, 0, 0, 2);
+    play.run(60);
+    assert_eq!(play.actions.iter().filter(|it| it.name == "idle").count(), 2 * 3);
+    play.walk(0, Vec2::splat(2.0));
+    play.actions.clear();
+    play.inputs.insert(0, Input::of([Order::new(Task::Go(Vec2::new(2.0, 78.0)))]));
+    play.run(16);
+    assert!(play.actions.iter().all(|it| (it.place.unwrap()[0] - 2.0).abs() < 1.0));
+    assert_eq!(done(&mut play, 0).last(), Some(&"walk"));
+
+    play.inputs.insert(0, Input::of([Order::new(Task::Attack(FIRST_AGENT + SQUAD))]));
+    play.until(60, |play| play.actions.iter().any(|it| it.name == "fall"));
+    let killer = done(&mut play, 0);
+    assert!(
+        killer.contains(&"chase") && killer.contains(&"attack") && killer.ends_with(&["defeat"]),
+        "{killer:?}"
+    );
+    assert_eq!(done(&mut play, 1), ["fall"]);
+}

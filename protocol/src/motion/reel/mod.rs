@@ -57,6 +57,11 @@ impl Reel {
         Self { frames, steering }
     }
 
+    /// Whether it can be played without the chunks before it.
+    pub fn is_fresh(&self) -> bool {
+        tape::chunks(&self.frames).is_ok()
+    }
+
     /// Adds the chunk that follows.
     pub fn append(&mut self, chunk: &Self) {
         self.frames.extend(&chunk.frames);

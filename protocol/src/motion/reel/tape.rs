@@ -8,7 +8,7 @@ const VERSION: u8 = 1;
 /// A stretch of a match, from the beginning of beat `first` to the beginning of beat `last`.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
-    /// Whether it begins with a new stage, which knows nothing of the contracts before.
+    /// Whether it knows nothing of the contracts before.
     pub fresh: bool,
     pub ticks_per_beat: u64,
     pub first: u64,

@@ -104,7 +104,7 @@ impl<G: RealTime> Stage<G> {
             watches: BTreeMap::new(),
             serial: 0,
             frames: BTreeMap::new(),
-            recorder: Recorder::new(rhythm, &narrator),
+            recorder: Recorder::new(rhythm, G::seating(options)?.open),
             narrator,
             counts: StageCounts::default(),
         })

@@ -13,6 +13,14 @@ export const urban: Game = {
   ],
   sizes: [2, 3, 6],
   outcome: (_, { score, retired }) => retired ?? `${score ?? 0} points`,
+  maps: {
+    title: ({ map }) => (/^\d+$/.test(String(map)) ? `Seed ${map}` : titled(String(map)).label),
+    async draw(scenery) {
+      const [{ City }, { Tiles }] = await Promise.all([import("./city"), import("./art/tiles")]);
+      const city = await City.read(scenery);
+      return { picture: new Tiles(city).overview, extentM: city.extentM };
+    },
+  },
   Ways,
   Cover,
   screen: async () => (await import("./screen")).CityScreen,

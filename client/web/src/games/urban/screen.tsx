@@ -55,7 +55,11 @@ function Streets({ feed, info, view, city }: Props) {
   const replay = useReplay(info, (reel) => {
     const projector = new Projector(reel, () => new Crowd(city, TICK_MS));
     const show = (tick: number) => castOf(scenario, tick, projector.seek(tick).figures(tick));
-    return new Replay(show, [progress.starts ?? 0, projector.end], TICK_MS);
+    return new Replay(
+      show,
+      [Math.max(progress.starts ?? 0, projector.start), projector.end],
+      TICK_MS,
+    );
   });
   const playing = !over && info.seats.some((it) => it.seat === view.seat && it.retired === null);
 

@@ -1,5 +1,8 @@
 //! What the read-only HTTP API answers. These travel as JSON alone, so they may gain fields.
 
+mod insights;
+
+pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

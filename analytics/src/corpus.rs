@@ -1,0 +1,114 @@
+//! Players' actions, with the types that some of them are known to be.
+
+use std::collections::HashMap;
+
+use crate::{Error, Symbol, UNKNOWN, limits};
+
+/// Names, each with its index. Letter case tells none apart, and the first spelling is kept.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Names {
+    pub all: Vec<String>,
+    indices: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.indices.get(name).or_else(|| self.indices.get(&name.to_lowercase())).copied()
+    }
+
+    /// The index of `name`, which is added if it is new. With `most` names already, that is `full`.
+    pub fn intern(&mut self, name: &str, most: usize, full: Error) -> Result<usize, Error> {
+        if let Some(index) = self.find(name) {
+            return Ok(index);
+        } else if name.chars().nth(limits::NAME_CHARS).is_some() {
+            return Err(Error::Name(name.chars().take(24).collect()));
+        } else if self.all.len() == most {
+            return Err(full);
+        }
+        self.indices.insert(name.to_lowercase(), self.all.len());
+        self.all.push(name.into());
+        Ok(self.all.len() - 1)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row {
+    pub player: String,
+    pub label: Option<usize>,
+    pub actions: Vec<Symbol>,
+}
+
+/// A row that can be learned from.
+#[derive(Clone, Copy)]
+pub(crate) struct Example<'a> {
+    pub player: &'a str,
+    pub label: usize,
+    pub actions: &'a [Symbol],
+}
+
+/// Rows of actions, each a stretch of one player's play. Letter case tells no actions or labels apart.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Corpus {
+    pub(crate) alphabet: Names,
+    pub(crate) labels: Names,
+    pub(crate) rows: Vec<Row>,
+}
+
+impl Corpus {
+    /// Adds a row. The label `unknown` counts as none, and so does that of a row with no actions.
+    pub fn add<'a>(
+        &mut self,
+        player: &str,
+        label: Option<&str>,
+        actions: impl IntoIterator<Item = &'a str>,
+    ) -> Result<(), Error> {
+        let symbol =
+            |name| Ok(self.alphabet.intern(name, limits::SYMBOLS, Error::Symbols)? as Symbol);
+        let actions = actions.into_iter().take(limits::ROW_ACTIONS + 1).map(symbol);
+        let actions = actions.collect::<Result<Vec<_>, _>>()?;
+        if actions.len() > limits::ROW_ACTIONS {
+            return Err(Error::Length);
+        }
+        let label =
+            label.filter(|label| !label.eq_ignore_ascii_case(UNKNOWN) && !actions.is_empty());
+        let label = label.map(|label| self.labels.intern(label, limits::TYPES, Error::Types));
+        self.rows.push(Row { player: player.into(), label: label.transpose()?, actions });
+        Ok(())
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The number of rows that have a label and actions.
+    pub fn labelled(&self) -> usize {
+        self.examples().len()
+    }
+
+    /// The number of different actions.
+    pub fn symbols(&self) -> usize {
+        self.alphabet.all.len()
+    }
+
+    /// The labelled rows' actions, with a list for each label in the order of their first rows.
+    pub fn by_label(&self) -> Vec<Vec<&[Symbol]>> {
+        by_label(&self.examples(), self.labels.all.len())
+    }
+
+    pub(crate) fn examples(&self) -> Vec<Example<'_>> {
+        self.rows.iter().filter_map(Row::example).collect()
+    }
+}
+
+impl Row {
+    fn example(&self) -> Option<Example<'_>> {
+        Some(Example { player: &self.player, label: self.label?, actions: &self.actions })
+    }
+}
+
+pub(crate) fn by_label<'a>(examples: &[Example<'a>], labels: usize) -> Vec<Vec<&'a [Symbol]>> {
+    let mut lists = vec![Vec::new(); labels];
+    examples.iter().for_each(|example| lists[example.label].push(example.actions));
+    lists
+}

@@ -1,0 +1,40 @@
+//! Tells what type of player made a sequence of actions, by a hidden Markov model for each type.
+//! The models start from Thawonmas's feature mapping. Nothing here has a file, a clock or a random
+//! source; the caller hands in the seed.
+//!
+//! ```
+//! use bastide_analytics::{Corpus, Training, train};
+//!
+//! let mut corpus = Corpus::default();
+//! corpus.add("Ada", Some("killer"), ["walk", "attack", "attack"].repeat(20))?;
+//! corpus.add("Bo", Some("socialiser"), ["walk", "chat"].repeat(30))?;
+//! let model = train(&corpus, &Training::default())?;
+//!
+//! assert_eq!(model.classify([["chat", "walk"].repeat(15)]).name(), "socialiser");
+//! assert_eq!(model.classify([["attack"]]).name(), "unknown");
+//! # Ok::<(), bastide_analytics::Error>(())
+//! ```
+
+mod calibration;
+mod cluster;
+mod corpus;
+mod error;
+mod evaluation;
+mod folds;
+mod hmm;
+pub mod limits;
+mod mapping;
+mod model;
+mod neighbours;
+mod pruning;
+mod telling;
+mod training;
+
+pub use cluster::cluster;
+pub use corpus::Corpus;
+pub use error::Error;
+pub use evaluation::{Method, Score, evaluate};
+pub use hmm::{Hmm, Symbol};
+pub use mapping::Thresholds;
+pub use model::{Model, PlayerType, UNKNOWN, Verdict};
+pub use training::{Start, Training, train};

@@ -1,0 +1,160 @@
+import { useSignal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import type { Game, MapPicture } from "../games/game";
+import type { Digest, Insights, Places } from "../generated/protocol";
+import { fetchPlaces, fetchScenery } from "../net/api";
+import { account } from "../state/client";
+import { count } from "../widgets/format";
+import { Loaded, useLoading } from "../widgets/loading";
+import { spelled } from "./looks";
+
+const REFRESH_MS = 15_000;
+/** From cold to hot. */
+const RAMP = [
+  [255, 214, 64],
+  [244, 120, 32],
+  [196, 24, 48],
+  [84, 8, 72],
+] as const;
+const BLUR = [1, 4, 6, 4, 1];
+
+type Maps = NonNullable<Game["maps"]>;
+
+/** A pixel for each cell, the north at the top. The hottest is 1, and the scale is a square root. */
+function heat(
+  { cell_m, cells }: Places,
+  action: string,
+  [wide, high]: MapPicture["extentM"],
+): ImageData {
+  const [width, height] = [Math.ceil(wide / cell_m) + 1, Math.ceil(high / cell_m) + 1];
+  const sums = new Float32Array(width * height);
+  for (const [name, x, y, times] of cells) {
+    if (action !== "" && name !== action) continue;
+    BLUR.forEach((across, column) => {
+      BLUR.forEach((down, row) => {
+        const [left, top] = [x + column - 2, height - 1 - y + row - 2];
+        const at = top * width + left;
+        if (left >= 0 && left < width && top >= 0 && top < height)
+          sums[at] = (sums[at] ?? 0) + times * across * down;
+      });
+    });
+  }
+  const [image, most] = [new ImageData(width, height), sums.reduce((a, b) => Math.max(a, b), 1)];
+  sums.forEach((sum, at) => {
+    const level = Math.sqrt(sum / most);
+    const along = Math.min(level * (RAMP.length - 1), RAMP.length - 1.001);
+    const [from = RAMP[0], to = from] = RAMP.slice(Math.floor(along));
+    const colour = from.map((part, index) => part + ((to[index] ?? 0) - part) * (along % 1));
+    image.data.set([...colour, 235 * Math.min(level * 5, 1)], 4 * at);
+  });
+  return image;
+}
+
+function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; action: string }) {
+  const [canvas, { width, height }] = [useRef<HTMLCanvasElement>(null), plan.picture];
+  useEffect(() => {
+    const image = heat(places, action, plan.extentM);
+    const [cell, layer] = [
+      (places.cell_m * width) / plan.extentM[0],
+      document.createElement("canvas"),
+    ];
+    [layer.width, layer.height] = [image.width, image.height];
+    layer.getContext("2d")?.putImageData(image, 0, 0);
+    const pen = canvas.current?.getContext("2d");
+    if (!pen) return;
+    pen.filter = "grayscale(0.75)";
+    pen.drawImage(plan.picture, 0, 0);
+    pen.filter = "none";
+    pen.fillStyle = "#fffdf966";
+    pen.fillRect(0, 0, width, height);
+    pen.drawImage(
+      layer,
+      -cell / 2,
+      height - (image.height - 0.5) * cell,
+      image.width * cell,
+      image.height * cell,
+    );
+  }, [plan, places, action]);
+  return (
+    <canvas
+      class="heat-map"
+      ref={canvas}
+      width={width}
+      height={height}
+      role="img"
+      aria-label="A heat map of the actions"
+    />
+  );
+}
+
+function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery: Digest }) {
+  const action = useSignal("");
+  const plan = useLoading(async () => maps.draw(await fetchScenery(scenery)), []);
+  const places = useLoading(() => fetchPlaces(game, scenery, account.token.get()), [], REFRESH_MS);
+  const totals = new Map<string, number>();
+  for (const [name, , , times] of places.value?.cells ?? [])
+    totals.set(name, (totals.get(name) ?? 0) + times);
+  const all = [...totals.values()].reduce((sum, times) => sum + times, 0);
+  return (
+    <>
+      <div class="heat-key">
+        <select
+          aria-label="Action"
+          value={action.value}
+          onChange={({ currentTarget }) => {
+            action.value = currentTarget.value;
+          }}
+        >
+          <option value="">All ({count(all, "action")})</option>
+          {[...totals].map(([name, times]) => (
+            <option key={name} value={name}>
+              {spelled(name)} ({times})
+            </option>
+          ))}
+        </select>
+        <small class="quiet">
+          few{" "}
+          <i style={{ background: `linear-gradient(90deg, ${RAMP.map((it) => `rgb(${it})`)})` }} />{" "}
+          most
+        </small>
+      </div>
+      <Loaded from={plan}>
+        {(drawn) => (
+          <Loaded from={places}>
+            {(found) => <HeatMap plan={drawn} places={found} action={action.value} />}
+          </Loaded>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+/** Where things were done in the latest public matches. */
+export function PlacesCard({
+  game,
+  maps,
+  sceneries,
+}: { game: string; maps: Maps } & Pick<Insights, "sceneries">) {
+  const chosen = useSignal(sceneries[0]?.[0] ?? "");
+  return (
+    <section class="card" aria-label="Where it happens">
+      <div class="card-head">
+        <h2>Where it happens</h2>
+        <select
+          aria-label="Map"
+          value={chosen.value}
+          onChange={({ currentTarget }) => {
+            chosen.value = currentTarget.value;
+          }}
+        >
+          {sceneries.map(([hash, options]) => (
+            <option key={hash} value={hash}>
+              {maps.title(options)}
+            </option>
+          ))}
+        </select>
+      </div>
+      <OnScenery key={chosen.value} game={game} maps={maps} scenery={chosen.value} />
+    </section>
+  );
+}

@@ -1,0 +1,145 @@
+import { useSignal } from "@preact/signals";
+import { chooseGame, chosenGame, playable } from "../games/catalogue";
+import type { Game } from "../games/game";
+import type { Insights, PlayerId, TypeModel } from "../generated/protocol";
+import { Diagram } from "../insights/diagram";
+import { percent, spelled } from "../insights/looks";
+import { TypeName } from "../insights/marks";
+import { Mix } from "../insights/mix";
+import { PlacesCard } from "../insights/places";
+import { PlayerDetail } from "../insights/player";
+import { fetchInsights } from "../net/api";
+import { account } from "../state/client";
+import { insightsPath, navigate } from "../state/route";
+import { GameChoice } from "../widgets/game-choice";
+import { Loaded, useLoading } from "../widgets/loading";
+import { PlayerName } from "../widgets/player-name";
+import { PlayerSearch } from "../widgets/player-search";
+import { useTitle } from "../widgets/title";
+import "../insights/insights.css";
+
+const REFRESH_MS = 6000;
+
+export function InsightsPage(props: { game: string | null; player: PlayerId | null }) {
+  useTitle("Insights");
+  const game = playable.value.find(({ name }) => name === props.game) ?? chosenGame.value;
+  const choose = (other: Game) => {
+    chooseGame(other);
+    navigate(insightsPath(other.name));
+  };
+  return (
+    <main class="page insights">
+      <GameChoice chosen={game} choose={choose} />
+      {game && <Cards key={game.name} game={game} player={props.player} />}
+    </main>
+  );
+}
+
+function Cards({ game, player }: { game: Game; player: PlayerId | null }) {
+  const insights = useLoading(() => fetchInsights(game.name, account.token.get()), [], REFRESH_MS);
+  return (
+    <Loaded from={insights}>
+      {(loaded) => (
+        <>
+          <section class="card" aria-label="Types over time">
+            <h1>{game.title}: who plays how</h1>
+            {loaded.model && (
+              <p class="quiet user-text">
+                Model {loaded.model.version}. {loaded.model.note}
+              </p>
+            )}
+            <Mix insights={loaded} />
+          </section>
+          {loaded.players.length > 0 && (
+            <Players game={game.name} insights={loaded} asked={player} />
+          )}
+          {loaded.model && <ModelCard key={loaded.model.version} model={loaded.model} />}
+          {game.maps && loaded.sceneries.length > 0 && (
+            <PlacesCard game={game.name} maps={game.maps} sceneries={loaded.sceneries} />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Players({
+  game,
+  insights,
+  asked,
+}: {
+  game: string;
+  insights: Insights;
+  asked: PlayerId | null;
+}) {
+  // By name, and with a first choice that stands, so that a refresh moves nothing under the pointer.
+  const players = [...insights.players].sort(([a], [b]) =>
+    a.name.localeCompare(b.name, "en", { numeric: true }),
+  );
+  const first = useSignal(players[0]?.[0].id ?? 0);
+  const shown = asked ?? first.value;
+  return (
+    <div class="columns typed">
+      <section class="card" aria-label="Players">
+        <h2>Lately typed</h2>
+        <ul>
+          {players.map(([player, { name, confidence }]) => (
+            <li key={player.id}>
+              <a href={insightsPath(game, player.id)} aria-current={player.id === shown}>
+                <PlayerName player={player} />
+                <TypeName model={insights.model} name={name} />
+                <small class="quiet">{name !== "unknown" && percent(confidence)}</small>
+              </a>
+            </li>
+          ))}
+        </ul>
+        <PlayerSearch
+          end={({ id }) => (
+            <a class="button small" href={insightsPath(game, id)}>
+              Show
+            </a>
+          )}
+        />
+      </section>
+      <section class="card" aria-label="One player">
+        <PlayerDetail key={shown} game={game} id={shown} model={insights.model} />
+      </section>
+    </div>
+  );
+}
+
+function ModelCard({ model }: { model: TypeModel }) {
+  const chosen = useSignal(model.types[0]);
+  const type = chosen.value;
+  return (
+    <section class="card" aria-label="The model">
+      <div class="card-head">
+        <h2>How each type plays</h2>
+        <div class="buttons">
+          {model.types.map((it) => (
+            <button
+              key={it.name}
+              type="button"
+              class="small"
+              aria-pressed={it.name === type?.name}
+              onClick={() => {
+                chosen.value = it;
+              }}
+            >
+              <TypeName model={model} name={it.name} />
+            </button>
+          ))}
+        </div>
+      </div>
+      {!!type?.telling.length && (
+        <p class="telling">
+          <span class="quiet">Told apart by</span>
+          {type.telling.map((gram) => (
+            <bdi key={gram}>{gram.split(" ").map(spelled).join(" → ")}</bdi>
+          ))}
+        </p>
+      )}
+      {type && <Diagram model={model} type={type} />}
+    </section>
+  );
+}

@@ -1,0 +1,59 @@
+import { expect, test } from "vitest";
+import { site } from "./site";
+
+const { host, visit } = site();
+
+test("the insights page shows types, a player's states, the model and the city's heat", async () => {
+  const visitor = await visit("/insights/urban");
+  await visitor.sees("Nobody has played this game here yet.");
+  await visitor.sees(/Trained on bot personas/);
+  await visitor.region("The model").getByRole("button", { name: "socialiser" }).click();
+  await visitor.page.getByRole("img", { name: "The states of socialiser" }).waitFor();
+
+  const options = ["scenario=roam", "citizens=0", "time_limit_s=120"].flatMap((it) => [
+    "--set",
+    it,
+  ]);
+  await host.playMatch(
+    "urban",
+    "--bots",
+    "killer,socialiser",
+    "--copies",
+    "2",
+    "--fast",
+    "--seed",
+    "1",
+    ...options,
+  );
+  await visitor
+    .region("Players")
+    .getByRole("link", { name: /^killer 2/ })
+    .click();
+  const player = visitor.region("One player");
+  await player.getByRole("link", { name: /^killer 2/ }).waitFor();
+  await player
+    .getByRole("list", { name: "The actions of a match" })
+    .getByTitle(/^State \d/)
+    .getByText("attack")
+    .first()
+    .waitFor();
+  await visitor.page.getByRole("img", { name: /each type over time/ }).waitFor();
+
+  await visitor.page.reload();
+  await player.getByRole("link", { name: /^killer 2/ }).waitFor();
+  const heat = visitor.page.getByRole("img", { name: "A heat map of the actions" });
+  const hotPixels = () =>
+    heat.evaluate((canvas: HTMLCanvasElement) => {
+      const data =
+        canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4)
+        count += Number((data[at] ?? 0) - (data[at + 2] ?? 0) > 90);
+      return count;
+    });
+  await expect.poll(hotPixels).toBeGreaterThan(0);
+  const all = await hotPixels();
+  await visitor.page.getByRole("combobox", { name: "Action" }).selectOption("attack");
+  await expect.poll(hotPixels).toBeLessThan(all);
+  await visitor.shoot("insights");
+});

@@ -1,0 +1,46 @@
+//! Play in a few words, for analysts.
+
+use crate::{Seat, Tick};
+
+/// Something that a seat did, as a word of its game's [alphabet](crate::Game::ACTIONS).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// Who did it.
+    pub seat: Seat,
+    /// The word.
+    pub name: &'static str,
+    /// Where, to the east and to the north, in the game's own unit.
+    pub place: Option<[f32; 2]>,
+}
+
+impl Action {
+    /// An action with no place.
+    pub fn new(seat: Seat, name: &'static str) -> Self {
+        Self { seat, name, place: None }
+    }
+
+    /// The same action at a place.
+    pub fn at(self, place: impl Into<[f32; 2]>) -> Self {
+        Self { place: Some(place.into()), ..self }
+    }
+}
+
+/// An action as the store keeps it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LoggedAction {
+    /// Its place among the actions of its log, from 1.
+    pub number: u64,
+    /// When, in a game that ticks.
+    pub tick: Option<Tick>,
+    /// What was done.
+    pub action: Action,
+}
+
+impl LoggedAction {
+    /// An action with its number and its tick.
+    pub fn new(number: u64, tick: Option<Tick>, action: Action) -> Self {
+        Self { number, tick, action }
+    }
+}

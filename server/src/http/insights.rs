@@ -1,0 +1,132 @@
+//! The API of the insights page. It never says in which match an action was.
+
+use std::sync::Arc;
+
+use axum::{Json, Router, extract::State, routing::get};
+use bastide_analytics::{Model, PlayerType, Symbol};
+use bastide_protocol::{
+    Digest, PlayerId, Reason, Rejection,
+    api::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel},
+};
+use quick_cache::sync::Cache;
+use tokio::sync::Semaphore;
+
+use super::api::{Answer, Asked, Nothing, Shared, Viewer};
+use crate::{analysis::InForce, node::Node, store::now_ms};
+
+/// What sums up many players is worked out once in this time, however many ask.
+const FRESH_MS: u64 = 5000;
+const CACHED: usize = 64;
+
+/// Each key ends with the period in which it was made.
+pub(crate) struct Summaries {
+    games: Cache<(String, u64), Insights>,
+    places: Cache<(String, Digest, u64), Places>,
+    /// One is made at a time, so that they never take the connections that the lobby needs.
+    turn: Semaphore,
+}
+
+impl Summaries {
+    pub fn new() -> Self {
+        Self { games: Cache::new(CACHED), places: Cache::new(CACHED), turn: Semaphore::new(1) }
+    }
+}
+
+pub(super) fn routes() -> Router<Arc<Node>> {
+    Router::new()
+        .route("/{game}", get(game))
+        .route("/{game}/players/{id}", get(player))
+        .route("/{game}/places/{scenery}", get(places))
+}
+
+fn admit(node: &Node, viewer: Viewer, game: &str) -> Result<(), Rejection> {
+    if !node.config.analytics.public_insights && !viewer.0.is_some_and(|login| login.admin) {
+        return Err(Reason::Forbidden.because("this server shows its insights to its admins alone"));
+    }
+    node.rules(game).map(drop)
+}
+
+fn described(InForce { version, model }: InForce) -> TypeModel {
+    let diagram = |own: &PlayerType| TypeDiagram {
+        name: own.name.clone(),
+        telling: own.telling.clone(),
+        occupancy: own.hmm.occupancy(),
+        transition: own.hmm.transition().into(),
+        emission: own.hmm.emission().into(),
+    };
+    let (note, alphabet) = (model.note().into(), model.alphabet().into());
+    TypeModel {
+        version: version as u32,
+        note,
+        alphabet,
+        types: model.types().iter().map(diagram).collect(),
+    }
+}
+
+async fn game(
+    State(node): Shared,
+    viewer: Viewer,
+    Asked(game, Nothing {}): Asked<String, Nothing>,
+) -> Answer<Insights> {
+    admit(&node, viewer, &game)?;
+    let summary = async {
+        let (_turn, store) = (node.summaries.turn.acquire().await, &node.store);
+        let (times_ms, mix) = store.type_mix(&game).await?;
+        let (players, sceneries) =
+            (store.typed_last(&game).await?, store.played_sceneries(&game).await?);
+        let model = node.analysis.in_force(&game).map(described);
+        Ok::<_, sqlx::Error>(Insights { model, times_ms, mix, players, sceneries })
+    };
+    let key = (game.clone(), now_ms() / FRESH_MS);
+    Ok(Json(node.summaries.games.get_or_insert_async(&key, summary).await?))
+}
+
+async fn places(
+    State(node): Shared,
+    viewer: Viewer,
+    Asked((game, scenery), Nothing {}): Asked<(String, Digest), Nothing>,
+) -> Answer<Places> {
+    admit(&node, viewer, &game)?;
+    let summary = async {
+        let _turn = node.summaries.turn.acquire().await;
+        node.store.places(&game, scenery).await
+    };
+    let key = (game.clone(), scenery, now_ms() / FRESH_MS);
+    Ok(Json(node.summaries.places.get_or_insert_async(&key, summary).await?))
+}
+
+/// Fills in the odds and the states.
+fn decode(model: &Model, insights: &mut PlayerInsights) {
+    let verdict = model
+        .classify(insights.sequences.iter().map(|it| it.iter().map(|(name, _)| name.as_str())));
+    insights.odds = model.types().iter().map(|own| own.name.clone()).zip(verdict.odds).collect();
+    insights.odds.sort_by(|a, b| b.1.total_cmp(&a.1));
+    for sequence in &mut insights.sequences {
+        let symbols: Vec<Symbol> = sequence.iter().map(|(name, _)| model.symbol(name)).collect();
+        let (path, _) = verdict.likeliest.hmm.viterbi(&symbols).unwrap_or_default();
+        for (((_, own), symbol), state) in sequence.iter_mut().zip(symbols).zip(path) {
+            *own = (usize::from(symbol) < model.alphabet().len()).then_some(state as u32);
+        }
+    }
+}
+
+async fn player(
+    State(node): Shared,
+    viewer: Viewer,
+    Asked((game, id), Nothing {}): Asked<(String, PlayerId), Nothing>,
+) -> Answer<PlayerInsights> {
+    admit(&node, viewer, &game)?;
+    let (player, history) =
+        (node.profile(id).await?.player, node.store.type_history(&game, id).await?);
+    let lines = node.store.evidence(id, &game).await?.sequences;
+    let sequences =
+        lines.iter().map(|line| line.split(' ').map(|name| (name.into(), None)).collect());
+    let mut insights =
+        PlayerInsights { player, history, odds: Vec::new(), sequences: sequences.collect() };
+    let in_force = node.analysis.in_force(&game);
+    let decoding = tokio::task::spawn_blocking(move || {
+        in_force.inspect(|it| decode(&it.model, &mut insights));
+        insights
+    });
+    Ok(Json(decoding.await.map_err(|_| Reason::Internal.because("the model failed"))?))
+}

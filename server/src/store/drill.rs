@@ -1,0 +1,95 @@
+//! The way of actions through the store, without matches to make them.
+
+use bastide_protocol::{
+    Action, Digest, Epoch, LoggedAction, MatchId, MatchInfo, Occupant, Options, Player, PlayerKind,
+    Seat, Seed, Standing, Status,
+};
+use futures_util::future::join_all;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{Actions, Change, Committer, Database, Record, Store, StoreError, Write, now_ms};
+use crate::rating::Skill;
+
+/// A store and its committer. For `bastide bench logging`; no part of the stable API.
+#[doc(hidden)]
+pub struct Drill {
+    store: Store,
+    committer: Committer,
+    _committing: AbortOnDropHandle<()>,
+}
+
+#[allow(missing_docs)]
+impl Drill {
+    pub async fn open(database: &Database) -> Result<Self, StoreError> {
+        let store = database.open().await?;
+        store.migrate().await?;
+        let (committer, committing) = Committer::new(store.clone());
+        Ok(Self { store, committer, _committing: AbortOnDropHandle::new(tokio::spawn(committing)) })
+    }
+
+    pub async fn player(&self, name: &str) -> Result<Player, StoreError> {
+        Ok(self.store.sign_up(name, PlayerKind::Bot, Digest::of(name)).await?.player)
+    }
+
+    async fn commit(&self, writes: impl IntoIterator<Item = Write>) -> Result<(), StoreError> {
+        let verdicts = join_all(writes.into_iter().map(|write| self.committer.submit(write))).await;
+        match verdicts.into_iter().find(|verdict| !matches!(verdict, Ok(Ok(_)))) {
+            Some(refusal) => Err(StoreError::Database(format!("a write failed: {refusal:?}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Stores a rated match of these players, which they finished in their order.
+    pub async fn hold_match(
+        &self,
+        id: MatchId,
+        game: &str,
+        players: &[Player],
+    ) -> Result<MatchInfo, StoreError> {
+        let seats = (0..)
+            .map(Seat)
+            .zip(players)
+            .map(|(seat, player)| Occupant::new(seat, player.clone(), None, Skill::NEW.shown()));
+        let creator = players.first().map(|player| player.id).unwrap_or_default();
+        let mut info = MatchInfo::new(id, game, Options::default(), players.len() as u32, creator);
+        (info.status, info.seats, info.created_at_ms) =
+            (Status::Running, seats.collect(), now_ms());
+        let (seed, epoch) = (Seed::from_number(0), Epoch(1));
+        let standing = |it: &Occupant| Standing { seat: it.seat, score: 0, rank: it.seat.0 + 1 };
+        let (standings, seed_hash) = (info.seats.iter().map(standing).collect(), seed.hash());
+        let record = Record {
+            info: info.clone(),
+            seed,
+            epoch,
+            game_version: 1,
+            forfeit_after: 1,
+            rematch_of: None,
+        };
+        let mut changes = vec![Change::Created(record.into())];
+        changes.extend(info.seats.iter().cloned().map(Change::Seated));
+        changes.push(Change::Started { seed_hash, unrated: None });
+        changes.push(Change::Finished { standings, ratings: Vec::new() });
+        self.commit([Write { changes, ..Write::new(id, epoch) }]).await.map(|()| info)
+    }
+
+    /// Commits a write for each match, with these actions after the number `last`.
+    pub async fn log(
+        &self,
+        last: u64,
+        writes: Vec<(&MatchInfo, Vec<Action>)>,
+    ) -> Result<(), StoreError> {
+        let write = |(info, actions): (&MatchInfo, Vec<Action>)| {
+            let numbered =
+                (last + 1..).zip(actions).map(|(number, it)| LoggedAction::new(number, None, it));
+            Write {
+                actions: Actions::of(info, false, numbered.collect()),
+                ..Write::new(info.id, Epoch(1))
+            }
+        };
+        self.commit(writes.into_iter().map(write).collect::<Vec<_>>()).await
+    }
+
+    pub async fn file(&self) -> Result<(), StoreError> {
+        Ok(self.store.file_actions().await?)
+    }
+}

@@ -1,0 +1,53 @@
+//! Erasing what a player wrote, and who they were. Their seats and moves stay, for their opponents.
+
+use bastide_protocol::{MatchId, PlayerId};
+
+use super::{
+    Store,
+    column::{int, now, parse},
+    players::SHUT_OUT_WINDOW,
+};
+
+/// What an erased player is called.
+pub(crate) const ERASED: &str = "Erased player";
+
+impl Store {
+    /// Erases a player and the bots that they own. Gives how many accounts that was.
+    pub async fn erase(&self, player: PlayerId) -> sqlx::Result<usize> {
+        let mut db = self.begin().await?;
+        let sql = "SELECT id FROM players WHERE id = $1 OR owner_id = $1";
+        let accounts: Vec<(i64,)> = db.all(sql, &[&int(player.0)]).await?;
+        for (id,) in &accounts {
+            let sql = "UPDATE players
+                       SET name = $2, login = NULL, owner_id = NULL, admin = FALSE, erased_at = $3
+                       WHERE id = $1";
+            db.run(sql, &[id, &ERASED, &now()]).await?;
+            let sql =
+                "UPDATE tokens SET revoked_at = $2 WHERE player_id = $1 AND revoked_at IS NULL";
+            db.run(sql, &[id, &now()]).await?;
+            for sql in [
+                "DELETE FROM passwords WHERE player_id = $1",
+                "DELETE FROM chat WHERE player_id = $1",
+                "DELETE FROM letters WHERE from_id = $1 OR to_id = $1",
+                "DELETE FROM player_labels WHERE player_id = $1",
+                "UPDATE seats SET bot_name = NULL, bot_version = NULL WHERE player_id = $1",
+                "UPDATE commands SET reasons = NULL WHERE reasons IS NOT NULL
+                 AND (match_id, seat) IN (SELECT match_id, seat FROM seats WHERE player_id = $1)",
+            ] {
+                db.run(sql, &[id]).await?;
+            }
+        }
+        db.commit().await.map(|()| accounts.len())
+    }
+
+    /// The matches in play in which someone sits who has lately been erased.
+    pub async fn erased_seats(&self) -> sqlx::Result<Vec<(MatchId, PlayerId)>> {
+        let sql = "SELECT DISTINCT m.id, p.id FROM players p JOIN seats s ON s.player_id = p.id
+                   JOIN matches m ON m.id = s.match_id WHERE p.erased_at > $1 AND m.ended_at IS NULL";
+        let rows: Vec<(String, i64)> =
+            self.read().await?.all(sql, &[&(now() - SHUT_OUT_WINDOW)]).await?;
+        rows.into_iter()
+            .map(|(id, player)| Ok((parse(id)?, PlayerId(player.cast_unsigned()))))
+            .collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! Actions on their way into `actions`, through the committer and the filing, and one player's
+//! queries once they are there.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use bastide_protocol::{Action, Dice, Game, MatchId, MatchInfo, Player, Seat, Seed};
+use bastide_server::{Database, Drill, Rows};
+use bastide_urban::Urban;
+use serde_json::{Value, json};
+use sqlx::{Connection, PgConnection, SqliteConnection};
+
+use super::{Report, rounded, schema::in_own_schema};
+use crate::place::Place;
+
+const PLAYERS: usize = 2000;
+const SEATS: usize = 20;
+/// A match is so many commits, each with an action from every seat.
+const COMMITS: usize = 250;
+/// The commits that may wait to be filed.
+const AHEAD: usize = 25;
+const BASELINE_ACTIONS: usize = 20_000;
+const ASKED_PLAYERS: usize = 20;
+/// The views that grow with play.
+const VIEWS: [&str; 6] = [
+    "player_summary",
+    "match_results",
+    "action_sequences",
+    "action_transitions",
+    "head_to_head",
+    "rating_history",
+];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many to store, rounded up to 500,000
+    #[arg(long, value_name = "N", default_value_t = 10_000_000, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    actions: u64,
+}
+
+pub async fn run(args: &Args, place: Place) -> Result<Report> {
+    let (config, data) = place.resolve()?;
+    std::fs::create_dir_all(&data)?;
+    let scratch = tempfile::tempdir_in(&data)?;
+    match config.database.filter(|url| url.starts_with("postgres")) {
+        Some(url) => in_own_schema(&url, async |url| measure(args, url).await).await,
+        None => {
+            measure(args, &format!("sqlite:{}", scratch.path().join("bench.db").display())).await
+        }
+    }
+}
+
+fn action(seat: Seat, dice: &mut Dice) -> Action {
+    let name = dice.pick(Urban::ACTIONS).copied().unwrap_or_default();
+    Action::new(seat, name).at([dice.between([0.0, 800.0]), dice.between([0.0, 800.0])])
+}
+
+/// All players play one match, at once. It ends when their actions are filed.
+async fn play(drill: &Drill, matches: &[MatchInfo], dice: &mut Dice) -> Result<()> {
+    for first in (0..COMMITS).step_by(AHEAD) {
+        let logging = async {
+            for commit in first..first + AHEAD {
+                let writes = matches.iter().map(|info| {
+                    (info, info.seats.iter().map(|it| action(it.seat, dice)).collect())
+                });
+                drill.log((commit * SEATS) as u64, writes.collect()).await?;
+            }
+            Ok(())
+        };
+        tokio::try_join!(logging, drill.file())?;
+    }
+    Ok(drill.file().await?)
+}
+
+/// What a server with no batches would do: a statement for each action, inside the same commits.
+macro_rules! row_by_row {
+    ($connection:ty, $url:expr, $players:expr, $dice:expr) => {{
+        let mut connection = <$connection>::connect($url).await?;
+        let began = Instant::now();
+        for first in (0..BASELINE_ACTIONS).step_by(PLAYERS) {
+            let mut commit = connection.begin().await?;
+            for (index, player) in $players.iter().enumerate() {
+                let Action { name, place, .. } = action(Seat(0), $dice);
+                let [x, y] = place.unwrap_or_default().map(f64::from);
+                let sql = "INSERT INTO actions (match_id, stream, number, player_id, game, seat, action, at, x, y)
+                           VALUES ($1, 0, $2, $3, 'baseline', 0, $4, CURRENT_TIMESTAMP, $5, $6)";
+                let query = sqlx::query(sql).bind(format!("baseline {}", index / SEATS)).bind((first + index) as i64);
+                query.bind(player.id.0 as i64).bind(name).bind(x).bind(y).execute(&mut *commit).await?;
+            }
+            commit.commit().await?;
+        }
+        let rate = BASELINE_ACTIONS as f64 / began.elapsed().as_secs_f64();
+        sqlx::query("DELETE FROM actions").execute(&mut connection).await?;
+        rate
+    }};
+}
+
+/// The time from connecting to the last row, and the rows.
+async fn ask(database: &Database, sql: &str) -> Result<(Duration, Vec<Vec<Value>>)> {
+    let began = Instant::now();
+    let read = async |mut rows: Rows<'_>| {
+        let mut all = Vec::new();
+        while let Some(row) = rows.next().await? {
+            all.push(row);
+        }
+        anyhow::Ok((began.elapsed(), all))
+    };
+    database.query(sql, read).await?
+}
+
+async fn queries(database: &Database, players: &[Player]) -> Result<Vec<Value>> {
+    let mut rows = Vec::new();
+    for view in VIEWS {
+        let mut times = Vec::new();
+        for (index, player) in players.iter().take(ASKED_PLAYERS).enumerate() {
+            let who = if index % 2 == 0 {
+                format!("player_id = {}", player.id)
+            } else {
+                format!("player = '{}'", player.name)
+            };
+            times.push(ask(database, &format!("SELECT * FROM {view} WHERE {who}")).await?.0);
+        }
+        times.sort_unstable();
+        let ms = |at: usize| rounded(times[at].as_secs_f64() * 1e3);
+        rows.push(json!({"what": view, "actions_per_s": null, "median_ms": ms(times.len() / 2), "worst_ms": ms(times.len() - 1)}));
+    }
+    Ok(rows)
+}
+
+async fn measure(args: &Args, url: &str) -> Result<Report> {
+    let database = Database::new(Some(url), ".".as_ref())?;
+    let (drill, mut dice, mut players) =
+        (Drill::open(&database).await?, Seed::from_number(1).dice(0), Vec::new());
+    for number in 0..PLAYERS {
+        players.push(drill.player(&format!("Player {number}")).await?);
+    }
+    let baseline = match url.starts_with("postgres") {
+        true => row_by_row!(PgConnection, url, players, &mut dice),
+        false => row_by_row!(SqliteConnection, url, players, &mut dice),
+    };
+    let (rounds, mut spent) = (args.actions.div_ceil((PLAYERS * COMMITS) as u64), Duration::ZERO);
+    for round in 0..rounds {
+        tracing::info!("storing into {database}: round {} of {rounds}", round + 1);
+        dice.shuffle(&mut players);
+        let mut matches = Vec::new();
+        for seated in players.chunks(SEATS) {
+            let id = MatchId::from_bits((dice.unit() * 2f64.powi(50)) as u64);
+            matches.push(drill.hold_match(id, Urban::NAME, seated).await?);
+        }
+        let began = Instant::now();
+        play(&drill, &matches, &mut dice).await?;
+        spent += began.elapsed();
+    }
+    let total = rounds * (PLAYERS * COMMITS) as u64;
+    let (_, stored) = ask(&database, "SELECT count(*) FROM actions").await?;
+    ensure!(stored == [[total]], "{total} actions were logged, and {stored:?} are stored");
+    let headline = rounded(total as f64 / spent.as_secs_f64());
+    let rate = |what: String, rate| json!({"what": what, "actions_per_s": rate, "median_ms": null, "worst_ms": null});
+    let mut rows = vec![
+        rate(format!("{BASELINE_ACTIONS} actions, a statement each"), rounded(baseline)),
+        rate(format!("{total} actions in batches"), headline),
+    ];
+    rows.extend(queries(&database, &players).await?);
+    Ok(Report { name: "logging", rows, headline, unit: "actions stored a second" })
+}
