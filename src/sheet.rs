@@ -68,6 +68,10 @@ pub fn read<const N: usize>(
             bail!("line {line}: a quote is never closed");
         } else if record.iter().skip(width).any(|cell| !cell.is_empty()) {
             bail!("line {line} has more cells than the header has columns");
+        } else if let Some(name) =
+            required.iter().find(|name| column(&header, name) >= Some(record.len()))
+        {
+            bail!("line {line} has no cell for {name}");
         }
         let cells = columns.map(|column| column.and_then(|at| record.get(at)).unwrap_or_default());
         row(cells).with_context(|| format!("line {line}"))?;
@@ -109,6 +113,7 @@ mod tests {
             ("title\na,c\n1,2\n\n\nbad,3", "line 6: it is bad"),
             ("a,c\n1,\"2\n3,4\n", "line 2: a quote is never closed"),
             ("a,c,,\n1,2,3,4\n", "line 2 has more cells"),
+            ("a,c\n1,2\nA footnote", "line 3 has no cell for c"),
             ("a,c,C\n1,2,3", "line 1: 2 columns are named c"),
         ] {
             let error = rows(text).unwrap_err();

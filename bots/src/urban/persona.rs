@@ -102,7 +102,8 @@ impl Persona {
         self.dice.pick(&places.filter(|&it| network.is_in_streets(it)).collect::<Vec<_>>()).copied()
     }
 
-    /// Goes for the item within `range_m` that is worth most for its distance.
+    /// Goes for the item within `range_m` that is worth most for its distance, as a person would
+    /// by clicking on it.
     fn fetch(
         &mut self,
         me: &Sighting,
@@ -132,7 +133,7 @@ impl Persona {
             self.spurned.truncate(15);
             self.spurned.insert(0, to);
         }
-        Some(self.make_for(me.at, to, time_s))
+        Some(Task::Go(to))
     }
 
     fn react(&mut self, me: &Sighting, seen: &Observation, time_s: f32) -> Option<Task> {

@@ -6,7 +6,7 @@ use bastide_protocol::{
 };
 use serde::de::DeserializeOwned;
 
-use super::{Database, Store, StoreError, column::damaged};
+use super::{Database, Store, StoreError, column::damaged, error::lacks_table};
 use crate::{password, secret::Secret};
 
 /// A server's database, opened by someone with the host's own access.
@@ -26,7 +26,13 @@ impl Archive {
     /// Opens a database that a server has made.
     pub async fn open(database: &Database) -> Result<Self, StoreError> {
         database.require()?;
-        Ok(Self(database.open().await?))
+        let store = database.open().await?;
+        match store.model_version("").await {
+            Err(error) if lacks_table(&error) => Err(StoreError::Database(format!(
+                "{database} lacks this release's tables; a server makes them when it starts"
+            ))),
+            _ => Ok(Self(store)),
+        }
     }
 
     /// The match with this id, if there is one.

@@ -48,6 +48,10 @@ enum Code {
     Sqlite(u32),
 }
 
+pub(super) fn lacks_table(error: &sqlx::Error) -> bool {
+    matches!(code(error), Some(Code::Postgres(code)) if code == "42P01")
+}
+
 fn code(error: &sqlx::Error) -> Option<Code> {
     let refusal = error.as_database_error()?;
     let code = refusal.code()?;

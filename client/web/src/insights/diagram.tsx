@@ -5,9 +5,9 @@ import { StateBadge } from "./marks";
 
 type Point = [number, number];
 
-const RING = 118;
+const RING = 132;
 /** A rarer transition has no arrow. */
-const DRAWN = 0.12;
+const DRAWN = 0.15;
 
 function toward([x, y]: Point, [toX, toY]: Point, distance: number): Point {
   const share = distance / Math.hypot(toX - x, toY - y);
@@ -51,7 +51,7 @@ export function Diagram({ model, type }: { model: TypeModel; type: TypeDiagram }
     const angle = (2 * Math.PI * state) / shares.length;
     return {
       at: [RING * Math.sin(angle), -RING * Math.cos(angle)],
-      radius: 11 + 26 * Math.sqrt(share),
+      radius: 9 + 22 * Math.sqrt(share),
     };
   });
   const odds = (from: number, to: number) => type.transition[from]?.[to] ?? 0;

@@ -19,6 +19,14 @@ const STATES = [
   "#b5893f",
   "#d985c0",
   "#3fb3bd",
+  "#c9b92e",
+  "#8fb8ee",
+  "#a5c957",
+  "#f0a8a0",
+  "#7f8fa6",
+  "#c46a2d",
+  "#8fd8bf",
+  "#c2a3ee",
 ];
 const NONE = "#9a948a";
 
