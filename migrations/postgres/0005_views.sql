@@ -12,10 +12,15 @@ SELECT t.player_id, p.name AS player, t.game, t.type, t.confidence, t.actions, t
     t.since, t.until
 FROM player_types t JOIN players p ON p.id = t.player_id;
 
+-- As a subquery this looks so dear to the planner that it compiles the whole query, which takes
+-- many times longer than running it.
+CREATE FUNCTION count_actions(who BIGINT, what TEXT) RETURNS BIGINT STABLE PARALLEL SAFE
+RETURN (SELECT count(*) FROM actions WHERE player_id = who AND game = what);
+
 CREATE VIEW player_summary AS
 SELECT g.player_id, g.player, g.kind, g.game, g.matches, g.wins, g.mean_score, r.rating,
     t.type, t.confidence, l.label,
-    (SELECT count(*) FROM actions a WHERE a.player_id = g.player_id AND a.game = g.game) AS actions,
+    count_actions(g.player_id, g.game) AS actions,
     g.first_match_at, g.last_match_at
 FROM (
     SELECT s.player_id, p.name AS player, p.kind, m.game, count(*) AS matches,
