@@ -33,12 +33,16 @@ pub struct Args {
     /// The most seats to hold at once; further challenges are declined
     #[arg(long, value_name = "N", default_value_t = Terms::default().seats)]
     max_seats: usize,
+    /// In an open city, share the crowd's movement with other volunteers, who learn this address
+    #[arg(long)]
+    relay: bool,
     #[command(flatten)]
     trust: TrustArgs,
 }
 
 pub async fn run(args: Args, place: Place) -> Result<()> {
     let remote = Remote::new(args.server.clone(), &args.trust, &place.resolve()?.1);
+    let remote = Remote { relay: args.relay, ..remote };
     with_game!(args.game, G => stay::<G>(&args, &remote).await)
 }
 

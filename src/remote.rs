@@ -28,6 +28,8 @@ pub struct Remote {
     /// What tells this server's tokens from another's.
     pub realm: String,
     pub data: PathBuf,
+    /// Whether its bots volunteer to relay.
+    pub relay: bool,
 }
 
 /// Takes `HOST:PORT`, or the address that the server printed for browsers.
@@ -48,7 +50,7 @@ impl Remote {
             None if args.authority => Trust::Authority,
             None => Trust::FirstUse(data.join("known_servers")),
         };
-        Self { realm: address.clone(), address, trust, data: data.into() }
+        Self { realm: address.clone(), address, trust, data: data.into(), relay: false }
     }
 
     /// Signs in with `token`, or else as the bot called `name` that this machine has made there
@@ -59,7 +61,10 @@ impl Remote {
         model: &BotModel,
         token: Option<&str>,
     ) -> Result<(Client, Player)> {
-        let client = Client::connect(&self.address, self.trust.clone()).await?;
+        let client = match self.relay {
+            true => Client::connect_as_relay(&self.address, self.trust.clone()).await?,
+            false => Client::connect(&self.address, self.trust.clone()).await?,
+        };
         if let Some(token) = token {
             let player = client.sign_in(token, Some(model.clone())).await?.player;
             return Ok((client, player));

@@ -1,4 +1,4 @@
-//! A client's datagrams, sorted by their first byte.
+//! A client's datagrams, sorted by their first byte, and its notices on relaying.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -6,9 +6,9 @@ use bastide_protocol::Reason;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use quinn::Connection;
-use tokio::{sync::mpsc, time::Instant};
+use tokio::{sync::mpsc, task::JoinSet, time::Instant};
 
-use crate::ClientError;
+use crate::{ClientError, Traffic, relay::Switchboard};
 
 /// A reader that falls further behind than this loses datagrams.
 const WAITING: usize = 64;
@@ -22,7 +22,9 @@ pub(crate) struct Channels(Arc<Mutex<Shared>>);
 #[derive(Default)]
 struct Shared {
     connection: Option<Connection>,
+    switchboard: Option<Arc<Switchboard>>,
     readers: HashMap<u8, mpsc::Sender<Arrival>>,
+    stations: HashMap<u8, mpsc::Sender<Vec<u8>>>,
     /// Numbers go round, so that a late datagram of an old watch reaches no new one.
     newest: u8,
 }
@@ -47,9 +49,40 @@ impl Channels {
         Ok(Channel { number, arrivals, channels: self.clone() })
     }
 
-    /// Carries datagrams over `connection` until this is dropped.
-    pub async fn carry<T>(&self, connection: Connection) -> T {
+    pub fn switchboard(&self) -> Option<Arc<Switchboard>> {
+        self.0.lock().switchboard.clone()
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        let Shared { connection, switchboard, .. } = &*self.0.lock();
+        let stats = connection.as_ref().map(Connection::stats).unwrap_or_default();
+        let [to_peers, from_peers] = switchboard.as_ref().map_or([0; 2], |it| it.traffic());
+        Traffic {
+            from_server: stats.udp_rx.bytes,
+            to_server: stats.udp_tx.bytes,
+            from_peers,
+            to_peers,
+        }
+    }
+
+    /// Waits while the channel's station is busy, for no notice may be lost.
+    pub async fn notify(&self, number: u8, notices: Vec<u8>) {
+        let station = self.0.lock().stations.get(&number).cloned();
+        if let Some(station) = station {
+            let _ = station.send(notices).await;
+        }
+    }
+
+    /// Carries datagrams over `connection`, and answers peers, until this is dropped.
+    pub async fn carry<T>(
+        &self,
+        connection: Connection,
+        switchboard: Option<Arc<Switchboard>>,
+    ) -> T {
         self.0.lock().connection = Some(connection.clone());
+        self.0.lock().switchboard.clone_from(&switchboard);
+        let mut answering = JoinSet::new();
+        switchboard.map(|switchboard| answering.spawn(switchboard.answer()));
         while let Ok(datagram) = connection.read_datagram().await {
             let shared = self.0.lock();
             if let Some(reader) = datagram.first().and_then(|number| shared.readers.get(number)) {
@@ -62,6 +95,12 @@ impl Channels {
 }
 
 impl Channel {
+    pub fn notices(&self) -> mpsc::Receiver<Vec<u8>> {
+        let (station, notices) = mpsc::channel(WAITING);
+        self.channels.0.lock().stations.insert(self.number, station);
+        notices
+    }
+
     /// Without a connection it is lost, as it might have been anyway.
     pub fn send(&self, datagram: Vec<u8>) {
         if let Some(connection) = &self.channels.0.lock().connection {
@@ -72,6 +111,8 @@ impl Channel {
 
 impl Drop for Channel {
     fn drop(&mut self) {
-        self.channels.0.lock().readers.remove(&self.number);
+        let mut shared = self.channels.0.lock();
+        shared.readers.remove(&self.number);
+        shared.stations.remove(&self.number);
     }
 }

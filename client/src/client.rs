@@ -7,7 +7,7 @@ use std::{
 
 use bastide_protocol::{
     BotModel, ChatLine, Game, Letter, MatchId, MatchInfo, MatchSpec, Pairing, Player, Reply,
-    Request, Seat,
+    Request, Seat, region::RegionInfo,
 };
 use tokio::{
     sync::{Mutex, mpsc, oneshot},
@@ -17,7 +17,8 @@ use tokio::{
 use crate::{
     ClientError, Link, Table, Trust,
     channels::Channels,
-    driver::{Driver, Status, Task},
+    driver::{Driver, Outcome, Status, Task},
+    relay::Tamper,
 };
 
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -56,6 +57,20 @@ pub struct SignedIn {
     pub token: String,
 }
 
+/// The bytes of UDP payload since the present connection was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// From the server.
+    pub from_server: u64,
+    /// To the server.
+    pub to_server: u64,
+    /// From all peers.
+    pub from_peers: u64,
+    /// To all peers.
+    pub to_peers: u64,
+}
+
 pub(crate) fn unexpected(reply: Reply) -> ClientError {
     ClientError::protocol(format_args!("unexpected reply {reply:?}"))
 }
@@ -63,13 +78,22 @@ pub(crate) fn unexpected(reply: Reply) -> ClientError {
 impl Client {
     /// Connects to `address`, which is `HOST:PORT`.
     pub async fn connect(address: &str, trust: Trust) -> Result<Self, ClientError> {
-        let link = Link::open(address, &trust).await?;
+        Ok(Self::over(address, Link::open(address, &trust).await?))
+    }
+
+    /// The same, and its [`Pilot`](crate::Pilot)s volunteer to share public movement with other
+    /// volunteers. That spares the server's uplink, costs the client's, and shows them its address.
+    pub async fn connect_as_relay(address: &str, trust: Trust) -> Result<Self, ClientError> {
+        Ok(Self::over(address, Link::open_as(address, &trust, true).await?))
+    }
+
+    fn over(address: &str, link: Link) -> Self {
         let ((tasks, queue), (notify, notices)) =
             (mpsc::unbounded_channel(), mpsc::channel(NOTICES));
         let client = Self { tasks, notices: Mutex::new(notices).into(), status: Arc::default() };
         client.set_patience(PATIENCE);
         tokio::spawn(Driver::new(address, client.status.clone(), queue, notify).run(link));
-        Ok(client)
+        client
     }
 
     /// How long to keep trying when the connection is lost, or when the server says to try later.
@@ -83,11 +107,27 @@ impl Client {
         Duration::from_micros(self.status.round_trip_us.load(Relaxed))
     }
 
+    /// What it has sent and received.
+    pub fn traffic(&self) -> Traffic {
+        self.channels().traffic()
+    }
+
+    /// Makes a relay dishonest, to test its peers: for each chunk it sends what `tamper` gives.
+    #[doc(hidden)]
+    pub fn tamper(&self, tamper: Tamper) {
+        self.channels().switchboard().map(|switchboard| switchboard.tamper.lock().replace(tamper));
+    }
+
     /// Makes any request, and waits for its answer, which may be to try later.
     pub async fn request_once(&self, request: Request) -> Result<Reply, ClientError> {
+        self.ask(request).await.map_err(|_| self.end())?
+    }
+
+    /// Makes a request at once, whether or not its answer is awaited.
+    pub(crate) fn ask(&self, request: Request) -> oneshot::Receiver<Outcome> {
         let (asker, outcome) = oneshot::channel();
         self.give(Task::Ask(request, asker));
-        outcome.await.map_err(|_| self.end())?
+        outcome
     }
 
     /// Makes any request, again if the server says to try later, and waits for its answer.
@@ -169,6 +209,14 @@ impl Client {
         code: Option<String>,
     ) -> Result<Table<G>, ClientError> {
         Table::open(self.clone(), match_id, seat, code).await
+    }
+
+    /// The regions of a match that it follows, as they were up to a second ago.
+    pub async fn regions(&self, match_id: MatchId) -> Result<Vec<RegionInfo>, ClientError> {
+        match self.request(Request::Regions { match_id }).await? {
+            Reply::Regions(regions) => Ok(regions),
+            other => Err(unexpected(other)),
+        }
     }
 
     /// The next notice. Each goes to one caller alone. Safe to cancel.

@@ -116,6 +116,7 @@ fn is_repeatable(request: &Request) -> bool {
             | Ban { .. }
             | Unwatch { .. }
             | Download { .. }
+            | Regions { .. }
     )
 }
 
@@ -145,9 +146,11 @@ impl Driver {
         let end = loop {
             let trust = link.trust().clone();
             let (channels, connection) = (self.status.channels.clone(), link.connection());
+            let switchboard = link.switchboard.clone();
+            let relays = switchboard.is_some();
             let lost = tokio::select! {
                 biased;
-                never = channels.carry(connection) => never,
+                never = channels.carry(connection, switchboard) => never,
                 lost = self.converse(&mut link) => lost,
             };
             link.close().await;
@@ -163,6 +166,7 @@ impl Driver {
             let reconnecting = reconnect(
                 self.address.clone(),
                 trust,
+                relays,
                 self.credentials.clone(),
                 self.status.clone(),
             );
@@ -200,6 +204,9 @@ impl Driver {
                     Ok(ServerMessage::Redirect { address, .. }) => {
                         self.address = address;
                         return None;
+                    }
+                    Ok(ServerMessage::Relay { channel, notices }) => {
+                        self.status.channels.notify(channel, notices).await;
                     }
                     Ok(message) => {
                         self.status.round_trip_us.store(link.round_trip().as_micros() as u64, Relaxed);
@@ -292,11 +299,12 @@ impl Driver {
 async fn reconnect(
     address: String,
     trust: crate::Trust,
+    relays: bool,
     credentials: Option<(String, Option<BotModel>)>,
     status: Arc<Status>,
 ) -> Result<Link, ClientError> {
     let attempt = async || {
-        let mut link = Link::open(&address, &trust).await?;
+        let mut link = Link::open_as(&address, &trust, relays).await?;
         let Some((token, bot)) = credentials.clone() else { return Ok(link) };
         link.send(&ClientMessage::Request { id: 0, request: Request::SignIn { token, bot } })?;
         link.flush().await?;

@@ -31,11 +31,12 @@ mod known;
 mod link;
 mod pending;
 mod pilot;
+mod relay;
 mod scenery;
 mod table;
 mod trust;
 
-pub use client::{Client, Notice, SignedIn};
+pub use client::{Client, Notice, SignedIn, Traffic};
 pub use error::ClientError;
 pub use link::Link;
 pub use pilot::{Cue, Pilot};

@@ -17,7 +17,7 @@ use quinn::{
 };
 use quinn_proto::RandomConnectionIdGenerator;
 
-use crate::{ClientError, Trust, trust::Check};
+use crate::{ClientError, Trust, relay::Switchboard, trust::Check};
 
 const HANDSHAKE: Duration = Duration::from_secs(6);
 const KEEP_ALIVE: Duration = Duration::from_secs(3);
@@ -30,6 +30,8 @@ pub struct Link {
     address: String,
     trust: Trust,
     endpoint: Endpoint,
+    /// If it volunteers to relay.
+    pub(crate) switchboard: Option<Arc<Switchboard>>,
     connection: Connection,
     send: SendStream,
     unsent: Vec<u8>,
@@ -78,11 +80,20 @@ fn unless_goodbye(message: ServerMessage) -> Result<ServerMessage, ClientError> 
 impl Link {
     /// Connects to `address` (`HOST:PORT`), checks the server and agrees on a version.
     pub async fn open(address: &str, trust: &Trust) -> Result<Self, ClientError> {
-        let opened = tokio::time::timeout(HANDSHAKE, Self::greet(address, trust)).await;
+        Self::open_as(address, trust, false).await
+    }
+
+    /// If it `relays`, peers can call on its socket.
+    pub(crate) async fn open_as(
+        address: &str,
+        trust: &Trust,
+        relays: bool,
+    ) -> Result<Self, ClientError> {
+        let opened = tokio::time::timeout(HANDSHAKE, Self::greet(address, trust, relays)).await;
         opened.map_err(|_| unreachable(address, "no server answers there over UDP"))?
     }
 
-    async fn greet(address: &str, trust: &Trust) -> Result<Self, ClientError> {
+    async fn greet(address: &str, trust: &Trust, relays: bool) -> Result<Self, ClientError> {
         let untrusted = |cause| ClientError::Untrusted { address: address.into(), cause };
         let found =
             tokio::net::lookup_host(address).await.map_err(|why| unreachable(address, why))?;
@@ -91,7 +102,7 @@ impl Link {
         let attempt = |to| {
             Box::pin(async move {
                 let check = Check::new(trust, address).map_err(untrusted)?;
-                match dial(to, host, &check).await {
+                match dial(to, host, &check, relays).await {
                     Ok(dialled) => Ok(check.conclude(address).map(|trust| (dialled, trust))),
                     Err(why) => check.refusal().map(Err).ok_or_else(|| unreachable(address, why)),
                 }
@@ -101,13 +112,15 @@ impl Link {
         if attempts.is_empty() {
             return Err(unreachable(address, "the name has no address"));
         }
-        let ((endpoint, connection), trust) = select_ok(attempts).await?.0.map_err(untrusted)?;
+        let ((endpoint, switchboard, connection), trust) =
+            select_ok(attempts).await?.0.map_err(untrusted)?;
         let (send, stream) = connection.open_bi().await.map_err(|why| unreachable(address, why))?;
         let (unsent, commands) = (Vec::new(), Reader::new(stream));
         let mut link = Self {
             address: address.into(),
             trust,
             endpoint,
+            switchboard,
             connection,
             send,
             unsent,
@@ -193,7 +206,7 @@ impl Link {
 
     /// Tells the server that the client has gone.
     pub async fn close(self) {
-        self.connection.close(0u8.into(), b"");
+        self.endpoint.close(0u8.into(), b"");
         let _ = tokio::time::timeout(Duration::from_millis(100), self.endpoint.wait_idle()).await;
     }
 }
@@ -202,7 +215,11 @@ async fn dial(
     to: SocketAddr,
     host: &str,
     check: &Arc<Check>,
-) -> Result<(Endpoint, Connection), Box<dyn std::error::Error + Send + Sync>> {
+    relays: bool,
+) -> Result<
+    (Endpoint, Option<Arc<Switchboard>>, Connection),
+    Box<dyn std::error::Error + Send + Sync>,
+> {
     // Asks the server to let its acknowledgements ride with its frames, and not travel alone.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(4u8.into()).max_ack_delay(Some(Duration::from_millis(70)));
@@ -219,11 +236,16 @@ async fn dial(
     config.transport_config(transport.into());
     let any =
         if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-    // The socket has one connection, which thus needs no id: eight bytes less in every packet.
-    let mut own = EndpointConfig::default();
-    own.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
     let socket = std::net::UdpSocket::bind(SocketAddr::new(any, 0))?;
-    let endpoint = Endpoint::new(own, None, socket, Arc::new(TokioRuntime))?;
+    let (endpoint, switchboard) = if relays {
+        let switchboard = Switchboard::new(socket, to)?;
+        (switchboard.endpoint.clone(), Some(switchboard.into()))
+    } else {
+        // The socket has one connection, which thus needs no id: eight bytes less in every packet.
+        let mut own = EndpointConfig::default();
+        own.cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)));
+        (Endpoint::new(own, None, socket, Arc::new(TokioRuntime))?, None)
+    };
     let connection = endpoint.connect_with(config, to, host)?.await?;
-    Ok((endpoint, connection))
+    Ok((endpoint, switchboard, connection))
 }

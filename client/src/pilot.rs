@@ -2,14 +2,14 @@
 
 use bastide_protocol::{
     Entry, Reply, Request, Tick,
-    motion::{Cockpit, CockpitStats, Detail, EntityId, Pose, RealTime},
+    motion::{
+        Cockpit, CockpitStats, Detail, EntityId, Pose, RealTime,
+        relay::{Relay, RelayStats},
+    },
 };
-use tokio::{
-    sync::oneshot,
-    time::{Instant, sleep_until},
-};
+use tokio::time::{Instant, sleep_until};
 
-use crate::{ClientError, Table, channels::Channel, driver::Task, pending::Pending};
+use crate::{ClientError, Table, channels::Channel, pending::Pending, relay::Station};
 
 /// A [`Table`] together with its match's movement. From a seat it predicts the seat's own entity,
 /// reconciles that with the server's corrections, and sends the inputs. It works only during
@@ -37,6 +37,7 @@ pub struct Pilot<G: RealTime> {
     /// `None` if it is blind.
     detail: Option<Detail>,
     watch: Box<Watch<G>>,
+    volunteers: bool,
     /// The cockpit's times count from here.
     zero: Instant,
 }
@@ -47,6 +48,8 @@ struct Watch<G: RealTime> {
     /// The follow that it belongs to. A new connection, or a new host, knows nothing of it.
     follow: u64,
     request: Pending<Result<Reply, ClientError>>,
+    /// If the client volunteers to relay, once the watch has started.
+    station: Option<Station>,
 }
 
 /// What a [`Pilot`] has to tell. `E` is its game's event.
@@ -76,7 +79,24 @@ impl<G: RealTime> Watch<G> {
         let watch = Request::Watch { match_id: info.id, seat, channel: channel.number, detail };
         let mut request = Pending::default();
         request.start(async move { client.request(watch).await });
-        Ok(Box::new(Self { cockpit, channel, follow: table.follows(), request }))
+        Ok(Box::new(Self { cockpit, channel, follow: table.follows(), request, station: None }))
+    }
+
+    fn volunteer(&mut self, table: &Table<G>, options: &G::Options) -> Result<(), ClientError> {
+        let (client, info) = (table.client(), table.info());
+        let switchboard = client.channels().switchboard();
+        if let Some(switchboard) = switchboard.filter(|_| table.seat().is_some() && !info.fast) {
+            let relay = Relay::new::<G>(options, info.id, switchboard.fingerprint);
+            let (relay, channel) = (relay.map_err(ClientError::protocol)?, &self.channel);
+            self.station = Some(Station::start(
+                relay,
+                switchboard,
+                client.clone(),
+                channel.number,
+                channel.notices(),
+            ));
+        }
+        Ok(())
     }
 }
 
@@ -95,18 +115,22 @@ impl<G: RealTime> Pilot<G> {
     async fn open(table: Table<G>, detail: Option<Detail>) -> Result<Self, ClientError> {
         let options = table.client().options::<G>(table.info()).await?;
         let watch = Watch::open(&table, &options, detail)?;
-        Ok(Self { table, options, detail, watch, zero: Instant::now() })
+        Ok(Self { table, options, detail, watch, volunteers: true, zero: Instant::now() })
     }
 
     /// Waits for something to tell. `None` once the match is over. Safe to cancel.
     pub async fn next(&mut self) -> Result<Option<Cue<G::Event>>, ClientError> {
         loop {
-            if self.watch.follow != self.table.follows() {
+            // After a failure it is served directly, until the next connection.
+            let has_failed = self.watch.station.as_mut().is_some_and(Station::has_failed);
+            if has_failed || self.watch.follow != self.table.follows() {
+                self.volunteers = self.watch.follow != self.table.follows();
                 self.unwatch();
                 self.watch = Watch::open(&self.table, &self.options, self.detail)?;
             }
-            let Watch { cockpit, channel, request, .. } = &mut *self.watch;
+            let Watch { cockpit, channel, request, station, .. } = &mut *self.watch;
             if channel.arrivals.is_empty() {
+                station.iter().for_each(|station| station.show(cockpit));
                 if let Some(tick) = cockpit.poll_beat(self.zero.elapsed()) {
                     return Ok(Some(Cue::Beat(tick)));
                 }
@@ -125,8 +149,10 @@ impl<G: RealTime> Pilot<G> {
                 }
                 entries = self.table.next() => return Ok(entries?.map(Cue::Changed)),
                 // If the connection or the match has ended meanwhile, the table tells of it.
-                watched = request.finish() => if let Err(why) = watched {
-                    tracing::debug!("a watch did not start: {why}");
+                watched = request.finish() => match watched {
+                    Ok(_) if self.volunteers => self.watch.volunteer(&self.table, &self.options)?,
+                    Ok(_) => {}
+                    Err(why) => tracing::debug!("a watch did not start: {why}"),
                 },
                 () = sleep_until(self.zero + alarm.unwrap_or_default()), if alarm.is_some() => {}
             }
@@ -170,6 +196,17 @@ impl<G: RealTime> Pilot<G> {
         self.watch.cockpit.stats()
     }
 
+    /// How its part in [relaying](crate::Client::connect_as_relay) stands.
+    pub fn relay_stats(&self) -> RelayStats {
+        self.watch.station.as_ref().map(|station| station.relay().stats()).unwrap_or_default()
+    }
+
+    /// The tick up to which it has news of all that it shows, by whichever way.
+    pub fn heard(&self) -> Option<Tick> {
+        let Watch { station, cockpit, .. } = &*self.watch;
+        station.as_ref().map_or(cockpit.tick(), |station| station.relay().heard())
+    }
+
     /// The match's options, with its scenery in them.
     pub fn options(&self) -> &G::Options {
         &self.options
@@ -191,7 +228,7 @@ impl<G: RealTime> Pilot<G> {
 
     /// Makes a request whose answer nobody waits for.
     fn tell(&self, request: Request) {
-        self.table.client().give(Task::Ask(request, oneshot::channel().0));
+        drop(self.table.client().ask(request));
     }
 }
 

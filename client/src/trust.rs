@@ -34,7 +34,7 @@ pub enum Trust {
 }
 
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds anywhere")]
-static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
+pub(crate) static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
     let mut provider = rustls::crypto::ring::default_provider();
     // The default first choice, P-384, costs a server ten times as much when a crowd reconnects.
     provider.kx_groups.sort_by_key(|group| group.name() != rustls::NamedGroup::X25519);

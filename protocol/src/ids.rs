@@ -42,6 +42,10 @@ number! {
     Tick(u64)
 }
 number! {
+    /// A region of a match's world, for as long as its borders stay. It means nothing after a restart.
+    RegionId(u32)
+}
+number! {
     /// An account.
     PlayerId(u64)
 }

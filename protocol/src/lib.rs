@@ -30,6 +30,7 @@ mod mail;
 mod message;
 pub mod motion;
 mod post;
+pub mod region;
 mod rejection;
 mod replica;
 mod request;
@@ -44,7 +45,7 @@ pub use digest::{Digest, ParseDigestError};
 pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};
 pub use frame::{FrameError, Frames, write_frame};
 pub use game::{Audience, Data, Game, RuleError, Seating};
-pub use ids::{Epoch, MatchId, ParseMatchIdError, PlayerId, Seat, Seq, Stream, Tick};
+pub use ids::{Epoch, MatchId, ParseMatchIdError, PlayerId, RegionId, Seat, Seq, Stream, Tick};
 pub use lobby::{
     BotModel, BotToken, GameInfo, MatchInfo, MatchSpec, Occupant, OnlineBot, Pairing, Player,
     PlayerKind, Rating, Status, Unrated,

@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use crate::{
     BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, Occupant, OnlineBot, Pairing,
-    Player, Reason, Rejection, Request, Seat, Seq, Update,
+    Player, Reason, Rejection, Request, Seat, Seq, Update, region::RegionInfo,
 };
 
 /// The name by which a QUIC handshake asks for this protocol.
@@ -111,6 +111,13 @@ pub enum ServerMessage {
         /// Who has it now.
         occupant: Option<Box<Occupant>>,
     },
+    /// For the [`Relay`](crate::motion::relay::Relay) of a watch that has volunteered.
+    Relay {
+        /// The watch.
+        channel: u8,
+        /// Its notices.
+        notices: Vec<u8>,
+    },
 }
 
 /// The result of a [`Request`].
@@ -164,4 +171,6 @@ pub enum Reply {
         /// The piece.
         bytes: Vec<u8>,
     },
+    /// A match's regions. It has none unless it runs and its game is cut into them.
+    Regions(Vec<RegionInfo>),
 }

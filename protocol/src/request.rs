@@ -222,6 +222,18 @@ pub enum Request {
         /// Where the piece begins.
         offset: u32,
     },
+    /// Gives [`Reply::Regions`], for a match that the sender follows.
+    Regions {
+        /// The match.
+        match_id: MatchId,
+    },
+    /// Carries a note of a watch's [`Relay`](crate::motion::relay::Relay). Its first volunteers it.
+    Relay {
+        /// As in the [`Watch`](Self::Watch).
+        channel: u8,
+        /// The note.
+        note: Vec<u8>,
+    },
 }
 
 /// Which updates a client wants. In JSON, all but `match_id` may be left out.

@@ -1,4 +1,4 @@
-//! Where a connection's datagrams wait for their match's next beat.
+//! Where a connection's datagrams, and its notes on relaying, wait for their match's next beat.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -8,12 +8,15 @@ use std::{
     },
 };
 
+use bastide_protocol::{Reason, Rejection};
 use bytes::Bytes;
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time::Instant};
 
 /// Past this many the oldest is dropped. Each repeats the inputs of those before it.
 const WAITING: usize = 16;
+/// Past this many notes, or this many bytes of them, the next is refused.
+const NOTES: [usize; 2] = [512, 128 * 1024];
 
 /// A connection's open channels, by the first byte of their datagrams.
 #[derive(Default)]
@@ -22,6 +25,8 @@ pub(crate) struct Channels(Mutex<HashMap<u8, Arc<Mailbox>>>);
 #[derive(Default)]
 struct Mailbox {
     datagrams: Mutex<VecDeque<(Bytes, Instant)>>,
+    /// `None` before the first.
+    notes: Mutex<Option<Vec<Vec<u8>>>>,
     bell: OnceLock<Arc<Notify>>,
     closed: AtomicBool,
 }
@@ -58,6 +63,20 @@ impl Channels {
         drop(datagrams);
         mailbox.bell.get().inspect(|bell| bell.notify_one());
     }
+
+    pub fn deliver_note(&self, number: u8, note: Vec<u8>) -> Result<(), Rejection> {
+        let open = self.0.lock();
+        let mailbox = open.get(&number).filter(|mailbox| !mailbox.closed.load(Relaxed));
+        let mailbox =
+            mailbox.ok_or_else(|| Reason::NotFound.because("no watch has that channel"))?;
+        let mut notes = mailbox.notes.lock();
+        let notes = notes.get_or_insert_default();
+        if notes.len() >= NOTES[0] || notes.iter().map(Vec::len).sum::<usize>() >= NOTES[1] {
+            return Err(Reason::Limit.because("too many notes are waiting for the match"));
+        }
+        notes.push(note);
+        Ok(())
+    }
 }
 
 impl Channel {
@@ -73,11 +92,20 @@ impl Channel {
     pub fn take(&self) -> VecDeque<(Bytes, Instant)> {
         std::mem::take(&mut self.mailbox.datagrams.lock())
     }
+
+    pub fn take_notes(&self) -> Vec<Vec<u8>> {
+        self.mailbox.notes.lock().as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub fn has_had_notes(&self) -> bool {
+        self.mailbox.notes.lock().is_some()
+    }
 }
 
 impl Drop for Channel {
     fn drop(&mut self) {
         self.mailbox.closed.store(true, Relaxed);
         self.take();
+        self.take_notes();
     }
 }

@@ -6,10 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bastide_protocol::limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS};
+use bastide_protocol::{
+    limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS},
+    motion::relay::{MOST_FAN_OUT, Terms},
+    region::Sharding,
+};
 use serde::Deserialize;
 
 const MOST_DAYS: u32 = 36_500;
+const MOST_WORKERS: u32 = 256;
+const LEAST_HOT_LOAD: u32 = 10;
 
 /// A server's settings.
 #[derive(Clone, Deserialize)]
@@ -36,6 +42,8 @@ pub struct Config {
     pub matches: Matches,
     /// Actions and types.
     pub analytics: Analytics,
+    /// Worlds that are cut up, as a city is.
+    pub regions: Regions,
     /// Counts and rates.
     pub limits: Limits,
 }
@@ -95,6 +103,23 @@ pub struct Analytics {
     pub public_insights: bool,
 }
 
+/// Worlds that are cut up, as a city is.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Regions {
+    /// The threads that tick one world together. With 0 there is one for each core.
+    pub workers: u32,
+    /// A region with more entities than this splits.
+    pub hot_load: u32,
+    /// Whether clients that volunteer may pass movement on to each other.
+    pub relay: bool,
+    /// Whether a super-node forms cliques, or feeds each peer itself.
+    pub cliques: bool,
+    /// The most peers that one feeds.
+    pub fan_out: u32,
+}
+
 /// Counts and rates. A rate's whole allowance may be used at once.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -141,6 +166,7 @@ impl Default for Config {
             accounts: Accounts::default(),
             matches: Matches::default(),
             analytics: Analytics::default(),
+            regions: Regions::default(),
             limits: Limits::default(),
         }
     }
@@ -168,6 +194,18 @@ impl Default for Matches {
 impl Default for Analytics {
     fn default() -> Self {
         Self { retention_days: 90, public_insights: true }
+    }
+}
+
+impl Default for Regions {
+    fn default() -> Self {
+        Self {
+            workers: 0,
+            hot_load: Sharding::HOT_LOAD,
+            relay: true,
+            cliques: true,
+            fan_out: Terms::FAN_OUT,
+        }
     }
 }
 
@@ -214,6 +252,12 @@ impl Config {
             format!("matches.log_entries_kept must be at least {CATCH_UP_ENTRIES}")
         } else if self.analytics.retention_days > MOST_DAYS {
             format!("analytics.retention_days must be at most {MOST_DAYS}; 0 keeps everything")
+        } else if self.regions.workers > MOST_WORKERS {
+            format!("regions.workers must be at most {MOST_WORKERS}; 0 is one for each core")
+        } else if self.regions.hot_load < LEAST_HOT_LOAD {
+            format!("regions.hot_load must be at least {LEAST_HOT_LOAD}")
+        } else if !(1..=MOST_FAN_OUT).contains(&self.regions.fan_out) {
+            format!("regions.fan_out must be from 1 to {MOST_FAN_OUT}")
         } else if let Some(origin) = self.origins.iter().find(bad_origin) {
             format!("origins: {origin:?} is not an origin such as \"https://example.org\"")
         } else if let Some(address) = self.advertise.iter().find(bad_address) {
@@ -252,6 +296,7 @@ mod tests {
             ("Listen = '127.0.0.1:1'", "unknown field `Listen`"),
             ("[matches]\nturn_ms = 1", "matches.turn_ms"),
             ("[limits]\nconnections = 0", "connections"),
+            ("[regions]\nfan_out = 0", "regions.fan_out"),
             ("origins = ['example.org']", "origins"),
             ("advertise = 'http://example.org'", "advertise"),
         ] {

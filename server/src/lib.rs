@@ -36,6 +36,7 @@ mod presence;
 mod queue;
 mod rates;
 mod rating;
+mod regions;
 mod rules;
 mod scenery;
 mod secret;
@@ -46,5 +47,7 @@ mod text;
 mod transport;
 
 pub use config::{Config, ConfigError};
+#[doc(hidden)]
+pub use regions::workers;
 pub use server::{Builder, Server, StartError, bare_endpoint};
 pub use store::{Archive, Database, Drill, MatchLog, Rows, StoreError};

@@ -16,6 +16,7 @@ use crate::{
     pace::Pace,
     presence::Presence,
     rates::Rates,
+    regions::Regions,
     rules::Rules,
     scenery::Sceneries,
     store::{Committer, Store},
@@ -33,6 +34,7 @@ pub(crate) struct Node {
     pub rates: Rates,
     pub sceneries: Sceneries,
     pub pace: Pace,
+    pub regions: Regions,
     pub analysis: Analysis,
     pub summaries: Summaries,
     /// The runtime of the sockets and the database.

@@ -31,7 +31,7 @@ impl Drop for TickThreads {
 /// A counter's name, what it counts, and where that is found.
 type Counter = (&'static str, &'static str, fn(&StageCounts) -> u64);
 
-const COUNTERS: [Counter; 9] = [
+const COUNTERS: [Counter; 18] = [
     ("ticks", "Ticks of real-time matches", |it| it.ticks),
     ("late_ticks", "Ticks that ran over 10 ms behind schedule", |it| it.late_ticks),
     ("skipped_ticks", "Ticks' worth of time given up after hitches", |it| it.skipped_ticks),
@@ -41,6 +41,15 @@ const COUNTERS: [Counter; 9] = [
     ("contracts", "Contracts that reckoning published", |it| it.contracts),
     ("frames", "Frames of movement sent", |it| it.frames),
     ("frame_bytes", "Bytes in those frames", |it| it.frame_bytes),
+    ("region_splits", "Regions that were split", |it| it.regions.splits),
+    ("region_merges", "Pairs of regions that were merged", |it| it.regions.merges),
+    ("hand_overs", "Entities that went from one region to another", |it| it.regions.hand_overs),
+    ("relay_chunks", "Chunks signed for super-nodes", |it| it.relay.chunks),
+    ("relay_chunk_bytes", "Bytes in those chunks", |it| it.relay.chunk_bytes),
+    ("relay_links", "Links ordered between peers", |it| it.relay.links),
+    ("relay_appointments", "Super-nodes appointed", |it| it.relay.appointments),
+    ("relay_fallbacks", "Times that a peer lost a region's updates", |it| it.relay.fallbacks),
+    ("relay_demotions", "Relays demoted", |it| it.relay.demotions),
 ];
 
 /// The sum of all stages' counts since the server started.

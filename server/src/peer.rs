@@ -1,7 +1,7 @@
 //! One connection, as the rest of the server sees it: somewhere to put messages that never waits.
 
 use std::{
-    net::IpAddr,
+    net::{IpAddr, SocketAddr},
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -9,7 +9,9 @@ use std::{
     time::Duration,
 };
 
-use bastide_protocol::{Encoding, Reason, Rejection, Reply, ServerMessage, write_frame};
+use bastide_protocol::{
+    Encoding, Reason, Rejection, Reply, ServerMessage, motion::relay::Route, write_frame,
+};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, Semaphore, oneshot};
 use web_transport_quinn::Session;
@@ -121,6 +123,15 @@ impl Peer {
         write_frame(&datagram, &mut frames);
         drop(frames);
         queue.filled.notify_one();
+    }
+
+    /// How its peers could reach it, unless it is a browser.
+    pub fn route(&self) -> Option<Route> {
+        let connection: &quinn::Connection =
+            self.quic.as_ref().filter(|_| self.encoding == Encoding::Binary)?;
+        let (seen, path) = (connection.remote_address(), connection.stats().path);
+        let address = SocketAddr::new(seen.ip().to_canonical(), seen.port());
+        Some(Route { address, loss: path.lost_packets as f32 / path.sent_packets.max(1) as f32 })
     }
 
     /// Ends the connection, and says why.

@@ -32,6 +32,7 @@ use crate::{
     pace::{Pace, TickThreads},
     presence::Presence,
     rates::Rates,
+    regions::Regions,
     rules::{self, Rules},
     scenery::Sceneries,
     secret::Secret,
@@ -157,6 +158,7 @@ impl Builder {
         let node = Arc::new(Node {
             rates: Rates::new(&config.limits),
             doors: Semaphore::new(config.limits.connections.get() as usize).into(),
+            regions: Regions::new(&config.regions).map_err(StartError::Threads)?,
             config,
             games,
             identity,

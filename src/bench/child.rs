@@ -28,10 +28,20 @@ impl Child {
     /// Runs this program's `command`. Its files go inside `data`, beside the real database, since
     /// the system's temporary folder may be in memory.
     pub async fn start(command: &[&str], data: &Path, database: Option<&str>) -> Result<Self> {
+        Self::with("", command, data, database).await
+    }
+
+    /// The same, with `more` tables of settings.
+    pub async fn with(
+        more: &str,
+        command: &[&str],
+        data: &Path,
+        database: Option<&str>,
+    ) -> Result<Self> {
         std::fs::create_dir_all(data)?;
         let scratch = tempfile::tempdir_in(data)?;
         let settings = scratch.path().join("bench.toml");
-        std::fs::write(&settings, SETTINGS)?;
+        std::fs::write(&settings, [SETTINGS, more].concat())?;
         let mut server = Command::new(std::env::current_exe()?);
         server.args(command).arg("--data").arg(scratch.path()).arg("--config").arg(settings);
         server.env("DATABASE_URL", database.unwrap_or_default()).env("RUST_LOG", "error");

@@ -13,6 +13,7 @@ mod metrics;
 mod playouts;
 mod races;
 mod reckoning;
+mod regions;
 mod relay;
 mod riders;
 mod schema;
@@ -55,6 +56,8 @@ enum Name {
     Hmm(hmm::Args),
     /// Actions stored a second, and one player's queries among them. Give --database for Postgres
     Logging(logging::Args),
+    /// A city's uplink when its clients relay to each other, over that when all are served directly
+    Regions(regions::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -89,6 +92,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         Name::Escort(args) => escort::run(&args)?,
         Name::Hmm(args) => hmm::run(&args)?,
         Name::Logging(args) => logging::run(&args, place).await?,
+        Name::Regions(args) => regions::run(&args, place).await?,
         Name::Relay => return relay::run(&place.resolve()?.1).await,
     };
     if args.json {

@@ -67,6 +67,9 @@ pub struct Args {
     /// Tokens from your account page, for the bots in order
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', requires = "server")]
     tokens: Vec<String>,
+    /// In an open city, share the crowd's movement with other volunteers, who learn this address
+    #[arg(long, conflicts_with_all = ["fast", "round_trip_ms", "loss"])]
+    relay: bool,
     #[command(flatten)]
     trust: TrustArgs,
     /// Print a JSON object for each match, and the table to standard error
@@ -125,6 +128,7 @@ async fn contest<G: Offered>(args: &Args, place: Place) -> Result<()> {
             .await
             .map(|(own, remote)| (remote, Some(own)))?,
     };
+    let remote = Remote { relay: args.relay, ..remote };
     let mut entrants = Vec::<Entrant<G>>::new();
     for (index, (label, model)) in labels.into_iter().zip(models).enumerate() {
         let token = args.tokens.get(index).map(String::as_str);

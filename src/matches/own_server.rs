@@ -55,7 +55,10 @@ impl OwnServer {
         let address = network.as_ref().map_or(server.address(), |it| it.address).to_string();
         let trust = Trust::Fingerprint(server.fingerprint());
         let realm = Database::new(config.database.as_deref(), &data)?.to_string();
-        Ok((Self { server, network, _scratch: scratch }, Remote { address, trust, realm, data }))
+        Ok((
+            Self { server, network, _scratch: scratch },
+            Remote { address, trust, realm, data, relay: false },
+        ))
     }
 
     pub async fn stop(self) {

@@ -13,6 +13,7 @@ mod outage;
 mod privacy;
 mod races;
 mod real_time;
+mod regions;
 mod seats;
 mod support;
 mod ticking;

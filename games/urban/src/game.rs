@@ -11,6 +11,7 @@ use bastide_protocol::{
             crowd::{Figure, Herald, Scene},
         },
     },
+    region::Atlas,
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ use crate::{
     Event, Input, Map, Observation, Options, Progress, Senses, Sheet, Squad, TICK, Task, View, ids,
     narration,
     scenario::Open,
-    world::{self, Setting, State, World, steps},
+    world::{self, Agent, Citizen, Setting, State, World, steps},
 };
 
 const COUNTDOWN_S: f32 = 3.0;
@@ -95,17 +96,20 @@ impl Urban {
 
     /// The agents that are on their feet.
     pub fn agents(&self) -> impl Iterator<Item = Whereabouts> {
-        self.state.world.agents.iter().filter(|it| it.state == State::Active).map(|agent| {
-            Whereabouts { id: agent.id, seat: agent.seat(), at: agent.at, goal: agent.legs.goal }
+        self.state.world.agents().filter(|it| it.state == State::Active).map(|agent| Whereabouts {
+            id: agent.id,
+            seat: agent.seat(),
+            at: agent.at,
+            goal: agent.legs.goal,
         })
     }
 
     /// The citizens.
     pub fn citizens(&self) -> impl Iterator<Item = Figure<'_>> {
-        (0..).zip(&self.state.world.citizens).map(|(id, citizen)| citizen.figure(id))
+        self.state.world.citizens().map(Citizen::figure)
     }
 
-    /// Finds neighbours by comparing every pair from now on, as a benchmark's baseline.
+    /// Finds neighbours by comparing every pair in a region from now on, as a benchmark's baseline.
     #[doc(hidden)]
     pub fn compare_all_pairs(&mut self) {
         self.state.world.all_pairs = true;
@@ -208,13 +212,13 @@ impl Game for Urban {
                 visitors.remove(&seat);
                 world.dismiss(seat);
             }
-            Event::Missed { seat } => world.squad_mut(seat).iter_mut().for_each(|it| it.suspend()),
+            Event::Missed { seat } => world.each_of(seat, Agent::suspend),
             Event::Ready { seat } if setting.layout.is_none() => {
                 visitors.entry(seat).and_modify(|visitor| visitor.silent = 0);
-                world.squad_mut(seat).iter_mut().for_each(|agent| agent.resume(step));
+                world.each_of(seat, |agent| agent.resume(step));
             }
             Event::Greeted { seat, scores: true, .. } => {
-                world.squad_mut(seat).iter_mut().for_each(|agent| agent.pockets.scored(step));
+                world.each_of(seat, |agent| agent.pockets.scored(step));
             }
             _ => {}
         }
@@ -277,7 +281,7 @@ impl Game for Urban {
 
     fn speak(&self, seat: Seat) -> Option<Event> {
         let (world, open) = (&self.state.world, self.setting.scenario.open()?);
-        Some(world.squad(seat).first()?.greeting(false, open, &world.presences(), world.step))
+        Some(world.squad(seat).next()?.greeting(false, open, &world.presences(), world.step))
     }
 
     fn tick_period(_options: &Options) -> Option<Duration> {
@@ -379,16 +383,21 @@ impl RealTime for Urban {
         EntityId(ids::agent(seat, 0))
     }
 
+    fn atlas(&mut self) -> Option<&mut Atlas> {
+        Some(self.state.world.atlas())
+    }
+
     fn steer(&mut self, seat: Seat, orders: Orders) {
         if let Some(visitor) = self.state.visitors.get_mut(&seat) {
             visitor.silent = if orders.0.is_empty() { visitor.silent + 1 } else { 0 };
         }
         let input = Input::read(&orders);
-        for (index, agent) in self.state.world.squad_mut(seat).iter_mut().enumerate() {
+        let mut orders = input.orders.iter().copied();
+        self.state.world.each_of(seat, |agent| {
             let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
-            agent.order = input.orders.get(index).copied().or(last).unwrap_or_default();
+            agent.order = orders.next().or(last).unwrap_or_default();
             (agent.pockets.drinks, agent.pockets.waves) = (input.drink, input.wave);
-        }
+        });
     }
 
     fn narrate(&self, tick: Tick, herald: &mut Herald) {

@@ -15,7 +15,7 @@ use bastide_protocol::{
 use crate::{
     Map, Scenario, TICK, ids,
     senses::Looks,
-    world::{Agent, Setting, World, steps},
+    world::{Agent, Citizen, Lying, Setting, World, steps},
 };
 
 /// Citizens, and items unless there is fog.
@@ -31,12 +31,16 @@ const SIDES: [usize; 2] = [3, 4];
 const GATHERED: u64 = 5;
 /// A mission's replay has the citizens this near to an agent. An open city's has none: it may never end.
 const REPLAYED_M: f32 = 50.0;
+/// So many of the exact poses that measure the reckoning are agents'.
+const SAMPLED_AGENTS: usize = 4;
 
 pub(crate) fn herald(map: &Map, scenario: &Scenario, policy: Policy) -> Herald {
     let delay = steps(scenario.mission().map_or(0.0, |mission| mission.spectator_delay_s));
     let paces =
         [Pace::Every(GATHERED), Pace::Prompt, Pace::Late(delay), Pace::Prompt, Pace::Prompt];
-    Herald::new(policy, map.grid().clone(), TICK, &paces)
+    // Under fog, even which regions a seat listens to would tell a peer where it is.
+    let public = if scenario.open().is_some() { &[CROWD, AGENTS][..] } else { &[] };
+    Herald::new(policy, map.grid().clone(), TICK, &paces).with_public(public)
 }
 
 /// An opponent, with no more than meets the eye.
@@ -51,12 +55,25 @@ fn eyes<'a>(agents: impl IntoIterator<Item = &'a Agent>, step: u64) -> Vec<Point
 
 /// A seat's first agent on its feet. Its last three looks are its stamina in percent, its place in
 /// the squad, and nothing.
-fn own_pose(squad: &[Agent], step: u64) -> Option<Pose> {
-    let leader = squad.iter().find(|agent| agent.presence().is_some())?;
+fn own_pose<'a>(mut squad: impl Iterator<Item = &'a Agent>, step: u64) -> Option<Pose> {
+    let leader = squad.find(|agent| agent.presence().is_some())?;
     let mut pose = leader.figure(step)?.pose();
     let stamina = ((1.0 - leader.legs.spent) * 100.0) as i8;
     pose.looks[2..].copy_from_slice(&[stamina, ids::member(leader.id).1 as i8, 0]);
     Some(pose)
+}
+
+/// A few agents, and then citizens, in view of one agent. Each step takes others.
+fn sample(world: &World, view_m: f32) -> Option<impl Iterator<Item = Figure<'_>>> {
+    let (step, agents) = (world.step, world.agents());
+    let rank = (step as usize).checked_rem(agents.len())?;
+    let (eye, citizens) = (agents.clone().nth(rank)?.at, world.citizens_beside(rank));
+    let is_seen = move |it: &Figure| eye.distance(it.position.into()) < view_m;
+    let agents = agents.skip(rank).filter_map(move |it| it.figure(step)).filter(is_seen);
+    let (early, late) =
+        citizens.split_at((step as usize * 97).checked_rem(citizens.len()).unwrap_or(0));
+    let citizens = late.iter().chain(early).map(Citizen::figure).filter(is_seen);
+    Some(agents.take(SAMPLED_AGENTS).chain(citizens))
 }
 
 pub(crate) fn narrate(
@@ -67,11 +84,11 @@ pub(crate) fn narrate(
     herald: &mut Herald,
 ) {
     let (scenario, step, has_fog) = (&setting.scenario, world.step, setting.scenario.has_fog());
-    let citizens = || (0..).zip(&world.citizens).map(|(id, citizen)| citizen.figure(id));
-    let items = || (0..).zip(&world.items).filter_map(|(index, item)| item.figure(index));
-    let agents = || world.agents.iter().filter_map(|agent| agent.figure(step));
-    herald.handle_figures(CROWD, tick, citizens().chain(items().take_while(|_| !has_fog)));
-    herald.handle_figures(AGENTS, tick, items().take_while(|_| has_fog).chain(agents()));
+    let citizens = world.citizens().map(Citizen::figure);
+    let items = || world.items().filter_map(Lying::figure);
+    let agents = || world.agents().filter_map(|agent| agent.figure(step));
+    herald.handle_figures(CROWD, tick, citizens.chain(items().take_while(|_| !has_fog)));
+    herald.handle_figures(AGENTS, tick, has_fog.then(items).into_iter().flatten().chain(agents()));
     if has_fog {
         herald.handle_figures(LATE, tick, items().chain(agents()));
         let presences = world.presences();
@@ -88,10 +105,8 @@ pub(crate) fn narrate(
             });
             herald.handle_figures(layer, tick, items().filter(is_seen).chain(agents));
         }
-    } else if let Some(first) = world.agents.first() {
-        herald.set_truth(
-            citizens().filter(|it| first.at.distance(it.position.into()) < scenario.view_m),
-        );
+    } else {
+        herald.set_truth(sample(world, scenario.view_m).into_iter().flatten());
     }
 
     let outlook = |front, crowd_m, eyes| {
@@ -110,7 +125,7 @@ pub(crate) fn narrate(
         };
         if seen_from.is_empty() && scenario.mission().is_some() {
             seen_from =
-                eyes(world.agents.iter().filter(|it| scenario.are_allies(seat, it.seat())), step);
+                eyes(world.agents().filter(|it| scenario.are_allies(seat, it.seat())), step);
         }
         let mut outlook = outlook(front, scenario.view_m, seen_from);
         outlook.own = own_pose(world.squad(seat), step);
@@ -119,7 +134,7 @@ pub(crate) fn narrate(
     let shown = Horizon::whole(if has_fog { LATE } else { AGENTS });
     let spectator = outlook(shown, f32::INFINITY, vec![setting.centre.into()]);
     let reel = match scenario.mission() {
-        Some(_) => outlook(Horizon::whole(AGENTS), REPLAYED_M, eyes(&world.agents, step)),
+        Some(_) => outlook(Horizon::whole(AGENTS), REPLAYED_M, eyes(world.agents(), step)),
         None => Outlook::of(Horizon::whole(AGENTS)),
     };
     herald.set_outlooks(seated.chain([(Listener::Spectator, spectator), (Listener::Reel, reel)]));

@@ -139,6 +139,13 @@ impl Senses {
                 seen.citizens.push(at);
             }
         }
+        // Updates that come by relay hold whole regions, and a bot should play alike either way.
+        if view.scenario.open().is_some() {
+            let in_view =
+                |at: Vec2| seen.own.iter().any(|it| it.at.distance(at) <= view.scenario.view_m);
+            seen.others.retain(|other| in_view(other.at));
+            seen.items.retain(|find| in_view(find.at));
+        }
         seen.own.reverse();
         seen.others.reverse();
         seen

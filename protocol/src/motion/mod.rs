@@ -13,6 +13,7 @@ mod pose;
 mod real_time;
 pub mod reckoning;
 mod reel;
+pub mod relay;
 mod rhythm;
 mod stage;
 mod steering;

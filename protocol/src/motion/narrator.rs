@@ -1,7 +1,14 @@
 //! The two ends of a way of telling movement.
 
-use super::{EntityId, Pose, reckoning::SectionError};
-use crate::{Seat, Tick};
+use super::{
+    EntityId, Pose,
+    reckoning::SectionError,
+    relay::{Aura, Bulletin},
+};
+use crate::{
+    RegionId, Seat, Tick,
+    region::{Area, Point},
+};
 
 /// For whom movement is told.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +54,19 @@ pub trait Narrator: Send + 'static {
 
     /// At most [`TRUE_POSES`](crate::limits::TRUE_POSES) exact poses that are no secret.
     fn truth(&self) -> Vec<(EntityId, Pose)>;
+
+    /// What a seat sees, if that may reach it by [relay](super::relay) and its peers may know.
+    fn aura(&self, _seat: Seat) -> Option<Aura> {
+        None
+    }
+
+    /// The sections of a bulletin's next issue, which hold nothing that is not public.
+    fn tell(&self, _bulletin: &mut Bulletin, _tick: Tick) -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+
+    /// Has a feed tell of what is public in these areas alone, or with `None` everywhere.
+    fn confine(_feed: &mut Self::Feed, _areas: Option<Vec<Area>>) {}
 }
 
 /// The receiver: sections in, poses out, in the order of their ids.
@@ -61,6 +81,19 @@ pub trait Spectacle: Clone + Send + 'static {
 
     /// Each entity exactly where its contract has it, with no blending.
     fn reckoned(&self, time_ticks: f64) -> Vec<(EntityId, Pose)>;
+
+    /// Takes a section of a region's bulletin. Those of one region come in order.
+    fn handle_bulletin(&mut self, _: RegionId, _: Tick, _: &[u8]) -> Result<(), SectionError> {
+        Ok(())
+    }
+
+    /// Forgets what a region's bulletin has told.
+    fn forget(&mut self, _region: RegionId) {}
+
+    /// Whether no wall stands between two points.
+    fn is_clear(&self, _from: Point, _to: Point) -> bool {
+        true
+    }
 
     /// Where something that is foreseen at `position` is drawn: not under the ground.
     fn settle(&self, position: [f32; 3]) -> [f32; 3] {

@@ -1,7 +1,7 @@
 //! What a real-time game adds to [`Game`].
 
 use super::{EntityId, Narrator, Pose, Steering, reckoning::Policy};
-use crate::{Data, Game, RuleError, Seat, Tick};
+use crate::{Data, Game, RuleError, Seat, Tick, region::Atlas};
 
 /// A ticking game whose seats steer. The server uses the methods with `self`; a client uses the
 /// others, to predict its own entity and to tell its bot what it senses.
@@ -43,6 +43,11 @@ pub trait RealTime: Game {
     /// The entity whose exact pose a seat can ask for.
     fn entity(_options: &Self::Options, seat: Seat) -> EntityId {
         seat.into()
+    }
+
+    /// How its world is cut, if that is made of [`Regions`](crate::region::Regions).
+    fn atlas(&mut self) -> Option<&mut Atlas> {
+        None
     }
 
     /// Sets what `seat` does from the next tick on. One that has just left gets the default.

@@ -5,6 +5,7 @@ mod clock;
 mod followers;
 mod load;
 mod order;
+mod regions;
 mod registry;
 mod seats;
 mod storing;
@@ -56,6 +57,7 @@ struct Host {
     expires: Duration,
     followers: Vec<Follower>,
     watchers: Watchers,
+    surveys_at: Duration,
     /// The write that is with the store.
     flight: Option<Flight>,
     /// Seating actions that wait for it.
@@ -89,6 +91,7 @@ impl Host {
             clock: MatchClock::new(),
             followers: Vec::new(),
             watchers: Watchers::default(),
+            surveys_at: Duration::ZERO,
             flight: None,
             deferred: VecDeque::new(),
             accepted: Vec::new(),
@@ -112,7 +115,7 @@ impl Host {
             self.clock.now(),
         )?;
         post.delay(Duration::from_millis(self.node.config.matches.resume_grace_ms.into()));
-        self.post = Some(post);
+        self.set_post(post);
         Ok(())
     }
 
@@ -185,6 +188,7 @@ impl Host {
             }
         }
         drop(allowance);
+        self.node.regions.latest.remove(&self.record.info.id);
         inbox.close();
         let stopped = (!self.record.info.status.is_over()).then(|| unavailable(STOPPING));
         let refusal = self.lost.take().or(stopped);
@@ -242,6 +246,7 @@ impl Host {
             }
             Action::Unfollow { peer, seat } => self.unfollow(peer, seat, answer),
             Action::Watch(watcher) => answer.give(self.watch(watcher).map(|()| Reply::Done)),
+            Action::Regions(peer) => answer.give(self.regions(peer)),
             Action::Forget(player) => {
                 self.forget(player);
                 answer.give(Ok(Reply::Done));

@@ -28,6 +28,7 @@ pub(crate) enum Action {
         seat: Option<Seat>,
     },
     Watch(Watcher),
+    Regions(PeerId),
     Propose {
         player: PlayerId,
         proposal: Proposal<Payload>,

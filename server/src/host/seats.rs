@@ -97,8 +97,8 @@ impl Host {
 
     /// Opens the post, now that `last` takes the last seat.
     fn start(&mut self, last: PlayerId) -> Result<Change, PostError> {
+        self.set_post(self.node.rules(&self.record.info.game)?.start(&self.record, &self.options)?);
         let info = &self.record.info;
-        self.post = Some(self.node.rules(&info.game)?.start(&self.record, &self.options)?);
         let players = info.seats.iter().map(|occupant| occupant.player.id).chain([last]);
         let distinct = players.collect::<std::collections::HashSet<_>>().len();
         let shared = (distinct < info.size as usize).then_some(Unrated::SharedSeats);

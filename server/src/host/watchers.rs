@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bastide_protocol::{Reason, Rejection, RuleError, Seat, motion::Detail};
+use bastide_protocol::{
+    Reason, Rejection, RuleError, Seat, ServerMessage,
+    motion::{Detail, relay::Route},
+};
 use tokio::{sync::Notify, time::Instant};
 
 use super::Host;
@@ -30,6 +33,14 @@ pub(super) struct Watchers {
     staged: u64,
     /// Rung by each datagram of a fast match, which may be the last that its beat waits for.
     pub bell: Arc<Notify>,
+}
+
+impl Watchers {
+    /// Of those that have volunteered to relay, and can.
+    pub fn routes(&self) -> impl Iterator<Item = (u64, Route)> {
+        let volunteers = self.all.iter().filter(|(_, watcher)| watcher.channel.has_had_notes());
+        volunteers.filter_map(|(&key, watcher)| Some((key, watcher.peer.route()?)))
+    }
 }
 
 impl Host {
@@ -81,6 +92,11 @@ impl Host {
                 for (datagram, came) in watcher.channel.take() {
                     stage.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
                 }
+                watcher
+                    .channel
+                    .take_notes()
+                    .iter()
+                    .for_each(|note| stage.handle_note(key, note, now));
             }
             watchers.staged = watchers.newest;
         }
@@ -91,8 +107,14 @@ impl Host {
                     watcher.peer.send_datagram(frame);
                 }
             }
+            while let Some((key, notices)) = stage.poll_notices() {
+                if let Some(Watcher { peer, channel, .. }) = watchers.all.get(&key) {
+                    peer.send(&ServerMessage::Relay { channel: channel.number, notices });
+                }
+            }
             self.node.pace.add(&stage.take_counts());
         }
+        self.survey(now);
         Ok(())
     }
 }

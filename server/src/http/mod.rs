@@ -42,7 +42,10 @@ pub(crate) fn serve(
         .fallback_service(get(pages::serve).with_state(Arc::new(pages)))
         .layer(CompressionLayer::new())
         .route("/healthz", get(health))
-        .route("/metrics", get(async |State(node): State<Arc<Node>>| node.pace.report()))
+        .route(
+            "/metrics",
+            get(async |State(node): State<Arc<Node>>| node.pace.report() + &node.regions.report()),
+        )
         .route("/ws", get(websocket::upgrade))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         // A private match's code is in its link.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Audience, Body, CodecError, Game, Logged, MatchInfo, Payload, Post, PostError, Proposal,
-    Reason, RuleError, Seat, Seq, Update, Viewer,
+    Reason, RuleError, Seat, Seq, Update, Viewer, region::RegionInfo,
 };
 
 use super::stage::{AnyStage, Staging};
@@ -27,6 +27,7 @@ pub(crate) trait AnyPost: Send {
     fn delay(&mut self, by: Duration);
     /// Its movement, if its game is a real-time one.
     fn stage(&mut self) -> Option<&mut dyn AnyStage>;
+    fn regions(&mut self) -> Vec<RegionInfo>;
 }
 
 pub(super) struct Hosted<G: Game> {
@@ -154,5 +155,9 @@ impl<G: Game> AnyPost for Hosted<G> {
 
     fn stage(&mut self) -> Option<&mut dyn AnyStage> {
         self.stage.as_mut().map(|stage| &mut **stage as _)
+    }
+
+    fn regions(&mut self) -> Vec<RegionInfo> {
+        self.stage.as_ref().map(|stage| stage.regions(&mut self.post)).unwrap_or_default()
     }
 }

@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Game, Post, RuleError, Seat,
-    motion::{Detail, RealTime, Reel, Stage, StageCounts},
+    motion::{
+        Detail, RealTime, Reel, Stage, StageCounts,
+        relay::{Route, Terms},
+    },
+    region::{RegionInfo, Sharding},
 };
 
 /// What a host does with a stage.
@@ -15,6 +19,10 @@ pub(crate) trait AnyStage: Send {
     fn handle_datagram(&mut self, key: u64, bytes: &[u8], now: Duration);
     fn poll_frame(&mut self) -> Option<(u64, Vec<u8>)>;
     fn take_counts(&mut self) -> StageCounts;
+    fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>);
+    fn handle_note(&mut self, key: u64, note: &[u8], now: Duration);
+    fn handle_route(&mut self, key: u64, route: Route);
+    fn poll_notices(&mut self) -> Option<(u64, Vec<u8>)>;
 }
 
 /// What its post does with it.
@@ -22,6 +30,7 @@ pub(super) trait Staging<G: Game>: AnyStage {
     fn poll_timeout(&self, post: &Post<G>) -> Option<Duration>;
     fn handle_time(&mut self, post: &mut Post<G>, now: Duration) -> Result<(), RuleError>;
     fn take_reel(&mut self) -> Option<Reel>;
+    fn regions(&self, post: &mut Post<G>) -> Vec<RegionInfo>;
 }
 
 impl<G: RealTime> AnyStage for Stage<G> {
@@ -44,6 +53,22 @@ impl<G: RealTime> AnyStage for Stage<G> {
     fn take_counts(&mut self) -> StageCounts {
         self.take_counts()
     }
+
+    fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>) {
+        self.share_out(sharding, relaying);
+    }
+
+    fn handle_note(&mut self, key: u64, note: &[u8], now: Duration) {
+        self.handle_note(key, note, now);
+    }
+
+    fn handle_route(&mut self, key: u64, route: Route) {
+        self.handle_route(key, route);
+    }
+
+    fn poll_notices(&mut self) -> Option<(u64, Vec<u8>)> {
+        self.poll_notices()
+    }
 }
 
 impl<G: RealTime> Staging<G> for Stage<G> {
@@ -57,5 +82,9 @@ impl<G: RealTime> Staging<G> for Stage<G> {
 
     fn take_reel(&mut self) -> Option<Reel> {
         self.take_reel()
+    }
+
+    fn regions(&self, post: &mut Post<G>) -> Vec<RegionInfo> {
+        self.regions(post)
     }
 }

@@ -146,6 +146,11 @@ impl Session {
                 self.peer.channels.close(channel);
                 return answer.give(Ok(Reply::Done));
             }
+            (Request::Relay { channel, note }, _) => {
+                return answer
+                    .give(self.peer.channels.deliver_note(channel, note).map(|()| Reply::Done));
+            }
+            (Request::Regions { match_id }, _) => (match_id, Action::Regions(self.peer.id)),
             (Request::Ping, _) => return answer.give(Ok(Reply::Done)),
             (request, _) if sign_in::changes_account(&request) => {
                 return Box::pin(self.change_account(request, answer)).await;

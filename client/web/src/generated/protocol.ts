@@ -1,6 +1,19 @@
 // Generated from the Rust types by tests/web_types.rs. Do not edit.
 
 /**
+ * A rectangle, with its western and southern edges. The outer regions reach far beyond any map.
+ */
+export type Area = {
+/**
+ * Its south-west corner.
+ */
+min: [number, number],
+/**
+ * Its north-east corner.
+ */
+max: [number, number], };
+
+/**
  * A player's best time, such as a lap's, on one scenery.
  */
 export type BestTime = {
@@ -158,6 +171,19 @@ id: number,
  * What is asked.
  */
 request: Request, } };
+
+/**
+ * Peers who see the same things.
+ */
+export type Clique = {
+/**
+ * Its sub-region super-node, who hears from the region's.
+ */
+head: Seat,
+/**
+ * The others, who hear from the head.
+ */
+members: Array<Seat>, };
 
 /**
  * A seat that the match waits for.
@@ -721,6 +747,52 @@ provisional: boolean, };
 export type Reason = "version" | "malformed" | "too_large" | "invalid" | "not_signed_in" | "bad_credentials" | "forbidden" | "not_found" | "code_needed" | "taken" | "not_seated" | "not_running" | "out_of_turn" | "illegal" | "limit" | "unavailable" | "too_slow" | "internal";
 
 /**
+ * A region of a match's world, for as long as its borders stay. It means nothing after a restart.
+ */
+export type RegionId = number;
+
+/**
+ * One region, at one moment.
+ */
+export type RegionInfo = {
+/**
+ * A region that splits or merges gets a new one.
+ */
+id: RegionId,
+/**
+ * Where it is.
+ */
+area: Area,
+/**
+ * The entities in it that count.
+ */
+load: number,
+/**
+ * The worker to which it is dealt, from 0.
+ */
+worker: number,
+/**
+ * The volunteers who see into it.
+ */
+subscribers: number,
+/**
+ * Those of them who have its updates by relay just now.
+ */
+relayed: number,
+/**
+ * Who gets its updates from the server.
+ */
+super_node: Seat | null,
+/**
+ * Who is next in line.
+ */
+standby: Seat | null,
+/**
+ * Whom the super-node passes them to.
+ */
+cliques: Array<Clique>, };
+
+/**
  * A refusal. It changed nothing.
  */
 export type Rejection = {
@@ -776,7 +848,7 @@ total: number,
 /**
  * The piece.
  */
-bytes: Array<number>, } };
+bytes: Array<number>, } } | { "regions": Array<RegionInfo> };
 
 /**
  * What a client can ask. The answer is [`Reply::Done`] unless another is named.
@@ -985,7 +1057,19 @@ scenery: Digest,
 /**
  * Where the piece begins.
  */
-offset: number, } };
+offset: number, } } | { "regions": {
+/**
+ * The match.
+ */
+match_id: MatchId, } } | { "relay": {
+/**
+ * As in the [`Watch`](Self::Watch).
+ */
+channel: number,
+/**
+ * The note.
+ */
+note: Array<number>, } };
 
 /**
  * Why a seat is out of play.
@@ -1088,7 +1172,15 @@ seat: Seat,
 /**
  * Who has it now.
  */
-occupant: Occupant | null, } };
+occupant: Occupant | null, } } | { "relay": {
+/**
+ * The watch.
+ */
+channel: number,
+/**
+ * Its notices.
+ */
+notices: Array<number>, } };
 
 /**
  * One seat's result.

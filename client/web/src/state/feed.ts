@@ -6,6 +6,7 @@ import type {
   MatchId,
   MatchInfo,
   Player,
+  RegionInfo,
   Seat,
   ServerMessage,
   Update,
@@ -98,6 +99,10 @@ export class MatchFeed {
     if (!clock) throw new Error("It is not your turn.");
     const proposal = { seat: clock.seat, id: clock.turn, turn: clock.turn, command, reasons: null };
     await this.connection.ask({ propose: { match_id: this.id, proposal } });
+  }
+
+  regions(): Promise<RegionInfo[]> {
+    return this.connection.get("regions", { regions: { match_id: this.id } });
   }
 
   private resumption(seat: Seat | null) {

@@ -147,3 +147,28 @@ test("a guest leads Blue under fog, and gets a result and a replay", async () =>
   await guest.button("Pause").waitFor();
   await guest.shoot("city-replay");
 }, 120_000);
+
+test("a spectator sees the regions, and who relays each", async () => {
+  const options = ["scenario=roam", "citizens=3000", "map=ashford"].flatMap((it) => ["--set", it]);
+  const watcher = await visit();
+  const running = async () => {
+    const all = await (await fetch(`${host.origin}/api/matches?status=running`)).json();
+    return all.find((it) => it.options.map === "ashford")?.id;
+  };
+  host.startMatch("urban", "--bots", "explorer", "--copies", "10", "--relay", ...options);
+  await expect.poll(running, { timeout: 60_000 }).toBeDefined();
+  await watcher.page.goto(`${host.origin}/m/${await running()}`);
+  await watcher.button("Regions").click();
+  const table = watcher.region("Regions");
+  await table.getByText("10 of 10").first().waitFor({ timeout: 60_000 });
+  const loads = await table.locator("td:nth-child(2)").allInnerTexts();
+  expect(loads.length).toBeGreaterThan(2);
+  expect(loads.reduce((sum, load) => sum + Number(load), 0)).toBe(3010);
+  await table
+    .getByText(/^explorer/)
+    .first()
+    .waitFor();
+  await watcher.shoot("city-regions");
+  await watcher.button("Regions").click();
+  await table.waitFor({ state: "detached" });
+}, 180_000);

@@ -44,6 +44,7 @@ impl MapError {
 #[derive(Clone)]
 pub struct Map(Arc<Parts>);
 
+#[derive(Clone)]
 struct Parts {
     details: Details,
     grid: Arc<Grid>,
@@ -97,6 +98,14 @@ impl Map {
     /// Its name and its places.
     pub fn details(&self) -> &Details {
         &self.0.details
+    }
+
+    /// The same city with only some of its services, to which its crowd then keeps.
+    #[doc(hidden)]
+    pub fn with_services(&self, keeps: impl Fn(&Service) -> bool) -> Self {
+        let mut parts = Parts::clone(&self.0);
+        parts.details.services.retain(keeps);
+        Self(parts.into())
     }
 
     /// Its cells.

@@ -11,6 +11,7 @@ const PIECES: usize = 400_000;
 /// Enough room that more does not make a cell a better waypoint.
 const ROOM_M: f32 = 2.0;
 
+#[derive(Clone)]
 pub(super) struct Blocks {
     /// The cells along a block's side.
     pub side: i32,

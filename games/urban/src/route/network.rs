@@ -21,6 +21,7 @@ pub struct Edge {
 }
 
 /// A map's waypoints, each known by its number.
+#[derive(Clone)]
 pub struct Network {
     pub(super) grid: Arc<Grid>,
     pub(super) blocks: Blocks,

@@ -4,7 +4,7 @@
 use bastide_protocol::{Action, Seat};
 use glam::Vec2;
 
-use super::{Agent, Before, Item, Lying, Outbox, REACH_M, STEP_S, World, steps};
+use super::{Agent, Before, Item, Outbox, REACH_M, STEP_S, World, steps};
 use crate::{Event, Task};
 
 pub(crate) const ALPHABET: &[&str] = &[
@@ -63,12 +63,11 @@ impl Agent {
         out.actions.push(Action::new(self.seat(), name).at(self.at));
     }
 
-    fn seeks(&self, items: &[Lying]) -> bool {
+    fn seeks(&self, items: &[Vec2]) -> bool {
         let way = self.velocity.normalize_or_zero();
         let aim = |item: Vec2| self.at + way * (item - self.at).dot(way).clamp(0.0, AHEAD_M);
-        let mut lying =
-            items.iter().filter(|it| it.is_there() && it.at.distance(self.at) <= REACH_M);
-        lying.any(|item| self.legs.goal.unwrap_or_else(|| aim(item.at)).distance(item.at) <= AIM_M)
+        let mut lying = items.iter().filter(|item| item.distance(self.at) <= REACH_M);
+        lying.any(|&item| self.legs.goal.unwrap_or_else(|| aim(item)).distance(item) <= AIM_M)
     }
 
     pub(super) fn note_gait(&mut self, before: &Before, out: &mut Outbox) {
@@ -101,7 +100,7 @@ impl World {
     pub fn actions(&self, event: &Event) -> Vec<Action> {
         let placed = |seat: Seat, member: u32, name, agent_of: Seat| {
             let (action, agent) =
-                (Action::new(seat, name), self.squad(agent_of).get(member as usize));
+                (Action::new(seat, name), self.squad(agent_of).nth(member as usize));
             agent.map_or(action, |agent| action.at(agent.at))
         };
         let own = |seat, name| vec![placed(seat, 0, name, seat)];

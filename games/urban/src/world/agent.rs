@@ -8,8 +8,8 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Before, Effect, Item, Letter, Outbox, Setting, actions::Gait, combat::Arms, legwork::Legs,
-    placing, roaming::Pockets, steps,
+    Before, Effect, Item, Letter, Outbox, REACH_M, Setting, actions::Gait, combat::Arms,
+    legwork::Legs, placing, roaming::Pockets, steps,
 };
 use crate::{Event, Order, ids, scenario::Part, senses::Looks};
 
@@ -166,7 +166,11 @@ impl Agent {
 
     pub(super) fn advance(&mut self, letters: &[Letter], before: &Before, out: &mut Outbox) {
         let (setting, Some(time_s)) = (before.setting, before.time_s) else { return };
-        letters.iter().for_each(|letter| self.read(letter, before, out));
+        let at = self.at;
+        letters
+            .iter()
+            .filter(|letter| letter.at.distance(at) <= REACH_M)
+            .for_each(|letter| self.read(letter, before, out));
         match self.state {
             State::Down { until } if until <= before.step && setting.layout.is_none() => {
                 let pockets = std::mem::take(&mut self.pockets);
@@ -180,9 +184,10 @@ impl Agent {
             }
             State::Active => {
                 self.fight(before, out);
-                self.walk(before, out);
                 self.note_gait(before, out);
                 setting.scenario.open().inspect(|open| self.roam(open, before, out));
+                // Last, for its ward knows what is in reach of where it stood, and no more.
+                self.walk(before, out);
             }
             _ => {}
         }

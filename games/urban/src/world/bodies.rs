@@ -24,8 +24,10 @@ struct Manners {
     shuffle: f32,
 }
 
+pub(super) const NOTICE_M: f32 = 2.0;
+
 const MANNERS: Manners = Manners {
-    notice_m: 2.0,
+    notice_m: NOTICE_M,
     touch_m: 0.45,
     push_per_s: 5.0,
     berth_m: 0.6,
@@ -44,8 +46,15 @@ pub(super) struct Body {
     pub id: u32,
     pub at: Vec2,
     pub velocity: Vec2,
-    /// The velocity that a walking citizen wants. Nobody else reads it.
-    pub wanted: Option<Vec2>,
+}
+
+/// A body in the table.
+#[derive(Clone, Copy)]
+struct Filed {
+    body: Body,
+    slot: u32,
+    /// Its place in the list that the table was made from.
+    index: u32,
 }
 
 /// What the crowd does to one walker.
@@ -67,11 +76,11 @@ pub(super) struct Bodies {
     last: u32,
     /// Where each slot's bodies begin.
     first: Vec<u32>,
-    bodies: Vec<Body>,
+    /// By slot, and in each by id.
+    bodies: Vec<Filed>,
 }
 
 impl Bodies {
-    /// `bodies` are in the order of their ids.
     pub fn new(bodies: &[Body], all_pairs: bool) -> Self {
         let slots = (3 * bodies.len()).next_power_of_two().max(64);
         let mut all = Self {
@@ -79,7 +88,7 @@ impl Bodies {
             stride: slots.isqrt() as u32 | 1,
             last: slots as u32 - 1,
             first: vec![0; slots + 2],
-            bodies: vec![Body::default(); bodies.len()],
+            bodies: vec![Filed { body: Body::default(), slot: u32::MAX, index: 0 }; bodies.len()],
         };
         let slots: Vec<_> = bodies.iter().map(|it| all.slot(it.at * all.per_m + 1.0)).collect();
         slots.iter().for_each(|&slot| all.first[slot as usize + 2] += 1);
@@ -87,10 +96,17 @@ impl Bodies {
             *count += sum;
             *count
         });
-        for (&body, slot) in bodies.iter().zip(slots) {
+        for ((index, &body), slot) in (0..).zip(bodies).zip(slots) {
             let next = &mut all.first[slot as usize + 1];
-            all.bodies[*next as usize] = body;
+            let mut at = *next as usize;
             *next += 1;
+            while at > 0
+                && (all.bodies[at - 1].slot == slot) & (all.bodies[at - 1].body.id > body.id)
+            {
+                all.bodies[at] = all.bodies[at - 1];
+                at -= 1;
+            }
+            all.bodies[at] = Filed { body, slot, index };
         }
         all
     }
@@ -109,13 +125,13 @@ impl Bodies {
                 &self.bodies[self.first[from as usize] as usize..self.first[to as usize] as usize];
             for bodies in bodies.chunks(64) {
                 // Sifted without a branch, for whether one is near cannot be foreseen.
-                let is_near = |it: &Body| {
+                let is_near = |Filed { body: it, .. }: &Filed| {
                     (it.at.distance_squared(at) < MANNERS.notice_m.powi(2)) & (it.id != id)
                 };
                 let mut near =
                     bodies.iter().rfold(0, |bits, it| bits << 1 | u64::from(is_near(it)));
                 while near != 0 {
-                    visit(&bodies[near.trailing_zeros() as usize]);
+                    visit(&bodies[near.trailing_zeros() as usize].body);
                     near &= near - 1;
                 }
             }
@@ -128,13 +144,13 @@ impl Bodies {
         }
     }
 
-    /// The jostle of each of the first `count` bodies that wants a velocity, by id. They mind the
-    /// ids below `minded`. The work is done in the order of the table, which stays in the cache.
-    pub fn jostle_all(&self, count: usize, minded: u32) -> Vec<Jostle> {
-        let mut jostles = vec![Jostle::default(); count];
-        for &Body { id, at, wanted, .. } in &self.bodies {
-            if let Some(wanted) = wanted {
-                jostles[id as usize] = self.jostle(id, at, wanted, |other| other < minded);
+    /// The jostle of each of the first bodies, which want these velocities and mind the ids below
+    /// `minded`. The work is done in the order of the table, which stays in the cache.
+    pub fn jostle_all(&self, wants: &[Option<Vec2>], minded: u32) -> Vec<Jostle> {
+        let mut jostles = vec![Jostle::default(); wants.len()];
+        for &Filed { body: Body { id, at, .. }, index, .. } in &self.bodies {
+            if let Some(&Some(wanted)) = wants.get(index as usize) {
+                jostles[index as usize] = self.jostle(id, at, wanted, |other| other < minded);
             }
         }
         jostles

@@ -42,6 +42,8 @@ const SETTING_OUT: u32 = 100;
 /// Its place alone is saved. After a restart it sets out anew from there.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Citizen {
+    #[serde(skip)]
+    pub(super) id: u32,
     at: Vec2,
     #[serde(skip)]
     velocity: Vec2,
@@ -103,29 +105,31 @@ impl Citizen {
     pub(super) fn new(setting: &Setting, id: u32) -> Self {
         let dice = &mut setting.dice(id, 0);
         let at = placing::beside(&setting.map, placing::anywhere(&setting.map, dice), 5.0, dice);
-        Self { at, velocity: Vec2::ZERO, doing: Doing::Waking }
+        Self { id, at, velocity: Vec2::ZERO, doing: Doing::Waking }
+    }
+
+    pub(super) fn body(&self) -> Body {
+        Body { id: self.id, at: self.at, velocity: self.velocity }
     }
 
     /// The first half of its step: where it would go if nobody were in its way.
-    pub(super) fn intend(&mut self, id: u32) -> Body {
-        let wanted = match &mut self.doing {
-            Doing::Walking { walk, footing, pace_mps, going } => {
-                Some(walk.lead(self.at, *pace_mps * *going * footing.going()))
-            }
-            _ => None,
+    pub(super) fn intend(&mut self) -> Option<Vec2> {
+        let Doing::Walking { walk, footing, pace_mps, going } = &mut self.doing else {
+            return None;
         };
-        Body { id, at: self.at, velocity: self.velocity, wanted }
+        Some(walk.lead(self.at, *pace_mps * *going * footing.going()))
     }
 
-    pub fn figure(&self, id: u32) -> Figure<'_> {
-        let figure = Figure::new(EntityId(id), self.at.into()).moving(self.velocity.into());
+    pub fn figure(&self) -> Figure<'_> {
+        let figure = Figure::new(EntityId(self.id), self.at.into()).moving(self.velocity.into());
         match &self.doing {
             Doing::Walking { walk, .. } => figure.with_purpose(walk.purpose()),
             _ => figure,
         }
     }
 
-    fn set_out(&mut self, id: u32, to: Option<Vec2>, before: &Before) {
+    fn set_out(&mut self, to: Option<Vec2>, before: &Before) {
+        let id = self.id;
         let (map, dice) = (&before.setting.map, &mut before.setting.dice(id, before.step));
         let to = to.unwrap_or_else(|| destination(map, self.at, dice));
         let lane_m = dice.between(HABITS.lane_m);
@@ -143,15 +147,15 @@ impl Citizen {
     }
 
     /// The second half.
-    pub(super) fn advance(&mut self, id: u32, jostle: Jostle, before: &Before) {
-        let Before { setting, step, .. } = *before;
+    pub(super) fn advance(&mut self, jostle: Jostle, before: &Before) {
+        let (id, Before { setting, step, .. }) = (self.id, *before);
         match &mut self.doing {
             Doing::Waking => {
                 let spread = setting.scenario.citizens / SETTING_OUT + 1;
                 self.doing = Doing::Resting { until: step + u64::from(id % spread) };
             }
             Doing::Resting { until } if step < *until => {}
-            Doing::Resting { .. } => self.set_out(id, None, before),
+            Doing::Resting { .. } => self.set_out(None, before),
             Doing::Walking { walk, footing, going, .. } => {
                 *going = jostle.going;
                 footing.stride(
@@ -165,7 +169,7 @@ impl Citizen {
                     Outcome::Lost => {
                         let to =
                             Some(walk.end()).filter(|to| to.distance(self.at) > HABITS.gather_m);
-                        self.set_out(id, to, before);
+                        self.set_out(to, before);
                     }
                     Outcome::Arrived => {
                         let rest_s = setting.dice(id, step).between(HABITS.rest_s);

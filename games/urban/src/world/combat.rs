@@ -62,7 +62,7 @@ impl Agent {
         let odds = weapon.accuracy * (1.0 - 0.5 * aim.length() / weapon.reach_m);
         if setting.dice(self.id, step).unit() < odds.into() {
             let effect = Effect::Hit { damage: weapon.damage };
-            out.letters.push(Letter { to: target.id, from: self.id, effect });
+            out.letters.push(Letter { to: target.id, from: self.id, at: target.at, effect });
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Before, Effect, Letter, Outbox, agent::HEALTH, steps};
+use super::{Before, Effect, Letter, agent::HEALTH, steps};
 use crate::{FIRST_AGENT, FIRST_ITEM};
 
 const GRASP_M: f32 = 1.3;
@@ -34,6 +34,9 @@ impl Item {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lying {
+    /// Its place among all items.
+    #[serde(skip)]
+    pub(super) index: u32,
     item: Item,
     pub at: Vec2,
     /// The step at which it is back, if it is taken.
@@ -42,25 +45,25 @@ pub(crate) struct Lying {
 
 impl Lying {
     pub(super) fn new(item: Item, at: Vec2) -> Self {
-        Self { item, at, returns: None }
+        Self { index: 0, item, at, returns: None }
     }
 
     pub(super) fn is_there(&self) -> bool {
         self.returns.is_none()
     }
 
-    pub fn figure(&self, index: u32) -> Option<Figure<'static>> {
-        let figure = Figure::new(EntityId(FIRST_ITEM + index), self.at.into());
+    pub fn figure(&self) -> Option<Figure<'_>> {
+        let figure = Figure::new(EntityId(FIRST_ITEM + self.index), self.at.into());
         self.is_there().then_some(figure.looking([self.item as i8, 0, 0, 0, 0]))
     }
 
-    pub(super) fn advance(&mut self, index: u32, before: &Before, out: &mut Outbox) {
+    pub(super) fn advance(&mut self, before: &Before) -> Option<Letter> {
         if self.returns.is_some() {
             self.returns = self.returns.filter(|&step| step > before.step);
-            return;
+            return None;
         }
         let (setting, mut taker) = (before.setting, None::<u32>);
-        before.bodies.each_near(FIRST_ITEM + index, self.at, |body| {
+        before.bodies.each_near(FIRST_ITEM + self.index, self.at, |body| {
             let wants = || {
                 setting.layout.is_none()
                     || before.agent(body.id).is_some_and(|it| it.health < HEALTH)
@@ -73,13 +76,8 @@ impl Lying {
                 taker = Some(taker.map_or(body.id, |other| other.min(body.id)));
             }
         });
-        if let Some(to) = taker {
-            self.returns = Some(before.step + steps(setting.scenario.items.return_s.max(1.0)));
-            out.letters.push(Letter {
-                to,
-                from: FIRST_ITEM + index,
-                effect: Effect::Given(self.item),
-            });
-        }
+        let (to, from) = (taker?, FIRST_ITEM + self.index);
+        self.returns = Some(before.step + steps(setting.scenario.items.return_s.max(1.0)));
+        Some(Letter { to, from, at: self.at, effect: Effect::Given(self.item) })
     }
 }

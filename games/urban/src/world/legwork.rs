@@ -202,7 +202,11 @@ impl Agent {
         let (role, runs) = (scenario.role(self.seat()), self.order.run && !self.legs.winded);
         let pace_mps = if runs { role.run_mps } else { role.walk_mps };
         let speed_mps = pace_mps * (1.0 - self.legs.crowding) * self.legs.footing.going();
-        let wanted = self.wanted(speed_mps, before, out);
+        let (from, wanted) = (self.at, self.wanted(speed_mps, before, out));
+        if self.at != from {
+            // It has gone through a door, and does not know yet who stands behind it.
+            return;
+        }
         // Citizens walk round one that stands, and an opponent behind a wall is not felt.
         let minds = |id| match before.agent(id) {
             Some(other) => grid.sees(self.at, other.at),

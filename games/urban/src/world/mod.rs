@@ -3,11 +3,12 @@
 //! So that the city can be cut into regions, a step of an entity reads only its own state, the map,
 //! and the others *as they were a step ago* within [`REACH_M`]. It changes no other entity: it sends
 //! a [`Letter`], which is read in the next step, in the order of the senders' ids. Its chance is
-//! keyed by the seed, its id and the step.
+//! keyed by the seed, its id and the step. So the world is the same in one [`Ward`] as in many.
 
 mod actions;
 mod agent;
 mod bodies;
+mod census;
 mod citizen;
 mod combat;
 mod item;
@@ -15,20 +16,25 @@ mod legwork;
 mod placing;
 mod roaming;
 mod walk;
+mod ward;
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 pub(crate) use actions::ALPHABET;
 pub(crate) use agent::{Agent, Presence, State};
-use bastide_protocol::{Action, Dice, Seat, Seed};
-use bodies::{Bodies, Body};
+use bastide_protocol::{
+    Action, Dice, Seat, Seed,
+    region::{Atlas, Regions},
+};
+use bodies::Bodies;
 pub(crate) use citizen::Citizen;
 pub use item::Item;
 pub(crate) use item::Lying;
 pub(crate) use placing::{centre, layout};
 use serde::{Deserialize, Serialize};
+use ward::{Step, Ward};
 
-use crate::{Event, FIRST_AGENT, Layout, Map, Scenario, ids};
+use crate::{Event, Layout, Map, Scenario, ids};
 
 /// The time from one step to the next.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -61,6 +67,8 @@ impl Setting {
 struct Letter {
     to: u32,
     from: u32,
+    /// Where the agent was seen. It is not read by one that has been taken out of reach of there.
+    at: glam::Vec2,
     effect: Effect,
 }
 
@@ -71,6 +79,7 @@ enum Effect {
 }
 
 /// The step before, as every entity sees it.
+#[derive(Clone, Copy)]
 struct Before<'a> {
     setting: &'a Setting,
     /// The step that is being made.
@@ -78,9 +87,10 @@ struct Before<'a> {
     /// The time since agents could first move, if they can.
     time_s: Option<f32>,
     bodies: &'a Bodies,
-    /// The agents that are on their feet, in the order of their ids.
+    /// The agents that are on their feet, in the order of their ids. Some may be out of reach.
     agents: &'a [Presence],
-    items: &'a [Lying],
+    /// Where items lie.
+    items: &'a [glam::Vec2],
 }
 
 /// What a step gives out.
@@ -91,84 +101,121 @@ struct Outbox {
     actions: Vec<Action>,
 }
 
-/// Each list is in the order of its ids.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct World {
     pub step: u64,
-    pub citizens: Vec<Citizen>,
-    pub items: Vec<Lying>,
-    pub agents: Vec<Agent>,
-    letters: Vec<Letter>,
+    wards: Regions<Ward>,
+    /// Each agent's id, its ward and its place there, in the order of the ids.
+    roll: Vec<(u32, usize, usize)>,
     /// Whether to find neighbours by comparing every pair.
-    #[serde(skip)]
     pub all_pairs: bool,
+}
+
+/// `all`, whose ids run from 0 without a gap, in that order. Nothing is done until it is read.
+fn in_order<'a, T: 'a>(
+    all: impl Iterator<Item = &'a Vec<T>> + Clone,
+    id: impl Fn(&T) -> u32,
+) -> impl Iterator<Item = &'a T> {
+    let sort = move || {
+        let mut sorted = vec![None; all.clone().map(Vec::len).sum()];
+        all.flatten().for_each(|it| sorted[id(it) as usize] = Some(it));
+        sorted
+    };
+    std::iter::once_with(sort).flatten().flatten()
 }
 
 impl World {
     pub fn new(setting: &Setting) -> Self {
         let citizens = (0..setting.scenario.citizens).map(|id| Citizen::new(setting, id)).collect();
-        Self { citizens, items: placing::items(setting), ..Self::default() }
+        Self::of(0, Ward { citizens, items: placing::items(setting), ..Ward::default() })
+    }
+
+    fn of(step: u64, mut whole: Ward) -> Self {
+        (0..).zip(&mut whole.citizens).for_each(|(id, citizen)| citizen.id = id);
+        (0..).zip(&mut whole.items).for_each(|(index, item)| item.index = index);
+        let mut world =
+            Self { step, wards: Regions::new(whole), roll: Vec::new(), all_pairs: false };
+        world.call_roll();
+        world
+    }
+
+    pub fn atlas(&mut self) -> &mut Atlas {
+        self.wards.atlas_mut()
+    }
+
+    fn call_roll(&mut self) {
+        self.roll.clear();
+        for (index, ward) in self.wards.all().iter().enumerate() {
+            self.roll.extend(ward.agents.iter().enumerate().map(|(at, it)| (it.id, index, at)));
+        }
+        self.roll.sort();
     }
 
     pub fn admit(&mut self, setting: &Setting, seat: Seat) {
         let members = 0..setting.scenario.role(seat).squad;
-        self.agents.extend(members.map(|it| Agent::new(setting, ids::agent(seat, it), self.step)));
-    }
-
-    fn range(&self, seat: Seat) -> std::ops::Range<usize> {
-        let before = |seat| self.agents.partition_point(|agent| agent.seat() < seat);
-        before(seat)..before(Seat(seat.0.saturating_add(1)))
-    }
-
-    pub fn squad(&self, seat: Seat) -> &[Agent] {
-        &self.agents[self.range(seat)]
-    }
-
-    pub fn squad_mut(&mut self, seat: Seat) -> &mut [Agent] {
-        let range = self.range(seat);
-        &mut self.agents[range]
+        let squad = members.map(|member| Agent::new(setting, ids::agent(seat, member), self.step));
+        self.wards.all_mut()[0].agents.extend(squad);
+        self.call_roll();
     }
 
     pub fn dismiss(&mut self, seat: Seat) {
-        self.agents.drain(self.range(seat));
+        self.wards.all_mut().iter_mut().for_each(|it| it.agents.retain(|it| it.seat() != seat));
+        self.call_roll();
+    }
+
+    /// Like the items and the agents, in the order of their ids.
+    pub fn citizens(&self) -> impl Iterator<Item = &Citizen> {
+        in_order(self.wards.all().iter().map(|ward| &ward.citizens), |it| it.id)
+    }
+
+    /// The citizens of the ward in which the agent with this rank is.
+    pub fn citizens_beside(&self, rank: usize) -> &[Citizen] {
+        self.roll.get(rank).map_or(&[], |&(_, ward, _)| &self.wards.all()[ward].citizens)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Lying> {
+        in_order(self.wards.all().iter().map(|ward| &ward.items), |it| it.index)
+    }
+
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = &Agent> + Clone {
+        self.called(0..self.roll.len())
+    }
+
+    fn called(&self, ranks: Range<usize>) -> impl ExactSizeIterator<Item = &Agent> + Clone {
+        self.roll[ranks].iter().map(|&(_, ward, at)| &self.wards.all()[ward].agents[at])
+    }
+
+    fn ranks(&self, seat: Seat) -> Range<usize> {
+        let before = |seat| self.roll.partition_point(|it| ids::member(it.0).0 < seat);
+        before(seat)..before(Seat(seat.0.saturating_add(1)))
+    }
+
+    pub fn squad(&self, seat: Seat) -> impl Iterator<Item = &Agent> {
+        self.called(self.ranks(seat))
+    }
+
+    pub fn each_of(&mut self, seat: Seat, mut change: impl FnMut(&mut Agent)) {
+        for &(_, ward, at) in &self.roll[self.ranks(seat)] {
+            change(&mut self.wards.all_mut()[ward].agents[at]);
+        }
     }
 
     pub fn presences(&self) -> Vec<Presence> {
-        self.agents.iter().filter_map(Agent::presence).collect()
+        self.agents().filter_map(Agent::presence).collect()
     }
 
     /// Makes a step. Agents stand still until there is a `time_s`.
     pub fn advance(&mut self, setting: &Setting, time_s: Option<f32>) -> (Vec<Event>, Vec<Action>) {
         self.step += 1;
-        let (agents, items) = (self.presences(), self.items.clone());
-        let citizens = (0..).zip(&mut self.citizens).map(|(id, citizen)| citizen.intend(id));
-        let body = |&Presence { id, at, velocity, .. }| Body { id, at, velocity, wanted: None };
-        let bodies: Vec<_> = citizens.chain(agents.iter().map(body)).collect();
-        let bodies = Bodies::new(&bodies, self.all_pairs);
-        // Under fog, a citizen who made way for an agent would give it away.
-        let minded = if setting.scenario.has_fog() { FIRST_AGENT } else { u32::MAX };
-        let jostles = bodies.jostle_all(self.citizens.len(), minded);
-        let before = Before {
-            setting,
-            step: self.step,
-            time_s,
-            bodies: &bodies,
-            agents: &agents,
-            items: &items,
-        };
-
-        let mut out = Outbox::default();
-        for ((id, citizen), jostle) in (0..).zip(&mut self.citizens).zip(jostles) {
-            citizen.advance(id, jostle, &before);
+        let step = Step { setting, number: self.step, time_s, all_pairs: self.all_pairs };
+        let mut deeds: Vec<_> = self.wards.tick(&step).into_iter().flatten().collect();
+        deeds.sort_by_key(|&(id, _)| id);
+        self.call_roll();
+        let (mut events, mut actions) = (Vec::new(), Vec::new());
+        for (_, out) in deeds {
+            events.extend(out.events);
+            actions.extend(out.actions);
         }
-        (0..).zip(&mut self.items).for_each(|(index, item)| item.advance(index, &before, &mut out));
-        for agent in &mut self.agents {
-            let first = self.letters.partition_point(|letter| letter.to < agent.id);
-            let count = self.letters[first..].partition_point(|letter| letter.to == agent.id);
-            agent.advance(&self.letters[first..first + count], &before, &mut out);
-        }
-        out.letters.sort_by_key(|letter| (letter.to, letter.from));
-        self.letters = out.letters;
-        (out.events, out.actions)
+        (events, actions)
     }
 }

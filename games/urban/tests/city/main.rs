@@ -7,5 +7,8 @@ mod maps;
 mod play;
 mod reckoning;
 mod reference;
+mod regions;
+mod relay;
 mod roam;
 mod scenarios;
+mod swarm;

@@ -198,6 +198,15 @@ impl<G: RealTime> Cockpit<G> {
         self.truth.as_ref().map(|(tick, poses)| (*tick, poses.as_slice()))
     }
 
+    /// The tick of the newest frame.
+    pub fn tick(&self) -> Option<Tick> {
+        self.helm.newest.map(|beat| self.rhythm.tick(beat))
+    }
+
+    pub(super) fn scene_mut(&mut self) -> Option<&mut <G::Narrator as Narrator>::Scene> {
+        self.scene.as_mut()
+    }
+
     /// The figures so far.
     pub fn stats(&self) -> CockpitStats {
         let round_trip = self.helm.timing.map(|timing| duration(timing.round_trip_us));

@@ -31,6 +31,11 @@ impl<E> Roster<E> {
         self.present.iter().map(|(id, (_, entity))| (*id, entity))
     }
 
+    /// Each entity with the tick at which it was last told of.
+    pub fn told(&self) -> &BTreeMap<EntityId, (Tick, E)> {
+        &self.present
+    }
+
     /// Keeps those of a section's records that are news. An error changes nothing.
     pub fn sift<R>(
         &mut self,

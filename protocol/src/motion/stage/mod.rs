@@ -2,6 +2,7 @@
 
 mod buffer;
 mod gauge;
+mod regions;
 mod watch;
 
 use std::{collections::BTreeMap, time::Duration};
@@ -13,10 +14,14 @@ use super::{
     DatagramError, Detail, Listener, Narrator, RealTime, Reel, datagram,
     reckoning::Policy,
     reel::Recorder,
+    relay::{Marshal, RelayCounts},
     rhythm::{Rhythm, duration, micros},
     uplink::Report,
 };
-use crate::{Post, RuleError, Seat};
+use crate::{
+    Post, RuleError, Seat,
+    region::{RegionCounts, Sharding},
+};
 
 /// A beat that begins to run later than this after its time is late.
 const LATE: Duration = Duration::from_millis(10);
@@ -54,6 +59,10 @@ pub struct StageCounts {
     pub frames: u64,
     /// Their bytes.
     pub frame_bytes: u64,
+    /// How the world was cut.
+    pub regions: RegionCounts,
+    /// What went by relay.
+    pub relay: RelayCounts,
 }
 
 /// Where the match stood when it was last looked at.
@@ -87,6 +96,9 @@ pub struct Stage<G: RealTime> {
     /// At most one for each watch: the newest wins.
     frames: BTreeMap<u64, Vec<u8>>,
     recorder: Recorder<G::Narrator>,
+    /// Until the game has taken it.
+    sharding: Option<Sharding>,
+    marshal: Option<Marshal>,
     counts: StageCounts,
 }
 
@@ -106,6 +118,8 @@ impl<G: RealTime> Stage<G> {
             frames: BTreeMap::new(),
             recorder: Recorder::new(rhythm, G::seating(options)?.open),
             narrator,
+            sharding: None,
+            marshal: None,
             counts: StageCounts::default(),
         })
     }
@@ -188,10 +202,12 @@ impl<G: RealTime> Stage<G> {
 
     /// What was counted since the last call.
     pub fn take_counts(&mut self) -> StageCounts {
-        std::mem::take(&mut self.counts)
+        let relay = self.marshal.as_mut().map(|it| std::mem::take(&mut it.counts));
+        StageCounts { relay: relay.unwrap_or_default(), ..std::mem::take(&mut self.counts) }
     }
 
     fn hand_over(&mut self, seat: Seat) {
+        self.dismiss_relay(seat);
         let mut rivals: Vec<_> =
             self.watches.values_mut().filter(|watch| watch.seat == Some(seat)).collect();
         let newest = rivals.iter().map(|watch| watch.serial).max();
@@ -277,6 +293,7 @@ impl<G: RealTime> Stage<G> {
         // The end of the match may cut its last beat short.
         if post.tick().0.is_multiple_of(self.rhythm.ticks_per_beat) {
             self.sample(post);
+            self.tend_regions(post, now);
         }
         Ok(())
     }
@@ -332,6 +349,7 @@ impl<G: RealTime> Stage<G> {
         if !speaks || post.tick() != self.rhythm.tick(beat) {
             return;
         }
+        self.confine_feeds();
         let wait_us = if self.fast { 0 } else { due_us - self.rhythm.beat_us - now_us };
         let moment = Moment {
             beat,

@@ -11,6 +11,7 @@ use crate::{
         downlink::Frame,
         rhythm::{ACK_DELAY_US, HEARTBEAT_US, Rhythm},
     },
+    region::Area,
 };
 
 /// What QUIC adds to a datagram that travels alone.
@@ -65,6 +66,8 @@ pub(super) struct Watch<N: Narrator> {
     credit_bytes: f32,
     /// How many more datagrams the client could send at that time.
     tokens: (f32, i64),
+    /// Whether its next frame goes at once, news or none.
+    hurried: bool,
 }
 
 impl<N: Narrator> Watch<N> {
@@ -90,7 +93,19 @@ impl<N: Narrator> Watch<N> {
             timed_us: None,
             credit_bytes: 0.0,
             tokens: (BURST_DATAGRAMS, 0),
+            hurried: false,
         }
+    }
+
+    /// When its latest datagram came.
+    pub fn heard_us(&self) -> i64 {
+        self.tokens.1
+    }
+
+    /// As [`Narrator::confine`].
+    pub fn confine(&mut self, areas: Option<Vec<Area>>) {
+        N::confine(&mut self.feed, areas);
+        self.hurried = true;
     }
 
     /// Whether one more datagram is within the client's rate.
@@ -119,7 +134,8 @@ impl<N: Narrator> Watch<N> {
         let awaited = self.steers && buffer.is_some_and(Buffer::is_awaited);
         let asks = awaited && buffer.is_some_and(|buffer| !buffer.has(moment.beat));
         let since = |then_us: Option<i64>| then_us.map_or(i64::MAX, |then| moment.now_us - then);
-        let urgent = since(self.sent.map(|sent| sent.at_us)) >= HEARTBEAT_US
+        let urgent = std::mem::take(&mut self.hurried)
+            || since(self.sent.map(|sent| sent.at_us)) >= HEARTBEAT_US
             || (self.timed_us.is_none() && self.gauge.is_ready());
         if !(urgent || self.may_speak(moment, asks)) {
             return None;

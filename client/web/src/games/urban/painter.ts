@@ -7,6 +7,7 @@ import { Fog } from "./art/fog";
 import { drawItem } from "./art/items";
 import { drawBubble, drawLandmark, drawRoute } from "./art/marks";
 import { caption, type Pen } from "./art/pen";
+import { type Chart, drawRegions, drawRelays } from "./art/regions";
 import { Tiles } from "./art/tiles";
 import { Camera } from "./camera";
 import { type Agent, areAllies, type Moment, missionOf } from "./cast";
@@ -39,6 +40,8 @@ export class Painter {
   moment: Moment | null = null;
   /** The agent that a spectator has chosen to follow. */
   chosen: number | null = null;
+  /** The regions, while a spectator looks at them. */
+  chart: Chart | null = null;
   private readonly citizens = new Citizens();
   private readonly agents = new Agents();
   private readonly fog: Fog;
@@ -85,8 +88,10 @@ export class Painter {
     pen.scale(density, density);
     [pen.lineCap, pen.lineJoin] = ["round", "round"];
     if (isFoggy) fog.draw(pen, camera);
+    if (this.chart) drawRegions(pen, camera, this.city.extentM, this.chart);
     const from = followed?.at ?? camera.centre;
-    for (const mark of landmarks(this.city, view, from)) drawLandmark(pen, camera, mark, from);
+    for (const mark of this.chart ? [] : landmarks(this.city, view, from))
+      drawLandmark(pen, camera, mark, from);
     for (const { id, item, at } of camera.scale > 2.5 ? items : []) {
       const bob = 1.5 * Math.sin(nowMs / 350 + id);
       if (camera.shows(at, 20))
@@ -100,6 +105,7 @@ export class Painter {
       drawRoute(pen, camera, [], post, "#ffd21f");
     }
     this.agents.draw(pen, camera, agents, leader?.id, nowMs);
+    if (this.chart?.chosen) drawRelays(pen, camera, agents, this.chart.chosen);
     this.speech(
       pen,
       agents.filter(({ at }) => camera.shows(at, 0)),

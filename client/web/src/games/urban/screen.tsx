@@ -93,7 +93,12 @@ function Streets({ feed, info, view, city }: Props) {
           situation={situation}
           moment={(nowMs) => (replay.value ?? live).moment(nowMs)}
         />
-        <Overlay painter={painter} situation={situation} vigil={over ? null : live.vigil} />
+        <Overlay
+          painter={painter}
+          situation={situation}
+          vigil={over ? null : live.vigil}
+          regions={() => feed.regions()}
+        />
       </div>
       {over && <ReplayBar loading={replay} starts={progress.starts ?? 0} />}
     </MatchLayout>

@@ -1,6 +1,6 @@
 //! What one connection is told of a crowd.
 
-use super::{Herald, Point, layer::Layer, record};
+use super::{Herald, Point, bulletin::OVERLAP_M, layer::Layer, record};
 use crate::{
     Tick,
     motion::{
@@ -11,6 +11,7 @@ use crate::{
             section::{self, SECTION_BYTES},
         },
     },
+    region::Area,
 };
 
 /// The most figures of one layer that a listener is told of: the nearest.
@@ -32,12 +33,26 @@ fn squared_m2([x, y]: Point, eyes: &[Point]) -> f32 {
 }
 
 impl Line {
-    fn catch_up(&mut self, layer: &Layer, range_m: f32, eyes: &[Point], tick: Tick) {
+    /// With `areas`, nothing outside them is told.
+    fn catch_up(
+        &mut self,
+        layer: &Layer,
+        range_m: f32,
+        eyes: &[Point],
+        areas: Option<&[Area]>,
+        tick: Tick,
+    ) {
         let (near_m2, far_m2) = (range_m.powi(2), (range_m * KEPT_BEYOND).powi(2));
+        let is_near = |area: &&Area| eyes.iter().any(|&eye| area.away_m(eye).powi(2) <= far_m2);
+        let areas: Option<Vec<_>> = areas.map(|areas| areas.iter().filter(is_near).collect());
+        let places =
+            if areas.as_ref().is_some_and(Vec::is_empty) { &[][..] } else { &layer.places };
         let mut seen = Vec::new();
-        for (index, &place) in layer.places.iter().enumerate() {
+        for (index, &place) in places.iter().enumerate() {
             let away_m2 = squared_m2(place, eyes);
-            if away_m2 <= far_m2 {
+            if away_m2 <= far_m2
+                && areas.as_ref().is_none_or(|it| it.iter().any(|it| it.contains(place)))
+            {
                 let known = || self.deliveries.holds(layer.entities[index].id);
                 seen.extend((away_m2 <= near_m2 || known()).then_some((index, away_m2)));
             }
@@ -64,11 +79,18 @@ pub struct Feed {
     listener: Listener,
     /// The front and the back.
     lines: [Line; 2],
+    /// If the rest comes by relay, where the public layers are still told.
+    areas: Option<Vec<Area>>,
 }
 
 impl Feed {
     pub(super) fn new(listener: Listener) -> Self {
-        Self { listener, lines: Default::default() }
+        Self { listener, lines: Default::default(), areas: None }
+    }
+
+    pub(super) fn confine(&mut self, areas: Option<Vec<Area>>) {
+        self.areas = areas.map(|areas| areas.into_iter().map(|it| it.grown(OVERLAP_M)).collect());
+        self.lines.iter_mut().for_each(|line| line.level = line.level.map(|it| (it.0, None)));
     }
 
     pub(super) fn write(
@@ -92,7 +114,11 @@ impl Feed {
             let level = seen.map(|(horizon, layer)| (horizon.layer, layer.tick));
             match seen {
                 _ if std::mem::replace(&mut line.level, level) == level => {}
-                Some((horizon, layer)) => line.catch_up(layer, horizon.range_m, eyes, tick),
+                Some((horizon, layer)) => {
+                    let areas =
+                        self.areas.as_deref().filter(|_| herald.public.contains(&horizon.layer));
+                    line.catch_up(layer, horizon.range_m, eyes, areas, tick);
+                }
                 None => line.deliveries.catch_up(std::iter::empty(), tick),
             }
             let deliveries = &mut line.deliveries;
@@ -107,13 +133,8 @@ impl Feed {
             let mut ids = deliveries.due(tick, resend_after, away_m);
             writer.fill(end, &mut ids, |writer, &id| {
                 let Some((entity, _)) = find(id) else { return record::write_removal(writer, id) };
-                let age = tick.0.saturating_sub(entity.start.0).try_into().unwrap_or(u32::MAX);
                 let has_corners = deliveries.arrived(id) >= Some(entity.corners_since);
-                let rest = entity.contract.remainder(age as f32 * herald.tick_s, &*herald.walls);
-                match rest.filter(|rest| rest.starts_clear(&*herald.walls)) {
-                    Some(rest) => record::write(writer, id, 0, &rest, has_corners),
-                    None => record::write(writer, id, age, &entity.contract, false),
-                }
+                herald.write_record(writer, entity, tick, has_corners);
             });
             if !ids.is_empty() {
                 deliveries.sent(tick, ids);

@@ -1,9 +1,7 @@
 //! What a game shows a herald.
 
 use crate::motion::{EntityId, Pose};
-
-/// Metres east and north of a map's south-west corner.
-pub type Point = [f32; 2];
+pub use crate::region::Point;
 
 /// What nobody walks through. The sender and every receiver have the same.
 pub trait Walls: Send + Sync {

@@ -3,17 +3,20 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use super::{
-    Feed, Figure, Pace, Point, Scene, Walls,
+    Feed, Figure, Pace, Point, Scene, Walls, bulletin,
     contract::REACH_M,
     draft::Drafter,
-    layer::{Layer, Terms},
+    layer::{Entity, Layer, Terms},
+    record,
 };
 use crate::{
     Seat, Tick, limits,
     motion::{
         EntityId, Listener, Narrator, Pose,
-        reckoning::{Contracts, Policy},
+        reckoning::{Contracts, Policy, bits::Writer},
+        relay::{Aura, Bulletin},
     },
+    region::Area,
 };
 
 /// Below this the rounding of a contract alone would break it.
@@ -61,9 +64,10 @@ impl Outlook {
 /// Decides each figure's contract, once for all who are told of its layer.
 pub struct Herald {
     policy: Policy,
-    pub(super) walls: Arc<dyn Walls>,
-    pub(super) tick_s: f32,
+    walls: Arc<dyn Walls>,
+    tick_s: f32,
     pub(super) layers: Vec<Layer>,
+    pub(super) public: Vec<usize>,
     pub(super) outlooks: BTreeMap<Listener, Outlook>,
     truth: Vec<(EntityId, Pose)>,
     versions: u64,
@@ -80,8 +84,30 @@ impl Herald {
     ) -> Self {
         let (layers, tick_s) =
             (paces.iter().copied().map(Layer::new).collect(), tick_period.as_secs_f32());
-        let (outlooks, truth) = Default::default();
-        Self { policy, walls, tick_s, layers, outlooks, truth, versions: 0 }
+        let (public, outlooks, truth) = Default::default();
+        Self { policy, walls, tick_s, layers, public, outlooks, truth, versions: 0 }
+    }
+
+    /// Lets these layers travel by [relay](crate::motion::relay), to the seats that are told of no
+    /// others. Where those seats look from is then no secret. No id may be in two of the layers.
+    pub fn with_public(self, layers: &[usize]) -> Self {
+        Self { public: layers.into(), ..self }
+    }
+
+    /// Writes a contract, without the corners that it has passed.
+    pub(super) fn write_record(
+        &self,
+        writer: &mut Writer,
+        entity: &Entity,
+        tick: Tick,
+        has_corners: bool,
+    ) {
+        let age = tick.0.saturating_sub(entity.start.0).try_into().unwrap_or(u32::MAX);
+        let rest = entity.contract.remainder(age as f32 * self.tick_s, &*self.walls);
+        match rest.filter(|rest| rest.starts_clear(&*self.walls)) {
+            Some(rest) => record::write(writer, entity.id, 0, &rest, has_corners),
+            None => record::write(writer, entity.id, age, &entity.contract, false),
+        }
     }
 
     /// Takes all of a layer's figures at `tick`, in the order of their ids, and replaces the
@@ -146,5 +172,22 @@ impl Narrator for Herald {
 
     fn truth(&self) -> Vec<(EntityId, Pose)> {
         self.truth.clone()
+    }
+
+    fn aura(&self, seat: Seat) -> Option<Aura> {
+        let outlook = self.outlooks.get(&Listener::Seat(seat))?;
+        let range_m = outlook.back.iter().try_fold(outlook.front.range_m, |range_m, back| {
+            self.public.contains(&back.layer).then_some(range_m.max(back.range_m))
+        })?;
+        let aura = Aura { at: *outlook.eyes.first()?, range_m };
+        self.public.contains(&outlook.front.layer).then_some(aura)
+    }
+
+    fn tell(&self, bulletin: &mut Bulletin, tick: Tick) -> Vec<Vec<u8>> {
+        bulletin::write(self, bulletin, tick)
+    }
+
+    fn confine(feed: &mut Feed, areas: Option<Vec<Area>>) {
+        feed.confine(areas);
     }
 }

@@ -34,6 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bulletin;
 mod contract;
 mod draft;
 mod feed;

@@ -1,6 +1,6 @@
 //! The receiver's side: contracts in, poses out, and none of them inside a wall.
 
-use std::{sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
 use super::{
     Figure, Point, Walls,
@@ -8,13 +8,14 @@ use super::{
     record::{self, Record},
 };
 use crate::{
-    Tick,
+    RegionId, Tick,
     motion::{
         EntityId, Pose, Spectacle,
         reckoning::{
             SectionError,
             geometry::{minus, plus},
             roster::Roster,
+            section::ENTITIES,
         },
     },
 };
@@ -38,7 +39,10 @@ struct Entity {
 pub struct Scene {
     walls: Arc<dyn Walls>,
     tick_s: f64,
+    /// What the server has told directly.
     entities: Roster<Entity>,
+    /// What each region's bulletin has told, and when. Of all news of one figure, the latest counts.
+    relayed: BTreeMap<(EntityId, RegionId), (Tick, Entity)>,
     drawn_ticks: Option<f64>,
 }
 
@@ -46,7 +50,30 @@ impl Scene {
     /// An empty scene, with the walls and the period that the sender has.
     pub fn new(walls: Arc<dyn Walls>, tick_period: Duration) -> Self {
         let tick_s = tick_period.as_secs_f64();
-        Self { walls, tick_s, entities: Roster::new(tick_s), drawn_ticks: None }
+        Self {
+            walls,
+            tick_s,
+            entities: Roster::new(tick_s),
+            relayed: BTreeMap::new(),
+            drawn_ticks: None,
+        }
+    }
+
+    fn get(&self, id: EntityId) -> Option<&Entity> {
+        let relayed = self.relayed.range((id, RegionId(0))..=(id, RegionId(u32::MAX)));
+        let all = self.entities.told().get(&id).into_iter().chain(relayed.map(|it| it.1));
+        all.min_by_key(|(told, _)| Reverse(*told)).map(|(_, entity)| entity)
+    }
+
+    /// A figure under a new contract, to be drawn on from where the old one had it.
+    fn renewed(&self, id: EntityId, tick: Tick, (age, contract): (u32, Contract)) -> Entity {
+        let start_ticks = tick.0 as f64 - f64::from(age);
+        let entity = Entity { start_ticks, contract, offset: None };
+        let offset = self.drawn_ticks.and_then(|at| {
+            let [from, to] = [self.get(id)?, &entity].map(|it| self.place(it, at, true)[0]);
+            (apart_m(from, to) <= SNAP_M).then_some((minus(from, to), at))
+        });
+        Entity { offset, ..entity }
     }
 
     fn since_s(&self, then_ticks: f64, time_ticks: f64) -> f32 {
@@ -56,7 +83,7 @@ impl Scene {
     /// The position and the velocity, with corrections `blended` in or not.
     fn place(&self, entity: &Entity, time_ticks: f64, blended: bool) -> [Point; 2] {
         let leader = |id| {
-            let leader = self.entities.get(id)?;
+            let leader = self.get(id)?;
             let leads = !matches!(leader.contract.motion, Motion::Follows { .. });
             leads.then(|| self.place(leader, time_ticks, blended))
         };
@@ -77,7 +104,12 @@ impl Scene {
             let [position, velocity] = self.place(entity, time_ticks, blended);
             (id, Figure::new(id, position).moving(velocity).looking(entity.contract.looks).pose())
         };
-        self.entities.iter().map(pose).collect()
+        let direct = self.entities.told().iter().map(|(id, it)| (*id, it));
+        let mut all: Vec<_> =
+            direct.chain(self.relayed.iter().map(|(key, it)| (key.0, it))).collect();
+        all.sort_by_key(|&(id, (told, _))| (id, Reverse(*told)));
+        all.dedup_by_key(|it| it.0);
+        all.into_iter().map(|(id, (_, entity))| pose((id, entity))).collect()
     }
 
     /// The contract of a record that walks on, if the corners that it speaks of are here.
@@ -102,18 +134,38 @@ impl Spectacle for Scene {
                 Record::Whole(age, contract) => Some((age, contract)),
                 walks_on => self.resumed(id, walks_on),
             };
-            let entity = news.map(|(age, contract)| {
-                let start_ticks = tick.0 as f64 - f64::from(age);
-                let entity = Entity { start_ticks, contract, offset: None };
-                let offset = self.entities.get(id).zip(self.drawn_ticks).and_then(|(old, at)| {
-                    let [from, to] = [old, &entity].map(|it| self.place(it, at, true)[0]);
-                    (apart_m(from, to) <= SNAP_M).then_some((minus(from, to), at))
-                });
-                Entity { offset, ..entity }
-            });
-            self.entities.set(id, tick, entity);
+            self.entities.set(id, tick, news.map(|news| self.renewed(id, tick, news)));
         }
         Ok(())
+    }
+
+    fn handle_bulletin(
+        &mut self,
+        region: RegionId,
+        tick: Tick,
+        bytes: &[u8],
+    ) -> Result<(), SectionError> {
+        let records = record::read(bytes)?;
+        if self.relayed.len() + records.len() > 4 * ENTITIES {
+            return Err(SectionError::TooLarge);
+        }
+        for (id, record) in records {
+            match record {
+                Record::Whole(age, contract) => self
+                    .relayed
+                    .insert((id, region), (tick, self.renewed(id, tick, (age, contract)))),
+                _ => self.relayed.remove(&(id, region)),
+            };
+        }
+        Ok(())
+    }
+
+    fn forget(&mut self, region: RegionId) {
+        self.relayed.retain(|key, _| key.1 != region);
+    }
+
+    fn is_clear(&self, from: Point, to: Point) -> bool {
+        self.walls.reach(from, to) == to
     }
 
     fn poses(&mut self, time_ticks: f64) -> Vec<(EntityId, Pose)> {

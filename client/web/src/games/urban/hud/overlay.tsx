@@ -1,3 +1,5 @@
+import { useState } from "preact/hooks";
+import type { RegionInfo } from "../../../generated/protocol";
 import { TICK_MS } from "../../../generated/urban";
 import type { Vigil } from "../../../state/vigil";
 import { useShortcuts } from "../../../widgets/shortcuts";
@@ -8,6 +10,7 @@ import { Brief } from "./brief";
 import { Minimap } from "./minimap";
 import { News } from "./news";
 import { OrderBar } from "./order-bar";
+import { Regions } from "./regions";
 
 const ZOOM = 1.6;
 
@@ -16,6 +19,7 @@ interface Props {
   situation: Situation;
   /** `null` in a replay. */
   vigil: Vigil | null;
+  regions(): Promise<RegionInfo[]>;
 }
 
 /** What the player most needs to know just now. */
@@ -48,6 +52,8 @@ export function Overlay(props: Props) {
   const { painter, situation } = props;
   const [{ city, camera, moment }, { info, view, commander, entries }] = [painter, situation];
   const message = call(props, useNow());
+  const [charted, setCharted] = useState(false);
+  const isSpectator = props.vigil !== null && !commander;
   useShortcuts((key) => {
     const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[key];
     if (factor) camera.zoom(factor);
@@ -58,10 +64,19 @@ export function Overlay(props: Props) {
   });
   return (
     <>
-      <Brief view={view} city={city} moment={moment} />
+      {charted && isSpectator ? (
+        <Regions painter={painter} info={info} ask={props.regions} />
+      ) : (
+        <Brief view={view} city={city} moment={moment} />
+      )}
       <div class="city-corner">
         <Minimap painter={painter} situation={situation} />
         <div>
+          {isSpectator && (
+            <button type="button" aria-pressed={charted} onClick={() => setCharted(!charted)}>
+              Regions
+            </button>
+          )}
           <button type="button" aria-label="Zoom out" onClick={() => camera.zoom(1 / ZOOM)}>
             −
           </button>

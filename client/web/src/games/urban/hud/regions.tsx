@@ -1,0 +1,90 @@
+import { useEffect, useState } from "preact/hooks";
+import type { MatchInfo, RegionInfo, Seat } from "../../../generated/protocol";
+import { moved } from "../../../motion/crowd/scene";
+import { workerColour } from "../art/regions";
+import type { Painter } from "../painter";
+
+const POLL_MS = 1000;
+
+interface Props {
+  painter: Painter;
+  info: MatchInfo;
+  ask(): Promise<RegionInfo[]>;
+}
+
+/** A table of the regions. While it is open, the picture shows the whole city with their borders. */
+export function Regions({ painter, info, ask }: Props) {
+  const [regions, setRegions] = useState<RegionInfo[]>([]);
+  const [chosenId, choose] = useState<number | null>(null);
+  useEffect(() => {
+    const { camera, city } = painter;
+    camera.zoom(0);
+    camera.lookAt(moved([0, 0], city.extentM, 0.5));
+    // After a failure the last answer stays, and the page says elsewhere that the link is down.
+    const poll = () => ask().then(setRegions, () => {});
+    const timer = setInterval(poll, POLL_MS);
+    poll();
+    return () => {
+      clearInterval(timer);
+      painter.chart = null;
+    };
+  }, []);
+  const busiest = regions.toSorted((a, b) => b.relayed - a.relayed)[0];
+  const chosen = regions.find(({ id }) => id === chosenId) ?? busiest;
+  useEffect(() => {
+    painter.chart = { regions, chosen };
+    if (chosen) choose(chosen.id);
+  }, [regions, chosen]);
+  const name = (seat: Seat | null) => info.seats.find((it) => it.seat === seat)?.player.name;
+
+  return (
+    <section class="city-regions" aria-label="Regions">
+      <table>
+        <thead>
+          <tr>
+            <th>Region</th>
+            <th title="Citizens and players in it">Load</th>
+            <th title="Volunteers who have it by relay, of those who see into it">Relayed</th>
+            <th>Cliques</th>
+            <th>Super-node</th>
+          </tr>
+        </thead>
+        <tbody>
+          {regions
+            .toSorted((a, b) => a.id - b.id)
+            .map((region) => (
+              <tr key={region.id}>
+                <td>
+                  <button
+                    type="button"
+                    class="city-region"
+                    aria-label={`Region ${region.id}`}
+                    aria-pressed={region === chosen}
+                    title={`Worker ${region.worker + 1}`}
+                    style={{ "--worker": workerColour(region.worker) }}
+                    onClick={() => choose(region.id)}
+                  >
+                    {region.id}
+                  </button>
+                </td>
+                <td>{region.load}</td>
+                <td>{region.subscribers ? `${region.relayed} of ${region.subscribers}` : "–"}</td>
+                <td>{region.cliques.length || "–"}</td>
+                <td
+                  title={region.standby === null ? undefined : `Standby: ${name(region.standby)}`}
+                >
+                  <bdi>{name(region.super_node) ?? "–"}</bdi>
+                </td>
+              </tr>
+            ))}
+        </tbody>
+      </table>
+      <p>
+        {regions.some((it) => it.super_node !== null)
+          ? "Choose a region to see its updates flow: from the gold super-node to the white head of each clique, and on to its members."
+          : "Nobody here relays, so the server tells everyone directly."}{" "}
+        A region’s colour is its worker thread.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,34 @@
+//! The world as it is saved: one list of each kind, in the order of the ids, and so the same however
+//! the world was cut. It is restored as one ward.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Agent, Citizen, Letter, Lying, Ward, World};
+
+#[derive(Serialize, Deserialize)]
+struct Census<C, I, A> {
+    step: u64,
+    citizens: Vec<C>,
+    items: Vec<I>,
+    agents: Vec<A>,
+    letters: Vec<Letter>,
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut letters: Vec<_> =
+            self.wards.all().iter().flat_map(|it| &it.letters).copied().collect();
+        letters.sort_by_key(|letter| (letter.to, letter.from));
+        let (citizens, items) = (self.citizens().collect(), self.items().collect());
+        Census { step: self.step, citizens, items, agents: self.agents().collect(), letters }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for World {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Census::<Citizen, Lying, Agent> { step, citizens, items, agents, letters } =
+            Census::deserialize(deserializer)?;
+        Ok(Self::of(step, Ward { citizens, items, agents, letters }))
+    }
+}

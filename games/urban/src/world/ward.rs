@@ -1,0 +1,131 @@
+//! One region of the city: what it shows its neighbours, what it hands over, and its step.
+
+use bastide_protocol::region::{Mail, Point, Region};
+use glam::Vec2;
+
+use super::{
+    Agent, Before, Citizen, Letter, Lying, Outbox, Presence, REACH_M, Setting,
+    bodies::{Bodies, Body, NOTICE_M},
+};
+use crate::FIRST_AGENT;
+
+/// The lists are in no order.
+#[derive(Clone, Default)]
+pub(super) struct Ward {
+    pub citizens: Vec<Citizen>,
+    pub items: Vec<Lying>,
+    pub agents: Vec<Agent>,
+    /// Those that its entities wrote in the last step.
+    pub letters: Vec<Letter>,
+}
+
+pub(super) struct Step<'a> {
+    pub setting: &'a Setting,
+    pub number: u64,
+    pub time_s: Option<f32>,
+    pub all_pairs: bool,
+}
+
+pub(super) enum Message {
+    /// These three now belong to the receiver.
+    Citizen(Box<Citizen>),
+    Item(Box<Lying>),
+    Agent(Box<Agent>),
+    /// A citizen just beyond the border.
+    Body(Body),
+    Presence(Presence),
+    Lies(Vec2),
+    Letter(Letter),
+}
+
+impl Region for Ward {
+    type Context<'a> = Step<'a>;
+    type Message = Message;
+    /// What each agent has done, if anything.
+    type Output = Vec<(u32, Outbox)>;
+
+    fn send(&mut self, step: &Step, mail: &mut Mail<Message>) {
+        for index in (0..self.citizens.len()).rev() {
+            let body = self.citizens[index].body();
+            let at = body.at.into();
+            if !mail.is_alone(at, NOTICE_M) {
+                mail.show(at, NOTICE_M, || Message::Body(body));
+                if !mail.keeps(at) {
+                    mail.hand_over(at, Message::Citizen(self.citizens.swap_remove(index).into()));
+                }
+            }
+        }
+        for agent in self.agents.iter().filter_map(Agent::presence) {
+            mail.spread(agent.at.into(), REACH_M, || Message::Presence(agent));
+        }
+        for item in self.items.iter().filter(|it| it.is_there() && step.setting.layout.is_none()) {
+            mail.spread(item.at.into(), REACH_M, || Message::Lies(item.at));
+        }
+        for letter in self.letters.drain(..) {
+            mail.spread(letter.at.into(), REACH_M, || Message::Letter(letter));
+        }
+        let is_beyond = |at: Vec2| !mail.keeps(at.into());
+        let items: Vec<_> = self.items.extract_if(.., |it| is_beyond(it.at)).collect();
+        let agents: Vec<_> = self.agents.extract_if(.., |it| is_beyond(it.at)).collect();
+        items.into_iter().for_each(|it| mail.hand_over(it.at.into(), Message::Item(it.into())));
+        agents.into_iter().for_each(|it| mail.hand_over(it.at.into(), Message::Agent(it.into())));
+    }
+
+    fn advance(&mut self, step: &Step, messages: impl Iterator<Item = Message>) -> Self::Output {
+        let (mut beyond, mut agents, mut items, mut letters) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for message in messages {
+            match message {
+                Message::Citizen(citizen) => self.citizens.push(*citizen),
+                Message::Item(item) => self.items.push(*item),
+                Message::Agent(agent) => self.agents.push(*agent),
+                Message::Body(body) => beyond.push(body),
+                Message::Presence(agent) => agents.push(agent),
+                Message::Lies(at) => items.push(at),
+                Message::Letter(letter) => letters.push(letter),
+            }
+        }
+        agents.sort_by_key(|agent| agent.id);
+        letters.sort_by_key(|letter| (letter.to, letter.from));
+
+        let &Step { setting, number, time_s, all_pairs } = step;
+        let wants: Vec<_> = self.citizens.iter_mut().map(Citizen::intend).collect();
+        let others =
+            agents.iter().map(|&Presence { id, at, velocity, .. }| Body { id, at, velocity });
+        let bodies: Vec<_> =
+            self.citizens.iter().map(Citizen::body).chain(beyond).chain(others).collect();
+        let bodies = Bodies::new(&bodies, all_pairs);
+        // Under fog, a citizen who made way for an agent would give it away.
+        let minded = if setting.scenario.has_fog() { FIRST_AGENT } else { u32::MAX };
+        let before = Before {
+            setting,
+            step: number,
+            time_s,
+            bodies: &bodies,
+            agents: &agents,
+            items: &items,
+        };
+        for (citizen, jostle) in self.citizens.iter_mut().zip(bodies.jostle_all(&wants, minded)) {
+            citizen.advance(jostle, &before);
+        }
+        self.letters.extend(self.items.iter_mut().filter_map(|item| item.advance(&before)));
+        let mut deeds = Vec::new();
+        for agent in &mut self.agents {
+            let first = letters.partition_point(|letter| letter.to < agent.id);
+            let count = letters[first..].partition_point(|letter| letter.to == agent.id);
+            let mut out = Outbox::default();
+            agent.advance(&letters[first..first + count], &before, &mut out);
+            self.letters.append(&mut out.letters);
+            if !(out.events.is_empty() && out.actions.is_empty()) {
+                deeds.push((agent.id, out));
+            }
+        }
+        deeds
+    }
+
+    fn places(&self, step: &Self::Context<'_>) -> impl Iterator<Item = Point> {
+        let agents = if step.setting.scenario.has_fog() { &[][..] } else { &self.agents };
+        let citizens = self.citizens.iter().map(|citizen| citizen.body().at);
+        citizens.chain(agents.iter().map(|agent| agent.at)).map(Point::from)
+    }
+}

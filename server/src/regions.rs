@@ -1,0 +1,96 @@
+//! What the regions of all matches share: the threads that tick them, and their gauges.
+
+use std::{fmt::Write, io, num::NonZeroUsize, sync::Arc, thread::available_parallelism};
+
+use bastide_protocol::{
+    MatchId, Seed,
+    motion::relay::Terms,
+    region::{RegionInfo, Sharding, Workers},
+};
+use dashmap::DashMap;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{config, secret, store::Record};
+
+/// A match's own thread is the first worker, and these are the rest.
+struct Helpers(Option<ThreadPool>);
+
+impl Workers for Helpers {
+    fn count(&self) -> usize {
+        1 + self.0.as_ref().map_or(0, ThreadPool::current_num_threads)
+    }
+
+    fn run(&self, job: &(dyn Fn(usize) + Sync)) {
+        let Some(pool) = &self.0 else { return job(0) };
+        pool.in_place_scope(|scope| {
+            (1..self.count()).for_each(|worker| scope.spawn(move |_| job(worker)));
+            job(0);
+        });
+    }
+}
+
+/// The workers that a server ticks regions on. With a `count` of 0 there is one for each core.
+pub fn workers(count: u32) -> io::Result<Arc<dyn Workers>> {
+    let count = NonZeroUsize::new(count as usize).map_or_else(available_parallelism, Ok)?.get();
+    let pool = || ThreadPoolBuilder::new().num_threads(count - 1).thread_name(|_| "region".into());
+    let pool = (count > 1).then(|| pool().build()).transpose().map_err(io::Error::other)?;
+    Ok(Arc::new(Helpers(pool)))
+}
+
+/// A gauge's name, what it shows, and where that is found.
+type Gauge = (&'static str, &'static str, fn(&RegionInfo) -> usize);
+
+const GAUGES: [Gauge; 6] = [
+    ("load", "Entities in a region", |it| it.load as usize),
+    ("worker", "The worker to which a region is dealt", |it| it.worker as usize),
+    ("subscribers", "Volunteers who see into a region", |it| it.subscribers as usize),
+    ("relayed", "Those of them who have it by relay", |it| it.relayed as usize),
+    ("super_nodes", "Its super-node and its standby", |it| {
+        it.super_node.iter().chain(&it.standby).count()
+    }),
+    ("cliques", "Its cliques", |it| it.cliques.len()),
+];
+
+pub(crate) struct Regions {
+    settings: config::Regions,
+    workers: Arc<dyn Workers>,
+    /// Of each running match that has any, up to a second ago.
+    pub latest: DashMap<MatchId, Vec<RegionInfo>>,
+}
+
+impl Regions {
+    pub fn new(settings: &config::Regions) -> io::Result<Self> {
+        Ok(Self {
+            workers: workers(settings.workers)?,
+            settings: settings.clone(),
+            latest: DashMap::new(),
+        })
+    }
+
+    /// How a match is cut and relayed, with a key for this epoch alone.
+    pub fn terms(&self, record: &Record) -> (Sharding, Option<Terms>) {
+        let config::Regions { hot_load, relay, cliques, fan_out, .. } = self.settings;
+        let mut terms =
+            Terms::new(Seed::from_bytes(secret::random()), record.info.id, record.epoch);
+        (terms.cliques, terms.fan_out) = (cliques, fan_out);
+        let sharding =
+            Sharding::default().with_hot_load(hot_load).with_workers(self.workers.clone());
+        (sharding, relay.then_some(terms))
+    }
+
+    /// In Prometheus's text format.
+    pub fn report(&self) -> String {
+        let mut text = String::new();
+        for (name, help, read) in GAUGES {
+            let name = format!("bastide_region_{name}");
+            let _ = writeln!(text, "# HELP {name} {help}.\n# TYPE {name} gauge");
+            for entry in &self.latest {
+                for region in entry.value() {
+                    let labels = format_args!("match=\"{}\",region=\"{}\"", entry.key(), region.id);
+                    let _ = writeln!(text, "{name}{{{labels}}} {}", read(region));
+                }
+            }
+        }
+        text
+    }
+}

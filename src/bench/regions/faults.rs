@@ -1,0 +1,156 @@
+//! The busiest region's super-node fails in one way after another, and then the players come and go.
+
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use bastide_protocol::{Request, Seat, Seed, region::RegionInfo};
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+use tokio::time::{Instant, interval, sleep};
+
+use super::{peer::Diary, quantile, town::Town};
+use crate::bench::{Report, rounded};
+
+/// Between faults, for the hierarchy to mend.
+const PAUSE: Duration = Duration::from_secs(5);
+const ROUNDS: usize = 3;
+/// After the churn, views are judged from the first of these on, up to the second.
+const CONVERGED: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(11)];
+
+/// What a relay sends in place of a chunk, if that is not the chunk. `None` kills it.
+type Fault = Option<fn(&[u8]) -> Option<Vec<Vec<u8>>>>;
+
+const FAULTS: [(&str, Fault); 4] = [
+    ("killed", None),
+    ("silent", Some(|_| Some(Vec::new()))),
+    // A chunk begins with its signature, which is as good as chance.
+    ("drops a quarter", Some(|chunk| (chunk[0] % 4 == 0).then(Vec::new))),
+    (
+        "alters a bit",
+        Some(|chunk| {
+            Some(vec![[&chunk[..chunk.len() - 1], &[chunk[chunk.len() - 1] ^ 1]].concat()])
+        }),
+    ),
+];
+
+fn row(
+    town: &Town,
+    what: &str,
+    waits_ms: Vec<f64>,
+    demoted: Option<usize>,
+    span: &Range<Instant>,
+) -> Value {
+    let errors_m = town.errors_m(span);
+    let views = errors_m.iter().filter_map(|errors_m| quantile(errors_m.clone(), 0.9));
+    json!({
+        "what": what, "peers": if demoted.is_some() { waits_ms.len() } else { town.peers.len() },
+        "median_wait_ms": quantile(waits_ms.clone(), 0.5), "worst_wait_ms": quantile(waits_ms, 1.0),
+        "replaced": demoted.map(|count| format!("{count} of {ROUNDS}")),
+        "p99_error_m": quantile(errors_m.concat(), 0.99),
+        "worst_views_p90_m": quantile(views.collect(), 1.0),
+    })
+}
+
+/// How long after `fault` a player had news, of all that it shows, from after that.
+fn wait_ms(diary: &Diary, fault: Instant) -> Option<f64> {
+    let mut later = diary.pulses.iter().skip_while(|pulse| pulse.at < fault).peekable();
+    let first = later.peek()?;
+    let ticks = first.ticks - (first.at - fault).div_duration_f64(bastide_urban::TICK);
+    let fresh =
+        later.find(|pulse| pulse.heard.0 as f64 > ticks + 1.0).map_or(Instant::now(), |it| it.at);
+    Some((fresh - fault).as_secs_f64() * 1e3)
+}
+
+/// Gives the wait of each peer below the super-node, and whether that was replaced.
+async fn strike(town: &mut Town, fault: Fault) -> Result<(Vec<f64>, bool)> {
+    let regions = town.judge.regions(town.id).await?;
+    let led = regions.into_iter().filter_map(|it| Some((it.super_node?, it)));
+    let (top, RegionInfo { id, cliques, .. }) =
+        led.max_by_key(|it| it.1.relayed).context("no region is relayed")?;
+    let index = town.peers.iter().position(|peer| peer.seat == top).context("a stranger relays")?;
+    let (culprit, began) = (town.peers.swap_remove(index), Arc::new(OnceLock::new()));
+    let culprit = match fault {
+        Some(fault) => {
+            let began = began.clone();
+            culprit.client.tamper(Box::new(move |chunk| {
+                fault(&chunk)
+                    .inspect(|_| _ = began.get_or_init(Instant::now))
+                    .unwrap_or(vec![chunk])
+            }));
+            Some(culprit)
+        }
+        None => {
+            began.get_or_init(Instant::now);
+            drop(culprit);
+            None
+        }
+    };
+    sleep(PAUSE).await;
+    let regions = town.judge.regions(town.id).await?;
+    let is_replaced =
+        regions.iter().all(|it| it.id != id || it.super_node.is_some_and(|it| it != top));
+    let below: Vec<Seat> =
+        cliques.into_iter().flat_map(|it| it.members.into_iter().chain([it.head])).collect();
+    let (began, peers) = (*began.get().context("the super-node fed nobody")?, town.peers.iter());
+    let waits_ms = peers
+        .filter(|it| below.contains(&it.seat))
+        .filter_map(|it| it.read(|diary| wait_ms(diary, began)));
+    let waits_ms = waits_ms.collect();
+    drop(culprit);
+    town.admit(true, true).await?;
+    sleep(PAUSE).await;
+    Ok((waits_ms, is_replaced))
+}
+
+/// Each second a tenth leave, half of them without a word, and as many come.
+async fn churn(town: &mut Town, seconds: u64) -> Result<()> {
+    let (mut dice, mut clock) = (Seed::from_number(1).dice(0), interval(Duration::from_secs(1)));
+    for _ in 0..seconds {
+        clock.tick().await;
+        dice.shuffle(&mut town.peers);
+        let leaving: Vec<_> = town.peers.drain(..town.peers.len().div_ceil(10)).collect();
+        let newcomers: Vec<_> = leaving.iter().map(|_| town.newcomer(true, true)).collect();
+        for peer in leaving.into_iter().filter(|_| dice.chance(0.5)) {
+            peer.client.request(Request::Leave { match_id: town.id, seat: peer.seat }).await?;
+            peer.client.close().await;
+        }
+        town.peers.extend(try_join_all(newcomers).await?);
+    }
+    Ok(())
+}
+
+pub async fn run(mut town: Town, clients: u32, seconds: u64) -> Result<Report> {
+    for _ in 0..clients {
+        town.admit(true, true).await?;
+    }
+    sleep(2 * PAUSE).await;
+    let calm = Instant::now();
+    sleep(2 * PAUSE).await;
+    let (mut rows, mut headline) =
+        (vec![row(&town, "no fault", Vec::new(), None, &(calm..Instant::now()))], 0f64);
+    for (what, fault) in FAULTS {
+        tracing::info!("a super-node fails {ROUNDS} times: {what}");
+        let (began, mut waits_ms, mut demoted) = (Instant::now(), Vec::new(), 0);
+        for _ in 0..ROUNDS {
+            let (more_ms, is_replaced) = strike(&mut town, fault).await?;
+            waits_ms.extend(more_ms);
+            demoted += usize::from(is_replaced);
+        }
+        headline = waits_ms.iter().copied().fold(headline, f64::max);
+        rows.push(row(&town, what, waits_ms, Some(demoted), &(began..Instant::now())));
+    }
+    tracing::info!("a tenth of the players leave each second");
+    let began = Instant::now();
+    churn(&mut town, seconds).await?;
+    let ended = Instant::now();
+    sleep(CONVERGED[1]).await;
+    rows.push(row(&town, "during churn", Vec::new(), None, &(began..ended)));
+    rows.push(row(&town, "after churn", Vec::new(), None, &(ended + CONVERGED[0]..Instant::now())));
+    town.close().await?;
+    let unit = "ms at worst from a super-node's fault to a fresh update";
+    Ok(Report { name: "regions", rows, headline: rounded(headline), unit })
+}

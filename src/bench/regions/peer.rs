@@ -1,0 +1,130 @@
+//! One player of a benchmark's city: a shipped persona with a connection of its own, which notes
+//! what it sees.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use bastide_bots::{
+    Driver,
+    urban::{Style, Urbanite},
+};
+use bastide_client::{Client, Cue, Pilot, Trust};
+use bastide_protocol::{
+    BotModel, MatchId, Seat, Seed, Tick,
+    motion::{Detail, EntityId},
+};
+use bastide_urban::{Input, Urban, Vec2};
+use tokio::{sync::oneshot, time::Instant};
+
+/// A persona decides once in so many ticks, so it need not look more often.
+const THINKING_TICKS: u64 = 5;
+/// It notes all that it sees at every so many looks.
+const NOTED_LOOKS: u64 = 4;
+/// That is, as far as this, which is beyond its view.
+const NOTED_M: f32 = 140.0;
+
+/// At one beat: the server's time, and the tick up to which it had news.
+pub struct Pulse {
+    pub at: Instant,
+    pub ticks: f64,
+    pub heard: Tick,
+}
+
+/// Where it had everyone at a tick, in the order of their ids.
+pub struct Sight {
+    pub at: Instant,
+    pub tick: Tick,
+    pub eye: Vec2,
+    pub seen: Vec<(EntityId, Vec2)>,
+}
+
+#[derive(Default)]
+pub struct Diary {
+    pub pulses: Vec<Pulse>,
+    pub sights: Vec<Sight>,
+}
+
+/// It stops when it is dropped: without a word to anyone, if it has a thread of its own.
+pub struct Peer {
+    pub client: Client,
+    pub seat: Seat,
+    diary: Arc<Mutex<Diary>>,
+    _alive: oneshot::Sender<()>,
+}
+
+impl Peer {
+    pub async fn start(
+        address: String,
+        trust: Trust,
+        id: MatchId,
+        relays: bool,
+        own_thread: bool,
+    ) -> Result<Self> {
+        let (diary, (alive, dropped), (ready, seated)) =
+            (Arc::<Mutex<Diary>>::default(), oneshot::channel(), oneshot::channel());
+        let noted = diary.clone();
+        let playing = async move {
+            let client = match relays {
+                true => Client::connect_as_relay(&address, trust).await?,
+                false => Client::connect(&address, trust).await?,
+            };
+            client
+                .sign_up(
+                    "Bench",
+                    Some(BotModel { name: "townsfolk".into(), version: "bench".into() }),
+                )
+                .await?;
+            let seat = client.join(id, None, None).await?;
+            let pilot =
+                Pilot::new(client.follow(id, Some(seat), None).await?, Detail::Predicted).await?;
+            let _ = ready.send((client, seat));
+            roam(pilot, seat, &noted).await
+        };
+        let living = async {
+            tokio::select! {
+                biased;
+                _ = dropped => {}
+                Err(failure) = playing => tracing::debug!("a player has stopped: {failure:#}"),
+            }
+        };
+        if own_thread {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            std::thread::spawn(move || runtime.block_on(living));
+        } else {
+            tokio::spawn(living);
+        }
+        let (client, seat) = seated.await.context("a player could not join")?;
+        Ok(Self { client, seat, diary, _alive: alive })
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Diary) -> T) -> T {
+        read(&self.diary.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+async fn roam(mut pilot: Pilot<Urban>, seat: Seat, diary: &Mutex<Diary>) -> Result<()> {
+    let mut persona = Urbanite::new(Style::Townsfolk, &Seed::from_number(seat.0.into()));
+    persona.start(pilot.table().info(), seat, pilot.options());
+    let (mut input, mut looks, mut looks_at) = (Input::default(), u64::from(seat.0), Tick(0));
+    while let Some(cue) = pilot.next().await? {
+        let Cue::Beat(tick) = cue else { continue };
+        let (at, mut diary) =
+            (Instant::now(), diary.lock().unwrap_or_else(PoisonError::into_inner));
+        let times = pilot.server_ticks().zip(pilot.heard());
+        diary.pulses.extend(times.map(|(ticks, heard)| Pulse { at, ticks, heard }));
+        if let Some(seen) = (tick >= looks_at).then(|| pilot.observation()).flatten() {
+            (input, looks, looks_at) =
+                (persona.drive(&seen)?, looks + 1, Tick(tick.0 + THINKING_TICKS));
+            if let Some(eye) = seen.own.first().filter(|_| looks % NOTED_LOOKS == 0).map(|it| it.at)
+            {
+                let all = pilot.cockpit().reckoned(tick.0 as f64).into_iter();
+                let all = all.map(|(id, pose)| (id, Vec2::from_slice(&pose.position)));
+                let seen = all.filter(|it| it.1.distance(eye) < NOTED_M).collect();
+                diary.sights.push(Sight { at, tick, eye, seen });
+            }
+        }
+        pilot.steer(&input);
+        input.say = None;
+    }
+    Ok(())
+}
