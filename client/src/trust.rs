@@ -36,8 +36,8 @@ pub enum Trust {
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds anywhere")]
 pub(crate) static PROVIDER: LazyLock<Arc<CryptoProvider>> = LazyLock::new(|| {
     let mut provider = rustls::crypto::ring::default_provider();
-    // The default first choice, P-384, costs a server ten times as much when a crowd reconnects.
-    provider.kx_groups.sort_by_key(|group| group.name() != rustls::NamedGroup::X25519);
+    // Offered P-384, rustls takes it, whatever the order, at ten times the cost and a round trip.
+    provider.kx_groups = vec![rustls::crypto::ring::kx_group::X25519];
     provider.into()
 });
 

@@ -58,7 +58,10 @@ struct Leaves {
 
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds anywhere")]
 pub(crate) fn provider() -> CryptoProvider {
-    rustls::crypto::ring::default_provider()
+    let mut provider = rustls::crypto::ring::default_provider();
+    // It would be chosen over the rest, and costs ten times as much when a crowd reconnects.
+    provider.kx_groups.retain(|group| group.name() != rustls::NamedGroup::secp384r1);
+    provider
 }
 
 /// Browsers are sure to pin P-256 alone, and it signs a handshake far faster than P-384.

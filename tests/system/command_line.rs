@@ -181,3 +181,10 @@ async fn the_hmm_benchmarks_baseline_reaches_the_same_likelihood() {
     );
     assert_eq!(lines[0]["log_likelihood"], lines[1]["log_likelihood"]);
 }
+
+#[tokio::test]
+#[ignore = "needs Postgres's programs, or DATABASE_URL"]
+async fn a_database_that_no_server_has_used_is_named_as_such() {
+    let error = fail(&Db::postgres().await, &["admin", "add", "Ada"]).await;
+    assert!(error.contains("lacks this release's tables"), "{error}");
+}

@@ -76,7 +76,7 @@ fn play(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, Rul
             scene.handle_section(tick, &section).map_err(RuleError::new)?;
             Urban::correct(senses, tick, &[])?;
             let seen =
-                Urban::sense(senses, &city.view(Some(*seat)), &scene.reckoned(tick.0 as f64));
+                Urban::sense(senses, &city.view(Some(*seat)), &Urban::noticed(senses, scene, tick));
             outcome.time_s = seen.time_s.unwrap_or_default();
             let input = player.drive(&seen).map_err(RuleError::new)?;
             city.steer(*seat, Urban::controls(&input));

@@ -2,12 +2,15 @@
 //! on it which chunk it wants; the other then sends them in frames. If anything fails the line just
 //! ends, for the server notices that its child hears nothing.
 
-use std::{error::Error, sync::Arc};
+use std::{error::Error, sync::Arc, time::Duration};
 
 use bastide_protocol::{Frames, limits, motion::relay::Line, write_frame};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 
 use super::{Shared, switchboard::Wire};
+
+/// The end that feeds dials after this long, which spares a handshake where no NAT is in the way.
+const HEAD_START: Duration = Duration::from_millis(200);
 
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
 
@@ -28,7 +31,12 @@ pub(super) async fn run(shared: Arc<Shared>, line: Line) {
 /// Both ends dial, since either may be the one that a NAT lets through.
 async fn open(shared: &Shared, line: &Line) -> Result<(Wire, u64), Failure> {
     let mut calls = shared.switchboard.expect(line)?;
-    let dialling = shared.switchboard.dial(line);
+    let dialling = async {
+        if line.feeds {
+            tokio::time::sleep(HEAD_START).await;
+        }
+        shared.switchboard.dial(line).await
+    };
     let (mut is_dialling, mut asked) = (true, FuturesUnordered::new());
     tokio::pin!(dialling);
     loop {

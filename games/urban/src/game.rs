@@ -425,6 +425,10 @@ impl RealTime for Urban {
         None
     }
 
+    fn noticed(senses: &Senses, scene: &Scene, tick: Tick) -> Vec<(EntityId, Pose)> {
+        senses.noticed(scene, tick)
+    }
+
     fn sense(senses: &Senses, view: &View, poses: &[(EntityId, Pose)]) -> Observation {
         senses.observe(view, poses)
     }

@@ -2,7 +2,7 @@
 
 use bastide_protocol::{
     Seat, Tick,
-    motion::{EntityId, Pose},
+    motion::{EntityId, Pose, reckoning::crowd::Scene},
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -104,6 +104,18 @@ pub struct Senses {
 }
 
 impl Senses {
+    /// All that an observation may hold, and few of the citizens that it does not.
+    pub(crate) fn noticed(&self, scene: &Scene, tick: Tick) -> Vec<(EntityId, Pose)> {
+        let among = |first, last, near| {
+            scene.reckoned_among(EntityId(first)..=EntityId(last), near, tick.0 as f64)
+        };
+        let rest = among(FIRST_ITEM, u32::MAX, None);
+        let own =
+            rest.iter().filter(|(id, _)| id.0 >= FIRST_AGENT && ids::member(id.0).0 == self.seat);
+        let eyes: Vec<_> = own.map(|(_, pose)| [pose.position[0], pose.position[1]]).collect();
+        [among(0, FIRST_ITEM - 1, Some((&eyes, BYSTANDER_M))), rest].concat()
+    }
+
     pub(crate) fn observe(&self, view: &View, poses: &[(EntityId, Pose)]) -> Observation {
         let (tick, layout, sheet) = (self.tick, view.progress.layout.clone(), view.sheet.clone());
         let time_s = view.progress.time_s(tick);

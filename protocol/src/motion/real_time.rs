@@ -1,6 +1,6 @@
 //! What a real-time game adds to [`Game`].
 
-use super::{EntityId, Narrator, Pose, Steering, reckoning::Policy};
+use super::{EntityId, Narrator, Pose, Spectacle, Steering, reckoning::Policy};
 use crate::{Data, Game, RuleError, Seat, Tick, region::Atlas};
 
 /// A ticking game whose seats steer. The server uses the methods with `self`; a client uses the
@@ -72,6 +72,15 @@ pub trait RealTime: Game {
 
     /// Where the predictor has its entity, unless the scene has that like any other.
     fn pose(predictor: &Self::Predictor) -> Option<Pose>;
+
+    /// The `others` for [`sense`](Self::sense) at `tick`. A game may leave out those that it ignores.
+    fn noticed(
+        _predictor: &Self::Predictor,
+        scene: &<Self::Narrator as Narrator>::Scene,
+        tick: Tick,
+    ) -> Vec<(EntityId, Pose)> {
+        scene.reckoned(tick.0 as f64)
+    }
 
     /// What the seat senses, from its predictor, its view and where it reckons the others to be.
     fn sense(

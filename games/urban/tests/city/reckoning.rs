@@ -138,6 +138,27 @@ fn a_view_that_does_not_fit_is_told_agents_first_and_then_from_near_to_far() {
     assert!(wire.errors_m(&play, 118.0).iter().filter(|it| it.is_infinite()).count() > 200);
 }
 
+#[test]
+fn a_bot_senses_the_same_without_reckoning_the_citizens_who_are_far_off() {
+    let mut play = walking(3000);
+    let mut wire = Wire::new(&play, Contracts::All);
+    let mut senses = Urban::predictor(&play.options, Seat(0)).unwrap();
+    let (mut sensed, mut counts) = (0, [0; 2]);
+    for _ in 0..600 {
+        play.step();
+        wire.carry(&play, 1100);
+        Urban::correct(&mut senses, play.tick, &[]).unwrap();
+        let view = play.city.view(Some(Seat(0)));
+        let all = wire.scene.reckoned(play.tick.0 as f64);
+        let few = Urban::noticed(&senses, &wire.scene, play.tick);
+        let seen = Urban::sense(&senses, &view, &all);
+        assert_eq!(json!(Urban::sense(&senses, &view, &few)), json!(seen));
+        (sensed, counts) =
+            (sensed + seen.citizens.len(), [counts[0] + few.len(), counts[1] + all.len()]);
+    }
+    assert!(sensed > 100 && 2 * counts[0] < counts[1], "{sensed} sensed, {counts:?} reckoned");
+}
+
 /// A squad that follows its leader round a wall, among citizens.
 fn procession() -> (Map, Play) {
     let map = drawn(90, 40, |x, y| (40..44).contains(&x) && y < 34);

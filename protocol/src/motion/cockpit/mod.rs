@@ -141,7 +141,7 @@ impl<G: RealTime> Cockpit<G> {
     pub fn observation(&mut self, view: &G::View) -> Option<G::Observation> {
         let tick = self.rhythm.tick(self.helm.asked?);
         let predictor = self.forecast.as_mut()?.at(tick, |beat| self.helm.controls(beat))?;
-        Some(G::sense(predictor, view, &self.scene.as_ref()?.reckoned(tick.0 as f64)))
+        Some(G::sense(predictor, view, &G::noticed(predictor, self.scene.as_ref()?, tick)))
     }
 
     /// Gives the input that [`poll_beat`](Self::poll_beat) asked for. With none owed, does nothing.

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
+use ed25519_dalek::{Signer, SigningKey, Verifier, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
 use super::{bulletin::CYCLE, wire};
@@ -52,38 +52,48 @@ impl Chunk {
     }
 }
 
-/// What checks a signature.
+/// What checks a signature, as it is sent.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Seal {
     key: [u8; 32],
     epoch: Epoch,
 }
 
-impl Seal {
-    pub fn open(&self, match_id: MatchId, bytes: &[u8]) -> Result<Chunk, Refusal> {
-        let (signature, body) = bytes.split_at_checked(SIGNATURE_BYTES).ok_or(Refusal::Forged)?;
-        let key = UnparsedPublicKey::new(&ED25519, self.key);
-        let checked = key.verify(&signed(match_id, self.epoch, body), signature);
-        checked.ok().and_then(|()| Chunk::read(bytes)).ok_or(Refusal::Forged)
+/// A seal with its key unpacked, which is a tenth of a check's work.
+pub(super) struct Opener {
+    key: VerifyingKey,
+    match_id: MatchId,
+    epoch: Epoch,
+}
+
+impl Opener {
+    pub fn new(Seal { key, epoch }: Seal, match_id: MatchId) -> Option<Self> {
+        Some(Self { key: VerifyingKey::from_bytes(&key).ok()?, match_id, epoch })
+    }
+
+    pub fn open(&self, bytes: &[u8]) -> Option<Chunk> {
+        let (signature, body) = bytes.split_first_chunk::<SIGNATURE_BYTES>()?;
+        self.key.verify(&signed(self.match_id, self.epoch, body), &signature.into()).ok()?;
+        Chunk::read(bytes)
     }
 }
 
 pub(super) struct Signet {
-    pair: Ed25519KeyPair,
+    key: SigningKey,
     match_id: MatchId,
     pub seal: Seal,
 }
 
 impl Signet {
     pub fn new(secret: Digest, match_id: MatchId, epoch: Epoch) -> Self {
-        let pair = Ed25519KeyPair::from_seed_unchecked(&secret.0).expect("any 32 bytes are a key");
-        let key = pair.public_key().as_ref().try_into().expect("a public key is 32 bytes");
-        Self { pair, match_id, seal: Seal { key, epoch } }
+        let key = SigningKey::from_bytes(&secret.0);
+        Self { seal: Seal { key: key.verifying_key().to_bytes(), epoch }, key, match_id }
     }
 
     pub fn sign(&self, chunk: &Chunk) -> Vec<u8> {
         let body = wire::encode(chunk);
-        [self.pair.sign(&signed(self.match_id, self.seal.epoch, &body)).as_ref(), &body].concat()
+        let signature = self.key.sign(&signed(self.match_id, self.seal.epoch, &body));
+        [&signature.to_bytes()[..], &body].concat()
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     Line, MOST_FAN_OUT, Refusal, Ticket,
-    chunk::Seal,
+    chunk::Opener,
     cliques::{Office, Sight},
     subscription::{LAG_US, Source, Subscription},
     wire::{self, Note, Notice, VERSION},
@@ -48,7 +48,7 @@ pub struct Relay {
     match_id: MatchId,
     tick_us: i64,
     sight: Box<Sight>,
-    seal: Option<Seal>,
+    opener: Option<Opener>,
     /// The newest tick that the server has told of directly.
     direct: Option<Tick>,
     subscriptions: BTreeMap<RegionId, Subscription>,
@@ -70,7 +70,7 @@ impl Relay {
             match_id,
             tick_us: micros(Rhythm::of::<G>(options)?.tick_period).max(1),
             sight: Box::new(move |from, to| scene.is_clear(from, to)),
-            seal: None,
+            opener: None,
             direct: None,
             subscriptions: BTreeMap::new(),
             lines: BTreeMap::new(),
@@ -181,7 +181,7 @@ impl Relay {
     }
 
     fn receive(&mut self, region: RegionId, bytes: &[u8], now_us: i64) -> Result<(), Refusal> {
-        let chunk = self.seal.ok_or(Refusal::Forged)?.open(self.match_id, bytes)?;
+        let chunk = self.opener.as_ref().and_then(|it| it.open(bytes)).ok_or(Refusal::Forged)?;
         let subscription = self.subscriptions.get_mut(&region).filter(|_| chunk.region == region);
         subscription.ok_or(Refusal::Stray)?.handle_chunk(&chunk, bytes, now_us)
     }
@@ -207,7 +207,7 @@ impl Relay {
 
     fn handle_notice(&mut self, notice: Notice, now_us: i64) {
         match notice {
-            Notice::Welcome(seal) => self.seal = Some(seal),
+            Notice::Welcome(seal) => self.opener = Opener::new(seal, self.match_id),
             Notice::Appointed { region, fan_out, cliques } => {
                 self.subscribe(region, Source::Server);
                 self.notes.push_back(Note::Wants(region, self.wanted(region)));

@@ -104,6 +104,15 @@ impl Contract {
         }
     }
 
+    /// How far from its start it can be at an age, if it follows nobody.
+    pub fn range_m(&self, age_s: f32) -> f32 {
+        match self.motion {
+            Motion::Hold | Motion::Follows { .. } => 0.0,
+            Motion::Linear { reach_m, .. } => reach_m,
+            Motion::Walks { speed_mps, .. } => speed_mps * age_s.max(0.0),
+        }
+    }
+
     /// A walk from where it has got to at an age, which spares a newcomer the corners behind it.
     pub fn remainder(&self, age_s: f32, walls: &dyn Walls) -> Option<Self> {
         let &Motion::Walks { speed_mps, ref corners, next } = &self.motion else { return None };

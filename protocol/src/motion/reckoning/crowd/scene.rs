@@ -1,6 +1,6 @@
 //! The receiver's side: contracts in, poses out, and none of them inside a wall.
 
-use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, ops::RangeInclusive, sync::Arc, time::Duration};
 
 use super::{
     Figure, Point, Walls,
@@ -99,17 +99,62 @@ impl Scene {
         }
     }
 
-    fn all(&self, time_ticks: f64, blended: bool) -> Vec<(EntityId, Pose)> {
-        let pose = |(id, entity): (EntityId, &Entity)| {
-            let [position, velocity] = self.place(entity, time_ticks, blended);
-            (id, Figure::new(id, position).moving(velocity).looking(entity.contract.looks).pose())
+    fn pose(
+        &self,
+        id: EntityId,
+        entity: &Entity,
+        time_ticks: f64,
+        blended: bool,
+    ) -> (EntityId, Pose) {
+        let [position, velocity] = self.place(entity, time_ticks, blended);
+        (id, Figure::new(id, position).moving(velocity).looking(entity.contract.looks).pose())
+    }
+
+    /// A circle that holds a figure, as its centre and radius.
+    fn whereabouts(&self, entity: &Entity, time_ticks: f64) -> (Point, f32) {
+        let own = |it: &Entity| {
+            (it.contract.from, it.contract.range_m(self.since_s(it.start_ticks, time_ticks)))
         };
+        let Motion::Follows { leader, offset } = entity.contract.motion else { return own(entity) };
+        match self.get(leader).filter(|it| !matches!(it.contract.motion, Motion::Follows { .. })) {
+            Some(leader) => (leader.contract.from, own(leader).1 + apart_m(offset, [0.0; 2])),
+            None => own(entity),
+        }
+    }
+
+    /// As [`reckoned`](Spectacle::reckoned), for the figures with these `ids`. With places and a
+    /// distance, it leaves out those that cannot be so `near` to any, at a fraction of the cost.
+    pub fn reckoned_among(
+        &self,
+        ids: RangeInclusive<EntityId>,
+        near: Option<(&[Point], f32)>,
+        time_ticks: f64,
+    ) -> Vec<(EntityId, Pose)> {
+        let direct = self.entities.told().range(ids.clone()).map(|(id, it)| (*id, &it.1));
+        let keys = (*ids.start(), RegionId(0))..=(*ids.end(), RegionId(u32::MAX));
+        let relayed = self.relayed.range(keys).map(|(key, it)| (key.0, &it.1));
+        let may_be_near = |(_, entity): &(_, &Entity)| {
+            near.is_none_or(|(places, near_m)| {
+                let (centre, radius_m) = self.whereabouts(entity, time_ticks);
+                places.iter().any(|&place| apart_m(place, centre) <= near_m + radius_m)
+            })
+        };
+        let mut ids: Vec<_> = direct.chain(relayed).filter(may_be_near).map(|it| it.0).collect();
+        ids.sort();
+        ids.dedup();
+        let pose = |id| Some(self.pose(id, self.get(id)?, time_ticks, false));
+        ids.into_iter().filter_map(pose).collect()
+    }
+
+    fn all(&self, time_ticks: f64, blended: bool) -> Vec<(EntityId, Pose)> {
         let direct = self.entities.told().iter().map(|(id, it)| (*id, it));
         let mut all: Vec<_> =
             direct.chain(self.relayed.iter().map(|(key, it)| (key.0, it))).collect();
         all.sort_by_key(|&(id, (told, _))| (id, Reverse(*told)));
         all.dedup_by_key(|it| it.0);
-        all.into_iter().map(|(id, (_, entity))| pose((id, entity))).collect()
+        all.into_iter()
+            .map(|(id, (_, entity))| self.pose(id, entity, time_ticks, blended))
+            .collect()
     }
 
     /// The contract of a record that walks on, if the corners that it speaks of are here.
