@@ -4,13 +4,16 @@
 mod line;
 mod switchboard;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
 
 use bastide_protocol::{
     Request,
     motion::{
         Cockpit, RealTime,
-        relay::{Relay, Ticket},
+        relay::{Relay, Ticket, Vouched},
     },
 };
 use futures_util::{StreamExt, stream::FuturesUnordered};
@@ -23,6 +26,8 @@ use tokio::{
 };
 
 use crate::Client;
+
+static VOUCHED: LazyLock<Arc<Vouched>> = LazyLock::new(Arc::default);
 
 /// What the task, its lines and the pilot all use.
 struct Shared {
@@ -63,7 +68,8 @@ impl Station {
         notices: mpsc::Receiver<Vec<u8>>,
     ) -> Self {
         let (zero, news, bell) = (Instant::now(), watch::Sender::new(()), Notify::new());
-        let shared = Arc::new(Shared { relay: relay.into(), switchboard, zero, news, bell });
+        let relay = relay.with_vouched(VOUCHED.clone()).into();
+        let shared = Arc::new(Shared { relay, switchboard, zero, news, bell });
         let mut task = JoinSet::new();
         task.spawn(run(shared.clone(), client, channel, notices));
         Self { shared, task }

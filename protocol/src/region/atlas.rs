@@ -30,7 +30,7 @@ impl Default for Sharding {
 
 impl Sharding {
     /// The load above which a region splits, unless another is set.
-    pub const HOT_LOAD: u32 = 1200;
+    pub const HOT_LOAD: u32 = 2000;
 
     /// With regions that split above this load.
     pub fn with_hot_load(self, hot_load: u32) -> Self {

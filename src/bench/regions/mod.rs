@@ -18,7 +18,9 @@ use super::{Report, metrics::Metrics, rounded, usage::Usage};
 use crate::{games, place::Place};
 
 /// For the citizens to set out, and the players to leave the square where they appear.
-const SETTLING: Duration = Duration::from_secs(20);
+const SETTLING: Duration = Duration::from_secs(15);
+/// Between two players' joining. Each checks half a minute of chunks, and all share this machine.
+const ARRIVALS: Duration = Duration::from_millis(80);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +33,9 @@ pub struct Args {
     /// How many players. The headline is that of the last [default: 200, and 60 with --faults]
     #[arg(long, value_name = "N,…", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(4..=1000))]
     clients: Vec<u32>,
+    /// Run only this method
+    #[arg(long, value_parser = ["direct", "by region", "cliques"], conflicts_with_all = ["faults", "ticks"])]
+    only: Option<String>,
     /// How long to count for each method
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(2..=600))]
     seconds: u64,
@@ -58,10 +63,14 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
     for &clients in if args.clients.is_empty() { &[200][..] } else { &args.clients } {
         let mut direct = None;
         for (method, relaying) in methods {
+            if args.only.as_ref().is_some_and(|only| only != method) {
+                continue;
+            }
             tracing::info!("{clients} players roam in real time: {method}");
             let mut row = measure(args, (&map, &data), clients, method, relaying).await?;
             let bytes = row["server_bytes_per_s"].as_f64().context("no bytes")?;
-            headline = rounded(bytes / *direct.get_or_insert(bytes));
+            direct = direct.or(relaying.is_none().then_some(bytes));
+            headline = direct.map_or(f64::NAN, |direct| rounded(bytes / direct));
             row["over_direct"] = headline.into();
             rows.push(row);
         }
@@ -97,6 +106,7 @@ async fn measure(
     let mut town = Town::open(map, args.citizens(), relaying.unwrap_or_default(), data).await?;
     for _ in 0..clients {
         town.admit(relaying.is_some(), false).await?;
+        sleep(ARRIVALS).await;
     }
     sleep(SETTLING).await;
     let read = async |town: &Town| {

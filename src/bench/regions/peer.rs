@@ -19,7 +19,7 @@ use tokio::{sync::oneshot, time::Instant};
 /// A persona decides once in so many ticks, so it need not look more often.
 const THINKING_TICKS: u64 = 5;
 /// It notes all that it sees at every so many looks.
-const NOTED_LOOKS: u64 = 8;
+const NOTED_LOOKS: u64 = 16;
 /// That is, as far as this, which is beyond its view.
 const NOTED_M: f32 = 140.0;
 

@@ -1,6 +1,9 @@
 //! An issue of a bulletin, encoded and signed once for all its receivers.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use ed25519_dalek::{Signer, SigningKey, Verifier, VerifyingKey};
 use serde::{Deserialize, Serialize};
@@ -59,6 +62,31 @@ pub(super) struct Seal {
     epoch: Epoch,
 }
 
+/// The latest signatures that were found good. Relays in one process that share this check each
+/// chunk once, which is the greater part of their work.
+#[derive(Default)]
+pub struct Vouched(Mutex<[HashSet<Digest>; 2]>);
+
+impl Vouched {
+    /// It keeps at least this many, and at most twice as many.
+    const KEPT: usize = 8192;
+
+    fn check(&self, claim: Digest, verify: impl FnOnce() -> bool) -> bool {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if known().iter().any(|claims| claims.contains(&claim)) {
+            return true;
+        } else if !verify() {
+            return false;
+        }
+        let [newer, older] = &mut *known();
+        if newer.len() >= Self::KEPT {
+            *older = std::mem::take(newer);
+        }
+        newer.insert(claim);
+        true
+    }
+}
+
 /// A seal with its key unpacked, which is a tenth of a check's work.
 pub(super) struct Opener {
     key: VerifyingKey,
@@ -71,9 +99,13 @@ impl Opener {
         Some(Self { key: VerifyingKey::from_bytes(&key).ok()?, match_id, epoch })
     }
 
-    pub fn open(&self, bytes: &[u8]) -> Option<Chunk> {
+    pub fn open(&self, bytes: &[u8], vouched: &Vouched) -> Option<Chunk> {
         let (signature, body) = bytes.split_first_chunk::<SIGNATURE_BYTES>()?;
-        self.key.verify(&signed(self.match_id, self.epoch, body), &signature.into()).ok()?;
+        let signed = signed(self.match_id, self.epoch, body);
+        let claim = Digest::of([self.key.as_bytes(), &signature[..], &signed].concat());
+        vouched
+            .check(claim, || self.key.verify(&signed, &signature.into()).is_ok())
+            .then_some(())?;
         Chunk::read(bytes)
     }
 }

@@ -16,7 +16,7 @@ mod subscription;
 mod wire;
 
 pub use bulletin::{Aura, Bulletin};
-pub use chunk::Refusal;
+pub use chunk::{Refusal, Vouched};
 pub(super) use marshal::Marshal;
 pub use marshal::{RelayCounts, Route, Terms};
 pub use peer::{Relay, RelayStats};

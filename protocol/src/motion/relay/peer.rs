@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    Line, MOST_FAN_OUT, Refusal, Ticket,
+    Line, MOST_FAN_OUT, Refusal, Ticket, Vouched,
     chunk::Opener,
     cliques::{Office, Sight},
     subscription::{LAG_US, Source, Subscription},
@@ -49,6 +49,7 @@ pub struct Relay {
     tick_us: i64,
     sight: Box<Sight>,
     opener: Option<Opener>,
+    vouched: Arc<Vouched>,
     /// The newest tick that the server has told of directly.
     direct: Option<Tick>,
     subscriptions: BTreeMap<RegionId, Subscription>,
@@ -71,6 +72,7 @@ impl Relay {
             tick_us: micros(Rhythm::of::<G>(options)?.tick_period).max(1),
             sight: Box::new(move |from, to| scene.is_clear(from, to)),
             opener: None,
+            vouched: Arc::default(),
             direct: None,
             subscriptions: BTreeMap::new(),
             lines: BTreeMap::new(),
@@ -78,6 +80,11 @@ impl Relay {
             notes: [Note::Volunteer { version: VERSION, fingerprint }].into(),
             stats: RelayStats::default(),
         })
+    }
+
+    /// Shares the checking of signatures with other relays.
+    pub fn with_vouched(self, vouched: Arc<Vouched>) -> Self {
+        Self { vouched, ..self }
     }
 
     /// Takes what the server has sent.
@@ -181,7 +188,11 @@ impl Relay {
     }
 
     fn receive(&mut self, region: RegionId, bytes: &[u8], now_us: i64) -> Result<(), Refusal> {
-        let chunk = self.opener.as_ref().and_then(|it| it.open(bytes)).ok_or(Refusal::Forged)?;
+        let chunk = self
+            .opener
+            .as_ref()
+            .and_then(|it| it.open(bytes, &self.vouched))
+            .ok_or(Refusal::Forged)?;
         let subscription = self.subscriptions.get_mut(&region).filter(|_| chunk.region == region);
         subscription.ok_or(Refusal::Stray)?.handle_chunk(&chunk, bytes, now_us)
     }

@@ -11,7 +11,7 @@ const PATIENCE_US: i64 = 250_000;
 /// So it does when they are this far behind what it hears from the server itself.
 pub(super) const LAG_US: i64 = 400_000;
 /// What it had is still shown for this long, while the server's own frames take over.
-const LINGER_US: i64 = 1_500_000;
+const LINGER_US: i64 = 2_300_000;
 /// With no source, its chunks are kept this long for the next one to go on from.
 const MEMORY_US: i64 = 10_000_000;
 

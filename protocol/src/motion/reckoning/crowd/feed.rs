@@ -18,6 +18,16 @@ use crate::{
 const IN_VIEW: usize = 4096;
 /// One that is known is kept to this many times the range, so that the edge does not flicker.
 const KEPT_BEYOND: f32 = 1.1;
+/// When an area stops coming by relay, the listener still has all that is older than this. So for
+/// as long again it is told only the news, and a hiccup does not cost a whole view.
+const BRIDGE_S: f32 = 0.8;
+
+/// An area that is told directly.
+struct Patch {
+    area: Area,
+    /// The first tick after it stopped coming by relay, which is `None` until that is known.
+    since: Option<Tick>,
+}
 
 /// What a listener knows of one layer.
 #[derive(Default)]
@@ -33,28 +43,34 @@ fn squared_m2([x, y]: Point, eyes: &[Point]) -> f32 {
 }
 
 impl Line {
-    /// With `areas`, nothing outside them is told.
+    /// With `areas`, nothing outside them is told, and nothing new that is older than an area's tick.
     fn catch_up(
         &mut self,
         layer: &Layer,
         range_m: f32,
         eyes: &[Point],
-        areas: Option<&[Area]>,
+        areas: Option<&[(Area, Tick)]>,
         tick: Tick,
     ) {
         let (near_m2, far_m2) = (range_m.powi(2), (range_m * KEPT_BEYOND).powi(2));
-        let is_near = |area: &&Area| eyes.iter().any(|&eye| area.away_m(eye).powi(2) <= far_m2);
+        let is_near =
+            |(area, _): &&(Area, _)| eyes.iter().any(|&eye| area.away_m(eye).powi(2) <= far_m2);
         let areas: Option<Vec<_>> = areas.map(|areas| areas.iter().filter(is_near).collect());
         let places =
             if areas.as_ref().is_some_and(Vec::is_empty) { &[][..] } else { &layer.places };
         let mut seen = Vec::new();
         for (index, &place) in places.iter().enumerate() {
             let away_m2 = squared_m2(place, eyes);
-            if away_m2 <= far_m2
-                && areas.as_ref().is_none_or(|it| it.iter().any(|it| it.contains(place)))
-            {
-                let known = || self.deliveries.holds(layer.entities[index].id);
-                seen.extend((away_m2 <= near_m2 || known()).then_some((index, away_m2)));
+            if away_m2 <= far_m2 {
+                let entity = &layer.entities[index];
+                let known = || self.deliveries.holds(entity.id);
+                let has = |(area, oldest): &&(Area, Tick)| {
+                    area.contains(place) && (entity.start >= *oldest || known())
+                };
+                let is_told = areas.as_ref().is_none_or(|areas| areas.iter().any(has));
+                seen.extend(
+                    (is_told && (away_m2 <= near_m2 || known())).then_some((index, away_m2)),
+                );
             }
         }
         if seen.len() > IN_VIEW {
@@ -80,16 +96,24 @@ pub struct Feed {
     /// The front and the back.
     lines: [Line; 2],
     /// If the rest comes by relay, where the public layers are still told.
-    areas: Option<Vec<Area>>,
+    patches: Option<Vec<Patch>>,
 }
 
 impl Feed {
     pub(super) fn new(listener: Listener) -> Self {
-        Self { listener, lines: Default::default(), areas: None }
+        Self { listener, lines: Default::default(), patches: None }
     }
 
     pub(super) fn confine(&mut self, areas: Option<Vec<Area>>) {
-        self.areas = areas.map(|areas| areas.into_iter().map(|it| it.grown(OVERLAP_M)).collect());
+        let patch = |area: Area| {
+            let area = area.grown(OVERLAP_M);
+            let since = match &self.patches {
+                Some(old) => old.iter().find(|it| it.area == area).and_then(|it| it.since),
+                None => Some(Tick(0)),
+            };
+            Patch { area, since }
+        };
+        self.patches = areas.map(|areas| areas.into_iter().map(patch).collect());
         self.lines.iter_mut().for_each(|line| line.level = line.level.map(|it| (it.0, None)));
     }
 
@@ -104,6 +128,13 @@ impl Feed {
         let outlook = herald.outlooks.get(&self.listener);
         let eyes = outlook.map_or(&[][..], |outlook| &outlook.eyes);
         let horizons = [outlook.map(|it| it.front), outlook.and_then(|it| it.back)];
+        let bridge = (BRIDGE_S / herald.tick_s) as u64;
+        let told = |Patch { area, since }: &mut Patch| {
+            let since = since.get_or_insert(tick).0;
+            (*area, Tick(if tick.0 < since + bridge { since.saturating_sub(bridge) } else { 0 }))
+        };
+        let areas: Option<Vec<_>> =
+            self.patches.as_mut().map(|it| it.iter_mut().map(told).collect());
         let mut writer = Writer::new(out);
         let start = writer.length();
         let end = start + 8 * budget_bytes.min(SECTION_BYTES);
@@ -115,8 +146,7 @@ impl Feed {
             match seen {
                 _ if std::mem::replace(&mut line.level, level) == level => {}
                 Some((horizon, layer)) => {
-                    let areas =
-                        self.areas.as_deref().filter(|_| herald.public.contains(&horizon.layer));
+                    let areas = areas.as_deref().filter(|_| herald.public.contains(&horizon.layer));
                     line.catch_up(layer, horizon.range_m, eyes, areas, tick);
                 }
                 None => line.deliveries.catch_up(std::iter::empty(), tick),

@@ -65,7 +65,7 @@ impl Outlook {
 pub struct Herald {
     policy: Policy,
     walls: Arc<dyn Walls>,
-    tick_s: f32,
+    pub(super) tick_s: f32,
     pub(super) layers: Vec<Layer>,
     pub(super) public: Vec<usize>,
     pub(super) outlooks: BTreeMap<Listener, Outlook>,

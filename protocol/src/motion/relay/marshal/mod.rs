@@ -350,7 +350,7 @@ impl Marshal {
         let is_direct = |it: &&Beacon| !it.members.get(&seat).is_some_and(|member| member.hears);
         let areas: Vec<_> =
             self.beacons.values().filter(is_direct).map(|it| it.bulletin.area).collect();
-        Some((peer.key, (areas.len() < self.beacons.len()).then_some(areas)))
+        Some((peer.key, (!self.beacons.is_empty()).then_some(areas)))
     }
 
     pub fn describe(&self, info: &mut RegionInfo) {
