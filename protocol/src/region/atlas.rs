@@ -60,6 +60,7 @@ pub(crate) struct Leaf {
     pub id: RegionId,
     pub area: Area,
     pub load: u32,
+    pub effort: u32,
     pub worker: usize,
     /// Its place in the tree: the root is 1, and the children of `n` are `2n` and `2n + 1`.
     node: u128,
@@ -121,6 +122,7 @@ impl Atlas {
             id: RegionId(self.next_id),
             area,
             load,
+            effort: 0,
             worker: 0,
             node,
             hot_ticks: 0,

@@ -76,6 +76,11 @@ pub trait Region: Clone + Default + Send {
 
     /// Where the entities are that make up its load. Borders follow them, so they must be public.
     fn places(&self, context: &Self::Context<'_>) -> impl Iterator<Item = Point>;
+
+    /// How much work its last tick was, in any unit, if its load is a poor guide to that.
+    fn effort(&self) -> u32 {
+        0
+    }
 }
 
 /// A whole world.
@@ -133,6 +138,7 @@ impl<R: Region> Regions<R> {
         let mut areas = areas.into_iter();
         regions.retain(|_| areas.next() != Some(Area::NOWHERE));
         atlas.handle_loads(loads);
+        atlas.leaves.iter_mut().zip(regions).for_each(|(leaf, it)| leaf.effort = it.effort());
         outputs
     }
 }

@@ -14,8 +14,8 @@ pub trait Workers: Send + Sync {
     fn run(&self, job: &(dyn Fn(usize) + Sync));
 }
 
-/// Does `job` for the item of each leaf. A worker takes its own from the heaviest down, and then
-/// helps the others from their lightest up.
+/// Does `job` for the item of each leaf. A worker takes its own and then the others', each from the
+/// heaviest down, so that nobody begins a long job when the rest are nearly done.
 pub(super) fn share<I: Send, O: Send>(
     Atlas { leaves, sharding, .. }: &Atlas,
     items: impl Iterator<Item = I>,
@@ -26,10 +26,10 @@ pub(super) fn share<I: Send, O: Send>(
     };
     let slots: Vec<_> = items.map(|item| Mutex::new((Some(item), None))).collect();
     let mut order: Vec<_> = (0..slots.len()).collect();
-    order.sort_by_key(|&index| Reverse(leaves[index].load));
+    order.sort_by_key(|&index| Reverse((leaves[index].effort, leaves[index].load)));
     workers.run(&|worker| {
         let own = order.iter().filter(|&&index| leaves[index].worker == worker);
-        for &index in own.chain(order.iter().rev()) {
+        for &index in own.chain(&order) {
             if let Ok(mut slot) = slots[index].try_lock()
                 && let Some(item) = slot.0.take()
             {

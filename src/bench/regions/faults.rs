@@ -18,8 +18,10 @@ use crate::bench::{Report, rounded};
 /// Between faults, for the hierarchy to mend.
 const PAUSE: Duration = Duration::from_secs(5);
 const ROUNDS: usize = 3;
-/// After the churn, views are judged from the first of these on, up to the second.
-const CONVERGED: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(11)];
+/// After the churn, views are judged for this long.
+const AFTERMATH: Duration = Duration::from_secs(10);
+/// A view has converged when nineteen in twenty are this close to the truth.
+const CONVERGED_M: f64 = 1.0;
 
 /// What a relay sends in place of a chunk, if that is not the chunk. `None` kills it.
 type Fault = Option<fn(&[u8]) -> Option<Vec<Vec<u8>>>>;
@@ -44,14 +46,11 @@ fn row(
     demoted: Option<usize>,
     span: &Range<Instant>,
 ) -> Value {
-    let errors_m = town.errors_m(span);
-    let views = errors_m.iter().filter_map(|errors_m| quantile(errors_m.clone(), 0.9));
     json!({
-        "what": what, "peers": if demoted.is_some() { waits_ms.len() } else { town.peers.len() },
+        "what": what, "peers": if waits_ms.is_empty() { town.peers.len() } else { waits_ms.len() },
         "median_wait_ms": quantile(waits_ms.clone(), 0.5), "worst_wait_ms": quantile(waits_ms, 1.0),
         "replaced": demoted.map(|count| format!("{count} of {ROUNDS}")),
-        "p99_error_m": quantile(errors_m.concat(), 0.99),
-        "worst_views_p90_m": quantile(views.collect(), 1.0),
+        "p99_error_m": quantile(town.errors_m(span), 0.99),
     })
 }
 
@@ -147,9 +146,17 @@ pub async fn run(mut town: Town, clients: u32, seconds: u64) -> Result<Report> {
     let began = Instant::now();
     churn(&mut town, seconds).await?;
     let ended = Instant::now();
-    sleep(CONVERGED[1]).await;
+    sleep(AFTERMATH).await;
     rows.push(row(&town, "during churn", Vec::new(), None, &(began..ended)));
-    rows.push(row(&town, "after churn", Vec::new(), None, &(ended + CONVERGED[0]..Instant::now())));
+    let after = ended..Instant::now();
+    let converged_ms = |peer| {
+        let mut looks = town.looks(peer, &after).into_iter();
+        let is_true = |errors_m| quantile(errors_m, 0.95).is_some_and(|it| it < CONVERGED_M);
+        let at = looks.find_map(|(at, errors_m)| is_true(errors_m).then_some(at));
+        (at.unwrap_or(after.end) - ended).as_secs_f64() * 1e3
+    };
+    let waits_ms = town.peers.iter().map(converged_ms).collect();
+    rows.push(row(&town, "until converged", waits_ms, None, &after));
     town.close().await?;
     let unit = "ms at worst from a super-node's fault to a fresh update";
     Ok(Report { name: "regions", rows, headline: rounded(headline), unit })

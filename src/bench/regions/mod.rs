@@ -139,7 +139,7 @@ async fn measure(
     ] {
         tracing::debug!("{name}: {} a second", rounded(grown(name)? / time_s));
     }
-    let (ages_ms, errors_m) = (town.ages_ms(&span), town.errors_m(&span).concat());
+    let (ages_ms, errors_m) = (town.ages_ms(&span), town.errors_m(&span));
     town.close().await?;
     Ok(json!({
         "clients": clients, "method": method,

@@ -18,7 +18,7 @@ use tokio::{sync::oneshot, time::Instant};
 
 /// A persona decides once in so many ticks, so it need not look more often.
 const THINKING_TICKS: u64 = 5;
-/// It notes all that it sees at every so many looks.
+/// It notes all that it sees at every so many looks, unless it has a thread of its own.
 const NOTED_LOOKS: u64 = 16;
 /// That is, as far as this, which is beyond its view.
 const NOTED_M: f32 = 140.0;
@@ -78,7 +78,7 @@ impl Peer {
             let pilot =
                 Pilot::new(client.follow(id, Some(seat), None).await?, Detail::Predicted).await?;
             let _ = ready.send((client, seat));
-            roam(pilot, seat, &noted).await
+            roam(pilot, seat, if own_thread { 1 } else { NOTED_LOOKS }, &noted).await
         };
         let living = async {
             tokio::select! {
@@ -102,7 +102,7 @@ impl Peer {
     }
 }
 
-async fn roam(mut pilot: Pilot<Urban>, seat: Seat, diary: &Mutex<Diary>) -> Result<()> {
+async fn roam(mut pilot: Pilot<Urban>, seat: Seat, every: u64, diary: &Mutex<Diary>) -> Result<()> {
     let mut persona = Urbanite::new(Style::Townsfolk, &Seed::from_number(seat.0.into()));
     persona.start(pilot.table().info(), seat, pilot.options());
     let (mut input, mut looks, mut looks_at) = (Input::default(), u64::from(seat.0), Tick(0));
@@ -115,7 +115,7 @@ async fn roam(mut pilot: Pilot<Urban>, seat: Seat, diary: &Mutex<Diary>) -> Resu
         if let Some(seen) = (tick >= looks_at).then(|| pilot.observation()).flatten() {
             (input, looks, looks_at) =
                 (persona.drive(&seen)?, looks + 1, Tick(tick.0 + THINKING_TICKS));
-            if let Some(eye) = seen.own.first().filter(|_| looks % NOTED_LOOKS == 0).map(|it| it.at)
+            if let Some(eye) = seen.own.first().filter(|_| looks % every == 0).map(|it| it.at)
             {
                 let all = pilot.cockpit().reckoned(tick.0 as f64).into_iter();
                 let all = all.map(|(id, pose)| (id, Vec2::from_slice(&pose.position)));

@@ -93,8 +93,9 @@ impl Town {
         self.peers.iter().flat_map(|peer| peer.read(ages_ms)).collect()
     }
 
-    /// For each player, how far off it had those in its view whose true places the judge was told.
-    pub fn errors_m(&self, span: &Range<Instant>) -> Vec<Vec<f64>> {
+    /// At each of a player's looks, how far off it had those in its view whose true places the judge
+    /// was told.
+    pub fn looks(&self, peer: &Peer, span: &Range<Instant>) -> Vec<(Instant, Vec<f64>)> {
         let truths = self.truths.lock().unwrap_or_else(PoisonError::into_inner);
         let errors_m = |Sight { tick, eye, seen, .. }: &Sight| -> Vec<_> {
             let truths = truths.get(tick).into_iter().flatten();
@@ -105,15 +106,14 @@ impl Town {
             };
             truths.filter(|it| it.1.distance(*eye) < self.view_m - EDGE_M).map(error_m).collect()
         };
-        let all = |diary: &Diary| {
-            diary
-                .sights
-                .iter()
-                .filter(|sight| span.contains(&sight.at))
-                .flat_map(errors_m)
-                .collect()
-        };
-        self.peers.iter().map(|peer| peer.read(all)).collect()
+        peer.read(|diary| {
+            let sights = diary.sights.iter().filter(|sight| span.contains(&sight.at));
+            sights.map(|sight| (sight.at, errors_m(sight))).collect()
+        })
+    }
+
+    pub fn errors_m(&self, span: &Range<Instant>) -> Vec<f64> {
+        self.peers.iter().flat_map(|peer| self.looks(peer, span)).flat_map(|it| it.1).collect()
     }
 
     pub async fn close(self) -> Result<()> {

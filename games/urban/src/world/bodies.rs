@@ -111,6 +111,12 @@ impl Bodies {
         all
     }
 
+    /// Roughly the work of jostling them all: a share for each, and one for each pair in a square.
+    pub fn effort(&self) -> u32 {
+        let counts = self.first.windows(2).map(|it| it[1].saturating_sub(it[0]));
+        counts.fold(0, |sum, count| sum.saturating_add(count.saturating_mul(count + 8)))
+    }
+
     fn slot(&self, squares: Vec2) -> u32 {
         let IVec2 { x, y } = squares.as_ivec2();
         (y as u32).wrapping_mul(self.stride).wrapping_add(x as u32) & self.last

@@ -9,6 +9,9 @@ use super::{
 };
 use crate::FIRST_AGENT;
 
+/// How often a ward works out its effort.
+const SURVEY_STEPS: u64 = 16;
+
 /// The lists are in no order.
 #[derive(Clone, Default)]
 pub(super) struct Ward {
@@ -17,6 +20,7 @@ pub(super) struct Ward {
     pub agents: Vec<Agent>,
     /// Those that its entities wrote in the last step.
     pub letters: Vec<Letter>,
+    pub effort: u32,
 }
 
 pub(super) struct Step<'a> {
@@ -95,6 +99,9 @@ impl Region for Ward {
         let bodies: Vec<_> =
             self.citizens.iter().map(Citizen::body).chain(beyond).chain(others).collect();
         let bodies = Bodies::new(&bodies, all_pairs);
+        if self.effort == 0 || number % SURVEY_STEPS == 0 {
+            self.effort = bodies.effort();
+        }
         // Under fog, a citizen who made way for an agent would give it away.
         let minded = if setting.scenario.has_fog() { FIRST_AGENT } else { u32::MAX };
         let before = Before {
@@ -121,6 +128,10 @@ impl Region for Ward {
             }
         }
         deeds
+    }
+
+    fn effort(&self) -> u32 {
+        self.effort
     }
 
     fn places(&self, step: &Self::Context<'_>) -> impl Iterator<Item = Point> {
