@@ -1,6 +1,7 @@
 //! The `bastide` command.
 
 mod admin;
+mod backup;
 mod bench;
 mod bot;
 mod export;
@@ -9,6 +10,7 @@ mod link;
 mod map;
 mod matches;
 mod model;
+mod nodes;
 mod output;
 mod pages;
 mod place;
@@ -22,7 +24,7 @@ mod track;
 mod train;
 mod types;
 
-use std::{io::IsTerminal, process::ExitCode};
+use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
@@ -78,6 +80,12 @@ enum Command {
     /// Make admins and analysts, reset passwords, erase players
     #[command(subcommand)]
     Admin(admin::Action),
+    /// List the servers that share a Postgres, or drain one
+    Nodes(nodes::Args),
+    /// Copy the database into a new file, also while servers run
+    Backup { file: PathBuf },
+    /// Fill an empty database from a backup, or from another server's bastide.db
+    Restore { file: PathBuf },
     /// Run a benchmark beside its baseline
     Bench(bench::Args),
 }
@@ -102,6 +110,9 @@ async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
         Command::Sql(args) => sql::run(args, place).await,
         Command::Types(action) => types::run(action, place).await,
         Command::Admin(action) => admin::run(action, place).await,
+        Command::Nodes(args) => nodes::run(args, place).await,
+        Command::Backup { file } => backup::save(&file, place).await,
+        Command::Restore { file } => backup::restore(&file, place).await,
         Command::Bench(args) => bench::run(args, place).await,
     }
 }
@@ -116,10 +127,18 @@ fn main() -> ExitCode {
         None | Some(Command::Serve(_)) => format!("{quiet},bastide_bots=warn,bastide_client=warn"),
         _ => quiet.into(),
     };
-    (tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false))
+    let log = (tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false))
         .with_ansi(std::io::stderr().is_terminal())
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| filter.into()))
-        .init();
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| filter.into()));
+    let is_json = match &cli.command {
+        Some(Command::Serve(args)) => args.json_logs,
+        _ => cli.serve.json_logs,
+    };
+    if is_json {
+        log.json().flatten_event(true).init()
+    } else {
+        log.init()
+    }
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(run(cli));
         // A bot that never returns must not keep the process alive.
@@ -128,7 +147,10 @@ fn main() -> ExitCode {
     });
     match outcome {
         Err(error) if !output::is_closed_pipe(&error) => {
-            eprintln!("error: {error:#}");
+            match is_json {
+                true => tracing::error!("{error:#}"),
+                false => eprintln!("error: {error:#}"),
+            }
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

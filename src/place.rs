@@ -14,7 +14,7 @@ const CONFIG_BYTES: u64 = 1 << 20;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Storage")]
 pub struct Place {
-    /// The folder for the SQLite file, keys and tokens [default: the user's data folder]
+    /// The folder for the SQLite file, known servers and tokens [default: the user's data folder]
     #[arg(long, global = true, value_name = "DIR", env = "BASTIDE_DATA")]
     data: Option<PathBuf>,
     /// postgres://… or sqlite:PATH, in place of the file in the data folder

@@ -6,6 +6,7 @@ use anyhow::Result;
 use bastide_bots::{Terms, attend};
 use bastide_client::{Client, Trust};
 use bastide_server::Server;
+use futures_util::FutureExt;
 use tokio::task::JoinSet;
 
 use crate::{
@@ -29,6 +30,9 @@ pub struct Args {
     /// Serve the web client that is built in this folder, in place of the embedded one
     #[arg(long, value_name = "DIR")]
     web: Option<PathBuf>,
+    /// Write the log as a JSON object a line
+    #[arg(long)]
+    pub json_logs: bool,
 }
 
 const MOST_HOUSE_BOTS: u32 = 100;
@@ -48,16 +52,34 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     let stopped = stop_signal()?;
     let clock = Duration::from_millis(config.matches.turn_ms.into());
     let server = games::host_all(Server::builder(config, data)).pages(pages).start().await?;
-    let mut bots = JoinSet::new();
-    for name in games::all() {
-        with_game!(name, G => seat_house::<G>(&server, house_bots, clock, &mut bots).await?);
-    }
+    let (mut bots, mut term) = (JoinSet::new(), server.term(None).now_or_never().flatten());
+    let house = async |term: Option<u64>, bots: &mut JoinSet<()>| {
+        bots.shutdown().await;
+        for name in games::all().filter(|_| term.is_some()) {
+            with_game!(name, G => seat_house::<G>(&server, house_bots, clock, bots).await?);
+        }
+        anyhow::Ok(())
+    };
+    house(term, &mut bots).await?;
     tracing::info!("bots can check this server by its fingerprint {}", server.fingerprint());
     tracing::info!("ready; open this address to play, and press Ctrl-C to stop");
     output::line(server.url())?;
 
-    stopped.await;
-    tracing::info!("stopping; running matches go on at the next start");
+    let keeping_house = async {
+        loop {
+            term = server.term(term).await;
+            if let Err(why) = house(term, &mut bots).await {
+                tracing::warn!("the house bots are not seated yet: {why:#}");
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                term = None;
+            }
+        }
+    };
+    tokio::select! {
+        () = stopped => {}
+        _ = keeping_house => {}
+    }
+    tracing::info!("stopping; running matches go on at another node, or at the next start");
     bots.shutdown().await;
     server.shut_down(None).await;
     Ok(())

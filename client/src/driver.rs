@@ -1,7 +1,7 @@
 //! The task behind a client. It matches replies to requests, feeds the tables, and reconnects.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::{
         Arc, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -15,13 +15,14 @@ use bastide_protocol::{
 };
 use tokio::{
     sync::{mpsc, oneshot},
-    time::{Instant, sleep},
+    time::Instant,
 };
 
-use crate::{ClientError, Link, Notice, channels::Channels};
-
-const FIRST_BACKOFF: Duration = Duration::from_millis(50);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(2);
+use crate::{
+    ClientError, Link, Notice,
+    channels::Channels,
+    reconnect::{Errand, Sign, Watchdog},
+};
 
 pub(crate) type Outcome = Result<Reply, ClientError>;
 
@@ -77,7 +78,10 @@ impl Status {
 }
 
 pub(crate) struct Driver {
+    /// The one that the program gave, which may be a name for all the nodes.
     address: String,
+    /// Where the server has last said to go.
+    redirect: Option<String>,
     status: Arc<Status>,
     tasks: mpsc::UnboundedReceiver<Task>,
     notices: mpsc::Sender<Notice>,
@@ -131,6 +135,7 @@ impl Driver {
         let address = address.into();
         Self {
             address,
+            redirect: None,
             status,
             tasks,
             notices,
@@ -153,6 +158,7 @@ impl Driver {
                 never = channels.carry(connection, switchboard) => never,
                 lost = self.converse(&mut link) => lost,
             };
+            let addresses = self.addresses(&link);
             link.close().await;
             match lost {
                 Some(lost) if !lost.may_pass() || self.status.patience().is_zero() => break lost,
@@ -163,13 +169,8 @@ impl Driver {
                 self.pending.extract_if(.., |_, (request, _)| !is_repeatable(request));
             unsafe_to_repeat
                 .for_each(|(_, (_, asker))| drop(asker.send(Err(ClientError::Interrupted))));
-            let reconnecting = reconnect(
-                self.address.clone(),
-                trust,
-                relays,
-                self.credentials.clone(),
-                self.status.clone(),
-            );
+            let (credentials, status) = (self.credentials.clone(), self.status.clone());
+            let reconnecting = Errand { addresses, trust, relays, credentials }.run(&status);
             tokio::pin!(reconnecting);
             let reconnected = loop {
                 tokio::select! {
@@ -193,18 +194,41 @@ impl Driver {
         self.status.end.get_or_init(|| end);
     }
 
+    /// Where to look for the service, now that `link` has ended.
+    fn addresses(&mut self, link: &Link) -> Vec<String> {
+        let mut others: Vec<_> =
+            link.nodes.iter().filter(|it| *it != link.address()).cloned().collect();
+        // The clients of one node thus spread over the rest.
+        let turn = link.round_trip().subsec_nanos() as usize % others.len().max(1);
+        others.rotate_left(turn);
+        let last = [link.address().into(), self.address.clone()];
+        let mut addresses: Vec<_> =
+            self.redirect.take().into_iter().chain(others).chain(last).collect();
+        let mut seen = HashSet::new();
+        addresses.retain(|address| seen.insert(address.clone()));
+        addresses
+    }
+
     /// Gives why the connection has ended, or `None` if the server has named another.
     async fn converse(&mut self, link: &mut Link) -> Option<ClientError> {
+        let (mut watchdog, connection) = (Watchdog::new(), link.connection());
         loop {
+            let has_choice =
+                link.nodes.len() > 1 && !(self.feeds.is_empty() && self.pending.is_empty());
             tokio::select! {
                 task = self.tasks.recv() => if !self.take(task, Some(link)) {
                     return Some(ClientError::Closed);
                 },
+                sign = watchdog.watch(&connection), if has_choice => match sign {
+                    Sign::Ping => self.ask(Request::Ping, oneshot::channel().0, Some(link)),
+                    Sign::Dead(lost) => return Some(lost),
+                },
                 message = link.next() => match message {
                     Ok(ServerMessage::Redirect { address, .. }) => {
-                        self.address = address;
+                        self.redirect = Some(address);
                         return None;
                     }
+                    Ok(ServerMessage::Nodes(nodes)) => link.nodes = nodes,
                     Ok(ServerMessage::Relay { channel, notices }) => {
                         self.status.channels.notify(channel, notices).await;
                     }
@@ -267,6 +291,9 @@ impl Driver {
                 let feeds = self.feeds.get(&match_id).into_iter().flatten();
                 feeds.for_each(|feed| feed.give(News::Seat(seat, occupant.clone())));
             }
+            ServerMessage::Moved { match_id } => {
+                self.feeds.get(&match_id).into_iter().flatten().for_each(|it| it.give(News::Break));
+            }
             ServerMessage::Letter(letter) => self.notify(Notice::Letter(letter)),
             ServerMessage::Chat(line) => self.notify(Notice::Chat(line)),
             ServerMessage::Pairing(pairing) => self.notify(Notice::Pairing(pairing)),
@@ -292,35 +319,5 @@ impl Driver {
     /// A program that reads no notices loses the newest, and nothing else.
     fn notify(&self, notice: Notice) {
         let _ = self.notices.try_send(notice);
-    }
-}
-
-/// A new link that is signed in, or the last failure once patience has run out.
-async fn reconnect(
-    address: String,
-    trust: crate::Trust,
-    relays: bool,
-    credentials: Option<(String, Option<BotModel>)>,
-    status: Arc<Status>,
-) -> Result<Link, ClientError> {
-    let attempt = async || {
-        let mut link = Link::open_as(&address, &trust, relays).await?;
-        let Some((token, bot)) = credentials.clone() else { return Ok(link) };
-        link.send(&ClientMessage::Request { id: 0, request: Request::SignIn { token, bot } })?;
-        link.flush().await?;
-        // Letters may overtake the reply, and are left on their stream until it has come.
-        match link.next_command().await? {
-            ServerMessage::Rejected { rejection, .. } => Err(ClientError::Dismissed(rejection)),
-            _ => Ok(link),
-        }
-    };
-    let (since, mut backoff) = (Instant::now(), FIRST_BACKOFF);
-    loop {
-        match attempt().await {
-            Err(failure) if failure.may_pass() && since.elapsed() < status.patience() => {}
-            outcome => return outcome,
-        }
-        sleep(backoff).await;
-        backoff = (backoff * 2).min(LONGEST_BACKOFF);
     }
 }

@@ -31,6 +31,7 @@ mod known;
 mod link;
 mod pending;
 mod pilot;
+mod reconnect;
 mod relay;
 mod scenery;
 mod table;

@@ -37,6 +37,8 @@ pub struct Link {
     unsent: Vec<u8>,
     commands: Reader,
     messages: Option<Reader>,
+    /// The service's nodes, as the server last named them.
+    pub(crate) nodes: Vec<String>,
 }
 
 struct Reader {
@@ -66,7 +68,7 @@ impl Reader {
     }
 }
 
-fn unreachable(address: &str, cause: impl Display) -> ClientError {
+pub(crate) fn unreachable(address: &str, cause: impl Display) -> ClientError {
     ClientError::Unreachable { address: address.into(), cause: cause.to_string() }
 }
 
@@ -126,6 +128,7 @@ impl Link {
             unsent,
             commands,
             messages: None,
+            nodes: Vec::new(),
         };
         link.send(&ClientMessage::Hello {
             min_version: *VERSIONS.start(),
@@ -184,10 +187,19 @@ impl Link {
         }
     }
 
-    /// The next message of the command stream alone.
+    /// The next message of the command stream alone, besides the list of nodes, which it keeps.
     pub(crate) async fn next_command(&mut self) -> Result<ServerMessage, ClientError> {
-        let read = self.commands.next().await.map_err(|why| unreachable(&self.address, why))?;
-        read.and_then(unless_goodbye)
+        loop {
+            let read = self.commands.next().await.map_err(|why| unreachable(&self.address, why))?;
+            match read.and_then(unless_goodbye)? {
+                ServerMessage::Nodes(nodes) => self.nodes = nodes,
+                message => return Ok(message),
+            }
+        }
+    }
+
+    pub(crate) fn address(&self) -> &str {
+        &self.address
     }
 
     pub(crate) fn connection(&self) -> Connection {

@@ -20,7 +20,7 @@ const BINARY: Configuration<LittleEndian, Varint, Limit<DECODED_BYTES>> =
     config::standard().with_limit();
 
 /// How messages are written on one connection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     /// bincode 2 with variable-length little-endian integers, for native clients.
     Binary,
@@ -96,6 +96,11 @@ impl Payload {
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T, CodecError> {
         let (encoding, bytes) = self.parts();
         encoding.decode(bytes)
+    }
+
+    /// The encoding of the messages that can hold it.
+    pub fn encoding(&self) -> Encoding {
+        self.parts().0
     }
 
     fn parts(&self) -> (Encoding, &[u8]) {

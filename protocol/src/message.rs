@@ -118,6 +118,14 @@ pub enum ServerMessage {
         /// Its notices.
         notices: Vec<u8>,
     },
+    /// A followed match has a new host. Follow it again, and watch it again, on this connection.
+    Moved {
+        /// The match.
+        match_id: MatchId,
+    },
+    /// `HOST:PORT` of each node that takes clients. It comes after the hello if there are several,
+    /// and whenever they change.
+    Nodes(Vec<String>),
 }
 
 /// The result of a [`Request`].

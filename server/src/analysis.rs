@@ -1,5 +1,5 @@
 //! The work behind the matches: filing their actions, telling players' types, forgetting the old.
-//! All that it has still to do can be read from the store, so a crash loses none of it.
+//! The leader does it. All that it has still to do can be read from the store, so a crash loses none.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -64,7 +64,9 @@ impl Node {
     pub async fn analyse(self: Arc<Self>, forgets: bool) {
         let filing = async {
             loop {
-                shrug("file actions", self.store.file_actions().await);
+                if self.cluster.leads() {
+                    shrug("file actions", self.store.file_actions().await);
+                }
                 sleep(ROUND).await;
             }
         };
@@ -81,7 +83,9 @@ impl Node {
                 return;
             }
             loop {
-                shrug("delete what is too old", self.store.forget(days).await);
+                if self.cluster.leads() {
+                    shrug("delete what is too old", self.store.forget(days).await);
+                }
                 sleep(FORGETTING).await;
             }
         };
@@ -90,8 +94,10 @@ impl Node {
 
     /// Brings all up to date at once, for a server that is stopping.
     pub async fn finish_analysis(&self) {
-        shrug("file actions", self.store.file_actions().await);
-        shrug("type players", self.type_players(TimeDelta::zero()).await);
+        if self.cluster.leads() {
+            shrug("file actions", self.store.file_actions().await);
+            shrug("type players", self.type_players(TimeDelta::zero()).await);
+        }
     }
 
     /// Takes over any model that is newer than the one in force.
@@ -123,7 +129,7 @@ impl Node {
 
     async fn type_players(&self, rest: TimeDelta) -> sqlx::Result<()> {
         self.adopt_models().await?;
-        for &game in self.games.keys() {
+        for &game in self.games.keys().filter(|_| self.cluster.leads()) {
             let Some(InForce { version, model }) = self.analysis.in_force(game) else { continue };
             let mut players = self.store.untyped(game, version, rest, false).await?;
             let (kept, old) = self.analysis.with(game, |Typing { backlog, .. }| {

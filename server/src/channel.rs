@@ -75,6 +75,7 @@ impl Channels {
             return Err(Reason::Limit.because("too many notes are waiting for the match"));
         }
         notes.push(note);
+        mailbox.bell.get().inspect(|bell| bell.notify_one());
         Ok(())
     }
 }

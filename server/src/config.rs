@@ -16,6 +16,7 @@ use serde::Deserialize;
 const MOST_DAYS: u32 = 36_500;
 const MOST_WORKERS: u32 = 256;
 const LEAST_HOT_LOAD: u32 = 10;
+const LEAST_LEASE_MS: u32 = 1500;
 
 /// A server's settings.
 #[derive(Clone, Deserialize)]
@@ -26,7 +27,7 @@ pub struct Config {
     pub listen: SocketAddr,
     /// `HOST:PORT` by which people reach the server, if that is not `listen`.
     pub advertise: Option<String>,
-    /// The folder for the server's key and its SQLite file.
+    /// The folder for the server's SQLite file.
     pub data: Option<PathBuf>,
     /// `postgres://…` or `sqlite:PATH`, in place of the file in the data folder.
     pub database: Option<String>,
@@ -44,6 +45,10 @@ pub struct Config {
     pub analytics: Analytics,
     /// Worlds that are cut up, as a city is.
     pub regions: Regions,
+    /// Several servers on one Postgres.
+    pub cluster: Cluster,
+    /// The threads that run real-time matches.
+    pub load: Load,
     /// Counts and rates.
     pub limits: Limits,
 }
@@ -120,6 +125,40 @@ pub struct Regions {
     pub fan_out: u32,
 }
 
+/// Several servers on one Postgres.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Cluster {
+    /// `HOST:PORT` by which the other nodes reach this one, if that is neither `listen` nor the
+    /// address that Postgres sees.
+    pub trunk: Option<String>,
+    /// A node that is silent for this long loses its matches.
+    pub lease_ms: u32,
+}
+
+/// The threads that run real-time matches.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Load {
+    /// How many of them work at once.
+    pub pool: Pool,
+    /// Newcomers to real-time play wait while the forecast is above this share of the cores.
+    pub most_percent: u32,
+}
+
+/// How many threads run real-time matches at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pool {
+    /// One for each core.
+    Fixed,
+    /// As many as the forecast of the load calls for.
+    Forecast,
+}
+
 /// Counts and rates. A rate's whole allowance may be used at once.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -127,6 +166,16 @@ pub struct Regions {
 pub struct Limits {
     /// Open connections.
     pub connections: NonZeroU32,
+    /// Of those, how many from one address.
+    pub connections_per_address: NonZeroU32,
+    /// And how many signed in as one player.
+    pub connections_per_player: NonZeroU32,
+    /// New connections from one address.
+    pub handshakes_per_second: NonZeroU32,
+    /// While this many QUIC handshakes are under way, a newcomer must first prove its address.
+    pub unproven_handshakes: u32,
+    /// Matches that one player makes.
+    pub matches_per_minute: NonZeroU32,
     /// Matches that are not over.
     pub matches: NonZeroU32,
     /// Of those, how many one player may have created.
@@ -167,6 +216,8 @@ impl Default for Config {
             matches: Matches::default(),
             analytics: Analytics::default(),
             regions: Regions::default(),
+            cluster: Cluster::default(),
+            load: Load::default(),
             limits: Limits::default(),
         }
     }
@@ -209,10 +260,27 @@ impl Default for Regions {
     }
 }
 
+impl Default for Cluster {
+    fn default() -> Self {
+        Self { trunk: None, lease_ms: 2500 }
+    }
+}
+
+impl Default for Load {
+    fn default() -> Self {
+        Self { pool: Pool::Fixed, most_percent: 80 }
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
             connections: at_most(20_000),
+            connections_per_address: at_most(2000),
+            connections_per_player: at_most(1000),
+            handshakes_per_second: at_most(500),
+            unproven_handshakes: 256,
+            matches_per_minute: at_most(6000),
             matches: at_most(20_000),
             matches_per_player: at_most(1000),
             follows_per_connection: at_most(4096),
@@ -258,6 +326,12 @@ impl Config {
             format!("regions.hot_load must be at least {LEAST_HOT_LOAD}")
         } else if !(1..=MOST_FAN_OUT).contains(&self.regions.fan_out) {
             format!("regions.fan_out must be from 1 to {MOST_FAN_OUT}")
+        } else if self.cluster.lease_ms < LEAST_LEASE_MS {
+            format!("cluster.lease_ms must be at least {LEAST_LEASE_MS}")
+        } else if !(1..=100).contains(&self.load.most_percent) {
+            "load.most_percent must be from 1 to 100".into()
+        } else if let Some(address) = self.cluster.trunk.iter().find(bad_address) {
+            format!("cluster.trunk: {address:?} is not HOST:PORT")
         } else if let Some(origin) = self.origins.iter().find(bad_origin) {
             format!("origins: {origin:?} is not an origin such as \"https://example.org\"")
         } else if let Some(address) = self.advertise.iter().find(bad_address) {

@@ -1,10 +1,10 @@
 //! The key by which clients know this server, and the certificates that it shows.
 //!
-//! The server's own key is a small authority that is kept for good. It signs short-lived
+//! The service's own key is a small authority that is kept in the database. It signs short-lived
 //! certificates, because a browser pins only those valid for under 14 days. Native clients trust
 //! the authority, and so never notice a renewal.
 
-use std::{fmt::Display, fs, io::Write, path::Path, sync::Arc};
+use std::{fmt::Display, path::Path, sync::Arc};
 
 use bastide_protocol::{ALPN, Digest, NODE_NAME};
 use parking_lot::Mutex;
@@ -20,9 +20,9 @@ use rustls::{
 };
 use time::{Duration, OffsetDateTime};
 
-use crate::{StartError, config::Tls};
+use crate::{StartError, cluster::TRUNK_ALPN, config::Tls};
 
-const FILE: &str = "identity.pem";
+const KEY: &str = "the table service_key";
 /// A certificate is announced for one term and shown for the next.
 const TERM: Duration = Duration::days(5);
 /// Allowed at both ends for a browser whose clock is wrong.
@@ -33,13 +33,9 @@ pub(crate) struct Identity {
     fingerprint: Digest,
     /// Derived from the private key, and so the same after a restart.
     secret: Digest,
-    source: Source,
-}
-
-#[derive(Debug)]
-enum Source {
-    Given(Arc<CertifiedKey>),
-    Own(Box<Authority>),
+    authority: Authority,
+    /// The host's certificate, which clients are shown in place of the authority's.
+    given: Option<Arc<CertifiedKey>>,
 }
 
 #[derive(Debug)]
@@ -74,28 +70,28 @@ fn unusable<E: Display>(path: &Path) -> impl Fn(E) -> StartError {
 }
 
 impl Identity {
-    /// The host's certificate.
-    pub fn given(Tls { certificate, key }: &Tls) -> Result<Self, StartError> {
+    /// A new key, as PEM.
+    pub fn fresh_key() -> Result<String, StartError> {
+        Ok(new_key().map_err(unusable(KEY.as_ref()))?.serialize_pem())
+    }
+
+    pub fn new(pem: &str, tls: Option<&Tls>) -> Result<Self, StartError> {
+        let own = KeyPair::from_pem(pem).and_then(Self::of).map_err(unusable(KEY.as_ref()))?;
+        match tls {
+            Some(tls) => own.showing(tls),
+            None => Ok(own),
+        }
+    }
+
+    fn showing(self, Tls { certificate, key }: &Tls) -> Result<Self, StartError> {
         let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
         let chain: Vec<_> = chain.map_err(unusable(certificate))?;
         let leaf = chain.first().ok_or("it holds no certificate").map_err(unusable(certificate))?;
         let leaf = ParsedCertificate::try_from(leaf).map_err(unusable(certificate))?;
         let fingerprint = Digest::of(leaf.subject_public_key_info());
         let private = PrivateKeyDer::from_pem_file(key).map_err(unusable(key))?;
-        let secret = Digest::of(private.secret_der());
-        let pair = CertifiedKey::from_der(chain, private, &provider());
-        Ok(Self { fingerprint, secret, source: Source::Given(pair.map_err(unusable(key))?.into()) })
-    }
-
-    /// The key in `folder`, made now if there is none.
-    pub fn own(folder: &Path) -> Result<Self, StartError> {
-        let path = folder.join(FILE);
-        if !path.exists() {
-            let key = new_key().map_err(unusable(&path))?;
-            save(folder, &path, &key.serialize_pem()).map_err(unusable(&path))?;
-        }
-        let pem = fs::read_to_string(&path).map_err(unusable(&path))?;
-        Self::of(KeyPair::from_pem(&pem).map_err(unusable(&path))?).map_err(unusable(&path))
+        let pair = CertifiedKey::from_der(chain, private, &provider()).map_err(unusable(key))?;
+        Ok(Self { fingerprint, given: Some(pair.into()), ..self })
     }
 
     fn of(key: KeyPair) -> Result<Self, rcgen::Error> {
@@ -107,7 +103,7 @@ impl Identity {
             (Digest::of(key.subject_public_key_info()), Digest::of(key.serialized_der()));
         let authority =
             Authority { issuer: Issuer::new(params, key), certificate, leaves: None.into() };
-        Ok(Self { fingerprint, secret, source: Source::Own(authority.into()) })
+        Ok(Self { fingerprint, secret, authority, given: None })
     }
 
     /// The SHA-256 of the public key that native clients trust.
@@ -115,7 +111,12 @@ impl Identity {
         self.fingerprint
     }
 
-    /// A key for one `purpose` that only this server can know.
+    /// What has signed the certificates that the nodes show each other.
+    pub fn authority(&self) -> CertificateDer<'static> {
+        self.authority.certificate.clone()
+    }
+
+    /// A key for one `purpose` that only this service can know.
     pub fn derive(&self, purpose: &str) -> [u8; 32] {
         Digest::of([&self.secret.0, purpose.as_bytes()].concat()).0
     }
@@ -123,41 +124,31 @@ impl Identity {
     /// What a browser must pin. It includes the next certificate, so that a renewal between a
     /// browser's asking and its connecting does no harm.
     pub fn browser_hashes(&self, now: OffsetDateTime) -> Vec<Digest> {
-        let Source::Own(authority) = &self.source else { return Vec::new() };
-        let leaves = authority.leaves(now).into_iter().flat_map(|it| [it.current, it.next]);
+        let leaves = self.authority.leaves(now).filter(|_| self.given.is_none());
+        let leaves = leaves.into_iter().flat_map(|it| [it.current, it.next]);
         leaves.map(|leaf| Digest::of(&leaf.cert[0])).collect()
     }
 
     fn shown(&self, native: bool, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
-        match &self.source {
-            Source::Given(pair) => Some(pair.clone()),
-            Source::Own(authority) => {
-                let mut pair = authority.leaves(now)?.current;
-                if native {
-                    Arc::make_mut(&mut pair).cert.push(authority.certificate.clone());
-                }
-                Some(pair)
-            }
+        if self.given.is_some() {
+            return self.given.clone();
         }
+        let mut pair = self.authority.leaves(now)?.current;
+        if native {
+            Arc::make_mut(&mut pair).cert.push(self.authority());
+        }
+        Some(pair)
     }
 }
 
 impl ResolvesServerCert for Identity {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        let native = hello.alpn().is_some_and(|mut offered| offered.any(|name| name == ALPN));
-        self.shown(native, OffsetDateTime::now_utc())
-    }
-}
-
-/// Whole or not at all, and readable by its owner alone.
-fn save(folder: &Path, path: &Path, pem: &str) -> std::io::Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(pem.as_bytes())?;
-    file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
-        Err(lost) if !path.exists() => Err(lost.error),
-        _ => Ok(()),
+        let asks = |name| hello.alpn().is_some_and(|mut offered| offered.any(|it| it == name));
+        let now = OffsetDateTime::now_utc();
+        match asks(TRUNK_ALPN) {
+            true => Some(self.authority.leaves(now)?.current),
+            false => self.shown(asks(ALPN), now),
+        }
     }
 }
 

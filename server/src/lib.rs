@@ -21,13 +21,18 @@
 mod accounts;
 mod analysis;
 mod channel;
+mod cluster;
 pub mod config;
+mod doors;
+mod forecast;
 mod host;
 mod http;
 mod identity;
+mod load;
 mod lobby;
 mod mail;
 mod matchmaker;
+mod metrics;
 mod node;
 mod pace;
 mod password;
@@ -45,6 +50,15 @@ mod session;
 mod store;
 mod text;
 mod transport;
+
+/// For the simulation of faults; no part of the stable API.
+#[doc(hidden)]
+pub mod machines {
+    pub use crate::{
+        cluster::lease::{Lease, NodeId, heir},
+        queue::Queue,
+    };
+}
 
 pub use config::{Config, ConfigError};
 #[doc(hidden)]

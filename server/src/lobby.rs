@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bastide_protocol::{
-    Epoch, MatchId, MatchInfo, MatchSpec, OnlineBot, PlayerId, PlayerKind, Reason, Rejection,
-    Reply, Seat, Seed, Status, Unrated,
+    Epoch, MatchId, MatchInfo, MatchSpec, OnlineBot, Player, PlayerId, PlayerKind, Reason,
+    Rejection, Reply, Seat, Seed, Status, Unrated,
     limits::{LISTED_MATCHES, LISTED_OWN_MATCHES, MAX_TURN_MS, MIN_TURN_MS},
 };
 
 use crate::{
+    cluster::{Mail, NodeId},
     host::{Action, Allowance, Order, Origin, SeatingAction, no_such_match, players},
     node::{Node, STOPPING, unavailable},
     peer::Answer,
@@ -33,8 +34,15 @@ impl Node {
     ) -> Result<MatchInfo, Rejection> {
         let mut record = Box::new(Record { rematch_of, ..self.draft(spec, creator)? });
         let allowance = Allowance::request(self, creator)?;
-        if let Some(outage) = *self.committer.outage().borrow() {
-            return Err(unavailable(outage));
+        if let Some(trouble) = self.trouble() {
+            return Err(unavailable(trouble));
+        }
+        self.rates.matches.spend(&creator)?;
+        // A quick match has been placed already, and its guests are not in the store.
+        let own = self.cluster.own();
+        let host = if guests.is_some() { own } else { self.place() };
+        if host == own && !record.info.fast && self.rules(&record.info.game)?.is_real_time() {
+            self.load.admit(0.0)?;
         }
         let info = &mut record.info;
         if info.scenery.is_none() {
@@ -43,13 +51,35 @@ impl Node {
         let options = self.furnish(info).await?;
         let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
+        write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(host)));
         let verdict = self.committer.submit(write).await.map_err(|_| unavailable(STOPPING))?;
         verdict.map_err(|error| {
             tracing::warn!(?error, "a new match was not stored");
             Reason::Internal.because("the database refused the match")
         })?;
-        self.host(info.id, Origin::Created { record, options, allowance, guests });
+        if host == own {
+            self.host(info.id, Origin::Created { record, options, allowance, guests, owner: own });
+        } else {
+            self.mail(host, Mail::Adopt(info.id));
+        }
         Ok(info)
+    }
+
+    /// The node for a new match.
+    pub fn place(&self) -> NodeId {
+        let (load, matches) = (self.load.forecast(), self.hosts.in_play());
+        self.cluster.roll.borrow().place(u64::from_le_bytes(secret::random()), load, matches)
+    }
+
+    /// The bots that take challenges, at any node, once for each of their games.
+    pub fn offers(&self) -> Vec<(Player, String)> {
+        let mut offers = self.presence.offers();
+        offers.extend(self.cluster.roll.borrow().others().flat_map(|it| it.report.offers.clone()));
+        offers.sort_by_cached_key(|(bot, game)| {
+            (bot.kind != PlayerKind::HouseBot, bot.id, game.clone())
+        });
+        offers.dedup_by(|a, b| (a.0.id, &a.1) == (b.0.id, &b.1));
+        offers
     }
 
     fn draft(&self, spec: MatchSpec, creator: PlayerId) -> Result<Record, Rejection> {
@@ -101,7 +131,7 @@ impl Node {
     /// Seats a player on the server's own initiative.
     pub async fn seat(
         self: &Arc<Self>,
-        who: &Arc<Account>,
+        who: &Account,
         info: &MatchInfo,
         seat: Seat,
     ) -> Result<(), Rejection> {
@@ -178,14 +208,11 @@ impl Node {
 
     /// House bots first, and otherwise the oldest.
     pub async fn list_bots(&self) -> Result<Vec<OnlineBot>, Rejection> {
-        let mut offers = self.presence.offers();
-        offers.sort_by_cached_key(|(bot, game)| {
-            (bot.kind != PlayerKind::HouseBot, bot.id, game.clone())
-        });
+        let mut offers = self.offers();
         offers.truncate(LISTED_MATCHES);
         let ids: Vec<_> = offers.iter().map(|(bot, _)| bot.id).collect();
         let ratings = self.store.ratings_of(&ids).await.map_err(store::rejection)?;
-        let online = |(player, game): (bastide_protocol::Player, String)| {
+        let online = |(player, game): (Player, String)| {
             let rated = ratings.iter().find(|it| it.player.id == player.id && it.game == game);
             OnlineBot { player, game, rating: rated.map_or(Skill::NEW.shown(), |it| it.rating) }
         };

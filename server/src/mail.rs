@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bastide_protocol::{
-    Content, Invitation, MatchId, MatchInfo, Player, PlayerId, Reason, Rejection, Seat,
+    Audience, Content, Invitation, MatchId, MatchInfo, Player, PlayerId, Reason, Rejection, Seat,
     ServerMessage, Status,
 };
 use tokio::sync::oneshot;
 
 use crate::{
+    cluster::{Mail, wire::Down},
     host::{Action, Order, belongs},
     node::Node,
     peer::{Answer, Peer},
@@ -31,7 +32,7 @@ impl Node {
     }
 
     pub async fn say(
-        &self,
+        self: &Arc<Self>,
         peer: &Peer,
         who: &Account,
         match_id: MatchId,
@@ -43,33 +44,56 @@ impl Node {
         }
         let from = self.writer(who).await?;
         let hearers = self.hearers(match_id, from.id).await?;
-        let line = self.store.say(match_id, from, text, hearers.is_some()).await;
-        let line = ServerMessage::Chat(line.map_err(store::rejection)?);
-        match hearers {
-            Some(hearers) => hearers.iter().for_each(|peer| peer.send(&line)),
-            None => self.presence.tell_room(match_id, &line),
-        }
+        let line = self.store.say(match_id, from, text, hearers != Audience::Everyone).await;
+        self.mail_all(Mail::Chat(line.map_err(store::rejection)?, hearers));
         Ok(())
     }
 
     /// Who is near enough to hear a player, in a game where that counts.
     async fn hearers(
-        &self,
+        self: &Arc<Self>,
         match_id: MatchId,
         player: PlayerId,
-    ) -> Result<Option<Vec<Arc<Peer>>>, Rejection> {
+    ) -> Result<Audience, Rejection> {
         let ((answer, outcome), (hearers, heard)) = (Answer::awaited(), oneshot::channel());
         let order = Order { action: Action::Speak { player, hearers }, answer };
-        if self.order_if_hosted(match_id, order).await.is_some() {
-            return Ok(None);
+        if let Some(order) = self.order_if_hosted(match_id, order).await {
+            if self.record(match_id).await?.info.status.is_over() {
+                return Ok(Audience::Everyone);
+            }
+            self.order(match_id, order).await;
         }
         outcome.await?;
-        Ok(heard.await.ok())
+        Ok(heard.await.unwrap_or(Audience::Everyone))
+    }
+
+    /// Lets a follower hear the match's chat. That is for the node that it is connected to.
+    pub fn enter_room(
+        &self,
+        peer: &Arc<Peer>,
+        match_id: MatchId,
+        seat: Option<Seat>,
+    ) -> Result<(), Rejection> {
+        let most = self.config.limits.follows_per_connection.get();
+        if peer.shadow.is_none() && !self.presence.follow(peer, match_id, seat, most as usize) {
+            return Err(
+                Reason::Limit.because(format_args!("a connection may follow {most} matches"))
+            );
+        }
+        Ok(())
+    }
+
+    pub fn leave_room(&self, peer: &Peer, match_id: MatchId, seat: Option<Seat>) {
+        match &peer.shadow {
+            Some(shadow) => shadow.spout.send(Down::Dropped(shadow.id, seat)),
+            None => self.presence.unfollow(peer.id, match_id, seat),
+        }
     }
 
     /// Sends a new follower the latest lines, without holding the match up.
     pub fn repeat_chat(self: &Arc<Self>, peer: &Arc<Peer>, match_id: MatchId) {
-        let Ok(turn) = peer.chat_reads.clone().try_acquire_owned() else { return };
+        let turn = peer.chat_reads.clone().try_acquire_owned().ok();
+        let Some(turn) = turn.filter(|_| peer.shadow.is_none()) else { return };
         let (node, peer) = (self.clone(), peer.clone());
         self.network.spawn(async move {
             match node.store.chat(match_id).await {
@@ -82,13 +106,18 @@ impl Node {
         });
     }
 
-    pub async fn tell(&self, who: &Account, to: PlayerId, text: &str) -> Result<(), Rejection> {
+    pub async fn tell(
+        self: &Arc<Self>,
+        who: &Account,
+        to: PlayerId,
+        text: &str,
+    ) -> Result<(), Rejection> {
         let content = Content::Text(text::message(text)?.into());
         self.post(self.writer(who).await?, to, content).await
     }
 
     pub async fn invite(
-        &self,
+        self: &Arc<Self>,
         who: &Account,
         match_id: MatchId,
         to: PlayerId,
@@ -106,7 +135,7 @@ impl Node {
             return Err(Reason::Taken.because("that seat is not free"));
         }
         // Someone who is muted may still challenge a bot.
-        let from = match self.presence.offers().iter().any(|(bot, _)| bot.id == to) {
+        let from = match self.offers().iter().any(|(bot, _)| bot.id == to) {
             true => self.rates.messages.spend(&who.player.id).map(|()| who.player.clone())?,
             false => self.writer(who).await?,
         };
@@ -114,7 +143,7 @@ impl Node {
     }
 
     pub async fn send_invitation(
-        &self,
+        self: &Arc<Self>,
         from: &Player,
         to: PlayerId,
         info: &MatchInfo,
@@ -127,15 +156,19 @@ impl Node {
         self.post(from.clone(), to, Content::Invitation(invitation)).await
     }
 
-    async fn post(&self, from: Player, to: PlayerId, content: Content) -> Result<(), Rejection> {
+    async fn post(
+        self: &Arc<Self>,
+        from: Player,
+        to: PlayerId,
+        content: Content,
+    ) -> Result<(), Rejection> {
         let posted = self.store.post_letter(from, to, content, LETTERS_PER_SENDER).await;
         let Some(letter) = posted.map_err(store::rejection)? else {
             self.profile(to).await?;
             let why = format_args!("{LETTERS_PER_SENDER} of your letters wait for them already");
             return Err(Reason::Limit.because(why));
         };
-        let letter = ServerMessage::Letter(letter);
-        self.presence.of(to, None).iter().for_each(|peer| peer.send(&letter));
+        self.mail_all(Mail::Letter(to, letter));
         Ok(())
     }
 }

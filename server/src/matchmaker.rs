@@ -1,16 +1,17 @@
-//! Runs the quick-match queues: people with people, and bots with bots.
+//! Runs the quick-match queues: people with people, and bots with bots. The leader has the queues.
+//! Each node remembers who waits on its own connections, and tells a new leader of them.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use bastide_protocol::{
-    MatchSpec, Options, Pairing, PlayerId, Reason, Rejection, Seat, Seed, ServerMessage,
-};
+use bastide_protocol::{MatchSpec, Options, Pairing, Reason, Rejection, Seat, Seed, ServerMessage};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use crate::{
+    cluster::{Mail, NodeId, Roll},
     node::Node,
-    peer::{Peer, PeerId},
+    peer::PeerId,
     presence::Account,
     queue::Queue,
     rating::Skill,
@@ -21,42 +22,43 @@ pub(crate) struct Matchmaker {
     zero: Instant,
     /// By game, and by whether those waiting are bots.
     queues: Mutex<HashMap<(String, bool), Queue<Waiter>>>,
+    own: Mutex<HashMap<PeerId, Waiter>>,
 }
 
-#[derive(Clone)]
-struct Waiter {
-    peer: Arc<Peer>,
-    who: Arc<Account>,
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Waiter {
+    node: NodeId,
+    peer: PeerId,
+    who: Account,
+    game: String,
+    seats: usize,
     rating: i32,
 }
 
 impl Matchmaker {
     pub fn new() -> Self {
-        Self { zero: Instant::now(), queues: Mutex::default() }
+        Self { zero: Instant::now(), queues: Mutex::default(), own: Mutex::default() }
     }
 
-    /// Ends the wait that this connection began.
-    pub fn leave(&self, player: PlayerId, peer: PeerId) {
-        let is_meant = |waiter: &Waiter| waiter.peer.id == peer;
-        self.queues.lock().values_mut().for_each(|queue| queue.leave(player, is_meant));
+    pub fn enter(&self, waiter: Waiter) {
+        let (mut queues, player) = (self.queues.lock(), &waiter.who.player);
+        queues.values_mut().for_each(|queue| queue.leave(player.id, |_| true));
+        let queue = queues.entry((waiter.game.clone(), player.kind.is_bot()));
+        let queue = queue.or_insert_with(|| Queue::new(waiter.seats));
+        queue.enter(player.id, waiter.rating, waiter, self.zero.elapsed());
     }
 
-    /// Lets a group whose match could not be made wait on.
-    fn put_back(&self, game: String, group: Vec<Waiter>) {
-        let bots = group.iter().any(|waiter| waiter.who.player.kind.is_bot());
-        let mut queues = self.queues.lock();
-        let Some(queue) = queues.get_mut(&(game, bots)) else { return };
-        for waiter in group.into_iter().filter(|waiter| !waiter.peer.is_closed()) {
-            queue.enter(waiter.who.player.id, waiter.rating, waiter, self.zero.elapsed());
-        }
+    pub fn leave(&self, waiter: &Waiter) {
+        let is_meant = |it: &Waiter| (it.node, it.peer) == (waiter.node, waiter.peer);
+        self.queues.lock().values_mut().for_each(|it| it.leave(waiter.who.player.id, is_meant));
     }
 }
 
 impl Node {
     pub async fn enqueue(
-        &self,
-        peer: &Arc<Peer>,
-        who: &Arc<Account>,
+        self: &Arc<Self>,
+        peer: PeerId,
+        who: &Account,
         game: String,
     ) -> Result<(), Rejection> {
         let checked = self.rules(&game)?.check(&Options::default());
@@ -64,58 +66,91 @@ impl Node {
         let ratings = self.store.ratings(who.player.id).await.map_err(store::rejection)?;
         let rated = ratings.iter().find(|rated| rated.game == game);
         let rating = rated.map_or(Skill::NEW.shown(), |rated| rated.rating).points;
-
-        let (player, waiter) =
-            (who.player.id, Waiter { peer: peer.clone(), who: who.clone(), rating });
-        let mut queues = self.matchmaker.queues.lock();
-        queues.values_mut().for_each(|queue| queue.leave(player, |_| true));
         let seats = seating.min.max(2).min(seating.max.max(1)) as usize;
-        let queue =
-            queues.entry((game, who.player.kind.is_bot())).or_insert_with(|| Queue::new(seats));
-        queue.enter(player, rating, waiter, self.matchmaker.zero.elapsed());
+        let waiter =
+            Waiter { node: self.cluster.own(), peer, who: who.clone(), game, seats, rating };
+        self.matchmaker.own.lock().insert(peer, waiter.clone());
+        self.tell_leader(Mail::Waits(waiter));
         Ok(())
+    }
+
+    /// Ends the wait that this connection began.
+    pub fn unqueue(self: &Arc<Self>, peer: PeerId) {
+        let waiter = self.matchmaker.own.lock().remove(&peer);
+        waiter.into_iter().for_each(|waiter| self.tell_leader(Mail::Leaves(waiter)));
+    }
+
+    fn tell_leader(self: &Arc<Self>, mail: Mail) {
+        let leader = self.cluster.roll.borrow().leader();
+        self.mail(leader, mail);
+    }
+
+    /// Brings the queues past a change of the nodes.
+    pub fn requeue(self: &Arc<Self>, earlier: &Roll, roll: &Roll) {
+        let has_resigned = earlier.leader() == earlier.own && roll.leader() != roll.own;
+        let has_gone = |node| earlier.member(node).is_some() && roll.member(node).is_none();
+        for queue in self.matchmaker.queues.lock().values_mut() {
+            queue.retain(|waiter| !has_resigned && !has_gone(waiter.node));
+        }
+        if (earlier.leader(), earlier.own) != (roll.leader(), roll.own) {
+            for waiter in self.matchmaker.own.lock().values_mut() {
+                waiter.node = roll.own;
+                self.mail(roll.leader(), Mail::Waits(waiter.clone()));
+            }
+        }
     }
 
     /// One round: starts the matches that can be made, and offers a bot to the tired.
     pub async fn make_matches(self: &Arc<Self>) {
         let now = self.matchmaker.zero.elapsed();
         let patience = Duration::from_millis(self.config.matches.bot_offer_ms.into());
-        let mut tired = Vec::new();
-        for ((game, bots), queue) in self.matchmaker.queues.lock().iter_mut() {
-            for group in queue.poll_groups(now) {
-                tokio::spawn(self.clone().pair(game.clone(), group));
-            }
+        let (mut groups, mut tired) = (Vec::new(), Vec::new());
+        for ((_, bots), queue) in self.matchmaker.queues.lock().iter_mut() {
+            groups.extend(queue.poll_groups(now));
             let overdue = queue.poll_overdue(now, patience).into_iter().filter(|_| !bots);
-            tired.extend(
-                overdue.map(|(waiter, rating)| (game.clone(), waiter.peer.clone(), rating)),
-            );
+            tired.extend(overdue.map(|(waiter, _)| waiter.clone()));
         }
+        groups.into_iter().for_each(|group| self.mail(self.place(), Mail::Pair(group)));
         if tired.is_empty() {
             return;
         }
         let bots = self.list_bots().await.unwrap_or_default();
-        for (game, peer, rating) in tired {
+        for Waiter { node, peer, game, rating, .. } in tired {
             let able = bots.iter().filter(|bot| bot.game == game);
             if let Some(bot) = able.min_by_key(|bot| bot.rating.points.abs_diff(rating)) {
-                peer.send(&ServerMessage::Pairing(Pairing::Bot(bot.clone())));
+                self.mail(node, Mail::Paired(peer, Some(Pairing::Bot(bot.clone()))));
             }
         }
     }
 
-    async fn pair(self: Arc<Self>, game: String, mut group: Vec<Waiter>) {
+    pub async fn pair(self: Arc<Self>, mut group: Vec<Waiter>) {
         Seed::from_bytes(secret::random()).dice(0).shuffle(&mut group);
+        let Some(first) = group.first() else { return };
         let start = async {
-            let spec = MatchSpec::new(&game, group.len() as u32);
+            let spec = MatchSpec::new(&first.game, group.len() as u32);
             let keep = group.iter().map(|waiter| waiter.who.player.id).collect();
-            let info = self.create(spec, group[0].who.player.id, None, Some(keep)).await?;
+            let info = self.create(spec, first.who.player.id, None, Some(keep)).await?;
             for (seat, waiter) in (0..).map(Seat).zip(&group) {
                 self.seat(&waiter.who, &info, seat).await?;
             }
             Ok::<_, Rejection>(info.id)
         };
-        let Ok(match_id) = start.await else { return self.matchmaker.put_back(game, group) };
-        for (seat, Waiter { peer, .. }) in (0..).map(Seat).zip(&group) {
-            peer.send(&ServerMessage::Pairing(Pairing::Seated { match_id, seat }));
+        let started = start.await.ok();
+        for (seat, waiter) in (0..).map(Seat).zip(&group) {
+            let pairing = started.map(|match_id| Pairing::Seated { match_id, seat });
+            self.mail(waiter.node, Mail::Paired(waiter.peer, pairing));
         }
+    }
+
+    /// Without a pairing, the player waits on.
+    pub fn tell_waiter(self: &Arc<Self>, peer: PeerId, pairing: Option<Pairing>) {
+        let Some(pairing) = pairing else {
+            let waiter = self.matchmaker.own.lock().get(&peer).cloned();
+            return waiter.into_iter().for_each(|waiter| self.tell_leader(Mail::Waits(waiter)));
+        };
+        if matches!(pairing, Pairing::Seated { .. }) {
+            self.unqueue(peer);
+        }
+        self.presence.peer(peer).inspect(|peer| peer.send(&ServerMessage::Pairing(pairing)));
     }
 }

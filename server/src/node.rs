@@ -3,17 +3,20 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use bastide_protocol::{GameInfo, Options, Reason, Rejection};
-use tokio::{runtime::Handle, sync::Semaphore};
+use tokio::runtime::Handle;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Config,
     analysis::Analysis,
+    cluster::{Cluster, Outbox, Trunks},
+    doors::Doors,
     host::Hosts,
     http::Summaries,
     identity::Identity,
+    load::Load,
     matchmaker::Matchmaker,
-    pace::Pace,
+    metrics::Metrics,
     presence::Presence,
     rates::Rates,
     regions::Regions,
@@ -33,7 +36,11 @@ pub(crate) struct Node {
     pub matchmaker: Matchmaker,
     pub rates: Rates,
     pub sceneries: Sceneries,
-    pub pace: Pace,
+    pub cluster: Cluster,
+    pub outbox: Outbox,
+    pub trunks: Trunks,
+    pub load: Load,
+    pub metrics: Metrics,
     pub regions: Regions,
     pub analysis: Analysis,
     pub summaries: Summaries,
@@ -41,8 +48,7 @@ pub(crate) struct Node {
     pub network: Handle,
     /// The runtime of the hosts of real-time matches.
     pub ticking: Handle,
-    /// A permit for each connection.
-    pub doors: Arc<Semaphore>,
+    pub doors: Doors,
     pub sessions: TaskTracker,
     /// Cancelled when the server begins to shut down.
     pub stop: CancellationToken,
@@ -55,6 +61,22 @@ impl Node {
             Reason::NotFound
                 .because(format_args!("there is no game {game:.48?}; this server hosts {hosted}"))
         })
+    }
+
+    /// Why matches must wait, if they must.
+    pub fn trouble(&self) -> Option<&'static str> {
+        let lapse = || (!self.cluster.is_leased()).then_some("the server's database is away");
+        self.committer.outage_now().or_else(lapse)
+    }
+
+    pub fn ailment(&self) -> Option<&'static str> {
+        self.trouble().or(self.stop.is_cancelled().then_some(STOPPING))
+    }
+
+    /// Why newcomers had better go to another node, if they had.
+    pub fn unready(&self) -> Option<&'static str> {
+        let draining = self.cluster.is_draining().then_some("the node is draining");
+        self.ailment().or(draining).or(self.load.admit(0.0).err().map(|_| "the node is busy"))
     }
 
     pub fn game_infos(&self) -> Vec<GameInfo> {

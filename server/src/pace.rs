@@ -1,12 +1,11 @@
 //! The threads on which real-time matches tick, and how well they keep up.
 
-use std::{
-    fmt::Write,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bastide_protocol::motion::StageCounts;
 use tokio::runtime::{Builder, Handle, Runtime};
+
+use crate::metrics::single;
 
 /// Apart from the network's, so that a crowd of handshakes delays no tick and a long tick no packet.
 pub(crate) struct TickThreads {
@@ -63,13 +62,9 @@ impl Pace {
         }
     }
 
-    /// In Prometheus's text format.
-    pub fn report(&self) -> String {
-        let mut text = String::new();
+    pub fn write(&self, text: &mut String) {
         for (sum, (name, help, _)) in self.0.iter().zip(COUNTERS) {
-            let (name, sum) = (format!("bastide_{name}_total"), sum.load(Relaxed));
-            let _ = writeln!(text, "# HELP {name} {help}.\n# TYPE {name} counter\n{name} {sum}");
+            single(text, &format!("{name}_total"), "counter", help, sum.load(Relaxed));
         }
-        text
     }
 }

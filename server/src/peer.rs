@@ -1,7 +1,7 @@
 //! One connection, as the rest of the server sees it: somewhere to put messages that never waits.
 
 use std::{
-    net::{IpAddr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
@@ -10,24 +10,28 @@ use std::{
 };
 
 use bastide_protocol::{
-    Encoding, Reason, Rejection, Reply, ServerMessage, motion::relay::Route, write_frame,
+    Encoding, MatchId, Reason, Rejection, Reply, ServerMessage, motion::relay::Route, write_frame,
 };
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, Semaphore, oneshot};
 use web_transport_quinn::Session;
 
-use crate::channel::Channels;
+use crate::{
+    channel::Channels,
+    cluster::{Shadow, wire::Down},
+};
 
 /// Past this many at once, a follow gets no history, only new lines.
 const CHAT_READS: usize = 32;
 /// Movement that waits for a WebSocket is thrown away when there is this much. It is stale by then.
 const DIRECT_BYTES: usize = 8 * 1024;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct PeerId(pub u64);
 
 /// The traffic classes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Class {
     Command,
     Message,
@@ -42,6 +46,8 @@ pub(crate) struct Peer {
     /// A permit for each chat history that is being read for it.
     pub chat_reads: Arc<Semaphore>,
     pub channels: Channels,
+    /// If it is connected to another node.
+    pub shadow: Option<Shadow>,
     /// What carries its datagrams, unless it is a WebSocket.
     quic: Option<Session>,
     backlog_bytes: usize,
@@ -64,19 +70,44 @@ impl Peer {
         quic: Option<Session>,
         backlog_bytes: usize,
     ) -> Arc<Self> {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Arc::new(Self { quic, backlog_bytes, ..Self::bare(encoding, address) })
+    }
+
+    pub fn shadow(encoding: Encoding, shadow: Shadow) -> Arc<Self> {
         Arc::new(Self {
+            shadow: Some(shadow),
+            ..Self::bare(encoding, Ipv4Addr::UNSPECIFIED.into())
+        })
+    }
+
+    fn bare(encoding: Encoding, address: IpAddr) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self {
             id: PeerId(NEXT.fetch_add(1, Relaxed)),
             encoding,
             address,
             chat_reads: Semaphore::new(CHAT_READS).into(),
             channels: Channels::default(),
-            quic,
-            backlog_bytes,
+            shadow: None,
+            quic: None,
+            backlog_bytes: 0,
             queues: Default::default(),
             closed: false.into(),
             closing: Notify::new(),
-        })
+        }
+    }
+
+    /// Tells it to follow a match anew.
+    pub fn tell_moved(&self, match_id: MatchId) {
+        match &self.shadow {
+            Some(shadow) => shadow.spout.send(Down::Moved),
+            None => self.send(&ServerMessage::Moved { match_id }),
+        }
+    }
+
+    /// Says that its match has no more to tell, which only another node needs to know.
+    pub fn release(&self) {
+        self.shadow.iter().for_each(|it| it.spout.send(Down::Released(it.id)));
     }
 
     pub fn send(&self, message: &ServerMessage) {
@@ -94,6 +125,9 @@ impl Peer {
 
     /// Queues a message, or drops a peer that has fallen too far behind.
     pub fn send_encoded(&self, class: Class, message: &[u8]) {
+        if let Some(Shadow { id, spout, .. }) = &self.shadow {
+            return spout.send(Down::Message(*id, class, message.into()));
+        }
         let queue = &self.queues[class as usize];
         let mut frames = queue.frames.lock();
         if self.is_closed() {
@@ -114,6 +148,8 @@ impl Peer {
     pub fn send_datagram(&self, datagram: Vec<u8>) {
         if let Some(session) = &self.quic {
             return drop(session.send_datagram(datagram.into()));
+        } else if let Some(Shadow { id, spout, .. }) = &self.shadow {
+            return spout.send(Down::Datagram(*id, datagram));
         }
         let queue = &self.queues[Class::Direct as usize];
         let mut frames = queue.frames.lock();
@@ -127,6 +163,9 @@ impl Peer {
 
     /// How its peers could reach it, unless it is a browser.
     pub fn route(&self) -> Option<Route> {
+        if let Some(shadow) = &self.shadow {
+            return *shadow.route.lock();
+        }
         let connection: &quinn::Connection =
             self.quic.as_ref().filter(|_| self.encoding == Encoding::Binary)?;
         let (seen, path) = (connection.remote_address(), connection.stats().path);
@@ -136,7 +175,10 @@ impl Peer {
 
     /// Ends the connection, and says why.
     pub fn dismiss(&self, why: Rejection) {
-        self.close(Some(&ServerMessage::Goodbye(why)));
+        match &self.shadow {
+            Some(shadow) => shadow.spout.send(Down::Dismissed(shadow.id, why)),
+            None => self.close(Some(&ServerMessage::Goodbye(why))),
+        }
     }
 
     /// Ends the connection after what is queued, and after `last`. Only the first call counts.
@@ -185,7 +227,7 @@ pub(crate) struct Answer(Option<Asker>);
 
 enum Asker {
     Client(Arc<Peer>, u32),
-    Server(oneshot::Sender<Result<Reply, Rejection>>),
+    Server(Box<dyn FnOnce(Result<Reply, Rejection>) + Send + Sync>),
 }
 
 impl Answer {
@@ -197,10 +239,14 @@ impl Answer {
         Self(None)
     }
 
+    pub fn by(deliver: impl FnOnce(Result<Reply, Rejection>) + Send + Sync + 'static) -> Self {
+        Self(Some(Asker::Server(Box::new(deliver))))
+    }
+
     /// For a request that the server makes of itself.
     pub fn awaited() -> (Self, impl Future<Output = Result<Reply, Rejection>>) {
         let (sender, receiver) = oneshot::channel();
-        (Self(Some(Asker::Server(sender))), async { receiver.await.unwrap_or(Err(failed())) })
+        (Self::by(|it| drop(sender.send(it))), async { receiver.await.unwrap_or(Err(failed())) })
     }
 
     pub fn give(mut self, outcome: Result<Reply, Rejection>) {
@@ -213,7 +259,7 @@ impl Answer {
                 Ok(reply) => ServerMessage::Reply { id, reply },
                 Err(rejection) => ServerMessage::Rejected { id, rejection },
             }),
-            Some(Asker::Server(sender)) => drop(sender.send(outcome)),
+            Some(Asker::Server(deliver)) => deliver(outcome),
             None => {}
         }
     }

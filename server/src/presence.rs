@@ -5,8 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use bastide_protocol::{BotModel, MatchId, Player, PlayerId, Seat, ServerMessage};
+use bastide_protocol::{Audience, BotModel, MatchId, Player, PlayerId, Seat, ServerMessage};
 use dashmap::DashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     peer::{Peer, PeerId},
@@ -14,7 +15,7 @@ use crate::{
 };
 
 /// For whom a connection acts.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Account {
     pub player: Player,
     pub token: TokenId,
@@ -48,6 +49,14 @@ impl Presence {
         if let Some((_, mut connection)) = self.connections.remove(&peer) {
             self.forget(&mut connection);
         }
+    }
+
+    pub fn count(&self) -> usize {
+        self.connections.len()
+    }
+
+    pub fn peer(&self, id: PeerId) -> Option<Arc<Peer>> {
+        Some(self.connections.get(&id)?.peer.clone())
     }
 
     pub fn everyone(&self) -> Vec<Arc<Peer>> {
@@ -126,10 +135,15 @@ impl Presence {
         self.rooms.get(&match_id).is_some_and(|peers| peers.contains_key(&peer))
     }
 
-    pub fn tell_room(&self, match_id: MatchId, message: &ServerMessage) {
-        if let Some(peers) = self.rooms.get(&match_id) {
-            peers.values().for_each(|peer| peer.send(message));
-        }
+    /// Tells those who follow the match from within `audience`.
+    pub fn tell_room(&self, match_id: MatchId, audience: &Audience, message: &ServerMessage) {
+        let room = self.rooms.get(&match_id).map(|it| it.values().cloned().collect::<Vec<_>>());
+        let hears = |peer: &Arc<Peer>| {
+            let connection = self.connections.get(&peer.id);
+            let seats = connection.as_ref().and_then(|it| it.follows.get(&match_id));
+            seats.into_iter().flatten().any(|&seat| audience.includes(seat))
+        };
+        room.into_iter().flatten().filter(hears).for_each(|peer| peer.send(message));
     }
 
     pub fn offer(&self, peer: PeerId, bot: &Player, game: String) {

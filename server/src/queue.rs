@@ -10,7 +10,7 @@ const FIRST_REACH: f64 = 75.0;
 const REACH_PER_SECOND: f64 = 40.0;
 
 /// Players who wait. `T` is whatever the caller needs to seat one.
-pub(crate) struct Queue<T> {
+pub struct Queue<T> {
     seats: usize,
     tickets: HashMap<PlayerId, Ticket<T>>,
 }
@@ -44,6 +44,11 @@ impl<T> Queue<T> {
         if self.tickets.get(&player).is_some_and(|ticket| is_meant(&ticket.holder)) {
             self.tickets.remove(&player);
         }
+    }
+
+    /// Takes out all who are not to be kept.
+    pub fn retain(&mut self, keeps: impl Fn(&T) -> bool) {
+        self.tickets.retain(|_, ticket| keeps(&ticket.holder));
     }
 
     /// Takes out every group that can play now, the closest in rating first.

@@ -69,6 +69,8 @@ impl From<IpAddr> for Source {
 }
 
 pub(crate) struct Rates {
+    pub handshakes: Rate<Source>,
+    pub matches: Rate<PlayerId>,
     pub sign_ups: Rate<Source>,
     pub passwords_from: Rate<Source>,
     pub passwords_for: Rate<String>,
@@ -82,6 +84,8 @@ impl Rates {
         let passwords = limits.passwords_per_minute;
         let for_one_name = Quota::per_minute(passwords.saturating_mul(ADDRESSES_PER_NAME));
         Self {
+            handshakes: Rate::new(Quota::per_second(limits.handshakes_per_second), "connections"),
+            matches: Rate::new(Quota::per_minute(limits.matches_per_minute), "new matches"),
             sign_ups: Rate::new(Quota::per_minute(limits.sign_ups_per_minute), "new accounts"),
             passwords_from: Rate::new(Quota::per_minute(passwords), "password attempts"),
             passwords_for: Rate::new(for_one_name, "password attempts"),
@@ -96,6 +100,8 @@ impl Rates {
 
     /// Forgets those who are back at their full allowance.
     pub fn sweep(&self) {
+        self.handshakes.limiter.retain_recent();
+        self.matches.limiter.retain_recent();
         self.sign_ups.limiter.retain_recent();
         self.passwords_from.limiter.retain_recent();
         self.passwords_for.limiter.retain_recent();

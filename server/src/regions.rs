@@ -10,7 +10,7 @@ use bastide_protocol::{
 use dashmap::DashMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{config, secret, store::Record};
+use crate::{config, metrics::head, secret, store::Record};
 
 /// A match's own thread is the first worker, and these are the rest.
 struct Helpers(Option<ThreadPool>);
@@ -78,19 +78,16 @@ impl Regions {
         (sharding, relay.then_some(terms))
     }
 
-    /// In Prometheus's text format.
-    pub fn report(&self) -> String {
-        let mut text = String::new();
+    pub fn write(&self, text: &mut String) {
         for (name, help, read) in GAUGES {
-            let name = format!("bastide_region_{name}");
-            let _ = writeln!(text, "# HELP {name} {help}.\n# TYPE {name} gauge");
+            let name = format!("region_{name}");
+            head(text, &name, "gauge", help);
             for entry in &self.latest {
                 for region in entry.value() {
                     let labels = format_args!("match=\"{}\",region=\"{}\"", entry.key(), region.id);
-                    let _ = writeln!(text, "{name}{{{labels}}} {}", read(region));
+                    let _ = writeln!(text, "bastide_{name}{{{labels}}} {}", read(region));
                 }
             }
         }
-        text
     }
 }

@@ -15,7 +15,6 @@ use bastide_protocol::{
 };
 use bytes::Bytes;
 use tokio::{
-    sync::Semaphore,
     task::JoinSet,
     time::{sleep, timeout},
 };
@@ -24,19 +23,23 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     Config, ConfigError, Database, StoreError,
     analysis::Analysis,
+    cluster::{Cluster, Member, Membership, Outbox, Roll, Trunks},
+    doors::Doors,
     host::{Hosts, Origin},
     http::{self, Pages, Summaries},
     identity::Identity,
+    load::Load,
     matchmaker::Matchmaker,
+    metrics::Metrics,
     node::{Node, STOPPING, unavailable},
-    pace::{Pace, TickThreads},
+    pace::TickThreads,
     presence::Presence,
     rates::Rates,
     regions::Regions,
     rules::{self, Rules},
     scenery::Sceneries,
     secret::Secret,
-    store::{Claim, Committer},
+    store::Committer,
     transport::{self, quic},
 };
 
@@ -94,7 +97,7 @@ pub struct Server {
     http: axum_server::Handle<SocketAddr>,
     tasks: JoinSet<()>,
     _tick_threads: TickThreads,
-    _claim: Claim,
+    _claim: Option<std::fs::File>,
 }
 
 impl Builder {
@@ -124,7 +127,7 @@ impl Builder {
 
     /// Leaves the unfinished matches in the database alone unless someone asks for one. For a
     /// server that runs for a moment, and whose clocks must not run out on absent players. Nor
-    /// does it delete what is old.
+    /// does it delete what is old, or take clients or matches from other nodes.
     pub fn without_resuming(self) -> Self {
         Self { resume: false, ..self }
     }
@@ -134,9 +137,7 @@ impl Builder {
         let Self { config, data, games, models, pages, resume } = self;
         config.check()?;
         let database = Database::new(config.database.as_deref(), &data)?;
-        let claim = database.claim().await?;
-        let identity =
-            Arc::new(config.tls.as_ref().map_or_else(|| Identity::own(&data), Identity::given)?);
+        let claim = database.claim()?;
         let listen = config.listen;
         let deaf = |cause: &dyn std::fmt::Display| StartError::Listen {
             address: listen,
@@ -149,15 +150,28 @@ impl Builder {
         for (game, model) in &models {
             store.offer_model(game, model).await.map_err(StoreError::from)?;
         }
-        let unfinished =
-            if resume { store.in_play().await.map_err(StoreError::from)? } else { Vec::new() };
-        tracing::info!(%database, unfinished = unfinished.len(), "the database is open");
+        let key = store.service_key(&Identity::fresh_key()?).await.map_err(StoreError::from)?;
+        let identity = Arc::new(Identity::new(&key, config.tls.as_ref())?);
+        let mut pulse = store.pulse();
+        let own_ip = match &mut pulse {
+            Some(pulse) => pulse.own_ip().await.map_err(StoreError::from)?,
+            None => None,
+        };
+        let name = format!("{own_ip:?} {address} {:?}", config.cluster.trunk);
+        let endpoint = quic::endpoint(udp, &identity, &name).map_err(|cause| deaf(&cause))?;
+        tracing::info!(%database, "the database is open");
 
+        let (outbox, posting) = Outbox::new(store.clone());
+        let public = config.advertise.clone().unwrap_or(address.to_string());
         let (committer, committing) = Committer::new(store.clone());
         let tick_threads = TickThreads::start().map_err(StartError::Threads)?;
         let node = Arc::new(Node {
             rates: Rates::new(&config.limits),
-            doors: Semaphore::new(config.limits.connections.get() as usize).into(),
+            doors: Doors::default(),
+            cluster: Cluster::new(pulse.is_some(), Some(public)),
+            outbox,
+            trunks: Trunks::new(endpoint.clone(), &identity).map_err(|cause| deaf(&cause))?,
+            load: Load::new(&config.load),
             regions: Regions::new(&config.regions).map_err(StartError::Threads)?,
             config,
             games,
@@ -168,7 +182,7 @@ impl Builder {
             presence: Presence::default(),
             matchmaker: Matchmaker::new(),
             sceneries: Sceneries::new(),
-            pace: Pace::default(),
+            metrics: Metrics::default(),
             analysis: Analysis::default(),
             summaries: Summaries::new(),
             network: tokio::runtime::Handle::current(),
@@ -177,10 +191,16 @@ impl Builder {
             stop: CancellationToken::new(),
         });
         node.adopt_models().await.map_err(StoreError::from)?;
-        let endpoint = quic::endpoint(udp, &node.identity).map_err(|cause| deaf(&cause))?;
-        let http = http::serve(&node, tcp, pages).map_err(|cause| deaf(&cause))?;
-        unfinished.into_iter().for_each(|match_id| drop(node.host(match_id, Origin::Resumed)));
         let mut tasks = JoinSet::new();
+        if let Some(pulse) = pulse {
+            let membership = Membership::join(&node, pulse, address, own_ip, resume).await;
+            tasks.spawn(membership.map_err(StoreError::from)?.keep());
+        } else if resume {
+            let unfinished = node.store.in_play().await.map_err(StoreError::from)?;
+            unfinished.into_iter().for_each(|match_id| drop(node.host(match_id, Origin::Resumed)));
+        }
+        let http = http::serve(&node, tcp, pages).map_err(|cause| deaf(&cause))?;
+        tasks.spawn(posting);
         tasks.spawn(committing);
         tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
         tasks.spawn(keep_house(node.clone()));
@@ -211,11 +231,17 @@ async fn keep_house(node: Arc<Node>) {
             node.shut_out().await;
         }
     };
-    tokio::join!(pairing, sweeping);
+    let heeding = async {
+        let mut outage = node.committer.outage();
+        while outage.changed().await.is_ok() {
+            node.cluster.stir();
+        }
+    };
+    tokio::join!(pairing, sweeping, heeding, node.forecast_load());
 }
 
 impl Server {
-    /// A server with no games yet. `data` is the folder for its key and its SQLite file, unless
+    /// A server with no games yet. `data` is the folder for its SQLite file, unless
     /// `config` names another.
     pub fn builder(config: Config, data: impl Into<PathBuf>) -> Builder {
         let data = config.data.clone().unwrap_or_else(|| data.into());
@@ -262,9 +288,31 @@ impl Server {
         Ok(token.0)
     }
 
-    /// Lets each match finish the commit that it has begun, says goodbye to every client, and
-    /// closes the database. Clients are sent on to `successor` (`HOST:PORT`), if there is one.
+    /// Waits until this node's term as the leader, which alone should run house bots, is not the
+    /// `known` one. A term is a number, and `None` while another node leads.
+    pub async fn term(&self, known: Option<u64>) -> Option<u64> {
+        let term = |roll: &Roll| (roll.leader() == roll.own).then_some(roll.own.0);
+        let mut roll = self.node.cluster.roll.subscribe();
+        roll.wait_for(|roll| term(roll) != known).await.ok().and_then(|roll| term(&roll))
+    }
+
+    /// Hands its matches and clients to the other nodes, if there are any.
+    async fn drain(&self) {
+        let Node { cluster, hosts, presence, .. } = &*self.node;
+        cluster.leave();
+        let has_heirs =
+            || cluster.roll.borrow().others().any(Member::serves) && cluster.is_leased();
+        while has_heirs() && (!cluster.is_draining() || hosts.in_play() > 0 || presence.count() > 0)
+        {
+            sleep(Duration::from_millis(20)).await;
+        }
+    }
+
+    /// Hands its matches and clients to the other nodes, if there are any. Otherwise it lets each
+    /// match finish the commit that it has begun, and says goodbye to every client, or sends them
+    /// on to `successor` (`HOST:PORT`). Then it closes the database.
     pub async fn shut_down(mut self, successor: Option<String>) {
+        let _ = timeout(SHUTDOWN_STEP, self.drain()).await;
         let node = self.node.clone();
         node.stop.cancel();
         self.http.graceful_shutdown(Some(SHUTDOWN_STEP));
@@ -281,6 +329,9 @@ impl Server {
         finish(&node.sessions).await;
         self.endpoint.close(0u8.into(), STOPPING.as_bytes());
         self.tasks.shutdown().await;
+        if let Some(mut pulse) = node.store.pulse() {
+            let _ = timeout(SHUTDOWN_STEP, pulse.expel(node.cluster.own(), Duration::ZERO)).await;
+        }
         let _ = timeout(SHUTDOWN_STEP, node.finish_analysis()).await;
         let _ = timeout(SHUTDOWN_STEP, async {
             tokio::join!(self.endpoint.wait_idle(), node.store.close())
@@ -292,12 +343,11 @@ impl Server {
 /// A QUIC endpoint on loopback with the server's own settings and nothing behind it, and its
 /// fingerprint. For the baselines of benchmarks; no part of the stable API.
 #[doc(hidden)]
-pub fn bare_endpoint(
-    data: &std::path::Path,
-) -> Result<(quinn::Endpoint, Digest), Box<dyn std::error::Error + Send + Sync>> {
-    let identity = Arc::new(Identity::own(data)?);
+pub fn bare_endpoint() -> Result<(quinn::Endpoint, Digest), Box<dyn std::error::Error + Send + Sync>>
+{
+    let identity = Arc::new(Identity::new(&Identity::fresh_key()?, None)?);
     let (_, udp) = transport::bind((Ipv4Addr::LOCALHOST, 0).into())?;
-    Ok((quic::endpoint(udp, &identity)?, identity.fingerprint()))
+    Ok((quic::endpoint(udp, &identity, "")?, identity.fingerprint()))
 }
 
 impl Drop for Server {

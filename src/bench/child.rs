@@ -12,8 +12,15 @@ use tokio::{
 
 use crate::remote;
 
-const SETTINGS: &str =
-    "house_bots = 0\nlisten = '127.0.0.1:0'\n[limits]\nsign_ups_per_minute = 10000\n";
+/// All the load comes from one address.
+const SETTINGS: &str = "house_bots = 0
+listen = '127.0.0.1:0'
+[limits]
+sign_ups_per_minute = 100000
+matches_per_minute = 100000
+connections_per_address = 100000
+handshakes_per_second = 100000
+";
 
 /// It is killed when dropped.
 pub struct Child {
@@ -53,6 +60,11 @@ impl Child {
         let trust = Trust::FirstUse(scratch.path().join("known_servers"));
         let trust = Link::open(&address, &trust).await?.trust().clone();
         Ok(Self { id, address, trust, process, _scratch: scratch })
+    }
+
+    #[cfg(unix)]
+    pub async fn ended(mut self) -> Result<()> {
+        Ok(self.process.wait().await.map(drop)?)
     }
 
     pub async fn stop(mut self) -> Result<()> {

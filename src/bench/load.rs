@@ -80,12 +80,7 @@ impl Player {
     }
 }
 
-/// Plays a whole match: on a relay under the id given, and otherwise a new one that is rated.
-pub async fn duel(
-    players: &mut [Player; 2],
-    relayed: Option<MatchId>,
-    think: Duration,
-) -> Result<Vec<Duration>> {
+async fn begin(players: &mut [Player; 2], relayed: Option<MatchId>) -> Result<MatchId> {
     let match_id = match relayed {
         Some(match_id) => match_id,
         None => {
@@ -103,6 +98,27 @@ pub async fn duel(
             Follow { match_id, stream: Stream::MAIN, seat, code: None, after: None, views: false };
         player.ask(Request::Follow(follow)).await?;
     }
+    Ok(match_id)
+}
+
+/// Makes a match, which its second player gives up at once.
+pub async fn skirmish(players: &mut [Player; 2]) -> Result<()> {
+    let match_id = begin(players, None).await?;
+    players[1].ask(Request::Resign { match_id, seat: Seat(1) }).await?;
+    for (seat, player) in (0..).map(|seat| Some(Seat(seat))).zip(players) {
+        player.ask(Request::Unfollow { match_id, seat }).await?;
+        player.replica = Replica::default();
+    }
+    Ok(())
+}
+
+/// Plays a whole match: on a relay under the id given, and otherwise a new one that is rated.
+pub async fn duel(
+    players: &mut [Player; 2],
+    relayed: Option<MatchId>,
+    think: Duration,
+) -> Result<Vec<Duration>> {
+    let match_id = begin(players, relayed).await?;
     let [first, second] = players;
     let both = tokio::try_join!(
         first.play(match_id, Seat(0), think),

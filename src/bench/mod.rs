@@ -2,8 +2,11 @@
 
 mod child;
 mod city;
+mod connections;
 mod crowd;
 mod escort;
+#[cfg(unix)]
+mod failover;
 mod field;
 mod hmm;
 mod load;
@@ -11,6 +14,7 @@ mod logging;
 mod metered;
 mod metrics;
 mod playouts;
+mod pool;
 mod races;
 mod reckoning;
 mod regions;
@@ -58,6 +62,13 @@ enum Name {
     Logging(logging::Args),
     /// A city's uplink when its clients relay to each other, over that when all are served directly
     Regions(regions::Args),
+    /// The latency of a move among 10,000 connections, and memory over many short matches
+    Connections(connections::Args),
+    /// Late ticks under bursts with a pool that follows the forecast, beside a fixed one
+    Pool(pool::Args),
+    /// How long play stops when one of three nodes fails. Needs --database
+    #[cfg(unix)]
+    Failover(failover::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -93,7 +104,11 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         Name::Hmm(args) => hmm::run(&args)?,
         Name::Logging(args) => logging::run(&args, place).await?,
         Name::Regions(args) => regions::run(&args, place).await?,
-        Name::Relay => return relay::run(&place.resolve()?.1).await,
+        Name::Connections(args) => connections::run(&args, place).await?,
+        Name::Pool(args) => pool::run(&args, place).await?,
+        #[cfg(unix)]
+        Name::Failover(args) => failover::run(&args, place).await?,
+        Name::Relay => return relay::run().await,
     };
     if args.json {
         rows.iter().try_for_each(output::line)?;

@@ -4,7 +4,6 @@
 
 use std::{
     collections::HashMap,
-    path::Path,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -73,8 +72,8 @@ fn script() -> Result<Script> {
     }
 }
 
-pub async fn run(data: &Path) -> Result<()> {
-    let (endpoint, _) = bastide_server::bare_endpoint(data).map_err(|error| anyhow!(error))?;
+pub async fn run() -> Result<()> {
+    let (endpoint, _) = bastide_server::bare_endpoint().map_err(|error| anyhow!(error))?;
     let (script, rooms) = (Arc::new(script()?), Arc::new(Rooms::default()));
     output::line(endpoint.local_addr()?)?;
     // Off the main thread, as the real server's accepting is.

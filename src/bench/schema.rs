@@ -6,13 +6,14 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 /// Runs `work` with the URL of an empty schema, which is then dropped. No table of the host's is touched.
 pub async fn in_own_schema<T>(url: &str, work: impl AsyncFnOnce(&str) -> Result<T>) -> Result<T> {
     let schema = format!("bastide_bench_{}", std::process::id());
-    let mut admin = PgConnection::connect(url).await.context("cannot reach Postgres")?;
+    let admin = async |sql: String| {
+        let mut connection = PgConnection::connect(url).await.context("cannot reach Postgres")?;
+        anyhow::Ok(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?)
+    };
     let mut url = url::Url::parse(url)?;
     url.query_pairs_mut().append_pair("options[search_path]", &schema);
-    sqlx::raw_sql(AssertSqlSafe(format!("CREATE SCHEMA {schema}"))).execute(&mut admin).await?;
+    admin(format!("CREATE SCHEMA {schema}")).await?;
     let outcome = work(url.as_str()).await;
-    sqlx::raw_sql(AssertSqlSafe(format!("DROP SCHEMA {schema} CASCADE")))
-        .execute(&mut admin)
-        .await?;
+    admin(format!("DROP SCHEMA {schema} CASCADE")).await?;
     outcome
 }

@@ -28,19 +28,27 @@ const HANDSHAKES_AT_ONCE: usize = 8;
 pub struct Args {
     /// Matches in play, each with two connections
     #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..=5000))]
-    matches: u32,
+    pub matches: u32,
     /// The mean time that a player thinks
     #[arg(long, value_name = "MS", default_value_t = 200)]
-    think_ms: u32,
+    pub think_ms: u32,
 }
 
-struct Measured {
-    moves: f64,
-    seconds: f64,
-    cpu_us: f64,
+pub struct Measured {
+    pub moves: f64,
+    pub seconds: f64,
+    pub cpu_us: f64,
     postgres_us: Option<f64>,
     latencies: Vec<Duration>,
-    kib_per_connection: f64,
+    pub kib_per_connection: f64,
+}
+
+impl Measured {
+    /// The latency that this share of the moves kept to.
+    pub fn latency_ms(&self, share: f64) -> f64 {
+        let index = ((self.latencies.len() - 1) as f64 * share) as usize;
+        rounded(self.latencies[index].as_secs_f64() * 1e3)
+    }
 }
 
 pub async fn run(args: &Args, place: Place) -> Result<Report> {
@@ -55,16 +63,10 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
     }
     let ratio = |run: &Measured| run.cpu_us / runs[0].1.cpu_us;
     let row = |(server, run): &(&str, Measured)| {
-        let ms = |share: f64| {
-            rounded(
-                run.latencies[((run.latencies.len() - 1) as f64 * share) as usize].as_secs_f64()
-                    * 1e3,
-            )
-        };
         json!({
             "server": server, "moves_per_s": rounded(run.moves / run.seconds),
             "cpu_us_per_move": rounded(run.cpu_us), "over_relay": rounded(ratio(run)),
-            "postgres_us_per_move": run.postgres_us.map(rounded), "p50_ms": ms(0.5), "p99_ms": ms(0.99),
+            "postgres_us_per_move": run.postgres_us.map(rounded), "p50_ms": run.latency_ms(0.5), "p99_ms": run.latency_ms(0.99),
             "kib_per_connection": rounded(run.kib_per_connection),
         })
     };
@@ -73,7 +75,7 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
     Ok(Report { name: "turns", rows: runs.iter().map(row).collect(), headline, unit })
 }
 
-async fn measure(
+pub async fn measure(
     args: &Args,
     data: &Path,
     command: &[&str],

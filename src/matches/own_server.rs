@@ -31,6 +31,8 @@ impl OwnServer {
         // Only its own bots reach it, and in a fast match their minutes pass in seconds.
         config.limits.sign_ups_per_minute = ROOMY;
         config.limits.messages_per_minute = ROOMY;
+        config.limits.matches_per_minute = ROOMY;
+        config.advertise = None;
         let start = async |data| {
             games::host_all(Server::builder(config.clone(), data)).without_resuming().start().await
         };

@@ -20,7 +20,7 @@ fn yard(width: usize, height: usize) -> String {
 }
 
 async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
-    let (grid, map) = (db.file("yard.map", &yard(40, 10)), db.file("imported", ""));
+    let (grid, map) = (db.file("yard.map", yard(40, 10)), db.file("imported", ""));
     let imported =
         json_lines(&succeed(&db, &["map", "import", &grid, "-o", &map, "--json"]).await.0);
     assert_eq!((&imported[0]["name"], &imported[0]["buildings"]), (&json!("yard"), &json!(0)));
@@ -47,7 +47,7 @@ async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
     let orders = json_lines(&succeed(&db, &["export", id, "--seat", "0"]).await.0);
     assert!(orders.iter().any(|line| line["input"]["orders"][5]["task"]["go"].is_array()));
 
-    db.file("mine.toml", &rules.replace("havens = 2", "havens = 0"));
+    db.file("mine.toml", rules.replace("havens = 2", "havens = 0"));
     assert!(fail(&db, &mission).await.contains("mine.toml: havens is 0"));
 }
 

@@ -21,7 +21,6 @@ use crate::support::{
 on_each_database!(
     fifty_matches_survive_kill_9_with_no_move_lost_or_doubled,
     downtime_is_charged_to_no_clock,
-    a_second_server_on_the_same_database_is_refused,
 );
 
 /// Plays at random, and gives every entry that it was told of.
@@ -124,8 +123,9 @@ async fn downtime_is_charged_to_no_clock(db: Db) {
     assert!(matches!(entries[0].body, Body::Moved { seat: Seat(1), timeout: false, .. }));
 }
 
-async fn a_second_server_on_the_same_database_is_refused(db: Db) {
-    let rig = Rig::start(db).await;
+#[tokio::test(flavor = "multi_thread")]
+async fn a_second_server_on_one_sqlite_file_is_refused() {
+    let rig = Rig::start(Db::sqlite()).await;
     let mut duel = rig.duel().await;
     let error = fail(&rig.db, &["serve", "--listen", "127.0.0.1:0"]).await;
     assert!(error.contains("another server is using"), "{error}");

@@ -1,11 +1,16 @@
 //! Whole-system tests, over real sockets and real databases.
 
+mod abuse;
 mod accounts;
 mod analytics;
+mod backup;
 mod bots;
 mod city;
+mod cluster;
 mod command_line;
+mod compose;
 mod crash;
+mod endurance;
 mod faults;
 mod forgetting;
 mod lobby;

@@ -95,19 +95,12 @@ async fn a_commit_whose_reply_is_lost_applies_once() {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Postgres's programs, or DATABASE_URL"]
-async fn an_outage_is_noticed_without_a_move_and_the_database_is_claimed_again_after_it() {
+async fn an_outage_is_noticed_without_a_move() {
     let (rig, proxy) = behind_proxy().await;
     let Duel { tables: [mut table, _], .. } = rig.duel().await;
-    let locks = "pg_locks WHERE locktype = 'advisory' AND granted
-                 AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
-    for (away, held) in [(true, 0), (false, 1)] {
+    for away in [true, false] {
         proxy.set_away(away);
         until(&mut table, |table| table.info().paused.is_some() == away).await;
-        soon(async {
-            while rig.db.count(locks).await != held {
-                tokio::time::sleep(Duration::from_millis(50)).await;
-            }
-        })
-        .await;
     }
+    take_turn(&mut table).await;
 }

@@ -217,7 +217,7 @@ async fn the_clients_routes_get_its_page_and_nothing_else_is_served() {
     for path in ["/", "/m/3k9d0v7qzm?code=1"] {
         assert_eq!(rig.get(path, None).await, (200, json!("<title>Bastide</title>")));
     }
-    for path in ["/identity.pem", "/../bastide.db", "/api/nothing"] {
+    for path in ["/bastide.db", "/../bastide.db", "/api/nothing"] {
         assert_eq!(rig.get(path, None).await.0, 404, "{path}");
     }
 }

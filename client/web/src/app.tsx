@@ -1,5 +1,6 @@
 import { Header } from "./header";
 import { AccountPage } from "./pages/account";
+import { AdminPage } from "./pages/admin";
 import { DeadEnd } from "./pages/dead-end";
 import { InboxPage } from "./pages/inbox";
 import { InsightsPage } from "./pages/insights";
@@ -37,6 +38,8 @@ function Page() {
       return <AccountPage />;
     case "inbox":
       return <InboxPage />;
+    case "admin":
+      return <AdminPage />;
     case "unknown":
       return <DeadEnd title="No such page">The address may be mistyped or cut short.</DeadEnd>;
   }

@@ -109,6 +109,11 @@ impl Urban {
         self.state.world.citizens().map(Citizen::figure)
     }
 
+    /// How many items it has, lying or waiting to return.
+    pub fn item_count(&self) -> usize {
+        self.state.world.items().count()
+    }
+
     /// Finds neighbours by comparing every pair in a region from now on, as a benchmark's baseline.
     #[doc(hidden)]
     pub fn compare_all_pairs(&mut self) {

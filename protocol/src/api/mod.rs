@@ -1,8 +1,10 @@
 //! What the read-only HTTP API answers. These travel as JSON alone, so they may gain fields.
 
 mod insights;
+mod nodes;
 
 pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
+pub use nodes::{NodeInfo, NodeReport, TickTimes};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

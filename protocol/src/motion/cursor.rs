@@ -27,12 +27,23 @@ impl<'a> Cursor<'a> {
 
     /// At most 32 bits, seven to a byte, the lowest first.
     pub fn varint(&mut self) -> Result<u32, Malformed> {
+        self.below(1 << 32).map(|value| value as u32)
+    }
+
+    /// The number of a beat. An open match would pass 32 bits in a few years, and these in a thousand.
+    pub fn beat(&mut self) -> Result<u64, Malformed> {
+        self.below(1 << 40)
+    }
+
+    fn below(&mut self, limit: u64) -> Result<u64, Malformed> {
         let mut value = 0;
-        for shift in [0, 7, 14, 21, 28] {
+        for shift in (0..limit.ilog2()).step_by(7) {
             let byte = self.byte()?;
             value |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
-                return value.try_into().map_err(|_| Malformed("a number is too large"));
+                return Some(value)
+                    .filter(|&it| it < limit)
+                    .ok_or(Malformed("a number is too large"));
             }
         }
         Err(Malformed("a number is too large"))

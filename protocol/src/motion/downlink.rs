@@ -79,7 +79,7 @@ impl<'a> Frame<'a> {
         if flags >= TRUTH << 1 {
             return Err(Malformed("it has a part that is unknown"));
         }
-        let mut frame = Self { beat: cursor.varint()?.into(), ..Self::default() };
+        let mut frame = Self { beat: cursor.beat()?, ..Self::default() };
         if flags & WAIT != 0 {
             frame.wait_ms = cursor.varint()?;
         }

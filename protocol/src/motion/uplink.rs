@@ -45,13 +45,13 @@ impl<C: Steering> Report<C> {
 
     pub fn read(mut cursor: Cursor) -> Result<Self, Malformed> {
         let stamp_ms = u16::from_le_bytes(cursor.array()?);
-        let newest = cursor.varint()?.into();
+        let newest = cursor.beat()?;
         let acks = Beats { newest, bits: u32::from_le_bytes(cursor.array()?) };
         if cursor.is_empty() {
             return Ok(Self { stamp_ms, acks, ..Self::default() });
         }
         let lead_us = span_us(cursor.byte()?);
-        let newest = u64::from(cursor.varint()?);
+        let newest = cursor.beat()?;
         let (mut beat, mut controls) = (newest, C::read(None, &mut cursor)?);
         let mut inputs = vec![(beat, controls.clone())];
         while !cursor.is_empty() {

@@ -82,8 +82,20 @@ impl<G: Game> Post<G> {
 
     /// Puts every clock, and the next tick, back by time that is no player's fault.
     pub fn delay(&mut self, by: Duration) {
-        self.deadlines.values_mut().for_each(|deadline| deadline.at += by);
+        self.delay_turns(by);
         self.next_tick = self.next_tick.map(|at| at + by);
+    }
+
+    /// Puts the clocks back, and lets the ticks go on.
+    pub fn delay_turns(&mut self, by: Duration) {
+        self.deadlines.values_mut().for_each(|deadline| deadline.at += by);
+    }
+
+    /// Has the next commit save a ticking game, so that a new owner rewinds nothing.
+    pub fn save_soon(&mut self) {
+        if !self.unsaved_time.is_zero() {
+            self.unsaved_time = CHECKPOINT;
+        }
     }
 
     /// The announced turns that have not been answered since.

@@ -71,13 +71,7 @@ impl Host {
             let why = format_args!("the match has no stream {}", follow.stream);
             return Err(Reason::NotFound.because(why));
         }
-        let most = self.node.config.limits.follows_per_connection.get();
-        if !self.node.presence.follow(peer, follow.match_id, follow.seat, most as usize) {
-            return Err(
-                Reason::Limit.because(format_args!("a connection may follow {most} matches"))
-            );
-        }
-        Ok(())
+        self.node.enter_room(peer, follow.match_id, follow.seat)
     }
 
     pub(super) fn unfollow(&mut self, peer: PeerId, seat: Option<Seat>, answer: Answer) {
@@ -90,20 +84,22 @@ impl Host {
     pub(super) fn drop_followers(&mut self, which: impl Fn(&Follower) -> bool) {
         let dropped: Vec<_> = self.followers.extract_if(.., |follower| which(follower)).collect();
         for Follower { peer, viewer } in dropped {
-            self.node.presence.unfollow(peer.id, self.record.info.id, viewer.seat);
+            self.node.leave_room(&peer, self.record.info.id, viewer.seat);
             self.unwatch(peer.id, viewer.seat);
         }
     }
 
-    /// The connections that follow from within `audience`, each once.
-    fn peers<'a>(&'a self, audience: &'a Audience) -> impl Iterator<Item = &'a Arc<Peer>> {
+    /// The connections that follow, each once.
+    pub(super) fn peers(&self) -> impl Iterator<Item = &Arc<Peer>> {
         let mut told = std::collections::HashSet::new();
-        let followers = self.followers.iter().filter(|it| audience.includes(it.viewer.seat));
-        followers.map(|follower| &follower.peer).filter(move |peer| told.insert(peer.id))
+        self.followers
+            .iter()
+            .map(|follower| &follower.peer)
+            .filter(move |peer| told.insert(peer.id))
     }
 
     pub(super) fn tell_all(&self, message: &ServerMessage) {
-        self.peers(&Audience::Everyone).for_each(|peer| peer.send(message));
+        self.peers().for_each(|peer| peer.send(message));
     }
 
     /// Tells every follower the seats and the status.
@@ -123,14 +119,14 @@ impl Host {
     pub(super) fn speak(
         &mut self,
         player: PlayerId,
-        hearers: oneshot::Sender<Vec<Arc<Peer>>>,
+        hearers: oneshot::Sender<Audience>,
         answer: Answer,
     ) -> Result<(), RuleError> {
         let info = &self.record.info;
         let own = info.seats.iter().find(|it| it.player.id == player && !info.status.is_over());
         match own.zip(self.post.as_mut()).map(|(own, post)| post.speak(own.seat)) {
-            None | Some(Ok(Audience::Everyone)) => {}
-            Some(Ok(audience)) => drop(hearers.send(self.peers(&audience).cloned().collect())),
+            None => {}
+            Some(Ok(audience)) => drop(hearers.send(audience)),
             Some(Err(PostError::Fault(fault))) => return Err(fault),
             Some(Err(PostError::Rejected(rejection))) => {
                 answer.give(Err(rejection));

@@ -5,10 +5,12 @@ mod clock;
 mod followers;
 mod load;
 mod order;
+mod proxy;
 mod regions;
 mod registry;
 mod seats;
 mod storing;
+mod tenure;
 mod watchers;
 
 use std::{
@@ -29,11 +31,14 @@ pub(crate) use order::{Action, Order, SeatingAction, admits, belongs, no_such_ma
 use registry::Inbox;
 pub(crate) use registry::{Allowance, Hosts, Origin};
 use storing::Flight;
+use tenure::{Loss, moved};
 use tokio::time::{Instant, sleep_until};
 pub(crate) use watchers::Watcher;
 use watchers::Watchers;
 
 use crate::{
+    cluster::NodeId,
+    load::Effort,
     node::{Node, STOPPING, unavailable},
     peer::Answer,
     rules::{AnyPost, Furnished},
@@ -46,6 +51,8 @@ const WAITING_REQUESTS: usize = 1024;
 
 struct Host {
     node: Arc<Node>,
+    /// The lease under which it has the match.
+    owner: NodeId,
     /// The match as it is committed.
     record: Record,
     options: Furnished,
@@ -58,6 +65,7 @@ struct Host {
     followers: Vec<Follower>,
     watchers: Watchers,
     surveys_at: Duration,
+    effort: Effort,
     /// The write that is with the store.
     flight: Option<Flight>,
     /// Seating actions that wait for it.
@@ -67,13 +75,14 @@ struct Host {
     /// Why it is to be aborted at the next chance.
     doom: Option<String>,
     /// Why this host can do no more for it.
-    lost: Option<Rejection>,
+    lost: Option<Loss>,
     compacted: Seq,
 }
 
 impl Host {
     fn new(
         node: Arc<Node>,
+        owner: NodeId,
         record: Record,
         options: Furnished,
         guests: Option<Vec<PlayerId>>,
@@ -84,6 +93,7 @@ impl Host {
         Self {
             expires: Duration::from_millis(left_ms),
             node,
+            owner,
             record,
             options,
             guests,
@@ -92,6 +102,7 @@ impl Host {
             followers: Vec::new(),
             watchers: Watchers::default(),
             surveys_at: Duration::ZERO,
+            effort: Effort::new(),
             flight: None,
             deferred: VecDeque::new(),
             accepted: Vec::new(),
@@ -114,7 +125,7 @@ impl Host {
             entries,
             self.clock.now(),
         )?;
-        post.delay(Duration::from_millis(self.node.config.matches.resume_grace_ms.into()));
+        self.give_grace(&mut *post);
         self.set_post(post);
         Ok(())
     }
@@ -148,63 +159,101 @@ impl Host {
     }
 
     async fn run(mut self, mut inbox: Inbox, allowance: Option<Allowance>) {
-        let mut outage = self.node.committer.outage();
-        self.set_paused(*outage.borrow_and_update());
+        let mut standing = self.node.cluster.roll.subscribe();
         let stop = self.node.stop.clone().cancelled_owned();
         let timer = sleep_until(Instant::now());
         tokio::pin!(stop, timer);
-        let (mut stopping, bell) = (false, self.watchers.bell.clone());
+        let (mut stopping, bell, mut landed) = (false, self.watchers.bell.clone(), None);
         loop {
+            if self.check_tenure()
+                && let Some(verdict) = landed.take()
+            {
+                self.guarded(|host| host.land(verdict));
+            }
             while !stopping && self.can_advance() {
                 self.guarded(Self::advance);
                 if self.doom.is_none() {
                     break;
                 }
             }
-            let done = stopping || self.lost.is_some() || self.record.info.status.is_over();
-            if done && self.flight.is_none() {
+            let done = stopping || self.record.info.status.is_over();
+            if self.lost.is_some() || (done && (self.flight.is_none() || landed.is_some())) {
                 break;
             }
             let alarm = self.next_alarm().and_then(|time| self.clock.when(time));
             if let Some(alarm) = alarm.filter(|&alarm| alarm != timer.deadline()) {
                 timer.as_mut().reset(alarm);
             }
+            let works = !stopping && !self.is_handing_over();
             let receipt = async {
                 match &mut self.flight {
-                    Some(flight) => (&mut flight.receipt).await,
-                    None => pending().await,
+                    Some(flight) if landed.is_none() => (&mut flight.receipt).await,
+                    _ => pending().await,
                 }
             };
-            let ticks = alarm.is_some() && !stopping;
+            let ticks = alarm.is_some() && works;
             let listens = ticks && self.record.info.fast;
             tokio::select! {
                 biased;
-                Ok(()) = outage.changed() => self.set_paused(*outage.borrow_and_update()),
-                receipt = receipt => self.guarded(|host| host.land(receipt.ok())),
-                () = &mut timer, if ticks => self.guarded(Self::handle_time),
-                Some(order) = inbox.orders.recv(), if !stopping => self.guarded(|host| host.handle(order)),
+                Ok(()) = standing.changed() => {}
+                receipt = receipt => landed = Some(receipt.ok()),
+                () = &mut timer, if ticks => self.take_turn().await,
+                Some(order) = inbox.orders.recv(), if works => self.guarded(|host| host.handle(order)),
                 () = &mut stop, if !stopping => stopping = true,
-                () = bell.notified(), if listens => self.guarded(Self::run_post),
+                () = bell.notified(), if listens => self.take_turn().await,
             }
         }
         drop(allowance);
         self.node.regions.latest.remove(&self.record.info.id);
-        inbox.close();
-        let stopped = (!self.record.info.status.is_over()).then(|| unavailable(STOPPING));
-        let refusal = self.lost.take().or(stopped);
-        let deferred = std::mem::take(&mut self.deferred).into_iter();
-        let mut left = deferred.map(|(it, answer)| Order { action: Action::Seating(it), answer });
-        while let Some(order) = match left.next() {
-            Some(order) => Some(order),
-            None => inbox.orders.recv().await,
-        } {
-            match &refusal {
-                Some(refusal) => order.answer.give(Err(refusal.clone())),
-                None => self.guarded(|host| host.handle(order)),
+        self.node.load.times.remove(&self.record.info.id);
+        self.wind_up(inbox).await;
+    }
+
+    /// Gives the post the time, when the pool of threads has room for it.
+    async fn take_turn(&mut self) {
+        let node = self.node.clone();
+        let is_paced = self.is_real_time() && !self.record.info.fast;
+        let _turn = if is_paced { node.load.turn().await } else { None };
+        if node.cluster.is_leased() && node.cluster.own() == self.owner {
+            let began = Instant::now();
+            self.guarded(Self::handle_time);
+            if is_paced {
+                node.note_effort(&mut self.effort, &self.record.info, began.elapsed());
             }
         }
-        let refusal = refusal.unwrap_or_else(over);
-        self.accepted.drain(..).for_each(|(_, answer)| answer.give(Err(refusal.clone())));
+    }
+
+    /// Answers all who still wait.
+    async fn wind_up(&mut self, mut inbox: Inbox) {
+        inbox.close();
+        let (match_id, is_over) = (self.record.info.id, self.record.info.status.is_over());
+        let refusal = match self.lost.take() {
+            Some(Loss::Moved) => {
+                self.peers().for_each(|peer| peer.tell_moved(match_id));
+                Some(moved())
+            }
+            Some(Loss::Failed(why)) => {
+                self.peers().for_each(|peer| peer.dismiss(why.clone()));
+                Some(why)
+            }
+            None => (!is_over).then(|| unavailable(STOPPING)),
+        };
+        let last = refusal.clone().unwrap_or_else(over);
+        let flying = self.flight.take().and_then(|flight| flight.reply).map(|it| it.0);
+        let unanswered = self.accepted.drain(..).map(|it| it.1).chain(flying);
+        unanswered.for_each(|answer| answer.give(Err(last.clone())));
+        let deferred = std::mem::take(&mut self.deferred).into_iter();
+        if let Some(refusal) = refusal {
+            deferred.for_each(|(_, answer)| answer.give(Err(refusal.clone())));
+            return inbox.pass_on(Some(refusal).filter(|it| *it != moved())).await;
+        }
+        for (action, answer) in deferred {
+            self.guarded(|host| host.reseat(action, answer));
+        }
+        while let Some(order) = inbox.orders.recv().await {
+            self.guarded(|host| host.handle(order));
+        }
+        self.peers().for_each(|peer| peer.release());
     }
 
     fn can_advance(&self) -> bool {
@@ -225,17 +274,6 @@ impl Host {
             self.doom = Some("its seats were not filled in time".into());
         }
         self.run_post()
-    }
-
-    fn set_paused(&mut self, outage: Option<&str>) {
-        let outage = outage.filter(|_| !self.record.info.status.is_over());
-        if self.record.info.paused.as_deref() != outage {
-            self.record.info.paused = outage.map(String::from);
-            self.clock.set_paused(outage.is_some());
-            self.describe();
-            // The clocks that followers have been counting down are wrong now.
-            self.guarded(|host| host.announce(true));
-        }
     }
 
     fn handle(&mut self, Order { action, answer }: Order) -> Result<(), RuleError> {

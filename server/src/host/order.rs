@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use bastide_protocol::{Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat};
+use bastide_protocol::{
+    Audience, Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat,
+};
+use serde::{Deserialize, Serialize};
 use tokio::sync::oneshot;
 
 use super::Watcher;
@@ -38,13 +41,14 @@ pub(crate) enum Action {
     Forget(PlayerId),
     Speak {
         player: PlayerId,
-        hearers: oneshot::Sender<Vec<Arc<Peer>>>,
+        hearers: oneshot::Sender<Audience>,
     },
 }
 
 /// An action that changes seats or status. These are done one at a time, each with its commit.
+#[derive(Serialize, Deserialize)]
 pub(crate) enum SeatingAction {
-    Join { who: Arc<Account>, seat: Option<Seat>, code: Option<String> },
+    Join { who: Account, seat: Option<Seat>, code: Option<String> },
     Leave { player: PlayerId, seat: Seat, resign: bool },
     Abort { player: PlayerId, admin: bool },
 }

@@ -10,11 +10,13 @@ use std::{
 
 use bastide_protocol::{MatchId, PlayerId, Reason, Rejection};
 use dashmap::{DashMap, Entry};
+use futures_util::future::BoxFuture;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 use tokio_util::task::TaskTracker;
 
 use super::{Order, load};
 use crate::{
+    cluster::NodeId,
     node::{Node, STOPPING, unavailable},
     rules::Furnished,
     store::Record,
@@ -37,6 +39,16 @@ impl Hosts {
     pub fn new() -> Self {
         let (inboxes, created, in_play, tasks) = Default::default();
         Self { inboxes, created, in_play, loads: Semaphore::new(LOADS).into(), tasks }
+    }
+
+    /// The matches that are hosted here.
+    pub fn in_play(&self) -> u32 {
+        self.in_play.load(Relaxed)
+    }
+
+    /// Whether a match has an inbox here, if only a proxy's.
+    pub fn has(&self, match_id: MatchId) -> bool {
+        self.inboxes.contains_key(&match_id)
     }
 }
 
@@ -87,8 +99,9 @@ pub(crate) enum Origin {
         options: Furnished,
         allowance: Allowance,
         guests: Option<Vec<PlayerId>>,
+        owner: NodeId,
     },
-    /// It was not over when the server last stopped.
+    /// It is not over, and has fallen to this node.
     Resumed,
     /// Someone has asked for it, and it is their turn.
     Asked(OwnedSemaphorePermit),
@@ -106,6 +119,17 @@ impl Inbox {
     pub fn close(&mut self) {
         self.orders.close();
         self.node.hosts.inboxes.remove_if(&self.match_id, |_, inbox| inbox.is_closed());
+    }
+
+    /// Closes, and gives what is in to whoever has the match next, or else the `refusal`.
+    pub async fn pass_on(&mut self, refusal: Option<Rejection>) {
+        self.close();
+        while let Some(order) = self.orders.recv().await {
+            match &refusal {
+                Some(refusal) => order.answer.give(Err(refusal.clone())),
+                None => self.node.reorder(self.match_id, order).await,
+            }
+        }
     }
 }
 
@@ -146,6 +170,11 @@ impl Node {
                 Err(returned) => order = returned.0,
             }
         }
+    }
+
+    /// The same from within a host, whose type would otherwise hold itself.
+    fn reorder(self: &Arc<Self>, match_id: MatchId, order: Order) -> BoxFuture<'_, ()> {
+        Box::pin(self.order(match_id, order))
     }
 
     /// Gives the order back if the match has no host now.

@@ -67,7 +67,12 @@ impl Host {
         }
         let seat = match (info.status, &mut self.post) {
             (Status::Waiting, _) => self.free_seat(wanted)?,
-            (Status::Running, Some(post)) if wanted.is_none() => post.admit()?,
+            (Status::Running, Some(post)) if wanted.is_none() => {
+                if info.open && !info.fast {
+                    self.node.load.admit(self.effort.forecast())?;
+                }
+                post.admit()?
+            }
             (Status::Running, _) => return Err(Reason::Taken.because("that seat is taken").into()),
             _ => return Err(over().into()),
         };

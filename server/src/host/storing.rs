@@ -2,8 +2,10 @@
 
 use bastide_protocol::{Reason, Reply, RuleError, Seq, ServerMessage, Status};
 
-use super::Host;
+use super::{Host, Loss, moved};
 use crate::{
+    cluster::Mail,
+    metrics::Tally,
     node::{STOPPING, unavailable},
     peer::Answer,
     store::{Change, Receipt, Write, WriteError},
@@ -12,8 +14,9 @@ use crate::{
 pub(super) struct Flight {
     pub receipt: Receipt,
     /// What the request that caused it is told once it has landed.
-    reply: Option<(Answer, Reply)>,
+    pub reply: Option<(Answer, Reply)>,
     aborts: bool,
+    pub hands_over: bool,
 }
 
 impl Host {
@@ -27,7 +30,11 @@ impl Host {
         {
             self.reseat(action, answer)?;
         }
-        if self.flight.is_none() { self.launch(Vec::new(), None) } else { Ok(()) }
+        match self.node.cluster.successor(self.record.info.id) {
+            _ if self.flight.is_some() => Ok(()),
+            Some(heir) => self.hand_over(heir),
+            None => self.launch(Vec::new(), None),
+        }
     }
 
     /// Sends `changes` to the store, together with whatever the post has waiting.
@@ -37,6 +44,7 @@ impl Host {
         reply: Option<(Answer, Reply)>,
     ) -> Result<(), RuleError> {
         let aborts = changes.iter().any(|change| matches!(change, Change::Aborted { .. }));
+        let hands_over = changes.iter().any(|change| matches!(change, Change::Leased(_)));
         let mut write = Write { changes, ..Write::new(self.record.info.id, self.record.epoch) };
         let logged = match &mut self.post {
             Some(post) if !aborts => post.poll_commit(&self.record.info, &mut write)?,
@@ -51,8 +59,12 @@ impl Host {
             }
         }
         if logged || !write.changes.is_empty() {
-            self.flight =
-                Some(Flight { receipt: self.node.committer.submit(write), reply, aborts });
+            self.flight = Some(Flight {
+                receipt: self.node.committer.submit(write),
+                reply,
+                aborts,
+                hands_over,
+            });
         }
         Ok(())
     }
@@ -62,15 +74,17 @@ impl Host {
         &mut self,
         verdict: Option<Result<Vec<Change>, WriteError>>,
     ) -> Result<(), RuleError> {
-        let Some(Flight { reply, aborts, .. }) = self.flight.take() else { return Ok(()) };
+        let Some(Flight { reply, aborts, hands_over, .. }) = self.flight.take() else {
+            return Ok(());
+        };
         let refusal = match verdict {
             Some(Ok(changes)) => return self.stored(changes, reply),
             Some(Err(WriteError::Refused(cause))) => {
                 tracing::error!(id = %self.record.info.id, "the database refused a write: {cause}");
                 let refusal = Reason::Internal.because("the database refused the request");
                 self.post = None;
-                if aborts {
-                    self.lost = Some(refusal.clone());
+                if aborts || hands_over {
+                    self.lost = Some(Loss::Failed(refusal.clone()));
                 } else if self.record.info.status == Status::Running {
                     self.doom = Some("the database refused its log".into());
                 }
@@ -78,16 +92,16 @@ impl Host {
             }
             Some(Err(WriteError::Fenced)) => {
                 tracing::warn!(id = %self.record.info.id, "the match has another owner now");
-                self.lost.insert(unavailable("the match has moved")).clone()
+                self.lost = Some(Loss::Moved);
+                moved()
             }
-            None => self.lost.insert(unavailable(STOPPING)).clone(),
+            None => {
+                self.lost = Some(Loss::Failed(unavailable(STOPPING)));
+                unavailable(STOPPING)
+            }
         };
         if let Some((answer, _)) = reply {
             answer.give(Err(refusal));
-        }
-        if let Some(lost) = &self.lost {
-            // Connecting again is how a client finds the match's new host.
-            self.followers.drain(..).for_each(|follower| follower.peer.dismiss(lost.clone()));
         }
         Ok(())
     }
@@ -98,12 +112,13 @@ impl Host {
         reply: Option<(Answer, Reply)>,
     ) -> Result<(), RuleError> {
         let (match_id, mut changed) = (self.record.info.id, false);
-        let mut vacated = None;
+        let (mut vacated, mut heir) = (None, None);
         for change in changes {
             let is_open = self.record.info.open && self.record.info.status == Status::Running;
             let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
             match &change {
                 Change::Compacted { .. } | Change::Timed { .. } => {}
+                Change::Leased(node) => heir = Some(*node),
                 Change::Seated(new) if is_open => {
                     self.tell_all(&news(new.seat, Some(Box::new(new.clone()))));
                 }
@@ -135,13 +150,19 @@ impl Host {
         if let Some((answer, reply)) = reply {
             answer.give(Ok(reply));
         }
+        if let Some(heir) = heir.filter(|_| !is_over) {
+            self.node.mail(heir, Mail::Adopt(match_id));
+            self.lost = Some(Loss::Moved);
+        }
         announced
     }
 
     pub(super) fn answer_accepted(&mut self) {
         let committed = self.post.as_ref().map_or(Seq(0), |post| post.committed());
-        let durable = self.accepted.extract_if(.., |(seq, _)| *seq <= committed);
-        durable.for_each(|(seq, answer)| answer.give(Ok(Reply::Accepted(seq))));
+        for (seq, answer) in self.accepted.extract_if(.., |(seq, _)| *seq <= committed) {
+            self.node.metrics.count(Tally::Commands);
+            answer.give(Ok(Reply::Accepted(seq)));
+        }
     }
 
     /// Brings the description of the match past a change that is committed.
@@ -179,7 +200,10 @@ impl Host {
                 (info.status, info.paused, info.abort_reason) =
                     (Status::Aborted, None, Some(reason));
             }
-            Change::Created(_) | Change::Compacted { .. } | Change::Timed { .. } => {}
+            Change::Created(_)
+            | Change::Leased(_)
+            | Change::Compacted { .. }
+            | Change::Timed { .. } => {}
         }
     }
 }

@@ -112,7 +112,7 @@ impl Host {
                     peer.send(&ServerMessage::Relay { channel: channel.number, notices });
                 }
             }
-            self.node.pace.add(&stage.take_counts());
+            self.node.metrics.pace.add(&stage.take_counts());
         }
         self.survey(now);
         Ok(())

@@ -5,20 +5,22 @@ use std::{net::SocketAddr, sync::Arc};
 use axum::{
     Json, Router,
     extract::{ConnectInfo, FromRequestParts, Path, Query, Request, State},
-    http::{HeaderValue, header, request::Parts},
+    http::{HeaderValue, Method, header, request::Parts},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
 };
 use bastide_protocol::{
     Digest, MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
-    api::{Board, LogEntry, LogPage, Profile, Rated, ServerInfo},
+    api::{Board, LogEntry, LogPage, NodeInfo, Profile, Rated, ServerInfo},
     limits::LISTED_MATCHES,
 };
 use serde::{Deserialize, de::DeserializeOwned};
+use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::Refusal;
 use crate::{
+    cluster::Member,
     host::admits,
     node::Node,
     secret::Secret,
@@ -46,9 +48,19 @@ pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route("/players", get(players))
         .route("/players/{id}", get(profile))
         .route("/leaderboards/{game}", get(leaderboard))
+        .route("/nodes", get(nodes))
         .nest("/insights", super::insights::routes())
         .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
         .layer(middleware::from_fn_with_state(node.clone(), metered))
+        .layer(across_nodes(node.clone()))
+}
+
+/// Lets a page go on at this node when the one that served it has gone.
+fn across_nodes(node: Arc<Node>) -> CorsLayer {
+    let allows =
+        move |origin: &HeaderValue, _: &Parts| node.allows_origin(Some(origin.as_bytes()), "");
+    let layer = CorsLayer::new().allow_origin(AllowOrigin::predicate(allows));
+    layer.allow_methods([Method::GET]).allow_headers([header::AUTHORIZATION])
 }
 
 async fn metered(
@@ -120,6 +132,18 @@ async fn server(State(node): Shared) -> Json<ServerInfo> {
     })
 }
 
+async fn nodes(State(node): Shared, viewer: Viewer) -> Answer<Vec<NodeInfo>> {
+    if !viewer.0.is_some_and(|login| login.admin) {
+        return Err(Reason::Forbidden.because("only an admin may see the nodes").into());
+    }
+    let roll = node.cluster.roll.borrow().clone();
+    let info = |member: &Member| match member.id == roll.own {
+        true => NodeInfo { report: node.figures(), ..member.info() },
+        false => member.info(),
+    };
+    Ok(Json(roll.members.iter().map(info).collect()))
+}
+
 #[derive(Deserialize)]
 struct Listing {
     game: Option<String>,
@@ -156,8 +180,7 @@ async fn one_match(
 ) -> Answer<MatchInfo> {
     let mut info = node.record(id).await?.info;
     admits(&info, viewer.id(), reading.code.as_deref())?;
-    info.paused =
-        node.committer.outage().borrow().filter(|_| !info.status.is_over()).map(String::from);
+    info.paused = node.trouble().filter(|_| !info.status.is_over()).map(String::from);
     Ok(Json(info))
 }
 

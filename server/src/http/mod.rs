@@ -21,7 +21,7 @@ pub(crate) use pages::Pages;
 use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
 
 use crate::{
-    node::{Node, STOPPING, unavailable},
+    node::{Node, unavailable},
     session::GREETING,
     transport::{quic, websocket},
 };
@@ -39,13 +39,11 @@ pub(crate) fn serve(
         |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     let service = Router::new()
         .nest("/api", api::routes(node))
-        .fallback_service(get(pages::serve).with_state(Arc::new(pages)))
+        .fallback_service(get(pages::serve).with_state((node.clone(), Arc::new(pages))))
         .layer(CompressionLayer::new())
-        .route("/healthz", get(health))
-        .route(
-            "/metrics",
-            get(async |State(node): State<Arc<Node>>| node.pace.report() + &node.regions.report()),
-        )
+        .route("/healthz", get(async |State(node): api::Shared| verdict(node.ailment())))
+        .route("/readyz", get(async |State(node): api::Shared| verdict(node.unready())))
+        .route("/metrics", get(async |State(node): api::Shared| node.metrics_text()))
         .route("/ws", get(websocket::upgrade))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         // A private match's code is in its link.
@@ -67,8 +65,7 @@ pub(crate) fn serve(
     Ok(handle)
 }
 
-async fn health(State(node): State<Arc<Node>>) -> Result<&'static str, Refusal> {
-    let trouble = node.committer.outage().borrow().or(node.stop.is_cancelled().then_some(STOPPING));
+fn verdict(trouble: Option<&str>) -> Result<&'static str, Refusal> {
     trouble.map_or(Ok("ok\n"), |why| Err(unavailable(why).into()))
 }
 

@@ -9,13 +9,15 @@ use axum::{
 };
 use bytes::Bytes;
 
+use crate::node::Node;
+
 /// Files by their paths, which have no leading slash.
 pub(crate) type Pages = HashMap<String, Bytes>;
 
 const INDEX: &str = "index.html";
 
 pub(super) async fn serve(
-    State(pages): State<Arc<Pages>>,
+    State((node, pages)): State<(Arc<Node>, Arc<Pages>)>,
     uri: Uri,
     headers: HeaderMap,
 ) -> Response {
@@ -36,22 +38,28 @@ pub(super) async fn serve(
     let headers = [
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_or_octet_stream().to_string()),
         (header::CACHE_CONTROL, cache.into()),
-        (header::CONTENT_SECURITY_POLICY, policy(&headers)),
+        (header::CONTENT_SECURITY_POLICY, policy(&headers, &node.cluster.known_addresses())),
     ];
     (headers, bytes.clone()).into_response()
 }
 
-/// Lets a page load from, and connect to, this server alone.
-fn policy(headers: &HeaderMap) -> String {
+/// Lets a page load from, and connect to, this service's nodes alone.
+fn policy(headers: &HeaderMap, nodes: &[String]) -> String {
     let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b".-:".contains(byte);
-    let host =
-        headers.get(header::HOST).map(|host| host.as_bytes()).filter(|it| it.iter().all(plain));
-    let own = host.and_then(|host| Authority::try_from(host).ok()).map_or(String::new(), |own| {
+    let host = headers.get(header::HOST).map(|host| host.as_bytes());
+    let hosts = host.into_iter().chain(nodes.iter().map(String::as_bytes));
+    let hosts =
+        hosts.filter(|it| it.iter().all(plain)).filter_map(|it| Authority::try_from(it).ok());
+    let sources = |host: Authority| {
         // `localhost` may resolve to IPv6 and miss the server, so WebTransport dials the number.
-        let dialled =
-            own.as_str().replacen("localhost", "127.0.0.1", usize::from(own.host() == "localhost"));
-        format!(" ws://{own} wss://{own} https://{dialled}")
-    });
+        let dialled = host.as_str().replacen(
+            "localhost",
+            "127.0.0.1",
+            usize::from(host.host() == "localhost"),
+        );
+        format!(" ws://{host} wss://{host} http://{host} https://{dialled}")
+    };
+    let own: String = hosts.map(sources).collect();
     format!(
         "default-src 'self'; img-src 'self' data: blob:; connect-src 'self'{own}; \
          base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -24,7 +24,9 @@ pub(crate) trait AnyPost: Send {
     fn announce(&self, viewer: &Viewer, now: Duration) -> Result<Option<Update>, CodecError>;
     fn poll_timeout(&self) -> Option<Duration>;
     fn handle_time(&mut self, now: Duration) -> Result<(), RuleError>;
-    fn delay(&mut self, by: Duration);
+    /// Puts all back by `all`, and the turn clocks by `turns` more.
+    fn delay(&mut self, all: Duration, turns: Duration);
+    fn save_soon(&mut self);
     /// Its movement, if its game is a real-time one.
     fn stage(&mut self) -> Option<&mut dyn AnyStage>;
     fn regions(&mut self) -> Vec<RegionInfo>;
@@ -149,8 +151,13 @@ impl<G: Game> AnyPost for Hosted<G> {
         }
     }
 
-    fn delay(&mut self, by: Duration) {
-        self.post.delay(by);
+    fn delay(&mut self, all: Duration, turns: Duration) {
+        self.post.delay(all);
+        self.post.delay_turns(turns);
+    }
+
+    fn save_soon(&mut self) {
+        self.post.save_soon();
     }
 
     fn stage(&mut self) -> Option<&mut dyn AnyStage> {

@@ -66,8 +66,8 @@ pub(super) async fn run(node: Arc<Node>, peer: Arc<Peer>, mut queue: mpsc::Recei
             Box::pin(node.shut_out()).await;
         }
         // It may have entered the queue after its session's end had taken it out.
-        if let Some(who) = who.filter(|_| peer.is_closed()) {
-            node.matchmaker.leave(who.player.id, peer.id);
+        if peer.is_closed() {
+            node.unqueue(peer.id);
         }
     }
 }
@@ -115,8 +115,8 @@ async fn perform(
         Request::Offer { .. } => {
             return Err(Reason::Forbidden.because("only a bot takes challenges"));
         }
-        Request::Queue { game } => node.enqueue(peer, who, game).await?,
-        Request::Unqueue => node.matchmaker.leave(own, peer.id),
+        Request::Queue { game } => node.enqueue(peer.id, who, game).await?,
+        Request::Unqueue => node.unqueue(peer.id),
         Request::Invite { match_id, player, seat } => {
             node.invite(who, match_id, player, seat).await?
         }

@@ -78,9 +78,7 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.peer.close(None);
         self.node.presence.disconnect(self.peer.id);
-        if let Some(account) = &self.account {
-            self.node.matchmaker.leave(account.player.id, self.peer.id);
-        }
+        self.node.unqueue(self.peer.id);
     }
 }
 
@@ -95,6 +93,14 @@ impl Session {
             }
             Some(_) => return Err(no_hello()),
             None => return Ok(()),
+        }
+        let addresses = self.node.cluster.roll.borrow().addresses();
+        if addresses.len() > 1 {
+            self.peer.send(&ServerMessage::Nodes(addresses));
+        }
+        if let Some(address) = self.node.cluster.elsewhere(self.peer.id.0) {
+            self.peer.close(Some(&ServerMessage::Redirect { address, match_id: None }));
+            return Ok(());
         }
         while let Some(bytes) = incoming.next().await? {
             let ClientMessage::Request { id, request } = self.decode(&bytes)? else {
@@ -130,9 +136,10 @@ impl Session {
                 follow.match_id,
                 Action::Follow { peer: self.peer.clone(), who: who.clone(), follow },
             ),
-            (Request::Join { match_id, seat, code }, Some(who)) => {
-                (match_id, Action::Seating(SeatingAction::Join { who: who.clone(), seat, code }))
-            }
+            (Request::Join { match_id, seat, code }, Some(who)) => (
+                match_id,
+                Action::Seating(SeatingAction::Join { who: Account::clone(who), seat, code }),
+            ),
             (Request::Leave { match_id, seat }, Some(who)) => (match_id, leave(who, seat, false)),
             (Request::Resign { match_id, seat }, Some(who)) => (match_id, leave(who, seat, true)),
             (Request::Unfollow { match_id, seat }, _) => {

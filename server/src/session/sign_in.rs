@@ -1,6 +1,6 @@
 //! The requests that change for whom a connection acts. Later requests wait for them.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bastide_protocol::{BotModel, Reason, Rejection, Reply, Request, ServerMessage};
 
@@ -39,11 +39,19 @@ impl Session {
             Err(rejection) => return answer.give(Err(rejection)),
         };
         let Login { player, token, admin, .. } = login;
+        let most = self.node.config.limits.connections_per_player.get();
+        let mut others = self.node.presence.of(player.id, None);
+        others.retain(|other| other.id != self.peer.id);
+        if others.len() >= most as usize {
+            let why = format_args!("an account may have {most} connections");
+            return answer
+                .give(Err(Reason::Limit.because(why).retry_after(Duration::from_secs(5))));
+        }
         let account = Arc::new(Account { player: player.clone(), token, bot });
         let dropped = self.node.presence.sign_in(&self.peer, &account);
         let earlier = self.account.replace(account).map(|earlier| earlier.player.id);
-        if let Some(earlier) = earlier.filter(|&earlier| earlier != player.id) {
-            self.node.matchmaker.leave(earlier, self.peer.id);
+        if earlier.is_some_and(|earlier| earlier != player.id) {
+            self.node.unqueue(self.peer.id);
         }
         for (match_id, seats) in dropped {
             for seat in seats {

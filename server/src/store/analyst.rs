@@ -10,8 +10,8 @@ const READABLE: &str = "players, matches, seats, ratings, best_times, actions, p
     player_labels, player_types, type_models, player_summary, match_results, action_sequences, \
     action_transitions, current_types, type_history, head_to_head, rating_history, \
     daily_activity, retention, match_logs";
-const HIDDEN: &str =
-    "passwords tokens match_secrets commands snapshots reels action_batches chat letters";
+const HIDDEN: &str = "passwords tokens match_secrets commands snapshots reels action_batches chat letters \
+     service_key node_mail";
 
 impl Store {
     /// Lets the role `name` read. If it is new, gives its password.

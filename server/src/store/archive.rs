@@ -2,12 +2,16 @@
 
 use bastide_analytics::Model;
 use bastide_protocol::{
-    Body, Digest, Entry, MatchId, MatchInfo, Player, PlayerId, Seq, motion::Reel,
+    Body, Digest, Entry, MatchId, MatchInfo, Player, PlayerId, Seq, api::NodeInfo, motion::Reel,
 };
 use serde::de::DeserializeOwned;
 
 use super::{Database, Store, StoreError, column::damaged, error::lacks_table};
-use crate::{password, secret::Secret};
+use crate::{
+    cluster::{Member, NodeId},
+    password,
+    secret::Secret,
+};
 
 /// A server's database, opened by someone with the host's own access.
 pub struct Archive(Store);
@@ -143,6 +147,24 @@ impl Archive {
     /// Puts a model in force, and gives its version. A running server takes it over in seconds.
     pub async fn install_model(&self, game: &str, model: &Model) -> Result<u32, StoreError> {
         Ok(self.0.install_model(game, model, false).await? as u32)
+    }
+
+    /// The nodes that are running on Postgres, the eldest first.
+    pub async fn nodes(&self) -> Result<Vec<NodeInfo>, StoreError> {
+        self.require_cluster()?;
+        Ok(self.0.members().await?.iter().map(Member::info).collect())
+    }
+
+    /// Has a node hand its matches and clients to the others, or take some again. Gives whether
+    /// there is such a node.
+    pub async fn set_draining(&self, node: u64, draining: bool) -> Result<bool, StoreError> {
+        self.require_cluster()?;
+        Ok(self.0.set_draining(NodeId(node), draining).await?)
+    }
+
+    fn require_cluster(&self) -> Result<(), StoreError> {
+        let refusal = || StoreError::Database("only servers on Postgres form a cluster".into());
+        self.0.pulse().map(drop).ok_or_else(refusal)
     }
 
     /// Finishes with the database.

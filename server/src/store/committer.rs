@@ -65,6 +65,10 @@ impl Committer {
         receipt
     }
 
+    pub fn outage_now(&self) -> Option<&'static str> {
+        *self.outage.borrow()
+    }
+
     /// Why nothing can be stored, while that is so.
     pub fn outage(&self) -> watch::Receiver<Option<&'static str>> {
         self.outage.clone()

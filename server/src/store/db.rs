@@ -63,6 +63,16 @@ impl Pool {
         })
     }
 
+    /// A transaction that reads one moment's state, for as long as it likes.
+    pub async fn snapshot(&self) -> sqlx::Result<Db> {
+        const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+                             SET LOCAL idle_in_transaction_session_timeout = 0";
+        Ok(match self {
+            Self::Postgres(pool) => Db::InPostgres(pool.begin_with(BEGIN).await?),
+            Self::Sqlite(pool) => Db::InSqlite(pool.begin().await?),
+        })
+    }
+
     pub fn is_sqlite(&self) -> bool {
         matches!(self, Self::Sqlite(_))
     }

@@ -7,22 +7,18 @@ use std::{
 };
 
 use sqlx::{
-    ConnectOptions, Connection, PgConnection,
+    ConnectOptions, PgConnection,
     migrate::MigrateError,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 use tokio::sync::Semaphore;
-use tokio_util::task::AbortOnDropHandle;
 
 use super::{Store, StoreError, db::Pool};
 
 const FILE: &str = "bastide.db";
 /// A request fails after waiting this long for a connection.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
-/// "bastide" in ASCII: the key of the advisory lock that a server holds.
-const SERVER_LOCK: i64 = 0x0062_6173_7469_6465;
-const LOCK_CHECK: Duration = Duration::from_secs(1);
 
 /// Where a database is.
 #[derive(Clone)]
@@ -34,17 +30,11 @@ pub(super) enum Address {
     Sqlite(Box<SqliteConnectOptions>),
 }
 
-/// Held for as long as a server runs.
-pub(crate) enum Claim {
-    Postgres { _keeper: AbortOnDropHandle<()> },
-    Sqlite { _lock: File },
-}
-
 impl Database {
     /// The database at `url` (`postgres://…` or `sqlite:PATH`), or else the SQLite file in `data`.
     pub fn new(url: Option<&str>, data: &Path) -> Result<Self, StoreError> {
         Ok(Self(match url.map(|url| (url, url.split(':').next())) {
-            None => Address::Sqlite(SqliteConnectOptions::new().filename(data.join(FILE)).into()),
+            None => return Ok(Self::file(&data.join(FILE))),
             Some((url, Some("sqlite"))) => Address::Sqlite(Box::new(url.parse()?)),
             Some((url, Some("postgres" | "postgresql"))) => {
                 Address::Postgres(Box::new(url.parse()?))
@@ -53,51 +43,34 @@ impl Database {
         }))
     }
 
-    /// Makes this process the database's only server.
-    pub(crate) async fn claim(&self) -> Result<Claim, StoreError> {
-        match &self.0 {
-            Address::Postgres(options) => {
-                let keep = self.clone().keep(options.clone(), self.lock(options).await?);
-                Ok(Claim::Postgres { _keeper: AbortOnDropHandle::new(tokio::spawn(keep)) })
-            }
-            Address::Sqlite(options) => {
-                let file = options.get_filename();
-                // The real path, so that a link to the file leads to the same lock.
-                let path =
-                    fs::canonicalize(file).unwrap_or(file.into()).with_added_extension("lock");
-                let failed = |cause| StoreError::File { path: path.clone(), cause };
-                fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
-                let lock = File::create(&path).map_err(failed)?;
-                match lock.try_lock() {
-                    Ok(()) => Ok(Claim::Sqlite { _lock: lock }),
-                    Err(TryLockError::WouldBlock) => Err(StoreError::InUse(self.to_string())),
-                    Err(TryLockError::Error(cause)) => Err(failed(cause)),
-                }
-            }
-        }
+    /// The SQLite file at `path`.
+    pub fn file(path: &Path) -> Self {
+        Self(Address::Sqlite(SqliteConnectOptions::new().filename(path).into()))
     }
 
-    async fn lock(&self, options: &PgConnectOptions) -> Result<PgConnection, StoreError> {
-        let mut session = self.reach(options).await?;
-        // A server that has just died holds the lock until Postgres notices.
-        let lock = sqlx::query("SELECT pg_advisory_lock($1)").bind(SERVER_LOCK);
-        let locked = tokio::time::timeout(PATIENCE, lock.execute(&mut session)).await;
-        locked.map_err(|_| StoreError::InUse(self.to_string()))??;
-        Ok(session)
-    }
-
-    /// The lock ends with its session, so it is taken again when Postgres has been away.
-    async fn keep(self, options: Box<PgConnectOptions>, mut session: PgConnection) {
-        loop {
-            tokio::time::sleep(LOCK_CHECK).await;
-            if session.ping().await.is_err() {
-                match self.lock(&options).await {
-                    Ok(new) => session = new,
-                    Err(taken @ StoreError::InUse(_)) => tracing::error!("{taken}; stop one"),
-                    Err(_) => {}
-                }
-            }
+    /// Makes this process an SQLite file's only server, for as long as it holds the result.
+    pub(crate) fn claim(&self) -> Result<Option<File>, StoreError> {
+        let Address::Sqlite(options) = &self.0 else { return Ok(None) };
+        let file = options.get_filename();
+        // The real path, so that a link to the file leads to the same lock.
+        let path = fs::canonicalize(file).unwrap_or(file.into()).with_added_extension("lock");
+        let failed = |cause| StoreError::File { path: path.clone(), cause };
+        fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
+        let lock = File::create(&path).map_err(failed)?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => return Err(StoreError::InUse(self.to_string())),
+            Err(TryLockError::Error(cause)) => return Err(failed(cause)),
         }
+        // It will hold the service's key.
+        let mut private = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+        if !file.exists() {
+            let made = private.create_new(true).write(true).open(file);
+            made.map_err(|cause| StoreError::File { path: file.into(), cause })?;
+        }
+        Ok(Some(lock))
     }
 
     /// One connection, which fails with its cause where a pool would only time out.
@@ -128,8 +101,9 @@ impl Database {
             Address::Postgres(options) => {
                 self.reach(options).await?;
                 // A transaction whose server is cut off must not keep its locks.
+                let session = format!("bastide {}", crate::secret::code());
                 let options =
-                    options.clone().disable_statement_logging().application_name("bastide");
+                    options.clone().disable_statement_logging().application_name(&session);
                 let options = options.options([("idle_in_transaction_session_timeout", "20s")]);
                 let pool = |size| {
                     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);

@@ -13,7 +13,7 @@ use crate::text::login;
 /// How far back [`Store::shut_out`] looks. It is asked far more often than this.
 pub(super) const SHUT_OUT_WINDOW: TimeDelta = TimeDelta::minutes(5);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct TokenId(pub u64);
 
 /// An account, and the token that opened it.

@@ -16,7 +16,7 @@ use super::{
     db::{Db, Raw},
     ratings,
 };
-use crate::rating::Skill;
+use crate::{cluster::NodeId, rating::Skill};
 
 #[derive(Debug)]
 pub(crate) struct Write {
@@ -57,6 +57,8 @@ pub(crate) enum Change {
     Compacted {
         upto: Seq,
     },
+    /// The log is now this node's.
+    Leased(NodeId),
     /// The seat has set a time, which may be its player's best.
     Timed {
         seat: Seat,
@@ -159,6 +161,10 @@ impl Change {
             Self::Compacted { upto } => {
                 let sql = "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
                 db.run(sql, &[id, &stream, &int(upto.0)]).await?;
+            }
+            Self::Leased(node) => {
+                let sql = "UPDATE streams SET node_id = $3 WHERE match_id = $1 AND stream = $2";
+                db.run(sql, &[id, &stream, &int(node.0)]).await?;
             }
             Self::Timed { seat, time_ms } => best_times::offer(db, id, *seat, *time_ms).await?,
         }

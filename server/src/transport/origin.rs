@@ -2,7 +2,7 @@
 
 use url::{Host, Url};
 
-use crate::Config;
+use crate::{Config, node::Node};
 
 pub(crate) fn parse_origin(text: &str) -> Option<Url> {
     Url::parse(text)
@@ -18,9 +18,26 @@ fn is_loopback(url: &Url) -> bool {
     }
 }
 
+impl Node {
+    pub fn allows_origin(&self, origin: Option<&[u8]>, target: &str) -> bool {
+        let page = origin.and_then(|it| str::from_utf8(it).ok()).and_then(parse_origin);
+        let is_a_nodes =
+            |page: Url| self.cluster.known_addresses().iter().any(|it| serves(it, &page));
+        allows(&self.config, origin, target) || page.is_some_and(is_a_nodes)
+    }
+}
+
+/// Whether `page` came from the node at `address`.
+fn serves(address: &str, page: &Url) -> bool {
+    parse_origin(&format!("{}://{address}", page.scheme())).is_some_and(|node| {
+        let are_local = is_loopback(&node) && is_loopback(page);
+        node == *page || (are_local && node.port_or_known_default() == page.port_or_known_default())
+    })
+}
+
 /// Whether a page from `origin` may connect to `target`, the `HOST:PORT` that it asked for. A
 /// client that names no origin is no browser, and lends nobody else its place on the network.
-pub(super) fn allows(config: &Config, origin: Option<&[u8]>, target: &str) -> bool {
+fn allows(config: &Config, origin: Option<&[u8]>, target: &str) -> bool {
     let Some(origin) = origin else { return true };
     let Some(origin) = str::from_utf8(origin).ok().and_then(parse_origin) else { return false };
     let at = |address: &str| parse_origin(&format!("{}://{address}", origin.scheme()));

@@ -1,6 +1,10 @@
-//! Native clients and WebTransport, on one endpoint and told apart by ALPN.
+//! Native clients, WebTransport and other nodes, on one endpoint and told apart by ALPN.
 
-use std::{error::Error, sync::Arc, time::Duration};
+use std::{
+    error::Error,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
 
 use axum::http::{StatusCode, header::ORIGIN};
 use bastide_protocol::{ALPN, Encoding, FrameError, Frames, Reason, Rejection, limits};
@@ -14,9 +18,10 @@ use ring::hmac;
 use tokio::time::timeout;
 use web_transport_quinn::{RecvStream, Request, SendStream, Session};
 
-use super::origin;
 use crate::{
+    cluster::{TRUNK_ALPN, trunk},
     identity::Identity,
+    metrics::Tally,
     node::Node,
     peer::{Class, Peer},
     session::{self, GREETING, Incoming},
@@ -55,9 +60,11 @@ fn sparing_acks() -> AckFrequencyConfig {
     acks
 }
 
+/// `name` must be this node's alone, and the same after a restart.
 pub(crate) fn endpoint(
     socket: std::net::UdpSocket,
     identity: &Arc<Identity>,
+    name: &str,
 ) -> Result<Endpoint, Failure> {
     let mut transport = TransportConfig::default();
     // HTTP/3 takes one stream to open a session, and three that run one way.
@@ -70,15 +77,16 @@ pub(crate) fn endpoint(
         .datagram_receive_buffer_size(Some(DATAGRAM_BYTES))
         .datagram_send_buffer_size(DATAGRAM_BYTES)
         .ack_frequency_config(Some(sparing_acks()));
-    let tls = tls(identity, &[ALPN, web_transport_quinn::ALPN.as_bytes()])?;
+    let tls = tls(identity, &[ALPN, web_transport_quinn::ALPN.as_bytes(), TRUNK_ALPN])?;
     let mut server = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     server.transport_config(transport.into());
 
     // With the same keys as before a crash, the server can tell a client of its last run at once
-    // that the connection is gone, and the client need not wait for a timeout.
-    let reset_key = hmac::Key::new(hmac::HMAC_SHA256, &identity.derive("stateless reset"));
-    let id_key =
-        identity.derive("connection ids").first_chunk().map_or(0, |key| u64::from_le_bytes(*key));
+    // that the connection is gone, and the client need not wait for a timeout. No other node may
+    // have them, or it would give anyone the token that ends a connection here.
+    let derive = |purpose| identity.derive(&format!("{purpose} of {name}"));
+    let reset_key = hmac::Key::new(hmac::HMAC_SHA256, &derive("stateless reset"));
+    let id_key = derive("connection ids").first_chunk().map_or(0, |key| u64::from_le_bytes(*key));
     let mut config = EndpointConfig::new(Arc::new(reset_key));
     (config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key))))
         .min_reset_interval(Duration::from_micros(100));
@@ -87,16 +95,34 @@ pub(crate) fn endpoint(
 
 pub(crate) async fn accept(node: Arc<Node>, endpoint: Endpoint) {
     while let Some(incoming) = endpoint.accept().await {
-        let door =
-            node.doors.clone().try_acquire_owned().ok().filter(|_| !node.stop.is_cancelled());
-        let Some(door) = door else {
+        let (address, is_proven) = (incoming.remote_address(), incoming.remote_address_validated());
+        // A forged address can thus hold few places, and use up little of its owner's allowance.
+        let is_pressed =
+            node.doors.handshakes.load(Relaxed) >= node.config.limits.unproven_handshakes;
+        if is_pressed && !is_proven {
+            node.metrics.count(Tally::Retries);
+            let _ = incoming.retry();
+            continue;
+        } else if node.rates.handshakes.spend(&address.ip().into()).is_err() {
+            // The client repeats its first packet by itself, a little later each time.
+            node.metrics.count(Tally::Refusals);
+            incoming.ignore();
+            continue;
+        }
+        let Ok(door) = node.admit(address.ip()) else {
             incoming.refuse();
             continue;
         };
-        let (node, address) = (node.clone(), incoming.remote_address());
+        node.doors.handshakes.fetch_add(1, Relaxed);
+        let node = node.clone();
         tokio::spawn(async move {
-            match timeout(GREETING, Box::pin(open(&node, incoming))).await {
-                Ok(Ok(link)) => serve(node, link).await,
+            let opened = timeout(GREETING, Box::pin(open(&node, incoming))).await;
+            node.doors.handshakes.fetch_sub(1, Relaxed);
+            match opened {
+                Ok(Ok(Caller::Client(link))) => serve(node, *link).await,
+                Ok(Ok(Caller::Node(connection))) => {
+                    drop(tokio::spawn(trunk::serve(node, connection)))
+                }
                 Ok(Err(error)) => tracing::debug!(%address, %error, "a handshake failed"),
                 Err(_) => tracing::debug!(%address, "a handshake took too long"),
             }
@@ -105,36 +131,44 @@ pub(crate) async fn accept(node: Arc<Node>, endpoint: Endpoint) {
     }
 }
 
+enum Caller {
+    Client(Box<Link>),
+    Node(quinn::Connection),
+}
+
 struct Link {
     session: Session,
     encoding: Encoding,
     streams: (SendStream, RecvStream),
 }
 
-async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Link, Failure> {
+async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Caller, Failure> {
     let connection = incoming.await?;
     let handshake =
         connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
-    let (session, encoding) =
-        if handshake.is_some_and(|data| data.protocol.as_deref() == Some(ALPN)) {
-            (Session::raw(connection), Encoding::Binary)
-        } else {
-            let request = Request::accept(connection.clone()).await?;
-            let page = request.headers.get(ORIGIN).map(|origin| origin.as_bytes());
-            let refusal = match request.url.path() {
-                "/wt" if origin::allows(&node.config, page, request.url.authority()) => None,
-                "/wt" => Some(StatusCode::FORBIDDEN),
-                _ => Some(StatusCode::NOT_FOUND),
-            };
-            if let Some(status) = refusal {
-                request.reject(status).await?;
-                // The refusal is lost if this side closes first.
-                connection.closed().await;
-                return Err(status.to_string().into());
-            }
-            (request.ok().await?, Encoding::Json)
+    let protocol = handshake.and_then(|data| data.protocol).unwrap_or_default();
+    if protocol == TRUNK_ALPN {
+        return node.trunks.verify(&connection).await.map(|()| Caller::Node(connection));
+    }
+    let (session, encoding) = if protocol == ALPN {
+        (Session::raw(connection), Encoding::Binary)
+    } else {
+        let request = Request::accept(connection.clone()).await?;
+        let page = request.headers.get(ORIGIN).map(|origin| origin.as_bytes());
+        let refusal = match request.url.path() {
+            "/wt" if node.allows_origin(page, request.url.authority()) => None,
+            "/wt" => Some(StatusCode::FORBIDDEN),
+            _ => Some(StatusCode::NOT_FOUND),
         };
-    Ok(Link { streams: session.accept_bi().await?, session, encoding })
+        if let Some(status) = refusal {
+            request.reject(status).await?;
+            // The refusal is lost if this side closes first.
+            connection.closed().await;
+            return Err(status.to_string().into());
+        }
+        (request.ok().await?, Encoding::Json)
+    };
+    Ok(Caller::Client(Box::new(Link { streams: session.accept_bi().await?, session, encoding })))
 }
 
 async fn serve(node: Arc<Node>, Link { session, encoding, streams: (mut send, recv) }: Link) {

@@ -19,10 +19,9 @@ use futures_util::{
 };
 use tokio::time::{Instant, interval_at, timeout};
 
-use super::origin;
 use crate::{
     http::Refusal,
-    node::{Node, unavailable},
+    node::Node,
     peer::{Class, Peer},
     session::{self, Incoming},
 };
@@ -38,12 +37,12 @@ pub(crate) async fn upgrade(
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
     let target = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
-    if !origin::allows(&node.config, headers.get(header::ORIGIN).map(|it| it.as_bytes()), target) {
+    if !node.allows_origin(headers.get(header::ORIGIN).map(|it| it.as_bytes()), target) {
         let why = "pages from that origin may not connect; the host can list it under `origins`";
         return Err(Reason::Forbidden.because(why).into());
     }
-    let door =
-        node.doors.clone().try_acquire_owned().map_err(|_| unavailable("the server is full"))?;
+    node.rates.handshakes.spend(&address.ip().into())?;
+    let door = node.admit(address.ip())?;
     let upgrade =
         upgrade.max_message_size(limits::REQUEST_BYTES).max_frame_size(limits::REQUEST_BYTES);
     Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {

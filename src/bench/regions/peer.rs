@@ -115,8 +115,7 @@ async fn roam(mut pilot: Pilot<Urban>, seat: Seat, every: u64, diary: &Mutex<Dia
         if let Some(seen) = (tick >= looks_at).then(|| pilot.observation()).flatten() {
             (input, looks, looks_at) =
                 (persona.drive(&seen)?, looks + 1, Tick(tick.0 + THINKING_TICKS));
-            if let Some(eye) = seen.own.first().filter(|_| looks % every == 0).map(|it| it.at)
-            {
+            if let Some(eye) = seen.own.first().filter(|_| looks % every == 0).map(|it| it.at) {
                 let all = pilot.cockpit().reckoned(tick.0 as f64).into_iter();
                 let all = all.map(|(id, pose)| (id, Vec2::from_slice(&pose.position)));
                 let seen = all.filter(|it| it.1.distance(eye) < NOTED_M).collect();

@@ -2,8 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader},
-    os::unix::process::CommandExt,
-    path::{Path, PathBuf},
+    path::Path,
     process::{Child, Command, Stdio},
     sync::{
         LazyLock,
@@ -85,36 +84,13 @@ static CLUSTER: LazyLock<(String, Option<Child>)> =
         _ => throw_away_cluster(),
     });
 
-/// The shell outlives the tests by a moment: their end closes its input, and it then cleans up.
-const KEEPER: &str = r#"
-set -e
-data=$(mktemp -d)
-trap '"$0/pg_ctl" -D "$data" -m immediate stop >/dev/null; rm -rf "$data"' EXIT
-"$0/initdb" -D "$data" -U postgres -A trust -E UTF8 --no-locale --no-sync >/dev/null
-"$0/pg_ctl" -D "$data" -w -l "$data/log" \
-    -o "-p $1 -k $data -c listen_addresses=127.0.0.1 -c max_connections=500" start >/dev/null
-echo ready
-read -r _ || true
-"#;
+/// It outlives the tests by a moment: their end closes its input, and it then cleans up.
+const KEEPER: &str = include_str!("postgres.sh");
 
 fn throw_away_cluster() -> (String, Option<Child>) {
-    let debian = std::fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let mut folders =
-        std::env::split_paths(&path).chain(debian.map(|version| version.path().join("bin")));
-    let programs: PathBuf = (folders.find(|folder| folder.join("initdb").exists()))
-        .expect("Postgres's initdb was not found: install Postgres, or set DATABASE_URL");
     let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut keeper = Command::new("sh");
-    keeper.args(["-c", KEEPER]).arg(programs).arg(port.to_string()).current_dir("/");
-    let id = |arguments: &[&str]| {
-        let printed = Command::new("id").args(arguments).output().unwrap().stdout;
-        String::from_utf8(printed).unwrap().trim().parse::<u32>().expect("the user exists")
-    };
-    // Postgres refuses to run as root.
-    if id(&["-u"]) == 0 {
-        keeper.uid(id(&["-u", "postgres"])).gid(id(&["-g", "postgres"]));
-    }
+    keeper.args(["-c", KEEPER, "postgres.sh"]).arg(port.to_string()).current_dir("/");
     let mut keeper = keeper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let ready = BufReader::new(keeper.stdout.take().unwrap()).lines().next();
     assert!(ready.is_some(), "the throw-away Postgres did not start");

@@ -90,7 +90,7 @@ impl Db {
         let sql = sqlx::raw_sql(sqlx::AssertSqlSafe(sql));
         match &self.url {
             Some(url) => {
-                drop(sql.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap())
+                sql.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap();
             }
             None => {
                 let url = format!("sqlite:{}", self.data().join("bastide.db").display());

@@ -1,21 +1,22 @@
 //! A server in the test's own process, and its users.
 
-use std::{ops::Deref, time::Duration};
+use std::{ops::Deref, sync::Arc, time::Duration};
 
 use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, Link, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
-    BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, test_game::Well,
+    BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, ServerMessage,
+    test_game::Well,
 };
 use bastide_server::{Config, Server};
 
-use super::Db;
+use super::{Db, soon};
 
 pub struct Rig {
     pub server: Server,
     pub config: Config,
-    pub db: Db,
+    pub db: Arc<Db>,
 }
 
 pub struct User {
@@ -67,6 +68,18 @@ impl Rig {
     }
 
     pub async fn with(db: Db, adjust: impl FnOnce(&mut Config)) -> Self {
+        Self::on(db.into(), adjust).await
+    }
+
+    /// Another node of its cluster, once each knows of the other.
+    pub async fn beside(&self, adjust: impl FnOnce(&mut Config)) -> Self {
+        let (mut link, other) = (self.link().await, Self::on(self.db.clone(), adjust).await);
+        let has_it = |it| matches!(it, ServerMessage::Nodes(all) if all.contains(&other.address()));
+        while !has_it(soon(link.next()).await.unwrap()) {}
+        other
+    }
+
+    async fn on(db: Arc<Db>, adjust: impl FnOnce(&mut Config)) -> Self {
         let mut config = Config::default();
         config.listen.set_port(0);
         config.database.clone_from(&db.url);

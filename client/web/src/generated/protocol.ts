@@ -510,6 +510,56 @@ fast: boolean,
 scenery: Digest | null, };
 
 /**
+ * One running server. `GET /api/nodes` gives these, the eldest first.
+ */
+export type NodeInfo = {
+/**
+ * It gets a new one each time that it joins.
+ */
+id: number,
+/**
+ * Where clients reach it, unless it runs for one command alone.
+ */
+address: string | null,
+/**
+ * Whether it is handing its matches and clients to the others.
+ */
+draining: boolean,
+/**
+ * The time since it last renewed its lease.
+ */
+silence_ms: number,
+/**
+ * What it said then.
+ */
+report: NodeReport, };
+
+/**
+ * How a node is doing.
+ */
+export type NodeReport = {
+/**
+ * Its release.
+ */
+version: string,
+/**
+ * Its clients.
+ */
+connections: number,
+/**
+ * The matches that it hosts.
+ */
+matches: number,
+/**
+ * The share of its cores that it expects to need.
+ */
+load: number,
+/**
+ * Its real-time matches that take longest, up to 20.
+ */
+ticking: Array<TickTimes>, };
+
+/**
  * A seat and its player.
  */
 export type Occupant = {
@@ -1180,7 +1230,11 @@ channel: number,
 /**
  * Its notices.
  */
-notices: Array<number>, } };
+notices: Array<number>, } } | { "moved": {
+/**
+ * The match.
+ */
+match_id: MatchId, } } | { "nodes": Array<string> };
 
 /**
  * One seat's result.
@@ -1208,6 +1262,31 @@ export type Status = "waiting" | "running" | "finished" | "aborted";
  * One of a match's logs. A board game has only [`Stream::MAIN`].
  */
 export type Stream = number;
+
+/**
+ * How long a match's beats took over the last second.
+ */
+export type TickTimes = {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * Its game.
+ */
+game: string,
+/**
+ * Its players.
+ */
+seats: number,
+/**
+ * The mean.
+ */
+mean_us: number,
+/**
+ * The longest.
+ */
+worst_us: number, };
 
 /**
  * One type's hidden Markov model.

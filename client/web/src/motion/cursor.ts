@@ -29,15 +29,20 @@ export class Cursor {
   }
 
   /** At most 32 bits, seven to a byte, the lowest first. */
-  varint(): number {
+  varint(bits = 32): number {
     let value = 0;
-    for (let shift = 0; shift < 32; shift += 7) {
+    for (let shift = 0; shift < bits; shift += 7) {
       const byte = this.byte();
       value += (byte & 0x7f) * 2 ** shift;
-      if (byte < 0x80 && value < 2 ** 32) return value;
+      if (byte < 0x80 && value < 2 ** bits) return value;
       if (byte < 0x80) break;
     }
     return this.fail("a number is too large");
+  }
+
+  /** The number of a beat, which in an open match can pass 32 bits. */
+  beat(): number {
+    return this.varint(40);
   }
 
   /** Bytes behind their length. */

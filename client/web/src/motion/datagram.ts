@@ -90,7 +90,7 @@ export function readFrame(bytes: Uint8Array, channel: number): Frame | null {
   const span = () => cursor.byte() * SPAN_UNIT_US;
   const entity = () => [cursor.varint(), readPose(cursor)] as const;
 
-  const beat = cursor.varint();
+  const beat = cursor.beat();
   const waitMs = part(WAIT, () => cursor.varint()) ?? 0;
   const timing = part(TIMING, () => ({ roundTripUs: span(), leadUs: span() }));
   part(CORRECTION, () => cursor.block());

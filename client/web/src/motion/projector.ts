@@ -17,7 +17,7 @@ function readCues(frames: Uint8Array): { cues: Cue[]; end: number } {
   while (!cursor.done) {
     if (cursor.byte() !== VERSION) throw new Error(`${DAMAGED}, or was made by a newer release`);
     const [fresh, ticksPerBeat] = [cursor.byte() !== 0, cursor.byte()];
-    const [first, beats] = [cursor.varint(), cursor.varint()];
+    const [first, beats] = [cursor.beat(), cursor.varint()];
     if (last === null ? !fresh : last !== first) throw new Error("a part of the replay is missing");
     if (fresh) cues.push({ tick: first * ticksPerBeat, section: null });
     const records = new Cursor(cursor.block(), DAMAGED);

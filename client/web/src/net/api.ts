@@ -6,6 +6,7 @@ import type {
   LogPage,
   MatchId,
   MatchInfo,
+  NodeInfo,
   Places,
   Player,
   PlayerId,
@@ -14,6 +15,7 @@ import type {
   Rated,
   ServerInfo,
 } from "../generated/protocol";
+import { nodes } from "./nodes";
 import { Refusal } from "./refusal";
 
 const TIMEOUT_MS = 10_000;
@@ -21,8 +23,13 @@ const DOWNLOAD_TIMEOUT_MS = 120_000;
 
 type Query = Record<string, string | number | null>;
 
-async function get<T>(path: string, query: Query = {}, token: string | null = null): Promise<T> {
-  const response = await request(path, query, {
+async function get<T>(
+  path: string,
+  query: Query = {},
+  token: string | null = null,
+  origin = nodes.origin,
+): Promise<T> {
+  const response = await request(origin, path, query, {
     cache: "no-store",
     headers: token ? { Authorization: `Bearer ${token}` } : {},
     signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -31,12 +38,19 @@ async function get<T>(path: string, query: Query = {}, token: string | null = nu
 }
 
 async function download(path: string, query: Query = {}): Promise<Uint8Array> {
-  const response = await request(path, query, { signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) });
+  const response = await request(nodes.origin, path, query, {
+    signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
+  });
   return new Uint8Array(await response.arrayBuffer());
 }
 
-async function request(path: string, query: Query, init: RequestInit): Promise<Response> {
-  const url = new URL(`/api/${path}`, location.origin);
+async function request(
+  origin: URL,
+  path: string,
+  query: Query,
+  init: RequestInit,
+): Promise<Response> {
+  const url = new URL(`/api/${path}`, origin);
   for (const [key, value] of Object.entries(query)) {
     if (value !== null) url.searchParams.set(key, String(value));
   }
@@ -51,7 +65,8 @@ async function request(path: string, query: Query, init: RequestInit): Promise<R
     : new Error(`The server answered with status ${response.status}.`);
 }
 
-export const fetchServer = () => get<ServerInfo>("server");
+export const fetchServer = (origin: URL) => get<ServerInfo>("server", {}, null, origin);
+export const fetchNodes = (token: string | null) => get<NodeInfo[]>("nodes", {}, token);
 export const fetchProfile = (id: PlayerId) => get<Profile>(`players/${id}`);
 export const fetchPlayers = (name: string) => get<Player[]>("players", { name });
 export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${game}`);

@@ -54,9 +54,10 @@ export class Connection {
       const startedMs = performance.now();
       const goodbye = await this.serve(greeter).catch(() => null);
       const lastedMs = this.link.peek() ? performance.now() - startedMs : 0;
+      const redirected = this.link.peek()?.redirected;
       this.link.value = null;
       this.roundTripMs.value = null;
-      if (this.restarting) {
+      if (this.restarting || redirected) {
         this.restarting = false;
         continue;
       }

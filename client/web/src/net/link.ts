@@ -1,10 +1,15 @@
 import type { ClientMessage, Reply, Request, ServerMessage } from "../generated/protocol";
+import { nodes } from "./nodes";
 import { Refusal } from "./refusal";
 import type { Datagram, Transport } from "./transport";
 
 const PROTOCOL_VERSION = 1;
-const PING_EVERY_MS = 3000;
-const PING_TIMEOUT_MS = 7000;
+/** A server is given up sooner where there is another node to go on at. */
+const PINGS = {
+  alone: { everyMs: 3000, timeoutMs: 7000 },
+  clustered: { everyMs: 700, timeoutMs: 2000 },
+};
+const JUDGING_MS = 250;
 const CHANNELS = 256;
 
 interface Pending {
@@ -22,6 +27,8 @@ export interface LinkEvents {
 export class Link {
   /** Settles at the end, with the server's goodbye if it said one. */
   readonly ended: Promise<Refusal | null>;
+  /** Whether it ended because the server named another node. */
+  redirected = false;
   private readonly pending = new Map<number, Pending>();
   private readonly channels = new Map<number, (bytes: Datagram) => void>();
   private nextId = 1;
@@ -87,6 +94,12 @@ export class Link {
       this.take(message.rejected.id)?.reject(new Refusal(message.rejected.rejection));
     } else if ("goodbye" in message) {
       this.close(new Refusal(message.goodbye));
+    } else if ("nodes" in message) {
+      nodes.known = message.nodes;
+    } else if ("redirect" in message) {
+      nodes.prefer(message.redirect.address);
+      this.redirected = true;
+      this.close();
     } else {
       this.events.message(message);
     }
@@ -100,13 +113,17 @@ export class Link {
 
   private async ping(): Promise<void> {
     const sentMs = performance.now();
-    this.timer = setTimeout(() => this.close(), PING_TIMEOUT_MS);
+    const pace = () => (nodes.known.length > 1 ? PINGS.clustered : PINGS.alone);
+    // A page that was busy reads what has come before it judges, which the second timer allows.
+    this.timer = setTimeout(() => {
+      this.timer = setTimeout(() => this.close(), JUDGING_MS);
+    }, pace().timeoutMs - JUDGING_MS);
     // A refusal proves the link alive as well as a reply does.
     await this.ask("ping").catch(() => {});
     if (!this.open) return;
     clearTimeout(this.timer);
     this.events.roundTrip(performance.now() - sentMs);
-    this.timer = setTimeout(() => this.ping(), PING_EVERY_MS);
+    this.timer = setTimeout(() => this.ping(), pace().everyMs);
   }
 }
 

@@ -1,4 +1,5 @@
 import { within } from "./deadline";
+import { nodes } from "./nodes";
 import type { Transport } from "./transport";
 
 /** With more than this unsent, a datagram would be stale by the time that it left. */
@@ -6,7 +7,7 @@ const BACKLOG_BYTES = 1024;
 
 export async function openWebSocket(timeoutMs: number): Promise<Transport> {
   const scheme = location.protocol === "https:" ? "wss" : "ws";
-  const socket = new WebSocket(`${scheme}://${location.host}/ws`);
+  const socket = new WebSocket(`${scheme}://${nodes.origin.host}/ws`);
   socket.binaryType = "arraybuffer";
   const closed = new Promise<void>((resolve) => socket.addEventListener("close", () => resolve()));
   const opening = new Promise((resolve, reject) => {

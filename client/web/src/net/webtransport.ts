@@ -1,5 +1,6 @@
 import { within } from "./deadline";
 import { FrameReader, frame } from "./frames";
+import { nodes } from "./nodes";
 import type { Datagram, Transport } from "./transport";
 
 type Bytes = ReadableStream<Uint8Array>;
@@ -11,9 +12,10 @@ const UNSENT_DATAGRAMS = 8;
 const UNSENT_DATAGRAM_MS = 200;
 
 export async function openWebTransport(hashes: string[], timeoutMs: number): Promise<Transport> {
+  const { hostname, port: given, protocol } = nodes.origin;
   // `localhost` may resolve to ::1, and UDP would not go on to try 127.0.0.1.
-  const host = location.hostname === "localhost" ? "127.0.0.1" : location.hostname;
-  const port = location.port || (location.protocol === "https:" ? 443 : 80);
+  const host = hostname === "localhost" ? "127.0.0.1" : hostname;
+  const port = given || (protocol === "https:" ? 443 : 80);
   const pins = hashes.map((hash) => ({ algorithm: "sha-256", value: fromHex(hash) }));
   const options = pins.length > 0 ? { serverCertificateHashes: pins } : {};
   const link = new WebTransport(`https://${host}:${port}/wt`, options);

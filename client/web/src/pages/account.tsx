@@ -27,6 +27,11 @@ export function AccountPage() {
             <a class="button" href={`/p/${player.id}`}>
               Your profile and history
             </a>
+            {account.admin.value && (
+              <a class="button" href="/admin">
+                Nodes and matches
+              </a>
+            )}
             {member && <Action run={() => account.logOut()}>Log out</Action>}
           </div>
         </section>

@@ -5,6 +5,7 @@ import type { ServerInfo } from "../generated/protocol";
 import { fetchServer } from "../net/api";
 import { Connection } from "../net/connection";
 import { Dialer } from "../net/dialer";
+import { nodes } from "../net/nodes";
 import { Account } from "./account";
 import { Inbox } from "./inbox";
 import { Queue } from "./queue";
@@ -15,7 +16,7 @@ const dialer = new Dialer();
 export const server = signal<ServerInfo | null>(null);
 export const connection = new Connection(async () => {
   // Fetched for every attempt, because the certificates are renewed while a page stays open.
-  server.value = await fetchServer();
+  server.value = await nodes.choose(fetchServer);
   return dialer.dial(server.value.certificate_hashes);
 });
 export const account = new Account(connection, () => server.peek()?.guests ?? false);

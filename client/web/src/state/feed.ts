@@ -132,6 +132,8 @@ export class MatchFeed {
       const others = this.info.value.seats.filter((it) => it.seat !== seat);
       const seats = others.concat(occupant ?? []).sort((a, b) => a.seat - b.seat);
       this.info.value = { ...this.info.value, seats };
+    } else if ("moved" in message && message.moved.match_id === this.id) {
+      this.attempt.value++;
     } else if ("update" in message && message.update.match_id === this.id) {
       this.advance(message.update);
     } else if ("chat" in message && message.chat.match_id === this.id) {

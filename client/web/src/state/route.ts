@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { MatchId } from "../generated/protocol";
 
 export type Route =
-  | { page: "lobby" | "leaderboard" | "account" | "inbox" | "unknown" }
+  | { page: "lobby" | "leaderboard" | "account" | "inbox" | "admin" | "unknown" }
   | { page: "match"; id: MatchId; code: string | null }
   | { page: "insights"; game: string | null; player: number | null }
   | { page: "profile"; id: number };
@@ -13,6 +13,7 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (path === "/leaderboard") return { page: "leaderboard" };
   if (path === "/account") return { page: "account" };
   if (path === "/inbox") return { page: "inbox" };
+  if (path === "/admin") return { page: "admin" };
   const [insights, game = null, typed] =
     /^\/insights(?:\/(\w+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
   if (insights) return { page: "insights", game, player: typed ? Number(typed) : null };

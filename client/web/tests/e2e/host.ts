@@ -43,6 +43,11 @@ export class Host {
     });
   }
 
+  /** Ends the server as a host would. */
+  async retire(): Promise<void> {
+    if (this.server?.kill("SIGTERM")) await once(this.server, "exit");
+  }
+
   /** Ends the server without warning. */
   async crash(): Promise<void> {
     await end(this.server);
@@ -77,7 +82,9 @@ export class Host {
   }
 
   private async run(...command: string[]): Promise<void> {
-    await promisify(execFile)(BINARY, [...command, "--data", this.data], { env: ENVIRONMENT });
+    await promisify(execFile)(BINARY, [...command, "--data", this.data, "--config", this.config], {
+      env: ENVIRONMENT,
+    });
   }
 
   private launch(command: string[]) {

@@ -8,13 +8,16 @@ export class Visitor {
   readonly faults: string[] = [];
   /** Console errors that the test brings about on purpose. */
   excused: RegExp | null = null;
+  /** The origins of other nodes, which it may ask too. */
+  readonly others: string[] = [];
 
   constructor(
     readonly page: Page,
     origin: string,
   ) {
     const check = (url: string) => {
-      if (new URL(url).host !== new URL(origin).host) this.faults.push(`a request for ${url}`);
+      const hosts = [origin, ...this.others].map((it) => new URL(it).host);
+      if (!hosts.includes(new URL(url).host)) this.faults.push(`a request for ${url}`);
     };
     page.on("request", (request) => check(request.url()));
     page.on("websocket", (socket) => check(socket.url()));

@@ -29,6 +29,6 @@ impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Census::<Citizen, Lying, Agent> { step, citizens, items, agents, letters } =
             Census::deserialize(deserializer)?;
-        Ok(Self::of(step, Ward { citizens, items, agents, letters }))
+        Ok(Self::of(step, Ward { citizens, items, agents, letters, effort: 0 }))
     }
 }

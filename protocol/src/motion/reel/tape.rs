@@ -34,7 +34,7 @@ pub(super) fn chunks(bytes: &[u8]) -> Result<Vec<(Span, Cursor<'_>)>, ReelError>
             return Err(ReelError::Version);
         }
         let (fresh, ticks_per_beat) = (cursor.byte()? != 0, cursor.byte()?.into());
-        let first = u64::from(cursor.varint()?);
+        let first = cursor.beat()?;
         let span = Span { fresh, ticks_per_beat, first, last: first + u64::from(cursor.varint()?) };
         if chunks.last().map_or(!fresh, |(before, _)| before.last != first) {
             return Err(ReelError::Gap);

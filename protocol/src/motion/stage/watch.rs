@@ -14,6 +14,8 @@ use crate::{
     region::Area,
 };
 
+/// After a change to what comes by relay, so many frames follow each other closely, news or none.
+const REASSURANCES: u8 = 10;
 /// What QUIC adds to a datagram that travels alone.
 const PACKET_BYTES: usize = 33;
 /// How much of its allowance a watch can save up, or owe.
@@ -68,6 +70,8 @@ pub(super) struct Watch<N: Narrator> {
     tokens: (f32, i64),
     /// Whether its next frame goes at once, news or none.
     hurried: bool,
+    /// So many more frames come sooner, while it is not yet plain that the server has taken over.
+    reassurances: u8,
 }
 
 impl<N: Narrator> Watch<N> {
@@ -94,6 +98,7 @@ impl<N: Narrator> Watch<N> {
             credit_bytes: 0.0,
             tokens: (BURST_DATAGRAMS, 0),
             hurried: false,
+            reassurances: 0,
         }
     }
 
@@ -105,7 +110,7 @@ impl<N: Narrator> Watch<N> {
     /// As [`Narrator::confine`].
     pub fn confine(&mut self, areas: Option<Vec<Area>>) {
         N::confine(&mut self.feed, areas);
-        self.hurried = true;
+        (self.hurried, self.reassurances) = (true, REASSURANCES);
     }
 
     /// Whether one more datagram is within the client's rate.
@@ -134,8 +139,9 @@ impl<N: Narrator> Watch<N> {
         let awaited = self.steers && buffer.is_some_and(Buffer::is_awaited);
         let asks = awaited && buffer.is_some_and(|buffer| !buffer.has(moment.beat));
         let since = |then_us: Option<i64>| then_us.map_or(i64::MAX, |then| moment.now_us - then);
+        let heartbeat_us = if self.reassurances > 0 { HEARTBEAT_US / 5 } else { HEARTBEAT_US };
         let urgent = std::mem::take(&mut self.hurried)
-            || since(self.sent.map(|sent| sent.at_us)) >= HEARTBEAT_US
+            || since(self.sent.map(|sent| sent.at_us)) >= heartbeat_us
             || (self.timed_us.is_none() && self.gauge.is_ready());
         if !(urgent || self.may_speak(moment, asks)) {
             return None;
@@ -160,6 +166,7 @@ impl<N: Narrator> Watch<N> {
             return None;
         }
         bytes.extend(section);
+        self.reassurances = self.reassurances.saturating_sub(1);
 
         self.corrected_us = frame.correction.map(|_| moment.now_us).or(self.corrected_us);
         self.timed_us = frame.timing.map(|_| moment.now_us).or(self.timed_us);

@@ -8,6 +8,8 @@ use std::{
     net::SocketAddr,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Aura, MOST_FAN_OUT,
     beacon::{Beacon, Member, Verdict},
@@ -65,7 +67,7 @@ impl Terms {
 }
 
 /// The way to a peer, as the server's transport has it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     /// Where its packets come from.
     pub address: SocketAddr,

@@ -1,0 +1,108 @@
+import type { NodeInfo } from "../generated/protocol";
+import { fetchNodes } from "../net/api";
+import { account } from "../state/client";
+import { matchPath } from "../state/route";
+import { Loaded, useLoading } from "../widgets/loading";
+import { useTitle } from "../widgets/title";
+
+const REFRESH_MS = 1000;
+/** A node renews its lease several times in this long. */
+const SILENT_MS = 1500;
+
+export function AdminPage() {
+  useTitle("Nodes");
+  const token = account.token.get();
+  const nodes = useLoading(() => fetchNodes(token), [token], REFRESH_MS);
+  return (
+    <main class="page">
+      <section class="card">
+        <h1>Nodes</h1>
+        <Loaded from={nodes}>{(all) => <Nodes nodes={all} />}</Loaded>
+        {nodes.value && nodes.problem && <p class="problem">{nodes.problem}</p>}
+      </section>
+      {nodes.value && (
+        <section class="card">
+          <h2>Real-time matches</h2>
+          <Ticking nodes={nodes.value} />
+        </section>
+      )}
+    </main>
+  );
+}
+
+function state({ silence_ms, draining }: NodeInfo): string {
+  if (silence_ms > SILENT_MS) return "Silent";
+  return draining ? "Draining" : "Serving";
+}
+
+function Nodes({ nodes }: { nodes: NodeInfo[] }) {
+  return (
+    <div class="figures">
+      <table>
+        <thead>
+          <tr>
+            <th>Node</th>
+            <th>Address</th>
+            <th>State</th>
+            <th>Release</th>
+            <th>Clients</th>
+            <th>Matches</th>
+            <th>Load</th>
+          </tr>
+        </thead>
+        <tbody>
+          {nodes.map((node) => (
+            <tr key={node.id}>
+              <td>{node.id}</td>
+              <td>{node.address ?? "none"}</td>
+              <td class={state(node) === "Silent" ? "problem" : undefined}>{state(node)}</td>
+              <td>{node.report.version}</td>
+              <td>{node.report.connections}</td>
+              <td>{node.report.matches}</td>
+              <td>{Math.round(100 * node.report.load)}%</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Ticking({ nodes }: { nodes: NodeInfo[] }) {
+  const all = nodes.flatMap(({ id, report }) => report.ticking.map((it) => ({ node: id, ...it })));
+  if (all.length === 0) return <p class="empty">None is running.</p>;
+  const ms = (us: number) => `${(us / 1000).toFixed(2)} ms`;
+  return (
+    <div class="figures">
+      <table>
+        <thead>
+          <tr>
+            <th>Node</th>
+            <th>Match</th>
+            <th>Game</th>
+            <th>Players</th>
+            <th>Mean tick</th>
+            <th>Longest</th>
+          </tr>
+        </thead>
+        <tbody>
+          {all
+            .sort((a, b) => b.mean_us - a.mean_us)
+            .map((it) => (
+              <tr key={it.match_id}>
+                <td>{it.node}</td>
+                <td>
+                  <a href={matchPath(it.match_id, null)}>{it.match_id}</a>
+                </td>
+                <td>{it.game}</td>
+                <td>{it.seats}</td>
+                <td>{ms(it.mean_us)}</td>
+                <td>{ms(it.worst_us)}</td>
+              </tr>
+            ))}
+        </tbody>
+      </table>
+      <small class="quiet">Over the last second, for the 20 slowest of each node.</small>
+    </div>
+  );
+}

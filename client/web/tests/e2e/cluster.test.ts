@@ -1,0 +1,45 @@
+import { afterAll, expect, test } from "vitest";
+import { Host } from "./host";
+import { startPostgres } from "./postgres";
+import { site } from "./site";
+import { awaitTurn, playBot, playOn, tilesLaid } from "./table";
+
+const postgres = await startPostgres();
+const settings = `database = "${postgres.url}"`;
+const others = [new Host(settings), new Host(settings)] as const;
+afterAll(async () => {
+  await Promise.all(others.map((node) => node.stop()));
+  postgres.stop();
+});
+const { host, visit } = site(settings);
+
+test("an admin sees the nodes, and a page outlives the one that served it and the next", async () => {
+  await Promise.all(others.map((node) => node.start()));
+  const guest = await visit("/admin");
+  guest.excused = /net::ERR_|WebTransport|WebSocket|403/;
+  guest.others.push(...others.map((node) => node.origin));
+  await guest.sees("Only an admin may see the nodes.");
+  await guest.register("Admin", "a walled town");
+  await host.grantAdmin("Admin");
+  host.startMatch("motocross", "--bots", "line", "--set", "laps=1");
+  await guest.open("/admin");
+  await guest.page.getByRole("cell", { name: "motocross" }).waitFor();
+  for (const node of others) await guest.sees(new URL(node.origin).host);
+  await guest.shoot("admin");
+
+  await guest.open("/");
+  await playBot(guest);
+  await playOn(guest.page, 2);
+  await awaitTurn(guest.page);
+  const arrival = guest.page.waitForResponse((it) => !it.url().startsWith(host.origin));
+  await host.crash();
+  await arrival;
+  await playOn(guest.page, 2);
+  await awaitTurn(guest.page);
+  await others[0].retire();
+  await playOn(guest.page, 2);
+  await awaitTurn(guest.page);
+  expect(await tilesLaid(guest.page)).toBe(13);
+  await guest.link("Leaderboard").click();
+  await guest.sees("Nobody has finished a rated match yet.");
+});

@@ -1,0 +1,248 @@
+//! Copying one database into another, of either kind. A backup is an SQLite file.
+
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Row};
+
+use super::{
+    Database, Store, StoreError,
+    column::Time,
+    db::{Db, Param, Raw},
+};
+
+/// In an order in which every row comes after those that it refers to, with the column to sort by
+/// where a table refers to itself.
+const TABLES: [(&str, &str); 22] = [
+    ("service_key", ""),
+    ("players", "ORDER BY id"),
+    ("passwords", ""),
+    ("tokens", ""),
+    ("sceneries", ""),
+    ("matches", "ORDER BY created_at"),
+    ("match_secrets", ""),
+    ("seats", ""),
+    ("streams", ""),
+    ("commands", ""),
+    ("snapshots", ""),
+    ("reels", ""),
+    ("ratings", ""),
+    ("best_times", ""),
+    ("chat", ""),
+    ("letters", ""),
+    ("action_batches", ""),
+    ("actions", ""),
+    ("player_days", ""),
+    ("player_labels", ""),
+    ("type_models", ""),
+    ("player_types", ""),
+];
+/// Those whose ids Postgres counts out.
+const COUNTED: [&str; 6] =
+    ["players", "tokens", "chat", "letters", "action_batches", "player_types"];
+const ROWS_PER_STATEMENT: usize = 500;
+const BYTES_PER_STATEMENT: usize = 8 << 20;
+/// Clients ignore an epoch below one that they have seen, and may have seen later ones than a backup.
+const EPOCHS_SKIPPED: i64 = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Whole,
+    Real,
+    Truth,
+    Text,
+    Json,
+    Bytes,
+    Time,
+    Day,
+}
+
+struct Column {
+    name: String,
+    kind: Kind,
+}
+
+impl Column {
+    /// From SQLite's declaration, which says less than Postgres's, and so needs the name too.
+    fn new((name, declared): (String, String)) -> Self {
+        let kind = match (declared.as_str(), name.as_str()) {
+            ("INTEGER", _) => Kind::Whole,
+            ("REAL", _) => Kind::Real,
+            ("BOOLEAN", _) => Kind::Truth,
+            ("BLOB", _) => Kind::Bytes,
+            (_, "options" | "audience" | "body" | "model") => Kind::Json,
+            (_, "day") => Kind::Day,
+            (_, "at" | "since" | "until") => Kind::Time,
+            (_, name) if name.ends_with("_at") => Kind::Time,
+            _ => Kind::Text,
+        };
+        Self { name, kind }
+    }
+}
+
+/// A value, and about how many bytes it has.
+type Cell = (Box<dyn Param + Send>, usize);
+
+macro_rules! cells {
+    ($row:expr, $columns:expr) => {{
+        fn small(value: impl Param + Send + 'static) -> Cell {
+            (Box::new(value), 8)
+        }
+        fn long<T: AsRef<[u8]>>(value: Option<T>) -> Cell
+        where
+            Option<T>: Param + Send + 'static,
+        {
+            let bytes = value.as_ref().map_or(0, |it| it.as_ref().len());
+            (Box::new(value), bytes)
+        }
+        let cell = |(index, column): (usize, &Column)| {
+            sqlx::Result::Ok(match column.kind {
+                Kind::Whole => small($row.try_get::<Option<i64>, _>(index)?),
+                Kind::Real => small($row.try_get::<Option<f64>, _>(index)?),
+                Kind::Truth => small($row.try_get::<Option<bool>, _>(index)?),
+                Kind::Time => small($row.try_get::<Option<Time>, _>(index)?),
+                Kind::Day => small($row.try_get::<Option<chrono::NaiveDate>, _>(index)?),
+                Kind::Text | Kind::Json => long($row.try_get::<Option<String>, _>(index)?),
+                Kind::Bytes => long($row.try_get::<Option<Vec<u8>>, _>(index)?),
+            })
+        };
+        $columns.iter().enumerate().map(cell).collect::<sqlx::Result<Vec<_>>>()
+    }};
+}
+
+/// Rows on their way into one table.
+struct Batch<'a> {
+    table: &'a str,
+    columns: &'a [Column],
+    cells: Vec<Cell>,
+    bytes: usize,
+    rows: u64,
+}
+
+impl Batch<'_> {
+    async fn push(&mut self, row: Vec<Cell>, to: &mut Db) -> sqlx::Result<()> {
+        (self.rows, self.bytes) =
+            (self.rows + 1, self.bytes + row.iter().map(|it| it.1).sum::<usize>());
+        self.cells.extend(row);
+        let is_full = self.cells.len() >= ROWS_PER_STATEMENT * self.columns.len();
+        if is_full || self.bytes >= BYTES_PER_STATEMENT { self.flush(to).await } else { Ok(()) }
+    }
+
+    async fn flush(&mut self, to: &mut Db) -> sqlx::Result<()> {
+        let (cells, is_postgres) =
+            (std::mem::take(&mut self.cells), matches!(to.raw(), Raw::Postgres(_)));
+        let row = |row: usize| {
+            let place = |(index, column): (usize, &Column)| match column.kind {
+                _ if !is_postgres => "?".into(),
+                Kind::Json => format!("${}::jsonb", row * self.columns.len() + index + 1),
+                _ => format!("${}", row * self.columns.len() + index + 1),
+            };
+            format!(
+                "({})",
+                self.columns.iter().enumerate().map(place).collect::<Vec<_>>().join(",")
+            )
+        };
+        let rows: Vec<_> = (0..cells.len() / self.columns.len()).map(row).collect();
+        let names: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        let sql =
+            format!("INSERT INTO {} ({}) VALUES {}", self.table, names.join(","), rows.join(","));
+        let params: Vec<&dyn Param> = cells.iter().map(|cell| &*cell.0 as _).collect();
+        self.bytes = 0;
+        if rows.is_empty() { Ok(()) } else { to.run(AssertSqlSafe(sql), &params).await.map(drop) }
+    }
+}
+
+async fn copy_table(from: &mut Db, to: &mut Db, (table, order): (&str, &str)) -> sqlx::Result<u64> {
+    let sqlite = if matches!(to.raw(), Raw::Sqlite(_)) { &mut *to } else { &mut *from };
+    let declared = sqlite.all("SELECT name, type FROM pragma_table_info($1)", &[&table]).await?;
+    let columns: Vec<_> = declared.into_iter().map(Column::new).collect();
+    let read = |Column { name, kind }: &Column| match kind {
+        Kind::Json => format!("CAST({name} AS TEXT)"),
+        _ => name.clone(),
+    };
+    let list = columns.iter().map(read).collect::<Vec<_>>().join(",");
+    let sql = AssertSqlSafe(format!("SELECT {list} FROM {table} {order}"));
+    let mut batch = Batch { table, columns: &columns, cells: Vec::new(), bytes: 0, rows: 0 };
+    match from.raw() {
+        Raw::Postgres(connection) => {
+            let mut rows = sqlx::query(sql).fetch(connection);
+            while let Some(row) = rows.try_next().await? {
+                batch.push(cells!(row, columns)?, to).await?;
+            }
+        }
+        Raw::Sqlite(connection) => {
+            let mut rows = sqlx::query(sql).fetch(connection);
+            while let Some(row) = rows.try_next().await? {
+                batch.push(cells!(row, columns)?, to).await?;
+            }
+        }
+    }
+    batch.flush(to).await.map(|()| batch.rows)
+}
+
+impl Store {
+    /// The last migration that has run.
+    async fn schema(&self) -> sqlx::Result<i64> {
+        let sql = "SELECT max(version) FROM _sqlx_migrations";
+        Ok(self.read().await?.one::<(i64,)>(sql, &[]).await?.0)
+    }
+
+    async fn copy_to(&self, target: &Self) -> sqlx::Result<u64> {
+        let (mut from, mut to) = (self.reader.snapshot().await?, target.begin().await?);
+        to.run("DELETE FROM service_key", &[]).await?;
+        to.run("DELETE FROM type_models", &[]).await?;
+        if !target.writer.is_sqlite() {
+            to.run("SET LOCAL idle_in_transaction_session_timeout = 0", &[]).await?;
+        }
+        let mut rows = 0;
+        for table in TABLES {
+            rows += copy_table(&mut from, &mut to, table).await?;
+        }
+        let sql = "UPDATE streams SET epoch = epoch + $1
+                   WHERE match_id IN (SELECT id FROM matches WHERE ended_at IS NULL)";
+        to.run(sql, &[&EPOCHS_SKIPPED]).await?;
+        for table in COUNTED.into_iter().filter(|_| !target.writer.is_sqlite()) {
+            let sql = format!(
+                "SELECT setval(pg_get_serial_sequence('{table}', 'id'), max(id)) FROM {table}"
+            );
+            to.run(AssertSqlSafe(sql), &[]).await?;
+        }
+        to.commit().await?;
+        if target.writer.is_sqlite() {
+            // The file alone is then the whole copy.
+            target.write().await?.run("PRAGMA wal_checkpoint(TRUNCATE)", &[]).await?;
+        }
+        Ok(rows)
+    }
+}
+
+impl Database {
+    /// Copies all that this database holds at one moment, also while servers run on it, into one
+    /// that has no players yet. At least one of the two is SQLite. Gives the number of rows.
+    pub async fn copy_to(&self, target: &Self) -> Result<u64, StoreError> {
+        let refusal = |why: String| Err(StoreError::Database(why));
+        self.require()?;
+        let source = self.open().await?;
+        let Ok(schema) = source.schema().await else {
+            return refusal(format!("{self} is not a database of Bastide's"));
+        };
+        let _claim = target.claim()?;
+        let copy = target.open().await?;
+        copy.migrate().await?;
+        let (players,): (i64,) =
+            copy.read().await?.one("SELECT count(*) FROM players", &[]).await?;
+        let outcome = if players > 0 {
+            refusal(format!("{target} has players already; give an empty database"))
+        } else if !source.writer.is_sqlite() && !copy.writer.is_sqlite() {
+            refusal("one of the two must be an SQLite file".into())
+        } else if !copy.writer.is_sqlite() && !copy.members().await?.is_empty() {
+            refusal(format!("a server is running on {target}; stop it first"))
+        } else if schema != copy.schema().await? {
+            refusal(format!(
+                "{self} has the tables of another release; run the newer release's server on it once"
+            ))
+        } else {
+            Ok(source.copy_to(&copy).await?)
+        };
+        tokio::join!(source.close(), copy.close());
+        outcome
+    }
+}

@@ -1,0 +1,87 @@
+//! One node under very many connections, and its memory over very many matches.
+
+use std::path::Path;
+
+use anyhow::Result;
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+
+use super::{
+    Report,
+    child::Child,
+    load::{Player, skirmish},
+    rounded,
+    schema::in_own_schema,
+    turns,
+    usage::Usage,
+};
+use crate::place::Place;
+
+const SKIRMISHERS: u32 = 50;
+/// Memory is read after each of so many equal parts.
+const PARTS: u32 = 4;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Two for each match of Carcassonne, which is played to its end
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(2..=20_000))]
+    connections: u32,
+    /// The mean time between a match's moves
+    #[arg(long, value_name = "MS", default_value_t = 2000)]
+    think_ms: u32,
+    /// The matches that are then made and given up
+    #[arg(long, value_name = "N", default_value_t = 20_000)]
+    short_matches: u32,
+}
+
+fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -> Value {
+    json!({
+        "what": what, "moves_per_s": run.map(|it| rounded(it.moves / it.seconds)),
+        "cpu_us_per_move": run.map(|it| rounded(it.cpu_us)),
+        "p50_ms": run.map(|it| it.latency_ms(0.5)), "p99_ms": run.map(|it| it.latency_ms(0.99)),
+        "kib_per_connection": run.map(|it| rounded(it.kib_per_connection)),
+        "mib": resident_bytes.map(|bytes| rounded(bytes as f64 / f64::from(1 << 20))),
+    })
+}
+
+async fn short_matches(count: u32, data: &Path, database: Option<&str>) -> Result<Vec<Value>> {
+    tracing::info!("playing {count} short matches");
+    let (server, mut pairs) = (Child::start(&["serve"], data, database).await?, Vec::new());
+    let connect = || Player::connect(&server.address, &server.trust, true);
+    for _ in 0..SKIRMISHERS {
+        pairs.push([connect().await?, connect().await?]);
+    }
+    let (each, mut rows) = (count.div_ceil(PARTS * SKIRMISHERS), Vec::new());
+    for part in 1..=PARTS {
+        let play = async |players| {
+            let players: &mut [Player; 2] = players;
+            for _ in 0..each {
+                skirmish(players).await?;
+            }
+            anyhow::Ok(())
+        };
+        try_join_all(pairs.iter_mut().map(play)).await?;
+        let what = format!("after {} short matches", part * each * SKIRMISHERS);
+        rows.push(row(&what, None, Some(Usage::now().resident_bytes(server.id))));
+    }
+    server.stop().await.map(|()| rows)
+}
+
+pub async fn run(args: &Args, place: Place) -> Result<Report> {
+    crate::serve::raise_file_limit();
+    let (config, data) = place.resolve()?;
+    let load = turns::Args { matches: args.connections / 2, think_ms: args.think_ms };
+    let relay = turns::measure(&load, &data, &["bench", "relay"], None).await?;
+    let measure = async |database: Option<&str>| {
+        let run = turns::measure(&load, &data, &["serve"], database).await?;
+        Ok((run, short_matches(args.short_matches, &data, database).await?))
+    };
+    let (what, (run, memory)) = match config.database.filter(|url| url.starts_with("postgres")) {
+        Some(url) => ("postgres", in_own_schema(&url, async |url| measure(Some(url)).await).await?),
+        None => ("sqlite", measure(None).await?),
+    };
+    let rows =
+        [vec![row("relay", Some(&relay), None), row(what, Some(&run), None)], memory].concat();
+    let unit = "ms is the p99 latency of a move";
+    Ok(Report { name: "connections", rows, headline: run.latency_ms(0.99), unit })
+}
