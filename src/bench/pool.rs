@@ -22,10 +22,10 @@ const SPELL: Duration = Duration::from_secs(3);
 #[derive(clap::Args)]
 pub struct Args {
     /// The missions in each burst
-    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=200))]
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=200))]
     matches: u32,
     /// How many bursts
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=100))]
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=100))]
     bursts: u32,
 }
 

@@ -12,7 +12,11 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use tokio::time::{Instant, interval, sleep};
 
-use super::{peer::Diary, quantile, town::Town};
+use super::{
+    peer::{Diary, Manner},
+    quantile,
+    town::Town,
+};
 use crate::bench::{Report, rounded};
 
 /// Between faults, for the hierarchy to mend.
@@ -100,7 +104,7 @@ async fn strike(town: &mut Town, fault: Fault) -> Result<(Vec<f64>, bool)> {
         .filter_map(|it| it.read(|diary| wait_ms(diary, began)));
     let waits_ms = waits_ms.collect();
     drop(culprit);
-    town.admit(true, true).await?;
+    town.admit(true, Manner::Mortal).await?;
     sleep(PAUSE).await;
     Ok((waits_ms, is_replaced))
 }
@@ -112,7 +116,8 @@ async fn churn(town: &mut Town, seconds: u64) -> Result<()> {
         clock.tick().await;
         dice.shuffle(&mut town.peers);
         let leaving: Vec<_> = town.peers.drain(..town.peers.len().div_ceil(10)).collect();
-        let newcomers: Vec<_> = leaving.iter().map(|_| town.newcomer(true, true)).collect();
+        let newcomers: Vec<_> =
+            leaving.iter().map(|_| town.newcomer(true, Manner::Mortal)).collect();
         for peer in leaving.into_iter().filter(|_| dice.chance(0.5)) {
             peer.client.request(Request::Leave { match_id: town.id, seat: peer.seat }).await?;
             peer.client.close().await;
@@ -124,7 +129,7 @@ async fn churn(town: &mut Town, seconds: u64) -> Result<()> {
 
 pub async fn run(mut town: Town, clients: u32, seconds: u64) -> Result<Report> {
     for _ in 0..clients {
-        town.admit(true, true).await?;
+        town.admit(true, Manner::Mortal).await?;
     }
     sleep(2 * PAUSE).await;
     let calm = Instant::now();

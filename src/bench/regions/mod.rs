@@ -10,6 +10,7 @@ use std::{path::Path, time::Duration};
 use anyhow::{Context, Result};
 use bastide_protocol::motion::relay::MOST_FAN_OUT;
 use bastide_urban::Map;
+use peer::Manner;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 use town::Town;
@@ -19,6 +20,8 @@ use crate::{games, place::Place};
 
 /// For the citizens to set out, and the players to leave the square where they appear.
 const SETTLING: Duration = Duration::from_secs(15);
+/// Of more players than this, one in twenty reckons, or two cores could not run them.
+const ALL_SEEING: u32 = 200;
 /// Between two players' joining. Each checks half a minute of chunks, and all share this machine.
 const ARRIVALS: Duration = Duration::from_millis(80);
 
@@ -104,8 +107,9 @@ async fn measure(
     relaying: Option<&str>,
 ) -> Result<Value> {
     let mut town = Town::open(map, args.citizens(), relaying.unwrap_or_default(), data).await?;
-    for _ in 0..clients {
-        town.admit(relaying.is_some(), false).await?;
+    for index in 0..clients {
+        let sees = clients <= ALL_SEEING || index % 20 == 0;
+        town.admit(relaying.is_some(), if sees { Manner::Plain } else { Manner::Blind }).await?;
         sleep(ARRIVALS).await;
     }
     sleep(SETTLING).await;

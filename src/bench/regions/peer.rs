@@ -13,7 +13,7 @@ use bastide_protocol::{
     BotModel, MatchId, Seat, Seed, Tick,
     motion::{Detail, EntityId},
 };
-use bastide_urban::{Input, Urban, Vec2};
+use bastide_urban::{Input, Order, Task, Urban, Vec2};
 use tokio::{sync::oneshot, time::Instant};
 
 /// A persona decides once in so many ticks, so it need not look more often.
@@ -22,6 +22,9 @@ const THINKING_TICKS: u64 = 5;
 const NOTED_LOOKS: u64 = 16;
 /// That is, as far as this, which is beyond its view.
 const NOTED_M: f32 = 140.0;
+
+/// One that is blind sets out for another service this often.
+const WANDERING_TICKS: u64 = 1200;
 
 /// At one beat: the server's time, and the tick up to which it had news.
 pub struct Pulse {
@@ -44,6 +47,15 @@ pub struct Diary {
     pub sights: Vec<Sight>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    Plain,
+    /// On a thread of its own, so that it can be killed.
+    Mortal,
+    /// It relays and walks from service to service, but reckons nothing and notes nothing.
+    Blind,
+}
+
 /// It stops when it is dropped: without a word to anyone, if it has a thread of its own.
 pub struct Peer {
     pub client: Client,
@@ -58,7 +70,7 @@ impl Peer {
         trust: Trust,
         id: MatchId,
         relays: bool,
-        own_thread: bool,
+        manner: Manner,
     ) -> Result<Self> {
         let (diary, (alive, dropped), (ready, seated)) =
             (Arc::<Mutex<Diary>>::default(), oneshot::channel(), oneshot::channel());
@@ -75,10 +87,17 @@ impl Peer {
                 )
                 .await?;
             let seat = client.join(id, None, None).await?;
-            let pilot =
-                Pilot::new(client.follow(id, Some(seat), None).await?, Detail::Predicted).await?;
+            let table = client.follow(id, Some(seat), None).await?;
+            let pilot = match manner {
+                Manner::Blind => Pilot::blind(table).await?,
+                _ => Pilot::new(table, Detail::Predicted).await?,
+            };
             let _ = ready.send((client, seat));
-            roam(pilot, seat, if own_thread { 1 } else { NOTED_LOOKS }, &noted).await
+            match manner {
+                Manner::Plain => roam(pilot, seat, NOTED_LOOKS, &noted).await,
+                Manner::Mortal => roam(pilot, seat, 1, &noted).await,
+                Manner::Blind => wander(pilot, seat).await,
+            }
         };
         let living = async {
             tokio::select! {
@@ -87,7 +106,7 @@ impl Peer {
                 Err(failure) = playing => tracing::debug!("a player has stopped: {failure:#}"),
             }
         };
-        if own_thread {
+        if manner == Manner::Mortal {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             std::thread::spawn(move || runtime.block_on(living));
         } else {
@@ -124,6 +143,17 @@ async fn roam(mut pilot: Pilot<Urban>, seat: Seat, every: u64, diary: &Mutex<Dia
         }
         pilot.steer(&input);
         input.say = None;
+    }
+    Ok(())
+}
+
+async fn wander(mut pilot: Pilot<Urban>, seat: Seat) -> Result<()> {
+    let (services, seed) =
+        (pilot.options().furnished()?.details().services.clone(), Seed::from_number(seat.0.into()));
+    while let Some(cue) = pilot.next().await? {
+        let Cue::Beat(tick) = cue else { continue };
+        let service = seed.dice(tick.0 / WANDERING_TICKS).pick(&services);
+        pilot.steer(&Input::of([Order::new(service.map_or(Task::Hold, |it| Task::Go(it.at)))]));
     }
     Ok(())
 }

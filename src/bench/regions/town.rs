@@ -17,7 +17,7 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::peer::{Diary, Peer, Sight};
+use super::peer::{Diary, Manner, Peer, Sight};
 use crate::bench::{child::Child, field, metered::Poses};
 
 /// What is this far inside a player's view must be known to it, and if it is not, it counts as so
@@ -66,19 +66,13 @@ impl Town {
     pub fn newcomer(
         &self,
         relays: bool,
-        own_thread: bool,
+        manner: Manner,
     ) -> impl Future<Output = Result<Peer>> + use<> {
-        Peer::start(
-            self.server.address.clone(),
-            self.server.trust.clone(),
-            self.id,
-            relays,
-            own_thread,
-        )
+        Peer::start(self.server.address.clone(), self.server.trust.clone(), self.id, relays, manner)
     }
 
-    pub async fn admit(&mut self, relays: bool, own_thread: bool) -> Result<()> {
-        self.peers.push(self.newcomer(relays, own_thread).await?);
+    pub async fn admit(&mut self, relays: bool, manner: Manner) -> Result<()> {
+        self.peers.push(self.newcomer(relays, manner).await?);
         Ok(())
     }
 

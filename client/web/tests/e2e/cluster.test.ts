@@ -15,9 +15,10 @@ const { host, visit } = site(settings);
 
 test("an admin sees the nodes, and a page outlives the one that served it and the next", async () => {
   await Promise.all(others.map((node) => node.start()));
-  const guest = await visit("/admin");
+  const guest = await visit();
   guest.excused = /net::ERR_|WebTransport|WebSocket|403/;
   guest.others.push(...others.map((node) => node.origin));
+  await guest.open("/admin");
   await guest.sees("Only an admin may see the nodes.");
   await guest.register("Admin", "a walled town");
   await host.grantAdmin("Admin");
