@@ -8,8 +8,11 @@ use bastide_protocol::{
     motion::{Detail, Pose, Projector, RealTime},
 };
 use bastide_server::Archive;
+use serde_json::json;
 
-use crate::support::{Db, Rig, User, assert_refused, on_each_database, process::Served, soon};
+use crate::support::{
+    Db, Rig, User, assert_refused, on_each_database, process::Served, soon, web::Script,
+};
 
 on_each_database!(a_race_goes_on_after_kill_9_and_its_replay_is_whole, a_track_is_uploaded_once);
 
@@ -117,4 +120,20 @@ async fn only_its_rider_can_steer_a_seat_and_a_private_race_is_watched_by_its_co
     assert_refused(watch(&other, id, Some(Seat(0))).await, Reason::Forbidden);
     watch(&other, id, None).await.unwrap();
     watch(&rider, id, Some(Seat(0))).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_spectators_note_does_not_end_a_fast_match_that_waits_for_its_players() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let (bot, mut script) = (rig.bot("Rider").await, Script::connect(&rig).await);
+    let mut spec = spec(9);
+    spec.fast = true;
+    let (id, _) = bot.create(spec).await.unwrap();
+    script.ask(json!({"follow": {"match_id": id}})).await.unwrap();
+    script.ask(json!({"watch": {"match_id": id, "channel": 1}})).await.unwrap();
+    script.ask(json!({"relay": {"channel": 1, "note": [0]}})).await.unwrap();
+    for _ in 0..2 {
+        script.ask(json!({"regions": {"match_id": id}})).await.unwrap();
+    }
+    assert_eq!(bot.join(id, None, None).await.unwrap(), Seat(0));
 }

@@ -270,7 +270,7 @@ impl Host {
     }
 
     fn handle_time(&mut self) -> Result<(), RuleError> {
-        if self.post.is_none() {
+        if self.post.is_none() && self.clock.now() >= self.expires {
             self.doom = Some("its seats were not filled in time".into());
         }
         self.run_post()

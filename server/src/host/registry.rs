@@ -153,7 +153,8 @@ impl Node {
         entry.insert(sender.clone());
         let inbox = Inbox { orders, node: self.clone(), match_id };
         let host = load::host(self.clone(), match_id, origin, inbox);
-        self.hosts.tasks.spawn(host);
+        // The caller may be on a thread for ticks, which has no sockets.
+        self.hosts.tasks.spawn_on(host, &self.network);
         sender
     }
 
