@@ -184,7 +184,10 @@ impl<G: Subject> Node<G> {
         };
         self.renewal = Some((*now, id));
         store.nodes.retain(|_, row| !self.lease.condemns(*now - row.renewed));
-        self.serving = store.nodes.iter().filter(|it| !it.1.draining).map(|it| *it.0).collect();
+        // If all are draining, all serve.
+        let all_drain = store.nodes.values().all(|row| row.draining);
+        let serving = store.nodes.iter().filter(|it| all_drain || !it.1.draining);
+        self.serving = serving.map(|it| *it.0).collect();
         for index in (0..store.logs.len()).filter(|_| id == self.id) {
             let log = &store.logs[index];
             let is_due =

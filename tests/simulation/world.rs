@@ -101,9 +101,6 @@ impl<G: Subject> World<G> {
             5 => drop(self.store.nodes.get_mut(&node.id).map(|row| row.draining ^= true)),
             _ => {}
         }
-        if self.store.nodes.values().all(|row| row.draining) {
-            self.store.nodes.values_mut().for_each(|row| row.draining = false);
-        }
     }
 
     /// The eldest node makes matches of those who wait. A new one starts with an empty queue.
