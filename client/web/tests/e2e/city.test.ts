@@ -5,7 +5,7 @@ import { afterAll, expect, test } from "vitest";
 import { site } from "./site";
 import type { Visitor } from "./visitor";
 
-const { host, visit } = site();
+const { host, visit } = site("[regions]\nhot_load = 1200");
 const folder = mkdtempSync(join(tmpdir(), "bastide-city-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -162,7 +162,7 @@ test("a spectator sees the regions, and who relays each", async () => {
   const table = watcher.region("Regions");
   await table.getByText("10 of 10").first().waitFor({ timeout: 60_000 });
   const loads = await table.locator("td:nth-child(2)").allInnerTexts();
-  expect(loads.length).toBeGreaterThan(1);
+  expect(loads.length).toBeGreaterThan(2);
   expect(loads.reduce((sum, load) => sum + Number(load), 0)).toBe(3010);
   await table
     .getByText(/^explorer/)
