@@ -45,7 +45,7 @@ test("guests join an open city, walk, pick things up, and are heard by those nea
   const yard = `type octile\nheight 60\nwidth 60\nmap\n${`${".".repeat(60)}\n`.repeat(60)}`;
   const rules = roam({
     citizens: 20,
-    coins: 150,
+    coins: 1200,
     food: 0,
     potions: 0,
     keys: 0,
@@ -68,21 +68,21 @@ test("guests join an open city, walk, pick things up, and are heard by those nea
   await first.sees("3 players in the city");
   const coins = async (guest: Visitor) => Number(await guest.page.getByTitle("Coins").innerText());
 
-  const byKeys = await coins(first);
-  for (const key of "wdsawdsawdsa") {
-    await first.page.keyboard.down(key);
-    await first.page.waitForTimeout(2500);
-    await first.page.keyboard.up(key);
-    if ((await coins(first)) > byKeys) break;
-  }
-  expect(await coins(first)).toBeGreaterThan(byKeys);
-
-  const byClicks = await coins(second);
-  for (let turn = 0; turn < 12 && (await coins(second)) === byClicks; turn++) {
-    await clickCity(second, [0.5 + 0.15 * Math.cos(2.4 * turn), 0.5 + 0.15 * Math.sin(2.4 * turn)]);
-    await second.page.waitForTimeout(2500);
-  }
-  expect(await coins(second)).toBeGreaterThan(byClicks);
+  // More than ever lie where one stands. Each leg is longer than the last, so it finds new ground.
+  const gathers = async (guest: Visitor, walk: (leg: number, timeMs: number) => Promise<void>) => {
+    const enough = (await coins(guest)) + 10;
+    for (let leg = 0; leg < 16 && (await coins(guest)) < enough; leg++) {
+      await walk(leg, 2000 + 250 * leg);
+    }
+    expect(await coins(guest)).toBeGreaterThanOrEqual(enough);
+  };
+  await Promise.all([
+    gathers(first, (leg, delay) => first.page.keyboard.press("wdsa"[leg % 4], { delay })),
+    gathers(second, async (leg, timeMs) => {
+      await clickCity(second, [0.5 + 0.15 * Math.cos(leg), 0.5 + 0.15 * Math.sin(leg)]);
+      await second.page.waitForTimeout(timeMs);
+    }),
+  ]);
 
   await say(first, "<b>hello</b> from the yard");
   await second.page.getByRole("log").getByText("<b>hello</b> from the yard").waitFor();
