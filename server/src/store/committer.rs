@@ -7,7 +7,10 @@ use tokio::{
     time::{Instant, sleep, sleep_until, timeout},
 };
 
-use super::{Change, Store, Write, actions, commands, error};
+use super::{
+    Change, Store, Write, actions, commands, error,
+    write::{any_is_fenced, apply},
+};
 
 const WRITES_PER_COMMIT: usize = 1024;
 /// A commit that takes longer than this pauses the matches.
@@ -154,7 +157,9 @@ impl Task {
         let mut writes: Vec<_> = group.iter_mut().map(|job| &mut job.write).collect();
         match self.transact(&mut writes).await {
             Err(refusal) if error::is_permanent(&refusal) => match &writes[..] {
-                [write] if write.is_fenced(&mut self.store.log.connect().await?).await? => {
+                [write]
+                    if any_is_fenced(&mut self.store.log.connect().await?, &[write]).await? =>
+                {
                     Ok(Err(WriteError::Fenced))
                 }
                 _ => Ok(Err(WriteError::Refused(refusal.to_string()))),
@@ -167,13 +172,13 @@ impl Task {
         let mut db = self.store.log.begin().await?;
         commands::append(&mut db, writes).await?;
         actions::append(&mut db, writes).await?;
-        for write in writes.iter_mut().filter(|write| !write.only_appends()) {
-            // Appending rows has checked the epoch already.
-            if write.rows.is_empty() && write.is_fenced(&mut db).await? {
-                return Ok(Err(WriteError::Fenced));
-            }
-            write.apply(&mut db).await?;
+        // Appending rows has checked the others' epochs.
+        let rowless: Vec<_> =
+            writes.iter().map(|it| &**it).filter(|it| it.rows.is_empty()).collect();
+        if any_is_fenced(&mut db, &rowless).await? {
+            return Ok(Err(WriteError::Fenced));
         }
+        apply(&mut db, writes).await?;
         db.commit().await.map(Ok)
     }
 }

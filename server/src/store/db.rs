@@ -1,12 +1,14 @@
 //! One way to run a statement on either database. Both take `$1` for a parameter.
 
+use serde::Serialize;
 use sqlx::{
-    Arguments, Encode, FromRow, PgConnection, PgPool, Postgres, SqlSafeStr, Sqlite,
+    Arguments, AssertSqlSafe, Encode, FromRow, PgConnection, PgPool, Postgres, SqlSafeStr, Sqlite,
     SqliteConnection, SqlitePool, Transaction, Type,
     error::BoxDynError,
     pool::PoolConnection,
     postgres::{PgArguments, PgRow},
     sqlite::{SqliteArguments, SqliteRow},
+    types::Json,
 };
 
 /// A value that both databases take.
@@ -135,6 +137,29 @@ impl Db {
             Raw::Postgres(_) => "SELECT jsonb_array_elements_text($1)::bigint",
             Raw::Sqlite(_) => "SELECT value FROM json_each($1)",
         }
+    }
+
+    /// Runs one statement for many `rows`, which are tuples. It finds them in the table `n`, whose
+    /// `columns` are given with their types in Postgres. Further parameters begin at `$2`.
+    pub async fn bulk<R: Row>(
+        &mut self,
+        (columns, rows): (&'static str, &[impl Serialize + Sync]),
+        sql: &'static str,
+        params: &[&dyn Param],
+    ) -> sqlx::Result<Vec<R>> {
+        if rows.is_empty() {
+            return Ok(Vec::new());
+        }
+        let is_postgres = matches!(self.raw(), Raw::Postgres(_));
+        let cell = |(index, (name, kind))| match is_postgres {
+            true => format!("(value ->> {index})::{kind} AS {name}"),
+            false => format!("value ->> {index} AS {name}"),
+        };
+        let columns = columns.split(',').filter_map(|column| column.trim().split_once(' '));
+        let cells = columns.enumerate().map(cell).collect::<Vec<_>>().join(", ");
+        let each = if is_postgres { "jsonb_array_elements" } else { "json_each" };
+        let sql = format!("WITH n AS MATERIALIZED (SELECT {cells} FROM {each}($1)) {sql}");
+        self.all(AssertSqlSafe(sql), &[&[&Json(rows) as &dyn Param], params].concat()).await
     }
 
     /// Gives the number of rows that changed.

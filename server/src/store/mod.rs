@@ -13,6 +13,7 @@ mod drill;
 mod erasure;
 mod error;
 mod insights;
+mod lifecycle;
 mod mail;
 mod matches;
 mod nodes;

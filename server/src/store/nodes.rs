@@ -144,7 +144,7 @@ impl Pulse {
 impl Store {
     /// `None` on SQLite, which has one server and no leases.
     pub fn pulse(&self) -> Option<Pulse> {
-        let Pool::Postgres(pool) = &self.log else { return None };
+        let Pool::Postgres(pool) = &self.writer else { return None };
         Some(Pulse { options: pool.connect_options(), connection: None })
     }
 

@@ -20,6 +20,16 @@ const FILE: &str = "bastide.db";
 /// A request fails after waiting this long for a connection.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
+/// The committer finds every row by its key. A plan that was made while the tables were small would
+/// go on reading them whole.
+const BY_KEY: [(&str, &str); 5] = [
+    ("plan_cache_mode", "force_generic_plan"),
+    ("enable_seqscan", "off"),
+    ("enable_hashjoin", "off"),
+    ("enable_mergejoin", "off"),
+    ("jit", "off"),
+];
+
 /// Where a database is.
 #[derive(Clone)]
 pub struct Database(pub(super) Address);
@@ -105,12 +115,13 @@ impl Database {
                 let options =
                     options.clone().disable_statement_logging().application_name(&session);
                 let options = options.options([("idle_in_transaction_session_timeout", "20s")]);
-                let pool = |size| {
+                let pool = |size, options| {
                     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
-                    Pool::Postgres(pool.connect_lazy_with(options.clone()))
+                    Pool::Postgres(pool.connect_lazy_with(options))
                 };
-                let (shared, turnstile) = (pool(8), Semaphore::new(8).into());
-                Ok(Store { reader: shared.clone(), writer: shared, turnstile, log: pool(2) })
+                let log = pool(2, options.clone().options(BY_KEY));
+                let (shared, turnstile) = (pool(8, options), Semaphore::new(8).into());
+                Ok(Store { reader: shared.clone(), writer: shared, turnstile, log })
             }
             Address::Sqlite(options) => {
                 let options = (options.clone().disable_statement_logging())

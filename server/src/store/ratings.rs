@@ -1,5 +1,7 @@
 //! Results, and the ratings that they move.
 
+use std::collections::{BTreeMap, HashMap};
+
 use bastide_protocol::{PlayerId, Rating, Seat, Standing, api::Rated};
 
 use super::{
@@ -11,55 +13,82 @@ use crate::rating::{self, PROVISIONAL_UNCERTAINTY, Skill};
 
 const LEADERBOARD_ROWS: i64 = 100;
 
-/// Writes each seat's result and, if `rated`, moves its player's rating. Gives the ratings before
-/// and after.
-pub(super) async fn settle(
-    db: &mut Db,
-    id: &String,
-    game: &String,
-    rated: bool,
-    standings: &[Standing],
-) -> sqlx::Result<Vec<(Seat, Rating, Rating)>> {
-    let mut players = Vec::new();
-    for standing in standings {
-        let sql = "UPDATE seats SET score = $3, rank = $4 WHERE match_id = $1 AND seat = $2
-                   RETURNING player_id";
-        let (seat, rank) = (int(standing.seat.0), int(standing.rank));
-        let (player,): (i64,) = db.one(sql, &[id, &seat, &standing.score, &rank]).await?;
-        players.push((player, standing));
+/// A match that has just finished.
+pub(super) struct Ending<'a> {
+    pub id: &'a str,
+    pub game: &'a str,
+    pub rated: bool,
+    pub standings: &'a [Standing],
+    /// Filled in with each seat's, before and after.
+    pub ratings: &'a mut Vec<(Seat, Rating, Rating)>,
+}
+
+/// Writes each seat's result, and moves the ratings by one match after another.
+pub(super) async fn settle(db: &mut Db, endings: &mut [Ending<'_>]) -> sqlx::Result<()> {
+    let seats =
+        || endings.iter().flat_map(|ending| ending.standings.iter().map(move |it| (ending, it)));
+    let results: Vec<_> = seats().map(|(of, it)| (of.id, it.seat.0, it.score, it.rank)).collect();
+    let sql = "UPDATE seats SET score = n.score, rank = n.rank FROM n
+               WHERE match_id = n.id AND seats.seat = n.seat RETURNING match_id, seats.seat, player_id";
+    let columns = "id text, seat bigint, score bigint, rank bigint";
+    let seated: Vec<(String, i64, i64)> = db.bulk((columns, &results), sql, &[]).await?;
+    let players: HashMap<_, _> = seated.iter().map(|it| ((&*it.0, it.1), it.2)).collect();
+    let player = |id, standing: &Standing| {
+        players.get(&(id, int(standing.seat.0))).copied().ok_or(sqlx::Error::RowNotFound)
+    };
+
+    // Counting the matches locks each rating before it is read, always in the same order.
+    let mut counts = BTreeMap::<_, [u32; 2]>::new();
+    for (ending, standing) in seats().filter(|(ending, _)| ending.rated) {
+        let [matches, wins] =
+            counts.entry((player(ending.id, standing)?, ending.game)).or_default();
+        (*matches, *wins) = (*matches + 1, *wins + u32::from(standing.rank == 1));
     }
-    if !rated || players.len() < 2 {
-        return Ok(Vec::new());
+    let counts: Vec<_> = counts.iter().map(|(key, it)| (key.0, key.1, it[0], it[1])).collect();
+    let sql = "INSERT INTO ratings (player_id, game, matches, wins, rating, uncertainty)
+               SELECT n.*, $2, $3 FROM n WHERE true ON CONFLICT (player_id, game) DO UPDATE
+               SET matches = ratings.matches + excluded.matches, wins = ratings.wins + excluded.wins
+               RETURNING player_id, game, CAST(rating AS DOUBLE PRECISION),
+                   CAST(uncertainty AS DOUBLE PRECISION)";
+    let (columns, new) = ("player bigint, game text, matches bigint, wins bigint", Skill::NEW);
+    let read: Vec<(i64, String, f64, f64)> =
+        db.bulk((columns, &counts), sql, &[&new.rating, &new.uncertainty]).await?;
+    let mut skills: HashMap<_, _> =
+        read.iter().map(|it| ((it.0, &*it.1), Skill { rating: it.2, uncertainty: it.3 })).collect();
+
+    let mut moves = Vec::new();
+    for Ending { id, game, standings, ratings, .. } in endings.iter_mut().filter(|it| it.rated) {
+        let mut before = Vec::new();
+        for standing in *standings {
+            let skill = skills.get(&(player(id, standing)?, *game));
+            before.push((*skill.ok_or(sqlx::Error::RowNotFound)?, standing.rank));
+        }
+        ratings.clear();
+        for ((standing, (old, _)), new) in standings.iter().zip(&before).zip(rating::after(&before))
+        {
+            skills.insert((player(id, standing)?, *game), new);
+            moves.push((
+                *id,
+                standing.seat.0,
+                old.rating,
+                old.uncertainty,
+                new.rating,
+                new.uncertainty,
+            ));
+            ratings.push((standing.seat, old.shown(), new.shown()));
+        }
     }
-    // Counting the match locks each rating before it is read, always in the same order.
-    players.sort_by_key(|&(player, _)| player);
-    let mut before = Vec::new();
-    for (player, standing) in &players {
-        let sql = "INSERT INTO ratings (player_id, game, rating, uncertainty, matches, wins)
-                   VALUES ($1, $2, $3, $4, 1, $5) ON CONFLICT (player_id, game)
-                   DO UPDATE SET matches = ratings.matches + 1, wins = ratings.wins + $5
-                   RETURNING CAST(rating AS DOUBLE PRECISION), CAST(uncertainty AS DOUBLE PRECISION)";
-        let (Skill { rating, uncertainty }, won) = (Skill::NEW, i64::from(standing.rank == 1));
-        let (rating, uncertainty) =
-            db.one(sql, &[player, game, &rating, &uncertainty, &won]).await?;
-        before.push((Skill { rating, uncertainty }, standing.rank));
-    }
-    let mut moved = Vec::new();
-    for (((player, standing), (old, _)), new) in
-        players.iter().zip(&before).zip(rating::after(&before))
-    {
-        let sql =
-            "UPDATE ratings SET rating = $3, uncertainty = $4 WHERE player_id = $1 AND game = $2";
-        db.run(sql, &[player, game, &new.rating, &new.uncertainty]).await?;
-        let sql = "UPDATE seats SET rating_before = $3, uncertainty_before = $4, rating_after = $5,
-                       uncertainty_after = $6
-                   WHERE match_id = $1 AND seat = $2";
-        let seat = int(standing.seat.0);
-        db.run(sql, &[id, &seat, &old.rating, &old.uncertainty, &new.rating, &new.uncertainty])
-            .await?;
-        moved.push((standing.seat, old.shown(), new.shown()));
-    }
-    Ok(moved)
+    let skills: Vec<_> =
+        skills.iter().map(|(key, it)| (key.0, key.1, it.rating, it.uncertainty)).collect();
+    let sql = "UPDATE ratings SET rating = n.rating, uncertainty = n.uncertainty FROM n
+               WHERE player_id = n.player AND ratings.game = n.game";
+    let columns = "player bigint, game text, rating float8, uncertainty float8";
+    db.bulk::<()>((columns, &skills), sql, &[]).await?;
+    let sql = "UPDATE seats SET rating_before = r0, uncertainty_before = u0, rating_after = r1,
+                   uncertainty_after = u1
+               FROM n WHERE match_id = n.id AND seats.seat = n.seat";
+    let columns = "id text, seat bigint, r0 float8, u0 float8, r1 float8, u1 float8";
+    db.bulk::<()>((columns, &moves), sql, &[]).await.map(drop)
 }
 
 /// What [`settle`] gave, for a match that it has been run on.

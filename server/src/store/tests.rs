@@ -20,6 +20,7 @@ on_each_database!(
     actions_are_filed_once_and_only_with_the_write_that_held_them,
     secret_actions_are_filed_when_their_match_is_over,
     a_result_and_its_ratings_are_stored_together_or_not_at_all,
+    results_that_share_a_commit_are_rated_one_after_another,
 );
 
 struct Bench {
@@ -167,6 +168,27 @@ async fn a_result_and_its_ratings_are_stored_together_or_not_at_all(db: Db) {
 
     assert_eq!(bench.state(0).await, (Status::Running, 1));
     assert_eq!(bench.store.ratings(bench.players[0].id).await.unwrap(), []);
+}
+
+async fn results_that_share_a_commit_are_rated_one_after_another(db: Db) {
+    let bench = Bench::new(db).await;
+    let (creations, starts): (Vec<_>, Vec<_>) =
+        (0..3).map(|number| bench.opening(number, "bot").into()).unzip();
+    bench.commit(creations).await;
+    bench.commit(starts).await;
+
+    let verdicts = bench.commit((0..3).map(|number| write(number, 2, [finished(&[0, 1])]))).await;
+
+    let mut skills = vec![Skill::NEW; 2];
+    for verdict in verdicts {
+        let Change::Finished { ratings, .. } = verdict.unwrap().remove(0) else { panic!() };
+        let after = crate::rating::after(&[(skills[0], 1), (skills[1], 2)]);
+        let moved = |seat: usize| (Seat(seat as u32), skills[seat].shown(), after[seat].shown());
+        assert_eq!(ratings, [moved(0), moved(1)]);
+        skills = after;
+    }
+    let winner = bench.store.ratings(bench.players[0].id).await.unwrap().remove(0);
+    assert_eq!((winner.matches, winner.wins, winner.rating), (3, 3, skills[0].shown()));
 }
 
 impl Bench {

@@ -4,19 +4,17 @@
 //! same rows if it runs twice.
 
 use bastide_protocol::{
-    Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Standing, Status,
-    Stream, Unrated, motion::Reel,
+    Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Standing, Stream,
+    Unrated, motion::Reel,
 };
-use chrono::DateTime;
-use sqlx::types::Json;
 
 use super::{
     Actions, CommandRow, Record, best_times,
-    column::{int, now, word},
+    column::{int, now},
     db::{Db, Raw},
-    ratings,
+    lifecycle,
 };
-use crate::{cluster::NodeId, rating::Skill};
+use crate::cluster::NodeId;
 
 #[derive(Debug)]
 pub(crate) struct Write {
@@ -81,25 +79,8 @@ impl Write {
         }
     }
 
-    pub(super) fn only_appends(&self) -> bool {
-        self.snapshot.is_none() && self.reel.is_none() && self.changes.is_empty()
-    }
-
-    /// Whether the log has had a new owner since this writer's epoch.
-    pub(super) async fn is_fenced(&self, db: &mut Db) -> sqlx::Result<bool> {
-        let sql = match db.raw() {
-            Raw::Postgres(_) => {
-                "SELECT epoch FROM streams WHERE match_id = $1 AND stream = $2 FOR SHARE"
-            }
-            Raw::Sqlite(_) => "SELECT epoch FROM streams WHERE match_id = $1 AND stream = $2",
-        };
-        let owner: Option<(i64,)> =
-            db.first(sql, &[&self.match_id.to_string(), &int(self.stream.0)]).await?;
-        Ok(owner.is_some_and(|(epoch,)| epoch != int(self.epoch.0)))
-    }
-
-    /// Stores all but the rows and the actions.
-    pub(super) async fn apply(&mut self, db: &mut Db) -> sqlx::Result<()> {
+    /// Stores what is large or rare, with a statement for each.
+    async fn apply_singly(&self, db: &mut Db) -> sqlx::Result<()> {
         let (id, stream) = (self.match_id.to_string(), int(self.stream.0));
         if let Some(Snapshot { seq, post, game }) = &self.snapshot {
             let sql = "INSERT INTO snapshots (match_id, stream, seq, post, game)
@@ -125,120 +106,49 @@ impl Write {
             )
             .await?;
         }
-        for change in &mut self.changes {
-            change.apply(db, &id, stream).await?;
+        for change in &self.changes {
+            match *change {
+                Change::Unseated(seat) => {
+                    let sql = "DELETE FROM seats WHERE match_id = $1 AND seat = $2";
+                    db.run(sql, &[&id, &int(seat.0)]).await?;
+                }
+                Change::Compacted { upto } => {
+                    let sql =
+                        "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
+                    db.run(sql, &[&id, &stream, &int(upto.0)]).await?;
+                }
+                Change::Timed { seat, time_ms } => {
+                    best_times::offer(db, &id, seat, time_ms).await?
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
 }
 
-impl Change {
-    async fn apply(&mut self, db: &mut Db, id: &String, stream: i64) -> sqlx::Result<()> {
-        match self {
-            Self::Created(record) => create(db, id, record).await?,
-            Self::Seated(occupant) => occupant.rating = seat(db, id, occupant).await?,
-            Self::Unseated(seat) => {
-                let sql = "DELETE FROM seats WHERE match_id = $1 AND seat = $2";
-                db.run(sql, &[id, &int(seat.0)]).await?;
-            }
-            Self::Started { seed_hash, unrated } => {
-                let sql = "UPDATE matches
-                           SET status = 'running', seed_hash = $2, unrated = $3, started_at = $4
-                           WHERE id = $1";
-                db.run(sql, &[id, &seed_hash.to_string(), &unrated.map(word), &now()]).await?;
-            }
-            Self::Retired { seat, why } => {
-                let sql = "UPDATE seats SET retired = $3 WHERE match_id = $1 AND seat = $2";
-                db.run(sql, &[id, &int(seat.0), &word(why)]).await?;
-            }
-            Self::Finished { standings, ratings } => {
-                *ratings = match end(db, id, Status::Finished, None).await? {
-                    Some((game, rated)) => ratings::settle(db, id, &game, rated, standings).await?,
-                    None => ratings::settled(db, id).await?,
-                };
-            }
-            Self::Aborted { reason } => drop(end(db, id, Status::Aborted, Some(reason)).await?),
-            Self::Compacted { upto } => {
-                let sql = "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
-                db.run(sql, &[id, &stream, &int(upto.0)]).await?;
-            }
-            Self::Leased(node) => {
-                let sql = "UPDATE streams SET node_id = $3 WHERE match_id = $1 AND stream = $2";
-                db.run(sql, &[id, &stream, &int(node.0)]).await?;
-            }
-            Self::Timed { seat, time_ms } => best_times::offer(db, id, *seat, *time_ms).await?,
+/// Whether any of their logs has had a new owner since its writer's epoch. On Postgres, none can get
+/// one before the transaction ends.
+pub(super) async fn any_is_fenced(db: &mut Db, writes: &[&Write]) -> sqlx::Result<bool> {
+    let row = |it: &&Write| (it.match_id.to_string(), it.stream.0, int(it.epoch.0));
+    let rows: Vec<_> = writes.iter().map(row).collect();
+    let sql = match db.raw() {
+        Raw::Postgres(_) => {
+            "SELECT s.epoch <> n.epoch FROM n JOIN streams s USING (match_id, stream) FOR SHARE OF s"
         }
-        Ok(())
+        Raw::Sqlite(_) => {
+            "SELECT s.epoch <> n.epoch FROM n JOIN streams s USING (match_id, stream)"
+        }
+    };
+    let fenced = db.bulk(("match_id text, stream bigint, epoch bigint", &rows), sql, &[]).await?;
+    Ok(fenced.contains(&(true,)))
+}
+
+/// Stores all but the rows and the actions.
+pub(super) async fn apply(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
+    lifecycle::begin(db, writes).await?;
+    for write in writes.iter() {
+        write.apply_singly(db).await?;
     }
-}
-
-async fn create(db: &mut Db, id: &String, record: &Record) -> sqlx::Result<()> {
-    let info = &record.info;
-    let sql = "INSERT INTO matches (id, game, game_version, status, options, size, open_seats,
-                   creator_id, turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at,
-                   scenery)
-               VALUES ($1, $2, $3, 'waiting', $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
-               ON CONFLICT (id) DO NOTHING";
-    db.run(
-        sql,
-        &[
-            id,
-            &info.game,
-            &int(record.game_version),
-            &Json(&info.options),
-            &int(info.size),
-            &info.open,
-            &int(info.creator.0),
-            &int(info.turn_ms),
-            &int(record.forfeit_after),
-            &info.code.is_some(),
-            &info.fast,
-            &info.unrated.map(word),
-            &record.rematch_of.map(|earlier| earlier.to_string()),
-            &DateTime::from_timestamp_millis(int(info.created_at_ms)),
-            &info.scenery.map(|hash| hash.to_string()),
-        ],
-    )
-    .await?;
-    let sql = "INSERT INTO match_secrets (match_id, seed, code) VALUES ($1, $2, $3)
-               ON CONFLICT DO NOTHING";
-    db.run(sql, &[id, &record.seed.reveal().to_string(), &info.code]).await?;
-    let sql = "INSERT INTO streams (match_id, stream, epoch) VALUES ($1, $2, $3)
-               ON CONFLICT DO NOTHING";
-    db.run(sql, &[id, &int(Stream::MAIN.0), &int(record.epoch.0)]).await.map(drop)
-}
-
-async fn seat(db: &mut Db, id: &String, occupant: &Occupant) -> sqlx::Result<Rating> {
-    let sql = "INSERT INTO seats (match_id, seat, player_id, bot_name, bot_version,
-                   rating_before, uncertainty_before)
-               SELECT m.id, $2, $3, $4, $5, COALESCE(r.rating, $6), COALESCE(r.uncertainty, $7)
-               FROM matches m LEFT JOIN ratings r ON r.player_id = $3 AND r.game = m.game
-               WHERE m.id = $1
-               ON CONFLICT (match_id, seat) DO UPDATE SET player_id = excluded.player_id
-               RETURNING CAST(rating_before AS DOUBLE PRECISION),
-                   CAST(uncertainty_before AS DOUBLE PRECISION)";
-    let (seat, player, bot) =
-        (int(occupant.seat.0), int(occupant.player.id.0), occupant.bot.as_ref());
-    let (name, version) = (bot.map(|bot| bot.name.clone()), bot.map(|bot| bot.version.clone()));
-    let Skill { rating, uncertainty } = Skill::NEW;
-    let (rating, uncertainty) =
-        db.one(sql, &[id, &seat, &player, &name, &version, &rating, &uncertainty]).await?;
-    Ok(Skill { rating, uncertainty }.shown())
-}
-
-/// Ends the match and reveals its seed. Gives its game and whether it is rated, unless it had
-/// ended before. A rematch that never started makes way for another.
-async fn end(
-    db: &mut Db,
-    id: &String,
-    status: Status,
-    reason: Option<&String>,
-) -> sqlx::Result<Option<(String, bool)>> {
-    db.run("DELETE FROM letters WHERE match_id = $1", &[id]).await?;
-    let sql = "UPDATE matches SET status = $2, abort_reason = $3, ended_at = $4,
-                   seed = (SELECT seed FROM match_secrets WHERE match_id = $1),
-                   rematch_of = CASE WHEN started_at IS NOT NULL THEN rematch_of END
-               WHERE id = $1 AND ended_at IS NULL
-               RETURNING game, unrated IS NULL AND NOT open_seats";
-    db.first(sql, &[id, &word(status), &reason.cloned(), &now()]).await
+    lifecycle::end(db, writes).await
 }
