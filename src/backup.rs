@@ -5,14 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use bastide_server::Database;
 
-use crate::place::Place;
+use crate::place::{Place, folder_of};
 
 /// The file is there only once it is whole.
 pub async fn save(file: &Path, place: Place) -> Result<()> {
     ensure!(!file.exists(), "{} exists already; name a new file", file.display());
     let unwritable = || format!("cannot write {}", file.display());
-    let folder = file.parent().filter(|it| *it != "").unwrap_or(Path::new("."));
-    let scratch = tempfile::tempdir_in(folder).with_context(unwritable)?;
+    let scratch = tempfile::tempdir_in(folder_of(file)).with_context(unwritable)?;
     let draft = scratch.path().join("backup");
     let rows = place.database()?.copy_to(&Database::file(&draft)).await?;
     std::fs::rename(draft, file).with_context(unwritable)?;

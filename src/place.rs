@@ -70,10 +70,13 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 /// A folder that cannot be written is better told before a training than after it.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|it| *it != "").unwrap_or(Path::new("."));
-    tempfile::tempfile_in(folder)
+    tempfile::tempfile_in(folder_of(path))
         .map(drop)
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
 }
 
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -8,10 +8,12 @@
 #![allow(missing_docs)]
 
 pub mod rink;
+mod tenantry;
 
 use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
+pub use tenantry::Tenantry;
 
 use crate::{Action, Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick};
 

@@ -117,6 +117,8 @@ pub struct Regions {
     pub workers: u32,
     /// A region with more entities than this splits.
     pub hot_load: u32,
+    /// In a cluster, a world takes one more node for each so many entities.
+    pub node_load: NonZeroU32,
     /// Whether clients that volunteer may pass movement on to each other.
     pub relay: bool,
     /// Whether a super-node forms cliques, or feeds each peer itself.
@@ -253,6 +255,7 @@ impl Default for Regions {
         Self {
             workers: 0,
             hot_load: Sharding::HOT_LOAD,
+            node_load: at_most(15_000),
             relay: true,
             cliques: true,
             fan_out: Terms::FAN_OUT,

@@ -31,7 +31,7 @@ const TIMING: Duration = Duration::from_secs(1);
 pub(crate) struct Load {
     cores: usize,
     most: f32,
-    /// The time spent on the beats of matches that keep to real time.
+    /// The time spent on the beats of matches that keep to real time, and on leased regions.
     paced_us: AtomicU64,
     /// Of those beats, and of all the node's work.
     forecasts: Mutex<[Forecast; 2]>,
@@ -93,6 +93,10 @@ impl Load {
         Ok(())
     }
 
+    pub fn note_paced(&self, took: Duration) {
+        self.paced_us.fetch_add(took.as_micros() as u64, Relaxed);
+    }
+
     pub async fn turn(&self) -> Option<SemaphorePermit<'_>> {
         self.pool.as_ref()?.acquire().await.ok()
     }
@@ -125,7 +129,7 @@ impl Node {
 
     /// Takes the time of one beat of a match.
     pub fn note_effort(&self, effort: &mut Effort, info: &MatchInfo, took: Duration) {
-        self.load.paced_us.fetch_add(took.as_micros() as u64, Relaxed);
+        self.load.note_paced(took);
         self.metrics.note_beat(took);
         let (now, (began, work)) = (Instant::now(), &mut effort.sample);
         *work += took;

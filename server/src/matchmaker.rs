@@ -108,7 +108,7 @@ impl Node {
         for ((_, bots), queue) in self.matchmaker.queues.lock().iter_mut() {
             groups.extend(queue.poll_groups(now));
             let overdue = queue.poll_overdue(now, patience).into_iter().filter(|_| !bots);
-            tired.extend(overdue.map(|(waiter, _)| waiter.clone()));
+            tired.extend(overdue.cloned());
         }
         groups.into_iter().for_each(|group| self.mail(self.place(), Mail::Pair(group)));
         if tired.is_empty() {

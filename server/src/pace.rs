@@ -30,7 +30,7 @@ impl Drop for TickThreads {
 /// A counter's name, what it counts, and where that is found.
 type Counter = (&'static str, &'static str, fn(&StageCounts) -> u64);
 
-const COUNTERS: [Counter; 18] = [
+const COUNTERS: [Counter; 20] = [
     ("ticks", "Ticks of real-time matches", |it| it.ticks),
     ("late_ticks", "Ticks that ran over 10 ms behind schedule", |it| it.late_ticks),
     ("skipped_ticks", "Ticks' worth of time given up after hitches", |it| it.skipped_ticks),
@@ -43,6 +43,8 @@ const COUNTERS: [Counter; 18] = [
     ("region_splits", "Regions that were split", |it| it.regions.splits),
     ("region_merges", "Pairs of regions that were merged", |it| it.regions.merges),
     ("hand_overs", "Entities that went from one region to another", |it| it.regions.hand_overs),
+    ("region_leases", "Regions that were leased to another node", |it| it.regions.leases),
+    ("region_recalls", "Times that such a node failed", |it| it.regions.recalls),
     ("relay_chunks", "Chunks signed for super-nodes", |it| it.relay.chunks),
     ("relay_chunk_bytes", "Bytes in those chunks", |it| it.relay.chunk_bytes),
     ("relay_links", "Links ordered between peers", |it| it.relay.links),

@@ -74,12 +74,12 @@ impl<T> Queue<T> {
         groups
     }
 
-    /// Those whose wait has just passed `patience`, with their ratings. They stay in the queue.
-    pub fn poll_overdue(&mut self, now: Duration, patience: Duration) -> Vec<(&T, i32)> {
+    /// Those whose wait has just passed `patience`. They stay in the queue.
+    pub fn poll_overdue(&mut self, now: Duration, patience: Duration) -> Vec<&T> {
         let due = self.tickets.values_mut().filter(|it| !it.overdue && now >= it.since + patience);
         due.map(|ticket| {
             ticket.overdue = true;
-            (&ticket.holder, ticket.rating)
+            &ticket.holder
         })
         .collect()
     }
@@ -122,7 +122,7 @@ mod tests {
     fn a_long_wait_is_reported_once() {
         let (mut queue, patience) = (waiting(&[1500]), Duration::from_secs(10));
         assert!(queue.poll_overdue(Duration::from_secs(9), patience).is_empty());
-        assert_eq!(queue.poll_overdue(Duration::from_secs(10), patience), [(&1500, 1500)]);
+        assert_eq!(queue.poll_overdue(Duration::from_secs(10), patience), [&1500]);
         assert!(queue.poll_overdue(Duration::from_secs(11), patience).is_empty());
     }
 }

@@ -40,9 +40,10 @@ pub fn workers(count: u32) -> io::Result<Arc<dyn Workers>> {
 /// A gauge's name, what it shows, and where that is found.
 type Gauge = (&'static str, &'static str, fn(&RegionInfo) -> usize);
 
-const GAUGES: [Gauge; 6] = [
+const GAUGES: [Gauge; 7] = [
     ("load", "Entities in a region", |it| it.load as usize),
     ("worker", "The worker to which a region is dealt", |it| it.worker as usize),
+    ("node", "The node that it is leased to, or 0", |it| it.node.unwrap_or(0) as usize),
     ("subscribers", "Volunteers who see into a region", |it| it.subscribers as usize),
     ("relayed", "Those of them who have it by relay", |it| it.relayed as usize),
     ("super_nodes", "Its super-node and its standby", |it| {
@@ -67,15 +68,17 @@ impl Regions {
         })
     }
 
-    /// How a match is cut and relayed, with a key for this epoch alone.
-    pub fn terms(&self, record: &Record) -> (Sharding, Option<Terms>) {
-        let config::Regions { hot_load, relay, cliques, fan_out, .. } = self.settings;
+    pub fn sharding(&self) -> Sharding {
+        Sharding::default().with_hot_load(self.settings.hot_load).with_workers(self.workers.clone())
+    }
+
+    /// How a match is relayed, with a key for this epoch alone.
+    pub fn terms(&self, record: &Record) -> Option<Terms> {
+        let config::Regions { relay, cliques, fan_out, .. } = self.settings;
         let mut terms =
             Terms::new(Seed::from_bytes(secret::random()), record.info.id, record.epoch);
         (terms.cliques, terms.fan_out) = (cliques, fan_out);
-        let sharding =
-            Sharding::default().with_hot_load(hot_load).with_workers(self.workers.clone());
-        (sharding, relay.then_some(terms))
+        relay.then_some(terms)
     }
 
     pub fn write(&self, text: &mut String) {

@@ -2,6 +2,8 @@
 
 use anyhow::{Context, Result};
 
+use super::rounded;
+
 /// The counters at one moment.
 pub struct Metrics(String);
 
@@ -10,6 +12,13 @@ impl Metrics {
         let request = ureq::get(format!("http://{address}/metrics")).config().proxy(None).build();
         let text = tokio::task::spawn_blocking(|| request.call()?.into_body().read_to_string());
         Ok(Self(text.await?.context("cannot read the server's metrics")?))
+    }
+
+    /// The share of the ticks since then that ran late or were skipped.
+    pub fn late_share(&self, earlier: &Self) -> Result<f64> {
+        let count = |name| self.since(earlier, name);
+        let skipped = count("skipped_ticks")?;
+        Ok(rounded((count("late_ticks")? + skipped) / (count("ticks")? + skipped)))
     }
 
     /// How much `bastide_NAME_total` has grown.

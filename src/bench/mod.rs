@@ -21,6 +21,7 @@ mod regions;
 mod relay;
 mod riders;
 mod schema;
+mod span;
 mod trace;
 mod turns;
 mod usage;
@@ -69,6 +70,8 @@ enum Name {
     /// How long play stops when one of three nodes fails. Needs --database
     #[cfg(unix)]
     Failover(failover::Args),
+    /// What a crowded city costs its host when it spans nodes, over that alone. Needs --database
+    Span(span::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -108,6 +111,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         Name::Pool(args) => pool::run(&args, place).await?,
         #[cfg(unix)]
         Name::Failover(args) => failover::run(&args, place).await?,
+        Name::Span(args) => span::run(&args, place).await?,
         Name::Relay => return relay::run().await,
     };
     if args.json {

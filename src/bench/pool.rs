@@ -64,11 +64,10 @@ async fn measure(args: &Args, data: &Path, pool: &str) -> Result<Value> {
         sleep(SPELL).await;
     }
     let (after, used, took) = (Metrics::of(&server.address).await?, cpu() - used, began.elapsed());
-    let count = |name| after.since(&before, name);
-    let (ticks, skipped) = (count("ticks")?, count("skipped_ticks")?);
+    let ticks = after.since(&before, "ticks")?;
     let row = json!({
         "pool": pool, "ticks_per_s": rounded(ticks / took.as_secs_f64()),
-        "late_share": rounded((count("late_ticks")? + skipped) / (ticks + skipped)),
+        "late_share": after.late_share(&before)?,
         "cpu_us_per_tick": rounded(used.as_secs_f64() * 1e6 / ticks),
     });
     server.stop().await.map(|()| row)

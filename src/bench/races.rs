@@ -169,8 +169,7 @@ async fn measure(args: Args, server: Child, recording: Arc<Recording>) -> Result
         Some(ended) = riders.join_next() => return ended?.and(Err(anyhow!("a race ended too soon"))),
     };
     let (took, count) = (began.elapsed(), |name| after.since(&before, name));
-    let skipped = count("skipped_ticks")?;
-    let late = rounded((count("late_ticks")? + skipped) / (count("ticks")? + skipped));
+    let late = after.late_share(&before)?;
     let cpu = used.cpu(server.id).saturating_sub(used_before.cpu(server.id));
     let row = json!({
         "run": "server", "core_share": rounded(cpu.div_duration_f64(took)),

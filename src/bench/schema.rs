@@ -1,7 +1,18 @@
 //! A place in the host's Postgres for a benchmark's tables.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::place::Place;
+
+/// The URL of the Postgres that a cluster needs, and the data folder.
+pub fn for_cluster(place: Place) -> Result<(String, PathBuf)> {
+    let (config, data) = place.resolve()?;
+    let url = config.database.filter(|url| url.starts_with("postgres"));
+    Ok((url.context("a cluster needs Postgres; give --database postgres://…")?, data))
+}
 
 /// Runs `work` with the URL of an empty schema, which is then dropped. No table of the host's is touched.
 pub async fn in_own_schema<T>(url: &str, work: impl AsyncFnOnce(&str) -> Result<T>) -> Result<T> {

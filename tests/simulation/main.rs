@@ -37,9 +37,13 @@ fn nothing_announced_is_lost_or_doubled_and_each_match_has_one_owner() {
     };
     let tally = (first..first + count).into_par_iter().map(one).reduce(Tally::default, Tally::and);
     println!("{count} seeds: {tally:?}");
-    let Tally { commands, take_overs, hand_overs, fenced_writes, border_crossings } = tally;
+    let Tally { commands, take_overs, hand_overs, fenced_writes, border_crossings, broken_rounds } =
+        tally;
     let least = commands.min(take_overs).min(hand_overs).min(fenced_writes).min(border_crossings);
-    assert!(count < 100 || least > count / 10, "the faults are too rare to prove anything");
+    assert!(
+        count < 100 || least.min(broken_rounds) > count / 10,
+        "the faults are too rare to prove anything"
+    );
 }
 
 #[test]

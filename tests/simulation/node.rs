@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bastide_protocol::{Commit, Dice, Encoding, Epoch, Post, Proposal, Seq, Viewer};
+use bastide_protocol::{Commit, Dice, Encoding, Epoch, Post, Proposal, Seq, Setup, Viewer};
 use bastide_server::machines::{Lease, NodeId, heir};
 
 use crate::{
@@ -54,8 +54,9 @@ pub struct Scene<'a, G: Subject> {
 }
 
 impl<G: Subject> Host<G> {
-    pub fn new(post: Post<G>, owner: NodeId, epoch: Epoch) -> Self {
-        Self { post, engine: G::engine(), owner, epoch, flight: None, accepted: Vec::new() }
+    pub fn new(post: Post<G>, owner: NodeId, setup: &Setup<G::Options>) -> Self {
+        let (engine, epoch) = (G::engine(setup), setup.epoch);
+        Self { post, engine, owner, epoch, flight: None, accepted: Vec::new() }
     }
 
     fn is_handing_over(&self) -> bool {
@@ -80,7 +81,9 @@ impl<G: Subject> Host<G> {
             scene.tally.hand_overs += 1;
             return false;
         } else if !self.is_handing_over() && scene.is_lively {
-            scene.tally.border_crossings += (self.engine)(&mut self.post, scene.now);
+            let counts = (self.engine)(&mut self.post, scene.now);
+            scene.tally.border_crossings += counts.hand_overs;
+            scene.tally.broken_rounds += counts.recalls;
             self.listen(index, scene);
         }
         if self.flight.is_none() {
@@ -201,7 +204,7 @@ impl<G: Subject> Node<G> {
                     true => Post::start(setup),
                     false => Post::recover(setup, log.snapshot.as_ref(), entries, *now),
                 };
-                self.hosts.insert(index, Host::new(post.unwrap(), id, log.setup.epoch));
+                self.hosts.insert(index, Host::new(post.unwrap(), id, &log.setup));
                 tally.take_overs += 1;
             }
         }

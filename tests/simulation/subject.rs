@@ -1,24 +1,27 @@
 //! The games that are played.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
 use bastide_protocol::{
     Game, Post, Seat, Setup, Snapshot,
-    motion::Stage,
-    region::Sharding,
-    test_game::{self, Command, Well},
+    motion::{RealTime, Stage},
+    region::{RegionCounts, Sharding},
+    test_game::{self, Command, Tenantry, Well},
 };
 use bastide_urban::{Map, Options, Scenario, Urban};
 
 const CITIZENS: u32 = 40;
 
-/// Gives a post the time, and tells how many entities have crossed a border.
-pub type Engine<G> = Box<dyn FnMut(&mut Post<G>, Duration) -> u64>;
+/// Gives a post the time, and tells what its regions have done.
+pub type Engine<G> = Box<dyn FnMut(&mut Post<G>, Duration) -> RegionCounts>;
 
 pub trait Subject: Game<Event: PartialEq, View: PartialEq> {
     fn options() -> Self::Options;
     fn command() -> Option<Self::Command>;
-    fn engine() -> Engine<Self>;
+    fn engine(setup: &Setup<Self::Options>) -> Engine<Self>;
     /// Checks a state that has been stored, in which these seats are in play.
     fn audit(_setup: &Setup<Self::Options>, _snapshot: &Snapshot, _seats: &[Seat]) {}
 }
@@ -32,8 +35,8 @@ impl Subject for Well {
         Some(Command::Shout(1))
     }
 
-    fn engine() -> Engine<Self> {
-        Box::new(|post, now| post.handle_time(now).map(|()| 0).unwrap())
+    fn engine(_: &Setup<Self::Options>) -> Engine<Self> {
+        Box::new(|post, now| post.handle_time(now).map(|()| Default::default()).unwrap())
     }
 }
 
@@ -53,13 +56,18 @@ impl Subject for Urban {
         None
     }
 
-    /// Its regions are tiny, so that most ticks hand something over.
-    fn engine() -> Engine<Self> {
+    /// Its regions are tiny, so that most ticks hand something over, and two other nodes have some
+    /// of them. Those fail in the middle of ticks.
+    fn engine(Setup { seed, epoch, .. }: &Setup<Options>) -> Engine<Self> {
         let mut stage = Stage::<Self>::new(&Self::options(), Self::policy(), false).unwrap();
-        stage.share_out(Sharding::default().with_hot_load(6), None);
+        let (dice, seed) = (seed.dice(epoch.0), seed.clone());
+        let make = move || Self::tenant(&Self::options(), &seed, Sharding::default()).unwrap();
+        let tenants = Arc::new(Tenantry::new(dice, make));
+        tenants.set(2, 0.005);
+        stage.share_out(Sharding::default().with_hot_load(6).with_tenants(tenants), None);
         Box::new(move |post, now| {
             stage.handle_time(post, now).unwrap();
-            stage.take_counts().regions.hand_overs
+            stage.take_counts().regions
         })
     }
 

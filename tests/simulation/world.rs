@@ -25,6 +25,8 @@ pub struct Tally {
     pub hand_overs: u64,
     pub fenced_writes: u64,
     pub border_crossings: u64,
+    /// Ticks in which a node that held regions failed.
+    pub broken_rounds: u64,
 }
 
 impl Tally {
@@ -35,6 +37,7 @@ impl Tally {
             hand_overs: self.hand_overs + other.hand_overs,
             fenced_writes: self.fenced_writes + other.fenced_writes,
             border_crossings: self.border_crossings + other.border_crossings,
+            broken_rounds: self.broken_rounds + other.broken_rounds,
         }
     }
 }

@@ -6,18 +6,15 @@ use bastide_urban::{Input, Observation, Order, Scenario, Task, Urban, Vec2};
 use serde_json::json;
 
 use crate::support::{
-    Db, notice, on_each_database,
+    Db,
+    city::yard,
+    notice, on_each_database,
     process::{Served, fail, json_lines, succeed},
     soon, until,
 };
 
 on_each_database!(a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated);
 on_each_database!(an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far);
-
-fn yard(width: usize, height: usize) -> String {
-    let rows = format!("{}\n", ".".repeat(width)).repeat(height);
-    format!("type octile\nheight {height}\nwidth {width}\nmap\n{rows}")
-}
 
 async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
     let (grid, map) = (db.file("yard.map", yard(40, 10)), db.file("imported", ""));

@@ -10,10 +10,10 @@ use bastide_protocol::{
     motion::{Detail, Projector, RealTime},
 };
 use bastide_server::Archive;
-use bastide_urban::{Input, Map, Order, Task, Urban};
+use bastide_urban::{Input, Order, Task, Urban};
 use tokio::{net::UdpSocket, sync::Notify};
 
-use crate::support::{Db, Duel, Rig, process::Served, soon, take_turn, until};
+use crate::support::{Db, Duel, Rig, city::open_yard, process::Served, soon, take_turn, until};
 
 /// A NAT for one client, which forgets its mapping when told. Gives its address.
 async fn nat(server: String, forget: Arc<Notify>) -> String {
@@ -96,16 +96,7 @@ async fn a_city_plays_on_while_its_counters_pass_32_bits() {
     let client =
         Client::connect(&served.address, Trust::FirstUse(db.data().join("known"))).await.unwrap();
     let token = client.sign_up("Elder", None).await.unwrap().token;
-    let yard = format!(
-        "type octile\nheight 60\nwidth 60\nmap\n{}",
-        format!("{}\n", ".".repeat(60)).repeat(60)
-    );
-    let mut spec = MatchSpec::new(Urban::NAME, 1);
-    spec.options.set("scenario", "roam");
-    spec.options.set("citizens", 20);
-    let map = Map::import(yard.as_bytes(), "yard", None).unwrap().to_bytes();
-    spec.scenery = Some(client.upload(Urban::NAME, &map).await.unwrap());
-    let (id, _) = client.create(spec).await.unwrap();
+    let id = open_yard(&client, 60, 20).await;
     let seat = client.join(id, None, None).await.unwrap();
     client.close().await;
     served.child.kill().await.unwrap();

@@ -1,15 +1,19 @@
-//! Volunteers relay a city to each other over real sockets.
+//! A city's regions over real sockets: volunteers relay them, and nodes share them.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use bastide_client::{Client, Cue, Pilot, Trust};
-use bastide_protocol::{
-    Game, MatchId, MatchSpec, Reason, Request, Seat, motion::Detail, region::RegionInfo,
-};
-use bastide_urban::{Input, Map, Urban};
+use bastide_protocol::{MatchId, Reason, Request, Seat, motion::Detail, region::RegionInfo};
+use bastide_server::Config;
+use bastide_urban::{Input, Urban};
 use tokio::sync::watch;
 
-use crate::support::{Db, assert_refused, process::Served, soon};
+use crate::support::{
+    Db, Rig, assert_refused,
+    city::open_yard,
+    process::{Served, succeed},
+    soon,
+};
 
 struct Volunteer {
     client: Client,
@@ -38,16 +42,57 @@ async fn volunteer(address: &str, trust: &Trust, id: MatchId) -> Volunteer {
     Volunteer { client, seat, state }
 }
 
-async fn region(client: &Client, id: MatchId, is_so: impl Fn(&RegionInfo) -> bool) -> RegionInfo {
+async fn regions(
+    client: &Client,
+    id: MatchId,
+    is_so: impl Fn(&[RegionInfo]) -> bool,
+) -> Vec<RegionInfo> {
     let waiting = async {
         loop {
-            match client.regions(id).await.ok().and_then(|mut all| all.pop()).filter(&is_so) {
-                Some(region) => return region,
+            match client.regions(id).await.ok().filter(|all| !all.is_empty() && is_so(all)) {
+                Some(all) => return all,
                 None => tokio::time::sleep(Duration::from_millis(100)).await,
             }
         }
     };
     soon(waiting).await
+}
+
+async fn region(client: &Client, id: MatchId, is_so: impl Fn(&RegionInfo) -> bool) -> RegionInfo {
+    regions(client, id, |all| is_so(&all[0])).await.remove(0)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Postgres's programs, or DATABASE_URL"]
+async fn a_city_spans_three_nodes_and_outlives_each_of_them() {
+    let small = |config: &mut Config| {
+        (config.regions.hot_load, config.regions.node_load) = (10, 15.try_into().unwrap());
+    };
+    let first = Rig::with(Db::postgres().await, small).await;
+    let host = first.guest("Host").await;
+    let id = open_yard(&host, 80, 60).await;
+    let mut walker = volunteer(&first.address(), &first.trust(), id).await;
+    let (second, third) = (first.beside(small).await, first.beside(small).await);
+    let tenants = async |wanted: &[u64]| {
+        let is_so = |all: &[RegionInfo]| {
+            all.iter().filter_map(|it| it.node).collect::<BTreeSet<_>>().iter().eq(wanted)
+                && all.iter().map(|it| it.load).sum::<u32>() == 61
+        };
+        regions(&walker.client, id, is_so).await;
+    };
+    tenants(&[2, 3]).await;
+    succeed(&first.db, &["nodes", "--drain", "2"]).await;
+    tenants(&[3]).await;
+    succeed(&first.db, &["nodes", "--resume", "2"]).await;
+    tenants(&[2, 3]).await;
+    third.server.shut_down(None).await;
+    tenants(&[2]).await;
+    first.server.shut_down(None).await;
+    tenants(&[]).await;
+    walker.state.mark_unchanged();
+    soon(walker.state.changed()).await.unwrap();
+    soon(walker.state.wait_for(|it| it.0 == 60)).await.unwrap();
+    assert_eq!(second.db.count("matches WHERE status = 'running'").await, 1);
 }
 
 #[tokio::test]
@@ -56,16 +101,7 @@ async fn volunteers_feed_each_other_replace_a_forger_and_do_so_again_after_a_cra
     let (mut served, trust) = (Served::start(&db).await, Trust::FirstUse(db.data().join("known")));
     let host = Client::connect(&served.address, trust.clone()).await.unwrap();
     host.sign_up("Host", None).await.unwrap();
-    let yard = format!(
-        "type octile\nheight 30\nwidth 30\nmap\n{}",
-        format!("{}\n", ".".repeat(30)).repeat(30)
-    );
-    let mut spec = MatchSpec::new(Urban::NAME, 1);
-    spec.options.set("scenario", "roam");
-    spec.options.set("citizens", 20);
-    let map = Map::import(yard.as_bytes(), "yard", None).unwrap().to_bytes();
-    spec.scenery = Some(host.upload(Urban::NAME, &map).await.unwrap());
-    let (id, _) = host.create(spec).await.unwrap();
+    let id = open_yard(&host, 30, 20).await;
     assert_refused(host.regions(id).await, Reason::Forbidden);
     assert_refused(
         host.request(Request::Relay { channel: 9, note: vec![0] }).await,

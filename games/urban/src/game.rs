@@ -11,7 +11,7 @@ use bastide_protocol::{
             crowd::{Figure, Herald, Scene},
         },
     },
-    region::Atlas,
+    region::{Atlas, Sharding, Tenant},
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -305,8 +305,9 @@ impl Game for Urban {
         let mut is_ending = (limit_s > 0 && time_s >= limit_s as f32)
             || (setting.layout.is_some() && progress.travelling(&setting.scenario) == 0);
         if !is_ending {
-            let (events, actions) =
-                self.state.world.advance(&setting, (time_s > 0.0).then_some(time_s));
+            let (time_s, musters) =
+                ((time_s > 0.0).then_some(time_s), narration::tells_crowd(tick));
+            let (events, actions) = self.state.world.advance(&setting, time_s, musters);
             self.actions = actions;
             self.state.gathered.extend(events);
         }
@@ -390,6 +391,14 @@ impl RealTime for Urban {
 
     fn atlas(&mut self) -> Option<&mut Atlas> {
         Some(self.state.world.atlas())
+    }
+
+    fn tenant(
+        options: &Options,
+        seed: &Seed,
+        sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError> {
+        Ok(World::tenant(Self::setting(options, seed)?, sharding))
     }
 
     fn steer(&mut self, seat: Seat, orders: Orders) {

@@ -34,6 +34,11 @@ const REPLAYED_M: f32 = 50.0;
 /// So many of the exact poses that measure the reckoning are agents'.
 const SAMPLED_AGENTS: usize = 4;
 
+/// Whether the citizens are looked at after this tick.
+pub(crate) fn tells_crowd(tick: Tick) -> bool {
+    tick.0.is_multiple_of(GATHERED)
+}
+
 pub(crate) fn herald(map: &Map, scenario: &Scenario, policy: Policy) -> Herald {
     let delay = steps(scenario.mission().map_or(0.0, |mission| mission.spectator_delay_s));
     let paces =

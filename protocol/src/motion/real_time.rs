@@ -1,7 +1,10 @@
 //! What a real-time game adds to [`Game`].
 
 use super::{EntityId, Narrator, Pose, Spectacle, Steering, reckoning::Policy};
-use crate::{Data, Game, RuleError, Seat, Tick, region::Atlas};
+use crate::{
+    Data, Game, RuleError, Seat, Seed, Tick,
+    region::{Atlas, Sharding, Tenant},
+};
 
 /// A ticking game whose seats steer. The server uses the methods with `self`; a client uses the
 /// others, to predict its own entity and to tell its bot what it senses.
@@ -48,6 +51,16 @@ pub trait RealTime: Game {
     /// How its world is cut, if that is made of [`Regions`](crate::region::Regions).
     fn atlas(&mut self) -> Option<&mut Atlas> {
         None
+    }
+
+    /// What ticks some of those regions on another node, if they are
+    /// [`Portable`](crate::region::Portable).
+    fn tenant(
+        _options: &Self::Options,
+        _seed: &Seed,
+        _sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError> {
+        Err(RuleError::new("its world cannot span nodes"))
     }
 
     /// Sets what `seat` does from the next tick on. One that has just left gets the default.

@@ -1,8 +1,10 @@
 //! The tree that divides the plane, and when its leaves split and merge.
 
-use std::sync::Arc;
+use std::{ops::AddAssign, sync::Arc};
 
-use super::{Area, Point, Workers, colouring};
+use serde::{Deserialize, Serialize};
+
+use super::{Area, Holder, Point, Tenants, Workers, colouring};
 use crate::RegionId;
 
 /// A leaf splits after so many hot ticks in a row, or at once with twice the hot load.
@@ -20,11 +22,12 @@ const NARROWEST_M: f32 = 12.0;
 pub struct Sharding {
     hot_load: u32,
     pub(super) workers: Option<Arc<dyn Workers>>,
+    pub(super) tenants: Option<Arc<dyn Tenants>>,
 }
 
 impl Default for Sharding {
     fn default() -> Self {
-        Self { hot_load: Self::HOT_LOAD, workers: None }
+        Self { hot_load: Self::HOT_LOAD, workers: None, tenants: None }
     }
 }
 
@@ -41,6 +44,11 @@ impl Sharding {
     pub fn with_workers(self, workers: Arc<dyn Workers>) -> Self {
         Self { workers: Some(workers), ..self }
     }
+
+    /// With other nodes to lease regions to.
+    pub fn with_tenants(self, tenants: Arc<dyn Tenants>) -> Self {
+        Self { tenants: Some(tenants), ..self }
+    }
 }
 
 /// What an [`Atlas`] has counted.
@@ -53,15 +61,30 @@ pub struct RegionCounts {
     pub merges: u64,
     /// The entities that went from one region to another.
     pub hand_overs: u64,
+    /// The regions that were leased to another node.
+    pub leases: u64,
+    /// The times that a tenant failed, and all regions were taken back.
+    pub recalls: u64,
 }
 
-#[derive(Clone)]
+impl AddAssign for RegionCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.splits += other.splits;
+        self.merges += other.merges;
+        self.hand_overs += other.hand_overs;
+        self.leases += other.leases;
+        self.recalls += other.recalls;
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Leaf {
     pub id: RegionId,
     pub area: Area,
     pub load: u32,
     pub effort: u32,
     pub worker: usize,
+    pub holder: Holder,
     /// Its place in the tree: the root is 1, and the children of `n` are `2n` and `2n + 1`.
     node: u128,
     hot_ticks: u32,
@@ -77,6 +100,8 @@ pub struct Atlas {
     /// An area keeps its id for as long as it keeps its borders.
     next_id: u32,
     deals_in: u32,
+    /// The last tick that tenants took part in. Whatever bears an earlier number is refused.
+    pub(super) round: u64,
 }
 
 /// The axis and the place of the cut that halves a crowd across its longer side, if it can be cut.
@@ -96,8 +121,8 @@ fn cut(area: Area, mut places: Vec<Point>) -> Option<(usize, f32)> {
 impl Atlas {
     pub(super) fn new() -> Self {
         let (sharding, leaves, counts) = Default::default();
-        let mut atlas = Self { sharding, leaves, counts, next_id: 0, deals_in: 0 };
-        atlas.leaves = vec![atlas.leaf(1, Area::EVERYWHERE, 0)];
+        let mut atlas = Self { sharding, leaves, counts, next_id: 0, deals_in: 0, round: 0 };
+        atlas.leaves = vec![atlas.leaf(1, Area::EVERYWHERE, 0, Holder::HOST)];
         atlas
     }
 
@@ -111,12 +136,17 @@ impl Atlas {
         self.leaves.iter().map(|leaf| (leaf.area, leaf.load, leaf.worker))
     }
 
+    /// Who holds each of them.
+    pub fn holders(&self) -> impl Iterator<Item = Holder> {
+        self.leaves.iter().map(|leaf| leaf.holder)
+    }
+
     /// What was counted since the last call.
     pub fn take_counts(&mut self) -> RegionCounts {
         std::mem::take(&mut self.counts)
     }
 
-    fn leaf(&mut self, node: u128, area: Area, load: u32) -> Leaf {
+    fn leaf(&mut self, node: u128, area: Area, load: u32, holder: Holder) -> Leaf {
         (self.next_id, self.deals_in) = (self.next_id.wrapping_add(1), 0);
         Leaf {
             id: RegionId(self.next_id),
@@ -124,6 +154,7 @@ impl Atlas {
             load,
             effort: 0,
             worker: 0,
+            holder,
             node,
             hot_ticks: 0,
             quiet_ticks: 0,
@@ -135,21 +166,21 @@ impl Atlas {
     pub(super) fn reshape(&mut self, places: impl Fn(usize) -> Vec<Point>) {
         let hot_load = self.sharding.hot_load;
         for index in 0..self.leaves.len() {
-            let Leaf { node, area, load, hot_ticks, quiet_ticks, .. } = self.leaves[index];
+            let Leaf { node, area, load, holder, hot_ticks, quiet_ticks, .. } = self.leaves[index];
             let is_hot = hot_ticks >= HOT_TICKS || (hot_ticks == 1 && load / 2 > hot_load);
             if is_hot && self.leaves.len() < MOST_REGIONS {
                 self.leaves[index].hot_ticks = 1 + u32::from(load / 2 > hot_load);
                 let Some((axis, at_m)) = cut(area, places(index)) else { continue };
                 let [low, high] = area.halves(axis, at_m);
-                self.leaves[index] = self.leaf(2 * node, low, load / 2);
-                let high = self.leaf(2 * node + 1, high, load / 2);
+                self.leaves[index] = self.leaf(2 * node, low, load / 2, holder);
+                let high = self.leaf(2 * node + 1, high, load / 2, holder);
                 self.leaves.push(high);
                 self.counts.splits += 1;
             } else if let Some(other) = self.sibling(index).filter(|_| quiet_ticks >= QUIET_TICKS) {
                 let gone = &mut self.leaves[other];
                 let (whole, load) = (area.with(gone.area), load + gone.load);
                 (gone.area, gone.node, gone.load, gone.quiet_ticks) = (Area::NOWHERE, 0, 0, 0);
-                self.leaves[index] = self.leaf(node / 2, whole, load);
+                self.leaves[index] = self.leaf(node / 2, whole, load, holder);
                 self.counts.merges += 1;
             }
         }
@@ -167,9 +198,8 @@ impl Atlas {
         self.leaves.iter().position(|leaf| leaf.node == node + 1)
     }
 
-    pub(super) fn handle_loads(&mut self, loads: Vec<u32>) {
-        self.leaves.iter_mut().zip(loads).for_each(|(leaf, load)| leaf.load = load);
-        self.leaves.retain(|leaf| leaf.area != Area::NOWHERE);
+    /// Notes which leaves are hot and which are quiet, after a tick.
+    pub(super) fn weigh(&mut self) {
         let hot_load = self.sharding.hot_load;
         for index in 0..self.leaves.len() {
             let beside = self.sibling(index).map(|other| self.leaves[other].load);

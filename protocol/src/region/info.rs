@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Area, atlas::Leaf};
+use super::{Area, Holder, atlas::Leaf};
 use crate::{RegionId, Seat};
 
 /// One region, at one moment.
@@ -18,6 +18,8 @@ pub struct RegionInfo {
     pub load: u32,
     /// The worker to which it is dealt, from 0.
     pub worker: u32,
+    /// The node that it is leased to, if it does not tick on the match's host.
+    pub node: Option<u64>,
     /// The volunteers who see into it.
     pub subscribers: u32,
     /// Those of them who have its updates by relay just now.
@@ -32,13 +34,14 @@ pub struct RegionInfo {
 
 impl RegionInfo {
     /// With no relaying.
-    pub(crate) fn of(&Leaf { id, area, load, worker, .. }: &Leaf) -> Self {
+    pub(crate) fn of(&Leaf { id, area, load, worker, holder, .. }: &Leaf) -> Self {
         let (subscribers, relayed, super_node, standby, cliques) = Default::default();
         Self {
             id,
             area,
             load,
             worker: worker as u32,
+            node: (holder != Holder::HOST).then_some(holder.0),
             subscribers,
             relayed,
             super_node,

@@ -3,7 +3,8 @@
 //! A game says what a [`Region`] holds and sends. [`Regions`] keeps the tree that divides the plane,
 //! splits and merges its leaves, carries the messages, and spreads the work over [`Workers`]. A region
 //! learns of a new border only in that its entities are no longer [kept](Mail::keeps), so splitting,
-//! merging and walking across a border are one and the same hand-over.
+//! merging and walking across a border are one and the same hand-over. If the regions are
+//! [`Portable`], some may be leased to [`Tenants`] on other nodes.
 //!
 //! ```
 //! use bastide_protocol::region::{Mail, Point, Region, Regions, Sharding};
@@ -42,13 +43,23 @@ mod area;
 mod atlas;
 mod colouring;
 mod info;
+mod leasing;
 mod mail;
+mod portable;
+mod span;
+mod tenant;
 mod workers;
+
+use std::sync::Arc;
 
 pub use area::{Area, Point};
 pub use atlas::{Atlas, RegionCounts, Sharding};
 pub use info::{Clique, RegionInfo};
 pub use mail::Mail;
+pub use portable::{Holder, Portable};
+use serde::{Deserialize, Serialize};
+pub use span::Tenants;
+pub use tenant::{Tenant, tenant};
 pub use workers::Workers;
 
 /// The part of a world that lies in one area. A new region starts as the default.
@@ -89,15 +100,31 @@ pub struct Regions<R> {
     atlas: Atlas,
     /// In the order of the atlas's leaves.
     regions: Vec<R>,
+    /// While any is leased out: all of them, whole, as they were at the last muster.
+    muster: Option<Arc<[R]>>,
+    /// Whether `regions` have their bulk, as they do unless a tenant has moved it since.
+    is_whole: bool,
+}
+
+/// The sacks of messages for each region.
+type Inboxes<R> = Vec<Vec<Vec<<R as Region>::Message>>>;
+
+/// What comes of one region's tick.
+#[derive(Serialize, Deserialize)]
+struct Outcome<O> {
+    output: O,
+    load: u32,
+    effort: u32,
 }
 
 impl<R: Region> Regions<R> {
     /// A world in one region, which its first ticks cut up as far as it needs.
     pub fn new(whole: R) -> Self {
-        Self { atlas: Atlas::new(), regions: vec![whole] }
+        Self { atlas: Atlas::new(), regions: vec![whole], muster: None, is_whole: true }
     }
 
-    /// The regions, of which there is always one. Their order holds until the next tick.
+    /// The regions, of which there is always one. Their order holds until the next tick. One that
+    /// is leased out may lack its [bulk](Portable).
     pub fn all(&self) -> &[R] {
         &self.regions
     }
@@ -114,31 +141,62 @@ impl<R: Region> Regions<R> {
 
     /// Runs a tick, and gives each region's output.
     pub fn tick(&mut self, context: &R::Context<'_>) -> Vec<R::Output> {
-        let Self { atlas, regions } = self;
-        atlas.reshape(|index| regions[index].places(context).collect());
-        regions.resize_with(atlas.leaves.len(), R::default);
+        self.reshape(context);
+        self.run(context)
+    }
+
+    fn reshape(&mut self, context: &R::Context<'_>) {
+        self.atlas.reshape(|index| self.regions[index].places(context).collect());
+        self.regions.resize_with(self.atlas.leaves.len(), R::default);
+    }
+
+    fn run(&mut self, context: &R::Context<'_>) -> Vec<R::Output> {
+        let inboxes = self.send(context);
+        let outcomes = self.advance(context, inboxes);
+        self.settle(outcomes)
+    }
+
+    fn send(&mut self, context: &R::Context<'_>) -> Inboxes<R> {
+        let Self { atlas, regions, .. } = self;
         let areas: Vec<_> = atlas.leaves.iter().map(|leaf| leaf.area).collect();
         let sent = workers::share(atlas, regions.iter_mut(), |index, region| {
             let mut mail = Mail::new(&areas, index);
             region.send(context, &mut mail);
             mail
         });
-        let mut inboxes: Vec<Vec<_>> = areas.iter().map(|_| Vec::new()).collect();
+        let mut inboxes: Inboxes<R> = areas.iter().map(|_| Vec::new()).collect();
         for mail in sent {
             atlas.counts.hand_overs += mail.hand_overs;
             let sacks = inboxes.iter_mut().zip(mail.sacks);
             sacks.filter(|it| !it.1.is_empty()).for_each(|(inbox, sack)| inbox.push(sack));
         }
-        let advance = |_, (region, inbox): (&mut R, Vec<Vec<_>>)| {
+        inboxes
+    }
+
+    fn advance(
+        &mut self,
+        context: &R::Context<'_>,
+        inboxes: Inboxes<R>,
+    ) -> Vec<Outcome<R::Output>> {
+        workers::share(&self.atlas, self.regions.iter_mut().zip(inboxes), |_, (region, inbox)| {
             let output = region.advance(context, inbox.into_iter().flatten());
-            (output, region.places(context).count() as u32)
-        };
-        let (outputs, loads): (Vec<_>, Vec<_>) =
-            workers::share(atlas, regions.iter_mut().zip(inboxes), advance).into_iter().unzip();
-        let mut areas = areas.into_iter();
-        regions.retain(|_| areas.next() != Some(Area::NOWHERE));
-        atlas.handle_loads(loads);
-        atlas.leaves.iter_mut().zip(regions).for_each(|(leaf, it)| leaf.effort = it.effort());
-        outputs
+            Outcome { output, load: region.places(context).count() as u32, effort: region.effort() }
+        })
+    }
+
+    /// Forgets the regions that have been merged away.
+    fn sweep(&mut self) {
+        let mut leaves = self.atlas.leaves.iter();
+        self.regions.retain(|_| leaves.next().is_some_and(|leaf| leaf.area != Area::NOWHERE));
+        self.atlas.leaves.retain(|leaf| leaf.area != Area::NOWHERE);
+    }
+
+    fn settle(&mut self, outcomes: Vec<Outcome<R::Output>>) -> Vec<R::Output> {
+        for (leaf, outcome) in self.atlas.leaves.iter_mut().zip(&outcomes) {
+            (leaf.load, leaf.effort) = (outcome.load, outcome.effort);
+        }
+        self.sweep();
+        self.atlas.weigh();
+        outcomes.into_iter().map(|outcome| outcome.output).collect()
     }
 }

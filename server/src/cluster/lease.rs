@@ -37,6 +37,11 @@ impl Lease {
         self.sound = None;
     }
 
+    /// How long a renewal lasts.
+    pub fn term(&self) -> Duration {
+        self.term
+    }
+
     /// Up to this time no other node has taken its matches.
     pub fn until(&self) -> Duration {
         self.until

@@ -31,7 +31,6 @@ pub(crate) struct Membership {
     pulse: Pulse,
     enrolment: Enrolment,
     lease: Lease,
-    term: Duration,
 }
 
 impl Membership {
@@ -59,7 +58,7 @@ impl Membership {
         }
         let term = Duration::from_millis(config.cluster.lease_ms.into());
         let (enrolment, lease) = (Enrolment { trunk, address }, Lease::new(term));
-        let mut membership = Self { node: node.clone(), pulse, enrolment, lease, term };
+        let mut membership = Self { node: node.clone(), pulse, enrolment, lease };
         membership.renew().await?;
         Ok(membership)
     }
@@ -87,7 +86,7 @@ impl Membership {
                     _ = beats.tick() => true,
                     () = knock.notified() => false,
                 };
-                let outcome = timeout(self.term, self.beat(renews)).await;
+                let outcome = timeout(self.lease.term(), self.beat(renews)).await;
                 if let Err(why) = outcome.unwrap_or(Err(sqlx::Error::PoolTimedOut)) {
                     tracing::debug!("the lease was not renewed: {why}");
                     self.lease.handle_failure();
@@ -128,7 +127,7 @@ impl Membership {
         let dead: Vec<_> = members.iter().filter(|it| self.lease.condemns(it.silence)).collect();
         for member in &dead {
             tracing::warn!("node {} at {} is silent, and is expelled", member.id.0, member.trunk);
-            self.pulse.expel(member.id, self.term).await?;
+            self.pulse.expel(member.id, self.lease.term()).await?;
         }
         if !dead.is_empty() {
             members = self.pulse.members().await?;

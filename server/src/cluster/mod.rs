@@ -3,9 +3,11 @@
 
 mod envoy;
 pub(crate) mod lease;
+mod lessor;
 mod mail;
 mod membership;
 mod roll;
+mod tenancy;
 pub(crate) mod trunk;
 pub(crate) mod wire;
 
@@ -18,6 +20,7 @@ use std::{
 use bastide_protocol::MatchId;
 pub(crate) use envoy::Shadow;
 pub(crate) use lease::NodeId;
+pub(crate) use lessor::Lessor;
 pub(crate) use mail::{Mail, Outbox};
 pub(crate) use membership::Membership;
 use parking_lot::Mutex;
@@ -43,6 +46,7 @@ pub(crate) struct Cluster {
     has_had_company: AtomicBool,
     /// Every address that a node has had, since a page outlives the node that served it.
     addresses: Mutex<BTreeSet<String>>,
+    tenancies: tenancy::Tenancies,
 }
 
 impl Cluster {
@@ -62,6 +66,7 @@ impl Cluster {
             is_exiled: false.into(),
             has_had_company: false.into(),
             addresses: Mutex::default(),
+            tenancies: Default::default(),
         }
     }
 

@@ -48,6 +48,11 @@ impl Member {
     pub fn serves(&self) -> bool {
         self.address.is_some() && !self.draining
     }
+
+    /// Whether it serves, and has been heard of just now.
+    pub fn takes_work(&self) -> bool {
+        self.serves() && self.silence < Duration::from_secs(1)
+    }
 }
 
 #[derive(Clone)]
@@ -91,13 +96,16 @@ impl Roll {
         heir(match_id, self.serving().map(|member| member.id))
     }
 
+    /// Whether this node keeps to its own clients and matches.
+    pub fn is_private(&self) -> bool {
+        self.member(self.own).is_none_or(|it| it.address.is_none())
+    }
+
     /// Where a new match goes, given this node's figures as they are now. It is weighed against one
     /// other node, chosen by the `draw`, so that a burst does not all land on the same.
     pub fn place(&self, draw: u64, load: f32, matches: u32) -> NodeId {
-        let is_awake = |it: &&Member| it.serves() && it.silence < Duration::from_secs(1);
-        let others: Vec<_> = self.others().filter(is_awake).collect();
-        let is_private = self.member(self.own).is_none_or(|it| it.address.is_none());
-        let other = others.get(draw as usize % others.len().max(1)).filter(|_| !is_private);
+        let others: Vec<_> = self.others().filter(|it| it.takes_work()).collect();
+        let other = others.get(draw as usize % others.len().max(1)).filter(|_| !self.is_private());
         let is_better = |other: &&&Member| {
             let theirs = &other.report.figures;
             let has_fewer = theirs.matches + theirs.matches / 8 + FEW_MATCHES <= matches;

@@ -13,7 +13,7 @@ use ring::hmac;
 use tokio::time::timeout;
 
 use super::{
-    NodeId, Roll, envoy,
+    NodeId, Roll, envoy, tenancy,
     wire::{Opening, Reader, write},
 };
 use crate::{identity::Identity, node::Node};
@@ -140,8 +140,44 @@ pub(crate) async fn serve(node: Arc<Node>, connection: Connection) {
                     let is_gone = node.cluster.roll.borrow().member(asker).is_none();
                     write(&mut send, &[is_gone && node.cluster.is_leased()]).await;
                 }
+                Some(Opening::Regions(match_id, epoch)) => {
+                    if let Err(why) = tenancy::serve(node, (match_id, epoch), send, reader).await {
+                        tracing::warn!(id = %match_id, "its regions are given up: {why}");
+                    }
+                }
+                Some(Opening::Border(match_id, epoch, from)) => {
+                    tenancy::listen(&node, (match_id, epoch), from, reader).await;
+                }
                 _ => {}
             }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::transport::{bind, quic};
+
+    #[tokio::test]
+    async fn a_caller_without_the_services_key_is_not_taken_for_a_node() {
+        let identity = Arc::new(Identity::new(&Identity::fresh_key().unwrap(), None).unwrap());
+        let node = || {
+            let (_, udp) = bind("127.0.0.1:0".parse().unwrap()).unwrap();
+            Trunks::new(quic::endpoint(udp, &identity, "").unwrap(), &identity).unwrap()
+        };
+        let (callee, impostor) =
+            (node(), Trunks { key: hmac::Key::new(hmac::HMAC_SHA256, b"a guess"), ..node() });
+        let address = callee.endpoint.local_addr().unwrap().to_string();
+        for (caller, verdict) in
+            [(node(), None), (impostor, Some("the caller lacks the service's key"))]
+        {
+            let answer = async {
+                let connection = callee.endpoint.accept().await.unwrap().await.unwrap();
+                callee.verify(&connection).await.err().map(|it| it.to_string())
+            };
+            let (_call, answer) = tokio::join!(caller.dial(&address), answer);
+            assert_eq!(answer.as_deref(), verdict);
+        }
     }
 }

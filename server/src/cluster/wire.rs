@@ -2,10 +2,11 @@
 //! its place and its fields.
 
 use bastide_protocol::{
-    Audience, Encoding, Follow, Frames, MatchId, PlayerId, Rejection, Reply, Seat, limits,
+    Audience, Encoding, Epoch, Follow, Frames, MatchId, PlayerId, Rejection, Reply, Seat, limits,
     motion::{Detail, relay::Route},
     write_frame,
 };
+use bytes::Bytes;
 use quinn::{RecvStream, SendStream};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tokio::sync::mpsc;
@@ -21,6 +22,8 @@ use crate::{
 /// A stream is given up when this many messages wait for it.
 const UNSENT: usize = 65_536;
 const PER_WRITE: usize = 256;
+/// Enough for all the regions of the largest city.
+const FRAME_BYTES: usize = 8 * limits::RESPONSE_BYTES;
 
 /// The first message of a stream.
 #[derive(Serialize, Deserialize)]
@@ -29,6 +32,10 @@ pub(crate) enum Opening {
     Match(NodeId, MatchId),
     /// Asks whether this node has been expelled. The answer is a `bool`.
     Standing(NodeId),
+    /// From a match's host, which wants to lease regions to this node. An empty frame accepts.
+    Regions(MatchId, Epoch),
+    /// From another tenant of that host.
+    Border(MatchId, Epoch, NodeId),
 }
 
 /// To a match's host. A peer's id is that of the node by which it entered.
@@ -76,14 +83,18 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(stream: RecvStream) -> Self {
-        Self { stream, frames: Frames::new(2 * limits::RESPONSE_BYTES) }
+        Self { stream, frames: Frames::new(FRAME_BYTES) }
     }
 
     /// `None` at the stream's end, whatever the cause. Safe to cancel.
     pub async fn next<T: DeserializeOwned>(&mut self) -> Option<T> {
+        Encoding::Binary.decode(&self.frame().await?).ok()
+    }
+
+    pub async fn frame(&mut self) -> Option<Bytes> {
         loop {
             if let Some(bytes) = self.frames.poll().ok()? {
-                return Encoding::Binary.decode(&bytes).ok();
+                return Some(bytes);
             }
             self.frames.handle_bytes(&self.stream.read_chunk(usize::MAX, true).await.ok()??.bytes);
         }
@@ -96,6 +107,15 @@ pub(crate) async fn write<T: Serialize>(stream: &mut SendStream, messages: &[T])
         write_frame(&Encoding::Binary.encode(message).ok()?, &mut frames);
     }
     stream.write_chunk(frames.into()).await.ok()
+}
+
+/// Writes what comes from `queue` as frames, until either end is closed.
+pub(crate) async fn pour(mut queue: mpsc::Receiver<Vec<u8>>, mut stream: SendStream) -> Option<()> {
+    loop {
+        let mut frame = Vec::new();
+        write_frame(&queue.recv().await?, &mut frame);
+        stream.write_chunk(frame.into()).await.ok()?;
+    }
 }
 
 /// The way into a stream, which never waits.

@@ -1,11 +1,11 @@
 //! A match whose world has regions: setting them up, and showing them.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bastide_protocol::{Reason, Rejection, Reply};
 
 use super::Host;
-use crate::{peer::PeerId, rules::AnyPost};
+use crate::{cluster::Lessor, peer::PeerId, rules::AnyPost};
 
 /// How often the gauges and the volunteers' routes are brought up to date.
 const SURVEY: Duration = Duration::from_secs(1);
@@ -13,8 +13,13 @@ const SURVEY: Duration = Duration::from_secs(1);
 impl Host {
     pub(super) fn set_post(&mut self, mut post: Box<dyn AnyPost>) {
         if let Some(stage) = post.stage() {
-            let (sharding, relaying) = self.node.regions.terms(&self.record);
-            stage.share_out(sharding, relaying);
+            let (node, record) = (&self.node, &self.record);
+            let mut sharding = node.regions.sharding();
+            if node.cluster.is_shared && !record.info.fast {
+                let lessor = Lessor::new(node.clone(), record.info.id, record.epoch);
+                sharding = sharding.with_tenants(Arc::new(lessor));
+            }
+            stage.share_out(sharding, node.regions.terms(record));
         }
         self.post = Some(post);
     }

@@ -6,8 +6,9 @@ mod stage;
 use std::{any::Any, sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Game, Options, Post, RuleError, Seating, Setup, Snapshot,
+    Game, Options, Post, RuleError, Seating, Seed, Setup, Snapshot,
     motion::{RealTime, Stage, reckoning::Policy},
+    region::{Sharding, Tenant},
 };
 pub(crate) use post::AnyPost;
 use post::Hosted;
@@ -18,6 +19,12 @@ use crate::store::{Record, StoredEntry};
 /// A match's options as its game's own type, with its scenery in them.
 #[derive(Clone)]
 pub(crate) struct Furnished(Arc<dyn Any + Send + Sync>);
+
+impl Furnished {
+    fn of<G: Game>(&self) -> Result<&G::Options, RuleError> {
+        self.0.downcast_ref().ok_or_else(|| RuleError::new("the options are another game's"))
+    }
+}
 
 /// A game that is hosted.
 pub(crate) trait Rules: Send + Sync {
@@ -39,25 +46,35 @@ pub(crate) trait Rules: Send + Sync {
         entries: Vec<StoredEntry>,
         now: Duration,
     ) -> Result<Box<dyn AnyPost>, RuleError>;
+    fn tenant(
+        &self,
+        options: &Furnished,
+        seed: &Seed,
+        sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError>;
 }
 
 pub(crate) fn of<G: Game>() -> Arc<dyn Rules> {
-    Arc::new(RulesOf::<G> { stage: None })
+    Arc::new(RulesOf::<G> { stage: None, tenant: None })
 }
 
 pub(crate) fn of_real_time<G: RealTime>(policy: Policy) -> Arc<dyn Rules> {
     let stage = move |options: &G::Options, fast| {
         Ok(Box::new(Stage::<G>::new(options, policy, fast)?) as _)
     };
-    Arc::new(RulesOf::<G> { stage: Some(Box::new(stage)) })
+    Arc::new(RulesOf::<G> { stage: Some(Box::new(stage)), tenant: Some(G::tenant) })
 }
 
 /// Makes the stage of a match, which is fast or not.
 type MakeStage<G> =
     dyn Fn(&<G as Game>::Options, bool) -> Result<Box<dyn Staging<G>>, RuleError> + Send + Sync;
 
+type MakeTenant<G> =
+    fn(&<G as Game>::Options, &Seed, Sharding) -> Result<Box<dyn Tenant>, RuleError>;
+
 struct RulesOf<G: Game> {
     stage: Option<Box<MakeStage<G>>>,
+    tenant: Option<MakeTenant<G>>,
 }
 
 impl<G: Game> RulesOf<G> {
@@ -67,8 +84,7 @@ impl<G: Game> RulesOf<G> {
         options: &Furnished,
         open: impl FnOnce(Setup<G::Options>) -> Result<Post<G>, RuleError>,
     ) -> Result<Box<dyn AnyPost>, RuleError> {
-        let (info, options) = (&record.info, options.0.downcast_ref::<G::Options>());
-        let options = options.ok_or_else(|| RuleError::new("the options are another game's"))?;
+        let (info, options) = (&record.info, options.of::<G>()?);
         let stage = self.stage.as_ref().map(|make| make(options, info.fast)).transpose()?;
         let mut setup = Setup::new(info.id, options.clone(), info.size, record.seed.clone());
         setup.turn = Duration::from_millis(info.turn_ms.into());
@@ -121,5 +137,15 @@ impl<G: Game> Rules for RulesOf<G> {
         let entries = entries.into_iter().map(StoredEntry::read).collect::<Result<_, _>>();
         let entries = entries.map_err(RuleError::new)?;
         self.host(record, options, |setup| Post::recover(setup, snapshot, entries, now))
+    }
+
+    fn tenant(
+        &self,
+        options: &Furnished,
+        seed: &Seed,
+        sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError> {
+        let make = self.tenant.ok_or_else(|| RuleError::new("the game has no regions"))?;
+        make(options.of::<G>()?, seed, sharding)
     }
 }

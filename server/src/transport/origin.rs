@@ -29,10 +29,13 @@ impl Node {
 
 /// Whether `page` came from the node at `address`.
 fn serves(address: &str, page: &Url) -> bool {
-    parse_origin(&format!("{}://{address}", page.scheme())).is_some_and(|node| {
-        let are_local = is_loopback(&node) && is_loopback(page);
-        node == *page || (are_local && node.port_or_known_default() == page.port_or_known_default())
-    })
+    parse_origin(&format!("{}://{address}", page.scheme())).is_some_and(|it| is_same(&it, page))
+}
+
+/// All names for loopback count as one.
+fn is_same(a: &Url, b: &Url) -> bool {
+    let are_local = is_loopback(a) && is_loopback(b);
+    a == b || (are_local && a.port_or_known_default() == b.port_or_known_default())
 }
 
 /// Whether a page from `origin` may connect to `target`, the `HOST:PORT` that it asked for. A
@@ -46,11 +49,8 @@ fn allows(config: &Config, origin: Option<&[u8]>, target: &str) -> bool {
         return true;
     }
     let Some(target) = at(target) else { return false };
-    if is_loopback(&origin) && is_loopback(&target) {
-        return origin.port_or_known_default() == target.port_or_known_default();
-    }
     // Another name for a server on loopback is a stranger's, pointed here to get past this check.
-    origin == target && !config.listen.ip().is_loopback()
+    is_same(&origin, &target) && (is_loopback(&origin) || !config.listen.ip().is_loopback())
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! Native clients, WebTransport and other nodes, on one endpoint and told apart by ALPN.
 
 use std::{
-    error::Error,
     sync::{Arc, atomic::Ordering::Relaxed},
     time::Duration,
 };
@@ -19,15 +18,16 @@ use tokio::time::timeout;
 use web_transport_quinn::{RecvStream, Request, SendStream, Session};
 
 use crate::{
-    cluster::{TRUNK_ALPN, trunk},
+    cluster::{
+        TRUNK_ALPN,
+        trunk::{self, Failure},
+    },
     identity::Identity,
     metrics::Tally,
     node::Node,
     peer::{Class, Peer},
     session::{self, GREETING, Incoming},
 };
-
-type Failure = Box<dyn Error + Send + Sync>;
 
 /// A silent connection is taken for dead after this long. Native clients ask for less.
 const IDLE: VarInt = VarInt::from_u32(30_000);

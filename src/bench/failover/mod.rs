@@ -1,5 +1,5 @@
-//! Three nodes on one Postgres, with players at all of them. The node that hosts the city fails in
-//! one way after another, and at the end all that was announced must be in the log.
+//! Three nodes on one Postgres, with players at all of them. The city spans all three. Its host,
+//! and then one of its tenants, fails in one way after another, and at the end all that was announced must be in the log.
 
 mod gate;
 mod play;
@@ -8,6 +8,7 @@ use std::{collections::HashSet, ops::Range, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use bastide_carcassonne::Carcassonne;
+use bastide_client::Client;
 use bastide_motocross::Motocross;
 use bastide_protocol::{Game, MatchId, MatchSpec};
 use bastide_server::{Archive, Database};
@@ -21,13 +22,21 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use super::{Report, child::Child, field, rounded, schema::in_own_schema};
+use super::{
+    Report,
+    child::Child,
+    field, rounded,
+    schema::{for_cluster, in_own_schema},
+    span::spread,
+};
 use crate::place::Place;
 
 const NODES: usize = 3;
 const CLIENTS: usize = 30;
 const RACES: usize = 6;
 const WALKERS: usize = 6;
+/// With these, a city of 1,500 citizens takes all the nodes.
+const SETTINGS: &str = "[regions]\nhot_load = 200\nnode_load = 500\n";
 /// How long a node is frozen or cut off, which is well past its lease.
 const ABSENCE: Duration = Duration::from_secs(6);
 /// How long play is watched after a fault has ended.
@@ -53,13 +62,18 @@ enum Fault {
     Drain,
 }
 
-const FAULTS: [(Fault, &str); 6] = [
-    (Fault::None, "none"),
-    (Fault::Kill, "kill -9"),
-    (Fault::Freeze, "SIGSTOP, then SIGCONT"),
-    (Fault::Cut, "cut off from Postgres"),
-    (Fault::Restart, "Postgres away for all"),
-    (Fault::Drain, "drained by SIGTERM"),
+/// Each with whether it strikes the city's host.
+const FAULTS: [(Fault, &str, bool); 10] = [
+    (Fault::None, "none", true),
+    (Fault::Kill, "kill -9", true),
+    (Fault::Kill, "kill -9", false),
+    (Fault::Freeze, "SIGSTOP, then SIGCONT", true),
+    (Fault::Freeze, "SIGSTOP, then SIGCONT", false),
+    (Fault::Cut, "cut off from Postgres", true),
+    (Fault::Cut, "cut off from Postgres", false),
+    (Fault::Restart, "Postgres away for all", true),
+    (Fault::Drain, "drained by SIGTERM", true),
+    (Fault::Drain, "drained by SIGTERM", false),
 ];
 
 struct Cluster<'a> {
@@ -72,17 +86,18 @@ impl Cluster<'_> {
     async fn fill(&mut self) -> Result<()> {
         while self.nodes.len() < NODES {
             let gate = Gate::to(self.url).await?;
-            self.nodes.push((Child::start(&["serve"], self.data, Some(&gate.url)).await?, gate));
+            let node = Child::with(SETTINGS, &["serve"], self.data, Some(&gate.url)).await?;
+            self.nodes.push((node, gate));
         }
         sleep(Duration::from_secs(1)).await;
         Ok(())
     }
 
-    /// The place of a match's host among the nodes, and how many matches that has.
-    async fn host_of(&self, id: MatchId) -> Result<(usize, Value)> {
+    /// The place among the nodes of a match's host, or else of another, and how many matches that has.
+    async fn victim(&self, id: MatchId, is_host: bool) -> Result<(usize, Value)> {
         let sql = format!(
             "SELECT address, report::json #> '{{figures,matches}}' FROM nodes n
-             JOIN streams s ON s.node_id = n.id WHERE match_id = '{id}'"
+             JOIN streams s ON (s.node_id = n.id) = {is_host} WHERE match_id = '{id}' ORDER BY n.id"
         );
         let database = Database::new(Some(self.url), self.data)?;
         let row = database.query(&sql, async |mut rows| rows.next().await).await??;
@@ -175,13 +190,13 @@ fn is_same(stored: &Value, told: &Value) -> bool {
     }
 }
 
-/// Starts all the players, and gives the city.
+/// Starts all the players, and gives the city and one who is in it.
 async fn populate(
     cluster: &Cluster<'_>,
     matches: usize,
     diary: &Diary,
     players: &mut JoinSet<Result<()>>,
-) -> Result<MatchId> {
+) -> Result<(MatchId, Client)> {
     let mut clients = Vec::new();
     for (node, _) in cluster.nodes.iter().cycle().take(CLIENTS) {
         clients.push(field::connect(&node.address, &cluster.nodes[0].0.trust).await?);
@@ -203,19 +218,20 @@ async fn populate(
         players.spawn(play::duel(pair, diary.clone()));
         sleep(THINKING / 20).await;
     }
-    Ok(city)
+    Ok((city, clients.swap_remove(0)))
 }
 
 async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
     let mut cluster = Cluster { url, data, nodes: Vec::new() };
     cluster.fill().await?;
     let (diary, mut players) = (Diary::default(), JoinSet::new());
-    let city = populate(&cluster, args.matches as usize, &diary, &mut players).await?;
+    let (city, walker) = populate(&cluster, args.matches as usize, &diary, &mut players).await?;
     sleep(AFTERMATH).await;
     let (mut rows, mut headline) = (Vec::new(), 0f64);
-    for (fault, name) in FAULTS {
+    for (fault, name, is_host) in FAULTS {
+        spread(&walker, city, NODES).await?;
         tracing::info!("the fault is: {name}");
-        let ((place, hosted), began) = (cluster.host_of(city).await?, Instant::now());
+        let ((place, hosted), began) = (cluster.victim(city, is_host).await?, Instant::now());
         let away_ms = rounded(cluster.strike(fault, place, args).await?.as_secs_f64() * 1e3);
         sleep(AFTERMATH).await;
         if let Some(ended) = players.try_join_next() {
@@ -225,7 +241,8 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
             .map(|game| pause_ms(&diary, game, &(began..Instant::now())));
         headline = pauses_ms.iter().fold(headline, |worst, it| worst.max(it - away_ms));
         rows.push(json!({
-            "fault": name, "matches_there": hosted, "postgres_away_ms": away_ms,
+            "fault": name, "of_the_city": if is_host { "host" } else { "tenant" },
+            "matches_there": hosted, "postgres_away_ms": away_ms,
             "carcassonne_pause_ms": pauses_ms[0], "race_pause_ms": pauses_ms[1], "city_pause_ms": pauses_ms[2],
         }));
         cluster.fill().await?;
@@ -241,8 +258,6 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
 }
 
 pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    let (config, data) = place.resolve()?;
-    let url = config.database.filter(|url| url.starts_with("postgres"));
-    let url = url.context("a cluster needs Postgres; give --database postgres://…")?;
+    let (url, data) = for_cluster(place)?;
     in_own_schema(&url, async |url| measure(args, url, &data).await).await
 }

@@ -36,7 +36,7 @@ pub struct Args {
     /// How many players. The headline is that of the last [default: 200, and 60 with --faults]
     #[arg(long, value_name = "N,…", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(4..=1000))]
     clients: Vec<u32>,
-    /// Run only this method
+    /// Run only this method beside the direct one
     #[arg(long, value_parser = ["direct", "by region", "cliques"], conflicts_with_all = ["faults", "ticks"])]
     only: Option<String>,
     /// How long to count for each method
@@ -66,7 +66,7 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
     for &clients in if args.clients.is_empty() { &[200][..] } else { &args.clients } {
         let mut direct = None;
         for (method, relaying) in methods {
-            if args.only.as_ref().is_some_and(|only| only != method) {
+            if relaying.is_some() && args.only.as_ref().is_some_and(|only| only != method) {
                 continue;
             }
             tracing::info!("{clients} players roam in real time: {method}");

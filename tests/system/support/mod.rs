@@ -1,5 +1,6 @@
 //! What the system tests share.
 
+pub mod city;
 mod database;
 pub mod process;
 pub mod proxy;

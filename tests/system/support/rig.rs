@@ -10,6 +10,7 @@ use bastide_protocol::{
     test_game::Well,
 };
 use bastide_server::{Config, Server};
+use bastide_urban::Urban;
 
 use super::{Db, soon};
 
@@ -58,7 +59,7 @@ pub struct Duel {
 async fn serve(config: &Config, db: &Db) -> Server {
     let index = ("index.html".to_string(), bytes::Bytes::from("<title>Bastide</title>"));
     let builder = Server::builder(config.clone(), db.data()).pages([index]);
-    let builder = builder.game::<Carcassonne>().game::<Well>();
+    let builder = builder.game::<Carcassonne>().game::<Well>().real_time::<Urban>(Urban::policy());
     builder.real_time::<Motocross>(Default::default()).start().await.unwrap()
 }
 

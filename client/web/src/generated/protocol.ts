@@ -822,6 +822,10 @@ load: number,
  */
 worker: number,
 /**
+ * The node that it is leased to, if it does not tick on the match's host.
+ */
+node: number | null,
+/**
  * The volunteers who see into it.
  */
 subscribers: number,

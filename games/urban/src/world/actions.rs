@@ -3,6 +3,7 @@
 
 use bastide_protocol::{Action, Seat};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{Agent, Before, Item, Outbox, REACH_M, STEP_S, World, steps};
 use crate::{Event, Task};
@@ -47,8 +48,8 @@ const AIM_M: f32 = 1.5;
 /// ...or, with no goal, if one that is this near lies on its way.
 const AHEAD_M: f32 = 20.0;
 
-/// The movement since the last that was logged. A crash of the server forgets it.
-#[derive(Clone, Default)]
+/// The movement since the last that was logged.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Gait {
     steps: u64,
     running_steps: u64,
@@ -56,11 +57,27 @@ pub(super) struct Gait {
     idle_spells: u32,
 }
 
+/// An action in a form that can travel between nodes.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Deed {
+    seat: Seat,
+    /// Its place in the alphabet.
+    word: usize,
+    at: Vec2,
+}
+
+impl Deed {
+    pub fn action(&self) -> Option<Action> {
+        Some(Action::new(self.seat, ALPHABET.get(self.word)?).at(self.at))
+    }
+}
+
 impl Agent {
     /// Logs the first of `names` in an open city, and the second in a mission.
     pub(super) fn log(&self, names: [&'static str; 2], before: &Before, out: &mut Outbox) {
         let name = names[usize::from(before.setting.layout.is_some())];
-        out.actions.push(Action::new(self.seat(), name).at(self.at));
+        let word = ALPHABET.iter().position(|&word| word == name);
+        out.deeds.extend(word.map(|word| Deed { seat: self.seat(), word, at: self.at }));
     }
 
     fn seeks(&self, items: &[Vec2]) -> bool {

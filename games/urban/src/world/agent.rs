@@ -30,7 +30,7 @@ pub(crate) enum State {
 }
 
 /// An active agent, as others see it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Presence {
     pub id: u32,
     pub seat: Seat,
@@ -51,7 +51,6 @@ pub(crate) struct Agent {
     pub legs: Legs,
     pub(super) arms: Arms,
     pub pockets: Pockets,
-    #[serde(skip)]
     pub(super) gait: Gait,
 }
 

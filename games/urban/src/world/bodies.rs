@@ -1,6 +1,7 @@
 //! Who is near whom, and how walkers make way for each other.
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// How the crowd behaves.
 struct Manners {
@@ -41,7 +42,7 @@ const MANNERS: Manners = Manners {
 /// Below this density Weidmann's curve is within 0.3% of the free speed.
 const SPARSE_PER_M2: f32 = 0.3;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Body {
     pub id: u32,
     pub at: Vec2,

@@ -1,14 +1,16 @@
 //! The world as it is saved: one list of each kind, in the order of the ids, and so the same however
-//! the world was cut. It is restored as one ward.
+//! the world was cut. It is restored as one ward. Of a citizen it has the place alone, from which that
+//! sets out anew.
 
+use glam::Vec2;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Agent, Citizen, Letter, Lying, Ward, World};
 
 #[derive(Serialize, Deserialize)]
-struct Census<C, I, A> {
+struct Census<I, A> {
     step: u64,
-    citizens: Vec<C>,
+    citizens: Vec<Vec2>,
     items: Vec<I>,
     agents: Vec<A>,
     letters: Vec<Letter>,
@@ -19,7 +21,8 @@ impl Serialize for World {
         let mut letters: Vec<_> =
             self.wards.all().iter().flat_map(|it| &it.letters).copied().collect();
         letters.sort_by_key(|letter| (letter.to, letter.from));
-        let (citizens, items) = (self.citizens().collect(), self.items().collect());
+        let citizens = self.citizens().map(|it| it.body().at).collect();
+        let items = self.items().collect();
         Census { step: self.step, citizens, items, agents: self.agents().collect(), letters }
             .serialize(serializer)
     }
@@ -27,8 +30,9 @@ impl Serialize for World {
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Census::<Citizen, Lying, Agent> { step, citizens, items, agents, letters } =
+        let Census::<Lying, Agent> { step, citizens, items, agents, letters } =
             Census::deserialize(deserializer)?;
+        let citizens = (0..).zip(citizens).map(|(id, at)| Citizen::waking(id, at)).collect();
         Ok(Self::of(step, Ward { citizens, items, agents, letters, effort: 0 }))
     }
 }

@@ -39,31 +39,28 @@ const HABITS: Habits = Habits {
 /// At most about this many set out in one step when a city opens, to spread the route planning.
 const SETTING_OUT: u32 = 100;
 
-/// Its place alone is saved. After a restart it sets out anew from there.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Citizen {
-    #[serde(skip)]
     pub(super) id: u32,
     at: Vec2,
-    #[serde(skip)]
     velocity: Vec2,
-    #[serde(skip)]
     doing: Doing,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Doing {
-    #[default]
     Waking,
     Resting {
         until: u64,
     },
-    /// `going` is the share of its pace that the crowd left it in the last step.
+    /// `going` is the share of its pace that the crowd left it in the last step. A walk
+    /// `is_reported` once a muster has had its corners.
     Walking {
         walk: Walk,
         footing: Footing,
         pace_mps: f32,
         going: f32,
+        is_reported: bool,
     },
 }
 
@@ -105,7 +102,32 @@ impl Citizen {
     pub(super) fn new(setting: &Setting, id: u32) -> Self {
         let dice = &mut setting.dice(id, 0);
         let at = placing::beside(&setting.map, placing::anywhere(&setting.map, dice), 5.0, dice);
+        Self::waking(id, at)
+    }
+
+    pub(super) fn waking(id: u32, at: Vec2) -> Self {
         Self { id, at, velocity: Vec2::ZERO, doing: Doing::Waking }
+    }
+
+    /// A copy for a muster.
+    pub(super) fn report(&mut self) -> Self {
+        let mut copy = self.clone();
+        if let Doing::Walking { is_reported, .. } = &mut self.doing
+            && std::mem::replace(is_reported, true)
+            && let Doing::Walking { walk, .. } = &mut copy.doing
+        {
+            *walk = walk.abridged();
+        }
+        copy
+    }
+
+    /// Makes that copy whole, from the citizen as the muster before had it.
+    pub(super) fn complete(&mut self, earlier: &Self) -> Option<()> {
+        let Doing::Walking { walk, .. } = &mut self.doing else { return Some(()) };
+        walk.complete(|| match &earlier.doing {
+            Doing::Walking { walk, .. } => Some(walk),
+            _ => None,
+        })
     }
 
     pub(super) fn body(&self) -> Body {
@@ -114,7 +136,7 @@ impl Citizen {
 
     /// The first half of its step: where it would go if nobody were in its way.
     pub(super) fn intend(&mut self) -> Option<Vec2> {
-        let Doing::Walking { walk, footing, pace_mps, going } = &mut self.doing else {
+        let Doing::Walking { walk, footing, pace_mps, going, .. } = &mut self.doing else {
             return None;
         };
         Some(walk.lead(self.at, *pace_mps * *going * footing.going()))
@@ -140,7 +162,8 @@ impl Citizen {
         self.doing = match map.network().stroll(self.at, to) {
             Some(corners) => {
                 let walk = Walk::new(self.at, keeping_right(map, self.at, corners, lane_m));
-                Doing::Walking { walk, footing: Footing::default(), pace_mps, going: 1.0 }
+                let footing = Footing::default();
+                Doing::Walking { walk, footing, pace_mps, going: 1.0, is_reported: false }
             }
             None => Doing::Resting { until: before.step + steps(HABITS.rest_s[1]) },
         };

@@ -35,7 +35,6 @@ impl Item {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Lying {
     /// Its place among all items.
-    #[serde(skip)]
     pub(super) index: u32,
     item: Item,
     pub at: Vec2,

@@ -41,15 +41,10 @@ pub(crate) struct Legs {
     /// Where it is making for.
     pub goal: Option<Vec2>,
     /// The goal that the walk was planned for, which it may fall short of.
-    #[serde(skip)]
     planned: Option<Vec2>,
-    #[serde(skip)]
     walk: Option<Walk>,
-    #[serde(skip)]
     follows: Option<(u32, Vec2)>,
-    #[serde(skip)]
     crowding: f32,
-    #[serde(skip)]
     footing: Footing,
     plans_at: u64,
 }

@@ -18,13 +18,14 @@ mod roaming;
 mod walk;
 mod ward;
 
-use std::{ops::Range, time::Duration};
+use std::{ops::Range, sync::Arc, time::Duration};
 
 pub(crate) use actions::ALPHABET;
+use actions::Deed;
 pub(crate) use agent::{Agent, Presence, State};
 use bastide_protocol::{
     Action, Dice, Seat, Seed,
-    region::{Atlas, Regions},
+    region::{self, Atlas, Portable, Regions, Sharding, Tenant},
 };
 use bodies::Bodies;
 pub(crate) use citizen::Citizen;
@@ -32,7 +33,7 @@ pub use item::Item;
 pub(crate) use item::Lying;
 pub(crate) use placing::{centre, layout};
 use serde::{Deserialize, Serialize};
-use ward::{Step, Ward};
+use ward::{Cue, Ward};
 
 use crate::{Event, Layout, Map, Scenario, ids};
 
@@ -94,11 +95,11 @@ struct Before<'a> {
 }
 
 /// What a step gives out.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct Outbox {
     letters: Vec<Letter>,
     events: Vec<Event>,
-    actions: Vec<Action>,
+    deeds: Vec<Deed>,
 }
 
 #[derive(Clone)]
@@ -131,12 +132,15 @@ impl World {
     }
 
     fn of(step: u64, mut whole: Ward) -> Self {
-        (0..).zip(&mut whole.citizens).for_each(|(id, citizen)| citizen.id = id);
         (0..).zip(&mut whole.items).for_each(|(index, item)| item.index = index);
         let mut world =
             Self { step, wards: Regions::new(whole), roll: Vec::new(), all_pairs: false };
         world.call_roll();
         world
+    }
+
+    pub fn tenant(setting: Setting, sharding: Sharding) -> Box<dyn Tenant> {
+        region::tenant::<Ward>(Arc::new(setting), sharding)
     }
 
     pub fn atlas(&mut self) -> &mut Atlas {
@@ -163,9 +167,9 @@ impl World {
         self.call_roll();
     }
 
-    /// Like the items and the agents, in the order of their ids.
+    /// Like the items and the agents, in the order of their ids. They are as at the last muster.
     pub fn citizens(&self) -> impl Iterator<Item = &Citizen> {
-        in_order(self.wards.all().iter().map(|ward| &ward.citizens), |it| it.id)
+        in_order(self.wards.mustered().iter().map(|ward| &ward.citizens), |it| it.id)
     }
 
     /// The citizens of the ward in which the agent with this rank is.
@@ -204,17 +208,27 @@ impl World {
         self.agents().filter_map(Agent::presence).collect()
     }
 
-    /// Makes a step. Agents stand still until there is a `time_s`.
-    pub fn advance(&mut self, setting: &Setting, time_s: Option<f32>) -> (Vec<Event>, Vec<Action>) {
+    /// Makes a step. Agents stand still until there is a `time_s`. Only an open city spans nodes, and
+    /// its host then learns where the citizens are in the steps that muster.
+    pub fn advance(
+        &mut self,
+        setting: &Setting,
+        time_s: Option<f32>,
+        musters: bool,
+    ) -> (Vec<Event>, Vec<Action>) {
         self.step += 1;
-        let step = Step { setting, number: self.step, time_s, all_pairs: self.all_pairs };
-        let mut deeds: Vec<_> = self.wards.tick(&step).into_iter().flatten().collect();
+        let cue = Cue { number: self.step, time_s, all_pairs: self.all_pairs };
+        let outputs = match setting.scenario.open() {
+            Some(_) => self.wards.tick_across(setting, &cue, musters),
+            None => self.wards.tick(&Ward::context(setting, &cue)),
+        };
+        let mut deeds: Vec<_> = outputs.into_iter().flatten().collect();
         deeds.sort_by_key(|&(id, _)| id);
         self.call_roll();
         let (mut events, mut actions) = (Vec::new(), Vec::new());
         for (_, out) in deeds {
             events.extend(out.events);
-            actions.extend(out.actions);
+            actions.extend(out.deeds.iter().filter_map(Deed::action));
         }
         (events, actions)
     }

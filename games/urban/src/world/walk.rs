@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bastide_protocol::motion::reckoning::crowd::{Point, Purpose};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::STEP_S;
 use crate::map::Grid;
@@ -26,7 +27,7 @@ const STILL_M: f32 = 0.0005;
 /// A walker looks at the ground at least this often.
 const LOOK_M: f32 = 2.0;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Walk {
     corners: Arc<[Point]>,
     /// The next of them, kept at hand.
@@ -48,6 +49,19 @@ impl Walk {
     pub fn new(from: Vec2, corners: impl IntoIterator<Item = Vec2>) -> Self {
         let corners: Arc<[Point]> = corners.into_iter().map(Point::from).collect();
         Self { corner: corners[0].into(), corners, mark: from, speed_mps: 0.0, next: 0, waited: 0 }
+    }
+
+    /// A copy for one who has the corners already.
+    pub fn abridged(&self) -> Self {
+        Self { corners: Arc::default(), ..*self }
+    }
+
+    /// Gives such a copy its corners back, or fails if they are not there.
+    pub fn complete<'a>(&mut self, earlier: impl FnOnce() -> Option<&'a Self>) -> Option<()> {
+        if self.corners.is_empty() {
+            self.corners = earlier()?.corners.clone();
+        }
+        Some(())
     }
 
     pub fn end(&self) -> Vec2 {
@@ -110,7 +124,7 @@ impl Walk {
 }
 
 /// What a walker knows of the ground about it, so that most steps need not look at the map.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Footing {
     /// How much further it can go before it must look again.
     clear_m: f32,

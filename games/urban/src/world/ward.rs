@@ -1,11 +1,13 @@
 //! One region of the city: what it shows its neighbours, what it hands over, and its step.
 
-use bastide_protocol::region::{Mail, Point, Region};
+use bastide_protocol::region::{Mail, Point, Portable, Region};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Agent, Before, Citizen, Letter, Lying, Outbox, Presence, REACH_M, Setting,
     bodies::{Bodies, Body, NOTICE_M},
+    in_order,
 };
 use crate::FIRST_AGENT;
 
@@ -13,7 +15,7 @@ use crate::FIRST_AGENT;
 const SURVEY_STEPS: u64 = 16;
 
 /// The lists are in no order.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Ward {
     pub citizens: Vec<Citizen>,
     pub items: Vec<Lying>,
@@ -23,13 +25,19 @@ pub(super) struct Ward {
     pub effort: u32,
 }
 
-pub(super) struct Step<'a> {
-    pub setting: &'a Setting,
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Cue {
     pub number: u64,
     pub time_s: Option<f32>,
     pub all_pairs: bool,
 }
 
+pub(super) struct Step<'a> {
+    setting: &'a Setting,
+    cue: Cue,
+}
+
+#[derive(Serialize, Deserialize)]
 pub(super) enum Message {
     /// These three now belong to the receiver.
     Citizen(Box<Citizen>),
@@ -92,7 +100,7 @@ impl Region for Ward {
         agents.sort_by_key(|agent| agent.id);
         letters.sort_by_key(|letter| (letter.to, letter.from));
 
-        let &Step { setting, number, time_s, all_pairs } = step;
+        let &Step { setting, cue: Cue { number, time_s, all_pairs } } = step;
         let wants: Vec<_> = self.citizens.iter_mut().map(Citizen::intend).collect();
         let others =
             agents.iter().map(|&Presence { id, at, velocity, .. }| Body { id, at, velocity });
@@ -123,7 +131,7 @@ impl Region for Ward {
             let mut out = Outbox::default();
             agent.advance(&letters[first..first + count], &before, &mut out);
             self.letters.append(&mut out.letters);
-            if !(out.events.is_empty() && out.actions.is_empty()) {
+            if !(out.events.is_empty() && out.deeds.is_empty()) {
                 deeds.push((agent.id, out));
             }
         }
@@ -138,5 +146,39 @@ impl Region for Ward {
         let agents = if step.setting.scenario.has_fog() { &[][..] } else { &self.agents };
         let citizens = self.citizens.iter().map(|citizen| citizen.body().at);
         citizens.chain(agents.iter().map(|agent| agent.at)).map(Point::from)
+    }
+}
+
+/// The bulk is the citizens.
+impl Portable for Ward {
+    type Setting = Setting;
+    type Cue = Cue;
+
+    fn context<'a>(setting: &'a Setting, &cue: &Cue) -> Step<'a> {
+        Step { setting, cue }
+    }
+
+    fn take_bulk(&mut self) -> Self {
+        Self { citizens: std::mem::take(&mut self.citizens), ..Self::default() }
+    }
+
+    fn add_bulk(&mut self, mut other: Self) {
+        std::mem::swap(&mut self.citizens, &mut other.citizens);
+        self.citizens.append(&mut other.citizens);
+    }
+
+    fn report(&mut self) -> Self {
+        let mut citizens = std::mem::take(&mut self.citizens);
+        let copies = citizens.iter_mut().map(Citizen::report).collect();
+        let report = Self { citizens: copies, ..self.clone() };
+        self.citizens = citizens;
+        report
+    }
+
+    fn complete(reports: &mut [Self], last_muster: &[Self]) -> Option<()> {
+        let earlier: Vec<_> =
+            in_order(last_muster.iter().map(|ward| &ward.citizens), |it| it.id).collect();
+        let mut citizens = reports.iter_mut().flat_map(|ward| &mut ward.citizens);
+        citizens.try_for_each(|citizen| citizen.complete(earlier.get(citizen.id as usize)?))
     }
 }

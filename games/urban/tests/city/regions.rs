@@ -1,11 +1,12 @@
 //! The city in many regions is the city in one.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use bastide_protocol::{
-    Dice, Digest, Game, Seed,
+    Dice, Digest, Game, Seat, Seed,
     motion::RealTime,
-    region::{Area, Sharding, Workers},
+    region::{Area, Holder, RegionCounts, Sharding, Workers},
+    test_game::Tenantry,
 };
 use bastide_urban::{Event, FIRST_AGENT, Input, Map, Order, SQUAD, Scenario, Task, Urban, Vec2};
 
@@ -116,6 +117,64 @@ fn so_has_a_mission_under_fog() {
     let events =
         compare(&drawn(260, 120, |x, y| x % 20 > 16 && y % 15 > 5), scenario("escort", 400), 3, 4);
     assert!(events.iter().any(|it| matches!(it, Event::Downed { .. })));
+}
+
+/// Plays the same random orders in one region and across up to four nodes, which come and go. Faults
+/// strike in the ticks that `is_risky` names, and `check` sees both cities after each tick.
+fn span(seed: u64, is_risky: fn(u64) -> bool, check: fn(&Play, &Play)) -> RegionCounts {
+    let (map, seats) = (drawn(110, 90, |x, y| x % 20 > 16 && y % 15 > 5), 16);
+    let [mut one, mut many] = [(); 2].map(|()| Play::new(&map, scenario("roam", 300), seats));
+    let (options, mut dice) = (one.options.clone(), Seed::from_number(seed).dice(0));
+    let make = move || Urban::tenant(&options, &Seed::from_number(1), Sharding::default()).unwrap();
+    let (tenants, mut most) = (Arc::new(Tenantry::new(Seed::from_number(seed).dice(1), make)), 0);
+    for tick in 1..=1500 {
+        let phase = (tick as usize - 1) / 300;
+        tenants.set([2, 3, 1, 0, 3][phase], if is_risky(tick) { 0.01 } else { 0.0 });
+        let sharding = Sharding::default().with_hot_load([20, 100, 400, 30, 10][phase]);
+        many.city.atlas().unwrap().set_sharding(sharding.with_tenants(tenants.clone()));
+        if dice.chance(0.3) {
+            let (seat, input) = (dice.below(seats), whim(&mut dice, &one, seats));
+            one.inputs.insert(seat, input.clone());
+            many.inputs.insert(seat, input);
+        }
+        one.step();
+        many.step();
+        check(&one, &many);
+        most = most.max(many.city.atlas().unwrap().holders().collect::<BTreeSet<Holder>>().len());
+    }
+    let counts = many.city.atlas().unwrap().take_counts();
+    assert!(most == 4 && counts.merges > 0 && counts.leases > 20, "{most} nodes, {counts:?}");
+    counts
+}
+
+fn is_the_same(one: &Play, many: &Play) {
+    assert!(one.city.agents().eq(many.city.agents()), "tick {}", one.tick);
+    assert!((&one.events, &one.actions) == (&many.events, &many.actions));
+    if one.tick.0.is_multiple_of(5) {
+        assert!(one.city.save() == many.city.save(), "tick {}", one.tick);
+        assert!(one.city.citizens().eq(many.city.citizens()), "tick {}", one.tick);
+    }
+}
+
+#[test]
+fn a_city_across_nodes_is_the_city_in_one_region() {
+    assert_eq!(span(0, |_| false, is_the_same).recalls, 0);
+}
+
+#[test]
+fn so_it_is_when_nodes_fail_just_after_a_muster() {
+    assert!(span(1, |tick| tick % 5 == 1, is_the_same).recalls > 5);
+}
+
+#[test]
+fn nothing_is_lost_or_doubled_when_they_fail_at_any_time() {
+    let is_whole = |one: &Play, many: &Play| {
+        assert!(many.city.citizens().map(|it| it.id.0).eq(0..300));
+        assert_eq!(many.city.item_count(), one.city.item_count());
+        assert!(many.city.agents().is_sorted_by(|a, b| a.id < b.id));
+        assert!((0..16).all(|seat| many.city.speak(Seat(seat)).is_some()), "an agent is lost");
+    };
+    assert!(span(2, |_| true, is_whole).recalls > 20);
 }
 
 #[test]

@@ -67,9 +67,7 @@ impl<G: RealTime> Stage<G> {
         let tick = post.tick();
         let Some(atlas) = post.game_mut().atlas() else { return };
         self.sharding.take().into_iter().for_each(|sharding| atlas.set_sharding(sharding));
-        let (sum, new) = (&mut self.counts.regions, atlas.take_counts());
-        (sum.splits, sum.merges) = (sum.splits + new.splits, sum.merges + new.merges);
-        sum.hand_overs += new.hand_overs;
+        self.counts.regions += atlas.take_counts();
         let beats = (ISSUE_US / self.rhythm.beat_us).max(1) as u64;
         if let Some(marshal) =
             self.marshal.as_mut().filter(|_| self.rhythm.beat_after(tick).is_multiple_of(beats))

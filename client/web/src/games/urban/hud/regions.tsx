@@ -35,6 +35,7 @@ export function Regions({ painter, info, ask }: Props) {
     painter.chart = { regions, chosen };
     if (chosen) choose(chosen.id);
   }, [regions, chosen]);
+  const spans = regions.some(({ node }) => node !== null);
   const name = (seat: Seat | null) => info.seats.find((it) => it.seat === seat)?.player.name;
 
   return (
@@ -44,6 +45,7 @@ export function Regions({ painter, info, ask }: Props) {
           <tr>
             <th>Region</th>
             <th title="Citizens and players in it">Load</th>
+            {spans && <th title="The server that ticks it">Node</th>}
             <th title="Volunteers who have it by relay, of those who see into it">Relayed</th>
             <th>Cliques</th>
             <th>Super-node</th>
@@ -68,6 +70,7 @@ export function Regions({ painter, info, ask }: Props) {
                   </button>
                 </td>
                 <td>{region.load}</td>
+                {spans && <td>{region.node ?? "host"}</td>}
                 <td>{region.subscribers ? `${region.relayed} of ${region.subscribers}` : "–"}</td>
                 <td>{region.cliques.length || "–"}</td>
                 <td
