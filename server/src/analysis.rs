@@ -12,9 +12,13 @@ use tokio::time::{Instant, sleep};
 use crate::node::Node;
 
 const ROUND: Duration = Duration::from_secs(2);
+/// After a round that has filed more actions than this, the next comes so soon. Each is then too short
+/// to hold up a commit for long.
+const BUSY: (usize, Duration) = (200, Duration::from_millis(200));
 /// A player who keeps playing is typed again this often.
 const REST: TimeDelta = TimeDelta::seconds(15);
-/// Typing pauses this many times as long as it has worked, which bounds its share of the server.
+/// After each of its commits typing pauses this many times as long as it has worked, which bounds its
+/// share of the server.
 const PAUSE: u32 = 20;
 const PLAYERS_PER_COMMIT: usize = 50;
 /// How many of those who have not played lately are typed in a round, when a model is new.
@@ -64,17 +68,17 @@ impl Node {
     pub async fn analyse(self: Arc<Self>, forgets: bool) {
         let filing = async {
             loop {
+                let mut filed = 0;
                 if self.cluster.leads() {
-                    shrug("file actions", self.store.file_actions().await);
+                    shrug("file actions", self.store.file_actions().await.map(|it| filed = it));
                 }
-                sleep(ROUND).await;
+                sleep(if filed > BUSY.0 { BUSY.1 } else { ROUND }).await;
             }
         };
         let typing = async {
             loop {
-                let began = Instant::now();
-                shrug("type players", self.type_players(REST).await);
-                sleep((began.elapsed() * PAUSE).clamp(ROUND, 30 * ROUND)).await;
+                shrug("type players", self.type_players(REST, PAUSE).await);
+                sleep(ROUND).await;
             }
         };
         let days = self.config.analytics.retention_days;
@@ -95,8 +99,8 @@ impl Node {
     /// Brings all up to date at once, for a server that is stopping.
     pub async fn finish_analysis(&self) {
         if self.cluster.leads() {
-            shrug("file actions", self.store.file_actions().await);
-            shrug("type players", self.type_players(TimeDelta::zero()).await);
+            shrug("file actions", self.store.file_actions().await.map(drop));
+            shrug("type players", self.type_players(TimeDelta::zero(), 0).await);
         }
     }
 
@@ -127,7 +131,8 @@ impl Node {
         Ok(())
     }
 
-    async fn type_players(&self, rest: TimeDelta) -> sqlx::Result<()> {
+    async fn type_players(&self, rest: TimeDelta, pause: u32) -> sqlx::Result<()> {
+        let mut began = Instant::now();
         self.adopt_models().await?;
         for &game in self.games.keys().filter(|_| self.cluster.leads()) {
             let Some(InForce { version, model }) = self.analysis.in_force(game) else { continue };
@@ -148,6 +153,8 @@ impl Node {
                 let judge = move || evidence.iter().map(|it| it.judge(&model)).collect::<Vec<_>>();
                 let findings = tokio::task::spawn_blocking(judge).await.unwrap_or_default();
                 self.store.note_types(game, version, &findings).await?;
+                sleep((began.elapsed() * pause).min(30 * ROUND)).await;
+                began = Instant::now();
             }
             self.analysis.with(game, |typing| typing.backlog.truncate(kept));
         }

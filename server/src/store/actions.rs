@@ -153,12 +153,13 @@ async fn file_in_sqlite(connection: &mut SqliteConnection, lines: &[Line<'_>]) -
 }
 
 impl Store {
-    /// Files all batches that are not held back. It may be cut off anywhere, and run again.
-    pub async fn file_actions(&self) -> sqlx::Result<()> {
+    /// Files all batches that are not held back, and gives the number of their actions. It may be cut
+    /// off anywhere, and run again.
+    pub async fn file_actions(&self) -> sqlx::Result<usize> {
         let sql = "SELECT id, batch FROM action_batches WHERE id > $1 AND (held_for IS NULL
                        OR EXISTS (SELECT 1 FROM matches m WHERE m.id = held_for AND ended_at IS NOT NULL))
                    ORDER BY id LIMIT $2";
-        let mut after = 0;
+        let (mut after, mut count) = (0, 0);
         loop {
             let batches: Vec<(i64, String)> =
                 self.read().await?.all(sql, &[&after, &BATCHES_PER_ROUND]).await?;
@@ -173,11 +174,12 @@ impl Store {
                     Err(error) => tracing::warn!("row {id} of action_batches is damaged: {error}"),
                 }
             }
+            count += headers.iter().map(|it| it.actions.entries.len()).sum::<usize>();
             if !ids.is_empty() {
                 self.file(&headers, ids).await?;
             }
             if (batches.len() as i64) < BATCHES_PER_ROUND {
-                return Ok(());
+                return Ok(count);
             }
         }
     }

@@ -90,6 +90,6 @@ impl Drill {
     }
 
     pub async fn file(&self) -> Result<(), StoreError> {
-        Ok(self.store.file_actions().await?)
+        Ok(self.store.file_actions().await.map(drop)?)
     }
 }
