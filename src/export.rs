@@ -34,7 +34,7 @@ pub struct Stored<G: Game> {
 }
 
 impl<G: Offered> Stored<G> {
-    async fn read(archive: &Archive, info: MatchInfo) -> Result<Self> {
+    pub async fn read(archive: &Archive, info: MatchInfo) -> Result<Self> {
         let mut options = info.options.read()?;
         if let Some(hash) = info.scenery {
             let scenery = archive.scenery(hash).await?.context("its scenery is missing")?;

@@ -6,6 +6,7 @@ mod bench;
 mod bot;
 mod export;
 mod games;
+mod imitate;
 mod link;
 mod map;
 mod matches;
@@ -20,6 +21,7 @@ mod serve;
 mod sheet;
 mod sql;
 mod tally;
+mod tournament;
 mod track;
 mod train;
 mod types;
@@ -52,6 +54,8 @@ enum Command {
     Serve(serve::Args),
     /// Play bots against each other
     Match(matches::Args),
+    /// Rate bots in a round robin, which is kept in SQL and can be resumed
+    Tournament(tournament::Args),
     /// Keep a bot online, taking challenges and queueing
     Bot(bot::Args),
     /// Print the record of a match
@@ -66,10 +70,10 @@ enum Command {
     Map(map::Action),
     /// Print a city's scenario as TOML, to change and give to `--set scenario=FILE`
     Scenario {
-        /// escort or roam
+        /// escort, roam or protest; or moods, for the rules of feeling that any of them may end with
         name: String,
     },
-    /// Train a bot's weights
+    /// Train a bot, or an imitation of a player
     #[command(subcommand)]
     Train(train::Model),
     /// Run a read-only query
@@ -98,15 +102,19 @@ async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
     match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(args) => serve::run(args, place).await,
         Command::Match(args) => matches::run(args, place).await,
+        Command::Tournament(args) => tournament::run(args, place).await,
         Command::Bot(args) => bot::run(args, place).await,
         Command::Export(args) => export::run(args, place).await,
         Command::Replay(args) => replay::run(&args),
         Command::Track(action) => track::run(action),
         Command::Map(action) => map::run(action),
+        Command::Scenario { name } if name.eq_ignore_ascii_case("moods") => {
+            Ok(output::line(bastide_urban::moods::Moods::TEXT.trim_end())?)
+        }
         Command::Scenario { name } => {
             Ok(output::line(bastide_urban::Scenario::text(&name)?.trim_end())?)
         }
-        Command::Train(model) => train::run(model),
+        Command::Train(model) => train::run(model, place).await,
         Command::Sql(args) => sql::run(args, place).await,
         Command::Types(action) => types::run(action, place).await,
         Command::Admin(action) => admin::run(action, place).await,
@@ -122,7 +130,7 @@ fn main() -> ExitCode {
     let quiet =
         "warn,bastide=info,quinn=error,quinn_udp=error,web_transport_quinn=error,sqlx=error";
     let filter = match cli.command {
-        Some(Command::Match(_)) => format!("{quiet},bastide_server=warn"),
+        Some(Command::Match(_) | Command::Tournament(_)) => format!("{quiet},bastide_server=warn"),
         Some(Command::Bench(_)) => format!("{quiet},bastide_client=warn,bastide_server=warn"),
         None | Some(Command::Serve(_)) => format!("{quiet},bastide_bots=warn,bastide_client=warn"),
         _ => quiet.into(),

@@ -11,6 +11,8 @@ use crate::{games::Offered, place::read_text};
 /// A larger file in an `exec:` command does not count towards the bot's version.
 const SCRIPT_BYTES: u64 = 16 << 20;
 
+const FILE_BYTES: u64 = 1 << 20;
+
 type Make<G> = dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync;
 
 /// A kind of bot.
@@ -51,6 +53,18 @@ impl<G: Game> Model<G> {
         (self.make)(&seed.unwrap_or_else(any))
     }
 }
+
+/// What a trained bot's file holds, and its text. `hint` says where such a file comes from.
+pub fn load<T>(
+    file: &str,
+    hint: &'static str,
+    read: fn(&str) -> Result<T, BotError>,
+) -> Result<(T, String)> {
+    let text = read_text(Path::new(file), FILE_BYTES).context(hint)?;
+    Ok((read(&text).with_context(|| file.to_string())?, text))
+}
+
+pub const IMITATION: &str = "after `imitation:` comes a file from `bastide train imitate`";
 
 pub fn parse<G: Offered>(spec: &str) -> Result<Model<G>> {
     if let Some(command) = spec.strip_prefix("exec:") {

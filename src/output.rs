@@ -6,6 +6,7 @@ use std::{
 };
 
 use comfy_table::{Table, presets};
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
 pub fn line(text: impl Display) -> io::Result<()> {
@@ -32,4 +33,10 @@ pub fn table<R: IntoIterator<Item: AsRef<str>>>(
     table.set_header(header.into_iter().map(|name| inert(name.as_ref())));
     table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| inert(cell.as_ref()))));
     table
+}
+
+/// A bar on standard error, for so many of `what`.
+pub fn progress(count: u64, what: &str) -> anyhow::Result<ProgressBar> {
+    let template = format!("{{bar:40}} {{pos}}/{{len}} {what}, {{eta}} left  {{msg}}");
+    Ok(ProgressBar::new(count).with_style(ProgressStyle::with_template(&template)?))
 }

@@ -24,7 +24,7 @@ pub struct Args {
     /// The address by which people reach the server, if it is another
     #[arg(long, value_name = "HOST:PORT")]
     advertise: Option<String>,
-    /// How many house bots to run for each game [default: 3]
+    /// How many house bots to run for each game [default: 4]
     #[arg(long, value_name = "N")]
     house_bots: Option<u32>,
     /// Serve the web client that is built in this folder, in place of the embedded one
@@ -112,7 +112,8 @@ async fn seat_house<G: Offered>(
         // So that whoever opens the printed address at once finds it there.
         client.request(bastide_protocol::Request::Offer { game: G::NAME.into() }).await?;
         let mut terms = Terms::default();
-        terms.seats = G::HOUSE_SEATS;
+        terms.seats =
+            G::FEWER_SEATS.iter().find(|it| it.0 == spec).map_or(G::HOUSE_SEATS, |it| it.1);
         terms.shortest_turn = terms.shortest_turn.min(default_clock);
         bots.spawn(async move {
             let end = attend(&client, player.id, terms, || model.make(None)).await;

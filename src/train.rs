@@ -8,15 +8,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bastide_bots::motocross::{Progress, Training, train};
+use bastide_bots::{
+    carcassonne::search,
+    motocross::{Progress, Training, train},
+};
 use bastide_motocross::{Input, Observation};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Deserialize;
 
 use crate::{
     games::Beat,
-    output,
-    place::{check_writable, write_file},
+    imitate, output,
+    place::{Place, check_writable, write_file},
 };
 
 /// About four hours of riding.
@@ -26,6 +28,29 @@ const RECORDING_BYTES: u64 = 1 << 30;
 pub enum Model {
     /// The motocross bot `neural`. The defaults give the shipped weights
     Rider(Rider),
+    /// The position value of `search`, by TD(λ) in self-play. The defaults give the shipped one
+    Carcassonne(Carcassonne),
+    /// A rider or a city agent that plays as one player did
+    Imitate(imitate::Args),
+}
+
+#[derive(clap::Args)]
+pub struct Carcassonne {
+    /// Where to write the value, for `--bots search:FILE`
+    #[arg(short, long, value_name = "FILE", default_value = "value.json")]
+    output: PathBuf,
+    /// The same seed and settings give the same value
+    #[arg(long, value_name = "S", default_value_t = search::Training::default().seed)]
+    seed: u64,
+    /// The games of self-play
+    #[arg(long, value_name = "N", default_value_t = search::Training::default().games)]
+    games: u32,
+    /// How far back a surprise reaches, from 0 to 1
+    #[arg(long, default_value_t = search::Training::default().lambda)]
+    lambda: f32,
+    /// The threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<usize>>,
 }
 
 #[derive(clap::Args)]
@@ -53,7 +78,30 @@ pub struct Rider {
     threads: Option<NonZero<usize>>,
 }
 
-pub fn run(Model::Rider(args): Model) -> Result<()> {
+pub async fn run(model: Model, place: Place) -> Result<()> {
+    match model {
+        Model::Rider(args) => rider(&args),
+        Model::Carcassonne(args) => value(&args),
+        Model::Imitate(args) => imitate::run(args, place).await,
+    }
+}
+
+fn value(args: &Carcassonne) -> Result<()> {
+    let mut training = search::Training::default();
+    (training.seed, training.games, training.lambda) = (args.seed, args.games, args.lambda);
+    training.threads = args.threads.unwrap_or(training.threads);
+    check_writable(&args.output)?;
+    let bar = output::progress(args.games.into(), "games")?;
+    let value = search::train(&training, |games, error| {
+        bar.set_position(games.into());
+        bar.set_message(format!("error {error:.1} points"));
+    })?;
+    bar.finish_and_clear();
+    write_file(&args.output, value.to_json().as_bytes())?;
+    Ok(output::line(format_args!("Play it as search:{}", args.output.display()))?)
+}
+
+fn rider(args: &Rider) -> Result<()> {
     let mut training = Training::default();
     (training.seed, training.tracks) = (args.seed, args.tracks);
     (training.lessons, training.generations) = (args.lessons, args.generations);
@@ -64,9 +112,7 @@ pub fn run(Model::Rider(args): Model) -> Result<()> {
     }
     check_writable(&args.output)?;
 
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len}, {eta} left  {msg}")?;
-    let bar = ProgressBar::new(u64::from(args.lessons) + u64::from(args.generations));
-    let bar = bar.with_style(style);
+    let bar = output::progress(u64::from(args.lessons) + u64::from(args.generations), "steps")?;
     let weights = train(&training, |step| {
         bar.inc(1);
         match step {

@@ -24,13 +24,16 @@
 //! }
 //! ```
 
+mod adam;
 mod attendant;
 mod bot;
 pub mod carcassonne;
 mod contestant;
 mod driver;
 mod exec;
+mod model_file;
 pub mod motocross;
+mod parallel;
 mod random;
 mod runner;
 pub mod urban;

@@ -4,15 +4,22 @@ use std::time::Duration;
 
 use bastide_bots::{
     Bot, Turn,
-    carcassonne::{Greedy, Utility, Weights},
+    carcassonne::{
+        Greedy, Utility, Weights,
+        search::{self, Budget, Search, Training, Value},
+    },
 };
-use bastide_carcassonne::{Carcassonne, Event, Farms, Options};
-use bastide_protocol::{Game, Seed, limits};
+use bastide_carcassonne::{Carcassonne, Event, Farms, Move, Options, Position, Tile};
+use bastide_protocol::{Body, Entry, Game, Seat, Seed, Seq, limits};
 
 type Player = Box<dyn Bot<Carcassonne>>;
 
 fn utility(weights: Weights, seed: u64) -> Player {
     Box::new(Utility::new(weights, &Seed::from_number(seed)))
+}
+
+fn searcher(value: &Value, nodes: u64) -> Player {
+    Box::new(Search::new(value.clone(), Budget::Nodes(nodes)))
 }
 
 /// Plays a game to its scores, and shows `watch` each move with its explanation.
@@ -40,10 +47,10 @@ fn play(
 }
 
 /// Plays each deck from both seats, and checks that `strong` wins more games than it does not.
-fn beats(strong: Weights, weak: impl Fn(u64) -> Player, decks: u64) {
+fn beats(strong: impl Fn(u64) -> Player, weak: impl Fn(u64) -> Player, decks: u64) {
     let mut results = Vec::new();
     for (seed, seat) in (0..decks).flat_map(|seed| [(seed, 0), (seed, 1)]) {
-        let mut bots = [utility(strong, seed), weak(seed)];
+        let mut bots = [strong(seed), weak(seed)];
         bots.swap(0, seat);
         let scores = play(&mut bots, Farms::Modern, seed, |_, _| ());
         results.push((scores[seat], scores[1 - seat]));
@@ -54,17 +61,21 @@ fn beats(strong: Weights, weak: impl Fn(u64) -> Player, decks: u64) {
 
 #[test]
 fn hard_beats_medium() {
-    beats(Weights::hard(), |seed| utility(Weights::medium(), seed), 6);
+    beats(|seed| utility(Weights::hard(), seed), |seed| utility(Weights::medium(), seed), 6);
 }
 
 #[test]
 fn medium_beats_easy() {
-    beats(Weights::medium(), |seed| utility(Weights::easy(), seed), 3);
+    beats(|seed| utility(Weights::medium(), seed), |seed| utility(Weights::easy(), seed), 3);
 }
 
 #[test]
 fn hard_beats_taking_the_most_points_now() {
-    beats(Weights::hard(), |seed| Box::new(Greedy::new(&Seed::from_number(seed))), 2);
+    beats(
+        |seed| utility(Weights::hard(), seed),
+        |seed| Box::new(Greedy::new(&Seed::from_number(seed))),
+        2,
+    );
 }
 
 #[test]
@@ -84,4 +95,66 @@ fn every_explanation_is_a_few_clauses_that_begin_with_what_the_move_scored() {
             }
         });
     }
+}
+
+#[test]
+fn the_shipped_value_beats_hard_without_looking_ahead() {
+    beats(|_| searcher(&Value::default(), 0), |seed| utility(Weights::hard(), seed), 20);
+}
+
+#[test]
+fn search_plays_at_every_size_of_table_and_looks_ahead() {
+    for (seats, farms) in [(2, Farms::Off), (3, Farms::FirstEdition), (6, Farms::Modern)] {
+        let mut bots: Vec<_> = (0..seats).map(|seat| utility(Weights::easy(), seat)).collect();
+        bots[0] = searcher(&Value::default(), 3000);
+        let mut looks_ahead = false;
+        let scores = play(&mut bots, farms, seats, |_, why| looks_ahead |= why.contains("2 turns"));
+        assert!(looks_ahead && scores[0] * seats as u32 > scores.iter().sum(), "{scores:?}");
+    }
+}
+
+#[test]
+fn search_gives_up_its_budget_for_a_short_clock() {
+    let mut position = Position::new(2, Options::default()).unwrap();
+    position.draw(Tile::E).unwrap();
+    let legal = position.legal();
+    let turn = Turn::new(Seat(0), &position, &legal, Duration::ZERO);
+    let decision = searcher(&Value::default(), u64::MAX).decide(&turn).unwrap();
+    assert!(decision.reasons.unwrap().starts_with("looks 1 turn"));
+}
+
+#[test]
+fn training_repeats_on_any_number_of_threads_and_beats_no_training() {
+    let trained = |games, threads: usize| {
+        let mut training = Training::default();
+        (training.games, training.threads) = (games, threads.try_into().unwrap());
+        search::train(&training, |_, _| ()).unwrap()
+    };
+    let (untrained, value) = (trained(0, 1), trained(64, 2));
+    assert_eq!(trained(3, 1), Value::from_json(&trained(3, 2).to_json()).unwrap());
+    beats(|_| searcher(&value, 0), |_| searcher(&untrained, 0), 8);
+}
+
+#[test]
+fn a_review_finds_the_weaker_players_slips_and_ends_on_the_winner() {
+    let mut bots = [searcher(&Value::default(), 0), utility(Weights::easy(), 1)];
+    let (options, mut log) = (Options::default(), Vec::new());
+    let mut game = Carcassonne::new(&options, 2, &Seed::from_number(1)).unwrap();
+    let mut moves = Vec::new();
+    let scores = play(&mut bots, Farms::Modern, 1, |event, _| moves.push(event.clone()));
+    let (mut moves, mut turns) = (moves.into_iter(), Vec::new());
+    while let Some(event) = game.chance().or_else(|| moves.next()) {
+        turns.extend(matches!(event, Event::Placed { .. }).then(|| game.position().clone()));
+        game.apply(&event).unwrap();
+        log.push(Entry { seq: Seq(log.len() as _), body: Body::Happened(event) });
+    }
+    let (remarks, mut slips) = (search::review(&options, 2, &log).unwrap(), [0; 2]);
+    assert!(remarks.len() == turns.len() && scores[0] > scores[1]);
+    assert!(remarks.last().unwrap().odds[0] > 0.99 && (0.3..0.7).contains(&remarks[0].odds[0]));
+    for (remark, position) in remarks.iter().zip(turns) {
+        let Some(missed) = &remark.missed else { continue };
+        assert!(position.legal().contains(&missed.command.decode::<Move>().unwrap()));
+        slips[position.turn().index()] += 1;
+    }
+    assert!(slips[0] == 0 && slips[1] > 5, "{slips:?}");
 }

@@ -1,6 +1,8 @@
 //! The city's players, in matches with no server.
 
-use bastide_bots::urban::{Outcome, Style, trial};
+use std::collections::BTreeMap;
+
+use bastide_bots::urban::{Imitation, Lair, Outcome, Style, Urbanite, field_trial, trial};
 use bastide_protocol::{Seat, Seed};
 use bastide_urban::{Event, Item, Map, Options, Scenario};
 
@@ -67,4 +69,57 @@ fn each_type_leads_in_its_own_pastime_and_none_keeps_to_it() {
         let others = (0..4).filter(|&other| other != own).map(|other| by_type[other]);
         assert!((1..by_type[own]).contains(&others.max().unwrap()), "{counts:?}");
     }
+}
+
+#[test]
+fn in_a_protest_each_side_does_better_for_reading_the_crowd() {
+    let mut options = options(Map::named("millbrook").unwrap(), "protest");
+    (options.citizens, options.time_limit_s) = (Some(2000), Some(90));
+    let [both, idle_leaders, idle_stewards] =
+        [[Style::Squad; 2], [Style::Beeline, Style::Squad], [Style::Squad, Style::Beeline]]
+            .map(|styles| play(&options, &styles, 1).scores);
+    assert!(both[0] > idle_leaders[0], "{both:?} {idle_leaders:?}");
+    assert!(both[1] > idle_stewards[1], "{both:?} {idle_stewards:?}");
+}
+
+#[test]
+fn monsters_fight_people_and_their_lair_counts_how_that_ends() {
+    let mut options = options(Map::named("millbrook").unwrap(), "roam");
+    options.time_limit_s = Some(200);
+    let lair = Lair::new(&Seed::from_number(1), 200);
+    let player = |seat| match (seat, Seed::from_number(seat)) {
+        (..4, seed) => lair.monster(&seed),
+        (_, seed) => Urbanite::new(Style::Killer, &seed),
+    };
+    let outcome = field_trial(&options, (0..8).map(player).collect(), &Seed::from_number(1));
+    let mut wins = 0;
+    for event in outcome.unwrap().events {
+        let Event::Beaten { seat, by: Seat(..4) } = event else { continue };
+        assert!(seat.0 >= 4, "a monster downed its kin");
+        wins += 1;
+    }
+    let fights = lair.fights();
+    assert!(wins > 0 && fights.won.abs_diff(wins) <= 2 && fights.parted > 0, "{wins} {fights:?}");
+}
+
+#[test]
+fn an_imitation_does_what_its_player_did() {
+    let mut options = options(Map::named("millbrook").unwrap(), "roam");
+    options.time_limit_s = Some(240);
+    let counts = |outcome: &Outcome, seat| {
+        let mut counts = BTreeMap::<String, u64>::new();
+        let own = outcome.actions.iter().filter(|it| it.seat == Seat(seat));
+        own.for_each(|it| *counts.entry(it.name.into()).or_default() += 1);
+        counts
+    };
+    let played = play(&options, &[Style::Killer, Style::Socialiser].repeat(3), 1);
+    let twins = [0, 1].map(|seat| Imitation::learn(&counts(&played, seat)).unwrap());
+    assert_eq!(Imitation::from_json(&twins[0].to_json()).unwrap(), twins[0]);
+    let players = (0..6).map(|seat| twins[seat % 2].player(&Seed::from_number(seat as u64)));
+    let replayed = field_trial(&options, players.collect(), &Seed::from_number(2)).unwrap();
+    let did = |word, first| -> u64 {
+        (first..6).step_by(2).filter_map(|seat| counts(&replayed, seat).remove(word)).sum()
+    };
+    assert!(did("chase", 0) > 2 * did("chase", 1) && did("chat", 1) > 2 * did("chat", 0));
+    assert!(Imitation::learn(&BTreeMap::new()).unwrap_err().to_string().contains("30 actions"));
 }

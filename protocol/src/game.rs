@@ -5,7 +5,7 @@ use std::{fmt::Debug, time::Duration};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use crate::{Action, Seat, Seed, Tick};
+use crate::{Action, Seat, Seed, Tick, api::Usage};
 
 /// A value that can travel and be stored, in both encodings.
 ///
@@ -124,6 +124,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What seats did in the last [`tick`](Self::tick) that no event tells.
     fn tick_actions(&self) -> &[Action] {
         &[]
+    }
+
+    /// How much each of the scenery's services has been used so far. It is stored now and then.
+    fn usage(&self) -> Vec<Usage> {
+        Vec::new()
     }
 
     /// Whether a match with these options hides what its seats do. Its actions are then kept from

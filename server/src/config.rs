@@ -211,7 +211,7 @@ impl Default for Config {
             advertise: None,
             data: None,
             database: None,
-            house_bots: 3,
+            house_bots: 4,
             origins: Vec::new(),
             tls: None,
             accounts: Accounts::default(),

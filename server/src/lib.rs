@@ -42,6 +42,7 @@ mod queue;
 mod rates;
 mod rating;
 mod regions;
+mod review;
 mod rules;
 mod scenery;
 mod secret;
@@ -63,5 +64,8 @@ pub mod machines {
 pub use config::{Config, ConfigError};
 #[doc(hidden)]
 pub use regions::workers;
+pub use review::Expert;
 pub use server::{Builder, Server, StartError, bare_endpoint};
 pub use store::{Archive, Database, Drill, MatchLog, Rows, StoreError};
+#[doc(hidden)]
+pub use store::{Bout, Tournament};

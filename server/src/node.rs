@@ -20,6 +20,7 @@ use crate::{
     presence::Presence,
     rates::Rates,
     regions::Regions,
+    review::Reviews,
     rules::Rules,
     scenery::Sceneries,
     store::{Committer, Store},
@@ -44,6 +45,7 @@ pub(crate) struct Node {
     pub regions: Regions,
     pub analysis: Analysis,
     pub summaries: Summaries,
+    pub reviews: Reviews,
     /// The runtime of the sockets and the database.
     pub network: Handle,
     /// The runtime of the hosts of real-time matches.

@@ -36,6 +36,7 @@ use crate::{
     presence::Presence,
     rates::Rates,
     regions::Regions,
+    review::{self, Expert, Reviewer, Reviews},
     rules::{self, Rules},
     scenery::Sceneries,
     secret::Secret,
@@ -85,6 +86,7 @@ pub struct Builder {
     data: PathBuf,
     games: BTreeMap<&'static str, Arc<dyn Rules>>,
     models: Vec<(&'static str, Model)>,
+    reviewers: BTreeMap<&'static str, Reviewer>,
     pages: Pages,
     resume: bool,
 }
@@ -119,6 +121,12 @@ impl Builder {
         self
     }
 
+    /// Has `expert` review the matches of `G` that are over, for whoever replays one.
+    pub fn review<G: Game>(mut self, expert: Expert<G>) -> Self {
+        self.reviewers.insert(G::NAME, review::reviewer::<G>(expert));
+        self
+    }
+
     /// Serves these files, by paths such as `index.html` and `assets/main.js`.
     pub fn pages(mut self, files: impl IntoIterator<Item = (String, Bytes)>) -> Self {
         self.pages.extend(files);
@@ -134,7 +142,7 @@ impl Builder {
 
     /// Opens the database, resumes its matches and listens.
     pub async fn start(self) -> Result<Server, StartError> {
-        let Self { config, data, games, models, pages, resume } = self;
+        let Self { config, data, games, models, reviewers, pages, resume } = self;
         config.check()?;
         let database = Database::new(config.database.as_deref(), &data)?;
         let claim = database.claim()?;
@@ -185,6 +193,7 @@ impl Builder {
             metrics: Metrics::default(),
             analysis: Analysis::default(),
             summaries: Summaries::new(),
+            reviews: Reviews::new(reviewers),
             network: tokio::runtime::Handle::current(),
             ticking: tick_threads.handle.clone(),
             sessions: TaskTracker::new(),
@@ -250,6 +259,7 @@ impl Server {
             data,
             games: BTreeMap::new(),
             models: Vec::new(),
+            reviewers: BTreeMap::new(),
             pages: Pages::new(),
             resume: true,
         }

@@ -9,7 +9,7 @@ use bastide_urban::{Map, Options};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{Report, rounded};
+use super::{Report, estimate, rounded};
 use crate::games;
 
 const BLUES: [(&str, Style); 2] = [("beeline", Style::Beeline), ("squad", Style::Squad)];
@@ -28,14 +28,6 @@ pub struct Args {
     /// The seed of the first. The bots were tuned on seeds from 1,000,000
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-}
-
-/// The mean, and half the width of its 95% interval.
-fn estimate(samples: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
-    let count = samples.clone().count() as f64;
-    let mean = samples.clone().sum::<f64>() / count;
-    let variance = samples.map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    [mean, 1.96 * (variance / count).sqrt()].map(|it| (it * 100.0).round() / 100.0)
 }
 
 pub fn run(args: &Args) -> Result<Report> {

@@ -13,6 +13,7 @@ mod load;
 mod logging;
 mod metered;
 mod metrics;
+mod monsters;
 mod playouts;
 mod pool;
 mod races;
@@ -57,6 +58,8 @@ enum Name {
     Crowd(crowd::Args),
     /// How many agents Blue brings home as `squad`, beside `beeline`
     Escort(escort::Args),
+    /// How monsters fare after 200 fights, beside their frozen twins
+    Monsters(monsters::Args),
     /// CPU seconds per iteration of Baum-Welch
     Hmm(hmm::Args),
     /// Actions stored a second, and one player's queries among them. Give --database for Postgres
@@ -92,6 +95,14 @@ fn rounded(figure: f64) -> f64 {
     (figure * scale).round() / scale
 }
 
+/// The mean, and half the width of its 95% interval.
+fn estimate(samples: impl Iterator<Item = f64> + Clone) -> [f64; 2] {
+    let count = samples.clone().count() as f64;
+    let mean = samples.clone().sum::<f64>() / count;
+    let variance = samples.map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    [mean, 1.96 * (variance / count).sqrt()].map(|it| (it * 100.0).round() / 100.0)
+}
+
 pub async fn run(args: Args, place: Place) -> Result<()> {
     if cfg!(debug_assertions) {
         tracing::warn!("this is a debug build, whose figures mean little; build with --release");
@@ -104,6 +115,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         Name::Riders(args) => riders::run(&args)?,
         Name::Crowd(args) => crowd::run(&args)?,
         Name::Escort(args) => escort::run(&args)?,
+        Name::Monsters(args) => monsters::run(&args)?,
         Name::Hmm(args) => hmm::run(&args)?,
         Name::Logging(args) => logging::run(&args, place).await?,
         Name::Regions(args) => regions::run(&args, place).await?,

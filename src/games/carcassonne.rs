@@ -1,11 +1,14 @@
 //! Carcassonne on the command line.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant, Exec, Random,
-    carcassonne::{Greedy, Persona, Utility, Weights},
+    carcassonne::{
+        Greedy, Persona, Utility, Weights,
+        search::{self, Budget, Search, Value},
+    },
 };
 use bastide_carcassonne::{Carcassonne, record};
 use bastide_protocol::{Body, Game, Seat, motion::Reel};
@@ -13,23 +16,52 @@ use bastide_server::Builder;
 use serde_json::json;
 
 use super::Offered;
-use crate::{export::Stored, model::Model, place::read_text};
+use crate::{
+    export::Stored,
+    model::{self, Model},
+    place::read_text,
+};
 
 const WEIGHTS_BYTES: u64 = 64 * 1024;
+
+fn budget(word: &str) -> Option<Budget> {
+    let count = |unit| word.strip_suffix(unit)?.parse::<u32>().ok().map(u64::from);
+    count("ms")
+        .map(|ms| Budget::Time(Duration::from_millis(ms)))
+        .or(count("nodes").map(Budget::Nodes))
+}
+
+/// `settings` are a budget, a file, both or neither.
+fn searcher(spec: &str, settings: &str) -> Result<Model<Carcassonne>> {
+    const HINT: &str = "after `search:` comes a budget such as 50ms or 5000nodes, a file from `bastide train carcassonne`, or both";
+    let (first, rest) = settings.split_once(':').unwrap_or((settings, ""));
+    let (budget, file) = budget(first).map_or((Budget::default(), settings), |it| (it, rest));
+    let model = |name, value: Value| {
+        Model::new(name, move |_| Ok(Contestant::bot(Search::new(value.clone(), budget))))
+    };
+    if file.is_empty() {
+        return Ok(model(spec, Value::default()));
+    }
+    let (value, text) = model::load(file, HINT, Value::from_json)?;
+    Ok(model("search:custom", value).told_apart_by(spec, text.as_bytes()))
+}
 
 impl Offered for Carcassonne {
     const HOUSE: &[(&str, &str)] = &[
         ("Easy bot", "utility:easy"),
         ("Medium bot", "utility:medium"),
         ("Hard bot", "utility:hard"),
+        ("Expert bot", "search"),
     ];
+    /// Each takes a core for 200 ms a move.
+    const FEWER_SEATS: &[(&str, usize)] = &[("search", 16)];
     const HOUSE_SEATS: usize = 2000;
     const TYPES: &str = include_str!("types/carcassonne.json");
     const MODELS: &str = "random, greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE, \
-         builder, farmer, invader, blocker";
+         search[:50ms|:5000nodes][:FILE], builder, farmer, invader, blocker";
 
     fn host(builder: Builder) -> Builder {
-        builder.game::<Self>()
+        builder.game::<Self>().review::<Self>(search::review)
     }
 
     fn exec(program: Exec) -> Contestant<Self> {
@@ -48,6 +80,7 @@ impl Offered for Carcassonne {
         Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
             ("random", "") => Model::new(spec, |seed| Ok(Contestant::bot(Random::new(seed)))),
             ("greedy", "") => Model::new(spec, |seed| Ok(Contestant::bot(Greedy::new(seed)))),
+            ("search", settings) => searcher(spec, settings)?,
             ("utility", "" | "hard") => utility(spec, Weights::hard()),
             ("utility", "medium") => utility(spec, Weights::medium()),
             ("utility", "easy") => utility(spec, Weights::easy()),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use bastide_bots::{Contestant, Exec};
 use bastide_protocol::{Game, Options, Seat, motion::Reel};
 use bastide_server::Builder;
-pub use motocross::{Beat, track, weights};
+pub use motocross::{Beat, beats, track, weights};
 use serde_json::{Map, Value, json};
 pub use urban::{map, scenario};
 
@@ -81,6 +81,8 @@ pub trait Offered: Game {
     const HOUSE: &[(&str, &str)];
     /// The most seats that one house bot holds at once.
     const HOUSE_SEATS: usize;
+    /// The models that are too costly for that, each with its own limit.
+    const FEWER_SEATS: &[(&str, usize)] = &[];
     /// The game's own models, for a message.
     const MODELS: &str;
     /// The file of its default model of player types.

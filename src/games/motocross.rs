@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant, Exec,
-    motocross::{Line, Neural, Persona, Weights},
+    motocross::{Imitation, Line, Neural, Persona, Weights},
 };
 use bastide_motocross::{Input, Motocross, Observation, Track, View, track::TrackError};
 use bastide_protocol::{
@@ -19,7 +19,7 @@ use serde_json::{Map, Value, json};
 use super::{Offered, is_file};
 use crate::{
     export::Stored,
-    model::Model,
+    model::{self, Model},
     place::{read_bytes, read_text},
 };
 
@@ -58,12 +58,17 @@ fn clock(time_ms: u32) -> String {
 }
 
 impl Offered for Motocross {
-    const HOUSE: &[(&str, &str)] =
-        &[("Easy rider", "line:easy"), ("Line rider", "line"), ("Neural rider", "neural")];
+    const HOUSE: &[(&str, &str)] = &[
+        ("Easy rider", "line:easy"),
+        ("Line rider", "line"),
+        ("Neural rider", "neural"),
+        ("Bruiser", "bruiser"),
+    ];
     /// Each seat runs its own bike's physics.
     const HOUSE_SEATS: usize = 64;
     const TYPES: &str = include_str!("types/motocross.json");
-    const MODELS: &str = "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser";
+    const MODELS: &str =
+        "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser, imitation:FILE";
     const SCORE: (&str, f64) = ("race time in s", -0.001);
 
     fn host(builder: Builder) -> Builder {
@@ -91,6 +96,11 @@ impl Offered for Motocross {
                 let weights = weights(Path::new(file))?;
                 let content = weights.to_json();
                 neural("neural:custom", weights).told_apart_by(spec, content.as_bytes())
+            }
+            ("imitation", file) => {
+                let (learned, text) = model::load(file, model::IMITATION, Imitation::from_json)?;
+                Model::new("imitation", move |_| Ok(Contestant::driver(learned.rider())))
+                    .told_apart_by(spec, text.as_bytes())
             }
             _ => return Ok(None),
         }))
@@ -125,20 +135,30 @@ impl Offered for Motocross {
         seat: Seat,
         mut line: impl FnMut(String) -> Result<()>,
     ) -> Result<()> {
-        let end = stored.view()?;
-        let (Some(starts), Some(rider)) = (end.starts, end.riders.get(seat.index())) else {
-            return Ok(());
-        };
-        let tick_ms = Self::tick_period(&stored.options).context("a race ticks")?.as_millis();
-        let finish = rider.race_ms.map(|ms| Tick(starts.0 + u64::from(ms) / tick_ms as u64));
-        // A rider senses nothing of the timing board, so any view will do.
-        for decision in reel.decisions::<Self>(&stored.options, seat, |_| end.clone())? {
-            let (tick, view, input) = decision?;
-            // At the gate, and past the finish, the bike ignores its rider.
-            if tick >= starts && finish.is_none_or(|finish| tick < finish) {
-                line(serde_json::to_string(&Beat { tick, view, input })?)?;
-            }
-        }
-        Ok(())
+        beats(stored, reel, seat, |beat| line(serde_json::to_string(&beat)?))
     }
+}
+
+/// Gives `each` every beat at which a seat rode.
+pub fn beats(
+    stored: &Stored<Motocross>,
+    reel: &Reel,
+    seat: Seat,
+    mut each: impl FnMut(Beat) -> Result<()>,
+) -> Result<()> {
+    let end = stored.view()?;
+    let (Some(starts), Some(rider)) = (end.starts, end.riders.get(seat.index())) else {
+        return Ok(());
+    };
+    let tick_ms = Motocross::tick_period(&stored.options).context("a race ticks")?.as_millis();
+    let finish = rider.race_ms.map(|ms| Tick(starts.0 + u64::from(ms) / tick_ms as u64));
+    // A rider senses nothing of the timing board, so any view will do.
+    for decision in reel.decisions::<Motocross>(&stored.options, seat, |_| end.clone())? {
+        let (tick, view, input) = decision?;
+        // At the gate, and past the finish, the bike ignores its rider.
+        if tick >= starts && finish.is_none_or(|finish| tick < finish) {
+            each(Beat { tick, view, input })?;
+        }
+    }
+    Ok(())
 }

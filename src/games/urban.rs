@@ -1,14 +1,14 @@
 //! Urban agents on the command line.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use anyhow::{Context, Result, ensure};
 use bastide_bots::{
     Contestant, Exec,
-    urban::{Style, Urbanite},
+    urban::{Imitation, Lair, Style, Urbanite},
 };
 use bastide_protocol::{
-    Options, Seat, limits,
+    Options, Seat, Seed, limits,
     motion::{RealTime, Reel},
 };
 use bastide_server::Builder;
@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use super::{Offered, is_file};
 use crate::{
     export::Stored,
-    model::Model,
+    model::{self, Model},
     place::{read_bytes, read_text},
 };
 
@@ -26,6 +26,9 @@ const MAP_BYTES: u64 = 1 << 30;
 const SCENARIO_BYTES: u64 = 64 << 10;
 /// How long bots play an open city that has no time limit, unless the user says 0 for none.
 const ROAM_S: u32 = 300;
+
+/// All monsters of a process are one pack.
+static LAIR: LazyLock<Lair> = LazyLock::new(|| Lair::new(&Seed::from_number(0), u32::MAX));
 
 /// A file's name without its folder and its endings.
 fn label(file: &str) -> String {
@@ -44,7 +47,7 @@ pub fn map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Ma
 }
 
 fn is_scenario_file(name: &str) -> bool {
-    is_file(name, &Scenario::BUILT_IN.map(|(name, _)| name))
+    is_file(name, &Scenario::BUILT_IN.iter().map(|(name, _)| *name).collect::<Vec<_>>())
 }
 
 /// The scenario that a user names: a built-in one, or a file.
@@ -57,11 +60,15 @@ pub fn scenario(name: &str) -> Result<Scenario> {
 }
 
 impl Offered for Urban {
-    const HOUSE: &[(&str, &str)] =
-        &[("Squad bot", "squad"), ("Town bot", "townsfolk"), ("Beeline bot", "beeline")];
+    const HOUSE: &[(&str, &str)] = &[
+        ("Squad bot", "squad"),
+        ("Town bot", "townsfolk"),
+        ("Beeline bot", "beeline"),
+        ("Monster", "monster"),
+    ];
     const HOUSE_SEATS: usize = 128;
     const TYPES: &str = include_str!("types/urban.json");
-    const MODELS: &str = "squad, beeline, killer, achiever, explorer, socialiser, townsfolk";
+    const MODELS: &str = "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
 
     fn host(builder: Builder) -> Builder {
         builder.real_time::<Self>(Self::policy())
@@ -72,6 +79,14 @@ impl Offered for Urban {
     }
 
     fn model(spec: &str) -> Result<Option<Model<Self>>> {
+        if spec == "monster" {
+            return Ok(Some(Model::new(spec, |seed| Ok(Contestant::driver(LAIR.monster(seed))))));
+        } else if let Some(file) = spec.strip_prefix("imitation:") {
+            let (learned, text) = model::load(file, model::IMITATION, Imitation::from_json)?;
+            let model =
+                Model::new("imitation", move |seed| Ok(Contestant::driver(learned.player(seed))));
+            return Ok(Some(model.told_apart_by(spec, text.as_bytes())));
+        }
         Ok(Style::NAMED.iter().find(|(name, _)| *name == spec).map(|&(name, style)| {
             Model::new(name, move |seed| Ok(Contestant::driver(Urbanite::new(style, seed))))
         }))
@@ -100,12 +115,13 @@ impl Offered for Urban {
         };
         let (role, home, lost) = (view.scenario.role(seat), squad.home.len(), squad.lost.len());
         let fate = match role.part {
-            Part::Traveller => format!("{home} of {} home", role.squad),
-            _ => format!("{lost} of {} lost", role.squad),
+            Part::Traveller => format!(", {home} of {} home", role.squad),
+            Part::Leader | Part::Steward => String::new(),
+            _ => format!(", {lost} of {} lost", role.squad),
         };
         let fields = [("role", json!(role.name)), ("home", json!(home)), ("lost", json!(lost))];
         let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
-        (format!("{score} ({}, {fate})", crate::output::inert(&role.name)), fields.collect())
+        (format!("{score} ({}{fate})", crate::output::inert(&role.name)), fields.collect())
     }
 
     fn decisions(

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bastide_analytics::{Model, limits};
 use bastide_server::Archive;
+pub use source::each_row;
 pub use source::read_corpus;
 pub use train::states;
 

@@ -34,7 +34,7 @@ fn views() -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
 
 async fn the_manuals_queries_all_answer_and_the_views_add_up(db: Db) {
     succeed(&db, &["match", "carcassonne", "--bots", "invader,builder", "--games", "3"]).await;
-    let roam = "match urban --fast --seed 1 --bots killer,killer --set scenario=roam --set citizens=0 --set time_limit_s=60";
+    let roam = "match urban --fast --seed 1 --bots killer,killer --set scenario=roam --set citizens=50 --set time_limit_s=60";
     succeed(&db, &roam.split(' ').collect::<Vec<_>>()).await;
     db.execute(
         "INSERT INTO player_days SELECT game, '2001-01-01', player_id, filed_at FROM player_days WHERE game = 'urban';

@@ -96,7 +96,7 @@ async fn house_bots_and_online_bots_take_challenges_and_resume_after_a_crash() {
     let listed = async {
         loop {
             match person.request(Request::ListBots).await.unwrap() {
-                Reply::Bots(mut bots) if bots.len() == 10 => {
+                Reply::Bots(mut bots) if bots.len() == 13 => {
                     bots.retain(|bot| bot.game == "carcassonne");
                     return bots;
                 }
@@ -105,7 +105,7 @@ async fn house_bots_and_online_bots_take_challenges_and_resume_after_a_crash() {
         }
     };
     let bots = soon(listed).await;
-    let (house, visitor) = (&bots[0].player, &bots[3].player);
+    let (house, visitor) = (&bots[0].player, &bots[4].player);
     assert_eq!(
         [(&*house.name, house.kind), (&*visitor.name, visitor.kind)],
         [("Easy bot", PlayerKind::HouseBot), ("Visitor", PlayerKind::Bot)]

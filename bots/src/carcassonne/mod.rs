@@ -23,6 +23,7 @@ mod outlook;
 mod persona;
 mod prospect;
 mod reason;
+pub mod search;
 mod utility;
 mod weights;
 

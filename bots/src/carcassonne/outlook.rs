@@ -25,7 +25,7 @@ const JOINED: f64 = 0.6;
 const GIFT: f64 = 0.8;
 const DECK: f64 = 71.0;
 
-type Strength = [u8; MAX_PLAYERS];
+pub(super) type Strength = [u8; MAX_PLAYERS];
 
 /// One seat's expectations.
 #[derive(Clone, Copy, Default)]
@@ -249,12 +249,12 @@ impl Judge {
 }
 
 /// The seats that a feature with these followers pays.
-fn leaders(strength: Strength) -> impl Iterator<Item = usize> {
+pub(super) fn leaders(strength: Strength) -> impl Iterator<Item = usize> {
     let most = strength.into_iter().fold(1, u8::max);
     (0..MAX_PLAYERS).filter(move |&seat| strength[seat] == most)
 }
 
-fn together(a: Strength, b: Strength) -> Strength {
+pub(super) fn together(a: Strength, b: Strength) -> Strength {
     std::array::from_fn(|seat| a[seat] + b[seat])
 }
 

@@ -67,7 +67,13 @@ impl Line {
 
     /// What it does on seeing this: nothing, until it has a track.
     pub(crate) fn input(&self, seen: &Observation) -> Input {
-        let (Some(plan), style) = (&self.plan, &self.style) else { return Input::default() };
+        let [steer, pace] = self.wish(seen);
+        to_input([steer, pace, 0.0])
+    }
+
+    /// The steering and the pace that it wants, which may be more than a bike has.
+    pub(super) fn wish(&self, seen: &Observation) -> [f32; 2] {
+        let (Some(plan), style) = (&self.plan, &self.style) else { return [0.0; 2] };
         let speed_mps = seen.speed_mps.max(1.0);
         let here = plan.at(seen.along_m);
         let (left_m, following_mps) = self.through_traffic(seen, here.left_m);
@@ -87,7 +93,7 @@ impl Line {
             target_mps = target_mps.min(RECOVERY_MPS / course.abs().max(STEEPEST));
         }
         let pace = style.urgency * (target_mps.min(following_mps) - seen.speed_mps);
-        to_input([steer, pace, 0.0])
+        [steer, pace]
     }
 
     /// Where across the track to be instead of `line_m`, and the most speed that runs into nobody.

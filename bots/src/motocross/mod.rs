@@ -10,6 +10,7 @@
 //! ```
 
 mod features;
+mod imitation;
 mod line;
 mod network;
 mod neural;
@@ -20,6 +21,7 @@ mod training;
 mod trial;
 mod weights;
 
+pub use imitation::Imitation;
 pub use line::Line;
 pub use neural::Neural;
 pub use persona::Persona;

@@ -14,9 +14,12 @@
 
 mod beeline;
 mod dangers;
+mod imitation;
 mod landmarks;
+mod monster;
 mod navigator;
 mod persona;
+mod protest;
 mod squad;
 mod tactics;
 mod team;
@@ -24,5 +27,7 @@ mod temperament;
 mod trial;
 mod urbanite;
 
-pub use trial::{Outcome, trial};
+pub use imitation::Imitation;
+pub use monster::{Fights, Lair};
+pub use trial::{Outcome, field_trial, trial};
 pub use urbanite::{Style, Urbanite};

@@ -4,7 +4,6 @@ use bastide_protocol::Dice;
 use bastide_urban::{Find, Input, Item, Map, Observation, Order, Scenario, Sighting, Task, Vec2};
 
 use super::{
-    Style,
     dangers::Dangers,
     navigator::{Caution, Knowledge, Navigator},
     tactics::quarry,
@@ -55,9 +54,9 @@ pub(super) struct Persona {
 }
 
 impl Persona {
-    pub fn new(style: Style, map: &Map, scenario: &Scenario, mut dice: Dice) -> Self {
+    pub fn new(temperament: Temperament, map: &Map, scenario: &Scenario, dice: Dice) -> Self {
         Self {
-            temperament: Temperament::new(style, &mut dice),
+            temperament,
             dice,
             known: Knowledge::new(map, scenario.sight_m),
             navigator: Navigator::default(),
@@ -191,8 +190,7 @@ impl Mind for Persona {
         let me = &seen.own[0];
         if time_s >= self.pastime.1 {
             let pastime = self.temperament.pastime(&mut self.dice);
-            let share =
-                self.dice.between(if pastime == Pastime::Idle { [0.1, 0.4] } else { [0.5, 1.5] });
+            let share = self.dice.between(pastime.span());
             let runs = pastime == Pastime::Hunt || self.dice.chance(self.temperament.haste);
             self.outing = self.outing.filter(|_| pastime == self.pastime.0);
             self.pastime = (pastime, time_s + share * self.temperament.persistence_s, runs);

@@ -1,8 +1,10 @@
 //! What sets one persona apart from another of its type.
 
 use bastide_protocol::Dice;
+use serde::{Deserialize, Serialize};
 
 use super::Style;
+use crate::{BotError, model_file::within};
 
 /// What a persona spends a while on. The first four are what Bartle's types like best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,11 +16,20 @@ pub(super) enum Pastime {
     Idle,
 }
 
-const PASTIMES: [Pastime; 5] =
+impl Pastime {
+    /// How long it lasts, as shares of a persona's persistence.
+    pub fn span(self) -> [f32; 2] {
+        if self == Self::Idle { [0.1, 0.4] } else { [0.5, 1.5] }
+    }
+}
+
+pub(super) const PASTIMES: [Pastime; 5] =
     [Pastime::Hunt, Pastime::Gather, Pastime::Explore, Pastime::Mingle, Pastime::Idle];
 /// The share of its pastimes that are of its own type.
 const IN_TYPE: [f32; 2] = [0.62, 0.8];
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Temperament {
     /// The odds of each pastime.
     odds: [f32; 5],
@@ -56,6 +67,22 @@ impl Temperament {
             greed_m: dice.between([2.0, 6.0]) + 12.0 * odds[1],
             reserve_s: dice.between([3.0, 7.0]),
         }
+    }
+
+    /// With these odds of each pastime and of running, and no quirks.
+    pub fn plain(odds: [f32; 5], haste: f32) -> Self {
+        let (temper, greed_m) = (0.15 + odds[0], 4.0 + 12.0 * odds[1]);
+        Self { odds, persistence_s: 20.0, haste, thirst: 50, temper, greed_m, reserve_s: 5.0 }
+    }
+
+    pub fn check(&self) -> Result<(), BotError> {
+        self.odds.iter().try_for_each(|&odds| within("each of the odds", odds, [0.0, 1.0]))?;
+        within("the sum of the odds", self.odds.iter().sum(), [0.99, 1.01])?;
+        within("persistence_s", self.persistence_s, [1.0, 600.0])?;
+        within("haste", self.haste, [0.0, 1.0])?;
+        within("temper", self.temper, [0.0, 2.0])?;
+        within("greed_m", self.greed_m, [0.0, 100.0])?;
+        within("reserve_s", self.reserve_s, [2.0, 600.0])
     }
 
     pub fn sociability(&self) -> f32 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bastide_protocol::{
-    Game, RuleError, Seat, Seed, Tick, limits,
+    Action, Game, RuleError, Seat, Seed, Tick, limits,
     motion::{Listener, Narrator, RealTime, Spectacle, reckoning::crowd::Herald},
 };
 use bastide_urban::{Event, Options, TICK, Urban, Vec2, scenario::Part};
@@ -23,6 +23,8 @@ pub struct Outcome {
     pub scores: Vec<i64>,
     /// All that was logged.
     pub events: Vec<Event>,
+    /// What the seats did.
+    pub actions: Vec<Action>,
     /// How many agents took part.
     pub agents: usize,
     /// How many of them were ever stuck for 10 s. A traveller always has somewhere to go, and any
@@ -41,20 +43,30 @@ impl Outcome {
 
 /// Plays a match to its end, with a player of each style at the seats in order.
 pub fn trial(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, BotError> {
-    play(options, styles, seed).map_err(BotError::new)
+    let mut dice = seed.dice(1 << 63);
+    let player = |&style| Urbanite::new(style, &Seed::from_number(dice.below(u32::MAX).into()));
+    field_trial(options, styles.iter().map(player).collect(), seed)
 }
 
-fn play(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, RuleError> {
-    let (scenario, size) = (options.resolved()?, styles.len() as u32);
+/// A [`trial`] of these players.
+pub fn field_trial(
+    options: &Options,
+    players: Vec<Urbanite>,
+    seed: &Seed,
+) -> Result<Outcome, BotError> {
+    play(options, players, seed).map_err(BotError::new)
+}
+
+fn play(options: &Options, players: Vec<Urbanite>, seed: &Seed) -> Result<Outcome, RuleError> {
+    let (scenario, size) = (options.resolved()?, players.len() as u32);
     if scenario.time_limit_s == 0 {
         return Err(RuleError::new("a trial needs a time limit"));
     }
     let info = offline::<Urban>(options, size).map_err(RuleError::new)?;
     let mut city = Urban::new(options, size, seed)?;
     let mut herald = Urban::narrator(options, Urban::policy())?;
-    let (mut seats, mut dice) = (Vec::new(), seed.dice(1 << 63));
-    for (seat, &style) in (0..).map(Seat).zip(styles) {
-        let mut player = Urbanite::new(style, &Seed::from_number(dice.below(u32::MAX).into()));
+    let mut seats = Vec::new();
+    for (seat, mut player) in (0..).map(Seat).zip(players) {
         player.start(&info, seat, options);
         let (feed, senses) = (herald.feed(Listener::Seat(seat)), Urban::predictor(options, seat)?);
         seats.push((seat, player, feed, Urban::scene(options)?, senses));
@@ -63,7 +75,11 @@ fn play(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, Rul
     let (mut spots, mut stuck) = (BTreeMap::<u32, (f32, Vec2)>::new(), BTreeSet::new());
     let mut events: Vec<_> = city.due().into_iter().map(|seat| Event::Ready { seat }).collect();
     for tick in (0..).map(Tick) {
-        events.iter().try_for_each(|event| city.apply(event))?;
+        outcome.actions.extend(city.tick_actions());
+        for event in &events {
+            outcome.actions.extend(city.actions(event));
+            city.apply(event)?;
+        }
         outcome.events.append(&mut events);
         if city.is_over() {
             break;

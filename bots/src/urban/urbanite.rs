@@ -3,14 +3,17 @@
 use bastide_protocol::{MatchInfo, Seat, Seed, Tick};
 use bastide_urban::{Input, Observation, Options, Urban};
 
-use super::{beeline::Beeline, persona::Persona, squad::Squad};
+use super::{
+    Lair, beeline::Beeline, monster::Monster, persona::Persona, protest::Protester, squad::Squad,
+    temperament::Temperament,
+};
 use crate::{BotError, Driver};
 
 /// Orders stand, so four decisions a second are enough.
 const DECISION_TICKS: u64 = 5;
 
-/// How an [`Urbanite`] plays. Each plays any scenario: in a mission the personas play as `Squad`,
-/// and in an open city the first two as `Townsfolk`.
+/// How an [`Urbanite`] plays. Each plays any scenario: in a mission or a protest the personas
+/// play as `Squad`, and in an open city the first two as `Townsfolk`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Style {
@@ -47,9 +50,15 @@ pub(super) trait Mind: Send {
     fn decide(&mut self, seen: &Observation, time_s: f32) -> Input;
 }
 
+pub(super) enum Nature {
+    Styled(Style),
+    Imitation(Temperament),
+    Monster(Lair),
+}
+
 /// A player of urban agents.
 pub struct Urbanite {
-    style: Style,
+    nature: Nature,
     seed: Seed,
     mind: Option<Box<dyn Mind>>,
     last: Option<(Tick, Input)>,
@@ -58,20 +67,34 @@ pub struct Urbanite {
 impl Urbanite {
     /// A player whose quirks and choices come from `seed`.
     pub fn new(style: Style, seed: &Seed) -> Self {
-        Self { style, seed: seed.clone(), mind: None, last: None }
+        Self::of(Nature::Styled(style), seed)
+    }
+
+    pub(super) fn of(nature: Nature, seed: &Seed) -> Self {
+        Self { nature, seed: seed.clone(), mind: None, last: None }
     }
 }
 
 impl Driver<Urban> for Urbanite {
-    fn start(&mut self, _info: &MatchInfo, seat: Seat, options: &Options) {
+    fn start(&mut self, info: &MatchInfo, seat: Seat, options: &Options) {
         let (Ok(map), Ok(scenario)) = (options.furnished(), options.resolved()) else { return };
-        let (dice, role) = (self.seed.dice(0), scenario.role(seat).clone());
-        self.mind = Some(match self.style {
-            style if scenario.open().is_some() => {
-                Box::new(Persona::new(style, map, &scenario, dice))
+        let (mut dice, role) = (self.seed.dice(0), scenario.role(seat).clone());
+        let is_shrewd = !matches!(self.nature, Nature::Styled(Style::Beeline));
+        self.mind = Some(match (&self.nature, scenario.open()) {
+            (&Nature::Styled(style), Some(_)) => {
+                Box::new(Persona::new(Temperament::new(style, &mut dice), map, &scenario, dice))
             }
-            Style::Beeline => Box::new(Beeline::new(map, role)),
-            _ => Box::new(Squad::new(map, &scenario, role, dice)),
+            (Nature::Imitation(own), Some(_)) => {
+                Box::new(Persona::new(own.clone(), map, &scenario, dice))
+            }
+            (Nature::Monster(lair), Some(_)) => {
+                Box::new(Monster::new(lair, (info.id, seat), map, dice))
+            }
+            _ if scenario.protest().is_some() => {
+                Box::new(Protester::new(map, role.part, is_shrewd, dice))
+            }
+            _ if is_shrewd => Box::new(Squad::new(map, &scenario, role, dice)),
+            _ => Box::new(Beeline::new(map, role)),
         });
     }
 

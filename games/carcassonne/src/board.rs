@@ -110,9 +110,16 @@ impl Board {
         &laid.shape().segments[usize::from(id - laid.first)]
     }
 
+    /// The tile across a side of `opening` that has a need.
+    #[inline]
+    pub fn beside(&self, opening: &Opening, side: usize) -> &Laid {
+        &self.laid[usize::from(opening.beside[side])]
+    }
+
     /// The segment that faces `point` of `opening`, which has a neighbour on that side.
+    #[inline]
     pub fn facing(&self, opening: &Opening, point: Point) -> SegmentId {
-        let neighbour = &self.laid[usize::from(opening.beside[point.side()])];
+        let neighbour = self.beside(opening, point.side());
         neighbour.first + neighbour.shape().segment_at(point.facing())
     }
 

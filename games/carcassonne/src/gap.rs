@@ -30,6 +30,26 @@ impl<'a> Gap<'a> {
         has_neighbour.then(|| Feature::of(board, board.facing(self.opening, point)))
     }
 
+    /// Visits each segment that a tile laid here would meet, by one of its points and its feature.
+    #[inline]
+    pub fn each_facing(self, mut visit: impl FnMut(Point, Feature<'a>)) {
+        let board = &self.position.board;
+        for side in (0..4).filter(|&side| self.opening.need.has(side)) {
+            for &point in board.beside(self.opening, side).shape().crossings(side ^ 2) {
+                visit(
+                    point.facing(),
+                    Feature::of(board, board.facing(self.opening, point.facing())),
+                );
+            }
+        }
+    }
+
+    /// A number that two gaps share exactly if they have the same edges around them.
+    #[inline]
+    pub fn pattern(self) -> u8 {
+        self.opening.need.0
+    }
+
     /// Whether `tile` fits here in some rotation.
     pub fn takes(self, tile: Tile) -> bool {
         self.opening.need.rotations(tile) != 0

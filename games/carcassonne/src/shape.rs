@@ -81,7 +81,7 @@ pub(crate) const fn design(tile: Tile) -> (u8, &'static [Segment]) {
 
 /// The edges that a cell's neighbours ask for: two bits a side, 0 where there is no neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Need(u8);
+pub(crate) struct Need(pub u8);
 
 impl Need {
     pub const fn with(self, side: usize, edge: Kind) -> Self {

@@ -1,5 +1,5 @@
 //! Urban agents: players and bots in a city full of citizens. A [`Scenario`] makes it a mission
-//! under fog or an open city, and a [`Map`] is grown from a seed or imported.
+//! under fog, an open city or a protest, and a [`Map`] is grown from a seed or imported.
 //!
 //! ```
 //! use bastide_protocol::{Game, Seat, Seed, Tick, motion::RealTime};
@@ -22,9 +22,11 @@
 //! ```
 
 mod game;
+mod headcount;
 mod ids;
 mod input;
 pub mod map;
+pub mod moods;
 mod narration;
 mod options;
 pub mod route;
@@ -35,6 +37,7 @@ mod world;
 
 pub use game::{Command, Urban, Whereabouts};
 pub use glam::Vec2;
+pub use headcount::Headcount;
 pub use ids::{FIRST_AGENT, FIRST_ITEM, SQUAD};
 pub use input::{Input, Order, Task};
 pub use map::Map;

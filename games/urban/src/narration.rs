@@ -98,7 +98,7 @@ pub(crate) fn narrate(
         herald.handle_figures(LATE, tick, items().chain(agents()));
         let presences = world.presences();
         for (intercepts, layer) in [false, true].into_iter().zip(SIDES) {
-            let is_own = |seat| scenario.intercepts(seat) == intercepts;
+            let is_own = |seat| scenario.opposes(seat) == intercepts;
             let is_seen = |figure: &Figure| {
                 presences
                     .iter()
@@ -123,12 +123,12 @@ pub(crate) fn narrate(
         let mut seen_from = eyes(world.squad(seat), step);
         let front = match scenario.mission() {
             Some(mission) if mission.fog => {
-                Horizon::whole(SIDES[usize::from(scenario.intercepts(seat))])
+                Horizon::whole(SIDES[usize::from(scenario.opposes(seat))])
             }
-            Some(_) => Horizon::whole(AGENTS),
-            None => Horizon { layer: AGENTS, range_m: scenario.view_m },
+            _ if scenario.open().is_none() => Horizon::whole(AGENTS),
+            _ => Horizon { layer: AGENTS, range_m: scenario.view_m },
         };
-        if seen_from.is_empty() && scenario.mission().is_some() {
+        if seen_from.is_empty() && scenario.open().is_none() {
             seen_from =
                 eyes(world.agents().filter(|it| scenario.are_allies(seat, it.seat())), step);
         }
@@ -138,9 +138,9 @@ pub(crate) fn narrate(
     });
     let shown = Horizon::whole(if has_fog { LATE } else { AGENTS });
     let spectator = outlook(shown, f32::INFINITY, vec![setting.centre.into()]);
-    let reel = match scenario.mission() {
-        Some(_) => outlook(Horizon::whole(AGENTS), REPLAYED_M, eyes(world.agents(), step)),
-        None => Outlook::of(Horizon::whole(AGENTS)),
+    let reel = match scenario.open() {
+        None => outlook(Horizon::whole(AGENTS), REPLAYED_M, eyes(world.agents(), step)),
+        Some(_) => Outlook::of(Horizon::whole(AGENTS)),
     };
     herald.set_outlooks(seated.chain([(Listener::Spectator, spectator), (Listener::Reel, reel)]));
 }

@@ -11,7 +11,7 @@ use crate::{Map, Scenario};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
-    /// `escort`, `roam`, or the label of one's own `rules`.
+    /// `escort`, `roam`, `protest`, or the label of one's own `rules`.
     pub scenario: String,
     /// A built-in town, a whole number to grow one from, or the label of an uploaded map.
     #[serde(deserialize_with = "bastide_protocol::name_or_number")]

@@ -7,9 +7,12 @@ use bastide_protocol::{
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{FIRST_AGENT, FIRST_ITEM, Item, Layout, Sheet, View, ids, scenario::Part};
+use crate::{
+    FIRST_AGENT, FIRST_ITEM, Item, Layout, Scenario, Sheet, View, ids, moods::Behaviour,
+    scenario::Part,
+};
 
-/// Citizens further than this from every agent of the seat are left out.
+/// Citizens further than this from every agent of the seat are left out, but in a protest.
 const BYSTANDER_M: f32 = 12.0;
 
 /// An agent's five looks: its health, these flags from the lowest bit up, and its latest strike.
@@ -89,8 +92,10 @@ pub struct Observation {
     pub others: Vec<Sighting>,
     /// The items that it knows of.
     pub items: Vec<Find>,
-    /// The citizens within 12 m of its agents.
+    /// The citizens within 12 m of its agents, or in a protest within the range of sight.
     pub citizens: Vec<Vec2>,
+    /// What each of those does.
+    pub moods: Vec<Behaviour>,
     /// In a mission, where that goes.
     pub layout: Option<Layout>,
     /// In an open city, what it has and has done.
@@ -99,11 +104,17 @@ pub struct Observation {
 
 /// What a client keeps in order to make observations. Nothing is predicted.
 pub struct Senses {
-    pub(crate) seat: Seat,
+    seat: Seat,
     pub(crate) tick: Tick,
+    bystander_m: f32,
 }
 
 impl Senses {
+    pub(crate) fn new(seat: Seat, scenario: &Scenario) -> Self {
+        let bystander_m = scenario.protest().map_or(BYSTANDER_M, |_| scenario.sight_m);
+        Self { seat, tick: Tick(0), bystander_m }
+    }
+
     /// All that an observation may hold, and few of the citizens that it does not.
     pub(crate) fn noticed(&self, scene: &Scene, tick: Tick) -> Vec<(EntityId, Pose)> {
         let among = |first, last, near| {
@@ -113,7 +124,7 @@ impl Senses {
         let own =
             rest.iter().filter(|(id, _)| id.0 >= FIRST_AGENT && ids::member(id.0).0 == self.seat);
         let eyes: Vec<_> = own.map(|(_, pose)| [pose.position[0], pose.position[1]]).collect();
-        [among(0, FIRST_ITEM - 1, Some((&eyes, BYSTANDER_M))), rest].concat()
+        [among(0, FIRST_ITEM - 1, Some((&eyes, self.bystander_m))), rest].concat()
     }
 
     pub(crate) fn observe(&self, view: &View, poses: &[(EntityId, Pose)]) -> Observation {
@@ -147,8 +158,9 @@ impl Senses {
             } else if id >= FIRST_ITEM {
                 let item = Item::ALL.into_iter().find(|&item| item as i8 == pose.looks[0]);
                 seen.items.extend(item.map(|item| Find { item, at }));
-            } else if seen.own.iter().any(|own| own.at.distance(at) <= BYSTANDER_M) {
+            } else if seen.own.iter().any(|own| own.at.distance(at) <= self.bystander_m) {
                 seen.citizens.push(at);
+                seen.moods.push(Behaviour::of(pose.looks));
             }
         }
         // Updates that come by relay hold whole regions, and a bot should play alike either way.

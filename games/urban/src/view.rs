@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Item, Scenario, TICK,
+    Headcount, Item, Scenario, TICK,
     scenario::{OpenPoints, Part},
 };
 
@@ -46,6 +46,8 @@ pub enum Event {
     Greeted { seat: Seat, waved: bool, heard_by: Vec<Seat>, scores: bool },
     /// The best scores of an open city, the highest first.
     Ranked { leaders: Vec<(Seat, i64)> },
+    /// A protest's crowd has been counted.
+    Counted { crowd: Headcount },
     /// The end.
     Over,
 }
@@ -68,6 +70,7 @@ impl Event {
             Self::Discovered { .. } => "discovered",
             Self::Greeted { .. } => "greeted",
             Self::Ranked { .. } => "ranked",
+            Self::Counted { .. } => "counted",
             Self::Over => "over",
         }
     }
@@ -101,7 +104,7 @@ impl Event {
     }
 }
 
-/// Where a mission goes, which both sides know.
+/// Where a mission goes, which both sides know. A protest has a start alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[non_exhaustive]
 pub struct Layout {
@@ -135,12 +138,14 @@ pub struct Progress {
     pub starts: Option<Tick>,
     /// Whether it has ended.
     pub over: bool,
-    /// In a mission, where it goes.
+    /// Unless the city is open, where it starts and goes.
     pub layout: Option<Layout>,
-    /// In a mission, the squads by seat.
+    /// Unless the city is open, the squads by seat.
     pub squads: Vec<Squad>,
     /// In an open city, the ten best scores, a few seconds ago.
     pub leaders: Vec<(Seat, i64)>,
+    /// In a protest, the last count.
+    pub crowd: Headcount,
 }
 
 impl Progress {
@@ -167,6 +172,13 @@ impl Progress {
             }
             Event::Began { starts } => self.starts = Some(*starts),
             Event::Ranked { leaders } => self.leaders.clone_from(leaders),
+            Event::Counted { crowd } => {
+                let sides = scenario.protest().map_or([0; 2], |it| crowd.points(&it.points));
+                for (seat, squad) in (0..).map(Seat).zip(squads) {
+                    squad.score += sides[usize::from(scenario.opposes(seat))];
+                }
+                self.crowd = *crowd;
+            }
             Event::Over => self.over = true,
             _ => {}
         }
@@ -188,7 +200,7 @@ impl Progress {
         for (seat, squad) in (0..).map(Seat).zip(&self.squads) {
             let (role, [home, lost]) = (scenario.role(seat), [squad.home.len(), squad.lost.len()]);
             let survivors = i64::from(role.squad) - lost as i64;
-            sides[usize::from(scenario.intercepts(seat))] += survivors * i64::from(points.survivor);
+            sides[usize::from(scenario.opposes(seat))] += survivors * i64::from(points.survivor);
             for &(_, time_s) in &squad.home {
                 let haste = i64::from(points.haste) * (limit_s - i64::from(time_s)) / limit_s;
                 sides[0] += i64::from(points.arrival) + haste;
@@ -200,7 +212,7 @@ impl Progress {
             }
         }
         for (seat, squad) in (0..).map(Seat).zip(&mut self.squads) {
-            squad.score = sides[usize::from(scenario.intercepts(seat))];
+            squad.score = sides[usize::from(scenario.opposes(seat))];
         }
     }
 

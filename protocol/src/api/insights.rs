@@ -82,4 +82,23 @@ pub struct Places {
     pub cell_m: f64,
     /// An action, the east and north of a cell's middle in cells, and how often it was done there.
     pub cells: Vec<(String, i32, i32, u32)>,
+    /// The services that were used most in those matches, with the visits of all and the mean appeal.
+    pub services: Vec<Usage>,
+}
+
+/// What became of one service of a map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Usage {
+    /// Its place among the map's services.
+    pub service: u32,
+    /// Its name, if it has one.
+    pub name: Option<String>,
+    /// What it offers.
+    pub trade: String,
+    /// Where it is.
+    pub at: [f32; 2],
+    /// How often someone has stayed there.
+    pub visits: u64,
+    /// How strongly it draws people: 1 at first, and less while it is overfull.
+    pub appeal: f32,
 }

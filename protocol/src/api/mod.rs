@@ -3,7 +3,7 @@
 mod insights;
 mod nodes;
 
-pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
+pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell, Usage};
 pub use nodes::{NodeInfo, NodeReport, TickTimes};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -33,6 +33,26 @@ pub struct LogPage {
     pub entries: Vec<LogEntry>,
     /// The `after` that gives the next page, or `None` on the last.
     pub next: Option<Seq>,
+}
+
+/// `GET /api/matches/ID/review` has one for each move of a match that is over, by the game's expert.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Remark {
+    /// The move's entry.
+    pub seq: Seq,
+    /// Each seat's odds of winning after it.
+    pub odds: Vec<f32>,
+    /// A better move, if there was one.
+    pub missed: Option<Missed>,
+}
+
+/// A move that was not made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Missed {
+    /// The move.
+    pub command: Payload,
+    /// What it would likely have gained.
+    pub points: f32,
 }
 
 /// An entry, with what is kept back while its match runs.

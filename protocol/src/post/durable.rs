@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::{Book, Ledger};
-use crate::{Audience, Entry, Game, LoggedAction, RuleError, Seat, Seed, Seq};
+use crate::{Audience, Entry, Game, LoggedAction, RuleError, Seat, Seed, Seq, api::Usage};
 
 /// An entry as the store keeps it: with what is never announced.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +38,8 @@ pub struct Commit<E> {
     pub snapshot: Option<Snapshot>,
     /// What the seats did since the last commit.
     pub actions: Vec<LoggedAction>,
+    /// The use of its services, if it is time to store that.
+    pub usage: Vec<Usage>,
 }
 
 /// The whole state of a match, secrets included, from which it can go on without earlier entries.

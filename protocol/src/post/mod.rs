@@ -28,6 +28,8 @@ const STEPS: usize = 100_000;
 const UNCOMMITTED_ENTRIES: usize = 4096;
 /// A game of turns that can save its state does so after this many entries.
 const ENTRIES_PER_SNAPSHOT: u64 = limits::CATCH_UP_ENTRIES as u64 / 2;
+/// The use of services is stored once in so many ticks, and at the end.
+const TICKS_PER_USAGE: u64 = 600;
 
 /// What a match is set up with. `O` is the game's options.
 #[derive(Clone, Debug)]
@@ -95,6 +97,7 @@ pub struct Post<G: Game> {
     remembered: Remembered,
     snapshot_at: Seq,
     unsaved_time: Duration,
+    usage_period: u64,
     deadlines: BTreeMap<Seat, Deadline>,
     next_tick: Option<Duration>,
 }
@@ -154,6 +157,7 @@ impl<G: Game> Post<G> {
             remembered: Remembered::new(),
             snapshot_at: Seq(0),
             unsaved_time: Duration::ZERO,
+            usage_period: 0,
             deadlines: BTreeMap::new(),
             next_tick: None,
         })
@@ -242,7 +246,11 @@ impl<G: Game> Post<G> {
         let entries = std::mem::take(&mut self.pending);
         let kept = entries.iter().map(|it| Logged::new(it.entry.clone(), it.audience.clone()));
         self.in_flight = Some((kept.collect(), self.working.clone()));
-        Some(Commit { entries, snapshot, actions: std::mem::take(&mut self.actions) })
+        let Ledger { game, book } = &self.working;
+        let period = book.tick.0 / TICKS_PER_USAGE;
+        let is_due = std::mem::replace(&mut self.usage_period, period) != period || book.ended;
+        let usage = if is_due { game.usage() } else { Vec::new() };
+        Some(Commit { entries, snapshot, actions: std::mem::take(&mut self.actions), usage })
     }
 
     /// Confirms the last commit. Its entries can now be announced, and new turns' clocks start.

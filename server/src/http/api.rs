@@ -12,7 +12,7 @@ use axum::{
 };
 use bastide_protocol::{
     Digest, MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
-    api::{Board, LogEntry, LogPage, NodeInfo, Profile, Rated, ServerInfo},
+    api::{Board, LogEntry, LogPage, NodeInfo, Profile, Rated, Remark, ServerInfo},
     limits::LISTED_MATCHES,
 };
 use serde::{Deserialize, de::DeserializeOwned};
@@ -43,6 +43,7 @@ pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route("/matches/{id}", get(one_match))
         .route("/matches/{id}/log", get(log))
         .route("/matches/{id}/reel", get(reel))
+        .route("/matches/{id}/review", get(review))
         .route("/scenery/{hash}", get(scenery))
         .route("/best-times/{game}", get(best_times))
         .route("/players", get(players))
@@ -205,6 +206,15 @@ async fn reel(
 ) -> Result<Vec<u8>, Refusal> {
     let info = may_replay(&node, id, viewer.id(), &reading).await?;
     Ok(node.store.reel(id, info.open.then_some(OPEN_REEL_SPELLS)).await?.frames)
+}
+
+async fn review(
+    State(node): Shared,
+    viewer: Viewer,
+    Asked(id, reading): Asked<MatchId, Reading>,
+) -> Answer<Vec<Remark>> {
+    let info = may_replay(&node, id, viewer.id(), &reading).await?;
+    Ok(Json(node.review(info).await?))
 }
 
 async fn scenery(

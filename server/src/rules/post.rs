@@ -118,6 +118,10 @@ impl<G: Game> AnyPost for Hosted<G> {
         }
         let mut entries = commit.entries.into_iter();
         entries.try_for_each(|logged| add::<G>(logged, write)).map_err(RuleError::new)?;
+        // A crowd that scatters would give a fight under fog away.
+        if !self.secret || write.changes.iter().any(|it| matches!(it, Change::Finished { .. })) {
+            write.usage = commit.usage;
+        }
         Ok(true)
     }
 

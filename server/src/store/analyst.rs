@@ -9,7 +9,8 @@ use crate::secret::Secret;
 const READABLE: &str = "players, matches, seats, ratings, best_times, actions, player_days, \
     player_labels, player_types, type_models, player_summary, match_results, action_sequences, \
     action_transitions, current_types, type_history, head_to_head, rating_history, \
-    daily_activity, retention, match_logs";
+    daily_activity, retention, match_logs, service_usage, tournaments, tournament_entrants, \
+    tournament_games";
 const HIDDEN: &str = "passwords tokens match_secrets commands snapshots reels action_batches chat letters \
      service_key node_mail";
 

@@ -11,7 +11,7 @@ use super::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself.
-const TABLES: [(&str, &str); 22] = [
+const TABLES: [(&str, &str); 26] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -34,6 +34,10 @@ const TABLES: [(&str, &str); 22] = [
     ("player_labels", ""),
     ("type_models", ""),
     ("player_types", ""),
+    ("service_usage", ""),
+    ("tournaments", ""),
+    ("tournament_entrants", ""),
+    ("tournament_games", ""),
 ];
 /// Those whose ids Postgres counts out.
 const COUNTED: [&str; 6] =

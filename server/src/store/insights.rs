@@ -102,6 +102,7 @@ impl Store {
     pub async fn places(&self, game: &str, scenery: Digest) -> sqlx::Result<Places> {
         let sql = "SELECT id FROM matches WHERE scenery = $1 AND game = $2 AND NOT private
                    ORDER BY created_at DESC LIMIT $3";
+        let services = self.busiest_services(game, scenery, PLACED_MATCHES).await?;
         let mut db = self.read().await?;
         let matches: Vec<(String,)> =
             db.all(sql, &[&scenery.to_string(), &game, &PLACED_MATCHES]).await?;
@@ -119,6 +120,6 @@ impl Store {
             }
         }
         let cells = cells.into_iter().map(|((action, x, y), count)| (action, x, y, count));
-        Ok(Places { cell_m: CELL_M, cells: cells.collect() })
+        Ok(Places { cell_m: CELL_M, cells: cells.collect(), services })
     }
 }

@@ -24,8 +24,10 @@ mod ratings;
 mod reels;
 mod retention;
 mod sceneries;
+mod services;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod types;
 mod write;
 
@@ -46,6 +48,7 @@ pub use open::Database;
 pub(crate) use players::{Login, TokenId};
 pub use query::Rows;
 use tokio::sync::Semaphore;
+pub use tournaments::{Bout, Tournament};
 pub(crate) use write::{Change, Write};
 
 /// The open database. Cheap to clone.

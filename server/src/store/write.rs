@@ -5,14 +5,14 @@
 
 use bastide_protocol::{
     Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Standing, Stream,
-    Unrated, motion::Reel,
+    Unrated, api::Usage, motion::Reel,
 };
 
 use super::{
     Actions, CommandRow, Record, best_times,
     column::{int, now},
     db::{Db, Raw},
-    lifecycle,
+    lifecycle, services,
 };
 use crate::cluster::NodeId;
 
@@ -26,6 +26,7 @@ pub(crate) struct Write {
     pub snapshot: Option<Snapshot>,
     /// The movement up to the snapshot, and its number among this epoch's chunks.
     pub reel: Option<(u64, Reel)>,
+    pub usage: Vec<Usage>,
     pub changes: Vec<Change>,
 }
 
@@ -75,6 +76,7 @@ impl Write {
             actions: None,
             snapshot: None,
             reel: None,
+            usage: Vec::new(),
             changes,
         }
     }
@@ -106,6 +108,7 @@ impl Write {
             )
             .await?;
         }
+        services::store(db, &id, &self.usage).await?;
         for change in &self.changes {
             match *change {
                 Change::Unseated(seat) => {

@@ -2,6 +2,7 @@
 
 use std::{ops::Deref, sync::Arc, time::Duration};
 
+use bastide_bots::carcassonne::search;
 use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, Link, Table, Trust};
 use bastide_motocross::Motocross;
@@ -59,7 +60,8 @@ pub struct Duel {
 async fn serve(config: &Config, db: &Db) -> Server {
     let index = ("index.html".to_string(), bytes::Bytes::from("<title>Bastide</title>"));
     let builder = Server::builder(config.clone(), db.data()).pages([index]);
-    let builder = builder.game::<Carcassonne>().game::<Well>().real_time::<Urban>(Urban::policy());
+    let builder = builder.game::<Carcassonne>().review::<Carcassonne>(search::review);
+    let builder = builder.game::<Well>().real_time::<Urban>(Urban::policy());
     builder.real_time::<Motocross>(Default::default()).start().await.unwrap()
 }
 

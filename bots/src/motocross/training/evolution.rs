@@ -7,9 +7,9 @@ use bastide_protocol::Dice;
 
 use super::{
     Progress, School,
-    adam::Adam,
     heat::{BIKES, Heat},
 };
+use crate::adam::Adam;
 use crate::motocross::{
     features::features,
     network::{self, WEIGHTS},
@@ -55,7 +55,7 @@ struct Outcome {
 impl School<'_> {
     pub(super) fn evolve(&mut self, weights: &mut [f32], progress: &mut impl FnMut(Progress)) {
         let mut heats: Vec<Option<Heat>> = vec![None; self.tracks.len()];
-        let mut adam = Adam::new();
+        let mut adam = Adam::new(WEIGHTS);
         let generations = self.training.generations;
         for generation in 0..generations {
             self.round += 1;

@@ -9,9 +9,9 @@ use bastide_protocol::Dice;
 
 use super::{
     Progress, School,
-    adam::Adam,
     heat::{BIKES, Heat},
 };
+use crate::adam::Adam;
 use crate::motocross::{
     Line,
     features::{Features, features},
@@ -99,7 +99,7 @@ fn record(
 
 /// Learns the examples, and returns the mean squared error of the last pass.
 fn fit(weights: &mut [f32], examples: &mut [Example], dice: &mut Dice) -> f32 {
-    let mut adam = Adam::new();
+    let mut adam = Adam::new(WEIGHTS);
     let batches = LESSON.epochs * examples.len().div_ceil(LESSON.batch);
     let mut rates = (1..=batches).rev().map(|left| LESSON.rate * left as f32 / batches as f32);
     let mut error = 0.0;

@@ -1,17 +1,16 @@
 //! Training [`Neural`](super::Neural): it imitates [`Line`](super::Line), then evolves.
 
-mod adam;
 mod evolution;
 mod heat;
 mod imitation;
 
-use std::{num::NonZero, panic, thread};
+use std::num::NonZero;
 
 use bastide_motocross::{Input, Observation, Track};
 use bastide_protocol::{Dice, Seed};
 
 use super::{Weights, network};
-use crate::BotError;
+use crate::{BotError, parallel};
 
 /// The seed of the first track that is trained on. Lower seeds are left for trials.
 const FIRST_TRACK: u64 = 1_000_000;
@@ -38,7 +37,7 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        let threads = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
+        let threads = parallel::cores();
         Self { seed: 1, tracks: 96, lessons: 6, generations: 1000, recorded: Vec::new(), threads }
     }
 }
@@ -101,15 +100,6 @@ impl School<'_> {
         jobs: usize,
         job: impl Fn(usize, &mut Dice) -> T + Sync,
     ) -> Vec<T> {
-        let share = jobs.div_ceil(self.training.threads.get());
-        let work = |first: usize| -> Vec<T> {
-            (first..jobs.min(first + share)).map(|at| job(at, &mut self.dice(at))).collect()
-        };
-        thread::scope(|scope| {
-            let spawn = |first| scope.spawn(move || work(first));
-            let threads: Vec<_> = (0..jobs).step_by(share).map(spawn).collect();
-            let results = threads.into_iter().map(|thread| thread.join());
-            results.flat_map(|it| it.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
-        })
+        parallel::map(self.training.threads, jobs, |at| job(at, &mut self.dice(at)))
     }
 }

@@ -510,6 +510,19 @@ fast: boolean,
 scenery: Digest | null, };
 
 /**
+ * A move that was not made.
+ */
+export type Missed = {
+/**
+ * The move.
+ */
+command: Payload,
+/**
+ * What it would likely have gained.
+ */
+points: number, };
+
+/**
  * One running server. `GET /api/nodes` gives these, the eldest first.
  */
 export type NodeInfo = {
@@ -648,7 +661,11 @@ cell_m: number,
 /**
  * An action, the east and north of a cell's middle in cells, and how often it was done there.
  */
-cells: Array<[string, number, number, number]>, };
+cells: Array<[string, number, number, number]>,
+/**
+ * The services that were used most in those matches, with the visits of all and the mean appeal.
+ */
+services: Array<Usage>, };
 
 /**
  * An account, as others see it.
@@ -862,6 +879,23 @@ message: string,
  * Present if the same request may succeed after this long.
  */
 retry_after_ms: number | null, };
+
+/**
+ * `GET /api/matches/ID/review` has one for each move of a match that is over, by the game's expert.
+ */
+export type Remark = {
+/**
+ * The move's entry.
+ */
+seq: Seq,
+/**
+ * Each seat's odds of winning after it.
+ */
+odds: Array<number>,
+/**
+ * A better move, if there was one.
+ */
+missed: Missed | null, };
 
 /**
  * The result of a [`Request`].
@@ -1409,6 +1443,35 @@ view: Payload | null,
  * The seat's legal commands, if it asked for views.
  */
 legal: Array<Payload> | null, };
+
+/**
+ * What became of one service of a map.
+ */
+export type Usage = {
+/**
+ * Its place among the map's services.
+ */
+service: number,
+/**
+ * Its name, if it has one.
+ */
+name: string | null,
+/**
+ * What it offers.
+ */
+trade: string,
+/**
+ * Where it is.
+ */
+at: [number, number],
+/**
+ * How often someone has stayed there.
+ */
+visits: number,
+/**
+ * How strongly it draws people: 1 at first, and less while it is overfull.
+ */
+appeal: number, };
 
 export const NAME_CHARS = 48;
 export const TEXT_CHARS = 500;

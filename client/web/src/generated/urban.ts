@@ -1,9 +1,25 @@
 // Generated from the Rust types by tests/web_types.rs. Do not edit.
 
 /**
+ * What a citizen is seen to do. Its first look is its number here, from 0.
+ */
+export type Behaviour = "calm" | "wary" | "fleeing" | "watching" | "chanting" | "rioting";
+
+export type Boost = {
+/**
+ * Its place among the map's services, from 0.
+ */
+service: number, strength: number, };
+
+/**
  * What a seat answers when the match waits for it.
  */
 export type Command = "ready" | "wait";
+
+/**
+ * When a citizen behaves in one way, and how it then moves.
+ */
+export type Conduct = { behaviour: Behaviour, when: { [key in Sense]?: string }, zone: Zone, pace: number, flock: number, then: { [key in Sense]?: number }, };
 
 /**
  * A map's name, and the places on it. Points are metres east and north of its south-west corner.
@@ -75,12 +91,17 @@ locked: boolean, };
 /**
  * Something that must not be lost.
  */
-export type Event = { "ready": { seat: Seat, } } | { "waited": { seat: Seat, } } | { "began": { starts: Tick, } } | { "came": { seat: Seat, } } | { "missed": { seat: Seat, } } | { "left": { seat: Seat, score: number, } } | { "arrived": { seat: Seat, member: number, time_s: number, } } | { "downed": { seat: Seat, member: number, by: Seat, } } | { "beaten": { seat: Seat, by: Seat, } } | { "found": { seat: Seat, item: Item, } } | { "drank": { seat: Seat, } } | { "unlocked": { seat: Seat, door: number, } } | { "discovered": { seat: Seat, district: number, } } | { "greeted": { seat: Seat, waved: boolean, heard_by: Array<Seat>, scores: boolean, } } | { "ranked": { leaders: Array<[Seat, number]>, } } | "over";
+export type Event = { "ready": { seat: Seat, } } | { "waited": { seat: Seat, } } | { "began": { starts: Tick, } } | { "came": { seat: Seat, } } | { "missed": { seat: Seat, } } | { "left": { seat: Seat, score: number, } } | { "arrived": { seat: Seat, member: number, time_s: number, } } | { "downed": { seat: Seat, member: number, by: Seat, } } | { "beaten": { seat: Seat, by: Seat, } } | { "found": { seat: Seat, item: Item, } } | { "drank": { seat: Seat, } } | { "unlocked": { seat: Seat, door: number, } } | { "discovered": { seat: Seat, district: number, } } | { "greeted": { seat: Seat, waved: boolean, heard_by: Array<Seat>, scores: boolean, } } | { "ranked": { leaders: Array<[Seat, number]>, } } | { "counted": { crowd: Headcount, } } | "over";
 
 /**
  * What a cell is made of. A map file holds these by their numbers, so new ones go at the end.
  */
 export type Ground = "paving" | "road" | "path" | "square" | "grass" | "wood" | "sand" | "rail" | "bridge" | "passage" | "floor" | "door" | "water" | "fence" | "window" | "wall" | "building" | "locked_door";
+
+/**
+ * How many citizens are stirred, and how.
+ */
+export type Headcount = { watching: number, chanting: number, rioting: number, fleeing: number, };
 
 /**
  * What an agent picks up by walking over it. An item's first look is its number here, from 1.
@@ -90,7 +111,7 @@ export type Item = "food" | "potion" | "key" | "coin" | "treasure";
 export type Items = { food: number, potions: number, keys: number, coins: number, food_health: number, potion_health: number, return_s: number, };
 
 /**
- * Where a mission goes, which both sides know.
+ * Where a mission goes, which both sides know. A protest has a start alone.
  */
 export type Layout = {
 /**
@@ -127,7 +148,12 @@ export type Mission = { fog: boolean, spectator_delay_s: number, distance_m: num
 
 export type MissionPoints = { arrival: number, haste: number, interception: number, survivor: number, };
 
-export type Mode = { "mission": Mission } | { "open": Open };
+export type Mode = { "mission": Mission } | { "open": Open } | { "protest": Protest };
+
+/**
+ * The rules by which citizens' moods change, and what each mood makes them do.
+ */
+export type Moods = { patience_s: number, nature: { [key in Sense]?: [number, number] }, drift: { [key in Sense]?: number }, sets: { [key in string]: [number, number, number, number] }, rules: Array<Rule>, behaviours: Array<Conduct>, };
 
 export type Open = { seats: number, chat_m: number, discovery_m: number, respawn_s: number, absent_s: number, empty_s: number, points: OpenPoints, };
 
@@ -138,7 +164,7 @@ export type OpenPoints = { coin: number, treasure: number, district: number, dow
  */
 export type Options = {
 /**
- * `escort`, `roam`, or the label of one's own `rules`.
+ * `escort`, `roam`, `protest`, or the label of one's own `rules`.
  */
 scenario: string,
 /**
@@ -174,7 +200,7 @@ run: boolean, };
 /**
  * What a role is there for.
  */
-export type Part = "traveller" | "guard" | "interceptor" | "wanderer";
+export type Part = "traveller" | "guard" | "interceptor" | "wanderer" | "leader" | "steward";
 
 /**
  * What everyone knows of a match.
@@ -189,32 +215,51 @@ starts: Tick | null,
  */
 over: boolean,
 /**
- * In a mission, where it goes.
+ * Unless the city is open, where it starts and goes.
  */
 layout: Layout | null,
 /**
- * In a mission, the squads by seat.
+ * Unless the city is open, the squads by seat.
  */
 squads: Array<Squad>,
 /**
  * In an open city, the ten best scores, a few seconds ago.
  */
-leaders: Array<[Seat, number]>, };
+leaders: Array<[Seat, number]>,
+/**
+ * In a protest, the last count.
+ */
+crowd: Headcount, };
+
+export type Protest = { count_s: number, points: ProtestPoints, };
+
+export type ProtestPoints = { watching: number, chanting: number, peace: number, unrest: number, };
 
 /**
  * What a seat's agents are like.
  */
 export type Role = { name: string, part: Part, squad: number, walk_mps: number, run_mps: number, stamina_s: number, weapon: Weapon, };
 
+export type Rule = { salience: number, when: { [key in Sense]?: string }, then: { [key in Sense]?: number }, };
+
 /**
  * What a match is about, and all its tuning.
  */
-export type Scenario = { version: number, citizens: number, time_limit_s: number, sight_m: number, view_m: number, mode: Mode, roles: Array<Role>, items: Items, };
+export type Scenario = { version: number, citizens: number, time_limit_s: number, sight_m: number, view_m: number, mode: Mode, roles: Array<Role>, items: Items, services: Services,
+/**
+ * In place of the built-in ones.
+ */
+moods: Moods | null, };
 
 /**
  * A place in a match, counted from 0. Once a match runs, a number is never given out again.
  */
 export type Seat = number;
+
+/**
+ * What a rule can ask about. The first four are the emotions.
+ */
+export type Sense = "confidence" | "suggestibility" | "aggressiveness" | "energy" | "wary" | "fleeing" | "watching" | "chanting" | "rioting" | "steward" | "fight" | "speech" | "jam";
 
 /**
  * A place that citizens visit.
@@ -232,6 +277,8 @@ name: string | null,
  * Where its visitors stand.
  */
 at: [number, number], };
+
+export type Services = { room: [number, number], boosts: Array<Boost>, };
 
 /**
  * Something to draw. Each is painted over those before it.
@@ -361,6 +408,11 @@ accuracy: number,
  * Whether an agent that is not running strikes the nearest opponent unbidden.
  */
 at_will: boolean, };
+
+/**
+ * How risky a place is, from far from any trouble to the thick of it.
+ */
+export type Zone = "blue" | "green" | "yellow" | "red";
 
 export const GROUNDS = [
   { name: "paving", colour: "#e2dbcc", solid: false, opaque: false },

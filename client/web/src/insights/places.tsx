@@ -7,6 +7,7 @@ import { account } from "../state/client";
 import { count } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { spelled } from "./looks";
+import { SERVICES_SHOWN, Services } from "./services";
 
 const REFRESH_MS = 15_000;
 /** From cold to hot. */
@@ -50,6 +51,25 @@ function heat(
   return image;
 }
 
+/** Marks the busiest services with their places in the list. `scale` is pixels for a metre. */
+function number(pen: CanvasRenderingContext2D, { services }: Places, scale: number): void {
+  const radius = Math.max(pen.canvas.width, pen.canvas.height) / 70;
+  [pen.font, pen.textAlign, pen.textBaseline] = [
+    `700 ${1.2 * radius}px sans-serif`,
+    "center",
+    "middle",
+  ];
+  for (const [index, { at }] of [...services.slice(0, SERVICES_SHOWN).entries()].reverse()) {
+    const [x, y] = [at[0] * scale, pen.canvas.height - at[1] * scale];
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fillStyle = "#1d4f8c";
+    pen.fill();
+    pen.fillStyle = "#fff";
+    pen.fillText(String(index + 1), x, y);
+  }
+}
+
 function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; action: string }) {
   const [canvas, { width, height }] = [useRef<HTMLCanvasElement>(null), plan.picture];
   useEffect(() => {
@@ -74,6 +94,7 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
       image.width * cell,
       image.height * cell,
     );
+    number(pen, places, width / plan.extentM[0]);
   }, [plan, places, action]);
   return (
     <canvas
@@ -121,7 +142,12 @@ function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery:
       <Loaded from={plan}>
         {(drawn) => (
           <Loaded from={places}>
-            {(found) => <HeatMap plan={drawn} places={found} action={action.value} />}
+            {(found) => (
+              <>
+                <HeatMap plan={drawn} places={found} action={action.value} />
+                <Services services={found.services} />
+              </>
+            )}
           </Loaded>
         )}
       </Loaded>

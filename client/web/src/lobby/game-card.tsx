@@ -8,7 +8,7 @@ import { CreateDialog } from "./create-dialog";
 import { OptionChoice } from "./option-choice";
 import { createMatch, type Plan, quickMatch } from "./seating";
 
-const BOTS_SHOWN = 3;
+const BOTS_SHOWN = 4;
 
 /** The ways to start a match of one game. */
 export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {

@@ -13,6 +13,7 @@ import type {
   PlayerInsights,
   Profile,
   Rated,
+  Remark,
   ServerInfo,
 } from "../generated/protocol";
 import { nodes } from "./nodes";
@@ -84,6 +85,12 @@ export const fetchPlaces = (game: string, scenery: Digest, token: string | null)
 /** What a spectator saw of a real-time match that is over. */
 export const fetchReel = (id: MatchId, code: string | null) =>
   download(`matches/${id}/reel`, { code });
+
+/** The expert's remarks on a match that is over. It may have others to go through first. */
+export async function fetchReview(id: MatchId, code: string | null): Promise<Remark[]> {
+  const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+  return (await request(nodes.origin, `matches/${id}/review`, { code }, { signal })).json();
+}
 
 /** Matches, newest first. The token adds its owner's private ones. */
 export const fetchMatches = (query: Query, token: string | null = null) =>

@@ -148,6 +148,23 @@ test("a guest leads Blue under fog, and gets a result and a replay", async () =>
   await guest.shoot("city-replay");
 }, 120_000);
 
+test("a guest leads a protest, and the crowd gathers to listen", async () => {
+  const guest = await visit();
+  await guest.shoot("lobby");
+  await guest.button("Urban agents").click();
+  await guest.button(/^Lead a protest/).click();
+  await inCity(guest);
+  expect(await guest.button("Speak").getAttribute("aria-pressed")).toBe("true");
+  await expect
+    .poll(() => guest.page.locator("[data-mood=watching]").innerText().then(Number), {
+      timeout: 60_000,
+    })
+    .toBeGreaterThan(10);
+  await guest.shoot("city-protest");
+  await guest.insist("Resign");
+  await guest.region("Result").getByText("Stewards win").waitFor();
+}, 120_000);
+
 test("a spectator sees the regions, and who relays each", async () => {
   const options = ["scenario=roam", "citizens=3000", "map=ashford"].flatMap((it) => ["--set", it]);
   const watcher = await visit();

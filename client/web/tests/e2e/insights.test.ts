@@ -10,7 +10,7 @@ test("the insights page shows types, a player's states, the model and the city's
   await visitor.region("The model").getByRole("button", { name: "socialiser" }).click();
   await visitor.page.getByRole("img", { name: "The states of socialiser" }).waitFor();
 
-  const options = ["scenario=roam", "citizens=0", "time_limit_s=120"].flatMap((it) => [
+  const options = ["scenario=roam", "citizens=200", "time_limit_s=120"].flatMap((it) => [
     "--set",
     it,
   ]);
@@ -55,5 +55,8 @@ test("the insights page shows types, a player's states, the model and the city's
   const all = await hotPixels();
   await visitor.page.getByRole("combobox", { name: "Action" }).selectOption("attack");
   await expect.poll(hotPixels).toBeLessThan(all);
+  const services = visitor.page.getByRole("table", { name: "Where citizens go" });
+  expect(Number(await services.locator("td").nth(1).innerText())).toBeGreaterThan(0);
+  await services.scrollIntoViewIfNeeded();
   await visitor.shoot("insights");
 });

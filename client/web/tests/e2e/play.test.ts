@@ -36,6 +36,15 @@ test.each(["WebTransport", "WebSocket"])(
       .locator(".reasons")
       .first()
       .waitFor();
+
+    await reader.button("Show the best move that was missed").click();
+    await reader.page.locator(".missed-move").waitFor();
+    await reader.page.locator(".log [aria-current=true]", { hasText: /Better by about/ }).waitFor();
+    await reader.shoot("review");
+    await reader.button("To the end").click();
+    const odds = await reader.region("Odds of winning").locator("p").innerText();
+    const ends = final[0] === final[1] ? [50, 50] : final[0] > final[1] ? [100, 0] : [0, 100];
+    expect(odds.match(/\d+(?=%)/g).map(Number)).toEqual(ends);
   },
 );
 

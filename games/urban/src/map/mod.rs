@@ -108,6 +108,23 @@ impl Map {
         Self(parts.into())
     }
 
+    /// Paving with a wall wherever `is_wall` says of a cell's middle.
+    #[cfg(test)]
+    pub(crate) fn drawn(
+        (extent_m, cell_m): (glam::Vec2, f32),
+        is_wall: impl Fn(glam::Vec2) -> bool,
+        services: &[(Trade, glam::Vec2)],
+    ) -> Self {
+        let size = (extent_m / cell_m).round().as_ivec2();
+        let cells = (0..size.y).flat_map(|y| (0..size.x).map(move |x| glam::ivec2(x, y).as_vec2()));
+        let ground = |it| if is_wall((it + 0.5) * cell_m) { Ground::Wall } else { Ground::Paving };
+        let grid = Some(Grid::new(size, cell_m, cells.map(ground).collect()));
+        let mut plan = plan::Plan { size, cell_m, grid, ..Default::default() };
+        let services = services.iter().map(|&(trade, at)| Service { trade, name: None, at });
+        plan.details.services.extend(services);
+        plan.build().unwrap()
+    }
+
     /// Its cells.
     pub fn grid(&self) -> &Arc<Grid> {
         &self.0.grid

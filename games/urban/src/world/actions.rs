@@ -34,6 +34,7 @@ pub(crate) const ALPHABET: &[&str] = &[
     "eliminate",
     "lose",
     "arrive",
+    "speak",
 ];
 
 /// How an agent moves is logged once in this time: in an open city, and in a mission.
@@ -97,7 +98,9 @@ impl Agent {
             return;
         }
         let gait = std::mem::take(gait);
+        let speaks = before.setting.layout.is_some() && self.pockets.is_waving(before.step);
         let (names, idle_spells) = match self.order.task {
+            _ if speaks => (["speak"; 2], 0),
             _ if gait.metres < STILL_MPS * spell_s => (["idle", "wait"], gait.idle_spells + 1),
             Task::Attack(_) => (["chase", "pursue"], 0),
             Task::Follow(_) => (["follow", "escort"], 0),

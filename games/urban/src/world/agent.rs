@@ -9,15 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Before, Effect, Item, Letter, Outbox, REACH_M, Setting, actions::Gait, combat::Arms,
-    legwork::Legs, placing, roaming::Pockets, steps,
+    legwork::Legs, placing, roaming::Pockets, signs::Sign, steps,
 };
-use crate::{Event, Order, ids, scenario::Part, senses::Looks};
+use crate::{Event, Order, ids, moods::Sense, scenario::Part, senses::Looks};
 
 pub(crate) const HEALTH: u8 = 100;
 /// How long one that is downed in a mission is seen to lie there.
 const LYING_S: f32 = 6.0;
 /// How long one that has just appeared in an open city can neither be hurt nor strike.
 const SHIELD_S: f32 = 4.0;
+/// How long citizens notice a hit.
+const SCUFFLE_S: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum State {
@@ -52,6 +54,8 @@ pub(crate) struct Agent {
     pub(super) arms: Arms,
     pub pockets: Pockets,
     pub(super) gait: Gait,
+    /// Where it was last hit, and until when that is noticed.
+    scuffle: Option<(Vec2, u64)>,
 }
 
 impl Before<'_> {
@@ -77,6 +81,7 @@ impl Agent {
             arms: Arms::default(),
             pockets: Pockets::default(),
             gait: Gait::default(),
+            scuffle: None,
         }
     }
 
@@ -108,6 +113,20 @@ impl Agent {
         let figure = Figure::new(EntityId(self.id), self.at.into()).moving(self.velocity.into());
         (self.state != State::Gone)
             .then(|| figure.looking(looks.into()).with_purpose(self.legs.purpose()))
+    }
+
+    /// What citizens notice of it. A fight is where the hit landed, which both sides know, so the
+    /// crowd gives nothing away under fog.
+    pub(super) fn signs(&self, setting: &Setting, step: u64) -> impl Iterator<Item = Sign> + use<> {
+        let sign = |at, sense| Sign { id: self.id, at, velocity: Vec2::ZERO, sense };
+        let fight = self.scuffle.filter(|it| step < it.1).map(|(at, _)| sign(at, Sense::Fight));
+        let duty = match setting.scenario.role(self.seat()).part {
+            _ if self.state != State::Active => None,
+            Part::Leader if self.pockets.is_waving(step) => Some(Sense::Speech),
+            Part::Steward => Some(Sense::Steward),
+            _ => None,
+        };
+        fight.into_iter().chain(duty.map(|sense| sign(self.at, sense)))
     }
 
     pub(super) fn heal(&mut self, by: u8) {
@@ -142,6 +161,7 @@ impl Agent {
                 if self.state != State::Active || before.step < self.shielded_until => {}
             Effect::Hit { damage } => {
                 self.health = self.health.saturating_sub(damage);
+                self.scuffle = Some((letter.at, before.step + steps(SCUFFLE_S)));
                 if self.health == 0 {
                     let by = ids::member(letter.from).0;
                     let (lying_s, event) = match scenario.open() {
@@ -185,6 +205,9 @@ impl Agent {
                 self.fight(before, out);
                 self.note_gait(before, out);
                 setting.scenario.open().inspect(|open| self.roam(open, before, out));
+                if setting.scenario.role(self.seat()).part == Part::Leader && !self.legs.running {
+                    self.pockets.speak(before.step);
+                }
                 // Last, for its ward knows what is in reach of where it stood, and no more.
                 self.walk(before, out);
             }

@@ -19,6 +19,9 @@ struct Manners {
     dodge_mps: f32,
     /// Weidmann's constants: how quickly speed falls with density, and the density of a jam.
     weidmann_per_m2: [f32; 2],
+    /// The true density over the one that a walker sees, who leaves out itself and counts walls as room.
+    /// It is fitted, with `shuffle`, to the corridor and the gate of the tests.
+    crowding: f32,
     /// Above this density a crowd spreads out, at up to this speed.
     pressure: (f32, f32),
     /// The share of its speed that a walker keeps even in a jam, so that every jam clears.
@@ -35,8 +38,9 @@ const MANNERS: Manners = Manners {
     foresight_s: 1.5,
     dodge_mps: 0.9,
     weidmann_per_m2: [1.913, 5.4],
+    crowding: 1.5,
     pressure: (0.6, 1.0),
-    shuffle: 0.2,
+    shuffle: 0.28,
 };
 
 /// Below this density Weidmann's curve is within 0.3% of the free speed.
@@ -199,6 +203,7 @@ impl Bodies {
             push -= (thickest * (1.0 - dense / all_round)).clamp_length_max(spread_mps);
         }
         let [fall, jam] = MANNERS.weidmann_per_m2;
+        let density = density * MANNERS.crowding;
         let going = match density {
             ..SPARSE_PER_M2 => 1.0,
             _ => (1.0 - (-fall * (1.0 / density - 1.0 / jam)).exp()).max(MANNERS.shuffle),

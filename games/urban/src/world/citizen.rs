@@ -1,49 +1,57 @@
-//! Citizens walk from service to service, and rest a while at each.
+//! Citizens walk from service to service while they are calm, and otherwise where their mood says.
 
-use bastide_protocol::{
-    Dice,
-    motion::{EntityId, reckoning::crowd::Figure},
-};
+use bastide_protocol::motion::{EntityId, reckoning::crowd::Figure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Before, Setting,
+    Before, STEP_S, Setting,
     bodies::{Body, Jostle},
-    placing, steps,
+    centres::Centre,
+    errand::{Errand, Tastes},
+    placing,
+    signs::Sign,
+    steps,
     walk::{Footing, Outcome, Walk},
 };
-use crate::map::snapped;
-use crate::{Map, map::Trade};
+use crate::moods::{Mood, Sense};
 
 struct Habits {
     /// The mean and the spread of free walking speeds, after Weidmann.
     pace_mps: [f32; 2],
+    /// How long one stands after a stroll.
     rest_s: [f32; 2],
-    /// How many places are thought of for a trip. The nearest wins, so more make trips shorter.
-    choices: usize,
-    /// How far from a service its visitors stand.
-    gather_m: f32,
-    /// How far to the right of a route one walks.
-    lane_m: [f32; 2],
+    /// How long until one who stands thinks of moving.
+    pause_s: [f32; 2],
+    /// One who loses its way this near to its end has got there.
+    near_m: f32,
+    /// It is in a jam if the crowd leaves it less than this share of its pace.
+    jam: f32,
 }
 
 const HABITS: Habits = Habits {
     pace_mps: [1.34, 0.26],
     rest_s: [4.0, 30.0],
-    choices: 3,
-    gather_m: 5.0,
-    lane_m: [0.3, 3.0],
+    pause_s: [2.0, 4.0],
+    near_m: 5.0,
+    jam: 0.45,
 };
 
 /// At most about this many set out in one step when a city opens, to spread the route planning.
 const SETTING_OUT: u32 = 100;
+/// A mood changes once in so many steps, each citizen's in its turn.
+const FEELING_STEPS: u64 = 10;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Citizen {
     pub(super) id: u32,
     at: Vec2,
     velocity: Vec2,
+    pub mood: Mood,
+    /// The steps that it has spent in a jam lately.
+    jammed: u32,
+    /// The service that it is making for, or staying at.
+    centre: Option<u32>,
     doing: Doing,
 }
 
@@ -64,49 +72,24 @@ enum Doing {
     },
 }
 
-/// `corners` moved to the right where there is room, and to whole quarter metres.
-fn keeping_right(map: &Map, mut from: Vec2, mut corners: Vec<Vec2>, lane_m: f32) -> Vec<Vec2> {
-    let grid = map.grid();
-    for index in 1..corners.len() {
-        let (corner, next) = (corners[index - 1], corners[index]);
-        let way = (corner - from).normalize_or_zero() + (next - corner).normalize_or_zero();
-        let right = -way.normalize_or_zero().perp();
-        let lanes = [1.0, 0.5, 0.25, 0.12].map(|share| snapped(corner + right * lane_m * share));
-        let fits = |&lane: &Vec2| {
-            grid.ground(lane).dislike() <= grid.ground(corner).dislike()
-                && grid.is_roomy(from, lane)
-                && grid.is_roomy(lane, next)
-        };
-        from = lanes.into_iter().find(fits).unwrap_or(corner);
-        corners[index - 1] = from;
-    }
-    corners
-}
-
-fn destination(map: &Map, from: Vec2, dice: &mut Dice) -> Vec2 {
-    let mut place = || {
-        let service = dice.pick(&map.details().services);
-        match service.filter(|it| it.trade != Trade::Street || dice.below(2) == 0) {
-            Some(service) if dice.below(10) > 0 => service.at,
-            _ => placing::anywhere(map, dice),
-        }
-    };
-    let places = std::iter::repeat_with(&mut place).take(HABITS.choices);
-    let remoteness =
-        |to: &Vec2| Some(to.distance(from)).filter(|&it| it > 30.0).unwrap_or(f32::MAX);
-    let to = places.min_by(|a, b| remoteness(a).total_cmp(&remoteness(b))).unwrap_or(from);
-    placing::beside(map, to, HABITS.gather_m, dice)
+/// What a citizen has for life: its pace, its tastes and its nature.
+pub(super) fn character(setting: &Setting, id: u32) -> (f32, Tastes, [u8; 4]) {
+    let dice = &mut setting.dice(id, u64::MAX);
+    let bell = (0..3).map(|_| dice.between([-1.0, 1.0])).sum::<f32>();
+    let tastes = std::array::from_fn(|_| dice.between([0.0, 1.0]).powi(2));
+    (HABITS.pace_mps[0] + bell * HABITS.pace_mps[1], tastes, setting.rulebook.nature(dice))
 }
 
 impl Citizen {
     pub(super) fn new(setting: &Setting, id: u32) -> Self {
         let dice = &mut setting.dice(id, 0);
         let at = placing::beside(&setting.map, placing::anywhere(&setting.map, dice), 5.0, dice);
-        Self::waking(id, at)
+        Self::waking(id, at, [0; 4])
     }
 
-    pub(super) fn waking(id: u32, at: Vec2) -> Self {
-        Self { id, at, velocity: Vec2::ZERO, doing: Doing::Waking }
+    pub(super) fn waking(id: u32, at: Vec2, swing: [i16; 4]) -> Self {
+        let mood = Mood { swing, ..Mood::default() };
+        Self { id, at, velocity: Vec2::ZERO, mood, jammed: 0, centre: None, doing: Doing::Waking }
     }
 
     /// A copy for a muster.
@@ -142,65 +125,140 @@ impl Citizen {
         Some(walk.lead(self.at, *pace_mps * *going * footing.going()))
     }
 
+    pub(super) fn sign(&self) -> Option<Sign> {
+        let &Self { id, at, velocity, .. } = self;
+        Some(Sign { id, at, velocity, sense: self.mood.behaviour.sense()? })
+    }
+
+    /// The service that it is staying at.
+    pub(super) fn host(&self) -> Option<u32> {
+        self.centre.filter(|_| matches!(self.doing, Doing::Resting { .. }))
+    }
+
     pub fn figure(&self) -> Figure<'_> {
         let figure = Figure::new(EntityId(self.id), self.at.into()).moving(self.velocity.into());
+        let figure = figure.looking([self.mood.behaviour as i8, 0, 0, 0, 0]);
         match &self.doing {
             Doing::Walking { walk, .. } => figure.with_purpose(walk.purpose()),
             _ => figure,
         }
     }
 
-    fn set_out(&mut self, to: Option<Vec2>, before: &Before) {
-        let id = self.id;
-        let (map, dice) = (&before.setting.map, &mut before.setting.dice(id, before.step));
-        let to = to.unwrap_or_else(|| destination(map, self.at, dice));
-        let lane_m = dice.between(HABITS.lane_m);
-        // Its own for life, and a whole number of a contract's units.
-        let nature = &mut before.setting.dice(id, u64::MAX);
-        let bell = (0..3).map(|_| nature.between([-1.0, 1.0])).sum::<f32>();
-        let pace_mps = ((HABITS.pace_mps[0] + bell * HABITS.pace_mps[1]) * 8.0).round() / 8.0;
-        self.doing = match map.network().stroll(self.at, to) {
-            Some(corners) => {
-                let walk = Walk::new(self.at, keeping_right(map, self.at, corners, lane_m));
-                let footing = Footing::default();
-                Doing::Walking { walk, footing, pace_mps, going: 1.0, is_reported: false }
-            }
-            None => Doing::Resting { until: before.step + steps(HABITS.rest_s[1]) },
-        };
+    pub(super) fn walk(&mut self, corners: Vec<Vec2>, pace_mps: f32) {
+        // A whole number of a contract's units.
+        let (walk, pace_mps) = (Walk::new(self.at, corners), (pace_mps * 8.0).round() / 8.0);
+        let footing = Footing::default();
+        self.doing = Doing::Walking { walk, footing, pace_mps, going: 1.0, is_reported: false };
     }
 
-    /// The second half.
-    pub(super) fn advance(&mut self, jostle: Jostle, before: &Before) {
-        let (id, Before { setting, step, .. }) = (self.id, *before);
-        match &mut self.doing {
-            Doing::Waking => {
-                let spread = setting.scenario.citizens / SETTING_OUT + 1;
-                self.doing = Doing::Resting { until: step + u64::from(id % spread) };
+    fn rest(&mut self, range_s: [f32; 2], before: &Before) {
+        let time_s = before.setting.dice(self.id, before.step).between(range_s);
+        self.doing = Doing::Resting { until: before.step + steps(time_s) };
+        self.velocity = Vec2::ZERO;
+    }
+
+    /// Drops what it is at, to think again in the next step.
+    fn drop_errand(&mut self) {
+        (self.centre, self.doing) = (None, Doing::Resting { until: 0 });
+    }
+
+    pub(super) fn set_out(&mut self, errand: &Errand, setting: &Setting, step: u64) {
+        match errand.way(self.at, &setting.map, &mut setting.dice(self.id, step)) {
+            Some(corners) => {
+                self.centre = errand.centre;
+                self.walk(corners, character(setting, self.id).0);
             }
+            None => {
+                (self.centre, self.velocity) = (None, Vec2::ZERO);
+                self.doing = Doing::Resting { until: step + steps(HABITS.rest_s[1]) };
+            }
+        }
+    }
+
+    /// Rolls for one of the ant model's odds at its service, if it has one.
+    fn rolls(&self, odds: fn(Centre, f32) -> f32, before: &Before) -> Option<bool> {
+        let (index, setting) = (self.centre? as usize, before.setting);
+        let away_m = setting.map.details().services[index].at.distance(self.at);
+        Some(setting.second_dice(self.id, before.step).chance(odds(before.centres[index], away_m)))
+    }
+
+    fn move_on(&mut self, before: &Before) {
+        if self.rolls(Centre::leaves, before) == Some(false) {
+            return self.rest(HABITS.pause_s, before);
+        }
+        let (setting, (pace_mps, tastes, _)) = (before.setting, character(before.setting, self.id));
+        let dice = &mut setting.dice(self.id, before.step);
+        let Some(conduct) = setting.rulebook.conduct(&self.mood) else {
+            return self.set_out(
+                &Errand::any(self.at, &tastes, before, dice),
+                setting,
+                before.step,
+            );
+        };
+        match before.signs.seek((self.id, self.at), conduct, &setting.map, dice) {
+            Some(to) => self.walk(vec![to], pace_mps * conduct.pace),
+            None => self.rest(HABITS.pause_s, before),
+        }
+    }
+
+    fn feel(&mut self, before: &Before) {
+        let (Before { setting, step, .. }, was) = (*before, self.mood.behaviour);
+        let is_jammed = matches!(self.doing, Doing::Walking { going, .. } if going < HABITS.jam);
+        let mut sensed = before.signs.sensed(self.id, self.at);
+        sensed[Sense::Jam as usize] = f32::from(is_jammed);
+        setting.rulebook.feel(&mut self.mood, sensed, FEELING_STEPS as f32 * STEP_S);
+        let change = if is_jammed { FEELING_STEPS as i32 } else { -(FEELING_STEPS as i32) };
+        self.jammed = self.jammed.saturating_add_signed(change);
+        if self.mood.behaviour != was {
+            self.drop_errand();
+        } else if self.jammed as f32 * STEP_S > setting.rulebook.patience_s {
+            self.jammed = 0;
+            let (tastes, dice) =
+                (character(setting, self.id).1, &mut setting.second_dice(self.id, step));
+            match self.centre.and_then(|_| Errand::visit(self.at, &tastes, before, dice)) {
+                Some(errand) => self.set_out(&errand, setting, step),
+                None => self.drop_errand(),
+            }
+        }
+    }
+
+    pub(super) fn wake(&mut self, setting: &Setting, step: u64) {
+        let spread = setting.scenario.citizens / SETTING_OUT + 1;
+        self.mood.nature = character(setting, self.id).2;
+        self.doing = Doing::Resting { until: step + u64::from(self.id % spread) };
+    }
+
+    /// The second half. Gives the service at which it has just come to stay.
+    pub(super) fn advance(&mut self, jostle: Jostle, before: &Before) -> Option<u32> {
+        let (Before { setting, step, .. }, mut settles) = (*before, false);
+        match &mut self.doing {
+            Doing::Waking => self.wake(setting, step),
             Doing::Resting { until } if step < *until => {}
-            Doing::Resting { .. } => self.set_out(None, before),
+            Doing::Resting { .. } => self.move_on(before),
             Doing::Walking { walk, footing, going, .. } => {
+                let (grid, is_stirred) =
+                    (setting.map.grid(), self.mood.behaviour.sense().is_some());
                 *going = jostle.going;
-                footing.stride(
-                    setting.map.grid(),
-                    &mut self.at,
-                    &mut self.velocity,
-                    jostle.velocity,
-                );
-                match walk.outcome(setting.map.grid(), self.at) {
+                footing.stride(grid, &mut self.at, &mut self.velocity, jostle.velocity);
+                match walk.outcome(grid, self.at) {
                     Outcome::Walking => {}
-                    Outcome::Lost => {
-                        let to =
-                            Some(walk.end()).filter(|to| to.distance(self.at) > HABITS.gather_m);
-                        self.set_out(to, before);
+                    _ if is_stirred => self.drop_errand(),
+                    Outcome::Lost if walk.end().distance(self.at) > HABITS.near_m => {
+                        let errand = Errand { to: walk.end(), centre: self.centre };
+                        self.set_out(&errand, setting, step);
                     }
-                    Outcome::Arrived => {
-                        let rest_s = setting.dice(id, step).between(HABITS.rest_s);
-                        self.doing = Doing::Resting { until: step + steps(rest_s) };
-                        self.velocity = Vec2::ZERO;
+                    _ => {
+                        let stays = self.rolls(Centre::stays, before);
+                        settles = stays == Some(true);
+                        self.centre = self.centre.filter(|_| settles);
+                        self.rest(stays.map_or(HABITS.rest_s, |_| HABITS.pause_s), before);
                     }
                 }
             }
         }
+        if (step + u64::from(self.id)).is_multiple_of(FEELING_STEPS) {
+            self.feel(before);
+        }
+        self.centre.filter(|_| settles)
     }
 }

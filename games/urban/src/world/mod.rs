@@ -1,20 +1,27 @@
 //! Everything that moves, and the rule by which it does.
 //!
 //! So that the city can be cut into regions, a step of an entity reads only its own state, the map,
-//! and the others *as they were a step ago* within [`REACH_M`]. It changes no other entity: it sends
-//! a [`Letter`], which is read in the next step, in the order of the senders' ids. Its chance is
-//! keyed by the seed, its id and the step. So the world is the same in one [`Ward`] as in many.
+//! the services' last count, and the others *as they were a step ago* within [`REACH_M`]. It changes
+//! no other entity: it sends a [`Letter`], which is read in the next step, in the order of the
+//! senders' ids. Its chance is keyed by the seed, its id and the step. So the world is the same in
+//! one [`Ward`] as in many.
 
 mod actions;
 mod agent;
 mod bodies;
 mod census;
+mod centres;
 mod citizen;
 mod combat;
+mod errand;
 mod item;
 mod legwork;
 mod placing;
 mod roaming;
+mod signs;
+mod spots;
+#[cfg(test)]
+mod tests;
 mod walk;
 mod ward;
 
@@ -24,18 +31,21 @@ pub(crate) use actions::ALPHABET;
 use actions::Deed;
 pub(crate) use agent::{Agent, Presence, State};
 use bastide_protocol::{
-    Action, Dice, Seat, Seed,
+    Action, Dice, RuleError, Seat, Seed,
+    api::Usage,
     region::{self, Atlas, Portable, Regions, Sharding, Tenant},
 };
 use bodies::Bodies;
+use centres::{ADAPTING_STEPS, Centre, Scents};
 pub(crate) use citizen::Citizen;
 pub use item::Item;
 pub(crate) use item::Lying;
-pub(crate) use placing::{centre, layout};
+pub(crate) use placing::layout;
 use serde::{Deserialize, Serialize};
+use signs::Signs;
 use ward::{Cue, Ward};
 
-use crate::{Event, Layout, Map, Scenario, ids};
+use crate::{Event, Layout, Map, Scenario, ids, moods::Rulebook};
 
 /// The time from one step to the next.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -55,9 +65,35 @@ pub(crate) struct Setting {
     pub layout: Option<Layout>,
     /// The heart of the city.
     pub centre: glam::Vec2,
+    rulebook: Rulebook,
+    scents: Scents,
 }
 
 impl Setting {
+    /// It has no layout yet.
+    pub fn new(map: Map, scenario: Scenario, seed: &Seed) -> Result<Self, RuleError> {
+        let services = map.details().services.len();
+        if let Some(it) = scenario.services.boosts.iter().find(|it| it.service as usize >= services)
+        {
+            let why = format!("a boost names service {}, and the map has {services}", it.service);
+            return Err(RuleError::new(why));
+        }
+        Ok(Self {
+            rulebook: Rulebook::new(&scenario.moods.clone().unwrap_or_default())?,
+            scents: Scents::new(&map, &scenario.services, seed),
+            centre: placing::centre(&map),
+            map,
+            scenario,
+            seed: seed.clone(),
+            layout: None,
+        })
+    }
+
+    /// For a citizen who draws twice in one step.
+    fn second_dice(&self, id: u32, step: u64) -> Dice {
+        self.dice(id | 1 << 31, step)
+    }
+
     fn dice(&self, id: u32, step: u64) -> Dice {
         self.seed.dice(u64::from(id) << 32 | step & u64::from(u32::MAX))
     }
@@ -92,6 +128,8 @@ struct Before<'a> {
     agents: &'a [Presence],
     /// Where items lie.
     items: &'a [glam::Vec2],
+    signs: &'a Signs,
+    centres: &'a [Centre],
 }
 
 /// What a step gives out.
@@ -106,6 +144,9 @@ struct Outbox {
 pub(crate) struct World {
     pub step: u64,
     wards: Regions<Ward>,
+    /// One for each of the map's services, and how often someone has stayed there.
+    centres: Arc<[Centre]>,
+    visits: Vec<u64>,
     /// Each agent's id, its ward and its place there, in the order of the ids.
     roll: Vec<(u32, usize, usize)>,
     /// Whether to find neighbours by comparing every pair.
@@ -128,13 +169,16 @@ fn in_order<'a, T: 'a>(
 impl World {
     pub fn new(setting: &Setting) -> Self {
         let citizens = (0..setting.scenario.citizens).map(|id| Citizen::new(setting, id)).collect();
-        Self::of(0, Ward { citizens, items: placing::items(setting), ..Ward::default() })
+        let whole = Ward { citizens, items: placing::items(setting), ..Ward::default() };
+        let centre = (Centre::new(&setting.scenario.services), 0);
+        Self::of(0, whole, vec![centre; setting.map.details().services.len()])
     }
 
-    fn of(step: u64, mut whole: Ward) -> Self {
+    fn of(step: u64, mut whole: Ward, centres: Vec<(Centre, u64)>) -> Self {
         (0..).zip(&mut whole.items).for_each(|(index, item)| item.index = index);
-        let mut world =
-            Self { step, wards: Regions::new(whole), roll: Vec::new(), all_pairs: false };
+        let (centres, visits): (Vec<_>, _) = centres.into_iter().unzip();
+        let (wards, centres) = (Regions::new(whole), centres.into());
+        let mut world = Self { step, wards, centres, visits, roll: Vec::new(), all_pairs: false };
         world.call_roll();
         world
     }
@@ -208,6 +252,29 @@ impl World {
         self.agents().filter_map(Agent::presence).collect()
     }
 
+    /// The services that anyone has stayed at.
+    pub fn usage(&self, map: &Map) -> Vec<Usage> {
+        let all = (0..).zip(&map.details().services).zip(self.centres.iter().zip(&self.visits));
+        let used = all.filter(|(_, (_, visits))| **visits > 0);
+        used.map(|((service, it), (centre, &visits))| Usage {
+            service,
+            name: it.name.clone(),
+            trade: format!("{:?}", it.trade).to_lowercase(),
+            at: it.at.into(),
+            visits,
+            appeal: f32::from(centre.appeal) / 100.0,
+        })
+        .collect()
+    }
+
+    fn adapt(&mut self, setting: &Setting, hosts: impl Iterator<Item = u32>) {
+        let mut present = vec![0u16; self.centres.len()];
+        hosts.for_each(|centre| present[centre as usize] += 1);
+        let counted = self.centres.iter().zip(present);
+        self.centres =
+            counted.map(|(it, present)| it.adapted(present, &setting.scenario.services)).collect();
+    }
+
     /// Makes a step. Agents stand still until there is a `time_s`. Only an open city spans nodes, and
     /// its host then learns where the citizens are in the steps that muster.
     pub fn advance(
@@ -217,12 +284,17 @@ impl World {
         musters: bool,
     ) -> (Vec<Event>, Vec<Action>) {
         self.step += 1;
-        let cue = Cue { number: self.step, time_s, all_pairs: self.all_pairs };
+        let (number, centres) = (self.step, self.centres.clone());
+        let cue = Cue { number, time_s, all_pairs: self.all_pairs, centres };
         let outputs = match setting.scenario.open() {
             Some(_) => self.wards.tick_across(setting, &cue, musters),
             None => self.wards.tick(&Ward::context(setting, &cue)),
         };
-        let mut deeds: Vec<_> = outputs.into_iter().flatten().collect();
+        outputs.iter().flat_map(|it| &it.settled).for_each(|&it| self.visits[it as usize] += 1);
+        if number.is_multiple_of(ADAPTING_STEPS) {
+            self.adapt(setting, outputs.iter().flat_map(|it| &it.hosts).copied());
+        }
+        let mut deeds: Vec<_> = outputs.into_iter().flat_map(|it| it.deeds).collect();
         deeds.sort_by_key(|&(id, _)| id);
         self.call_roll();
         let (mut events, mut actions) = (Vec::new(), Vec::new());

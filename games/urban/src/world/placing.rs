@@ -53,7 +53,7 @@ pub(super) fn anywhere(map: &Map, dice: &mut Dice) -> Vec2 {
 }
 
 /// The middle of the services, or of the map.
-pub(crate) fn centre(map: &Map) -> Vec2 {
+pub(super) fn centre(map: &Map) -> Vec2 {
     let median = |axis: usize| {
         let mut all: Vec<_> = map.details().services.iter().map(|it| it.at[axis]).collect();
         all.sort_by(f32::total_cmp);

@@ -40,6 +40,13 @@ impl Pockets {
         step < self.waves_until
     }
 
+    /// A leader's wave is a speech, which lasts while its seat wants it.
+    pub(super) fn speak(&mut self, step: u64) {
+        if self.waves {
+            self.waves_until = step + steps(WAVE_S);
+        }
+    }
+
     /// Notes a greeting that has scored.
     pub fn scored(&mut self, step: u64) {
         self.scores_at = step + steps(GREETING_S);

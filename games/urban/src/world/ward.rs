@@ -1,5 +1,7 @@
 //! One region of the city: what it shows its neighbours, what it hands over, and its step.
 
+use std::sync::Arc;
+
 use bastide_protocol::region::{Mail, Point, Portable, Region};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -7,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     Agent, Before, Citizen, Letter, Lying, Outbox, Presence, REACH_M, Setting,
     bodies::{Bodies, Body, NOTICE_M},
+    centres::{ADAPTING_STEPS, Centre},
     in_order,
+    signs::{Sign, Signs},
 };
 use crate::FIRST_AGENT;
 
@@ -25,11 +29,21 @@ pub(super) struct Ward {
     pub effort: u32,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Cue {
     pub number: u64,
     pub time_s: Option<f32>,
     pub all_pairs: bool,
+    pub centres: Arc<[Centre]>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Output {
+    /// What each agent has done, if anything.
+    pub deeds: Vec<(u32, Outbox)>,
+    /// The service of each citizen who has just come to stay, and at a count of each who is staying.
+    pub settled: Vec<u32>,
+    pub hosts: Vec<u32>,
 }
 
 pub(super) struct Step<'a> {
@@ -48,18 +62,21 @@ pub(super) enum Message {
     Presence(Presence),
     Lies(Vec2),
     Letter(Letter),
+    Sign(Sign),
 }
 
 impl Region for Ward {
     type Context<'a> = Step<'a>;
     type Message = Message;
-    /// What each agent has done, if anything.
-    type Output = Vec<(u32, Outbox)>;
+    type Output = Output;
 
     fn send(&mut self, step: &Step, mail: &mut Mail<Message>) {
         for index in (0..self.citizens.len()).rev() {
             let body = self.citizens[index].body();
             let at = body.at.into();
+            if let Some(sign) = self.citizens[index].sign() {
+                mail.show(at, sign.reach_m(), || Message::Sign(sign));
+            }
             if !mail.is_alone(at, NOTICE_M) {
                 mail.show(at, NOTICE_M, || Message::Body(body));
                 if !mail.keeps(at) {
@@ -69,6 +86,9 @@ impl Region for Ward {
         }
         for agent in self.agents.iter().filter_map(Agent::presence) {
             mail.spread(agent.at.into(), REACH_M, || Message::Presence(agent));
+        }
+        for sign in self.agents.iter().flat_map(|it| it.signs(step.setting, step.cue.number)) {
+            mail.spread(sign.at.into(), sign.reach_m(), || Message::Sign(sign));
         }
         for item in self.items.iter().filter(|it| it.is_there() && step.setting.layout.is_none()) {
             mail.spread(item.at.into(), REACH_M, || Message::Lies(item.at));
@@ -84,8 +104,8 @@ impl Region for Ward {
     }
 
     fn advance(&mut self, step: &Step, messages: impl Iterator<Item = Message>) -> Self::Output {
-        let (mut beyond, mut agents, mut items, mut letters) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut beyond, mut agents, mut items, mut letters, mut signs) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for message in messages {
             match message {
                 Message::Citizen(citizen) => self.citizens.push(*citizen),
@@ -95,13 +115,15 @@ impl Region for Ward {
                 Message::Presence(agent) => agents.push(agent),
                 Message::Lies(at) => items.push(at),
                 Message::Letter(letter) => letters.push(letter),
+                Message::Sign(sign) => signs.push(sign),
             }
         }
         agents.sort_by_key(|agent| agent.id);
         letters.sort_by_key(|letter| (letter.to, letter.from));
 
-        let &Step { setting, cue: Cue { number, time_s, all_pairs } } = step;
-        let wants: Vec<_> = self.citizens.iter_mut().map(Citizen::intend).collect();
+        let &Step { setting, cue: Cue { number, time_s, all_pairs, ref centres } } = step;
+        let citizens = self.citizens.iter_mut().inspect(|citizen| signs.extend(citizen.sign()));
+        let wants: Vec<_> = citizens.map(Citizen::intend).collect();
         let others =
             agents.iter().map(|&Presence { id, at, velocity, .. }| Body { id, at, velocity });
         let bodies: Vec<_> =
@@ -119,12 +141,17 @@ impl Region for Ward {
             bodies: &bodies,
             agents: &agents,
             items: &items,
+            signs: &Signs::new(signs),
+            centres,
         };
+        let mut output = Output::default();
         for (citizen, jostle) in self.citizens.iter_mut().zip(bodies.jostle_all(&wants, minded)) {
-            citizen.advance(jostle, &before);
+            output.settled.extend(citizen.advance(jostle, &before));
+        }
+        if number.is_multiple_of(ADAPTING_STEPS) {
+            output.hosts.extend(self.citizens.iter().filter_map(Citizen::host));
         }
         self.letters.extend(self.items.iter_mut().filter_map(|item| item.advance(&before)));
-        let mut deeds = Vec::new();
         for agent in &mut self.agents {
             let first = letters.partition_point(|letter| letter.to < agent.id);
             let count = letters[first..].partition_point(|letter| letter.to == agent.id);
@@ -132,10 +159,10 @@ impl Region for Ward {
             agent.advance(&letters[first..first + count], &before, &mut out);
             self.letters.append(&mut out.letters);
             if !(out.events.is_empty() && out.deeds.is_empty()) {
-                deeds.push((agent.id, out));
+                output.deeds.push((agent.id, out));
             }
         }
-        deeds
+        output
     }
 
     fn effort(&self) -> u32 {
@@ -154,8 +181,8 @@ impl Portable for Ward {
     type Setting = Setting;
     type Cue = Cue;
 
-    fn context<'a>(setting: &'a Setting, &cue: &Cue) -> Step<'a> {
-        Step { setting, cue }
+    fn context<'a>(setting: &'a Setting, cue: &Cue) -> Step<'a> {
+        Step { setting, cue: cue.clone() }
     }
 
     fn take_bulk(&mut self) -> Self {

@@ -4,6 +4,7 @@ mod crowd;
 mod extracts;
 mod fog;
 mod maps;
+mod moods;
 mod play;
 mod reckoning;
 mod reference;

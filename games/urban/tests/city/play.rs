@@ -40,8 +40,12 @@ pub struct Play {
 impl Play {
     /// Every seat is ready, and holds.
     pub fn new(map: &Map, scenario: Scenario, seats: u32) -> Self {
+        Self::seeded(map, scenario, seats, 1)
+    }
+
+    pub fn seeded(map: &Map, scenario: Scenario, seats: u32, seed: u64) -> Self {
         let options = Options::on(map.clone(), scenario);
-        let city = Urban::new(&options, seats, &Seed::from_number(1)).unwrap();
+        let city = Urban::new(&options, seats, &Seed::from_number(seed)).unwrap();
         let inputs = (0..seats).map(|seat| (seat, Input::default())).collect();
         let mut play = Self {
             options,

@@ -113,6 +113,15 @@ fn so_has_a_town_that_is_wider_than_anyone_sees() {
 }
 
 #[test]
+fn so_has_a_protest() {
+    let events =
+        compare(&drawn(110, 90, |x, y| x % 20 > 16 && y % 15 > 5), scenario("protest", 400), 4, 5);
+    assert!(events.iter().any(
+        |it| matches!(it, Event::Counted { crowd } if crowd.watching > 0 && crowd.fleeing > 0)
+    ));
+}
+
+#[test]
 fn so_has_a_mission_under_fog() {
     let events =
         compare(&drawn(260, 120, |x, y| x % 20 > 16 && y % 15 > 5), scenario("escort", 400), 3, 4);

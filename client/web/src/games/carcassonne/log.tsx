@@ -1,21 +1,23 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Scoring } from "../../generated/carcassonne";
-import type { MatchInfo, Seq } from "../../generated/protocol";
+import type { Move, Scoring } from "../../generated/carcassonne";
+import type { MatchInfo, Remark, Seq } from "../../generated/protocol";
 import { SeatBadge, SeatName } from "../../widgets/seat";
 import { TilePicture } from "./art/tile-face";
+import type { Remarks } from "./review";
 import { type Deed, type Step, scoringsOf } from "./timeline";
-import { describeMove, describeScoring, outvoted } from "./wording";
+import { describeMissed, describeMove, describeScoring, outvoted } from "./wording";
 
 interface Props {
   info: MatchInfo;
   steps: Step[];
   current: number;
   reasons: ReadonlyMap<Seq, string>;
+  remarks: Remarks;
   select(index: number): void;
 }
 
 /** Every step, with the sums behind its points. Choosing one shows the table as it was then. */
-export function Log({ info, steps, current, reasons, select }: Props) {
+export function Log({ info, steps, current, reasons, remarks, select }: Props) {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     // `scrollIntoView` would move the page too, and with it the board on a phone.
@@ -23,7 +25,7 @@ export function Log({ info, steps, current, reasons, select }: Props) {
     if (!box || !(row instanceof HTMLElement)) return;
     const lowest = row.offsetTop + row.offsetHeight - box.clientHeight;
     box.scrollTop = Math.min(Math.max(box.scrollTop, lowest), row.offsetTop);
-  }, [current, reasons, info.status]);
+  }, [current, reasons, remarks, info.status]);
 
   return (
     <ol class="log" ref={list}>
@@ -34,6 +36,7 @@ export function Log({ info, steps, current, reasons, select }: Props) {
             {scoringsOf(deed).map((scoring, i) => (
               <Score key={i} info={info} scoring={scoring} />
             ))}
+            <Slip deed={deed} remark={remarks.get(seq)} />
             {reasons.has(seq) && (
               <span class="reasons user-text" dir="auto">
                 {reasons.get(seq)}
@@ -60,6 +63,12 @@ function Headline({ info, deed }: { info: MatchInfo; deed: Deed }) {
       </span>
     </span>
   );
+}
+
+function Slip({ deed, remark }: { deed: Deed; remark: Remark | undefined }) {
+  if (!remark?.missed || deed.type !== "placed") return null;
+  const { command, points } = remark.missed;
+  return <span class="slip">{describeMissed(deed, command as Move, points)}</span>;
 }
 
 function predicate(deed: Extract<Deed, { seat: number }>): string {

@@ -16,6 +16,7 @@ import { Hand } from "./hand";
 import { playKey } from "./keys";
 import { Log, Score } from "./log";
 import { Placing } from "./placing";
+import { MissedMove, Odds, useRemarks } from "./review";
 import { Rules } from "./rules";
 import { type Step, scoringsOf, timeline } from "./timeline";
 import { TurnBar, WaitingBar } from "./turn-bar";
@@ -42,6 +43,7 @@ function StartedTable({ feed, info, progress }: Props) {
   const step = steps[index];
   const present = cursor.value === null;
   const reasons = useReasons(info);
+  const remarks = useRemarks(info);
 
   const due = feed.due.value;
   const ownHand = useMemo(
@@ -71,7 +73,13 @@ function StartedTable({ feed, info, progress }: Props) {
     // Looking back must not cost a turn.
     if (due) select(steps.length);
   }, [due?.turn]);
-  const log = <Log info={info} steps={steps} current={index} reasons={reasons} select={select} />;
+  const moves = { steps, remarks, select, current: index };
+  const log = (
+    <div class="moves">
+      <Odds {...moves} />
+      <Log info={info} reasons={reasons} {...moves} />
+    </div>
+  );
   const deck = view.options.aids && !over && <Deck remaining={view.remaining} />;
 
   return (
@@ -92,6 +100,7 @@ function StartedTable({ feed, info, progress }: Props) {
           live={live}
           scored={recent.flatMap(({ deed }) => scoringsOf(deed))}
         />
+        {step && <MissedMove step={step} remarks={remarks} />}
         {hand && <Placing key={due?.turn} hand={hand} />}
       </Viewport>
       {step?.deed.type === "final" ? (

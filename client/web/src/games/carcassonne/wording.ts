@@ -1,4 +1,4 @@
-import type { Follower, Kind, Scoring } from "../../generated/carcassonne";
+import type { Follower, Kind, Move, Scoring } from "../../generated/carcassonne";
 import { count } from "../../widgets/format";
 import type { Xy } from "./art/geometry";
 
@@ -18,6 +18,14 @@ const CLAIMS: Record<Kind, string> = {
 
 export function describeMove(follower: Follower | null): string {
   return follower ? CLAIMS[follower.kind] : "lays a tile";
+}
+
+/** How a better move differs from the one that was made. */
+export function describeMissed(made: Move, { x, y, rot, follower }: Move, points: number): string {
+  const tile =
+    x !== made.x || y !== made.y ? "elsewhere" : rot === made.rot ? "the same" : "turned";
+  const claim = follower ? `a follower on a ${follower.kind}` : "no follower";
+  return `Better by about ${count(Math.round(points), "point")}: the tile ${tile}, with ${claim}`;
 }
 
 /** What was scored, and what the points were counted from. */

@@ -1,10 +1,11 @@
 // Who is who among the figures of a city.
 
-import type { Seat } from "../../generated/protocol";
+import type { MatchInfo, Seat } from "../../generated/protocol";
 import {
   FIRST_AGENT,
   FIRST_ITEM,
   type Item,
+  type Part,
   type Role,
   type Scenario,
   SQUAD,
@@ -12,7 +13,15 @@ import {
 import type { Figure, Point } from "../../motion/crowd/scene";
 
 const ITEMS: Item[] = ["food", "potion", "key", "coin", "treasure"];
-const PART_COLOURS = { traveller: "#1f6fd0", interceptor: "#d7372f", guard: "#1f9d55" };
+const PART_COLOURS = {
+  traveller: "#1f6fd0",
+  interceptor: "#d7372f",
+  guard: "#1f9d55",
+  leader: "#8e4fc7",
+  steward: "#1f9d55",
+};
+/** The parts that are on the second side. */
+const OPPOSING: Part[] = ["interceptor", "steward"];
 const WANDERER_COLOURS = [
   "#1f6fd0",
   "#e07b18",
@@ -63,8 +72,8 @@ export function colourOf(scenario: Scenario, seat: Seat): string {
 }
 
 export function areAllies(scenario: Scenario, a: Seat, b: Seat): boolean {
-  const [one, other] = [a, b].map((seat) => roleOf(scenario, seat).part);
-  return a === b || (one !== "wanderer" && (one === "interceptor") === (other === "interceptor"));
+  const [one, other] = [roleOf(scenario, a).part, roleOf(scenario, b).part];
+  return a === b || (one !== "wanderer" && OPPOSING.includes(one) === OPPOSING.includes(other));
 }
 
 export function missionOf({ mode }: Scenario) {
@@ -73,6 +82,15 @@ export function missionOf({ mode }: Scenario) {
 
 export function openOf({ mode }: Scenario) {
   return "open" in mode ? mode.open : null;
+}
+
+export function protestOf({ mode }: Scenario) {
+  return "protest" in mode ? mode.protest : null;
+}
+
+/** The seats that the monsters' model holds. */
+export function monstersOf({ seats }: MatchInfo): Set<Seat> {
+  return new Set(seats.filter(({ bot }) => bot?.name === "monster").map(({ seat }) => seat));
 }
 
 /** Sorts figures by what they are. There is no leader yet. */

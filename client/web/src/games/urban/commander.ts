@@ -21,6 +21,8 @@ export class Commander {
   readonly keys = new Keys();
   readonly stance = signal<Stance>("follow");
   readonly running = signal(false);
+  /** Whether the leaders of a protest speak unless they run. */
+  readonly speaking = signal(true);
   /** What the leader does while no key is held. */
   task: Task = "hold";
   /** Where the rest were sent. */
@@ -87,7 +89,8 @@ export class Commander {
       return agent && leader ? this.memberTask(agent, leader) : "hold";
     });
     const orders = tasks.map((task) => ({ task, run: this.isRunning }));
-    return writeOrders(orders, nowMs < this.until.drink, nowMs < this.until.wave);
+    const speaks = leader?.role.part === "leader" && this.speaking.peek();
+    return writeOrders(orders, nowMs < this.until.drink, speaks || nowMs < this.until.wave);
   }
 
   private memberTask(agent: Agent, leader: Agent): Task {

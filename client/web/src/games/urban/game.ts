@@ -6,10 +6,10 @@ import { Ways } from "./ways";
 export const urban: Game = {
   name: "urban",
   title: "Urban agents",
-  tagline: "Lead a squad across a crowded city, or roam it with everyone else.",
+  tagline: "Lead a squad across a crowded city, sway its crowd, or roam it with everyone else.",
   options: [
     { key: "map", label: "Town", choices: TOWNS.map(titled), numbered: "Seed", prominent: true },
-    { key: "scenario", label: "Scenario", choices: ["escort", "roam"].map(titled) },
+    { key: "scenario", label: "Scenario", choices: ["escort", "roam", "protest"].map(titled) },
   ],
   sizes: [2, 3, 6],
   outcome: (_, { score, retired }) => retired ?? `${score ?? 0} points`,

@@ -1,6 +1,7 @@
 import type { Scenario } from "../../generated/urban";
 import { KeyList } from "../../widgets/key-list";
-import { missionOf, openOf } from "./cast";
+import { missionOf, openOf, protestOf } from "./cast";
+import { MoodKey } from "./hud/moods";
 
 const MOVING = [
   ["Click", "Go there, or attack"],
@@ -12,6 +13,7 @@ const LEADING = [
   ["1 to 4", "Order the squad"],
   ["Right click", "Send the squad there"],
 ];
+const SPEAKING = [["E", "Leaders speak, or fall silent"]];
 const ROAMING = [
   ["F", "Attack the nearest"],
   ["E, Q", "Wave, drink a potion"],
@@ -19,7 +21,7 @@ const ROAMING = [
 ];
 
 export function Help({ scenario }: { scenario: Scenario }) {
-  const [mission, open] = [missionOf(scenario), openOf(scenario)];
+  const [mission, open, protest] = [missionOf(scenario), openOf(scenario), protestOf(scenario)];
   return (
     <div class="rules">
       {mission && (
@@ -41,7 +43,8 @@ export function Help({ scenario }: { scenario: Scenario }) {
           <p>
             A coin is worth {open.points.coin}, a new district {open.points.district}, and downing
             someone {open.points.down}. A key opens a yellow door to a treasure, worth{" "}
-            {open.points.treasure}. Food and potions heal.
+            {open.points.treasure}. Food and potions heal. The spiny ones are monsters, and they
+            learn.
           </p>
           <p>
             Chat and waves carry {open.chat_m} m, and earn {open.points.greeting} now and then if
@@ -49,7 +52,23 @@ export function Help({ scenario }: { scenario: Scenario }) {
           </p>
         </>
       )}
-      <KeyList keys={[...MOVING, ...(open ? ROAMING : LEADING)]} />
+      {protest && (
+        <>
+          <p>
+            The crowd is counted every {protest.count_s} s. The leaders (circles) score{" "}
+            {protest.points.watching} for each citizen who watches and {protest.points.chanting} for
+            each who chants. They cannot speak at a run, and an audience tires in time.
+          </p>
+          <p>
+            The stewards (hexagons) score {protest.points.peace}, less {protest.points.unrest} for
+            each who riots or flees. They calm those near them. A shove hurts nobody, but frightens
+            the crowd.
+          </p>
+        </>
+      )}
+      <p>Citizens take fright at a fight, and catch each other's moods:</p>
+      <MoodKey />
+      <KeyList keys={[...MOVING, ...(open ? ROAMING : LEADING), ...(protest ? SPEAKING : [])]} />
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { caption, type Pen } from "./art/pen";
 import { type Chart, drawRegions, drawRelays } from "./art/regions";
 import { Tiles } from "./art/tiles";
 import { Camera } from "./camera";
-import { type Agent, areAllies, type Moment, missionOf } from "./cast";
+import { type Agent, areAllies, type Moment, missionOf, monstersOf, openOf } from "./cast";
 import type { City } from "./city";
 import type { Commander } from "./commander";
 import { landmarks } from "./objectives";
@@ -68,7 +68,7 @@ export class Painter {
     const allies = agents.filter(
       (it) => it.health > 0 && (seat === null || areAllies(scenario, it.seat, seat)),
     );
-    const own = agents.find((it) => it.seat === seat && !missionOf(scenario));
+    const own = agents.find((it) => it.seat === seat && openOf(scenario));
     const followed = leader ?? own ?? agents.find(({ id }) => id === this.chosen) ?? allies[0];
     if (commander && commander.keys.heading() !== null) camera.free = false;
     camera.update(size, followed?.at, nowMs - this.drawnMs);
@@ -104,6 +104,7 @@ export class Painter {
       drawRoute(pen, camera, goal ? [leader.at, ...leader.route] : [], goal, leader.colour);
       drawRoute(pen, camera, [], post, "#ffd21f");
     }
+    this.agents.monsters = monstersOf(situation.info);
     this.agents.draw(pen, camera, agents, leader?.id, nowMs);
     if (this.chart?.chosen) drawRelays(pen, camera, agents, this.chart.chosen);
     this.speech(
@@ -126,7 +127,7 @@ export class Painter {
       chat.map(({ id }) => [id, before ? (before.get(id) ?? nowMs) : -Infinity]),
     );
     const fresh = chat.filter(({ id }) => nowMs - (this.lines?.get(id) ?? 0) < BUBBLE_MS);
-    if (this.camera.scale < NAMES_SCALE || missionOf(view.scenario)) return;
+    if (this.camera.scale < NAMES_SCALE || !openOf(view.scenario)) return;
     // One bot may hold several seats, so the log says which of them spoke.
     const speakers = entries.slice(-RECENT).flatMap(({ body }) => {
       const event =

@@ -33,13 +33,13 @@ interface Props {
   city: City;
 }
 
-/** Which side has won a mission. */
+/** Which side has won. */
 function verdict({ seats }: MatchInfo, { scenario, progress, seat }: View): string | undefined {
   const winners = seats.filter(({ rank }) => rank === 1).map((it) => it.seat);
   if (!progress.layout || winners.length === seats.length) return undefined;
   const names = [...new Set(winners.map((it) => roleOf(scenario, it).name))];
   if (seat !== null && winners.includes(seat)) return "Your side wins";
-  return `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}`;
+  return `${names.join(" and ")} ${names.length > 1 || names[0]?.endsWith("s") ? "win" : "wins"}`;
 }
 
 /** A seat's score, and in a mission its role. */

@@ -2,11 +2,11 @@ import type { MatchInfo, Seat } from "../../generated/protocol";
 import type { View } from "../../generated/urban";
 import { count } from "../../widgets/format";
 import { PlayerLink } from "../../widgets/player-name";
-import { colourOf, roleOf } from "./cast";
+import { colourOf, missionOf, roleOf } from "./cast";
 
 const LEADERS = 5;
 
-/** A mission's squads, or the best scores of an open city. */
+/** The squads, or the best scores of an open city. */
 export function Standings({ info, view }: { info: MatchInfo; view: View }) {
   const { scenario, progress, sheet } = view;
   const leaders = progress.leaders.slice(0, LEADERS);
@@ -53,8 +53,9 @@ function Members({ view, seat }: { view: View; seat: Seat }) {
   ] as const;
   return (
     <small class="quiet">
-      <bdi>{role.name}</bdi>:{" "}
-      {fates.flatMap(([many, fate]) => (many > 0 ? `${many} ${fate}` : [])).join(", ")}
+      <bdi>{role.name}</bdi>
+      {missionOf(view.scenario) &&
+        `: ${fates.flatMap(([many, fate]) => (many > 0 ? `${many} ${fate}` : [])).join(", ")}`}
     </small>
   );
 }

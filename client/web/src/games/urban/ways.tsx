@@ -8,6 +8,10 @@ const ROLES = [
   ["Red", "intercept Blue"],
   ["Green", "protect Blue"],
 ];
+const SIDES = [
+  ["Lead a protest", "hold the crowd"],
+  ["Steward a protest", "keep the peace"],
+];
 /** A city that a player opens has this many bots in it, and closes after this time. */
 const [TOWNSFOLK, OPEN_S] = [8, 3600];
 
@@ -27,16 +31,20 @@ async function roam(plan: Plan, bots: Player[]): Promise<void> {
 }
 
 export function Ways({ plan, house }: { plan: Plan; house: Player[] }) {
-  const [squad, town = squad] = house;
+  const [squad, town = squad, , monster = town] = house;
+  const protest = { ...plan, options: { ...plan.options, scenario: "protest" } };
   return (
     <>
       <h2>Roam</h2>
       <div class="offers">
-        <Action class="primary" run={() => roam(plan, town ? [town] : [])}>
+        <Action
+          class="primary"
+          run={() => roam(plan, town && monster ? [town, town, town, monster] : [])}
+        >
           Enter the city <small>explore, collect, chat or fight</small>
         </Action>
       </div>
-      <h2>Escort, with bots</h2>
+      <h2>With bots</h2>
       <div class="offers">
         {squad && town ? (
           ROLES.map(([role, aim], seat) => (
@@ -51,6 +59,12 @@ export function Ways({ plan, house }: { plan: Plan; house: Player[] }) {
         ) : (
           <p class="quiet pending">None of the host's bots is online.</p>
         )}
+        {squad &&
+          SIDES.map(([side, aim], seat) => (
+            <Action key={side} class="primary" run={() => createMatch(protest, [squad], seat)}>
+              {side} <small>{aim}</small>
+            </Action>
+          ))}
       </div>
     </>
   );

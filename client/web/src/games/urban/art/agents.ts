@@ -1,3 +1,4 @@
+import type { Seat } from "../../../generated/protocol";
 import { moved, type Point } from "../../../motion/crowd/scene";
 import type { Camera } from "../camera";
 import type { Agent } from "../cast";
@@ -5,7 +6,8 @@ import { disc, outline, type Pen, TURN, trace } from "./pen";
 
 const FLASH_MS = 260;
 /** Each part has a shape of its own as well as a colour: so many corners, or none for a circle. */
-const CORNERS = { traveller: 0, wanderer: 0, interceptor: 4, guard: 6 };
+const CORNERS = { traveller: 0, wanderer: 0, interceptor: 4, guard: 6, leader: 0, steward: 6 };
+const [MONSTER, SPINES] = ["#35203f", 8];
 
 /** What is remembered of an agent from frame to frame. */
 interface Trace {
@@ -30,8 +32,23 @@ function body(pen: Pen, corners: number, radius: number): void {
   pen.closePath();
 }
 
+function spiny(pen: Pen, radius: number): void {
+  pen.beginPath();
+  for (let corner = 0; corner < 2 * SPINES; corner++) {
+    const [angle, reach] = [(corner / SPINES / 2) * TURN, radius * (corner % 2 ? 1 : 1.65)];
+    pen.lineTo(reach * Math.cos(angle), reach * Math.sin(angle));
+  }
+  pen.closePath();
+  pen.fillStyle = MONSTER;
+  pen.fill();
+  outline(pen, "#fff", 1.2);
+  for (const side of [-0.36, 0.36])
+    disc(pen, [0.35 * radius, side * radius], 0.22 * radius, "#b6ff3c");
+}
+
 /** The seats' agents, with their strikes and their wounds. The pen counts CSS pixels. */
 export class Agents {
+  monsters = new Set<Seat>();
   private traces = new Map<number, Trace>();
 
   draw(pen: Pen, camera: Camera, agents: Agent[], leader: number | undefined, nowMs: number): void {
@@ -45,7 +62,12 @@ export class Agents {
       pen.translate(...at);
       if (flash > 0) strike(pen, agent, camera.scale, flash);
       if (agent.health === 0) fallen(pen, agent, radius);
-      else standing(pen, agent, seen, radius, agent.id === leader, nowMs);
+      else {
+        surround(pen, agent, radius, agent.id === leader, nowMs);
+        pen.rotate(seen.facing);
+        if (this.monsters.has(agent.seat)) spiny(pen, radius);
+        else standing(pen, agent, radius, nowMs - seen.hurtMs < FLASH_MS / 2);
+      }
       pen.restore();
     }
   }
@@ -94,14 +116,8 @@ function fallen(pen: Pen, { colour }: Agent, radius: number): void {
   outline(pen, colour, 2.5);
 }
 
-function standing(
-  pen: Pen,
-  agent: Agent,
-  seen: Trace,
-  radius: number,
-  leads: boolean,
-  nowMs: number,
-): void {
+/** Its halo, wave, shadow and health. */
+function surround(pen: Pen, agent: Agent, radius: number, leads: boolean, nowMs: number): void {
   const middle: Point = [0, 0];
   if (leads || agent.shielded) {
     disc(pen, middle, radius + 6, agent.shielded ? "#ffffff80" : "#ffd21f50");
@@ -119,9 +135,11 @@ function standing(
     pen.fillStyle = agent.health > 35 ? "#7ed957" : "#ff6b57";
     pen.fillRect(-10, -radius - 8, agent.health / 5, 3);
   }
-  pen.rotate(seen.facing);
+}
+
+function standing(pen: Pen, agent: Agent, radius: number, isHurt: boolean): void {
   body(pen, CORNERS[agent.role.part], radius);
-  pen.fillStyle = nowMs - seen.hurtMs < FLASH_MS / 2 ? "#fff" : agent.colour;
+  pen.fillStyle = isHurt ? "#fff" : agent.colour;
   pen.fill();
   outline(pen, "#fff", 1.6);
   pen.beginPath();

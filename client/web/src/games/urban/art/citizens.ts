@@ -1,5 +1,6 @@
 import type { Figure } from "../../../motion/crowd/scene";
 import type { Camera } from "../camera";
+import { MOODS } from "../moods";
 import { type Pen, pick, scatter, sheet, TURN } from "./pen";
 
 const COATS = [
@@ -14,6 +15,8 @@ const COATS = [
 ];
 const HAIR = ["#2e2622", "#6b4a2e", "#d8b878", "#e0dcd4"];
 const FACINGS = 16;
+/** The calm wear their own coats, and the stirred the colour of their mood. */
+const ROWS = [...COATS, ...MOODS.map(([, colour]) => colour)];
 /** A sprite's side. A citizen is drawn twice as large as life, to be seen at all. */
 const SPRITE_M = 1.9;
 /** Below this many pixels for a metre, a citizen is a dot. */
@@ -31,17 +34,20 @@ export class Citizens {
       density * (isDots ? Math.max(0.7 * camera.scale, 2) : SPRITE_M * camera.scale),
     );
     if (!isDots && side !== this.side) this.paint(side);
-    pen.fillStyle = "#463f52";
-    for (const { id, at, velocity } of citizens) {
+    let inked = -1;
+    for (const { id, at, velocity, looks } of citizens) {
+      const mood = looks[0];
       const [x, y] = camera.toScreen(at);
       const [left, top] = [x * density - side / 2, y * density - side / 2];
       if (isDots) {
+        if (mood !== inked) [inked, pen.fillStyle] = [mood, MOODS[mood - 1]?.[1] ?? "#463f52"];
         pen.fillRect(left, top, side, side);
         continue;
       }
       const turns =
         velocity[0] || velocity[1] ? Math.atan2(-velocity[1], velocity[0]) / TURN : scatter(id);
-      const [column, row] = [Math.round((turns + 1) * FACINGS) % FACINGS, id % COATS.length];
+      const column = Math.round((turns + 1) * FACINGS) % FACINGS;
+      const row = mood > 0 ? COATS.length + mood - 1 : id % COATS.length;
       pen.drawImage(
         this.atlas.canvas,
         column * side,
@@ -57,7 +63,7 @@ export class Citizens {
   }
 
   private paint(side: number): void {
-    [this.side, this.atlas] = [side, sheet(FACINGS * side, COATS.length * side)];
+    [this.side, this.atlas] = [side, sheet(FACINGS * side, ROWS.length * side)];
     const [pen, scale] = [this.atlas, side / 1.5];
     const blob = (
       fill: string,
@@ -72,11 +78,12 @@ export class Citizens {
       pen.fillStyle = fill;
       pen.fill();
     };
-    for (const [row, coat] of COATS.entries()) {
+    for (const [row, coat] of ROWS.entries()) {
       for (let column = 0; column < FACINGS; column++) {
         const angle = (column / FACINGS) * TURN;
         pen.setTransform(scale, 0, 0, scale, (column + 0.5) * side, (row + 0.5) * side);
         blob("#3a2a3040", 0.13, 0.17, 0.36, 0.5, angle);
+        if (row >= COATS.length) blob(`${coat}70`, 0, 0, 0.72, 0.72, 0);
         blob(coat, 0, 0, 0.31, 0.5, angle);
         blob(pick(HAIR, row + 1), 0.07 * Math.cos(angle), 0.07 * Math.sin(angle), 0.22, 0.22, 0);
       }

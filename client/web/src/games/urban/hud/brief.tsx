@@ -1,14 +1,17 @@
 import { type Item, type Sheet, TICK_MS, type View } from "../../../generated/urban";
 import { formatClock } from "../../../widgets/format";
 import { ICONS, INK } from "../art/items";
-import { type Moment, roleOf } from "../cast";
+import { type Moment, missionOf, protestOf, roleOf } from "../cast";
 import type { City } from "../city";
+import { MoodKey } from "./moods";
 
 const AIMS = {
   traveller: "Get your squad to a haven",
   interceptor: "Stop them from reaching a haven",
   guard: "Get the travellers safely to a haven",
   wanderer: "Explore, collect, chat or fight",
+  leader: "Speak where many hear you",
+  steward: "Calm those who riot or flee",
 };
 
 function Count({ item, count, label }: { item: Item; count: number; label: string }) {
@@ -69,7 +72,8 @@ export function Brief({ view, city, moment }: { view: View; city: City; moment: 
         )}
       </h2>
       {seat !== null && !progress.over && <p>{AIMS[roleOf(scenario, seat).part]}</p>}
-      {progress.layout && !progress.over && (
+      {protestOf(scenario) && !progress.over && <MoodKey counts={progress.crowd} />}
+      {missionOf(scenario) && !progress.over && (
         <p>
           <b>{sum(travellers.map(({ home }) => home.length))}</b> of{" "}
           {sum(all.map(({ squad }) => squad))} home ·{" "}

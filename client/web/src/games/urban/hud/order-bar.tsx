@@ -1,4 +1,5 @@
-import type { View } from "../../../generated/urban";
+import type { Signal } from "@preact/signals";
+import type { Role, View } from "../../../generated/urban";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import type { Commander, Stance } from "../commander";
 
@@ -17,16 +18,22 @@ interface Order {
   give(): void;
 }
 
+function toggle(label: string, key: string, state: Signal<boolean>): Order {
+  const give = () => {
+    state.value = !state.value;
+  };
+  return { label, key, pressed: state.value, give };
+}
+
 interface Props {
   commander: Commander;
   view: View;
-  /** Whether the leader has anyone to give orders to. */
-  leads: boolean;
+  role: Role;
 }
 
 /** The player's orders as buttons, each with its key. */
-export function OrderBar({ commander, view: { sheet }, leads }: Props) {
-  const { stance, running } = commander;
+export function OrderBar({ commander, view: { sheet }, role }: Props) {
+  const { stance, running, speaking } = commander;
   const squad = STANCES.map(([label, first = "follow", ...rest], index) => ({
     label,
     key: String(index + 1),
@@ -38,12 +45,10 @@ export function OrderBar({ commander, view: { sheet }, leads }: Props) {
     { label: "Wave", key: "e", give: () => commander.pulse("wave") },
     { label: "Drink", key: "q", disabled: !sheet?.potions, give: () => commander.pulse("drink") },
   ];
-  const run = () => {
-    running.value = !running.value;
-  };
   const orders: Order[] = [
-    { label: "Run", key: "r", pressed: running.value, give: run },
-    ...(leads ? squad : own.slice(0, sheet ? 3 : 1)),
+    toggle("Run", "r", running),
+    ...(role.part === "leader" ? [toggle("Speak", "e", speaking)] : []),
+    ...(role.squad > 1 ? squad : own.slice(0, sheet ? 3 : 1)),
   ];
   useShortcuts((pressed) => {
     const order = orders.find(({ key }) => key === pressed);

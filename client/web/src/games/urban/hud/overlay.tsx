@@ -27,11 +27,11 @@ function call(
   { painter: { moment }, situation: { view, commander }, vigil }: Props,
   nowMs: number,
 ) {
-  const [{ starts }, mission] = [view.progress, missionOf(view.scenario)];
+  const [{ starts, layout }, mission] = [view.progress, missionOf(view.scenario)];
   if (!vigil) return null;
   if (vigil.refusal.value || vigil.isSilent(nowMs))
     return vigil.refusal.value ?? "Waiting for the server…";
-  if (starts === null || !moment) return mission && "Waiting for every squad to be ready…";
+  if (starts === null || !moment) return layout && "Waiting for every squad to be ready…";
   const leftS = ((starts - moment.tick) * TICK_MS) / 1000;
   if (!commander) {
     return (
@@ -40,7 +40,7 @@ function call(
   }
   if (leftS > 0) return `Starting in ${Math.ceil(leftS)}`;
   if (!moment.leader)
-    return mission
+    return layout
       ? "None of your squad is left in the streets"
       : "You are down, and will be back in a moment";
   if (commander.stance.value === "sending") return "Click where the squad should go";
@@ -93,11 +93,7 @@ export function Overlay(props: Props) {
           </p>
         )}
         {commander && view.seat !== null && (
-          <OrderBar
-            commander={commander}
-            view={view}
-            leads={roleOf(view.scenario, view.seat).squad > 1}
-          />
+          <OrderBar commander={commander} view={view} role={roleOf(view.scenario, view.seat)} />
         )}
       </div>
       {city.details.credit && <Credit text={city.details.credit} />}

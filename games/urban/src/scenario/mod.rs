@@ -2,17 +2,16 @@
 
 #![allow(missing_docs, reason = "the fields are the keys of those files")]
 
-use std::ops::RangeInclusive;
+mod check;
 
-use bastide_protocol::{RuleError, Seat, Seating, limits};
+use bastide_protocol::{RuleError, Seat, Seating};
+pub(crate) use check::{require, within};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{FIRST_ITEM, SQUAD, world::REACH_M};
+use crate::moods::Moods;
 
-const VERSION: u32 = 1;
 const ROLES: usize = 6;
-const DAY_S: f32 = 86_400.0;
 
 /// What a match is about, and all its tuning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -28,6 +27,10 @@ pub struct Scenario {
     pub roles: Vec<Role>,
     #[serde(default)]
     pub items: Items,
+    #[serde(default)]
+    pub services: Services,
+    /// In place of the built-in ones.
+    pub moods: Option<Moods>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -38,6 +41,26 @@ pub enum Mode {
     Mission(Mission),
     /// Everyone for themselves, coming and going.
     Open(Open),
+    /// Two sides with fixed seats, who vie for the crowd: leaders against stewards.
+    Protest(Protest),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Protest {
+    pub count_s: f32,
+    pub points: ProtestPoints,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProtestPoints {
+    pub watching: i32,
+    pub chanting: i32,
+    pub peace: i32,
+    pub unrest: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -113,6 +136,10 @@ pub enum Part {
     Interceptor,
     /// Whatever it likes, in an open city.
     Wanderer,
+    /// To hold the crowd's attention, in a protest.
+    Leader,
+    /// To keep the peace there.
+    Steward,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -142,27 +169,42 @@ pub struct Items {
     pub return_s: f32,
 }
 
-fn within(key: &str, value: impl Into<f64>, range: RangeInclusive<f32>) -> Result<(), RuleError> {
-    let (value, (low, high)) = (value.into() as f32, (*range.start(), *range.end()));
-    let broken = || RuleError::new(format_args!("{key} is {value}, and must be {low} to {high}"));
-    range.contains(&value).then_some(()).ok_or_else(broken)
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Services {
+    pub room: [u16; 2],
+    pub boosts: Vec<Boost>,
 }
 
-fn require(holds: bool, rule: &str) -> Result<(), RuleError> {
-    holds.then_some(()).ok_or_else(|| RuleError::new(rule))
+impl Default for Services {
+    fn default() -> Self {
+        Self { room: [8, 32], boosts: Vec::new() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Boost {
+    /// Its place among the map's services, from 0.
+    pub service: u32,
+    pub strength: f32,
 }
 
 impl Scenario {
     /// The built-in scenarios: their names, and their files.
-    pub const BUILT_IN: [(&str, &str); 2] = [
-        ("escort", include_str!("../scenarios/escort.toml")),
-        ("roam", include_str!("../scenarios/roam.toml")),
+    pub const BUILT_IN: &[(&str, &str)] = &[
+        ("escort", include_str!("../../scenarios/escort.toml")),
+        ("roam", include_str!("../../scenarios/roam.toml")),
+        ("protest", include_str!("../../scenarios/protest.toml")),
     ];
 
     /// The file of a built-in scenario.
     pub fn text(name: &str) -> Result<&'static str, RuleError> {
         let found = Self::BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
-        let unknown = format_args!("there is no scenario {name:.48?}; there are escort and roam");
+        let unknown =
+            format_args!("there is no scenario {name:.48?}; there are escort, roam and protest");
         found.map(|(_, text)| *text).ok_or_else(|| RuleError::new(unknown))
     }
 
@@ -187,6 +229,11 @@ impl Scenario {
         if let Mode::Open(open) = &self.mode { Some(open) } else { None }
     }
 
+    /// Its protest, if it is one.
+    pub fn protest(&self) -> Option<&Protest> {
+        if let Mode::Protest(protest) = &self.mode { Some(protest) } else { None }
+    }
+
     /// Whether a seat is told only of the opponents that its side sees.
     pub fn has_fog(&self) -> bool {
         self.mission().is_some_and(|mission| mission.fog)
@@ -199,84 +246,21 @@ impl Scenario {
 
     /// Whether two seats are on one side.
     pub fn are_allies(&self, a: Seat, b: Seat) -> bool {
-        a == b || (self.mission().is_some() && self.intercepts(a) == self.intercepts(b))
+        a == b || (self.open().is_none() && self.opposes(a) == self.opposes(b))
     }
 
-    pub(crate) fn intercepts(&self, seat: Seat) -> bool {
-        self.role(seat).part == Part::Interceptor
+    /// Whether a seat is on the second side.
+    pub(crate) fn opposes(&self, seat: Seat) -> bool {
+        matches!(self.role(seat).part, Part::Interceptor | Part::Steward)
     }
 
     pub(crate) fn seating(&self) -> Seating {
         let first = |part| self.roles.iter().position(|role| role.part == part).unwrap_or(0) as u32;
+        let fixed = |a, b| Seating::fixed(first(a).max(first(b)) + 1, ROLES as u32);
         match &self.mode {
             Mode::Open(open) => Seating::open(1, open.seats),
-            Mode::Mission(_) => Seating::fixed(
-                first(Part::Traveller).max(first(Part::Interceptor)) + 1,
-                ROLES as u32,
-            ),
+            Mode::Mission(_) => fixed(Part::Traveller, Part::Interceptor),
+            Mode::Protest(_) => fixed(Part::Leader, Part::Steward),
         }
-    }
-
-    pub(crate) fn check(&self) -> Result<(), RuleError> {
-        require(self.version == VERSION, "the scenario's version must be 1")?;
-        within("citizens", self.citizens, 0.0..=FIRST_ITEM as f32)?;
-        within("time_limit_s", self.time_limit_s, 0.0..=366.0 * DAY_S)?;
-        within("sight_m", self.sight_m, 5.0..=REACH_M)?;
-        within("view_m", self.view_m, self.sight_m..=400.0)?;
-        require((1..=ROLES).contains(&self.roles.len()), "there must be 1 to 6 roles")?;
-        self.roles.iter().try_for_each(|role| role.check(self.sight_m))?;
-        let &Items { food, potions, keys, coins, return_s, .. } = &self.items;
-        for (key, count) in [("food", food), ("potions", potions), ("keys", keys), ("coins", coins)]
-        {
-            within(key, count, 0.0..=2000.0)?;
-        }
-        within("return_s", return_s, 0.0..=DAY_S)?;
-        let has = |part| self.roles.iter().any(|role| role.part == part);
-        match &self.mode {
-            Mode::Mission(mission) => {
-                let has_sides =
-                    has(Part::Traveller) && has(Part::Interceptor) && !has(Part::Wanderer);
-                require(
-                    has_sides,
-                    "a mission has a traveller and an interceptor, and no wanderer",
-                )?;
-                require(potions + keys + coins == 0, "a mission has no items but food")?;
-                within("a mission's time_limit_s", self.time_limit_s, 1.0..=7200.0)?;
-                within("spectator_delay_s", mission.spectator_delay_s, 5.0..=300.0)?;
-                within("distance_m", mission.distance_m, 20.0..=5000.0)?;
-                within("havens", mission.havens, 1.0..=4.0)?;
-                within("haven_m", mission.haven_m, 3.0..=100.0)
-            }
-            Mode::Open(open) => {
-                let wanders = |role: &Role| role.part == Part::Wanderer && role.squad == 1;
-                require(
-                    self.roles.iter().all(wanders),
-                    "in an open city each role is one wanderer",
-                )?;
-                within("seats", open.seats, 1.0..=2000.0)?;
-                within("chat_m", open.chat_m, 1.0..=REACH_M)?;
-                within("discovery_m", open.discovery_m, 3.0..=REACH_M)?;
-                within("respawn_s", open.respawn_s, 1.0..=600.0)?;
-                within("absent_s", open.absent_s, 1.0..=DAY_S)?;
-                within("empty_s", open.empty_s, 1.0..=366.0 * DAY_S)
-            }
-        }
-    }
-}
-
-impl Role {
-    fn check(&self, sight_m: f32) -> Result<(), RuleError> {
-        within(
-            "the length of a role's name",
-            self.name.chars().count() as u32,
-            1.0..=limits::NAME_CHARS as f32,
-        )?;
-        within("squad", self.squad, 1.0..=SQUAD as f32)?;
-        within("walk_mps", self.walk_mps, 0.5..=10.0)?;
-        within("run_mps", self.run_mps, self.walk_mps..=10.0)?;
-        within("stamina_s", self.stamina_s, 1.0..=3600.0)?;
-        within("reach_m", self.weapon.reach_m, 1.0..=sight_m)?;
-        within("every_s", self.weapon.every_s, 0.2..=60.0)?;
-        within("accuracy", self.weapon.accuracy, 0.0..=1.0)
     }
 }

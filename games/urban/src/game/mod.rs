@@ -1,25 +1,20 @@
 //! The city as the command post hosts it.
 
+mod real_time;
+
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bastide_protocol::{
     Action, Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
-    motion::{
-        EntityId, Orders, Pose, RealTime,
-        reckoning::{
-            Policy,
-            crowd::{Figure, Herald, Scene},
-        },
-    },
-    region::{Atlas, Sharding, Tenant},
+    api::Usage,
+    motion::reckoning::{Policy, crowd::Figure},
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Event, Input, Map, Observation, Options, Progress, Senses, Sheet, Squad, TICK, Task, View, ids,
-    narration,
+    Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, narration,
     scenario::Open,
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
@@ -85,8 +80,7 @@ pub struct Urban {
 
 impl Urban {
     fn setting(options: &Options, seed: &Seed) -> Result<Setting, RuleError> {
-        let (map, scenario) = (options.furnished()?.clone(), options.resolved()?);
-        Ok(Setting { centre: world::centre(&map), map, scenario, seed: seed.clone(), layout: None })
+        Setting::new(options.furnished()?.clone(), options.resolved()?, seed)
     }
 
     /// The reckoning that the city is meant for: to half a metre.
@@ -167,8 +161,11 @@ impl Game for Urban {
         let mut setting = Self::setting(options, seed)?;
         let (seats, mut progress) = ((0..seats).map(Seat), Progress::default());
         let mut visitors = BTreeMap::new();
-        if let Some(mission) = setting.scenario.mission() {
-            progress.layout = Some(world::layout(&setting.map, mission, seed));
+        if setting.scenario.open().is_none() {
+            progress.layout = Some(match setting.scenario.mission() {
+                Some(mission) => world::layout(&setting.map, mission, seed),
+                None => Layout { start: setting.centre, havens: Vec::new() },
+            });
             progress.squads = seats.clone().map(|_| Squad::default()).collect();
             progress.rescore(&setting.scenario);
         } else {
@@ -297,13 +294,22 @@ impl Game for Urban {
         self.actions.clear();
         let (setting, progress) = (self.setting.clone(), &self.state.progress);
         let Some(time_s) = progress.time_s(tick) else {
-            let starts =
-                Tick(tick.0 + setting.scenario.mission().map_or(0, |_| steps(COUNTDOWN_S)));
+            let starts = Tick(tick.0 + setting.layout.as_ref().map_or(0, |_| steps(COUNTDOWN_S)));
             return self.due().is_empty().then_some(Event::Began { starts }).into_iter().collect();
         };
         let limit_s = setting.scenario.time_limit_s;
         let mut is_ending = (limit_s > 0 && time_s >= limit_s as f32)
-            || (setting.layout.is_some() && progress.travelling(&setting.scenario) == 0);
+            || (setting.scenario.mission().is_some()
+                && progress.travelling(&setting.scenario) == 0);
+        let since = progress.starts.map_or(0, |starts| tick.0.saturating_sub(starts.0));
+        if setting
+            .scenario
+            .protest()
+            .is_some_and(|it| since > 0 && since.is_multiple_of(steps(it.count_s)))
+        {
+            let crowd = Headcount::of(self.state.world.citizens().map(|it| it.mood.behaviour));
+            self.state.gathered.push(Event::Counted { crowd });
+        }
         if !is_ending {
             let (time_s, musters) =
                 ((time_s > 0.0).then_some(time_s), narration::tells_crowd(tick));
@@ -328,6 +334,10 @@ impl Game for Urban {
         &self.actions
     }
 
+    fn usage(&self) -> Vec<Usage> {
+        self.state.world.usage(&self.setting.map)
+    }
+
     fn is_secret(options: &Options) -> bool {
         options.resolved().is_ok_and(|scenario| scenario.has_fog())
     }
@@ -347,103 +357,8 @@ impl Game for Urban {
 
     fn restore(options: &Options, seed: &Seed, _: u32, saved: &[u8]) -> Result<Self, RuleError> {
         let state: Saved = Encoding::Binary.decode(saved).map_err(RuleError::new)?;
-        let layout = state.progress.layout.clone();
-        Ok(Self {
-            setting: Arc::new(Setting { layout, ..Self::setting(options, seed)? }),
-            state,
-            actions: Vec::new(),
-        })
-    }
-}
-
-impl RealTime for Urban {
-    const TICKS_PER_BEAT: u32 = 1;
-
-    type Input = Input;
-    type Controls = Orders;
-    type Narrator = Herald;
-    type Observation = Observation;
-    type Predictor = Senses;
-
-    fn controls(input: &Input) -> Orders {
-        input.write()
-    }
-
-    fn input(orders: Orders) -> Input {
-        Input::read(&orders)
-    }
-
-    fn speech(input: &Input) -> Option<&str> {
-        input.say.as_deref()
-    }
-
-    fn narrator(options: &Options, policy: Policy) -> Result<Herald, RuleError> {
-        Ok(narration::herald(options.furnished()?, &options.resolved()?, policy))
-    }
-
-    fn scene(options: &Options) -> Result<Scene, RuleError> {
-        Ok(Scene::new(options.furnished()?.grid().clone(), TICK))
-    }
-
-    fn entity(_options: &Options, seat: Seat) -> EntityId {
-        EntityId(ids::agent(seat, 0))
-    }
-
-    fn atlas(&mut self) -> Option<&mut Atlas> {
-        Some(self.state.world.atlas())
-    }
-
-    fn tenant(
-        options: &Options,
-        seed: &Seed,
-        sharding: Sharding,
-    ) -> Result<Box<dyn Tenant>, RuleError> {
-        Ok(World::tenant(Self::setting(options, seed)?, sharding))
-    }
-
-    fn steer(&mut self, seat: Seat, orders: Orders) {
-        if let Some(visitor) = self.state.visitors.get_mut(&seat) {
-            visitor.silent = if orders.0.is_empty() { visitor.silent + 1 } else { 0 };
-        }
-        let input = Input::read(&orders);
-        let mut orders = input.orders.iter().copied();
-        self.state.world.each_of(seat, |agent| {
-            let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
-            agent.order = orders.next().or(last).unwrap_or_default();
-            (agent.pockets.drinks, agent.pockets.waves) = (input.drink, input.wave);
-        });
-    }
-
-    fn narrate(&self, tick: Tick, herald: &mut Herald) {
-        narration::narrate(&self.state.world, &self.setting, &self.seats(), tick, herald);
-    }
-
-    fn correction(&self, _seat: Seat) -> Option<Vec<u8>> {
-        Some(Vec::new())
-    }
-
-    fn predictor(_options: &Options, seat: Seat) -> Result<Senses, RuleError> {
-        Ok(Senses { seat, tick: Tick(0) })
-    }
-
-    fn correct(senses: &mut Senses, tick: Tick, _bytes: &[u8]) -> Result<(), RuleError> {
-        senses.tick = tick;
-        Ok(())
-    }
-
-    fn predict(senses: &mut Senses, _orders: Orders) {
-        senses.tick.0 += 1;
-    }
-
-    fn pose(_senses: &Senses) -> Option<Pose> {
-        None
-    }
-
-    fn noticed(senses: &Senses, scene: &Scene, tick: Tick) -> Vec<(EntityId, Pose)> {
-        senses.noticed(scene, tick)
-    }
-
-    fn sense(senses: &Senses, view: &View, poses: &[(EntityId, Pose)]) -> Observation {
-        senses.observe(view, poses)
+        let mut setting = Self::setting(options, seed)?;
+        setting.layout.clone_from(&state.progress.layout);
+        Ok(Self { setting: Arc::new(setting), state, actions: Vec::new() })
     }
 }

@@ -1,6 +1,4 @@
-//! Kingma and Ba's Adam, which both back-propagation and evolution step with.
-
-use crate::motocross::network::WEIGHTS;
+//! Kingma and Ba's Adam, which all training steps with.
 
 /// How much of the gradient's mean, and of its mean square, is kept at each step.
 const KEPT: [f32; 2] = [0.9, 0.999];
@@ -12,8 +10,8 @@ pub struct Adam {
 }
 
 impl Adam {
-    pub fn new() -> Self {
-        Self { moments: vec![[0.0; 2]; WEIGHTS], unfilled: [1.0; 2] }
+    pub fn new(weights: usize) -> Self {
+        Self { moments: vec![[0.0; 2]; weights], unfilled: [1.0; 2] }
     }
 
     /// Moves each weight down its slope, by about `rate` at most.

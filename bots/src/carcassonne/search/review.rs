@@ -1,0 +1,46 @@
+//! Going over a game that has been played.
+
+use bastide_carcassonne::{Carcassonne, Event, Move, Options, Position};
+use bastide_protocol::{
+    Encoding, Entry, Game, Payload, RuleError,
+    api::{Missed, Remark},
+};
+
+use super::{
+    Value,
+    expectimax::{Expectimax, glance},
+};
+
+/// A move that seems so many points better than the one that was made is compared with it two turns
+/// ahead.
+const SUSPECT: f32 = 0.75;
+/// A move that gains fewer points is not worth a mention.
+const SLIGHT: f32 = 1.0;
+
+/// For each move of a log: the odds of winning after it, and a better move if there was one.
+pub fn review(
+    options: &Options,
+    players: u32,
+    log: &[Entry<Event>],
+) -> Result<Vec<Remark>, RuleError> {
+    let (value, mut position) = (Value::default(), Position::new(players, *options)?);
+    let (mut search, mut remarks) = (Expectimax::new(&value, u64::MAX, None), Vec::new());
+    for (seq, event) in log.iter().filter_map(|it| Some((it.seq, it.body.event()?))) {
+        let before = position.clone();
+        Carcassonne::observe(&mut position, event)?;
+        let &Event::Placed { seat, x, y, rot, follower, .. } = event else { continue };
+        let made = Move { x, y, rot, follower };
+        let lines = glance(&value.0, &before);
+        let Some(own) = lines.iter().find(|it| it.step == made).map(|it| it.outlook) else {
+            continue;
+        };
+        let (best, seat) = (lines[0], seat.index());
+        let mut lead = |step| Some(search.follow(&before, step, 1)?.outlook.lead(seat));
+        let is_suspect = best.outlook.lead(seat) - own.lead(seat) >= SUSPECT;
+        let gain = is_suspect.then(|| Some(lead(best.step)? - lead(made)?)).flatten();
+        let command = Payload::new(Encoding::Json, &best.step).map_err(RuleError::new)?;
+        let missed = gain.filter(|&it| it >= SLIGHT).map(|points| Missed { command, points });
+        remarks.push(Remark { seq, odds: own.odds[..players as usize].into(), missed });
+    }
+    Ok(remarks)
+}

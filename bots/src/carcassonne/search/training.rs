@@ -1,0 +1,114 @@
+//! TD(λ) in self-play, in Sutton's forward view: a round of games is played with the weights held
+//! still, and then positions of the latest rounds are moved towards their λ-returns.
+
+use std::{collections::VecDeque, num::NonZero};
+
+use bastide_carcassonne::{Draw, Farms, Options, Position, Tile};
+use bastide_protocol::{Dice, Seed};
+
+use super::{
+    expectimax::{after, ending, glance},
+    survey::{Survey, Surveyor},
+    value::{self, Points, Value, WEIGHTS},
+};
+use crate::{BotError, adam::Adam, parallel};
+
+const GAMES_PER_ROUND: u32 = 16;
+const POSITIONS_PER_STEP: usize = 128;
+/// Playing costs far more than learning, so so many positions are kept, and each is drawn about so often.
+const KEPT: usize = 60_000;
+const REPLAYS: usize = 8;
+/// The first rate of learning. It falls to nothing by the last game.
+const RATE: f32 = 0.002;
+/// The odds that a move is drawn by chance, so that it meets positions that it would not choose.
+const EXPLORING: f64 = 0.02;
+/// What the games are drawn from.
+const TABLES: [u32; 12] = [2, 2, 2, 2, 2, 2, 2, 2, 3, 4, 5, 6];
+const FARMS: [(Farms, f64); 2] = [(Farms::FirstEdition, 0.05), (Farms::Off, 0.05)];
+/// Decks of matches are shuffled with the purpose 0, so no seed trains on one of them.
+const FIRST_PURPOSE: u64 = 1 << 32;
+
+/// How to train. The defaults made the shipped value.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Training {
+    /// The same seed and settings give the same value.
+    pub seed: u64,
+    /// The games of self-play.
+    pub games: u32,
+    /// How far back a surprise reaches, from 0 to 1.
+    pub lambda: f32,
+    /// The threads to use, by default one for each core. It does not change the result.
+    pub threads: NonZero<usize>,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self { seed: 1, games: 32_000, lambda: 0.5, threads: parallel::cores() }
+    }
+}
+
+/// Learns a value. `progress` is told the games so far, and the root of the mean squared error in points.
+pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<Value, BotError> {
+    let &Training { seed, games, lambda, threads } = training;
+    if !(0.0..=1.0).contains(&lambda) {
+        return Err(BotError::new("lambda is from 0 to 1"));
+    }
+    let seed = Seed::from_number(seed);
+    let mut dice = seed.dice(1);
+    let (mut weights, mut adam) = (value::untrained(&mut dice), Adam::new(WEIGHTS));
+    let mut kept = VecDeque::new();
+    for done in (0..games).step_by(GAMES_PER_ROUND as usize) {
+        let count = GAMES_PER_ROUND.min(games - done);
+        let game = |at| {
+            play(&weights, lambda, &mut seed.dice(FIRST_PURPOSE + u64::from(done) + at as u64))
+        };
+        let lessons = parallel::map(threads, count as usize, game).concat();
+        let steps = REPLAYS * lessons.len() / POSITIONS_PER_STEP;
+        lessons.into_iter().for_each(|lesson| kept.push_front(lesson));
+        kept.truncate(KEPT);
+        let (mut squares, mut seats) = (0.0, 0);
+        for _ in 0..steps {
+            let mut gradient = vec![0.0; WEIGHTS];
+            for _ in 0..POSITIONS_PER_STEP {
+                let (survey, target) = &kept[dice.below(kept.len() as u32) as usize];
+                squares += value::learn(&weights, survey, target, &mut gradient);
+                seats += survey.players;
+            }
+            adam.descend(&mut weights, &gradient, RATE * (1.0 - done as f32 / games as f32));
+        }
+        progress(done + count, (squares / seats as f32).sqrt());
+    }
+    Ok(Value::rounded(&weights))
+}
+
+/// One game against itself: each position after a move, and its λ-return.
+fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Survey, Points)> {
+    let farms = FARMS.into_iter().find(|&(_, odds)| dice.chance(odds)).unwrap_or_default().0;
+    let players = TABLES[dice.below(TABLES.len() as u32) as usize];
+    let mut position =
+        Position::new(players, Options::default().with_farms(farms)).expect("2 to 6 players");
+    let mut deck: Vec<_> =
+        Tile::ALL.iter().flat_map(|&tile| vec![tile; position.left(tile) as usize]).collect();
+    dice.shuffle(&mut deck);
+    let mut moves = Vec::new();
+    for tile in deck {
+        if position.draw(tile) == Ok(Draw::Held) {
+            let (lines, explores) = (glance(weights, &position), dice.chance(EXPLORING));
+            let chosen = if explores { dice.below(lines.len() as u32) as usize } else { 0 };
+            let (mut surveyor, mut survey) = (Surveyor::new(&position), Survey::default());
+            position = after(&position, &lines[chosen].step);
+            surveyor.survey(&position, &mut survey);
+            moves.push((survey, lines[0].outlook.points, explores));
+        }
+    }
+    let mut target = ending(&position);
+    let lesson = |(survey, best, explored): (Survey, Points, bool)| {
+        let own = target;
+        // What follows a move by chance says nothing of the positions before it.
+        let kept = if explored { 0.0 } else { lambda };
+        target = std::array::from_fn(|seat| best[seat] + kept * (own[seat] - best[seat]));
+        (survey, own)
+    };
+    moves.into_iter().rev().map(lesson).collect()
+}

@@ -1,0 +1,108 @@
+//! The city as its seats steer and sense it.
+
+use bastide_protocol::{
+    RuleError, Seat, Seed, Tick,
+    motion::{
+        EntityId, Orders, Pose, RealTime,
+        reckoning::{
+            Policy,
+            crowd::{Herald, Scene},
+        },
+    },
+    region::{Atlas, Sharding, Tenant},
+};
+
+use super::Urban;
+use crate::{Input, Observation, Options, Senses, TICK, Task, View, ids, narration, world::World};
+
+impl RealTime for Urban {
+    const TICKS_PER_BEAT: u32 = 1;
+
+    type Input = Input;
+    type Controls = Orders;
+    type Narrator = Herald;
+    type Observation = Observation;
+    type Predictor = Senses;
+
+    fn controls(input: &Input) -> Orders {
+        input.write()
+    }
+
+    fn input(orders: Orders) -> Input {
+        Input::read(&orders)
+    }
+
+    fn speech(input: &Input) -> Option<&str> {
+        input.say.as_deref()
+    }
+
+    fn narrator(options: &Options, policy: Policy) -> Result<Herald, RuleError> {
+        Ok(narration::herald(options.furnished()?, &options.resolved()?, policy))
+    }
+
+    fn scene(options: &Options) -> Result<Scene, RuleError> {
+        Ok(Scene::new(options.furnished()?.grid().clone(), TICK))
+    }
+
+    fn entity(_options: &Options, seat: Seat) -> EntityId {
+        EntityId(ids::agent(seat, 0))
+    }
+
+    fn atlas(&mut self) -> Option<&mut Atlas> {
+        Some(self.state.world.atlas())
+    }
+
+    fn tenant(
+        options: &Options,
+        seed: &Seed,
+        sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError> {
+        Ok(World::tenant(Self::setting(options, seed)?, sharding))
+    }
+
+    fn steer(&mut self, seat: Seat, orders: Orders) {
+        if let Some(visitor) = self.state.visitors.get_mut(&seat) {
+            visitor.silent = if orders.0.is_empty() { visitor.silent + 1 } else { 0 };
+        }
+        let input = Input::read(&orders);
+        let mut orders = input.orders.iter().copied();
+        self.state.world.each_of(seat, |agent| {
+            let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
+            agent.order = orders.next().or(last).unwrap_or_default();
+            (agent.pockets.drinks, agent.pockets.waves) = (input.drink, input.wave);
+        });
+    }
+
+    fn narrate(&self, tick: Tick, herald: &mut Herald) {
+        narration::narrate(&self.state.world, &self.setting, &self.seats(), tick, herald);
+    }
+
+    fn correction(&self, _seat: Seat) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
+
+    fn predictor(options: &Options, seat: Seat) -> Result<Senses, RuleError> {
+        Ok(Senses::new(seat, &options.resolved()?))
+    }
+
+    fn correct(senses: &mut Senses, tick: Tick, _bytes: &[u8]) -> Result<(), RuleError> {
+        senses.tick = tick;
+        Ok(())
+    }
+
+    fn predict(senses: &mut Senses, _orders: Orders) {
+        senses.tick.0 += 1;
+    }
+
+    fn pose(_senses: &Senses) -> Option<Pose> {
+        None
+    }
+
+    fn noticed(senses: &Senses, scene: &Scene, tick: Tick) -> Vec<(EntityId, Pose)> {
+        senses.noticed(scene, tick)
+    }
+
+    fn sense(senses: &Senses, view: &View, poses: &[(EntityId, Pose)]) -> Observation {
+        senses.observe(view, poses)
+    }
+}

@@ -1,0 +1,175 @@
+//! `bastide tournament`.
+
+mod ratings;
+
+use std::{collections::HashSet, num::NonZero};
+
+use anyhow::{Result, ensure};
+use bastide_protocol::{Digest, Status, limits};
+use bastide_server::{Bout, Database, Tournament};
+use futures_util::{StreamExt, stream};
+use serde_json::json;
+
+use crate::{
+    games::{Name, Offered, with_game},
+    matches::{Arena, Setting},
+    output,
+    place::Place,
+    serve::stop_signal,
+};
+
+const MOST_ENTRANTS: usize = 64;
+
+#[derive(clap::Args)]
+pub struct Args {
+    game: Name,
+    #[command(flatten)]
+    setting: Setting,
+    /// In each round every two bots play one deck twice, with their seats swapped
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    rounds: u32,
+    /// Round r, counted from 0, has the seed S + r
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// What it is kept as. The same name goes on where it stopped [default: from the bots and rules]
+    #[arg(long)]
+    name: Option<String>,
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    parallel: Option<u32>,
+    /// Print a JSON object for each bot in place of the table
+    #[arg(long)]
+    json: bool,
+}
+
+/// Each game's round, and its entrants by seat.
+fn schedule(entrants: u32, rounds: u32) -> impl Iterator<Item = (u32, [u32; 2])> {
+    let pairs = move || (0..entrants).flat_map(|b| (0..b).flat_map(move |a| [[a, b], [b, a]]));
+    (0..rounds).flat_map(move |round| pairs().map(move |pair| (round, pair)))
+}
+
+pub async fn run(args: Args, place: Place) -> Result<()> {
+    let count = args.setting.labels().len();
+    ensure!(
+        (2..=MOST_ENTRANTS).contains(&count),
+        "a tournament has 2 to {MOST_ENTRANTS} bots, not {count}"
+    );
+    let is_fit = |name: &str| {
+        (1..=limits::NAME_CHARS).contains(&name.chars().count()) && !name.contains(char::is_control)
+    };
+    ensure!(
+        args.name.as_deref().is_none_or(is_fit),
+        "a name has 1 to {} printable characters",
+        limits::NAME_CHARS
+    );
+    with_game!(args.game, G => {
+        let database = place.clone().database()?;
+        let arena = Arena::<G>::open(&args.setting, &args.setting.labels(), 2, args.seed, place).await?;
+        let outcome = hold(&args, &arena, &database).await;
+        arena.close().await;
+        outcome
+    })
+}
+
+async fn hold<G: Offered>(args: &Args, arena: &Arena<G>, database: &Database) -> Result<()> {
+    let entrants: Vec<_> = arena
+        .entrants
+        .iter()
+        .map(|it| (it.account.clone(), it.model.public.version.clone()))
+        .collect();
+    let mut options = arena.spec.options.clone();
+    options.set("turn_ms", arena.spec.turn_ms);
+    arena.spec.scenery.iter().for_each(|hash| options.set("scenery", hash.to_string()));
+    let hash = Digest::of(json!([options, args.seed, entrants]).to_string());
+    let name = args.name.clone().unwrap_or_else(|| format!("{}-{hash:.8}", G::NAME));
+    let books =
+        Tournament::enter(database, &name, (G::NAME, &options, args.seed), &entrants).await?;
+    let stopped = stop_signal()?;
+    let outcome = tokio::select! {
+        outcome = play(args, arena, &books, &name) => outcome,
+        () = stopped => Err(anyhow::anyhow!("stopped; the same command goes on from here")),
+    };
+    let bouts = books.bouts().await?;
+    let ratings = if bouts.is_empty() { Vec::new() } else { ratings::rate(entrants.len(), &bouts) };
+    books.close(&ratings).await?;
+    print(args, &name, &bouts, &ratings)?;
+    outcome
+}
+
+/// Plays the games that are not in the books yet.
+async fn play<G: Offered>(
+    args: &Args,
+    arena: &Arena<G>,
+    books: &Tournament,
+    name: &str,
+) -> Result<()> {
+    let played: HashSet<_> =
+        books.bouts().await?.iter().map(|it| (it.round, it.entrants)).collect();
+    let left =
+        || schedule(arena.entrants.len() as u32, args.rounds).filter(|it| !played.contains(it));
+    tracing::info!(
+        "tournament {name}: {} games played, and {} to go",
+        played.len(),
+        left().count()
+    );
+    let progress = output::progress(left().count() as u64, "games")?;
+    let games = stream::iter(left()).map(async |(round, entrants)| {
+        let seed = args.seed.wrapping_add(round.into());
+        let (info, _) = arena.play(&entrants.map(|it| it as usize), Some(seed)).await?;
+        let why = info.abort_reason.unwrap_or_default();
+        ensure!(info.status == Status::Finished, "the server aborted {} ({why})", info.id);
+        // One that has left an open city has no rank.
+        let rank = |seat| {
+            info.seats
+                .iter()
+                .find(|it| it.seat.0 == seat)
+                .and_then(|it| it.rank)
+                .unwrap_or(u32::MAX)
+        };
+        let points = f64::from(rank(1).cmp(&rank(0)) as i8 + 1) / 2.0;
+        Ok(books.add(Bout { round, entrants, match_id: info.id, points }).await?)
+    });
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let mut games = games.buffer_unordered(arena.room(args.parallel.unwrap_or(cores as u32)));
+    while games.next().await.transpose()?.is_some() {
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+    Ok(())
+}
+
+fn print(args: &Args, name: &str, bouts: &[Bout], ratings: &[[f64; 3]]) -> Result<()> {
+    // Each entrant's losses, draws and wins.
+    let mut records = vec![[0_u32; 3]; ratings.len()];
+    for &Bout { entrants: [first, second], points, .. } in bouts {
+        records[first as usize][(2.0 * points) as usize] += 1;
+        records[second as usize][2 - (2.0 * points) as usize] += 1;
+    }
+    let mut lines: Vec<_> = args.setting.labels().into_iter().zip(ratings).zip(records).collect();
+    lines.sort_by(|((_, a), _), ((_, b), _)| b[0].total_cmp(&a[0]));
+    if args.json {
+        return Ok(lines.into_iter().try_for_each(|((bot, [rating, low, high]), [losses, draws, wins])| {
+            output::line(json!({
+                "tournament": name, "bot": bot, "rating": rating, "rating_low": low, "rating_high": high,
+                "wins": wins, "draws": draws, "losses": losses,
+            }))
+        })?);
+    }
+    let rows = lines.into_iter().map(|((bot, [rating, low, high]), [losses, draws, wins])| {
+        let share = f64::from(100 * wins + 50 * draws) / f64::from((wins + draws + losses).max(1));
+        let [wins, draws, losses] = [wins, draws, losses].map(|it| it.to_string());
+        [
+            bot.into(),
+            rating.to_string(),
+            format!("{low} to {high}"),
+            wins,
+            draws,
+            losses,
+            format!("{share:.1}%"),
+        ]
+    });
+    Ok(output::line(output::table(
+        ["bot", "rating", "95% interval", "wins", "draws", "losses", "points"],
+        rows,
+    ))?)
+}
