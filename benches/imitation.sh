@@ -19,7 +19,7 @@ trial() {
             bastide train imitate --player "$persona$copy" -o "${twins[-1]#*:}" >/dev/null
         done
     done
-    bastide match "$game" --bots "$(IFS=,; echo "${twins[*]}")" --fast --seed 11 --set "$ground=$away" "$@" >/dev/null
+    bastide match "$game" --bots "$(IFS=,; echo "${twins[*]}")" --fast --parallel 1 --seed 11 --set "$ground=$away" "$@" >/dev/null
     # The first match seats them in the order given.
     bastide sql --format csv "SELECT p.name FROM seats s JOIN players p ON p.id = s.player_id
         WHERE match_id = (SELECT match_id FROM match_results WHERE game = '$game' AND bot_name = 'imitation'

@@ -108,7 +108,8 @@ fn search_plays_at_every_size_of_table_and_looks_ahead() {
         let mut bots: Vec<_> = (0..seats).map(|seat| utility(Weights::easy(), seat)).collect();
         bots[0] = searcher(&Value::default(), 3000);
         let mut looks_ahead = false;
-        let scores = play(&mut bots, farms, seats, |_, why| looks_ahead |= why.contains("2 turns"));
+        let scores =
+            play(&mut bots, farms, seats, |_, why| looks_ahead |= why.contains(" turns ahead"));
         assert!(looks_ahead && scores[0] * seats as u32 > scores.iter().sum(), "{scores:?}");
     }
 }

@@ -21,6 +21,8 @@ const FEWEST_ACTIONS: f64 = 30.0;
 const WAYS: usize = 2 * PASTIMES.len();
 const TRIERS: usize = 2;
 const TRY_S: u32 = 240;
+/// The log tells how an agent moves once in this time.
+const LOGGED_S: f64 = 4.0;
 const ROUNDS: usize = 200;
 
 /// A player of an open city, as learned from their actions.
@@ -51,6 +53,9 @@ fn babble() -> Result<BTreeMap<&'static str, [f64; WAYS]>, BotError> {
         // The rule of succession: what has not been seen is still possible.
         words.entry(action.name).or_insert([0.25; WAYS])[action.seat.index() % WAYS] += 1.0;
     }
+    // A long wait is logged only at its start, but the short ones of real play are logged in full.
+    let waits = &mut words.entry("idle").or_insert([0.25; WAYS])[2 * Pastime::Idle as usize..];
+    waits.fill(TRIERS as f64 * f64::from(TRY_S) / LOGGED_S);
     Ok(words)
 }
 

@@ -27,17 +27,20 @@ impl<'a> Feature<'a> {
     }
 
     /// A number below 256 that tells it from the other features of the same position.
+    #[inline]
     pub fn id(self) -> usize {
         self.root.into()
     }
 
     /// What it is.
+    #[inline]
     pub fn kind(self) -> Kind {
         self.board.segment(self.root).kind
     }
 
     /// What it lacks: edges of a city or road that face an empty cell, or empty cells around a
     /// cloister. 0 for a field.
+    #[inline]
     pub fn open(self) -> u32 {
         self.board.segments[self.root].open.into()
     }
@@ -48,16 +51,19 @@ impl<'a> Feature<'a> {
     }
 
     /// Whether a follower stands on it.
+    #[inline]
     pub fn is_claimed(self) -> bool {
         self.board.segments[self.root].followers > 0
     }
 
     /// The pennants in it.
+    #[inline]
     pub fn pennants(self) -> u32 {
         self.board.segments[self.root].pennants.into()
     }
 
     /// The tiles that count for it, each once. For a cloister: its own and those around it.
+    #[inline]
     pub fn tiles(self) -> u32 {
         match self.kind() {
             Kind::Cloister => 9 - self.open(),
@@ -97,6 +103,7 @@ impl<'a> Feature<'a> {
     }
 
     /// How many followers each seat has on it.
+    #[inline]
     pub fn strength(self) -> [u8; MAX_PLAYERS] {
         let mut strength = [0; MAX_PLAYERS];
         self.manned().for_each(|laid| strength[usize::from(laid.seat)] += 1);
@@ -125,6 +132,7 @@ impl<'a> Feature<'a> {
 
     /// What it pays as it lies: in full if it is complete, else as at the end of the game. A field
     /// is valued by the modern rule.
+    #[inline]
     pub fn points(self) -> u32 {
         match self.kind() {
             Kind::City => (self.tiles() + self.pennants()) * if self.is_complete() { 2 } else { 1 },

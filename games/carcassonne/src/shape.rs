@@ -149,6 +149,7 @@ impl Shape {
     }
 
     /// One point for each segment that crosses `side`.
+    #[inline]
     pub fn crossings(&self, side: usize) -> &'static [Point] {
         let points = &POINTS[3 * side..3 * side + 3];
         if self.edges[side] == Kind::Road { points } else { &points[1..2] }

@@ -6,6 +6,8 @@ use super::{Store, db::Db};
 
 const LISTED: i64 = 12;
 
+type Row = (i64, Option<String>, String, f64, f64, i64, f64);
+
 pub(super) async fn store(db: &mut Db, match_id: &str, usage: &[Usage]) -> sqlx::Result<()> {
     let row = |it: &Usage| {
         (it.service, it.name.clone(), it.trade.clone(), it.at[0], it.at[1], it.visits, it.appeal)
@@ -33,7 +35,7 @@ impl Store {
                        SELECT id FROM matches WHERE scenery = $1 AND game = $2 AND NOT private
                        ORDER BY created_at DESC LIMIT $3
                    ) GROUP BY 1, 2, 3, 4, 5 ORDER BY 6 DESC, 1 LIMIT $4";
-        let rows: Vec<(i64, Option<String>, String, f64, f64, i64, f64)> =
+        let rows: Vec<Row> =
             self.read().await?.all(sql, &[&scenery.to_string(), &game, &matches, &LISTED]).await?;
         let usage = rows.into_iter().map(|(service, name, trade, x, y, visits, appeal)| Usage {
             service: service as u32,

@@ -1,12 +1,15 @@
 //! Looking ahead. Every tile that can be drawn counts by its odds, and each seat plays for itself.
+//! Two turns are searched in full, and so is the endgame. Further turns are sampled.
 
 use std::time::Instant;
 
 use bastide_carcassonne::{Draw, MAX_PLAYERS, Move, Position, Tile};
+use bastide_protocol::Seed;
 
 use super::{
-    survey::{Survey, Surveyor},
-    value::{self, Points, Value},
+    hints::Hints,
+    outlook::{Line, Outlook, after, deck, ending, ranked},
+    value::Value,
 };
 
 /// The most moves that are looked into at two turns ahead, at three, and beyond.
@@ -15,91 +18,16 @@ const WIDTHS: [usize; 3] = [16, 4, 3];
 const HOPELESS: [f32; 2] = [4.0, 1.5];
 /// With so few tiles left, so many replies are looked into. Before that it is the likeliest alone.
 const ENDGAME: (u32, usize) = (4, 3);
-/// What a point of lead is worth beside a sure win, so that it plays on when all is decided.
-const POINT: f32 = 0.01;
-
-/// How a game is likely to end.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Outlook {
-    players: usize,
-    /// Each seat's points, over their mean.
-    pub points: Points,
-    /// Its odds of winning.
-    pub odds: Points,
-}
-
-impl Outlook {
-    fn new(points: Points, position: &Position) -> Self {
-        let players = position.players() as usize;
-        // The logistic scale of what is still to come.
-        let doubt = 0.05 + 1.45 * (position.tiles_left() as f32).sqrt();
-        let most = points[..players].iter().copied().fold(f32::MIN, f32::max);
-        let mut odds = [0.0; MAX_PLAYERS];
-        (0..players).for_each(|seat| odds[seat] = ((points[seat] - most) / doubt).exp());
-        let all: f32 = odds.iter().sum();
-        Self { players, points, odds: odds.map(|it| it / all) }
-    }
-
-    /// A seat's points over the mean of its rivals'.
-    pub fn lead(&self, seat: usize) -> f32 {
-        self.points[seat] * self.players as f32 / (self.players - 1) as f32
-    }
-
-    fn worth(&self, seat: usize) -> f32 {
-        self.odds[seat] + POINT * self.lead(seat)
-    }
-
-    fn add(&mut self, other: &Self, share: f32) {
-        self.players = other.players;
-        for seat in 0..MAX_PLAYERS {
-            self.points[seat] += share * other.points[seat];
-            self.odds[seat] += share * other.odds[seat];
-        }
-    }
-}
-
-/// A move, and what comes of it.
-#[derive(Clone, Copy)]
-pub(super) struct Line {
-    pub step: Move,
-    pub outlook: Outlook,
-}
-
-/// The final points over their mean, once the last tile is laid.
-pub(super) fn ending(position: &Position) -> Points {
-    value::centred(position.projected().map(|it| it as f32), position.players() as usize)
-}
-
-pub(super) fn after(position: &Position, step: &Move) -> Position {
-    let mut after = position.clone();
-    after.play(step).expect("only legal moves are tried");
-    after
-}
-
-/// Every legal move as the value alone sees it, the best first.
-pub(super) fn glance(weights: &[f32], position: &Position) -> Vec<Line> {
-    let (mut surveyor, mut survey) = (Surveyor::new(position), Survey::default());
-    let line = |step| {
-        let after = after(position, &step);
-        let points = if after.tiles_left() == 0 {
-            ending(&after)
-        } else {
-            surveyor.survey(&after, &mut survey);
-            value::judge(weights, &survey)
-        };
-        Line { step, outlook: Outlook::new(points, &after) }
-    };
-    ranked(position.legal().into_iter().map(line).collect(), position)
-}
-
-pub(super) fn ranked(mut lines: Vec<Line>, position: &Position) -> Vec<Line> {
-    let seat = position.turn().index();
-    lines.sort_by(|a, b| b.outlook.worth(seat).total_cmp(&a.outlook.worth(seat)));
-    lines
-}
+/// So many moves are played on, for so many turns or until its own comes, in so many rounds at most.
+const RACERS: usize = 6;
+const ROLLED: usize = 4;
+const ROUNDS: u16 = 256;
+/// One that is so many points behind, over the root of the rounds, is dropped.
+const BEHIND: f32 = 2.0;
 
 pub(super) struct Expectimax<'a> {
     value: &'a Value,
+    hints: Hints,
     nodes: u64,
     most_nodes: u64,
     deadline: Option<Instant>,
@@ -107,7 +35,7 @@ pub(super) struct Expectimax<'a> {
 
 impl<'a> Expectimax<'a> {
     pub fn new(value: &'a Value, most_nodes: u64, deadline: Option<Instant>) -> Self {
-        Self { value, nodes: 0, most_nodes, deadline }
+        Self { value, hints: Hints::default(), nodes: 0, most_nodes, deadline }
     }
 
     /// The best moves, the best first, and how many turns ahead that looks. The first turn is always
@@ -122,6 +50,9 @@ impl<'a> Expectimax<'a> {
             let least = lines[0].outlook.lead(seat) - HOPELESS[depth.min(1)];
             let hopeful = lines.iter().take(WIDTHS[depth.min(2)]);
             let hopeful: Vec<_> = hopeful.filter(|it| it.outlook.lead(seat) > least).collect();
+            if turns == 2 && position.tiles_left() > MAX_PLAYERS as u32 {
+                return self.race(position, lines);
+            }
             // Each further turn costs once more for every kind of tile, and it takes two to compare.
             let (count, nodes, now) = (last.0 as u32, self.nodes - last.1, Instant::now());
             let is_in_reach = self.nodes + nodes * u64::from(2 * kinds / count) <= self.most_nodes
@@ -140,8 +71,70 @@ impl<'a> Expectimax<'a> {
         (lines, turns)
     }
 
+    /// Plays the likeliest of `lines` on with the same draws, round after round, and drops those that
+    /// fall behind.
+    fn race(&mut self, position: &Position, mut lines: Vec<Line>) -> (Vec<Line>, u32) {
+        let (seat, mut turns) = (position.turn().index(), 2);
+        let (mut deck, mut dice) = (deck(position), Seed::from_number(0).dice(0));
+        lines.truncate(RACERS);
+        let rolled = ROLLED.max(position.players() as usize);
+        for round in 1..=ROUNDS {
+            let least = lines[0].outlook.lead(seat) - BEHIND / f32::from(round).sqrt();
+            let best = lines[0].step;
+            lines.retain(|it| it.step == best || it.outlook.lead(seat) > least);
+            if lines.len() < 2 {
+                break;
+            }
+            dice.shuffle(&mut deck);
+            let further = lines.iter().map_while(|&Line { step, outlook: before }| {
+                let mut outlook = Outlook::default();
+                outlook.add(
+                    &self.roll(&after(position, &step), &deck, rolled)?,
+                    1.0 / f32::from(round),
+                );
+                outlook.add(&before, 1.0 - 1.0 / f32::from(round));
+                Some(Line { step, outlook })
+            });
+            let further: Vec<_> = further.collect();
+            if further.len() < 2 {
+                break;
+            }
+            (lines, turns) = (ranked(further, position), 1 + rolled as u32);
+        }
+        (lines, turns)
+    }
+
+    /// The mean outlook after the second and later of the next turns, drawn from each place in `deck`
+    /// on. So at each turn every tile comes up as often as its odds say.
+    fn roll(&mut self, start: &Position, deck: &[Tile], rolled: usize) -> Option<Outlook> {
+        let mut mean = Outlook::default();
+        let share = 1.0 / ((rolled - 1) * deck.len()) as f32;
+        for first in 0..deck.len() {
+            let mut position = start.clone();
+            let mut tiles = deck.iter().cycle().skip(first).take(deck.len());
+            for turn in 0..rolled {
+                let outlook = match tiles.find(|&&tile| position.draw(tile) == Ok(Draw::Held)) {
+                    Some(_) => {
+                        self.may_go_on()?;
+                        let best = *self.glance(&position).first()?;
+                        position.play(&best.step).ok()?;
+                        best.outlook
+                    }
+                    None => Outlook::new(ending(&position), &position),
+                };
+                mean.add(&outlook, if turn == 0 { 0.0 } else { share });
+            }
+        }
+        Some(mean)
+    }
+
+    fn may_go_on(&self) -> Option<()> {
+        let is_late = self.deadline.is_some_and(|it| Instant::now() >= it);
+        (self.nodes < self.most_nodes && !is_late).then_some(())
+    }
+
     fn glance(&mut self, position: &Position) -> Vec<Line> {
-        let lines = glance(&self.value.0, position);
+        let lines = self.hints.glance(&self.value.0, position);
         self.nodes += lines.len() as u64;
         lines
     }
@@ -168,9 +161,7 @@ impl<'a> Expectimax<'a> {
     }
 
     fn reply(&mut self, position: &Position, turns: u32) -> Option<Outlook> {
-        if self.nodes >= self.most_nodes || self.deadline.is_some_and(|it| Instant::now() >= it) {
-            return None;
-        }
+        self.may_go_on()?;
         let mut lines = self.glance(position);
         if turns > 1 {
             lines.truncate(if position.tiles_left() <= ENDGAME.0 { ENDGAME.1 } else { 1 });

@@ -1,4 +1,4 @@
-//! The strongest bot: expectimax over the tiles that are left, on a value learned in self-play.
+//! The strongest bot: expectimax and short rollouts over the tiles that are left, on a value learned in self-play.
 //!
 //! ```
 //! use std::time::Duration;
@@ -19,6 +19,8 @@
 
 mod counts;
 mod expectimax;
+mod hints;
+mod outlook;
 mod review;
 mod survey;
 mod training;

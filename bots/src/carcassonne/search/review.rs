@@ -6,10 +6,7 @@ use bastide_protocol::{
     api::{Missed, Remark},
 };
 
-use super::{
-    Value,
-    expectimax::{Expectimax, glance},
-};
+use super::{Value, expectimax::Expectimax, outlook::glance};
 
 /// A move that seems so many points better than the one that was made is compared with it two turns
 /// ahead.
@@ -24,7 +21,7 @@ pub fn review(
     log: &[Entry<Event>],
 ) -> Result<Vec<Remark>, RuleError> {
     let (value, mut position) = (Value::default(), Position::new(players, *options)?);
-    let (mut search, mut remarks) = (Expectimax::new(&value, u64::MAX, None), Vec::new());
+    let mut remarks = Vec::new();
     for (seq, event) in log.iter().filter_map(|it| Some((it.seq, it.body.event()?))) {
         let before = position.clone();
         Carcassonne::observe(&mut position, event)?;
@@ -35,6 +32,7 @@ pub fn review(
             continue;
         };
         let (best, seat) = (lines[0], seat.index());
+        let mut search = Expectimax::new(&value, u64::MAX, None);
         let mut lead = |step| Some(search.follow(&before, step, 1)?.outlook.lead(seat));
         let is_suspect = best.outlook.lead(seat) - own.lead(seat) >= SUSPECT;
         let gain = is_suspect.then(|| Some(lead(best.step)? - lead(made)?)).flatten();

@@ -3,11 +3,11 @@
 
 use std::{collections::VecDeque, num::NonZero};
 
-use bastide_carcassonne::{Draw, Farms, Options, Position, Tile};
+use bastide_carcassonne::{Draw, Farms, Options, Position};
 use bastide_protocol::{Dice, Seed};
 
 use super::{
-    expectimax::{after, ending, glance},
+    outlook::{after, deck, ending, glance},
     survey::{Survey, Surveyor},
     value::{self, Points, Value, WEIGHTS},
 };
@@ -88,8 +88,7 @@ fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Survey, Points)> 
     let players = TABLES[dice.below(TABLES.len() as u32) as usize];
     let mut position =
         Position::new(players, Options::default().with_farms(farms)).expect("2 to 6 players");
-    let mut deck: Vec<_> =
-        Tile::ALL.iter().flat_map(|&tile| vec![tile; position.left(tile) as usize]).collect();
+    let mut deck = deck(&position);
     dice.shuffle(&mut deck);
     let mut moves = Vec::new();
     for tile in deck {

@@ -53,7 +53,7 @@ function heat(
 
 /** Marks the busiest services with their places in the list. `scale` is pixels for a metre. */
 function number(pen: CanvasRenderingContext2D, { services }: Places, scale: number): void {
-  const radius = Math.max(pen.canvas.width, pen.canvas.height) / 70;
+  const radius = Math.max(pen.canvas.width, pen.canvas.height) / 85;
   [pen.font, pen.textAlign, pen.textBaseline] = [
     `700 ${1.2 * radius}px sans-serif`,
     "center",
@@ -65,7 +65,8 @@ function number(pen: CanvasRenderingContext2D, { services }: Places, scale: numb
     pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.fillStyle = "#1d4f8c";
     pen.fill();
-    pen.fillStyle = "#fff";
+    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#fff", "#fff", radius / 7];
+    pen.stroke();
     pen.fillText(String(index + 1), x, y);
   }
 }

@@ -37,7 +37,7 @@ test.each(["WebTransport", "WebSocket"])(
       .first()
       .waitFor();
 
-    await reader.button("Show the best move that was missed").click();
+    await reader.button("Show the best missed move").click();
     await reader.page.locator(".missed-move").waitFor();
     await reader.page.locator(".log [aria-current=true]", { hasText: /Better by about/ }).waitFor();
     await reader.shoot("review");

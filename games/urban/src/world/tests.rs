@@ -111,7 +111,7 @@ fn seventy_five_pass_a_narrow_gate_as_people_do_and_lose_patience() {
 fn fair() -> Map {
     use Trade::*;
     let trades = [Food, Commerce, Health, Culture, Transport, Street].repeat(2);
-    let at = |index: usize| Vec2::from_angle(index as f32 * 0.5236) * 80.0 + 100.0;
+    let at = |index: usize| Vec2::from_angle((30.0 * index as f32).to_radians()) * 80.0 + 100.0;
     let services: Vec<_> =
         trades.into_iter().enumerate().map(|(index, it)| (it, at(index))).collect();
     Map::drawn((Vec2::splat(200.0), 1.0), |_| false, &services)

@@ -44,7 +44,7 @@ export function Odds({ steps, remarks, current, select }: Props) {
   const band = (seat: number) =>
     moves.map(({ odds }, x) => `${x},${odds.slice(0, seat).reduce((a, b) => a + b, 0)}`);
   return (
-    <section class="odds" aria-label="Odds of winning">
+    <section class="review" aria-label="Odds of winning">
       <p>
         <span class="quiet">Odds of winning</span>
         {now.odds.map((odds, seat) => (
@@ -71,7 +71,7 @@ export function Odds({ steps, remarks, current, select }: Props) {
       </div>
       {slip.missed && (
         <button type="button" onClick={() => select(slip.index)}>
-          Show the best move that was missed
+          Show the best missed move
         </button>
       )}
     </section>

@@ -81,7 +81,9 @@ export function Brief({ view, city, moment }: { view: View; city: City; moment: 
         </p>
       )}
       {sheet && <Pockets sheet={sheet} city={city} />}
-      {leader && <Gauge label="Health" value={leader.health} low={leader.health <= 35} />}
+      {leader && !protestOf(scenario) && (
+        <Gauge label="Health" value={leader.health} low={leader.health <= 35} />
+      )}
       {leader && <Gauge label="Stamina" value={leader.stamina} low={leader.winded} />}
     </section>
   );
