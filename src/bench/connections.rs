@@ -35,10 +35,12 @@ pub struct Args {
 }
 
 fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -> Value {
+    let [making, playing, ending] = run.map_or([None; 3], turns::Measured::phases_p99_ms);
     json!({
         "what": what, "moves_per_s": run.map(|it| rounded(it.moves / it.seconds)),
         "cpu_us_per_move": run.map(|it| rounded(it.cpu_us)),
         "p50_ms": run.map(|it| it.latency_ms(0.5)), "p99_ms": run.map(|it| it.latency_ms(0.99)),
+        "p99_making": making, "p99_playing": playing, "p99_ending": ending,
         "kib_per_connection": run.map(|it| rounded(it.kib_per_connection)),
         "mib": resident_bytes.map(|bytes| rounded(bytes as f64 / f64::from(1 << 20))),
     })

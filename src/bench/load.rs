@@ -10,6 +10,9 @@ use bastide_protocol::{
     Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
 };
 
+/// When a move was sent, and how long it took to be accepted.
+pub type Latency = (Instant, Duration);
+
 pub struct Player {
     link: Link,
     replica: Replica<Carcassonne>,
@@ -51,13 +54,12 @@ impl Player {
         }
     }
 
-    /// Gives how long each move took to be accepted.
     async fn play(
         &mut self,
         match_id: MatchId,
         seat: Seat,
         think: Duration,
-    ) -> Result<Vec<Duration>> {
+    ) -> Result<Vec<Latency>> {
         let mut pace =
             Seed::from_bytes(bastide_protocol::Digest::of(format!("{match_id}{seat}")).0).dice(0);
         let mut latencies = Vec::new();
@@ -74,7 +76,7 @@ impl Player {
             let proposal = Proposal { seat, id: turn.0, turn: Some(turn), command, reasons: None };
             let sent = Instant::now();
             self.ask(Request::Propose { match_id, proposal }).await?;
-            latencies.push(sent.elapsed());
+            latencies.push((sent, sent.elapsed()));
         }
         Ok(latencies)
     }
@@ -117,7 +119,7 @@ pub async fn duel(
     players: &mut [Player; 2],
     relayed: Option<MatchId>,
     think: Duration,
-) -> Result<Vec<Duration>> {
+) -> Result<Vec<Latency>> {
     let match_id = begin(players, relayed).await?;
     let [first, second] = players;
     let both = tokio::try_join!(

@@ -2,6 +2,7 @@
 //! CPU that it uses from the making of the matches to their ratings is divided among their moves.
 
 use std::{
+    ops::Range,
     path::Path,
     time::{Duration, Instant},
 };
@@ -15,7 +16,7 @@ use tokio::task::JoinSet;
 use super::{
     Report,
     child::Child,
-    load::{Player, duel},
+    load::{Latency, Player, duel},
     rounded,
     schema::in_own_schema,
     usage::Usage,
@@ -39,16 +40,33 @@ pub struct Measured {
     pub seconds: f64,
     pub cpu_us: f64,
     postgres_us: Option<f64>,
-    latencies: Vec<Duration>,
+    /// The quickest first.
+    latencies: Vec<Latency>,
+    /// From the first move of the last match to begin, until the last move of the first to end.
+    full_house: Range<Instant>,
     pub kib_per_connection: f64,
 }
 
 impl Measured {
     /// The latency that this share of the moves kept to.
     pub fn latency_ms(&self, share: f64) -> f64 {
-        let index = ((self.latencies.len() - 1) as f64 * share) as usize;
-        rounded(self.latencies[index].as_secs_f64() * 1e3)
+        quantile_ms(&self.latencies, share).unwrap_or_default()
     }
+
+    /// The p99 while matches are still being made, while all are in play, and as they end.
+    pub fn phases_p99_ms(&self) -> [Option<f64>; 3] {
+        let Range { start, end } = self.full_house;
+        [0, 1, 2].map(|phase| {
+            let is_in =
+                |(sent, _): &&Latency| u8::from(*sent >= start) + u8::from(*sent > end) == phase;
+            quantile_ms(&self.latencies.iter().filter(is_in).copied().collect::<Vec<_>>(), 0.99)
+        })
+    }
+}
+
+fn quantile_ms(sorted: &[Latency], share: f64) -> Option<f64> {
+    let index = (sorted.len().checked_sub(1)? as f64 * share) as usize;
+    Some(rounded(sorted[index].1.as_secs_f64() * 1e3))
 }
 
 pub async fn run(args: &Args, place: Place) -> Result<Report> {
@@ -117,11 +135,15 @@ pub async fn measure(
     let (after, seconds) = (Usage::now(), began.elapsed().as_secs_f64());
     server.stop().await?;
 
-    let mut latencies = Vec::new();
+    let (mut latencies, mut full_house) = (Vec::new(), began..Instant::now());
     for (played, _) in first.into_iter().chain(ended) {
-        latencies.extend(played?);
+        let played = played?;
+        let sent = || played.iter().map(|it| it.0);
+        full_house.start = full_house.start.max(sent().min().unwrap_or(began));
+        full_house.end = full_house.end.min(sent().max().unwrap_or(began));
+        latencies.extend(played);
     }
-    latencies.sort_unstable();
+    latencies.sort_unstable_by_key(|it| it.1);
     let (moves, cpu) = (latencies.len() as f64, after.cpu(id).saturating_sub(before.cpu(id)));
     ensure!(!cpu.is_zero(), "the server used too little CPU to measure; give more --matches");
     let per_move = |cpu: Duration| cpu.as_secs_f64() * 1e6 / moves;
@@ -131,6 +153,7 @@ pub async fn measure(
         cpu_us: per_move(cpu),
         postgres_us: database.and(after.postgres_cpu_since(&before)).map(per_move),
         latencies,
+        full_house,
         kib_per_connection: full.saturating_sub(empty) as f64
             / 1024.0
             / f64::from(2 * args.matches),

@@ -20,8 +20,9 @@ struct Manners {
     /// Weidmann's constants: how quickly speed falls with density, and the density of a jam.
     weidmann_per_m2: [f32; 2],
     /// The true density over the one that a walker sees, who leaves out itself and counts walls as room.
-    /// It is fitted, with `shuffle`, to the corridor and the gate of the tests.
-    crowding: f32,
+    /// It rises from 1 to the first number between those two densities, so that passers-by keep the steady
+    /// pace that is cheap to tell. It is fitted, with `shuffle`, to the corridor and the gate of the tests.
+    crowding: (f32, [f32; 2]),
     /// Above this density a crowd spreads out, at up to this speed.
     pressure: (f32, f32),
     /// The share of its speed that a walker keeps even in a jam, so that every jam clears.
@@ -38,9 +39,9 @@ const MANNERS: Manners = Manners {
     foresight_s: 1.5,
     dodge_mps: 0.9,
     weidmann_per_m2: [1.913, 5.4],
-    crowding: 1.5,
+    crowding: (1.55, [0.5, 1.0]),
     pressure: (0.6, 1.0),
-    shuffle: 0.28,
+    shuffle: 0.27,
 };
 
 /// Below this density Weidmann's curve is within 0.3% of the free speed.
@@ -203,7 +204,9 @@ impl Bodies {
             push -= (thickest * (1.0 - dense / all_round)).clamp_length_max(spread_mps);
         }
         let [fall, jam] = MANNERS.weidmann_per_m2;
-        let density = density * MANNERS.crowding;
+        let (most, [thin, thick]) = MANNERS.crowding;
+        let density =
+            density * (1.0 + (most - 1.0) * ((density - thin) / (thick - thin)).clamp(0.0, 1.0));
         let going = match density {
             ..SPARSE_PER_M2 => 1.0,
             _ => (1.0 - (-fall * (1.0 / density - 1.0 / jam)).exp()).max(MANNERS.shuffle),
