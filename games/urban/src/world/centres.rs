@@ -106,10 +106,10 @@ impl Scents {
         let dice = &mut seed.dice(MINOR);
         Self(Spots::new(map.details().services.iter().enumerate().map(|(index, service)| {
             let mut amplitudes = [(); CRITERIA].map(|()| dice.between([0.0, 0.15]));
-            amplitudes[service.trade as usize] =
-                if service.trade == Trade::Street { 0.5 } else { 1.0 };
             let boost = services.boosts.iter().find(|it| it.service as usize == index);
-            (service.at, (index, amplitudes.map(|it| it * boost.map_or(1.0, |it| it.strength))))
+            let usual = if service.trade == Trade::Street { 0.5 } else { 1.0 };
+            amplitudes[service.trade as usize] = usual * boost.map_or(1.0, |it| it.strength);
+            (service.at, (index, amplitudes))
         })))
     }
 

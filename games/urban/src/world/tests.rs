@@ -138,13 +138,13 @@ fn a_stronger_pheromone_draws_more_of_those_who_prefer_it() {
         }
         stays
     };
-    for seed in 1..=3 {
-        let [plain, strong] = [1.0, 3.0].map(|strength| stays(strength, seed));
-        println!(
-            "seconds there, of those who like it and of the rest: {plain:.1?}, then {strong:.1?}"
-        );
-        assert!(strong[0] > 1.3 * plain[0] && plain[0] > 2.0 * plain[1] && strong[0] > strong[1]);
-    }
+    // Few stay, and they stay long, so one seed alone says little.
+    let [plain, strong] = [1.0, 3.0].map(|strength| {
+        (1..=12).map(|seed| Vec2::from(stays(strength, seed))).sum::<Vec2>() / 12.0
+    });
+    println!("seconds there, of those who like it and of the rest: {plain:.1}, then {strong:.1}");
+    assert!(strong.x > 1.5 * plain.x && plain.x > 2.0 * plain.y && strong.x > 2.0 * strong.y);
+    assert!(strong.x - plain.x > strong.y - plain.y);
 }
 
 #[test]
