@@ -8,7 +8,7 @@ mod town;
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
-use bastide_protocol::motion::relay::MOST_FAN_OUT;
+use bastide_protocol::motion::relay::{MOST_FAN_OUT, Terms};
 use bastide_urban::Map;
 use peer::Manner;
 use serde_json::{Value, json};
@@ -39,6 +39,9 @@ pub struct Args {
     /// Run only this method beside the direct one
     #[arg(long, value_parser = ["direct", "by region", "cliques"], conflicts_with_all = ["faults", "ticks"])]
     only: Option<String>,
+    /// The most peers that one feeds, with cliques
+    #[arg(long, value_name = "N", default_value_t = Terms::FAN_OUT, conflicts_with_all = ["faults", "ticks"])]
+    fan_out: u32,
     /// How long to count for each method
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(2..=600))]
     seconds: u64,
@@ -60,8 +63,9 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
         return faults::run(town, args.clients.last().copied().unwrap_or(60), args.seconds).await;
     }
     let by_region = format!("[regions]\ncliques = false\nfan_out = {MOST_FAN_OUT}\n");
+    let cliques = format!("[regions]\nfan_out = {}\n", args.fan_out);
     let methods =
-        [("direct", None), ("by region", Some(by_region.as_str())), ("cliques", Some(""))];
+        [("direct", None), ("by region", Some(&*by_region)), ("cliques", Some(&*cliques))];
     let (mut rows, mut headline) = (Vec::new(), f64::NAN);
     for &clients in if args.clients.is_empty() { &[200][..] } else { &args.clients } {
         let mut direct = None;
