@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 use tokio::{
     runtime::Handle,
     sync::{Semaphore, SemaphorePermit},
-    time::{Instant, sleep},
+    time::{Instant, sleep, timeout},
 };
 
 use crate::{
@@ -25,6 +25,10 @@ use crate::{
 };
 
 const RETRY: Duration = Duration::from_secs(2);
+/// So many new matches may wait for a commit together. A busier node commits less often, so a wave of
+/// new matches slows itself down, and not those in play.
+const NEW_MATCHES_AT_ONCE: usize = 4;
+const NEW_MATCH_WAIT: Duration = Duration::from_secs(10);
 const LISTED: usize = 20;
 const TIMING: Duration = Duration::from_secs(1);
 
@@ -37,6 +41,7 @@ pub(crate) struct Load {
     forecasts: Mutex<[Forecast; 2]>,
     /// A permit for each thread of the pool, unless that is fixed.
     pool: Option<Semaphore>,
+    new_matches: Semaphore,
     pub times: DashMap<MatchId, TickTimes>,
 }
 
@@ -74,6 +79,7 @@ impl Load {
             paced_us: 0.into(),
             forecasts: Mutex::default(),
             pool: (settings.pool == Pool::Forecast).then(|| Semaphore::new(1)),
+            new_matches: Semaphore::new(NEW_MATCHES_AT_ONCE),
             times: DashMap::new(),
         }
     }
@@ -91,6 +97,16 @@ impl Load {
             return Err(busy.retry_after(RETRY));
         }
         Ok(())
+    }
+
+    /// Waits in line for leave to store a new match.
+    pub async fn admit_match(&self) -> Result<SemaphorePermit<'_>, Rejection> {
+        let permit = timeout(NEW_MATCH_WAIT, self.new_matches.acquire()).await;
+        permit.ok().and_then(Result::ok).ok_or_else(|| {
+            Reason::Unavailable
+                .because("too many matches are being made at once")
+                .retry_after(RETRY)
+        })
     }
 
     pub fn note_paced(&self, took: Duration) {
@@ -161,5 +177,28 @@ impl Node {
             load: self.load.forecast(),
             ticking,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::future::try_join_all;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_new_match_waits_for_its_turn_and_is_then_told_when_to_retry() {
+        let load = Load::new(&config::Load::default());
+        let first = try_join_all((0..NEW_MATCHES_AT_ONCE).map(|_| load.admit_match()));
+        let mut first = first.await.unwrap();
+
+        let refusal = load.admit_match().await.unwrap_err();
+        assert_eq!((refusal.reason, refusal.retry_after_ms), (Reason::Unavailable, Some(2000)));
+
+        let stored = async {
+            sleep(NEW_MATCH_WAIT / 2).await;
+            first.pop();
+        };
+        assert!(tokio::join!(load.admit_match(), stored).0.is_ok());
     }
 }

@@ -52,7 +52,9 @@ impl Node {
         let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
         write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(host)));
+        let turn = self.load.admit_match().await?;
         let verdict = self.committer.submit(write).await.map_err(|_| unavailable(STOPPING))?;
+        drop(turn);
         verdict.map_err(|error| {
             tracing::warn!(?error, "a new match was not stored");
             Reason::Internal.because("the database refused the match")

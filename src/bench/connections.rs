@@ -41,6 +41,7 @@ fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -
         "cpu_us_per_move": run.map(|it| rounded(it.cpu_us)),
         "p50_ms": run.map(|it| it.latency_ms(0.5)), "p99_ms": run.map(|it| it.latency_ms(0.99)),
         "p99_making": making, "p99_playing": playing, "p99_ending": ending,
+        "longest_wait_for_a_match_s": run.map(|it| rounded(it.longest_wait.as_secs_f64())),
         "kib_per_connection": run.map(|it| rounded(it.kib_per_connection)),
         "mib": resident_bytes.map(|bytes| rounded(bytes as f64 / f64::from(1 << 20))),
     })

@@ -7,11 +7,17 @@ use bastide_carcassonne::{Carcassonne, Move, Position};
 use bastide_client::{Link, Trust};
 use bastide_protocol::{
     BotModel, ClientMessage, Encoding, Follow, Game, MatchId, MatchSpec, Payload, Proposal,
-    Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
+    Rejection, Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
 };
 
 /// When a move was sent, and how long it took to be accepted.
 pub type Latency = (Instant, Duration);
+
+pub struct Duel {
+    /// From asking for the match until both followed it.
+    pub wait: Duration,
+    pub latencies: Vec<Latency>,
+}
 
 pub struct Player {
     link: Link,
@@ -54,6 +60,20 @@ impl Player {
         }
     }
 
+    /// Makes a match, and asks again for as long as the server says when to.
+    async fn create(&mut self) -> Result<MatchId> {
+        loop {
+            let refusal =
+                match self.ask(Request::Create(MatchSpec::new(Carcassonne::NAME, 2))).await {
+                    Ok(Reply::Created { match_id, .. }) => return Ok(match_id),
+                    Ok(other) => bail!("unexpected reply {other:?}"),
+                    Err(failure) => failure.downcast::<Rejection>()?,
+                };
+            let wait_ms = refusal.retry_after_ms.ok_or(refusal)?;
+            tokio::time::sleep(Duration::from_millis(wait_ms.into())).await;
+        }
+    }
+
     async fn play(
         &mut self,
         match_id: MatchId,
@@ -85,12 +105,7 @@ impl Player {
 async fn begin(players: &mut [Player; 2], relayed: Option<MatchId>) -> Result<MatchId> {
     let match_id = match relayed {
         Some(match_id) => match_id,
-        None => {
-            match players[0].ask(Request::Create(MatchSpec::new(Carcassonne::NAME, 2))).await? {
-                Reply::Created { match_id, .. } => match_id,
-                other => bail!("unexpected reply {other:?}"),
-            }
-        }
+        None => players[0].create().await?,
     };
     for (seat, player) in (0..).map(|seat| Some(Seat(seat))).zip(&mut *players) {
         if relayed.is_none() {
@@ -119,12 +134,14 @@ pub async fn duel(
     players: &mut [Player; 2],
     relayed: Option<MatchId>,
     think: Duration,
-) -> Result<Vec<Latency>> {
+) -> Result<Duel> {
+    let asked = Instant::now();
     let match_id = begin(players, relayed).await?;
+    let wait = asked.elapsed();
     let [first, second] = players;
     let both = tokio::try_join!(
         first.play(match_id, Seat(0), think),
         second.play(match_id, Seat(1), think)
     )?;
-    Ok([both.0, both.1].concat())
+    Ok(Duel { wait, latencies: [both.0, both.1].concat() })
 }

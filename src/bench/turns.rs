@@ -16,7 +16,7 @@ use tokio::task::JoinSet;
 use super::{
     Report,
     child::Child,
-    load::{Latency, Player, duel},
+    load::{Duel, Latency, Player, duel},
     rounded,
     schema::in_own_schema,
     usage::Usage,
@@ -44,6 +44,7 @@ pub struct Measured {
     latencies: Vec<Latency>,
     /// From the first move of the last match to begin, until the last move of the first to end.
     full_house: Range<Instant>,
+    pub longest_wait: Duration,
     pub kib_per_connection: f64,
 }
 
@@ -136,8 +137,10 @@ pub async fn measure(
     server.stop().await?;
 
     let (mut latencies, mut full_house) = (Vec::new(), began..Instant::now());
+    let mut longest_wait = Duration::ZERO;
     for (played, _) in first.into_iter().chain(ended) {
-        let played = played?;
+        let Duel { wait, latencies: played } = played?;
+        longest_wait = longest_wait.max(wait);
         let sent = || played.iter().map(|it| it.0);
         full_house.start = full_house.start.max(sent().min().unwrap_or(began));
         full_house.end = full_house.end.min(sent().max().unwrap_or(began));
@@ -154,6 +157,7 @@ pub async fn measure(
         postgres_us: database.and(after.postgres_cpu_since(&before)).map(per_move),
         latencies,
         full_house,
+        longest_wait,
         kib_per_connection: full.saturating_sub(empty) as f64
             / 1024.0
             / f64::from(2 * args.matches),
