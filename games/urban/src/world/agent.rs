@@ -115,8 +115,7 @@ impl Agent {
             .then(|| figure.looking(looks.into()).with_purpose(self.legs.purpose()))
     }
 
-    /// What citizens notice of it. A fight is where the hit landed, which both sides know, so the
-    /// crowd gives nothing away under fog.
+    /// What citizens notice of it, unless there is fog.
     pub(super) fn signs(&self, setting: &Setting, step: u64) -> impl Iterator<Item = Sign> + use<> {
         let sign = |at, sense| Sign { id: self.id, at, velocity: Vec2::ZERO, sense };
         let fight = self.scuffle.filter(|it| step < it.1).map(|(at, _)| sign(at, Sense::Fight));

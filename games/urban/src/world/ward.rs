@@ -65,6 +65,14 @@ pub(super) enum Message {
     Sign(Sign),
 }
 
+impl Ward {
+    /// The agents that may stir the crowd and move the borders. Everyone is told of both, so under
+    /// fog none may.
+    fn public_agents(&self, setting: &Setting) -> &[Agent] {
+        if setting.scenario.has_fog() { &[] } else { &self.agents }
+    }
+}
+
 impl Region for Ward {
     type Context<'a> = Step<'a>;
     type Message = Message;
@@ -87,7 +95,8 @@ impl Region for Ward {
         for agent in self.agents.iter().filter_map(Agent::presence) {
             mail.spread(agent.at.into(), REACH_M, || Message::Presence(agent));
         }
-        for sign in self.agents.iter().flat_map(|it| it.signs(step.setting, step.cue.number)) {
+        let noticed = self.public_agents(step.setting);
+        for sign in noticed.iter().flat_map(|it| it.signs(step.setting, step.cue.number)) {
             mail.spread(sign.at.into(), sign.reach_m(), || Message::Sign(sign));
         }
         for item in self.items.iter().filter(|it| it.is_there() && step.setting.layout.is_none()) {
@@ -170,7 +179,7 @@ impl Region for Ward {
     }
 
     fn places(&self, step: &Self::Context<'_>) -> impl Iterator<Item = Point> {
-        let agents = if step.setting.scenario.has_fog() { &[][..] } else { &self.agents };
+        let agents = self.public_agents(step.setting);
         let citizens = self.citizens.iter().map(|citizen| citizen.body().at);
         citizens.chain(agents.iter().map(|agent| agent.at)).map(Point::from)
     }

@@ -4,6 +4,7 @@ use bastide_protocol::{Game, Seat};
 use bastide_urban::{
     Event, FIRST_AGENT, Headcount, Input, Order, Scenario, Task, Vec2,
     moods::{Behaviour, Moods, Sense},
+    scenario::Mode,
 };
 
 use crate::play::{Play, TOWN, drawn, go, scenario};
@@ -131,10 +132,20 @@ fn panic_spreads_from_a_fight_and_then_fades() {
 }
 
 #[test]
-fn citizens_flee_from_a_fight_under_fog_too() {
-    let mut play = Play::new(&drawn(80, 80, |_, _| false), scenario("escort", 200), 2);
-    play.inputs.insert(1, go(play.at(0)));
-    play.until(60, |play| count(play).fleeing > 5);
+fn citizens_flee_from_a_missions_fight_unless_there_is_fog() {
+    let [mut clear, mut foggy] = [false, true].map(|fog| {
+        let mut rules = scenario("escort", 200);
+        let Mode::Mission(mission) = &mut rules.mode else { unreachable!() };
+        mission.fog = fog;
+        let mut play = Play::new(&drawn(80, 80, |_, _| false), rules, 2);
+        play.inputs.insert(1, go(play.at(0)));
+        play
+    });
+    clear.until(60, |play| count(play).fleeing > 5);
+    foggy.until(60, |play| {
+        assert_eq!(count(play), Headcount::default());
+        play.city.is_over()
+    });
 }
 
 #[test]
