@@ -1,5 +1,6 @@
 //! Who is told of whom. Under fog each side has a layer of its own, which is never shown what that
-//! side cannot see, so nothing made from it can give that away.
+//! side cannot see, so nothing made from it can give that away. A spectator may be a player of either
+//! side, so it is told of the citizens alone.
 
 use bastide_protocol::{
     Seat, Tick,
@@ -15,17 +16,15 @@ use bastide_protocol::{
 use crate::{
     Map, Scenario, TICK, ids,
     senses::Looks,
-    world::{Agent, Citizen, Lying, Setting, World, steps},
+    world::{Agent, Citizen, Lying, Setting, World},
 };
 
 /// Citizens, and items unless there is fog.
 const CROWD: usize = 0;
 /// All agents, and under fog the items. Under fog only the replay is told of it.
 const AGENTS: usize = 1;
-/// Under fog, for spectators.
-const LATE: usize = 2;
 /// Under fog, for the travellers' side and for the interceptors'.
-const SIDES: [usize; 2] = [3, 4];
+const SIDES: [usize; 2] = [2, 3];
 
 /// The crowd's news is gathered for so many ticks, since a packet costs as much as three contracts.
 const GATHERED: u64 = 5;
@@ -40,9 +39,7 @@ pub(crate) fn tells_crowd(tick: Tick) -> bool {
 }
 
 pub(crate) fn herald(map: &Map, scenario: &Scenario, policy: Policy) -> Herald {
-    let delay = steps(scenario.mission().map_or(0.0, |mission| mission.spectator_delay_s));
-    let paces =
-        [Pace::Every(GATHERED), Pace::Prompt, Pace::Late(delay), Pace::Prompt, Pace::Prompt];
+    let paces = [Pace::Every(GATHERED), Pace::Prompt, Pace::Prompt, Pace::Prompt];
     // Under fog, even which regions a seat listens to would tell a peer where it is.
     let public = if scenario.open().is_some() { &[CROWD, AGENTS][..] } else { &[] };
     Herald::new(policy, map.grid().clone(), TICK, &paces).with_public(public)
@@ -95,7 +92,6 @@ pub(crate) fn narrate(
     herald.handle_figures(CROWD, tick, citizens.chain(items().take_while(|_| !has_fog)));
     herald.handle_figures(AGENTS, tick, has_fog.then(items).into_iter().flatten().chain(agents()));
     if has_fog {
-        herald.handle_figures(LATE, tick, items().chain(agents()));
         let presences = world.presences();
         for (intercepts, layer) in [false, true].into_iter().zip(SIDES) {
             let is_own = |seat| scenario.opposes(seat) == intercepts;
@@ -136,8 +132,9 @@ pub(crate) fn narrate(
         outlook.own = own_pose(world.squad(seat), step);
         (Listener::Seat(seat), outlook)
     });
-    let shown = Horizon::whole(if has_fog { LATE } else { AGENTS });
-    let spectator = outlook(shown, f32::INFINITY, vec![setting.centre.into()]);
+    let mut spectator = Outlook::of(Horizon::whole(if has_fog { CROWD } else { AGENTS }));
+    spectator.back = (!has_fog).then(|| Horizon::whole(CROWD));
+    spectator.eyes = vec![setting.centre.into()];
     let reel = match scenario.open() {
         None => outlook(Horizon::whole(AGENTS), REPLAYED_M, eyes(world.agents(), step)),
         Some(_) => Outlook::of(Horizon::whole(AGENTS)),

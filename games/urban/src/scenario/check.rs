@@ -65,7 +65,6 @@ impl Scenario {
                 )?;
                 require(potions + keys + coins == 0, "a mission has no items but food")?;
                 within("a mission's time_limit_s", self.time_limit_s, 1.0..=7200.0)?;
-                within("spectator_delay_s", mission.spectator_delay_s, 5.0..=300.0)?;
                 within("distance_m", mission.distance_m, 20.0..=5000.0)?;
                 within("havens", mission.havens, 1.0..=4.0)?;
                 within("haven_m", mission.haven_m, 3.0..=100.0)

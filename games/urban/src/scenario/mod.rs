@@ -68,11 +68,31 @@ pub struct ProtestPoints {
 #[non_exhaustive]
 pub struct Mission {
     pub fog: bool,
-    pub spectator_delay_s: f32,
+    #[serde(default)]
+    #[ts(skip)]
+    spectator_delay_s: IgnoredDelay,
     pub distance_m: f32,
     pub havens: u32,
     pub haven_m: f32,
     pub points: MissionPoints,
+}
+
+/// A key that has no effect. Files and stored options may have it, so any number is read. Released
+/// clients refuse a mission that lacks it, or has it outside 5 to 300, so 30 is written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "f32", into = "f32")]
+struct IgnoredDelay;
+
+impl From<f32> for IgnoredDelay {
+    fn from(_: f32) -> Self {
+        Self
+    }
+}
+
+impl From<IgnoredDelay> for f32 {
+    fn from(_: IgnoredDelay) -> Self {
+        30.0
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

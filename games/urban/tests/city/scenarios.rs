@@ -1,4 +1,4 @@
-use bastide_protocol::{Game, Seat, Seating};
+use bastide_protocol::{Encoding, Game, Seat, Seating};
 use bastide_urban::{Event, Options, Scenario, Urban};
 
 use crate::play::{Play, TOWN, drawn, go, scenario};
@@ -20,6 +20,24 @@ fn a_changed_file_is_checked_and_its_fault_named() {
         let error = Scenario::from_toml(&escort.replace(from, to)).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_spectator_delay_is_ignored_in_files_and_options_and_still_sent_to_clients() {
+    let escort = Scenario::named("escort").unwrap();
+    let text = Scenario::text("escort").unwrap();
+    let file = text.replace("havens = 2", "havens = 2\nspectator_delay_s = 45");
+    assert_eq!(Scenario::from_toml(&file).unwrap(), escort);
+
+    let mut rules = serde_json::to_value(&escort).unwrap();
+    let delay = &mut rules["mode"]["mission"]["spectator_delay_s"];
+    assert_eq!(std::mem::replace(delay, 45.0.into()), 30.0);
+    assert_eq!(serde_json::from_value::<Scenario>(rules).unwrap(), escort);
+
+    let released = (true, 30f32, 560f32, 2u32, 12f32, [100i32, 50, 125, 10]);
+    let bytes = Encoding::Binary.encode(&released).unwrap();
+    assert_eq!(Encoding::Binary.encode(escort.mission().unwrap()).unwrap(), bytes);
+    assert_eq!(Encoding::Binary.decode(&bytes).ok().as_ref(), escort.mission());
 }
 
 #[test]

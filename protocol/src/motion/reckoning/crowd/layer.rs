@@ -1,9 +1,7 @@
 //! One set of figures, and the contract in force for each.
 
-use std::collections::VecDeque;
-
 use super::{
-    Figure, Point, Purpose,
+    Figure, Point,
     contract::{Contract, Motion, apart_m},
     draft::{Draft, Drafter},
 };
@@ -23,8 +21,6 @@ pub enum Pace {
     Prompt,
     /// Once in so many ticks, so that it shares a packet. Snapshots are still taken at every tick.
     Every(u64),
-    /// So many ticks after it happened, and without any purpose.
-    Late(u64),
 }
 
 pub(super) struct Entity {
@@ -46,7 +42,6 @@ pub(super) struct Layer {
     pub places: Vec<Point>,
     /// When it was last brought up to date.
     pub tick: Option<Tick>,
-    waiting: VecDeque<(Tick, Vec<Figure<'static>>)>,
 }
 
 /// What all of a herald's layers share.
@@ -64,8 +59,7 @@ fn find(entities: &[Entity], id: EntityId) -> Option<usize> {
 
 impl Layer {
     pub fn new(pace: Pace) -> Self {
-        let (entities, places, waiting) = Default::default();
-        Self { pace, entities, places, tick: None, waiting }
+        Self { pace, entities: Vec::new(), places: Vec::new(), tick: None }
     }
 
     pub fn find(&self, id: EntityId) -> Option<usize> {
@@ -82,13 +76,6 @@ impl Layer {
             Pace::Every(ticks) if terms.contracts != Contracts::Snapshots => {
                 if self.tick.is_none() || tick.0.is_multiple_of(ticks) {
                     self.renew(tick, figures, terms);
-                }
-            }
-            Pace::Late(ticks) => {
-                let bare = figures.map(|figure| figure.with_purpose(Purpose::Unknown));
-                self.waiting.push_back((tick, bare.collect()));
-                if let Some((_, due)) = self.waiting.pop_front_if(|it| it.0.0 + ticks <= tick.0) {
-                    self.renew(tick, due.into_iter(), terms);
                 }
             }
             _ => self.renew(tick, figures, terms),
