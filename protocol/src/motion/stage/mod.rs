@@ -100,6 +100,7 @@ pub struct Stage<G: RealTime> {
     sharding: Option<Sharding>,
     marshal: Option<Marshal>,
     counts: StageCounts,
+    is_secret: bool,
 }
 
 impl<G: RealTime> Stage<G> {
@@ -121,6 +122,7 @@ impl<G: RealTime> Stage<G> {
             sharding: None,
             marshal: None,
             counts: StageCounts::default(),
+            is_secret: G::is_secret(options),
         })
     }
 
@@ -200,10 +202,17 @@ impl<G: RealTime> Stage<G> {
         self.recorder.take()
     }
 
-    /// What was counted since the last call.
+    /// What was counted since the last call. A [secret](crate::Game::is_secret) match leaves out its
+    /// contracts, frames and hand-overs: a server publishes the counts, and these tell when a hidden
+    /// entity moves and how many others are near it.
     pub fn take_counts(&mut self) -> StageCounts {
+        let mut counts = std::mem::take(&mut self.counts);
+        if self.is_secret {
+            (counts.contracts, counts.frames, counts.frame_bytes) = (0, 0, 0);
+            counts.regions.hand_overs = 0;
+        }
         let relay = self.marshal.as_mut().map(|it| std::mem::take(&mut it.counts));
-        StageCounts { relay: relay.unwrap_or_default(), ..std::mem::take(&mut self.counts) }
+        StageCounts { relay: relay.unwrap_or_default(), ..counts }
     }
 
     fn hand_over(&mut self, seat: Seat) {
