@@ -4,24 +4,27 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Encoding, Game, Logged, MatchId, Post, Proposal, Seat, Seed, Setup, Snapshot, Viewer,
-    motion::{Cockpit, Detail, Pose, RealTime, Stage},
+    motion::{Cockpit, Detail, EntityId, Pose, Projector, RealTime, Stage},
+    region::Sharding,
 };
 use bastide_urban::{
-    Command, Event, FIRST_AGENT, Input, Options, Order, SQUAD, TICK, Task, Urban, Vec2,
-    scenario::Mode,
+    Command, Event, FIRST_AGENT, FIRST_ITEM, Input, Map, Options, Order, SQUAD, TICK, Task, Urban,
+    Vec2, scenario::Mode,
 };
 
-use crate::play::{Play, TOWN, go, scenario};
+use crate::play::{Play, TOWN, drawn, go, scenario};
 
 const RED: u32 = FIRST_AGENT + SQUAD;
-/// Blue, Red, and a spectator.
-const SEATS: [Option<Seat>; 3] = [Some(Seat(0)), Some(Seat(1)), None];
+const GREEN: u32 = RED + SQUAD;
+/// Blue, Red, a spectator, and Green if it plays.
+const SEATS: [Option<Seat>; 4] = [Some(Seat(0)), Some(Seat(1)), None, Some(Seat(2))];
+const SPECTATOR: usize = 2;
 
 struct Watcher {
     cockpit: Cockpit<Urban>,
     viewer: Viewer,
     input: Input,
-    /// Every datagram and every update that it was sent.
+    /// Every datagram and every update that it was sent, and the regions once a second.
     heard: Vec<Vec<u8>>,
 }
 
@@ -29,31 +32,47 @@ struct Mission {
     setup: Setup<Options>,
     post: Post<Urban>,
     stage: Stage<Urban>,
+    seats: u32,
     watchers: Vec<Watcher>,
     stored: (Vec<Logged<Event>>, Option<Snapshot>),
     now: Duration,
 }
 
+/// It cuts even a small crowd into regions.
+fn stage(options: &Options) -> Stage<Urban> {
+    let mut stage = Stage::new(options, Urban::policy(), false).unwrap();
+    stage.share_out(Sharding::default().with_hot_load(100), None);
+    stage
+}
+
+fn place(poses: &[(EntityId, Pose)], id: u32) -> Option<Vec2> {
+    let (_, Pose { position: [x, y, _], .. }) = poses.iter().find(|it| it.0.0 == id)?;
+    Some(Vec2::new(*x, *y))
+}
+
 impl Mission {
     fn new(fog: bool) -> Self {
+        Self::on(&TOWN, 2, fog)
+    }
+
+    /// Agents strike only when told to, and too weakly to down anyone, which all would be told of.
+    fn on(map: &Map, seats: u32, fog: bool) -> Self {
         let mut rules = scenario("escort", 400);
         let Mode::Mission(mission) = &mut rules.mode else { unreachable!() };
-        (mission.fog, mission.distance_m, mission.spectator_delay_s) = (fog, 250.0, 20.0);
+        (mission.fog, mission.distance_m) = (fog, 250.0);
         rules.view_m = 400.0;
-        rules.roles.iter_mut().for_each(|role| role.weapon.at_will = false);
-        let setup = Setup::new(
-            MatchId::from_bits(1),
-            Options::on(TOWN.clone(), rules),
-            2,
-            Seed::from_number(1),
-        );
-        let stage = Stage::new(&setup.options, Urban::policy(), false).unwrap();
+        for role in &mut rules.roles {
+            (role.weapon.at_will, role.weapon.damage) = (false, 1);
+        }
+        let options = Options::on(map.clone(), rules);
+        let setup = Setup::new(MatchId::from_bits(1), options, seats, Seed::from_number(1));
+        let stage = stage(&setup.options);
         let (post, (watchers, stored, now)) =
             (Post::start(setup.clone()).unwrap(), Default::default());
-        let mut mission = Self { setup, post, stage, watchers, stored, now };
+        let mut mission = Self { setup, post, stage, seats, watchers, stored, now };
         mission.connect();
         mission.step();
-        for seat in [Seat(0), Seat(1)] {
+        for seat in (0..seats).map(Seat) {
             let command = Some(Command::Ready);
             mission
                 .post
@@ -66,7 +85,7 @@ impl Mission {
     /// Everyone connects anew, with nothing, and asks for all that there is.
     fn connect(&mut self) {
         let mut before = std::mem::take(&mut self.watchers).into_iter();
-        for (key, seat) in (0..).zip(SEATS) {
+        for (key, seat) in (0..=self.seats.into()).zip(SEATS) {
             self.stage.watch(key, seat, 0, Detail::Truth);
             let cockpit = Cockpit::new(&self.setup.options, seat, 0, Detail::Truth, false).unwrap();
             let mut viewer = Viewer::new(seat, Encoding::Json);
@@ -80,7 +99,7 @@ impl Mission {
         let (entries, snapshot) = &self.stored;
         self.post = Post::recover(self.setup.clone(), snapshot.as_ref(), entries.clone(), self.now)
             .unwrap();
-        self.stage = Stage::new(&self.setup.options, Urban::policy(), false).unwrap();
+        self.stage = stage(&self.setup.options);
         self.connect();
     }
 
@@ -103,6 +122,9 @@ impl Mission {
                 viewer.after = Some(update.upto);
                 heard.push(Encoding::Json.encode(&update).unwrap());
             }
+            if post.tick().0.is_multiple_of(20) {
+                heard.push(Encoding::Json.encode(&stage.regions(post)).unwrap());
+            }
             // An input is due just before its beat.
             let late = *now + TICK * 9 / 10;
             if cockpit.poll_beat(late).is_some() {
@@ -116,13 +138,18 @@ impl Mission {
         (0..20 * seconds).for_each(|_| self.step());
     }
 
-    /// Where a watcher has an agent, so many ticks from now.
+    /// All that a watcher has, so many ticks from now.
+    fn poses(&self, watcher: usize, later: f64) -> Vec<(EntityId, Pose)> {
+        self.watchers[watcher].cockpit.reckoned(self.post.tick().0 as f64 + later)
+    }
+
+    /// Where it has an agent then.
     fn shown(&self, watcher: usize, id: u32, later: f64) -> Option<Vec2> {
-        let poses = self.watchers[watcher].cockpit.reckoned(self.post.tick().0 as f64 + later);
-        poses
-            .iter()
-            .find(|it| it.0.0 == id)
-            .map(|(_, Pose { position: [x, y, _], .. })| Vec2::new(*x, *y))
+        place(&self.poses(watcher, later), id)
+    }
+
+    fn citizens(&self, watcher: usize) -> Vec<(EntityId, Pose)> {
+        self.poses(watcher, 0.0).into_iter().filter(|(id, _)| id.0 < FIRST_ITEM).collect()
     }
 }
 
@@ -160,15 +187,79 @@ fn worlds_that_differ_only_in_the_unseen_send_a_seat_the_same_also_on_resume() {
 }
 
 #[test]
-fn a_spectator_is_told_late() {
-    let [mut a, mut b] = twins(true);
-    [&mut a, &mut b].into_iter().for_each(|mission| mission.run(10));
-    let then = a.shown(1, RED, 0.0).unwrap();
-    [&mut a, &mut b].into_iter().for_each(|mission| mission.run(12));
-    assert!(a.watchers[2].heard == b.watchers[2].heard);
-    a.run(8);
-    assert!(a.shown(1, RED, 0.0).unwrap().distance(then) > 20.0);
-    assert!(a.shown(2, RED, 0.0).unwrap().distance(then) < 1.2);
+fn neither_blue_nor_a_spectator_is_ever_told_where_red_waits() {
+    let [a, b] = twins(true).map(|mut mission| {
+        mission.watchers[0].input = Input::default();
+        mission.run(60);
+        mission.connect();
+        mission.run(5);
+        mission.crash();
+        mission.run(5);
+        mission
+    });
+    assert!(a.shown(1, RED, 0.0).unwrap().distance(b.shown(1, RED, 0.0).unwrap()) > 30.0);
+    assert!(a.watchers[0].heard == b.watchers[0].heard);
+    assert!(a.watchers[SPECTATOR].heard == b.watchers[SPECTATOR].heard);
+}
+
+/// Anyone can read the counts in a server's metrics.
+#[test]
+fn the_counts_do_not_tell_what_a_side_is_sent_under_fog() {
+    for fog in [true, false] {
+        let [a, b] = twins(fog).map(|mut mission| {
+            mission.run(10);
+            mission.stage.take_counts()
+        });
+        assert!(a.ticks >= 200);
+        assert_eq!(a == b, fog);
+    }
+}
+
+#[test]
+fn a_spectator_has_the_citizens_alone_and_the_replay_has_the_agents_and_the_food() {
+    let [mut mission, _] = twins(true);
+    mission.run(40);
+    let seen = mission.poses(SPECTATOR, 0.0);
+    assert_eq!(seen.iter().map(|(id, _)| id.0).collect::<Vec<_>>(), Vec::from_iter(0..400));
+
+    let reel = mission.stage.take_reel().unwrap();
+    let scene = Urban::scene(&mission.setup.options).unwrap();
+    let replayed = Projector::new(&reel.frames, scene).unwrap().poses(f64::MAX).unwrap();
+    for (watcher, id) in [(0, FIRST_AGENT), (1, RED)] {
+        let at = mission.shown(watcher, id, 0.0).unwrap();
+        assert!(place(&replayed, id).unwrap().distance(at) < 1.2);
+    }
+    assert_eq!(replayed.iter().filter(|(id, _)| id.0 >= FIRST_ITEM).count(), 40 + 6 + 8);
+}
+
+/// Green walks up to Red, far from Blue, and in one of two missions is shot at. A side always sees
+/// its own fights, so of what Blue is told only the citizens can be compared.
+#[test]
+fn the_crowd_gives_a_fight_away_only_where_there_is_no_fog() {
+    let field = drawn(260, 120, |_, _| false);
+    for fog in [false, true] {
+        let [peace, fight] = [Task::Hold, Task::Attack(GREEN)].map(|task| {
+            let mut mission = Mission::on(&field, 3, fog);
+            mission.run(1);
+            let ambush = mission.shown(1, RED, 0.0).unwrap();
+            mission.watchers[3].input = go(ambush);
+            while mission.shown(3, GREEN, 0.0).unwrap().distance(ambush) > 10.0 {
+                assert!(mission.now.as_secs() < 120, "Green does not get there");
+                mission.step();
+            }
+            mission.watchers[1].input = Input::of([Order::new(task)]);
+            mission.run(10);
+            mission
+        });
+        let health = |mission: &Mission| {
+            mission.poses(3, 0.0).iter().find(|(id, _)| id.0 == GREEN).unwrap().1.looks[0]
+        };
+        assert!(health(&fight) < health(&peace));
+        for watcher in [0, SPECTATOR] {
+            assert_eq!(peace.citizens(watcher) == fight.citizens(watcher), fog, "{watcher}");
+        }
+        assert_eq!(peace.watchers[SPECTATOR].heard == fight.watchers[SPECTATOR].heard, fog);
+    }
 }
 
 #[test]
