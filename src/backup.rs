@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use bastide_server::Database;
 
 use crate::place::{Place, folder_of};
 
@@ -13,7 +12,7 @@ pub async fn save(file: &Path, place: Place) -> Result<()> {
     let unwritable = || format!("cannot write {}", file.display());
     let scratch = tempfile::tempdir_in(folder_of(file)).with_context(unwritable)?;
     let draft = scratch.path().join("backup");
-    let rows = place.database()?.copy_to(&Database::file(&draft)).await?;
+    let rows = place.database()?.back_up(&draft).await?;
     std::fs::rename(draft, file).with_context(unwritable)?;
     eprintln!(
         "{} holds {rows} rows, the service's key among them. Keep it private.",
@@ -24,8 +23,13 @@ pub async fn save(file: &Path, place: Place) -> Result<()> {
 
 pub async fn restore(file: &Path, place: Place) -> Result<()> {
     ensure!(file.is_file(), "there is no file {}", file.display());
-    let target = place.database()?;
-    let rows = Database::file(file).copy_to(&target).await?;
+    let (config, data) = place.resolve()?;
+    let target = config.database(&data)?;
+    // The data folder is likelier than the system's to have room for a copy.
+    let scratch = std::fs::create_dir_all(&data).and_then(|()| tempfile::tempdir_in(&data));
+    let scratch =
+        scratch.or_else(|_| tempfile::tempdir()).context("cannot make a scratch folder")?;
+    let rows = target.restore(file, scratch.path()).await?;
     eprintln!("{target} now holds the {rows} rows of {}.", file.display());
     Ok(())
 }

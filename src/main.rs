@@ -127,6 +127,12 @@ async fn run(Cli { command, place, serve }: Cli) -> anyhow::Result<()> {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    // An `exec:` bot could otherwise read our environment and memory in /proc.
+    #[cfg(target_os = "linux")]
+    if matches!(cli.command, Some(Command::Match(_) | Command::Tournament(_) | Command::Bot(_))) {
+        let _ =
+            rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
+    }
     let quiet =
         "warn,bastide=info,quinn=error,quinn_udp=error,web_transport_quinn=error,sqlx=error";
     let filter = match cli.command {

@@ -6,10 +6,15 @@ use anyhow::{Context, Result};
 use bastide_bots::{BotError, Contestant, Exec};
 use bastide_protocol::{BotModel, Digest, Game, Seed};
 
-use crate::{games::Offered, place::read_text};
+use crate::{
+    games::Offered,
+    place::{read_bytes, read_text},
+};
 
-/// A larger file in an `exec:` command does not count towards the bot's version.
+/// A larger file in an `exec:` command counts towards the bot's version by its size and time alone.
 const SCRIPT_BYTES: u64 = 16 << 20;
+/// The name of a model that is a program of the user's.
+pub const EXEC: &str = "exec";
 
 const FILE_BYTES: u64 = 1 << 20;
 
@@ -66,16 +71,27 @@ pub fn load<T>(
 
 pub const IMITATION: &str = "after `imitation:` comes a file from `bastide train imitate`";
 
+/// What tells one state of a file from another.
+pub fn file_version(path: &Path) -> Vec<u8> {
+    let stamp = || path.metadata().map(|it| format!("{} {:?}", it.len(), it.modified().ok()));
+    read_bytes(path, SCRIPT_BYTES).unwrap_or_else(|_| stamp().unwrap_or_default().into())
+}
+
+/// A command, and the files that it names, also as the value of a `--flag=FILE`.
+fn exec_content(command: &str) -> Vec<u8> {
+    let words = shlex::split(command).unwrap_or_default();
+    let named = words.iter().flat_map(|word| [Some(&**word), word.split_once('=').map(|it| it.1)]);
+    let files = named.flatten().map(Path::new).filter(|path| path.is_file());
+    command.bytes().chain(files.flat_map(file_version)).collect()
+}
+
 pub fn parse<G: Offered>(spec: &str) -> Result<Model<G>> {
     if let Some(command) = spec.strip_prefix("exec:") {
         // A command that cannot run is better told now than after a match has been made for it.
         Exec::new(command)?;
-        let words = shlex::split(command).unwrap_or_default();
-        let files = words.iter().map(Path::new).filter(|path| path.is_file());
-        let scripts: String = files.filter_map(|file| read_text(file, SCRIPT_BYTES).ok()).collect();
-        let (content, command) = (format!("{command}{scripts}"), command.to_string());
-        return Ok(Model::new("exec", move |_| Exec::new(&command).map(G::exec))
-            .told_apart_by(spec, content.as_bytes()));
+        let (content, command) = (exec_content(command), command.to_string());
+        let model = Model::new(EXEC, move |_| Exec::new(&command).map(G::exec));
+        return Ok(model.told_apart_by(spec, &content));
     }
     let unknown =
         || format!("{} has no bot {spec:?}; there are {} and exec:COMMAND", G::NAME, G::MODELS);

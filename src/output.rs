@@ -13,6 +13,19 @@ pub fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout().lock(), "{text}")
 }
 
+/// Prints JSON on a line. The encoder leaves DEL and the C1 controls as they are, and a terminal would
+/// obey those.
+pub fn write_json(out: &mut impl Write, json: &serde_json::Value) -> io::Result<()> {
+    let escape =
+        |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    match json.to_string() {
+        text if text.contains(char::is_control) => {
+            writeln!(out, "{}", String::from_iter(text.chars().map(escape)))
+        }
+        text => writeln!(out, "{text}"),
+    }
+}
+
 /// Whether the reader of the output has had enough, as `head` does.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

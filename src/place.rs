@@ -17,8 +17,8 @@ pub struct Place {
     /// The folder for the SQLite file, known servers and tokens [default: the user's data folder]
     #[arg(long, global = true, value_name = "DIR", env = "BASTIDE_DATA")]
     data: Option<PathBuf>,
-    /// postgres://… or sqlite:PATH, in place of the file in the data folder
-    #[arg(long, global = true, value_name = "URL", env = "DATABASE_URL", hide_env_values = true)]
+    /// postgres://… or sqlite:PATH, in place of the file in the data folder [env: DATABASE_URL]
+    #[arg(long, global = true, value_name = "URL")]
     database: Option<String>,
     /// A TOML file of the server's settings; flags override it
     #[arg(long, global = true, value_name = "FILE")]
@@ -35,7 +35,16 @@ impl Place {
             }
             None => Config::default(),
         };
-        config.database = self.database.filter(|url| !url.is_empty()).or(config.database);
+        let given = [
+            (self.database.clone(), "--database".into()),
+            (
+                self.database.is_none().then(|| std::env::var("DATABASE_URL").ok()).flatten(),
+                "the variable DATABASE_URL".into(),
+            ),
+            (config.database.take(), self.config.unwrap_or_default().display().to_string()),
+        ];
+        let mut given = given.into_iter().filter_map(|(url, origin)| Some((url?, origin)));
+        (config.database, config.database_origin) = given.find(|(url, _)| !url.is_empty()).unzip();
         let own = || Some(directories::BaseDirs::new()?.data_dir().join("bastide"));
         let data = self.data.or(config.data.take()).or_else(own);
         Ok((config, data.context("this user has no data folder; give one with --data")?))
@@ -43,7 +52,7 @@ impl Place {
 
     pub fn database(self) -> Result<Database> {
         let (config, data) = self.resolve()?;
-        Ok(Database::new(config.database.as_deref(), &data)?)
+        Ok(config.database(&data)?)
     }
 }
 

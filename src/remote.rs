@@ -9,6 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use bastide_client::{Client, ClientError, Trust};
 use bastide_protocol::{BotModel, Digest, Player, Reason};
+use bastide_server::Archive;
 
 #[derive(clap::Args)]
 pub struct TrustArgs {
@@ -30,6 +31,9 @@ pub struct Remote {
     pub data: PathBuf,
     /// Whether its bots volunteer to relay.
     pub relay: bool,
+    /// Its database, if it is this machine's own. Accounts are then made there, whatever it allows
+    /// strangers.
+    pub archive: Option<Archive>,
 }
 
 /// Takes `HOST:PORT`, or the address that the server printed for browsers.
@@ -50,7 +54,14 @@ impl Remote {
             None if args.authority => Trust::Authority,
             None => Trust::FirstUse(data.join("known_servers")),
         };
-        Self { realm: address.clone(), address, trust, data: data.into(), relay: false }
+        Self {
+            realm: address.clone(),
+            address,
+            trust,
+            data: data.into(),
+            relay: false,
+            archive: None,
+        }
     }
 
     /// Signs in with `token`, or else as the bot called `name` that this machine has made there
@@ -79,7 +90,13 @@ impl Remote {
             }
         }
         let account = loop {
-            match client.sign_up(name, Some(model.clone())).await {
+            let opened = match &self.archive {
+                Some(archive) => {
+                    client.sign_in(&archive.add_bot(name).await?, Some(model.clone())).await
+                }
+                None => client.sign_up(name, Some(model.clone())).await,
+            };
+            match opened {
                 Err(ClientError::Interrupted) => {}
                 account => break account?,
             }

@@ -60,7 +60,11 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         }
         anyhow::Ok(())
     };
-    house(term, &mut bots).await?;
+    // On a full disk they cannot sign in, and the server stays up to say so.
+    let not_yet = |why| tracing::warn!("the house bots are not seated yet: {why:#}");
+    if house(term, &mut bots).await.map_err(not_yet).is_err() {
+        term = None;
+    }
     tracing::info!("bots can check this server by its fingerprint {}", server.fingerprint());
     tracing::info!("ready; open this address to play, and press Ctrl-C to stop");
     output::line(server.url())?;
@@ -68,8 +72,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     let keeping_house = async {
         loop {
             term = server.term(term).await;
-            if let Err(why) = house(term, &mut bots).await {
-                tracing::warn!("the house bots are not seated yet: {why:#}");
+            if house(term, &mut bots).await.map_err(not_yet).is_err() {
                 tokio::time::sleep(Duration::from_secs(1)).await;
                 term = None;
             }

@@ -61,18 +61,27 @@ async fn table(mut rows: Rows<'_>) -> Result<()> {
     Ok(output::line(output::table(rows.columns(), all))?)
 }
 
-/// A spreadsheet would run text that begins like a formula, and one that splits at semicolons or
-/// tabs would find a beginning after each of those. After an apostrophe it is text.
+/// A spreadsheet would run text that begins like a formula, and one that splits at semicolons, tabs
+/// or line ends would find a beginning after each of those. After an apostrophe it is text. Other
+/// control characters are spelled out, since the output may go to a terminal.
 fn unrunnable(cell: Value) -> String {
     let Value::String(text) = cell else { return plain(cell) };
-    let guarded = |part: &str| match part
-        .trim_start_matches([' ', '"'])
-        .starts_with(['=', '+', '-', '@', '\t', '\r'])
-    {
-        true => format!("'{part}"),
-        false => part.into(),
+    let guarded = |part: &str| {
+        let (is_formula, words) = (
+            part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '\t', '\r']),
+            part.trim_end_matches(['\t', '\n', '\r']),
+        );
+        format!(
+            "{}{}{}",
+            if is_formula { "'" } else { "" },
+            output::inert(words),
+            &part[words.len()..]
+        )
     };
-    text.split_inclusive([';', '\t', '\n']).map(guarded).collect()
+    // A carriage return alone would let the rest of a cell overwrite its line.
+    let lines = text.split("\r\n").map(|line| line.replace('\r', "\n"));
+    let lines = lines.map(|line| line.split_inclusive([';', '\t', '\n']).map(guarded).collect());
+    lines.collect::<Vec<String>>().join("\r\n")
 }
 
 async fn csv(mut rows: Rows<'_>) -> Result<()> {
@@ -99,7 +108,7 @@ async fn json(mut rows: Rows<'_>) -> Result<()> {
     }
     let mut out = BufWriter::new(io::stdout());
     while let Some(row) = rows.next().await? {
-        writeln!(out, "{}", Value::from_iter(columns.iter().cloned().zip(row)))?;
+        output::write_json(&mut out, &Value::from_iter(columns.iter().cloned().zip(row)))?;
     }
     Ok(out.flush()?)
 }

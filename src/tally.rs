@@ -1,8 +1,8 @@
 //! Wins and mean scores over many matches, with 95% confidence intervals.
 
-use std::fmt;
+use std::{collections::HashSet, fmt};
 
-use bastide_protocol::Occupant;
+use bastide_protocol::{Occupant, Seat};
 
 use crate::output;
 
@@ -15,25 +15,38 @@ pub struct Tally {
     score: (&'static str, f64),
 }
 
+#[derive(Default)]
 struct Line {
     label: String,
-    /// A first place that is shared counts as that share of a win.
+    matches: u32,
+    /// A first place that is shared with opponents counts as that share of a win.
     wins: f64,
+    lost_turns: u32,
     forfeits: u32,
     scores: Vec<f64>,
 }
 
 impl Tally {
     pub fn new(labels: impl Iterator<Item = String>, score: (&'static str, f64)) -> Self {
-        let lines = labels.map(|label| Line { label, wins: 0.0, forfeits: 0, scores: Vec::new() });
+        let lines = labels.map(|label| Line { label, ..Line::default() });
         Self { lines: lines.collect(), score }
     }
 
-    /// Adds a finished match, in which entrant `order[i]` had `seats[i]`.
-    pub fn add(&mut self, order: &[usize], seats: &[Occupant]) {
-        let winners = seats.iter().filter(|seat| seat.rank == Some(1)).count() as f64;
-        for (&entrant, seat) in order.iter().zip(seats) {
+    pub fn add_lost_turns(&mut self, entrant: usize, count: u32) {
+        self.lines[entrant].lost_turns += count;
+    }
+
+    /// Adds a finished match, in which entrant `order[i]` had seat `i`.
+    pub fn add(&mut self, order: &[usize], seats: &[Occupant], side: impl Fn(Seat) -> Option<u32>) {
+        let first = seats.iter().filter(|it| it.rank == Some(1));
+        let winners =
+            first.map(|it| side(it.seat).ok_or(it.seat)).collect::<HashSet<_>>().len() as f64;
+        // Others may have joined an open city.
+        for (&entrant, seat) in
+            seats.iter().filter_map(|it| Some((order.get(it.seat.index())?, it)))
+        {
             let line = &mut self.lines[entrant];
+            line.matches += 1;
             line.wins += if seat.rank == Some(1) { 1.0 / winners } else { 0.0 };
             line.forfeits += u32::from(seat.retired.is_some());
             line.scores.extend(seat.score.map(|score| score as f64 * self.score.1));
@@ -69,22 +82,31 @@ fn mean_interval(values: &[f64]) -> (f64, Option<f64>) {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |Line { label, wins, forfeits, scores }: &Line| {
-            let n = scores.len() as f64;
+        let row = |Line { label, matches, wins, lost_turns, forfeits, scores }: &Line| {
+            let n = f64::from(*matches);
             let ((low, high), (mean, half)) = (share_interval(*wins, n), mean_interval(scores));
+            let rate =
+                format!("{:.0}% ({:.0} to {:.0})", 100.0 * wins / n, 100.0 * low, 100.0 * high);
+            let half = half.map_or(String::new(), |half| format!(" ± {half:.1}"));
+            let mean = match scores.len() {
+                0 => "-".into(),
+                all if all == *matches as usize => format!("{mean:.1}{half}"),
+                some => format!("{mean:.1}{half}, in {some} of them"),
+            };
             [
                 label.clone(),
                 n.to_string(),
                 ((wins * 100.0).round() / 100.0).to_string(),
-                format!("{:.0}% ({:.0} to {:.0})", 100.0 * wins / n, 100.0 * low, 100.0 * high),
-                format!("{mean:.1}{}", half.map_or(String::new(), |half| format!(" ± {half:.1}"))),
+                if *matches > 0 { rate } else { "-".into() },
+                mean,
                 forfeits.to_string(),
+                lost_turns.to_string(),
             ]
         };
         let mean = format!("mean {} (95% CI)", self.score.0);
-        let header = ["bot", "matches", "wins", "win rate (95% CI)", &mean, "forfeits"];
-        output::table(header, self.lines.iter().filter(|line| !line.scores.is_empty()).map(row))
-            .fmt(f)
+        let header =
+            ["bot", "matches", "wins", "win rate (95% CI)", &mean, "forfeits", "lost turns"];
+        output::table(header, self.lines.iter().map(row)).fmt(f)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Any program that reads and writes JSON lines, as a bot.
 
 use std::{
+    ffi::OsStr,
     io::{BufRead, BufReader, Read, Write},
     process::{Child, Command, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
@@ -21,6 +22,15 @@ const QUOTED_CHARS: usize = 120;
 const TICK: Duration = Duration::from_secs(8);
 /// The time that a program has to exit by itself.
 const EXIT: Duration = Duration::from_secs(1);
+
+/// Whether a variable of the environment may open the database or an account, and so is no bot's
+/// business. The names are ours, libpq's, and those of Postgres's Docker image.
+fn is_credential(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_uppercase();
+    let prefixes = ["BASTIDE_TOKEN", "DATABASE_URL", "POSTGRES_", "PGPASS", "PGSSL", "PGSERVICE"];
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+        || ["PGUSER", "PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE"].contains(&&*name)
+}
 
 /// Runs a program for one seat of one match. After a failure it runs the program anew, because
 /// there is no telling which turn its next line would answer.
@@ -186,6 +196,9 @@ impl Process {
         let failed =
             |why: std::io::Error| BotError::new(format_args!("cannot run {program:?}: {why}"));
         let mut command = Command::new(program);
+        for (name, _) in std::env::vars_os().filter(|(name, _)| is_credential(name)) {
+            command.env_remove(name);
+        }
         let child = command
             .args(arguments)
             .stdin(Stdio::piped())

@@ -40,7 +40,7 @@ pub mod urban;
 
 pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};
-pub use contestant::Contestant;
+pub use contestant::{Conduct, Contestant};
 pub use driver::Driver;
 pub use exec::Exec;
 pub use random::Random;

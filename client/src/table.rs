@@ -89,6 +89,7 @@ impl<G: Game> State<G> {
                         return Ok(Step::Updated(entries));
                     }
                     Err(ReplicaError::Gap) => self.mended = None,
+                    Err(ReplicaError::Restored) => (self.replica, self.mended) = Default::default(),
                     Err(ReplicaError::OldEpoch) => {}
                     Err(error) => return Err(error.into()),
                 },

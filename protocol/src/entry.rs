@@ -100,7 +100,7 @@ pub enum Retirement {
 pub struct Standing {
     /// Whose.
     pub seat: Seat,
-    /// Its score.
+    /// The number that ranks it, which is its score if it [has one](crate::Game::has_score).
     pub score: i64,
     /// 1 for a winner. Ties share a rank, and retired seats come after all others.
     pub rank: u32,

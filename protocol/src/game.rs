@@ -27,6 +27,9 @@ pub trait Game: Clone + Send + Sync + 'static {
     const NAME: &'static str;
     /// The version of the stored events and saved state. Each match records it.
     const VERSION: u32;
+    /// The oldest version whose events and saved state this code still reads rightly. A match of an
+    /// older one, or of a newer, is left as it is stored.
+    const OLDEST_VERSION: u32 = Self::VERSION;
     /// Whether each match has [`scenery`](Self::scenery).
     const HAS_SCENERY: bool = false;
     /// The names of its [`actions`](Self::actions): single words in lower case. A later release may
@@ -81,6 +84,24 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// A short word for the event, stored as `commands.kind`.
     fn kind(event: &Self::Event) -> &'static str;
 
+    /// The side that `seat` plays for, or `None` if it plays for itself. Allies win, lose and are
+    /// rated together.
+    fn side(_options: &Self::Options, _seat: Seat) -> Option<u32> {
+        None
+    }
+
+    /// Whether `seat` has played to its end, though others may play on. It then keeps its place, and
+    /// its resignation changes nothing.
+    fn has_finished(&self, _seat: Seat) -> bool {
+        false
+    }
+
+    /// Whether the [`score`](Self::score) of `seat` is a result. If it only serves to rank the seat,
+    /// as for a rider who did not finish, none is stored or shown.
+    fn has_score(&self, _seat: Seat) -> bool {
+        true
+    }
+
     /// Who is told of the event.
     fn audience(_event: &Self::Event) -> Audience {
         Audience::Everyone
@@ -104,7 +125,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// The time between ticks, or `None` for a game of turns. A ticking game must implement
-    /// [`save`](Self::save) and [`restore`](Self::restore).
+    /// [`save`](Self::save) and [`restore`](Self::restore), or it is refused.
     fn tick_period(_options: &Self::Options) -> Option<Duration> {
         None
     }
@@ -132,7 +153,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Whether a match with these options hides what its seats do. Its actions are then kept from
-    /// analysts until it is over.
+    /// analysts until it is over, and its traffic out of the metrics.
     fn is_secret(_options: &Self::Options) -> bool {
         false
     }

@@ -57,6 +57,11 @@ impl Seat {
     }
 }
 
+impl Epoch {
+    /// A restore from a backup raises the epoch of a running match by at least this.
+    pub const SKIPPED_BY_RESTORE: u64 = 1_000_000;
+}
+
 impl Seq {
     /// The number after this one.
     pub fn next(self) -> Self {

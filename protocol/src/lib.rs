@@ -24,6 +24,7 @@ mod entry;
 mod frame;
 mod game;
 mod ids;
+mod json_only;
 pub mod limits;
 mod lobby;
 mod mail;

@@ -129,6 +129,16 @@ pub enum Unrated {
     SharedSeats,
     /// Players come and go while it runs.
     Open,
+    /// It has finished, and one of its seats never began to play. The binary encoding gives `None`
+    /// for this, and its seats have no [`new_rating`](Occupant::new_rating).
+    NotPlayed,
+}
+
+impl Unrated {
+    /// The binary encoding has a fixed set of variants.
+    fn write<S: serde::Serializer>(why: &Option<Self>, to: S) -> Result<S::Ok, S::Error> {
+        why.filter(|&why| why != Self::NotPlayed || to.is_human_readable()).serialize(to)
+    }
 }
 
 /// A match, apart from its log.
@@ -153,6 +163,7 @@ pub struct MatchInfo {
     /// The invitation code, if it is private. Only those who may know the code see such a match.
     pub code: Option<String>,
     /// Why it does not count for ratings, if it does not.
+    #[serde(serialize_with = "Unrated::write")]
     pub unrated: Option<Unrated>,
     /// The hash of the seed, once it has started.
     pub seed_hash: Option<Digest>,
@@ -218,7 +229,7 @@ pub struct Occupant {
     pub bot: Option<BotModel>,
     /// Why it is out of play, if it is.
     pub retired: Option<Retirement>,
-    /// Its score, once the match is finished.
+    /// Its score, once the match is finished. A rider who did not finish has none.
     pub score: Option<i64>,
     /// Its rank, once the match is finished.
     pub rank: Option<u32>,
@@ -226,12 +237,17 @@ pub struct Occupant {
     pub rating: Rating,
     /// Its player's rating afterwards, once a rated match is finished.
     pub new_rating: Option<Rating>,
+    /// What it has in common with its allies, if the match has sides. Only JSON carries it.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
+    #[ts(as = "Option<u32>", optional)]
+    pub side: Option<u32>,
 }
 
 impl Occupant {
     /// A player who has just sat down.
     pub fn new(seat: Seat, player: Player, bot: Option<BotModel>, rating: Rating) -> Self {
-        Self { seat, player, bot, retired: None, score: None, rank: None, rating, new_rating: None }
+        let (retired, score, rank, new_rating, side) = Default::default();
+        Self { seat, player, bot, retired, score, rank, rating, new_rating, side }
     }
 }
 

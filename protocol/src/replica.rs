@@ -15,6 +15,10 @@ pub enum ReplicaError {
     /// It comes from an owner that has been replaced. Ignore it.
     #[error("the update is from an earlier epoch")]
     OldEpoch,
+    /// The server's store was restored from a backup, so the log may have taken another course.
+    /// Start again with a new replica.
+    #[error("the match was restored from a backup")]
+    Restored,
     /// It does not hold this game's types.
     #[error("the update cannot be read: {0}")]
     Codec(#[from] CodecError),
@@ -46,13 +50,16 @@ impl<G: Game> Replica<G> {
     /// Applies an update, and gives the entries in it that are new. Repeats do no harm, and an
     /// error changes nothing.
     ///
-    /// A new owner may have less than the replica, if its store was restored from a backup. Its
-    /// view then replaces the replica's.
+    /// A new owner may have less than the replica, if its store has lost entries. Its view then
+    /// replaces the replica's.
     pub fn handle_update(&mut self, update: &Update) -> Result<Vec<Entry<G::Event>>, ReplicaError> {
         if update.epoch < self.epoch {
             return Err(ReplicaError::OldEpoch);
         }
         let last = self.last();
+        if last.is_some() && update.epoch.0 - self.epoch.0 >= Epoch::SKIPPED_BY_RESTORE {
+            return Err(ReplicaError::Restored);
+        }
         let rewinds = last > Some(update.upto);
         if rewinds && update.epoch == self.epoch {
             return Ok(Vec::new());
@@ -98,6 +105,11 @@ impl<G: Game> Replica<G> {
     /// The last number that it has, or `None` before the first update.
     pub fn last(&self) -> Option<Seq> {
         self.state.as_ref().map(|state| state.0)
+    }
+
+    /// The epoch of the last update.
+    pub fn epoch(&self) -> Epoch {
+        self.epoch
     }
 
     /// What the viewer knows, or `None` before the first update.

@@ -234,6 +234,12 @@ pub enum Request {
         /// The note.
         note: Vec<u8>,
     },
+    /// Offers to end a running match without a result. It is aborted once every one of its players,
+    /// those who have resigned too, has offered that within ten seconds.
+    OfferAbort {
+        /// The match.
+        match_id: MatchId,
+    },
 }
 
 /// Which updates a client wants. In JSON, all but `match_id` may be left out.

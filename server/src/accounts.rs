@@ -1,17 +1,15 @@
 //! Signing up and in, passwords, bots' tokens, and what an admin does to accounts.
 
-use std::net::IpAddr;
-
 use bastide_protocol::{PlayerId, PlayerKind, Reason, Rejection, Reply, api::Profile};
 
 use crate::{
     host::{Action, Order},
     node::Node,
     password,
-    peer::Answer,
+    peer::{Answer, Caller},
     presence::Account,
     secret::Secret,
-    store::{Login, TokenId, rejection},
+    store::{ERASED, Login, TokenId, rejection},
     text,
 };
 
@@ -30,6 +28,14 @@ fn banned() -> Rejection {
 
 fn wrong_password() -> Rejection {
     Reason::BadCredentials.because("the name or the password is wrong")
+}
+
+fn name_taken() -> Rejection {
+    Reason::Taken.because("a member has that name already")
+}
+
+fn is_reserved(name: &str) -> bool {
+    text::login(name) == text::login(ERASED)
 }
 
 fn welcome(login: Option<Login>) -> Result<Login, Rejection> {
@@ -51,7 +57,7 @@ impl Node {
 
     pub async fn sign_up(
         &self,
-        from: IpAddr,
+        from: Caller,
         name: &str,
         is_bot: bool,
     ) -> Result<Opened, Rejection> {
@@ -62,18 +68,33 @@ impl Node {
             true => return Err(Reason::Forbidden.because("here a bot needs a token from a member")),
             false => return Err(Reason::Forbidden.because("this server takes no guests")),
         };
-        self.rates.sign_ups.spend(&from.into())?;
+        self.rates.sign_ups.spend(&from.address.into())?;
+        if kind == PlayerKind::Guest {
+            self.check_guest_name(name).await?;
+        }
         let token = Secret::token();
         Ok((self.store.sign_up(name, kind, token.hash()).await.map_err(rejection)?, Some(token)))
     }
 
-    pub async fn sign_in(&self, token: Secret) -> Result<Login, Rejection> {
-        welcome(self.store.sign_in(token.hash()).await.map_err(rejection)?)
+    async fn check_guest_name(&self, name: &str) -> Result<(), Rejection> {
+        let member = self.store.member(name).await.map_err(rejection)?;
+        if member.is_some() || is_reserved(name) { Err(name_taken()) } else { Ok(()) }
+    }
+
+    pub async fn sign_in(&self, from: Caller, token: Secret) -> Result<Login, Rejection> {
+        let login = welcome(self.store.sign_in(token.hash()).await.map_err(rejection)?)?;
+        if login.is_members {
+            from.require_secure()?;
+        }
+        Ok(login)
     }
 
     pub async fn rename(&self, who: &Account, name: &str) -> Result<Login, Rejection> {
         let name = text::name(name)?;
         self.rates.messages.spend(&who.player.id)?;
+        if who.player.kind == PlayerKind::Guest {
+            self.check_guest_name(name).await?;
+        }
         if !self.store.rename_guest(who.player.id, name).await.map_err(rejection)? {
             return Err(Reason::Forbidden.because("only a guest can change their name"));
         }
@@ -82,7 +103,7 @@ impl Node {
 
     pub async fn register(
         &self,
-        from: IpAddr,
+        from: Caller,
         who: Option<&Account>,
         name: &str,
         password: String,
@@ -90,29 +111,31 @@ impl Node {
         if !self.config.accounts.registration {
             return Err(Reason::Forbidden.because("registration is closed on this server"));
         }
-        let name = text::name(name)?;
+        from.require_secure()?;
+        let name =
+            Some(text::name(name)?).filter(|name| !is_reserved(name)).ok_or_else(name_taken)?;
         let guest = match who {
             Some(who) => Some(self.current(who).await?),
             None => None,
         };
         let guest = guest.filter(|login| login.player.kind == PlayerKind::Guest);
-        self.rates.passwords_from.spend(&from.into())?;
+        self.rates.passwords_from.spend(&from.address.into())?;
         let (hash, token) = (password::hash(password).await?, Secret::token());
         let login = self.store.register(guest.as_ref(), name, &hash, token.hash()).await;
-        let taken = || Reason::Taken.because("a member has that name already");
-        Ok((login.map_err(rejection)?.ok_or_else(taken)?, guest.is_none().then_some(token)))
+        Ok((login.map_err(rejection)?.ok_or_else(name_taken)?, guest.is_none().then_some(token)))
     }
 
     /// The member whose password this is, and its hash. Members' names are public, so an unknown
     /// one is refused without the pretence of hashing.
     async fn member(
         &self,
-        from: IpAddr,
+        from: Caller,
         name: &str,
         password: String,
     ) -> Result<(PlayerId, String), Rejection> {
+        from.require_secure()?;
         let name = text::name(name).map_err(|_| wrong_password())?;
-        self.rates.passwords_from.spend(&from.into())?;
+        self.rates.passwords_from.spend(&from.address.into())?;
         self.rates.passwords_for.spend(&text::login(name))?;
         let (player, hash) =
             self.store.member(name).await.map_err(rejection)?.ok_or_else(wrong_password)?;
@@ -124,7 +147,7 @@ impl Node {
 
     pub async fn log_in(
         &self,
-        from: IpAddr,
+        from: Caller,
         name: &str,
         password: String,
     ) -> Result<Opened, Rejection> {
@@ -143,7 +166,7 @@ impl Node {
 
     pub async fn change_password(
         &self,
-        from: IpAddr,
+        from: Caller,
         who: &Account,
         old: String,
         new: String,
@@ -153,7 +176,13 @@ impl Node {
         self.store.set_password(player, &hash, Some(who.token)).await.map_err(rejection)
     }
 
-    pub async fn create_token(&self, who: &Account, bot: &str) -> Result<Reply, Rejection> {
+    pub async fn create_token(
+        &self,
+        from: Caller,
+        who: &Account,
+        bot: &str,
+    ) -> Result<Reply, Rejection> {
+        from.require_secure()?;
         let (bot, owner) = (text::name(bot)?, self.as_member(who).await?.player.id);
         self.rates.messages.spend(&owner)?;
         if self.store.bot_tokens(owner).await.map_err(rejection)?.len() >= TOKENS_PER_MEMBER {

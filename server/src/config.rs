@@ -13,6 +13,9 @@ use bastide_protocol::{
 };
 use serde::Deserialize;
 
+use crate::{Database, StoreError};
+
+const LEAST_TOKEN_CHARS: usize = 16;
 const MOST_DAYS: u32 = 36_500;
 const MOST_WORKERS: u32 = 256;
 const LEAST_HOT_LOAD: u32 = 10;
@@ -31,6 +34,11 @@ pub struct Config {
     pub data: Option<PathBuf>,
     /// `postgres://…` or `sqlite:PATH`, in place of the file in the data folder.
     pub database: Option<String>,
+    /// Where that came from, such as `DATABASE_URL`, for an error to say.
+    #[serde(skip)]
+    pub database_origin: Option<String>,
+    /// What Prometheus gives as a bearer token, to read `/metrics` from another machine.
+    pub metrics_token: Option<String>,
     /// How many house bots the program that starts the server should run.
     pub house_bots: u32,
     /// Origins besides the server's own whose pages may connect, such as `https://example.org`.
@@ -92,7 +100,7 @@ pub struct Matches {
     pub resume_grace_ms: u32,
     /// The wait for a quick match after which a bot is offered.
     pub bot_offer_ms: u32,
-    /// Of a log that has snapshots, entries further back than this are deleted.
+    /// Of a log that has snapshots, entries further back than this are deleted. With 0 all are kept.
     pub log_entries_kept: u32,
 }
 
@@ -104,7 +112,7 @@ pub struct Analytics {
     /// Older actions are deleted, and so are the older log, replay and chat of an open match that
     /// still runs. With 0 all is kept.
     pub retention_days: u32,
-    /// Whether everyone may see the insights page, or admins alone.
+    /// Whether everyone may see the insights page's totals and bots, or admins alone.
     pub public_insights: bool,
 }
 
@@ -211,6 +219,8 @@ impl Default for Config {
             advertise: None,
             data: None,
             database: None,
+            database_origin: None,
+            metrics_token: None,
             house_bots: 4,
             origins: Vec::new(),
             tls: None,
@@ -239,14 +249,14 @@ impl Default for Matches {
             waiting_ms: 3_600_000,
             resume_grace_ms: 10_000,
             bot_offer_ms: 10_000,
-            log_entries_kept: 100_000,
+            log_entries_kept: 0,
         }
     }
 }
 
 impl Default for Analytics {
     fn default() -> Self {
-        Self { retention_days: 90, public_insights: true }
+        Self { retention_days: 0, public_insights: true }
     }
 }
 
@@ -306,11 +316,27 @@ pub struct ConfigError(String);
 impl Config {
     /// The settings in a TOML file's `text`. Its relative paths start from `folder`.
     pub fn from_toml(text: &str, folder: &Path) -> Result<Self, ConfigError> {
-        let mut config: Self = toml::from_str(text).map_err(|why| ConfigError(why.to_string()))?;
+        // The error's own text quotes the line, which may hold a password.
+        let mut config: Self = toml::from_str(text).map_err(|why: toml::de::Error| {
+            let before = why.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+            let (number, line) = before.split('\n').enumerate().last().unwrap_or_default();
+            let key = line.split_once('=').map(|(key, _)| format!(", {}", key.trim()));
+            ConfigError(format!(
+                "line {}{}: {}",
+                number + 1,
+                key.unwrap_or_default(),
+                why.message()
+            ))
+        })?;
         let files = config.tls.iter_mut().flat_map(|tls| [&mut tls.certificate, &mut tls.key]);
         files.chain(&mut config.data).for_each(|path| *path = folder.join(&*path));
         config.check()?;
         Ok(config)
+    }
+
+    /// The database that it names, or else the SQLite file in the folder `data`.
+    pub fn database(&self, data: &Path) -> Result<Database, StoreError> {
+        Database::given(self.database.as_deref(), self.database_origin.as_deref(), data)
     }
 
     pub(crate) fn check(&self) -> Result<(), ConfigError> {
@@ -319,8 +345,10 @@ impl Config {
             |address: &&String| address.contains('/') || bad_origin(&&format!("http://{address}"));
         Err(ConfigError(if !(MIN_TURN_MS..=MAX_TURN_MS).contains(&self.matches.turn_ms) {
             format!("matches.turn_ms must be from {MIN_TURN_MS} to {MAX_TURN_MS}")
-        } else if (self.matches.log_entries_kept as usize) < CATCH_UP_ENTRIES {
-            format!("matches.log_entries_kept must be at least {CATCH_UP_ENTRIES}")
+        } else if (1..CATCH_UP_ENTRIES).contains(&(self.matches.log_entries_kept as usize)) {
+            format!("matches.log_entries_kept must be at least {CATCH_UP_ENTRIES}; 0 keeps all")
+        } else if self.metrics_token.as_ref().is_some_and(|it| it.len() < LEAST_TOKEN_CHARS) {
+            format!("metrics_token must have at least {LEAST_TOKEN_CHARS} characters")
         } else if self.analytics.retention_days > MOST_DAYS {
             format!("analytics.retention_days must be at most {MOST_DAYS}; 0 keeps everything")
         } else if self.regions.workers > MOST_WORKERS {
@@ -365,6 +393,12 @@ mod tests {
         let config = read("data = 'kept'\n[tls]\ncertificate = 'a.pem'\nkey = 'b.pem'").unwrap();
         assert_eq!(config.data.unwrap(), Path::new("etc/kept"));
         assert_eq!(config.tls.unwrap().key, Path::new("etc/b.pem"));
+    }
+
+    #[test]
+    fn a_broken_line_is_not_quoted() {
+        let error = read("house_bots = 1\ndatabase = \"postgres://a:secret\\x@b/c").err().unwrap();
+        assert!(error.starts_with("line 2, database") && !error.contains("secret"), "{error}");
     }
 
     #[test]

@@ -20,7 +20,13 @@ use rustls::{
 };
 use time::{Duration, OffsetDateTime};
 
-use crate::{StartError, cluster::TRUNK_ALPN, config::Tls};
+use crate::{
+    StartError,
+    cluster::TRUNK_ALPN,
+    config::{Config, Tls},
+    secret,
+    transport::parse_origin,
+};
 
 const KEY: &str = "the table service_key";
 /// A certificate is announced for one term and shown for the next.
@@ -69,6 +75,23 @@ fn unusable<E: Display>(path: &Path) -> impl Fn(E) -> StartError {
     move |cause| StartError::Key { path: path.into(), cause: cause.to_string() }
 }
 
+/// A certificate for HTTPS and its key, as PEM. It is kept for good, because a browser that has been
+/// told to accept one asks again at every change.
+pub(crate) fn fresh_certificate(config: &Config) -> Result<String, StartError> {
+    let public = config.advertise.iter().filter_map(|it| parse_origin(&format!("https://{it}")));
+    let public =
+        public.filter_map(|url| Some(url.host_str()?.trim_matches(['[', ']']).to_string()));
+    let names = ["localhost", "127.0.0.1"].map(String::from).into_iter().chain(public);
+    let make = || {
+        let (key, mut params) = (new_key()?, CertificateParams::new(Vec::from_iter(names))?);
+        // Firefox refuses two certificates of one name and serial number, so the name is unique.
+        params.distinguished_name.push(DnType::CommonName, format!("Bastide {}", secret::code()));
+        params.extended_key_usages.push(ExtendedKeyUsagePurpose::ServerAuth);
+        Ok::<_, rcgen::Error>(params.self_signed(&key)?.pem() + &key.serialize_pem())
+    };
+    make().map_err(unusable(KEY.as_ref()))
+}
+
 impl Identity {
     /// A new key, as PEM.
     pub fn fresh_key() -> Result<String, StartError> {
@@ -104,6 +127,22 @@ impl Identity {
         let authority =
             Authority { issuer: Issuer::new(params, key), certificate, leaves: None.into() };
         Ok(Self { fingerprint, secret, authority, given: None })
+    }
+
+    /// What HTTPS shows: the host's certificate, or else the service's `own`.
+    pub fn https(&self, own: &str) -> Result<Arc<CertifiedKey>, StartError> {
+        if let Some(given) = &self.given {
+            return Ok(given.clone());
+        }
+        let certificate =
+            CertificateDer::from_pem_slice(own.as_bytes()).map_err(unusable(KEY.as_ref()))?;
+        let key = PrivateKeyDer::from_pem_slice(own.as_bytes()).map_err(unusable(KEY.as_ref()))?;
+        tracing::info!(
+            "over HTTPS, browsers are shown a certificate with the SHA-256 {}",
+            Digest::of(&certificate)
+        );
+        let pair = CertifiedKey::from_der(vec![certificate], key, &provider());
+        Ok(pair.map_err(unusable(KEY.as_ref()))?.into())
     }
 
     /// The SHA-256 of the public key that native clients trust.

@@ -68,4 +68,4 @@ pub use review::Expert;
 pub use server::{Builder, Server, StartError, bare_endpoint};
 pub use store::{Archive, Database, Drill, MatchLog, Rows, StoreError};
 #[doc(hidden)]
-pub use store::{Bout, Tournament};
+pub use store::{Bout, Tournament, TournamentTerms};

@@ -10,7 +10,9 @@ use bastide_protocol::{
 
 use crate::{
     cluster::{Mail, NodeId},
-    host::{Action, Allowance, Order, Origin, SeatingAction, no_such_match, players},
+    host::{
+        ABORTED_BY_ADMIN, Action, Allowance, Order, Origin, SeatingAction, no_such_match, players,
+    },
     node::{Node, STOPPING, unavailable},
     peer::Answer,
     presence::Account,
@@ -23,24 +25,38 @@ pub(crate) fn created(info: MatchInfo) -> Reply {
     Reply::Created { match_id: info.id, code: info.code }
 }
 
+/// Who may sit in a new match.
+pub(crate) enum Seats {
+    /// Whoever may see it.
+    Open,
+    /// The players of the match whose rematch it is.
+    Rematch(MatchId, Vec<PlayerId>),
+    /// These, who are seated by the commit that makes it, so that no crash leaves a seat to strangers.
+    Filled(Vec<Account>),
+}
+
 impl Node {
-    /// Stores a new match and starts its host. If there are `guests`, only they may sit.
+    /// Stores a new match and starts its host.
     pub async fn create(
         self: &Arc<Self>,
         spec: MatchSpec,
         creator: PlayerId,
-        rematch_of: Option<MatchId>,
-        guests: Option<Vec<PlayerId>>,
+        seats: Seats,
     ) -> Result<MatchInfo, Rejection> {
+        let (rematch_of, guests, seated) = match seats {
+            Seats::Open => (None, None, Vec::new()),
+            Seats::Rematch(of, players) => (Some(of), Some(players), Vec::new()),
+            Seats::Filled(accounts) => (None, None, accounts),
+        };
         let mut record = Box::new(Record { rematch_of, ..self.draft(spec, creator)? });
         let allowance = Allowance::request(self, creator)?;
         if let Some(trouble) = self.trouble() {
             return Err(unavailable(trouble));
         }
         self.rates.matches.spend(&creator)?;
-        // A quick match has been placed already, and its guests are not in the store.
+        // A quick match has been placed already.
         let own = self.cluster.own();
-        let host = if guests.is_some() { own } else { self.place() };
+        let host = if guests.is_some() || !seated.is_empty() { own } else { self.place() };
         if host == own && !record.info.fast && self.rules(&record.info.game)?.is_real_time() {
             self.load.admit(0.0)?;
         }
@@ -52,13 +68,22 @@ impl Node {
         let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
         write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(host)));
+        for (seat, who) in (0..).map(Seat).zip(&seated) {
+            let occupant = who.occupant(seat, self.rules(&info.game)?.side(&options, seat));
+            write.changes.push(Change::Seated(occupant));
+        }
         let turn = self.load.admit_match().await?;
         let verdict = self.committer.submit(write).await.map_err(|_| unavailable(STOPPING))?;
         drop(turn);
-        verdict.map_err(|error| {
+        let changes = verdict.map_err(|error| {
             tracing::warn!(?error, "a new match was not stored");
             Reason::Internal.because("the database refused the match")
         })?;
+        for change in changes {
+            if let Change::Seated(occupant) = change {
+                record.info.seats.push(occupant);
+            }
+        }
         if host == own {
             self.host(info.id, Origin::Created { record, options, allowance, guests, owner: own });
         } else {
@@ -124,9 +149,10 @@ impl Node {
             info,
             seed: spec.seed.map_or_else(|| Seed::from_bytes(secret::random()), Seed::from_number),
             epoch: Epoch(1),
-            game_version: rules.version(),
+            game_version: *rules.versions().end(),
             forfeit_after: self.config.matches.forfeit_after.get(),
             rematch_of: None,
+            transient: self.is_transient,
         })
     }
 
@@ -137,11 +163,38 @@ impl Node {
         info: &MatchInfo,
         seat: Seat,
     ) -> Result<(), Rejection> {
-        let (answer, outcome) = Answer::awaited();
         let join =
             SeatingAction::Join { who: who.clone(), seat: Some(seat), code: info.code.clone() };
-        self.order(info.id, Order { action: Action::Seating(join), answer }).await;
+        self.reseat(info.id, join).await
+    }
+
+    async fn reseat(
+        self: &Arc<Self>,
+        match_id: MatchId,
+        action: SeatingAction,
+    ) -> Result<(), Rejection> {
+        let (answer, outcome) = Answer::awaited();
+        self.order(match_id, Order { action: Action::Seating(action), answer }).await;
         outcome.await.map(drop)
+    }
+
+    /// An admin can also abort a match that this server cannot replay, and that so has no host.
+    pub async fn abort(
+        self: &Arc<Self>,
+        who: &Account,
+        match_id: MatchId,
+    ) -> Result<(), Rejection> {
+        let admin = self.current(who).await?.admin;
+        match self.reseat(match_id, SeatingAction::Abort { player: who.player.id, admin }).await {
+            Err(refusal) if admin && refusal.reason == Reason::Version => {
+                let epoch = self.store.take_over(match_id).await.map_err(store::rejection)?;
+                let changes = vec![Change::Aborted { reason: ABORTED_BY_ADMIN.into() }];
+                let verdict =
+                    self.committer.submit(Write { changes, ..Write::new(match_id, epoch) });
+                verdict.await.ok().and_then(Result::ok).map(drop).ok_or(refusal)
+            }
+            outcome => outcome,
+        }
     }
 
     pub async fn record(&self, match_id: MatchId) -> Result<Record, Rejection> {
@@ -162,6 +215,9 @@ impl Node {
             let why = "a rematch follows a match of fixed seats that was played and is over";
             return Err(Reason::NotRunning.because(why));
         }
+        for player in players(&earlier) {
+            self.require_present(player).await?;
+        }
         let existing = async || self.store.rematch(of).await.map_err(store::rejection);
         let sequel = match existing().await? {
             Some(record) => record.info,
@@ -169,7 +225,8 @@ impl Node {
                 let mut spec = MatchSpec::new(&earlier.game, earlier.size);
                 (spec.options, spec.turn_ms) = (earlier.options.clone(), Some(earlier.turn_ms));
                 (spec.private, spec.scenery) = (earlier.code.is_some(), earlier.scenery);
-                match self.create(spec, who.player.id, Some(of), Some(players(&earlier))).await {
+                match self.create(spec, who.player.id, Seats::Rematch(of, players(&earlier))).await
+                {
                     Ok(info) => info,
                     // Another of its players may have asked in the same moment.
                     Err(refusal) => existing().await?.ok_or(refusal)?.info,

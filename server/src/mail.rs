@@ -156,6 +156,13 @@ impl Node {
         self.post(from.clone(), to, Content::Invitation(invitation)).await
     }
 
+    pub async fn require_present(&self, player: PlayerId) -> Result<(), Rejection> {
+        let is_present = self.store.is_present(player).await.map_err(store::rejection)?;
+        is_present
+            .then_some(())
+            .ok_or_else(|| Reason::NotFound.because("there is no such player any more"))
+    }
+
     async fn post(
         self: &Arc<Self>,
         from: Player,
@@ -164,7 +171,7 @@ impl Node {
     ) -> Result<(), Rejection> {
         let posted = self.store.post_letter(from, to, content, LETTERS_PER_SENDER).await;
         let Some(letter) = posted.map_err(store::rejection)? else {
-            self.profile(to).await?;
+            self.require_present(to).await?;
             let why = format_args!("{LETTERS_PER_SENDER} of your letters wait for them already");
             return Err(Reason::Limit.because(why));
         };

@@ -10,6 +10,7 @@ use tokio::time::Instant;
 
 use crate::{
     cluster::{Mail, NodeId, Roll},
+    lobby::Seats,
     node::Node,
     peer::PeerId,
     presence::Account,
@@ -128,11 +129,10 @@ impl Node {
         let Some(first) = group.first() else { return };
         let start = async {
             let spec = MatchSpec::new(&first.game, group.len() as u32);
-            let keep = group.iter().map(|waiter| waiter.who.player.id).collect();
-            let info = self.create(spec, first.who.player.id, None, Some(keep)).await?;
-            for (seat, waiter) in (0..).map(Seat).zip(&group) {
-                self.seat(&waiter.who, &info, seat).await?;
-            }
+            let seats = Seats::Filled(group.iter().map(|waiter| waiter.who.clone()).collect());
+            let info = self.create(spec, first.who.player.id, seats).await?;
+            // It is answered once the match has started, which it will in any case.
+            let _ = self.seat(&first.who, &info, Seat(0)).await;
             Ok::<_, Rejection>(info.id)
         };
         let started = start.await.ok();

@@ -28,6 +28,8 @@ use crate::{
 
 pub(crate) struct Node {
     pub config: Config,
+    /// Whether it runs for one command, and so do the players of its matches.
+    pub is_transient: bool,
     pub games: BTreeMap<&'static str, Arc<dyn Rules>>,
     pub identity: Arc<Identity>,
     pub store: Store,

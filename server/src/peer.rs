@@ -30,6 +30,24 @@ const DIRECT_BYTES: usize = 8 * 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct PeerId(pub u64);
 
+/// Where a request comes from.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub address: IpAddr,
+    /// Whether nobody on the way can read it: it is encrypted, or never leaves this machine.
+    pub is_secure: bool,
+}
+
+impl Caller {
+    /// Refuses to deal in passwords and members' tokens where others could read them.
+    pub fn require_secure(self) -> Result<(), Rejection> {
+        let why = "passwords and members' tokens need an encrypted connection: use https:// or wss:// \
+                   on this same port. A proxy that encrypts must send X-Forwarded-Proto, and be listed \
+                   under `origins`";
+        self.is_secure.then_some(()).ok_or_else(|| Reason::Forbidden.because(why))
+    }
+}
+
 /// The traffic classes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Class {
@@ -42,7 +60,7 @@ pub(crate) enum Class {
 pub(crate) struct Peer {
     pub id: PeerId,
     pub encoding: Encoding,
-    pub address: IpAddr,
+    pub from: Caller,
     /// A permit for each chat history that is being read for it.
     pub chat_reads: Arc<Semaphore>,
     pub channels: Channels,
@@ -66,26 +84,29 @@ struct Queue {
 impl Peer {
     pub fn new(
         encoding: Encoding,
-        address: IpAddr,
+        from: Caller,
         quic: Option<Session>,
         backlog_bytes: usize,
     ) -> Arc<Self> {
-        Arc::new(Self { quic, backlog_bytes, ..Self::bare(encoding, address) })
+        Arc::new(Self { quic, backlog_bytes, ..Self::bare(encoding, from) })
     }
 
     pub fn shadow(encoding: Encoding, shadow: Shadow) -> Arc<Self> {
         Arc::new(Self {
             shadow: Some(shadow),
-            ..Self::bare(encoding, Ipv4Addr::UNSPECIFIED.into())
+            ..Self::bare(
+                encoding,
+                Caller { address: Ipv4Addr::UNSPECIFIED.into(), is_secure: false },
+            )
         })
     }
 
-    fn bare(encoding: Encoding, address: IpAddr) -> Self {
+    fn bare(encoding: Encoding, from: Caller) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self {
             id: PeerId(NEXT.fetch_add(1, Relaxed)),
             encoding,
-            address,
+            from,
             chat_reads: Semaphore::new(CHAT_READS).into(),
             channels: Channels::default(),
             shadow: None,

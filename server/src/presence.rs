@@ -5,12 +5,15 @@ use std::{
     sync::Arc,
 };
 
-use bastide_protocol::{Audience, BotModel, MatchId, Player, PlayerId, Seat, ServerMessage};
+use bastide_protocol::{
+    Audience, BotModel, MatchId, Occupant, Player, PlayerId, Seat, ServerMessage,
+};
 use dashmap::DashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     peer::{Peer, PeerId},
+    rating::Skill,
     store::TokenId,
 };
 
@@ -20,6 +23,14 @@ pub(crate) struct Account {
     pub player: Player,
     pub token: TokenId,
     pub bot: Option<BotModel>,
+}
+
+impl Account {
+    /// Its player in a seat. The store fills the rating in.
+    pub fn occupant(&self, seat: Seat, side: Option<u32>) -> Occupant {
+        let new = Occupant::new(seat, self.player.clone(), self.bot.clone(), Skill::NEW.shown());
+        Occupant { side, ..new }
+    }
 }
 
 type Follows = HashMap<MatchId, HashSet<Option<Seat>>>;

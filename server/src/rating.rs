@@ -1,66 +1,133 @@
-//! Ratings for any number of seats, by Weng and Lin's Bayesian approximation.
+//! Ratings for any number of seats and sides, by the Plackett-Luce model.
+//!
+//! The model draws the places one after another, each side with odds in proportion to
+//! `exp(strength / scale)`. A match moves each player by one Newton step on its likelihood, as Glicko
+//! does for two, so a large field tells more than a duel and does not multiply the move.
+
+use std::f64::consts::{LN_10, PI};
 
 use bastide_protocol::Rating;
-use skillratings::{
-    MultiTeamOutcome,
-    weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team},
-};
+use serde::Serialize;
 
-/// A rating counts as provisional while its uncertainty is above this: for about ten matches.
-pub(crate) const PROVISIONAL_UNCERTAINTY: f64 = 300.0;
+/// A rating is provisional until it rests on so many matches.
+pub(crate) const PROVISIONAL_MATCHES: u32 = 10;
 /// The uncertainty never falls below this, so that an old rating still follows its player.
-const LEAST_UNCERTAINTY: f64 = 80.0;
-/// How much one performance varies, in points.
-const BETA: f64 = 250.0;
+const LEAST_UNCERTAINTY: f64 = 60.0;
+/// One step overshoots after a great upset, so none is longer than this.
+const LONGEST_MOVE: f64 = 400.0;
+/// Elo's: 400 points are odds of ten to one.
+const SCALE: f64 = 400.0 / LN_10;
 
-/// What is believed of a player's strength: a mean and a standard deviation.
+/// What is believed of a player's strength: a mean and a standard deviation, from so many matches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Skill {
     pub rating: f64,
     pub uncertainty: f64,
+    pub matches: u32,
 }
 
 impl Skill {
-    pub const NEW: Self = Self { rating: 1500.0, uncertainty: 500.0 };
+    pub const NEW: Self = Self { rating: 1500.0, uncertainty: 350.0, matches: 0 };
 
     pub fn shown(self) -> Rating {
-        let provisional = self.uncertainty > PROVISIONAL_UNCERTAINTY;
+        let provisional = self.matches < PROVISIONAL_MATCHES;
         Rating { points: self.rating.round() as i32, provisional }
     }
 }
 
-/// The skills after a match in which each player took the rank beside theirs.
-pub(crate) fn after(results: &[(Skill, u32)]) -> Vec<Skill> {
-    let alone = |&(Skill { rating, uncertainty }, _): &_| [WengLinRating { rating, uncertainty }];
-    let teams: Vec<_> = results.iter().map(alone).collect();
-    let ranks = results.iter().map(|&(_, rank)| MultiTeamOutcome::new(rank as usize));
-    let ranked: Vec<_> = teams.iter().map(|team| &team[..]).zip(ranks).collect();
-    let config = WengLinConfig { beta: BETA, ..WengLinConfig::new() };
-    let skill = |new: WengLinRating| Skill {
-        rating: new.rating,
-        uncertainty: new.uncertainty.max(LEAST_UNCERTAINTY),
+/// Where a seat came, and for which side, unless it played for itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub rank: u32,
+    pub side: Option<u32>,
+}
+
+/// How a seat did against its opponents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Won,
+    /// It shares first place with an opponent.
+    Drawn,
+    Lost,
+    Unopposed,
+}
+
+fn are_allies(places: &[Place], a: usize, b: usize) -> bool {
+    a == b || (places[a].side.is_some() && places[a].side == places[b].side)
+}
+
+pub(crate) fn outcome(places: &[Place], own: usize) -> Outcome {
+    let opponents = (0..places.len()).filter(|&other| !are_allies(places, own, other));
+    match (places[own].rank, opponents.map(|other| places[other].rank).min()) {
+        (_, None) => Outcome::Unopposed,
+        (1, Some(1)) => Outcome::Drawn,
+        (1, _) => Outcome::Won,
+        _ => Outcome::Lost,
+    }
+}
+
+/// Allies as one: the mean of their strengths, and the best of their ranks.
+#[derive(Clone)]
+struct Side {
+    members: Vec<usize>,
+    rating: f64,
+    variance: f64,
+    rank: u32,
+}
+
+fn sides(skills: &[Skill], places: &[Place]) -> Vec<Side> {
+    let seats = 0..places.len();
+    let allies = |own| seats.clone().filter(|&it| are_allies(places, own, it)).collect::<Vec<_>>();
+    let groups = seats.clone().map(|own| (own, allies(own))).filter(|(own, all)| all[0] == *own);
+    let side = |(_, members): (usize, Vec<usize>)| {
+        let (count, each) = (members.len() as f64, members.iter());
+        Side {
+            rating: each.clone().map(|&it| skills[it].rating).sum::<f64>() / count,
+            variance: each.clone().map(|&it| (skills[it].uncertainty / count).powi(2)).sum(),
+            rank: each.map(|&it| places[it].rank).min().unwrap_or_default(),
+            members,
+        }
     };
-    weng_lin_multi_team(&ranked, &config).into_iter().flatten().map(skill).collect()
+    groups.map(side).collect()
+}
+
+/// The slope and the curvature of the log-likelihood of the ranks, in the strength of side `own`.
+fn evidence(sides: &[Side], own: usize) -> (f64, f64) {
+    let others = sides.iter().map(|side| side.variance).sum::<f64>() - sides[own].variance;
+    let variance = sides[own].variance + others / (sides.len() - 1).max(1) as f64;
+    // Doubt about the strengths flattens the odds.
+    let scale = (SCALE.powi(2) + 3.0 * variance / PI.powi(2)).sqrt();
+    let (mut slope, mut curvature) = (0.0, 0.0);
+    for (index, drawn) in sides.iter().enumerate().filter(|(_, it)| it.rank <= sides[own].rank) {
+        let left = sides.iter().filter(|side| side.rank >= drawn.rank);
+        let odds = left.map(|side| ((side.rating - sides[own].rating) / scale).exp()).sum::<f64>();
+        let tied = sides.iter().filter(|side| side.rank == drawn.rank).count() as f64;
+        slope += (f64::from(index == own) - odds.recip()) / tied;
+        curvature += odds.recip() * (1.0 - odds.recip()) / tied;
+    }
+    (slope / scale, curvature / scale.powi(2))
+}
+
+/// The skills after a match. Allies are never compared with each other, and one who gave up is rated
+/// as if the whole side had.
+pub(crate) fn after(skills: &[Skill], places: &[Place]) -> Vec<Skill> {
+    let (mut after, sides) = (skills.to_vec(), sides(skills, places));
+    for (own, side) in sides.iter().enumerate() {
+        for &member in &side.members {
+            let mut sides = sides.clone();
+            sides[own].rank = places[member].rank;
+            let ((slope, curvature), share) =
+                (evidence(&sides, own), (side.members.len() as f64).recip());
+            let skill = &mut after[member];
+            let variance = (skill.uncertainty.powi(-2) + curvature * share.powi(2)).recip();
+            skill.rating += (variance * slope * share).clamp(-LONGEST_MOVE, LONGEST_MOVE);
+            skill.uncertainty = variance.sqrt().max(LEAST_UNCERTAINTY);
+            skill.matches += 1;
+        }
+    }
+    after
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ratings_move_in_order_of_rank_and_ties_move_alike() {
-        let moved = after(&[3, 1, 3, 2].map(|rank| (Skill::NEW, rank)));
-        assert!(moved[1].rating > moved[3].rating && moved[3].rating > moved[0].rating);
-        assert_eq!(moved[0], moved[2]);
-        assert!(moved.iter().all(|skill| skill.uncertainty < Skill::NEW.uncertainty));
-    }
-
-    #[test]
-    fn a_rating_stops_being_provisional_after_about_ten_even_matches() {
-        let peer = |own: Skill| Skill { uncertainty: 150.0, ..own };
-        let next = |&own: &Skill| Some(after(&[(own, 1), (peer(own), 1)])[0]);
-        let skills = std::iter::successors(Some(Skill::NEW), next);
-        let matches = skills.take_while(|skill| skill.shown().provisional).count();
-        assert!((7..=14).contains(&matches), "{matches}");
-    }
-}
+mod tests;

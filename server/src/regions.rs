@@ -56,7 +56,13 @@ pub(crate) struct Regions {
     settings: config::Regions,
     workers: Arc<dyn Workers>,
     /// Of each running match that has any, up to a second ago.
-    pub latest: DashMap<MatchId, Vec<RegionInfo>>,
+    pub latest: DashMap<MatchId, Survey>,
+}
+
+pub(crate) struct Survey {
+    /// The gauges name no private match.
+    pub is_public: bool,
+    pub regions: Vec<RegionInfo>,
 }
 
 impl Regions {
@@ -85,8 +91,8 @@ impl Regions {
         for (name, help, read) in GAUGES {
             let name = format!("region_{name}");
             head(text, &name, "gauge", help);
-            for entry in &self.latest {
-                for region in entry.value() {
+            for entry in self.latest.iter().filter(|entry| entry.is_public) {
+                for region in &entry.regions {
                     let labels = format_args!("match=\"{}\",region=\"{}\"", entry.key(), region.id);
                     let _ = writeln!(text, "bastide_{name}{{{labels}}} {}", read(region));
                 }

@@ -10,7 +10,7 @@ use std::{
 
 use bastide_analytics::Model;
 use bastide_protocol::{
-    Digest, Game, ServerMessage,
+    Digest, Game, RuleError, ServerMessage,
     motion::{RealTime, reckoning::Policy},
 };
 use bytes::Bytes;
@@ -27,7 +27,7 @@ use crate::{
     doors::Doors,
     host::{Hosts, Origin},
     http::{self, Pages, Summaries},
-    identity::Identity,
+    identity::{self, Identity},
     load::Load,
     matchmaker::Matchmaker,
     metrics::Metrics,
@@ -75,6 +75,9 @@ pub enum StartError {
         /// Why.
         cause: String,
     },
+    /// A game cannot be hosted.
+    #[error("{0}")]
+    Game(RuleError),
     /// The system gives no threads.
     #[error("cannot start the threads for real-time matches: {0}")]
     Threads(std::io::Error),
@@ -94,6 +97,7 @@ pub struct Builder {
 /// A running server. Dropping it stops it with no farewell, much as a crash would.
 pub struct Server {
     node: Arc<Node>,
+    database: Database,
     address: SocketAddr,
     endpoint: quinn::Endpoint,
     http: axum_server::Handle<SocketAddr>,
@@ -135,7 +139,8 @@ impl Builder {
 
     /// Leaves the unfinished matches in the database alone unless someone asks for one. For a
     /// server that runs for a moment, and whose clocks must not run out on absent players. Nor
-    /// does it delete what is old, or take clients or matches from other nodes.
+    /// does it delete what is old, or take clients or matches from other nodes. What it leaves
+    /// unfinished is aborted by the next server, since its players went with it.
     pub fn without_resuming(self) -> Self {
         Self { resume: false, ..self }
     }
@@ -144,7 +149,12 @@ impl Builder {
     pub async fn start(self) -> Result<Server, StartError> {
         let Self { config, data, games, models, reviewers, pages, resume } = self;
         config.check()?;
-        let database = Database::new(config.database.as_deref(), &data)?;
+        for rules in games.values() {
+            rules.try_out().map_err(StartError::Game)?;
+        }
+        let database = config.database(&data)?;
+        // Before the claim, so that not even a lock file is left beside another's database.
+        database.schema().await?;
         let claim = database.claim()?;
         let listen = config.listen;
         let deaf = |cause: &dyn std::fmt::Display| StartError::Listen {
@@ -160,6 +170,8 @@ impl Builder {
         }
         let key = store.service_key(&Identity::fresh_key()?).await.map_err(StoreError::from)?;
         let identity = Arc::new(Identity::new(&key, config.tls.as_ref())?);
+        let https = store.https_key(&identity::fresh_certificate(&config)?).await;
+        let https = identity.https(&https.map_err(StoreError::from)?)?;
         let mut pulse = store.pulse();
         let own_ip = match &mut pulse {
             Some(pulse) => pulse.own_ip().await.map_err(StoreError::from)?,
@@ -181,6 +193,7 @@ impl Builder {
             trunks: Trunks::new(endpoint.clone(), &identity).map_err(|cause| deaf(&cause))?,
             load: Load::new(&config.load),
             regions: Regions::new(&config.regions).map_err(StartError::Threads)?,
+            is_transient: !resume,
             config,
             games,
             identity,
@@ -201,6 +214,8 @@ impl Builder {
         });
         node.adopt_models().await.map_err(StoreError::from)?;
         let mut tasks = JoinSet::new();
+        tasks.spawn(committing);
+        node.committer.started().await;
         if let Some(pulse) = pulse {
             let membership = Membership::join(&node, pulse, address, own_ip, resume).await;
             tasks.spawn(membership.map_err(StoreError::from)?.keep());
@@ -208,21 +223,16 @@ impl Builder {
             let unfinished = node.store.in_play().await.map_err(StoreError::from)?;
             unfinished.into_iter().for_each(|match_id| drop(node.host(match_id, Origin::Resumed)));
         }
-        let http = http::serve(&node, tcp, pages).map_err(|cause| deaf(&cause))?;
+        let http = http::serve(&node, tcp, https, pages).map_err(|cause| deaf(&cause))?;
         tasks.spawn(posting);
-        tasks.spawn(committing);
         tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
         tasks.spawn(keep_house(node.clone()));
         tasks.spawn(node.clone().analyse(resume));
-        Ok(Server {
-            node,
-            address,
-            endpoint,
-            http,
-            tasks,
-            _tick_threads: tick_threads,
-            _claim: claim,
-        })
+        let (_tick_threads, _claim) = (tick_threads, claim);
+        let server =
+            Server { node, database, address, endpoint, http, tasks, _tick_threads, _claim };
+        server.database.publish_server(Some((server.address(), server.fingerprint())));
+        Ok(server)
     }
 }
 
@@ -306,6 +316,14 @@ impl Server {
         roll.wait_for(|roll| term(roll) != known).await.ok().and_then(|roll| term(&roll))
     }
 
+    /// Stops telling other commands on this machine where it is, and waits until no client is left.
+    pub async fn await_no_clients(&self) {
+        self.database.publish_server(None);
+        while self.node.presence.count() > 0 {
+            sleep(Duration::from_millis(20)).await;
+        }
+    }
+
     /// Hands its matches and clients to the other nodes, if there are any.
     async fn drain(&self) {
         let Node { cluster, hosts, presence, .. } = &*self.node;
@@ -362,6 +380,7 @@ pub fn bare_endpoint() -> Result<(quinn::Endpoint, Digest), Box<dyn std::error::
 
 impl Drop for Server {
     fn drop(&mut self) {
+        self.database.publish_server(None);
         self.node.stop.cancel();
         self.http.shutdown();
         self.endpoint.close(0u8.into(), STOPPING.as_bytes());

@@ -3,12 +3,16 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bastide_client::{Client, ClientError};
-use bastide_protocol::{Digest, MatchInfo, MatchSpec, Seat, Seed, motion::Conditions};
+use bastide_client::Client;
+use bastide_protocol::{MatchSpec, Seed, motion::Conditions};
+use futures_util::{FutureExt, StreamExt, stream};
 use serde_json::Value;
-use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
 
-use super::own_server::OwnServer;
+use super::{
+    one_match::{self, Played},
+    own_server::OwnServer,
+};
 use crate::{
     games::Offered,
     model::{self, Model},
@@ -43,7 +47,7 @@ pub struct Setting {
     /// Make that link lose this share of packets each way, in bursts
     #[arg(long, value_name = "PERCENT", conflicts_with = "server", value_parser = percent)]
     loss: Option<f64>,
-    /// Play there [default: on a server of its own, on the same database as `serve`]
+    /// Play there [default: on the server that has this machine's database, or one of its own on it]
     #[arg(long, value_name = "HOST:PORT", value_parser = remote::address)]
     server: Option<String>,
     /// Tokens from your account page, for the bots in order
@@ -86,13 +90,15 @@ pub struct Entrant<G> {
     /// The name of its account, unless it has a token.
     pub account: String,
     pub model: Model<G>,
-    client: Client,
+    pub(super) client: Client,
 }
 
 pub struct Arena<G> {
     pub spec: MatchSpec,
     pub entrants: Vec<Entrant<G>>,
     own: Option<OwnServer>,
+    /// Cancelled at Ctrl-C.
+    interrupt: CancellationToken,
 }
 
 impl<G: Offered> Arena<G> {
@@ -123,7 +129,7 @@ impl<G: Offered> Arena<G> {
         let (config, data) = place.resolve()?;
         let (remote, own) = match &setting.server {
             Some(address) => (Remote::new(address.clone(), &setting.trust, &data), None),
-            None => OwnServer::start(config, data, setting.link(seed))
+            None => OwnServer::find(config, data, setting.link(seed))
                 .await
                 .map(|(own, remote)| (remote, Some(own)))?,
         };
@@ -143,24 +149,42 @@ impl<G: Offered> Arena<G> {
             let upload = entrants[0].client.upload(G::NAME, &scenery).await;
             spec.scenery = Some(upload.context("cannot upload the file")?);
         }
-        Ok(Self { spec, entrants, own })
+        if let Some(archive) = remote.archive {
+            archive.close().await;
+        }
+        Ok(Self { spec, entrants, own, interrupt: interruption()? })
     }
 
-    /// How many matches can be played at once, of so many that are `wanted`.
-    pub fn room(&self, wanted: u32) -> usize {
-        wanted.min(if ticks::<G>() { PARALLEL_IN_REAL_TIME } else { u32::MAX }) as usize
-    }
-
-    /// Plays a match with entrant `order[seat]` at each seat.
-    pub async fn play(
+    /// Plays `games`, so many at once, and hands each to `take` when it is over. A game is what `take`
+    /// needs to know of it, the entrant at each seat, and its seed. At Ctrl-C or an error, those that
+    /// are under way are aborted.
+    pub async fn play_all<T>(
         &self,
-        order: &[usize],
-        seed: Option<u64>,
-    ) -> Result<(MatchInfo, Option<G::View>)> {
-        let seated: Vec<_> = order.iter().map(|&entrant| &self.entrants[entrant]).collect();
-        let mut spec = self.spec.clone();
-        spec.seed = seed;
-        play_one(spec, &seated).await
+        games: impl Iterator<Item = (T, Vec<usize>, Option<u64>)>,
+        parallel: u32,
+        mut take: impl AsyncFnMut(T, &[usize], Played<G>) -> Result<()>,
+    ) -> Result<()> {
+        let stop = self.interrupt.child_token();
+        let games = stream::iter(games.take_while(|_| !stop.is_cancelled()));
+        let games = games.map(async |(tag, order, seed)| {
+            let seated: Vec<_> = order.iter().map(|&entrant| &self.entrants[entrant]).collect();
+            let mut spec = self.spec.clone();
+            spec.seed = seed;
+            (tag, one_match::play(spec, &seated, &stop).await, order)
+        });
+        let room = parallel.min(if ticks::<G>() { PARALLEL_IN_REAL_TIME } else { u32::MAX });
+        let (mut games, mut outcome) = (games.buffer_unordered(room as usize), Ok(()));
+        while let Some((tag, played, order)) = games.next().await {
+            outcome = outcome.and(match played {
+                Ok(Some(played)) => take(tag, &order, played).await,
+                other => other.map(drop),
+            });
+            if outcome.is_err() {
+                stop.cancel();
+            }
+        }
+        ensure!(!self.interrupt.is_cancelled(), "stopped; the unfinished games count for nothing");
+        outcome
     }
 
     pub async fn close(self) {
@@ -168,57 +192,26 @@ impl<G: Offered> Arena<G> {
             entrant.client.close().await;
         }
         if let Some(server) = self.own {
-            server.stop().await;
+            server.close(&self.interrupt).await;
         }
     }
 }
 
-fn ticks<G: Offered>() -> bool {
+/// Cancelled at Ctrl-C, at SIGTERM, and when the terminal closes.
+fn interruption() -> Result<CancellationToken> {
+    let (token, stopped) = (CancellationToken::new(), crate::serve::stop_signal()?);
+    // Under `nohup` there is no terminal, and the signal must stay ignored.
+    #[cfg(unix)]
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        use tokio::signal::unix::{SignalKind, signal};
+        let (token, mut hangup) = (token.clone(), signal(SignalKind::hangup())?);
+        tokio::spawn(async move { hangup.recv().await.map(|()| token.cancel()) });
+    }
+    let own = token.clone();
+    tokio::spawn(stopped.map(move |()| own.cancel()));
+    Ok(token)
+}
+
+pub(super) fn ticks<G: Offered>() -> bool {
     G::tick_period(&G::Options::default()).is_some()
-}
-
-/// The match as it ended, and the last view of a real-time one.
-async fn play_one<G: Offered>(
-    spec: MatchSpec,
-    seated: &[&Entrant<G>],
-) -> Result<(MatchInfo, Option<G::View>)> {
-    let own_seed =
-        |seat| spec.seed.map(|seed| Seed::from_bytes(Digest::of(format!("{seed} {seat}")).0));
-    let bots = (0..).zip(seated).map(|(seat, entrant)| entrant.model.make(own_seed(seat)));
-    let bots = bots.collect::<Result<Vec<_>, _>>()?;
-    let match_id = loop {
-        match seated[0].client.create(spec.clone()).await {
-            // If it was made after all, nobody joins it and it expires.
-            Err(ClientError::Interrupted) => {}
-            created => break created.context("cannot make a match")?.0,
-        }
-    };
-    let (client, mut spectator) = (&seated[0].client, None);
-    if ticks::<G>() {
-        let table = spectator.insert(client.follow::<G>(match_id, None, None).await?);
-        // Now, so that no clock runs during the download.
-        client.options::<G>(table.info()).await?;
-    }
-    let watching = async {
-        let Some(table) = &mut spectator else { return Ok(None) };
-        while table.next().await?.is_some() {}
-        anyhow::Ok(table.replica().view().cloned())
-    };
-    // Each seat is a task, so that the bots' own physics runs on all cores.
-    let mut seats = JoinSet::new();
-    for ((seat, entrant), bot) in (0..).map(Seat).zip(seated).zip(bots) {
-        let client = entrant.client.clone();
-        seats.spawn(async move {
-            client.join(match_id, Some(seat), None).await?;
-            bot.play(&client, match_id, seat).await
-        });
-    }
-    let playing = async {
-        let mut end = None;
-        while let Some(played) = seats.join_next().await {
-            end = Some(played??);
-        }
-        end.context("a match has no seats")
-    };
-    tokio::try_join!(playing, watching).with_context(|| format!("match {match_id}"))
 }

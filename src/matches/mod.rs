@@ -1,14 +1,15 @@
 //! `bastide match`.
 
 mod arena;
+mod one_match;
 mod own_server;
 
 use std::num::NonZeroU32;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 pub use arena::{Arena, Setting};
-use bastide_protocol::{MatchInfo, Status};
-use futures_util::{StreamExt, stream};
+use bastide_protocol::{Seat, Status};
+pub use one_match::Played;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -57,56 +58,75 @@ async fn play_all<G: Offered>(args: &Args, arena: &Arena<G>) -> Result<()> {
     let (progress, entrants) =
         (output::progress(args.games.get().into(), "matches")?, &arena.entrants);
     let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.label.clone()), G::SCORE);
-    let mut aborted = Vec::new();
-    let matches = stream::iter(0..args.games.get()).map(async |number| {
-        let order: Vec<_> =
-            (0..entrants.len()).map(|seat| (seat + number as usize) % entrants.len()).collect();
-        let seed = args.seed.map(|seed| seed.wrapping_add(number.into()));
-        anyhow::Ok((arena.play(&order, seed).await?, order))
+    let (mut aborted, mut absentee) = (Vec::new(), None);
+    let games = (0..args.games.get()).map(|number| {
+        let order = (0..entrants.len()).map(|seat| (seat + number as usize) % entrants.len());
+        ((), order.collect(), args.seed.map(|seed| seed.wrapping_add(number.into())))
     });
-    let mut matches = matches.buffer_unordered(arena.room(args.parallel));
-    while let Some(((info, view), order)) = matches.next().await.transpose()? {
-        let labels = order.iter().map(|&entrant| entrants[entrant].label.as_str());
-        progress
-            .suspend(|| output::line(describe::<G>(&info, view.as_ref(), labels, args.json)))?;
-        progress.inc(1);
-        match info.status {
-            Status::Finished => tally.add(&order, &info.seats),
-            _ => aborted.push(format!("{} ({})", info.id, info.abort_reason.unwrap_or_default())),
+    let take = async |(), order: &[usize], played: Played<G>| {
+        let (info, labels) = (&played.info, order.iter().map(|&it| entrants[it].label.as_str()));
+        for (&entrant, conduct) in order.iter().zip(&played.conduct) {
+            tally.add_lost_turns(entrant, conduct.lost_turns());
         }
-    }
+        if info.status != Status::Finished {
+            aborted.push(format!(
+                "{} ({})",
+                info.id,
+                info.abort_reason.as_deref().unwrap_or_default()
+            ));
+        } else if let Some((seat, why)) = played.absentee() {
+            absentee.get_or_insert(format!(
+                "{} never played in {}: {why}",
+                entrants[order[seat]].label, info.id
+            ));
+        } else {
+            let options = info.options.read()?;
+            tally.add(order, &info.seats, |seat| G::side(&options, seat));
+        }
+        progress.inc(1);
+        Ok(progress.suspend(|| output::line(describe(&played, labels, args.json)))?)
+    };
+    let outcome = arena.play_all(games, args.parallel, take).await;
     progress.finish_and_clear();
     if args.json {
         eprintln!("{tally}")
     } else {
         output::line(format_args!("\n{tally}"))?
     }
+    outcome?;
     ensure!(aborted.is_empty(), "the server aborted {}", aborted.join(", "));
-    Ok(())
+    absentee
+        .map_or(Ok(()), |who| bail!("{who}\nA match in which a bot never played is not counted."))
 }
 
 fn describe<'a, G: Offered>(
-    info: &MatchInfo,
-    view: Option<&G::View>,
+    played: &Played<G>,
     labels: impl Iterator<Item = &'a str>,
     json: bool,
 ) -> String {
-    let seats = labels.zip(&info.seats).map(|(bot, it)| {
-        let outcome = view.zip(it.score).map(|(view, score)| G::outcome(view, it.seat, score));
-        let score = || it.score.map_or("-".into(), |score| score.to_string());
-        (bot, it, outcome.unwrap_or_else(|| (score(), Map::new())))
+    let Played { info, view, conduct } = played;
+    let counted = info.status == Status::Finished && played.absentee().is_none();
+    // One that has left an open city is no longer among its seats.
+    let seats = (0..).map(Seat).zip(labels.zip(conduct)).map(|(seat, (bot, conduct))| {
+        let it = info.occupant(seat);
+        let (score, rank) = (it.and_then(|it| it.score), it.and_then(|it| it.rank));
+        let outcome = view.as_ref().filter(|_| rank.is_some());
+        let outcome = outcome.map(|view| G::outcome(view, seat, score.unwrap_or_default()));
+        let bare = || (score.map_or("-".into(), |score| score.to_string()), Map::new());
+        let (words, fields) = outcome.unwrap_or_else(bare);
+        let lost_turns = conduct.lost_turns();
+        let mut object =
+            json!({"bot": bot, "score": score, "rank": rank, "lost_turns": lost_turns});
+        fields.into_iter().for_each(|(key, value)| object[key] = value);
+        let lost =
+            if lost_turns > 0 { format!(" (lost turns: {lost_turns})") } else { String::new() };
+        let out = if it.is_none_or(|it| it.retired.is_some()) { " (out)" } else { "" };
+        (format!("{bot} {words}{lost}{out}"), object)
     });
+    let (words, objects): (Vec<_>, Vec<Value>) = seats.unzip();
     if json {
-        let seats = seats.map(|(bot, it, (_, fields))| {
-            let mut seat = json!({"bot": bot, "score": it.score, "rank": it.rank});
-            fields.into_iter().for_each(|(key, value)| seat[key] = value);
-            seat
-        });
-        return json!({"match": info.id, "game": info.game, "seats": seats.collect::<Value>()})
+        return json!({"match": info.id, "game": info.game, "counted": counted, "seats": objects})
             .to_string();
     }
-    let seats = seats.map(|(bot, it, (words, _))| {
-        format!("{bot} {words}{}", if it.retired.is_some() { " (out)" } else { "" })
-    });
-    format!("{}  {}", info.id, seats.collect::<Vec<_>>().join(", "))
+    format!("{}  {}{}", info.id, words.join(", "), if counted { "" } else { "; not counted" })
 }

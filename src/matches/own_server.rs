@@ -1,70 +1,109 @@
-//! A server for one `bastide match` alone.
+//! The server on this machine's database: the one that is running on it, or one for this command alone.
 
-use std::{net::Ipv4Addr, num::NonZeroU32, path::PathBuf, sync::atomic::Ordering::Relaxed};
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    num::NonZeroU32,
+    path::PathBuf,
+    sync::atomic::Ordering::Relaxed,
+    time::Duration,
+};
 
 use anyhow::{Result, ensure};
-use bastide_client::Trust;
-use bastide_protocol::{Seed, motion::Conditions};
-use bastide_server::{Config, Database, Server, StartError, StoreError};
-use tempfile::TempDir;
+use bastide_client::{Client, Trust};
+use bastide_protocol::{Digest, Request, Seed, motion::Conditions};
+use bastide_server::{Archive, Config, Database, Server, StartError, StoreError};
+use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
 use crate::{games, link::Network, remote::Remote};
 
 const ROOMY: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
+/// The longest wait for a server that has the database, and is starting or stopping.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+enum Found {
+    Started(Box<Server>),
+    /// A connection keeps another command's server from stopping.
+    Running(Client),
+}
 
 pub struct OwnServer {
-    server: Server,
+    found: Found,
     network: Option<Network>,
-    /// Its data folder, if the usual one is in use.
-    _scratch: Option<TempDir>,
+}
+
+/// The server that is running on `database`, if it will stay for as long as it has this client.
+async fn visit(database: &Database) -> Option<(Found, (SocketAddr, Digest))> {
+    let (address, fingerprint) = database.server()?;
+    let client =
+        Client::connect(&address.to_string(), Trust::Fingerprint(fingerprint)).await.ok()?;
+    client.request_once(Request::Ping).await.ok()?;
+    Some((Found::Running(client), database.server().filter(|it| *it == (address, fingerprint))?))
 }
 
 impl OwnServer {
     /// The server, and the way to it: over a simulated `link`, if there is one.
-    pub async fn start(
+    pub async fn find(
         mut config: Config,
-        mut data: PathBuf,
+        data: PathBuf,
         link: Option<(Conditions, Seed)>,
     ) -> Result<(Self, Remote)> {
         config.listen = (Ipv4Addr::LOCALHOST, 0).into();
-        config.accounts.bots = true;
         // Only its own bots reach it, and in a fast match their minutes pass in seconds.
-        config.limits.sign_ups_per_minute = ROOMY;
         config.limits.messages_per_minute = ROOMY;
         config.limits.matches_per_minute = ROOMY;
         config.advertise = None;
-        let start = async |data| {
-            games::host_all(Server::builder(config.clone(), data)).without_resuming().start().await
-        };
-        let mut scratch = None;
-        let server = match start(data.clone()).await {
-            Err(StartError::Store(busy @ StoreError::InUse(_))) => {
-                ensure!(config.database.is_none(), "{busy}; give --server to play on it");
-                tracing::warn!(
-                    "{busy}, so these matches are not kept; give --server to play on it"
-                );
-                data = scratch.insert(tempfile::tempdir()?).path().into();
-                start(data.clone()).await?
+        let (database, began) = (config.database(&data)?, Instant::now());
+        let (found, (address, fingerprint)) = loop {
+            let builder = games::host_all(Server::builder(config.clone(), &data));
+            match builder.without_resuming().start().await {
+                Err(StartError::Store(busy @ StoreError::InUse(_))) => {
+                    if let Some(running) = visit(&database).await {
+                        tracing::info!("playing on the server at {}", running.1.0);
+                        break running;
+                    }
+                    ensure!(began.elapsed() < PATIENCE, "{busy}; give --server to play on it");
+                    sleep(Duration::from_millis(200)).await;
+                }
+                server => {
+                    let server = server?;
+                    let place = (server.address(), server.fingerprint());
+                    break (Found::Started(server.into()), place);
+                }
             }
-            server => server?,
         };
         let network = match link {
-            Some((conditions, seed)) => {
-                Some(Network::start(server.address(), conditions, seed).await?)
-            }
+            Some((conditions, seed)) => Some(Network::start(address, conditions, seed).await?),
             None => None,
         };
-        let address = network.as_ref().map_or(server.address(), |it| it.address).to_string();
-        let trust = Trust::Fingerprint(server.fingerprint());
-        let realm = Database::new(config.database.as_deref(), &data)?.to_string();
-        Ok((
-            Self { server, network, _scratch: scratch },
-            Remote { address, trust, realm, data, relay: false },
-        ))
+        let remote = Remote {
+            address: network.as_ref().map_or(address, |it| it.address).to_string(),
+            trust: Trust::Fingerprint(fingerprint),
+            realm: database.to_string(),
+            data,
+            relay: false,
+            archive: Some(Archive::open(&database).await?),
+        };
+        Ok((Self { found, network }, remote))
     }
 
-    pub async fn stop(self) {
-        self.server.shut_down(None).await;
+    /// A server of its own first waits for other commands that play on it, until `stop`.
+    pub async fn close(self, stop: &CancellationToken) {
+        match self.found {
+            Found::Running(client) => client.close().await,
+            Found::Started(server) => {
+                let waiting = async {
+                    if timeout(PATIENCE / 4, server.await_no_clients()).await.is_err() {
+                        tracing::info!(
+                            "waiting for another command that plays on this one's server"
+                        );
+                        server.await_no_clients().await;
+                    }
+                };
+                stop.run_until_cancelled(waiting).await;
+                server.shut_down(None).await;
+            }
+        }
         for (way, flow) in
             self.network.iter().flat_map(|it| [("to", &it.traffic.up), ("from", &it.traffic.down)])
         {

@@ -4,18 +4,16 @@ mod ratings;
 
 use std::{collections::HashSet, num::NonZero};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bastide_protocol::{Digest, Status, limits};
-use bastide_server::{Bout, Database, Tournament};
-use futures_util::{StreamExt, stream};
+use bastide_server::{Bout, Database, Tournament, TournamentTerms};
 use serde_json::json;
 
 use crate::{
     games::{Name, Offered, with_game},
-    matches::{Arena, Setting},
-    output,
+    matches::{Arena, Played, Setting},
+    model, output,
     place::Place,
-    serve::stop_signal,
 };
 
 const MOST_ENTRANTS: usize = 64;
@@ -34,6 +32,9 @@ pub struct Args {
     /// What it is kept as. The same name goes on where it stopped [default: from the bots and rules]
     #[arg(long)]
     name: Option<String>,
+    /// Keep the games played so far, though an exec: bot or this program may have changed since
+    #[arg(long)]
+    resume: bool,
     /// How many games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
     parallel: Option<u32>,
@@ -82,14 +83,25 @@ async fn hold<G: Offered>(args: &Args, arena: &Arena<G>, database: &Database) ->
     arena.spec.scenery.iter().for_each(|hash| options.set("scenery", hash.to_string()));
     let hash = Digest::of(json!([options, args.seed, entrants]).to_string());
     let name = args.name.clone().unwrap_or_else(|| format!("{}-{hash:.8}", G::NAME));
-    let books =
-        Tournament::enter(database, &name, (G::NAME, &options, args.seed), &entrants).await?;
-    let stopped = stop_signal()?;
-    let outcome = tokio::select! {
-        outcome = play(args, arena, &books, &name) => outcome,
-        () = stopped => Err(anyhow::anyhow!("stopped; the same command goes on from here")),
+    // Nothing tells which modules, libraries and weights a program of the user's reads.
+    let is_known = arena.entrants.iter().all(|it| it.model.public.name != model::EXEC);
+    let program = std::env::current_exe().ok().filter(|_| is_known);
+    let build = program.map(|path| format!("{:.16}", Digest::of(model::file_version(&path))));
+    let terms = TournamentTerms {
+        game: G::NAME,
+        options: &options,
+        seed: args.seed,
+        entrants: &entrants,
+        build,
     };
+    let books =
+        Tournament::enter(database, (&name, args.name.is_some()), &terms, args.resume).await?;
+    let (name, outcome) = (books.name().to_string(), play(args, arena, &books).await);
     let bouts = books.bouts().await?;
+    if outcome.is_err() && !bouts.is_empty() {
+        let flag = if is_known { "" } else { ", with --resume," };
+        tracing::info!("the same command{flag} goes on from here");
+    }
     let ratings = if bouts.is_empty() { Vec::new() } else { ratings::rate(entrants.len(), &bouts) };
     books.close(&ratings).await?;
     print(args, &name, &bouts, &ratings)?;
@@ -97,25 +109,30 @@ async fn hold<G: Offered>(args: &Args, arena: &Arena<G>, database: &Database) ->
 }
 
 /// Plays the games that are not in the books yet.
-async fn play<G: Offered>(
-    args: &Args,
-    arena: &Arena<G>,
-    books: &Tournament,
-    name: &str,
-) -> Result<()> {
+async fn play<G: Offered>(args: &Args, arena: &Arena<G>, books: &Tournament) -> Result<()> {
     let played: HashSet<_> =
         books.bouts().await?.iter().map(|it| (it.round, it.entrants)).collect();
     let left =
         || schedule(arena.entrants.len() as u32, args.rounds).filter(|it| !played.contains(it));
     tracing::info!(
-        "tournament {name}: {} games played, and {} to go",
+        "tournament {}: {} games played, and {} to go",
+        books.name(),
         played.len(),
         left().count()
     );
     let progress = output::progress(left().count() as u64, "games")?;
-    let games = stream::iter(left()).map(async |(round, entrants)| {
-        let seed = args.seed.wrapping_add(round.into());
-        let (info, _) = arena.play(&entrants.map(|it| it as usize), Some(seed)).await?;
+    let games = left().map(|game @ (round, entrants)| {
+        (game, entrants.map(|it| it as usize).into(), Some(args.seed.wrapping_add(round.into())))
+    });
+    let take = async |(round, entrants), order: &[usize], played: Played<G>| {
+        if let Some((seat, why)) = played.absentee() {
+            bail!(
+                "{} never played in {}: {why}",
+                arena.entrants[order[seat]].label,
+                played.info.id
+            );
+        }
+        let Played { info, conduct, .. } = played;
         let why = info.abort_reason.unwrap_or_default();
         ensure!(info.status == Status::Finished, "the server aborted {} ({why})", info.id);
         // One that has left an open city has no rank.
@@ -127,49 +144,53 @@ async fn play<G: Offered>(
                 .unwrap_or(u32::MAX)
         };
         let points = f64::from(rank(1).cmp(&rank(0)) as i8 + 1) / 2.0;
-        Ok(books.add(Bout { round, entrants, match_id: info.id, points }).await?)
-    });
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-    let mut games = games.buffer_unordered(arena.room(args.parallel.unwrap_or(cores as u32)));
-    while games.next().await.transpose()?.is_some() {
+        let lost_turns = [0, 1].map(|seat| conduct[seat].lost_turns());
         progress.inc(1);
-    }
+        Ok(books.add(Bout { round, entrants, match_id: info.id, points, lost_turns }).await?)
+    };
+    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let outcome = arena.play_all(games, args.parallel.unwrap_or(cores as u32), take).await;
     progress.finish_and_clear();
-    Ok(())
+    outcome
 }
 
 fn print(args: &Args, name: &str, bouts: &[Bout], ratings: &[[f64; 3]]) -> Result<()> {
-    // Each entrant's losses, draws and wins.
-    let mut records = vec![[0_u32; 3]; ratings.len()];
-    for &Bout { entrants: [first, second], points, .. } in bouts {
+    // Each entrant's losses, draws, wins and lost turns.
+    let mut records = vec![[0_u32; 4]; ratings.len()];
+    for &Bout { entrants: [first, second], points, lost_turns, .. } in bouts {
+        records[first as usize][3] += lost_turns[0];
+        records[second as usize][3] += lost_turns[1];
         records[first as usize][(2.0 * points) as usize] += 1;
         records[second as usize][2 - (2.0 * points) as usize] += 1;
     }
     let mut lines: Vec<_> = args.setting.labels().into_iter().zip(ratings).zip(records).collect();
     lines.sort_by(|((_, a), _), ((_, b), _)| b[0].total_cmp(&a[0]));
     if args.json {
-        return Ok(lines.into_iter().try_for_each(|((bot, [rating, low, high]), [losses, draws, wins])| {
+        return Ok(lines.into_iter().try_for_each(|((bot, [rating, low, high]), [losses, draws, wins, lost_turns])| {
             output::line(json!({
                 "tournament": name, "bot": bot, "rating": rating, "rating_low": low, "rating_high": high,
-                "wins": wins, "draws": draws, "losses": losses,
+                "wins": wins, "draws": draws, "losses": losses, "lost_turns": lost_turns,
             }))
         })?);
     }
-    let rows = lines.into_iter().map(|((bot, [rating, low, high]), [losses, draws, wins])| {
-        let share = f64::from(100 * wins + 50 * draws) / f64::from((wins + draws + losses).max(1));
-        let [wins, draws, losses] = [wins, draws, losses].map(|it| it.to_string());
-        [
-            bot.into(),
-            rating.to_string(),
-            format!("{low} to {high}"),
-            wins,
-            draws,
-            losses,
-            format!("{share:.1}%"),
-        ]
-    });
+    let rows =
+        lines.into_iter().map(|((bot, [rating, low, high]), [losses, draws, wins, lost_turns])| {
+            let share =
+                f64::from(100 * wins + 50 * draws) / f64::from((wins + draws + losses).max(1));
+            let [wins, draws, losses] = [wins, draws, losses].map(|it| it.to_string());
+            [
+                bot.into(),
+                rating.to_string(),
+                format!("{low} to {high}"),
+                wins,
+                draws,
+                losses,
+                format!("{share:.1}%"),
+                lost_turns.to_string(),
+            ]
+        });
     Ok(output::line(output::table(
-        ["bot", "rating", "95% interval", "wins", "draws", "losses", "points"],
+        ["bot", "rating", "95% interval", "wins", "draws", "losses", "points", "lost turns"],
         rows,
     ))?)
 }

@@ -83,7 +83,7 @@ mod tests {
         let bout = |(round, entrants): (u32, [u32; 2])| {
             let [a, b] = entrants.map(|it| truth[it as usize]);
             let points = f64::from(dice.chance(1.0 / (1.0 + 10_f64.powf((b - a) / 400.0))));
-            Bout { round, entrants, match_id: MatchId::from_bits(0), points }
+            Bout { round, entrants, match_id: MatchId::from_bits(0), points, lost_turns: [0; 2] }
         };
         super::super::schedule(truth.len() as u32, rounds).map(bout).collect()
     }

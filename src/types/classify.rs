@@ -35,13 +35,14 @@ pub struct Args {
 struct Line {
     player: String,
     name: String,
-    confidence: f64,
+    confidence: Option<f64>,
     actions: usize,
 }
 
 impl Line {
     fn new(player: &str, verdict: &Verdict) -> Self {
         let (name, confidence) = (verdict.name().into(), (verdict.confidence * 1e4).round() / 1e4);
+        let confidence = (name != bastide_analytics::UNKNOWN).then_some(confidence);
         Self { player: player.into(), name, confidence, actions: verdict.actions }
     }
 }
@@ -111,8 +112,13 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         let object = |it: Line| json!({"player": it.player, "type": it.name, "confidence": it.confidence, "actions": it.actions});
         return Ok(lines.into_iter().map(object).try_for_each(output::line)?);
     }
-    let rows = lines
-        .into_iter()
-        .map(|it| [it.player, it.name, format!("{:.2}", it.confidence), it.actions.to_string()]);
+    let rows = lines.into_iter().map(|it| {
+        [
+            it.player,
+            it.name,
+            it.confidence.map(|it| format!("{it:.2}")).unwrap_or_default(),
+            it.actions.to_string(),
+        ]
+    });
     Ok(output::line(output::table(["player", "type", "confidence", "actions"], rows))?)
 }

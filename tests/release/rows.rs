@@ -60,6 +60,7 @@ fn changing(table: &str, contents: &Contents) -> Vec<(&'static str, String)> {
             ("rank retired", among("match_id", &["winner_resigned", "winner_of_two_resigned"])),
         ],
         "ratings" => vec![("rating uncertainty matches wins", all())],
+        "service_key" => vec![("https_pem", all())],
         "streams" => vec![("epoch node_id", running())],
         "snapshots" => vec![("seq post game", running())],
         "service_usage" => vec![("visits appeal", running())],

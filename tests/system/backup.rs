@@ -13,7 +13,8 @@ on_each_database!(a_backup_of_a_running_server_is_restored_whole_and_play_goes_o
 
 /// The row counts of all tables, by SQLite's own list of them, so that none can be forgotten.
 async fn counts(db: &Db, sqlite: &Db) -> Vec<(String, u64)> {
-    let sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%sql%'";
+    let sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%sql%'
+               AND name <> 'write_probe'";
     let mut counts = Vec::new();
     for row in sqlite.rows(sql).await.as_array().unwrap() {
         let table = row[0].as_str().unwrap();

@@ -37,7 +37,7 @@ async fn matches_are_played_queried_exported_and_replayed(db: Db) {
     for line in &lines {
         let id = line["match"].as_str().unwrap();
         let query = format!(
-            "SELECT bot_name AS bot, score, rank FROM seats WHERE match_id = '{id}' ORDER BY seat"
+            "SELECT bot_name AS bot, score, rank, 0 AS lost_turns FROM seats WHERE match_id = '{id}' ORDER BY seat"
         );
         assert_eq!(
             json!(json_lines(&succeed(&db, &["sql", &query, "--format", "json"]).await.0)),
@@ -73,6 +73,12 @@ async fn sql_cannot_write_and_keeps_text_inert(db: Db) {
     let query = "SELECT name, -1 AS n, 0.5 AS x, admin, login FROM players";
     let csv = succeed(&rig.db, &["sql", query, "--format", "csv"]).await.0;
     assert_eq!(csv, "name,n,x,admin,login\n\"'=HYPERLINK(\"\"x\"\",1)\",-1,0.5,false,\n");
+    let tricks = "SELECT 'a\r=1+1' AS formula, '\u{1b}[2J\u{9b}2J' AS clear";
+    let csv = succeed(&rig.db, &["sql", tricks, "--format", "csv"]).await.0;
+    assert_eq!(csv, "formula,clear\n\"a\n'=1+1\",\\u{1b}[2J\\u{9b}2J\n");
+    let json = succeed(&rig.db, &["sql", tricks, "--json"]).await.0;
+    assert!(!json.trim_end().contains(char::is_control), "{json:?}");
+    assert_eq!(json_lines(&json)[0]["clear"], "\u{1b}[2J\u{9b}2J");
     let table = succeed(&rig.db, &["sql", "SELECT '\u{1b}[2J' AS clear"]).await.0;
     assert!(table.contains("\\u{1b}[2J"), "{table}");
     assert_eq!(
@@ -186,5 +192,5 @@ async fn the_hmm_benchmarks_baseline_reaches_the_same_likelihood() {
 #[ignore = "needs Postgres's programs, or DATABASE_URL"]
 async fn a_database_that_no_server_has_used_is_named_as_such() {
     let error = fail(&Db::postgres().await, &["admin", "add", "Ada"]).await;
-    assert!(error.contains("lacks this release's tables"), "{error}");
+    assert!(error.contains("is empty; a server makes its tables"), "{error}");
 }

@@ -1,7 +1,7 @@
 //! A fault in one match or one client harms no other.
 
 use bastide_protocol::{
-    ClientMessage, Follow, MatchId, MatchSpec, Reason, Request, ServerMessage, Status, Stream,
+    ClientMessage, Follow, MatchId, MatchSpec, Reason, Request, ServerMessage, Stream,
     test_game::{Command, Well},
 };
 use serde_json::json;
@@ -12,7 +12,7 @@ use crate::support::{
 
 on_each_database!(
     a_match_that_panics_is_aborted_alone,
-    a_match_that_panics_in_recovery_is_aborted_alone
+    a_match_that_panics_in_recovery_is_left_as_it_is_and_harms_no_other
 );
 
 async fn well(user: &User, option: (&str, serde_json::Value)) -> MatchId {
@@ -37,21 +37,21 @@ async fn a_match_that_panics_is_aborted_alone(db: Db) {
     assert_eq!(statuses, json!([["carcassonne", "running"], ["well", "aborted"]]));
 }
 
-async fn a_match_that_panics_in_recovery_is_aborted_alone(db: Db) {
+async fn a_match_that_panics_in_recovery_is_left_as_it_is_and_harms_no_other(db: Db) {
     let rig = Rig::start(db).await;
     let user = rig.guest("Digger").await;
-    let mut brittle = user.sit::<Well>(well(&user, ("brittle", json!(true))).await).await;
+    let brittle = well(&user, ("brittle", json!(true))).await;
+    user.join(brittle, None, None).await.unwrap();
     let mut sound = user.sit::<Well>(well(&user, ("brittle", json!(false))).await).await;
 
     let rig = rig.restart(async |_| {}).await;
 
-    until_over(&mut brittle).await;
-    assert_eq!(brittle.info().status, Status::Aborted);
     sound.propose(Some(Command::Shout(1)), None).await.unwrap();
-    assert_eq!(rig.db.count("matches WHERE status = 'running'").await, 1);
     // Looking at it again meets the same panic, and still gets an answer.
-    let again = user.follow::<Well>(brittle.info().id, None, None).await.unwrap();
-    assert_eq!(again.info().status, Status::Aborted);
+    for _ in 0..2 {
+        assert_refused(user.follow::<Well>(brittle, None, None).await, Reason::Version);
+    }
+    assert_eq!(rig.db.count("matches WHERE status = 'running'").await, 2);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -20,6 +20,7 @@ on_each_database!(
 async fn an_erased_player_leaves_no_name_or_word_and_the_replay_still_plays(db: Db) {
     let rig = Rig::start(db).await;
     let (db, Duel { id, users: [leaver, other], mut tables }) = (&rig.db, rig.duel().await);
+    let namesake = rig.guest("Zelda").await;
     leaver.register("Zelda").await;
     until(&mut tables[0], |table| table.turn().is_some()).await;
     let step = tables[0].replica().view().unwrap().legal()[0];
@@ -33,7 +34,6 @@ async fn an_erased_player_leaves_no_name_or_word_and_the_replay_still_plays(db: 
         leaver.request(request).await.unwrap();
     }
     other.request(Request::Say { match_id: id, text: "good game".into() }).await.unwrap();
-    let namesake = rig.guest("Zelda").await;
     assert!(fail(db, &["admin", "erase", "Zelda"]).await.contains(&format!("'#{}'", leaver.id)));
     let record = succeed(db, &["export", &id.to_string()]).await.0;
 
@@ -51,13 +51,17 @@ async fn an_erased_player_leaves_no_name_or_word_and_the_replay_still_plays(db: 
         let rows = db.rows(&format!("SELECT * FROM {}", table[0].as_str().unwrap())).await;
         assert!(!rows.to_string().to_lowercase().contains("zelda"), "{table}: {rows}");
     }
+    for file in ["bastide.db", "bastide.db-wal"].into_iter().filter(|_| db.url.is_none()) {
+        let bytes = std::fs::read(db.data().join(file)).unwrap();
+        assert!(!String::from_utf8_lossy(&bytes).contains("Zelda here"), "{file}");
+    }
     assert_eq!(db.rows("SELECT text FROM chat").await, json!([["good game"]]));
     assert_eq!(succeed(db, &["export", &id.to_string()]).await.0, record);
     succeed(db, &["replay", &db.file("record", record)]).await;
 }
 
 async fn retention_deletes_old_actions_and_the_past_of_an_open_match_which_goes_on(db: Db) {
-    let rig = Rig::start(db).await;
+    let rig = Rig::with(db, |config| config.analytics.retention_days = 90).await;
     let mut duel = rig.duel().await;
     take_turn(&mut duel.tables[0]).await;
     take_turn(&mut duel.tables[1]).await;

@@ -10,7 +10,7 @@ use bastide_protocol::{
 use tokio::{sync::Mutex, task::JoinSet, time::Instant};
 
 use super::{PARTING, call, excuse};
-use crate::{BotError, Driver};
+use crate::{BotError, Conduct, Driver};
 
 /// The time that a driver has to start, and for one input.
 const THINKING: Duration = Duration::from_secs(10);
@@ -28,6 +28,7 @@ struct Runner<G: RealTime, D> {
     thinking: JoinSet<Result<G::Input, BotError>>,
     resting_beats: u32,
     failures: u32,
+    conduct: Arc<Conduct>,
 }
 
 pub(crate) async fn play<G: RealTime>(
@@ -35,6 +36,7 @@ pub(crate) async fn play<G: RealTime>(
     match_id: MatchId,
     seat: Seat,
     driver: impl Driver<G> + 'static,
+    conduct: Arc<Conduct>,
 ) -> Result<MatchInfo, ClientError> {
     let table = client.follow::<G>(match_id, Some(seat), None).await?;
     let mut runner = Runner {
@@ -45,6 +47,7 @@ pub(crate) async fn play<G: RealTime>(
         thinking: JoinSet::new(),
         resting_beats: 0,
         failures: 0,
+        conduct,
     };
     loop {
         tokio::select! {
@@ -67,7 +70,8 @@ pub(crate) async fn play<G: RealTime>(
 
 impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
     /// Starts the driver once the match runs, and answers a turn with its first legal command:
-    /// that is how a game asks whether a seat is ready.
+    /// that is how a game asks whether a seat is ready. It is not until its driver has given an input,
+    /// so one that cannot start has not begun to play.
     async fn get_ready(&mut self) -> Result<(), ClientError> {
         let (info, seat) = (self.pilot.table().info(), self.seat);
         if !self.started && info.status == Status::Running {
@@ -79,7 +83,8 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
             }
         }
         let table = self.pilot.table();
-        let view = table.turn().and(table.replica().view());
+        let is_ready = self.conduct.has_played() || table.info().open;
+        let view = table.turn().and(table.replica().view()).filter(|_| is_ready);
         match view.and_then(|view| G::legal(view, seat).into_iter().next()) {
             Some(command) => excuse(self.pilot.propose(command).await),
             None => Ok(()),
@@ -98,16 +103,22 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
     }
 
     async fn answer(&mut self, input: Result<G::Input, BotError>) -> Result<(), ClientError> {
+        let is_first = input.is_ok() && !self.conduct.has_played();
         match &input {
-            Ok(_) => self.failures = 0,
+            Ok(_) => {
+                self.failures = 0;
+                self.conduct.note_play();
+            }
             Err(failure) => self.fail(failure).await?,
         }
         self.pilot.steer(&input.unwrap_or_default());
-        Ok(())
+        if is_first { self.get_ready().await } else { Ok(()) }
     }
 
     async fn fail(&mut self, failure: &BotError) -> Result<(), ClientError> {
         self.failures += 1;
+        self.conduct.note_failure(failure);
+        self.conduct.note_lost_turn();
         let (table, seat, resigns) = (self.pilot.table(), self.seat, self.failures >= FAILURES);
         let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
         let fate = if resigns { "resigns" } else { "lets go of the controls" };

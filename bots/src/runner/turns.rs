@@ -3,11 +3,11 @@
 use std::{sync::Arc, time::Duration};
 
 use bastide_client::{Client, ClientError, Table};
-use bastide_protocol::{Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
+use bastide_protocol::{Body, Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
 use tokio::{sync::Mutex, time::Instant};
 
 use super::{PARTING, call, excuse};
-use crate::{Bot, BotError, Decision, Turn};
+use crate::{Bot, BotError, Conduct, Decision, Turn};
 
 /// Kept back from a bot's time besides the round trip, for the moments that it takes to send.
 const MARGIN: Duration = Duration::from_millis(200);
@@ -17,18 +17,31 @@ pub(crate) async fn play<G: Game>(
     match_id: MatchId,
     seat: Seat,
     bot: impl Bot<G>,
+    conduct: Arc<Conduct>,
 ) -> Result<MatchInfo, ClientError> {
     let mut table = client.follow::<G>(match_id, Some(seat), None).await?;
-    let (bot, mut answered) = (Arc::new(Mutex::new(bot)), None);
-    while table.next().await?.is_some() {
-        let Some((turn, left)) = table.turn().filter(|&(turn, _)| Some(turn) != answered) else {
+    let (bot, mut answered, mut is_out) = (Arc::new(Mutex::new(bot)), None, false);
+    while let Some(entries) = table.next().await? {
+        for entry in entries {
+            match entry.body {
+                Body::Retired { seat: whose, .. } => is_out |= whose == seat,
+                Body::Moved { seat: whose, .. } if whose != seat || is_out => {}
+                Body::Moved { timeout: true, .. } => conduct.note_lost_turn(),
+                Body::Moved { .. } => conduct.note_play(),
+                _ => {}
+            }
+        }
+        // After a restore, a turn that has been answered may come again.
+        let epoch = table.replica().epoch();
+        let Some((turn, left)) = table.turn().filter(|&(turn, _)| Some((epoch, turn)) != answered)
+        else {
             continue;
         };
-        let first = answered.replace(turn).is_none();
+        let first = answered.replace((epoch, turn)).is_none();
         let margin = (2 * client.round_trip() + MARGIN).min(left / 2);
         let decision =
             think(&bot, &table, seat, first, Instant::now() + left - margin, margin).await;
-        answer(&mut table, seat, decision).await?;
+        answer(&mut table, seat, decision, &conduct).await?;
     }
     let info = table.info().clone();
     if answered.is_some() {
@@ -65,6 +78,7 @@ async fn answer<G: Game>(
     table: &mut Table<G>,
     seat: Seat,
     decision: Result<Decision<G::Command>, BotError>,
+    conduct: &Conduct,
 ) -> Result<(), ClientError> {
     let fit = |text: String| text.replace('\0', " ").chars().take(REASONS_CHARS).collect();
     let failure = match decision {
@@ -78,6 +92,7 @@ async fn answer<G: Game>(
         }
         Err(failure) => failure,
     };
+    conduct.note_failure(&failure);
     let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
     tracing::warn!("{name} loses a turn at seat {seat} of match {}: {failure}", table.info().id);
     excuse(table.propose(None, Some(fit(format!("lost its turn: {failure}")))).await.map(drop))

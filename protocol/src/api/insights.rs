@@ -14,7 +14,7 @@ pub struct Insights {
     pub times_ms: Vec<u64>,
     /// Each type, `unknown` too, with the number of players who had it at each of those moments.
     pub mix: Vec<(String, Vec<u32>)>,
-    /// The players who were typed last, the latest first.
+    /// The players who were typed last, the latest first: bots, and the asker. Admins see everyone.
     pub players: Vec<(Player, TypeSpell)>,
     /// The maps or tracks of the latest public matches, each with the options of one.
     pub sceneries: Vec<(Digest, Options)>,
@@ -53,8 +53,8 @@ pub struct TypeDiagram {
 pub struct TypeSpell {
     /// The type, or `unknown`.
     pub name: String,
-    /// The odds of the likeliest type, when it was last checked.
-    pub confidence: f64,
+    /// The odds of that type, when it was last checked. `unknown` has none.
+    pub confidence: Option<f64>,
     /// The model.
     pub model_version: u32,
     /// When it began, in milliseconds since 1970.

@@ -24,6 +24,8 @@ pub struct ServerInfo {
     /// The SHA-256 of each certificate that a WebTransport handshake may show now, for
     /// `serverCertificateHashes`. Empty when the host gave a certificate that browsers trust.
     pub certificate_hashes: Vec<Digest>,
+    /// Whether the way by which this request came is fit for passwords and members' tokens.
+    pub secure: bool,
 }
 
 /// `GET /api/matches/ID/log`: a page of the public entries of a match that is over.
@@ -96,7 +98,7 @@ pub struct Rated {
     pub rating: Rating,
     /// The number of rated matches.
     pub matches: u32,
-    /// How many of them ended in first place, alone or shared.
+    /// How many of them it won: no opponent shared its first place.
     pub wins: u32,
 }
 

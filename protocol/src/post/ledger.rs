@@ -37,6 +37,9 @@ pub(super) struct SeatState {
     /// Timeouts in a row.
     pub strikes: u32,
     pub retired_at: Option<Seq>,
+    /// Whether it has neither moved nor steered so far.
+    #[serde(default)]
+    pub idle: bool,
 }
 
 impl Book {
@@ -63,14 +66,14 @@ impl Book {
         self.seats.binary_search_by_key(&seat, |state| state.seat).ok()
     }
 
-    fn seat_mut(&mut self, seat: Seat) -> Result<&mut SeatState, RuleError> {
+    pub fn seat_mut(&mut self, seat: Seat) -> Result<&mut SeatState, RuleError> {
         let index = self.index(seat).ok_or_else(|| RuleError::new(format!("no seat {seat}")))?;
         Ok(&mut self.seats[index])
     }
 
     fn add_seat(&mut self) {
         let seat = self.next_seat;
-        self.seats.push(SeatState { seat, turn: None, strikes: 0, retired_at: None });
+        self.seats.push(SeatState { seat, turn: None, strikes: 0, retired_at: None, idle: true });
         self.next_seat.0 += 1;
     }
 }
@@ -100,6 +103,7 @@ impl<G: Game> Ledger<G> {
             Body::Moved { seat, timeout, .. } => {
                 let state = book.seat_mut(seat)?;
                 state.strikes = if timeout { state.strikes + 1 } else { 0 };
+                state.idle &= timeout;
                 if state.turn.take().is_some() {
                     book.turns_changed = entry.seq;
                 }
@@ -128,7 +132,8 @@ impl<G: Game> Ledger<G> {
     pub fn standings(&self) -> Vec<Standing> {
         // Smaller is better: in play before retired, then retiring later, then scoring more.
         let key = |state: &SeatState| {
-            (state.retired_at.map(Reverse), Reverse(self.game.score(state.seat)))
+            let retired_at = state.retired_at.filter(|_| !self.game.has_finished(state.seat));
+            (retired_at.map(Reverse), Reverse(self.game.score(state.seat)))
         };
         let mut keys: Vec<_> = self.book.seats.iter().map(key).collect();
         keys.sort_unstable();

@@ -103,9 +103,13 @@ pub struct Post<G: Game> {
 }
 
 impl<G: Game> Post<G> {
-    /// The post of a new match, with its first entries ready to commit.
+    /// The post of a new match, with its first entries ready to commit. A ticking game that could not
+    /// be recovered after a crash is refused.
     pub fn start(setup: Setup<G::Options>) -> Result<Self, RuleError> {
         let mut post = Self::empty(setup)?;
+        if post.tick_period.is_some() && post.working.game.save().is_none() {
+            return Err(RuleError::new(format!("{} ticks, so it must implement `save`", G::NAME)));
+        }
         let (seats, seed_hash) = (post.setup.seats, post.setup.seed.hash());
         post.append(Body::Started { seats, seed_hash })?;
         post.settle()?;
@@ -125,6 +129,9 @@ impl<G: Game> Post<G> {
             (post.working, post.remembered) =
                 snapshot.open(&post.setup.options, &post.setup.seed)?;
             post.snapshot_at = snapshot.seq;
+        }
+        if snapshot.is_none() && post.tick_period.is_some() {
+            return Err(RuleError::new("the match ticks, and has no saved state"));
         }
         let saved = post.snapshot_at;
         for logged in entries.iter().filter(|logged| logged.entry.seq > saved) {
@@ -211,9 +218,13 @@ impl<G: Game> Post<G> {
         Ok((seat, seq))
     }
 
-    /// Takes a seat out of play at its player's wish. Gives the entry's number.
+    /// Takes a seat out of play at its player's wish, unless it [has finished](Game::has_finished).
+    /// Gives the number of the entry that settles that.
     pub fn retire(&mut self, seat: Seat) -> Result<Seq, PostError> {
         self.in_play(seat)?;
+        if self.working.game.has_finished(seat) {
+            return Ok(self.working.book.last);
+        }
         let seq = self.take_out(seat, Retirement::Resigned)?;
         self.settle()?;
         Ok(seq)
@@ -228,6 +239,16 @@ impl<G: Game> Post<G> {
         self.append(Body::Happened(event))?;
         self.settle()?;
         Ok(audience)
+    }
+
+    /// Whether every seat has made a move of its own, or has steered.
+    pub fn all_have_played(&self) -> bool {
+        self.working.book.seats.iter().all(|state| !state.idle)
+    }
+
+    /// Whether the number by which `seat` is ranked [is a score](Game::has_score).
+    pub fn has_score(&self, seat: Seat) -> bool {
+        self.working.game.has_score(seat)
     }
 
     /// What to store next. `None` if nothing waits, or if the last commit is not confirmed yet.

@@ -18,6 +18,11 @@ impl<G: Game> Post<G> {
         &mut self.working.game
     }
 
+    /// Notes that `seat` has touched its controls, and so has begun to play.
+    pub(crate) fn note_steering(&mut self, seat: Seat) {
+        self.working.book.seat_mut(seat).into_iter().for_each(|state| state.idle = false);
+    }
+
     pub(crate) fn seats_in_play(&self) -> impl Iterator<Item = Seat> {
         self.working.book.seats.iter().filter(|it| it.retired_at.is_none()).map(|it| it.seat)
     }

@@ -124,7 +124,26 @@ fn every_variant_has_a_vector() {
     covers::<Content>(SERVER, Some("content"));
     covers::<PlayerKind>(SERVER, Some("kind"));
     covers::<Status>(SERVER, Some("status"));
-    covers::<Unrated>(SERVER, Some("unrated"));
+    covers::<Unrated>(&format!("{SERVER}{JSON_ONLY}"), Some("unrated"));
+}
+
+/// What a match's description has gained in JSON. Its binary form cannot gain anything.
+const JSON_ONLY: &str = r#""unrated":"not_played""#;
+
+#[test]
+fn sides_and_unplayed_matches_leave_the_binary_form_as_it_was() {
+    let is_fit =
+        |(json, _): &(&str, &str)| json.starts_with(r#"{"match""#) && json.contains(r#""rating""#);
+    let message = Encoding::Json.decode(vectors(SERVER).find(is_fit).unwrap().0.as_bytes());
+    let Ok(ServerMessage::Match(mut plain)) = message else { panic!("{message:?}") };
+    plain.unrated = None;
+    let mut grown = plain.clone();
+    (grown.unrated, grown.seats[0].side) = (Some(Unrated::NotPlayed), Some(1));
+
+    assert_eq!(Encoding::Binary.encode(&grown), Encoding::Binary.encode(&plain));
+    let json = Encoding::Json.encode(&grown).unwrap();
+    assert!(str::from_utf8(&json).unwrap().contains(JSON_ONLY));
+    assert_eq!(Encoding::Json.decode(&json), Ok(grown));
 }
 
 #[test]

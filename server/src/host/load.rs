@@ -87,9 +87,10 @@ async fn claim(
 
 async fn load(node: &Arc<Node>, match_id: MatchId) -> Result<Found, Rejection> {
     let own = node.cluster.own();
-    let (store, mut record) = (&node.store, node.record(match_id).await?);
-    if record.game_version > node.rules(&record.info.game)?.version() {
-        return Err(Reason::Version.because("a newer release of the server played this match"));
+    let mut record = node.record(match_id).await?;
+    if !node.rules(&record.info.game)?.versions().contains(&record.game_version) {
+        let version = record.game_version;
+        return Err(unplayable(format_args!("it was played under version {version} of the rules")));
     }
     if !record.info.status.is_over() {
         // What was read before the old owner was fenced off may not be all that it wrote.
@@ -99,18 +100,44 @@ async fn load(node: &Arc<Node>, match_id: MatchId) -> Result<Found, Rejection> {
         };
         record = Record { epoch, ..node.record(match_id).await? };
     }
+    let rebuilt = rebuild(node, own, record).await;
+    if node.cluster.is_shared && rebuilt.as_ref().is_err_and(|it| it.retry_after_ms.is_none()) {
+        node.store.release(match_id, own).await.map_err(rejection)?;
+    }
+    rebuilt.map(|host| Found::Here(host.into()))
+}
+
+/// Such a match stays as it is stored, for a release that can replay it.
+fn unplayable(why: impl std::fmt::Display) -> Rejection {
+    Reason::Version
+        .because(format_args!("this server cannot replay the match, and keeps it as it is: {why}"))
+}
+
+async fn rebuild(node: &Arc<Node>, own: NodeId, record: Record) -> Result<Host, Rejection> {
+    let (store, match_id) = (&node.store, record.info.id);
     let guests = match record.rematch_of.filter(|_| record.info.status == Status::Waiting) {
         Some(earlier) => Some(players(&node.record(earlier).await?.info)),
         None => None,
     };
-    let options = node.furnish(&record.info).await?;
-    if record.info.seed_hash.is_none() {
-        return Ok(Found::Here(Host::new(node.clone(), own, record, options, guests).into()));
-    }
-    let snapshot = store.snapshot(match_id).await.map_err(rejection)?;
-    let after = snapshot.as_ref().map_or(0, |it| it.seq.0.saturating_sub(CATCH_UP_ENTRIES as u64));
-    let entries = store.entries(match_id, Seq(after), u32::MAX).await.map_err(rejection)?;
+    let options = node.furnish(&record.info).await;
+    let options =
+        options.map_err(|it| if it.retry_after_ms.is_some() { it } else { unplayable(it) })?;
     let mut host = Host::new(node.clone(), own, record, options, guests);
-    host.guarded(|host| host.recover(snapshot, entries));
-    Ok(Found::Here(host.into()))
+    let Record { info, transient, .. } = &host.record;
+    let is_over = info.status.is_over();
+    if *transient && !node.is_transient && !is_over {
+        host.doom = Some("the command that played it has stopped".into());
+    } else if info.seed_hash.is_some() {
+        let snapshot = store.snapshot(match_id).await.map_err(rejection)?;
+        let after =
+            snapshot.as_ref().map_or(0, |it| it.seq.0.saturating_sub(CATCH_UP_ENTRIES as u64));
+        let entries = store.entries(match_id, Seq(after), u32::MAX).await.map_err(rejection)?;
+        if let Err(cause) = host.attempt(|host| host.recover(snapshot, entries)) {
+            tracing::error!(id = %match_id, "the match cannot be replayed: {cause}");
+            if !is_over {
+                return Err(unplayable("its log or its saved state does not fit the rules"));
+            }
+        }
+    }
+    Ok(host)
 }

@@ -14,7 +14,7 @@ mod tenure;
 mod watchers;
 
 use std::{
-    collections::VecDeque,
+    collections::{HashMap, VecDeque},
     future::pending,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::Arc,
@@ -30,6 +30,7 @@ use followers::Follower;
 pub(crate) use order::{Action, Order, SeatingAction, admits, belongs, no_such_match, players};
 use registry::Inbox;
 pub(crate) use registry::{Allowance, Hosts, Origin};
+pub(crate) use seats::ABORTED_BY_ADMIN;
 use storing::Flight;
 use tenure::{Loss, moved};
 use tokio::time::{Instant, sleep_until};
@@ -72,6 +73,8 @@ struct Host {
     deferred: VecDeque<(SeatingAction, Answer)>,
     /// Proposals that are in the log, and are answered when it is committed that far.
     accepted: Vec<(Seq, Answer)>,
+    /// Until when each player's offer to abort it stands.
+    abort_offers: HashMap<PlayerId, Duration>,
     /// Why it is to be aborted at the next chance.
     doom: Option<String>,
     /// Why this host can do no more for it.
@@ -106,6 +109,7 @@ impl Host {
             flight: None,
             deferred: VecDeque::new(),
             accepted: Vec::new(),
+            abort_offers: HashMap::new(),
             doom: None,
             lost: None,
             compacted: Seq(0),
@@ -130,15 +134,21 @@ impl Host {
         Ok(())
     }
 
-    /// Runs `step`, in which the game's code may fail or panic. That dooms this match alone.
+    /// Runs `step`, in which the game's code may fail or panic.
+    fn attempt(
+        &mut self,
+        step: impl FnOnce(&mut Self) -> Result<(), RuleError>,
+    ) -> Result<(), RuleError> {
+        catch_unwind(AssertUnwindSafe(|| step(self))).unwrap_or_else(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str);
+            let message = message.or(panic.downcast_ref::<&str>().copied());
+            Err(RuleError::new(message.map_or("a panic".into(), |it| format!("a panic: {it}"))))
+        })
+    }
+
+    /// The same, and a failure dooms this match alone.
     fn guarded(&mut self, step: impl FnOnce(&mut Self) -> Result<(), RuleError>) {
-        let cause = match catch_unwind(AssertUnwindSafe(|| step(self))) {
-            Ok(Ok(())) => return,
-            Ok(Err(fault)) => fault.to_string(),
-            Err(panic) => (panic.downcast_ref::<String>().map(String::as_str))
-                .or(panic.downcast_ref::<&str>().copied())
-                .map_or("a panic".into(), |message| format!("a panic: {message}")),
-        };
+        let Err(cause) = self.attempt(step) else { return };
         tracing::error!(id = %self.record.info.id, "the game failed: {cause}");
         self.post = None;
         self.doom = Some("the game failed on the server".into());

@@ -51,6 +51,7 @@ pub(crate) enum SeatingAction {
     Join { who: Account, seat: Option<Seat>, code: Option<String> },
     Leave { player: PlayerId, seat: Seat, resign: bool },
     Abort { player: PlayerId, admin: bool },
+    OfferAbort { player: PlayerId },
 }
 
 pub(crate) fn players(info: &MatchInfo) -> Vec<PlayerId> {

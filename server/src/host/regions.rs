@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use bastide_protocol::{Reason, Rejection, Reply};
 
 use super::Host;
-use crate::{cluster::Lessor, peer::PeerId, rules::AnyPost};
+use crate::{cluster::Lessor, peer::PeerId, regions::Survey, rules::AnyPost};
 
 /// How often the gauges and the volunteers' routes are brought up to date.
 const SURVEY: Duration = Duration::from_secs(1);
@@ -29,7 +29,7 @@ impl Host {
             return Err(Reason::Forbidden.because("follow the match first"));
         }
         let latest = self.node.regions.latest.get(&self.record.info.id);
-        Ok(Reply::Regions(latest.map(|it| it.clone()).unwrap_or_default()))
+        Ok(Reply::Regions(latest.map(|it| it.regions.clone()).unwrap_or_default()))
     }
 
     pub(super) fn survey(&mut self, now: Duration) {
@@ -37,7 +37,8 @@ impl Host {
         self.surveys_at = now + SURVEY;
         let regions = post.regions();
         if let Some(stage) = post.stage().filter(|_| !regions.is_empty()) {
-            self.node.regions.latest.insert(self.record.info.id, regions);
+            let is_public = self.record.info.code.is_none();
+            self.node.regions.latest.insert(self.record.info.id, Survey { is_public, regions });
             self.watchers.routes().for_each(|(key, route)| stage.handle_route(key, route));
         }
     }

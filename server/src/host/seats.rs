@@ -1,11 +1,17 @@
 //! Taking a seat, giving it up, and calling a match off.
 
+use std::time::Duration;
+
 use bastide_protocol::{
     Occupant, PlayerId, PostError, Reason, Rejection, Reply, RuleError, Seat, Status, Unrated,
 };
 
 use super::{Host, SeatingAction, admits, over};
-use crate::{peer::Answer, presence::Account, rating::Skill, store::Change};
+use crate::{peer::Answer, presence::Account, store::Change};
+
+/// An offer to abort stands for this long, so that none can be taken up when the match has turned.
+const OFFER: Duration = Duration::from_secs(10);
+pub(crate) const ABORTED_BY_ADMIN: &str = "an admin aborted it";
 
 /// The answer to an action, and what must be stored first. `None` if it is so already.
 type Plan = (Reply, Option<Vec<Change>>);
@@ -22,6 +28,7 @@ impl Host {
             SeatingAction::Join { who, seat, code } => self.join(&who, seat, code.as_deref()),
             SeatingAction::Leave { player, seat, resign } => self.leave(player, seat, resign),
             SeatingAction::Abort { player, admin } => self.abort(player, admin).map_err(Into::into),
+            SeatingAction::OfferAbort { player } => self.offer_abort(player).map_err(Into::into),
         };
         match plan {
             Ok((reply, Some(changes))) => self.launch(changes, Some((answer, reply)))?,
@@ -76,15 +83,11 @@ impl Host {
             (Status::Running, _) => return Err(Reason::Taken.because("that seat is taken").into()),
             _ => return Err(over().into()),
         };
-        let mut changes = vec![Change::Seated(Occupant::new(
-            seat,
-            player.clone(),
-            who.bot.clone(),
-            Skill::NEW.shown(),
-        ))];
         let info = &self.record.info;
+        let side = self.node.rules(&info.game)?.side(&self.options, seat);
+        let mut changes = vec![Change::Seated(who.occupant(seat, side))];
         if info.status == Status::Waiting && info.seats.len() + 1 == info.size as usize {
-            changes.push(self.start(player.id)?);
+            changes.push(self.start(Some(player.id))?);
         }
         Ok((Reply::Joined(seat), Some(changes)))
     }
@@ -100,11 +103,18 @@ impl Host {
         free.ok_or_else(|| Reason::Taken.because("that seat is taken"))
     }
 
-    /// Opens the post, now that `last` takes the last seat.
-    fn start(&mut self, last: PlayerId) -> Result<Change, PostError> {
-        self.set_post(self.node.rules(&self.record.info.game)?.start(&self.record, &self.options)?);
+    /// Whether it was made with all its seats taken, and is yet to start.
+    pub(super) fn is_ready(&self) -> bool {
         let info = &self.record.info;
-        let players = info.seats.iter().map(|occupant| occupant.player.id).chain([last]);
+        info.status == Status::Waiting && info.seats.len() == info.size as usize
+    }
+
+    /// Opens the post, now that all seats are taken, or `last` takes the last.
+    pub(super) fn start(&mut self, last: Option<PlayerId>) -> Result<Change, RuleError> {
+        let rules = self.node.rules(&self.record.info.game).map_err(RuleError::new)?;
+        self.set_post(rules.start(&self.record, &self.options)?);
+        let info = &self.record.info;
+        let players = info.seats.iter().map(|occupant| occupant.player.id).chain(last);
         let distinct = players.collect::<std::collections::HashSet<_>>().len();
         let shared = (distinct < info.size as usize).then_some(Unrated::SharedSeats);
         Ok(Change::Started { seed_hash: self.record.seed.hash(), unrated: info.unrated.or(shared) })
@@ -126,13 +136,30 @@ impl Host {
         }
     }
 
+    /// All must agree, so nobody gets out of a lost match against someone else.
+    fn offer_abort(&mut self, player: PlayerId) -> Result<Plan, Rejection> {
+        let (info, now) = (&self.record.info, self.clock.now());
+        // An open city is not its visitors' to close.
+        let mut needed = super::players(info).into_iter().chain(info.open.then_some(info.creator));
+        if !needed.clone().any(|it| it == player) {
+            return Err(Reason::NotSeated.because("only its players may offer to abort a match"));
+        } else if info.status != Status::Running {
+            return Err(Reason::NotRunning.because("the match is not running"));
+        }
+        self.abort_offers.retain(|_, until| *until > now);
+        self.abort_offers.insert(player, now + OFFER);
+        let is_agreed = needed.all(|it| self.abort_offers.contains_key(&it));
+        let reason = "all its players called it off".into();
+        Ok((Reply::Done, is_agreed.then(|| vec![Change::Aborted { reason }])))
+    }
+
     fn abort(&self, player: PlayerId, admin: bool) -> Result<Plan, Rejection> {
         let info = &self.record.info;
         let reason = match info.status {
             _ if !admin && info.creator != player => None,
             Status::Aborted => return Ok((Reply::Done, None)),
             Status::Waiting if info.creator == player => Some("its creator called it off"),
-            Status::Waiting | Status::Running => admin.then_some("an admin aborted it"),
+            Status::Waiting | Status::Running => admin.then_some(ABORTED_BY_ADMIN),
             _ => return Err(over()),
         };
         let refusal = "only an admin may abort a match, or its creator before it starts";

@@ -1,6 +1,6 @@
 //! A host's writes: one at a time, and nothing is told until the store has it.
 
-use bastide_protocol::{Reason, Reply, RuleError, Seq, ServerMessage, Status};
+use bastide_protocol::{Reason, Reply, RuleError, Seq, ServerMessage, Status, Unrated};
 
 use super::{Host, Loss, moved};
 use crate::{
@@ -24,6 +24,10 @@ impl Host {
     pub(super) fn advance(&mut self) -> Result<(), RuleError> {
         if let Some(reason) = self.doom.take() {
             return self.launch(vec![Change::Aborted { reason }], None);
+        }
+        if self.is_ready() && self.clock.now() < self.expires {
+            let started = self.start(None)?;
+            return self.launch(vec![started], None);
         }
         while self.flight.is_none()
             && let Some((action, answer)) = self.deferred.pop_front()
@@ -50,8 +54,8 @@ impl Host {
             Some(post) if !aborts => post.poll_commit(&self.record.info, &mut write)?,
             _ => false,
         };
-        if let Some(snapshot) = &write.snapshot {
-            let kept = u64::from(self.node.config.matches.log_entries_kept);
+        let kept = u64::from(self.node.config.matches.log_entries_kept);
+        if let Some(snapshot) = write.snapshot.as_ref().filter(|_| kept > 0) {
             let upto = Seq(snapshot.seq.0.saturating_sub(kept));
             if upto.0 >= self.compacted.0 + kept / 8 {
                 self.compacted = upto;
@@ -65,6 +69,8 @@ impl Host {
                 aborts,
                 hands_over,
             });
+        } else if let Some((answer, reply)) = reply {
+            answer.give(Ok(reply));
         }
         Ok(())
     }
@@ -85,10 +91,16 @@ impl Host {
                 self.post = None;
                 if aborts || hands_over {
                     self.lost = Some(Loss::Failed(refusal.clone()));
-                } else if self.record.info.status == Status::Running {
+                } else if self.record.info.status == Status::Running || self.is_ready() {
                     self.doom = Some("the database refused its log".into());
                 }
                 refusal
+            }
+            Some(Err(WriteError::Lost)) => {
+                let why = "the database has lost commits; the match goes on from what it has kept";
+                tracing::error!(id = %self.record.info.id, "{why}");
+                self.lost = Some(Loss::Moved);
+                moved()
             }
             Some(Err(WriteError::Fenced)) => {
                 tracing::warn!(id = %self.record.info.id, "the match has another owner now");
@@ -181,15 +193,15 @@ impl Host {
                     (Status::Running, Some(seed_hash), unrated);
                 tracing::debug!(id = %info.id, "a match started");
             }
-            Change::Finished { standings, ratings } => {
+            Change::Finished { results, played } => {
                 (info.status, info.paused) = (Status::Finished, None);
+                info.unrated = info.unrated.or((!played).then_some(Unrated::NotPlayed));
                 for occupant in &mut info.seats {
-                    let standing = standings.iter().find(|standing| standing.seat == occupant.seat);
-                    (occupant.score, occupant.rank) =
-                        standing.map(|it| (it.score, it.rank)).unzip();
-                    if let Some(&(_, before, after)) =
-                        ratings.iter().find(|it| it.0 == occupant.seat)
-                    {
+                    let Some(result) = results.iter().find(|it| it.seat == occupant.seat) else {
+                        continue;
+                    };
+                    (occupant.score, occupant.rank) = (result.score, Some(result.rank));
+                    if let Some([before, after]) = result.ratings {
                         (occupant.rating, occupant.new_rating) = (before, Some(after));
                     }
                 }

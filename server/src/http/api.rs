@@ -5,7 +5,7 @@ use std::{net::SocketAddr, sync::Arc};
 use axum::{
     Json, Router,
     extract::{ConnectInfo, FromRequestParts, Path, Query, Request, State},
-    http::{HeaderValue, Method, header, request::Parts},
+    http::{HeaderMap, HeaderValue, Method, header, request::Parts},
     middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
@@ -23,6 +23,7 @@ use crate::{
     cluster::Member,
     host::admits,
     node::Node,
+    peer::Caller,
     secret::Secret,
     store::{Filter, Login},
     text,
@@ -103,28 +104,35 @@ pub(super) struct Nothing {}
 pub(super) struct Viewer(pub Option<Login>);
 
 impl Viewer {
-    fn id(&self) -> Option<PlayerId> {
+    pub fn id(&self) -> Option<PlayerId> {
         self.0.as_ref().map(|login| login.player.id)
     }
+
+    pub fn is_admin(&self) -> bool {
+        self.0.as_ref().is_some_and(|login| login.admin)
+    }
+}
+
+pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token)
 }
 
 impl FromRequestParts<Arc<Node>> for Viewer {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self, Refusal> {
-        let given = parts
-            .headers
-            .get(header::AUTHORIZATION)
-            .and_then(|it| it.to_str().ok()?.split_once(' '));
-        Ok(Self(match given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-            Some((_, token)) => Some(node.sign_in(Secret(token.into())).await?),
+        let Ok(from) = Caller::from_request_parts(parts, node).await;
+        Ok(Self(match bearer(&parts.headers) {
+            Some(token) => Some(node.sign_in(from, Secret(token.into())).await?),
             None => None,
         }))
     }
 }
 
-async fn server(State(node): Shared) -> Json<ServerInfo> {
+async fn server(State(node): Shared, from: Caller) -> Json<ServerInfo> {
     Json(ServerInfo {
+        secure: from.is_secure,
         version: env!("CARGO_PKG_VERSION").into(),
         games: node.game_infos(),
         registration: node.config.accounts.registration,
@@ -134,7 +142,7 @@ async fn server(State(node): Shared) -> Json<ServerInfo> {
 }
 
 async fn nodes(State(node): Shared, viewer: Viewer) -> Answer<Vec<NodeInfo>> {
-    if !viewer.0.is_some_and(|login| login.admin) {
+    if !viewer.is_admin() {
         return Err(Reason::Forbidden.because("only an admin may see the nodes").into());
     }
     let roll = node.cluster.roll.borrow().clone();

@@ -1,11 +1,12 @@
-//! The API of the insights page. It never says in which match an action was.
+//! The API of the insights page. It never says in which match an action was, and what it knows of a
+//! person it tells only them and the admins.
 
 use std::sync::Arc;
 
 use axum::{Json, Router, extract::State, routing::get};
 use bastide_analytics::{Model, PlayerType, Symbol};
 use bastide_protocol::{
-    Digest, PlayerId, Reason, Rejection,
+    Digest, Player, PlayerId, Reason, Rejection,
     api::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel},
 };
 use quick_cache::sync::Cache;
@@ -20,7 +21,8 @@ const CACHED: usize = 64;
 
 /// Each key ends with the period in which it was made.
 pub(crate) struct Summaries {
-    games: Cache<(String, u64), Insights>,
+    /// By game, and by whether people are listed.
+    games: Cache<(String, bool, u64), Insights>,
     places: Cache<(String, Digest, u64), Places>,
     /// One is made at a time, so that they never take the connections that the lobby needs.
     turn: Semaphore,
@@ -39,8 +41,8 @@ pub(super) fn routes() -> Router<Arc<Node>> {
         .route("/{game}/places/{scenery}", get(places))
 }
 
-fn admit(node: &Node, viewer: Viewer, game: &str) -> Result<(), Rejection> {
-    if !node.config.analytics.public_insights && !viewer.0.is_some_and(|login| login.admin) {
+fn admit(node: &Node, viewer: &Viewer, game: &str) -> Result<(), Rejection> {
+    if !node.config.analytics.public_insights && !viewer.is_admin() {
         return Err(Reason::Forbidden.because("this server shows its insights to its admins alone"));
     }
     node.rules(game).map(drop)
@@ -68,17 +70,25 @@ async fn game(
     viewer: Viewer,
     Asked(game, Nothing {}): Asked<String, Nothing>,
 ) -> Answer<Insights> {
-    admit(&node, viewer, &game)?;
+    admit(&node, &viewer, &game)?;
     let summary = async {
         let (_turn, store) = (node.summaries.turn.acquire().await, &node.store);
         let (times_ms, mix) = store.type_mix(&game).await?;
-        let (players, sceneries) =
-            (store.typed_last(&game).await?, store.played_sceneries(&game).await?);
+        let (players, sceneries) = (
+            store.typed_last(&game, viewer.is_admin()).await?,
+            store.played_sceneries(&game).await?,
+        );
         let model = node.analysis.in_force(&game).map(described);
         Ok::<_, sqlx::Error>(Insights { model, times_ms, mix, players, sceneries })
     };
-    let key = (game.clone(), now_ms() / FRESH_MS);
-    Ok(Json(node.summaries.games.get_or_insert_async(&key, summary).await?))
+    let key = (game.clone(), viewer.is_admin(), now_ms() / FRESH_MS);
+    let mut insights = node.summaries.games.get_or_insert_async(&key, summary).await?;
+    let is_missing = |own: &Player| insights.players.iter().all(|(listed, _)| listed.id != own.id);
+    if let Some(own) = viewer.0.map(|login| login.player).filter(is_missing) {
+        let latest = node.store.type_history(&game, own.id).await?.into_iter().next();
+        insights.players.splice(..0, latest.map(|spell| (own, spell)));
+    }
+    Ok(Json(insights))
 }
 
 async fn places(
@@ -86,7 +96,7 @@ async fn places(
     viewer: Viewer,
     Asked((game, scenery), Nothing {}): Asked<(String, Digest), Nothing>,
 ) -> Answer<Places> {
-    admit(&node, viewer, &game)?;
+    admit(&node, &viewer, &game)?;
     let summary = async {
         let _turn = node.summaries.turn.acquire().await;
         node.store.places(&game, scenery).await
@@ -115,9 +125,13 @@ async fn player(
     viewer: Viewer,
     Asked((game, id), Nothing {}): Asked<(String, PlayerId), Nothing>,
 ) -> Answer<PlayerInsights> {
-    admit(&node, viewer, &game)?;
-    let (player, history) =
-        (node.profile(id).await?.player, node.store.type_history(&game, id).await?);
+    admit(&node, &viewer, &game)?;
+    let player = node.profile(id).await?.player;
+    if !player.kind.is_bot() && viewer.id() != Some(id) && !viewer.is_admin() {
+        let why = "a person's type and actions are shown to that person and to admins";
+        return Err(Reason::Forbidden.because(why).into());
+    }
+    let history = node.store.type_history(&game, id).await?;
     let lines = node.store.evidence(id, &game).await?.sequences;
     let sequences =
         lines.iter().map(|line| line.split(' ').map(|name| (name.into(), None)).collect());

@@ -1,6 +1,7 @@
 //! The TCP side: the pages, the read-only API, the health check, the metrics and the WebSocket.
 
 mod api;
+mod encryption;
 mod insights;
 mod pages;
 
@@ -8,20 +9,27 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
-    extract::State,
+    extract::{FromRequestParts, Request, State},
     http::{HeaderValue, StatusCode, header},
+    middleware,
     response::{IntoResponse, Response},
     routing::get,
 };
-use axum_server::{Handle, tls_rustls::RustlsConfig};
+use axum_server::{
+    Handle,
+    tls_rustls::{RustlsAcceptor, RustlsConfig},
+};
 use bastide_protocol::{Reason, Rejection};
 use hyper_util::rt::TokioTimer;
 pub(crate) use insights::Summaries;
 pub(crate) use pages::Pages;
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
 
 use crate::{
     node::{Node, unavailable},
+    peer::Caller,
+    secret,
     session::GREETING,
     transport::{quic, websocket},
 };
@@ -29,10 +37,11 @@ use crate::{
 /// A connection that asks for nothing is closed after this long.
 const IDLE: Duration = Duration::from_secs(30);
 
-/// Starts serving, over HTTPS if the host gave a certificate.
+/// Starts serving, over HTTP and HTTPS.
 pub(crate) fn serve(
     node: &Arc<Node>,
     listener: std::net::TcpListener,
+    certificate: Arc<CertifiedKey>,
     pages: Pages,
 ) -> std::io::Result<Handle<SocketAddr>> {
     let always =
@@ -41,10 +50,11 @@ pub(crate) fn serve(
         .nest("/api", api::routes(node))
         .fallback_service(get(pages::serve).with_state((node.clone(), Arc::new(pages))))
         .layer(CompressionLayer::new())
+        .route("/metrics", get(metrics))
+        .route("/ws", get(websocket::upgrade))
+        .layer(middleware::from_fn_with_state(node.clone(), encryption::prefer_https))
         .route("/healthz", get(async |State(node): api::Shared| verdict(node.ailment())))
         .route("/readyz", get(async |State(node): api::Shared| verdict(node.unready())))
-        .route("/metrics", get(async |State(node): api::Shared| node.metrics_text()))
-        .route("/ws", get(websocket::upgrade))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         // A private match's code is in its link.
         .layer(always(header::REFERRER_POLICY, "no-referrer"))
@@ -54,15 +64,32 @@ pub(crate) fn serve(
     let server = axum_server::from_tcp(listener)?.handle(handle.clone());
     let mut server = server.first_request_timeout(GREETING);
     server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(IDLE);
-    if node.config.tls.is_some() {
-        let tls = quic::tls(&node.identity, &[b"http/1.1"]).map_err(std::io::Error::other)?;
-        let acceptor =
-            axum_server::tls_rustls::RustlsAcceptor::new(RustlsConfig::from_config(tls.into()));
-        tokio::spawn(server.acceptor(acceptor).serve(service));
-    } else {
-        tokio::spawn(server.serve(service));
-    }
+    let tls = quic::tls(Arc::new(SingleCertAndKey::from(certificate)), &[b"http/1.1"]);
+    let tls = RustlsConfig::from_config(tls.map_err(std::io::Error::other)?.into());
+    tokio::spawn(
+        server.acceptor(encryption::EitherAcceptor(RustlsAcceptor::new(tls))).serve(service),
+    );
     Ok(handle)
+}
+
+/// For this machine, for whoever has the host's token, and for admins.
+async fn metrics(
+    State(node): api::Shared,
+    from: Caller,
+    request: Request,
+) -> Result<String, Refusal> {
+    let (mut parts, config) = (request.into_parts().0, &node.config);
+    // Listed origins mean a proxy, which may pass strangers' requests on as if they were local.
+    let is_local = config.origins.is_empty() && encryption::is_local(from.address, &parts.headers);
+    let has_token = |token: &String| secret::opens(api::bearer(&parts.headers), token);
+    if !is_local && !config.metrics_token.as_ref().is_some_and(has_token) {
+        node.rates.api.spend(&from.address.into())?;
+        if !api::Viewer::from_request_parts(&mut parts, &node).await?.is_admin() {
+            let why = "from another machine, give the setting `metrics_token` as a bearer token";
+            return Err(Reason::Forbidden.because(why).into());
+        }
+    }
+    Ok(node.metrics_text())
 }
 
 fn verdict(trouble: Option<&str>) -> Result<&'static str, Refusal> {

@@ -3,10 +3,10 @@
 mod post;
 mod stage;
 
-use std::{any::Any, sync::Arc, time::Duration};
+use std::{any::Any, ops::RangeInclusive, sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Game, Options, Post, RuleError, Seating, Seed, Setup, Snapshot,
+    Game, MatchId, Options, Post, RuleError, Seat, Seating, Seed, Setup, Snapshot,
     motion::{RealTime, Stage, reckoning::Policy},
     region::{Sharding, Tenant},
 };
@@ -28,7 +28,12 @@ impl Furnished {
 
 /// A game that is hosted.
 pub(crate) trait Rules: Send + Sync {
-    fn version(&self) -> u32;
+    /// Those that it can replay. New matches have the last.
+    fn versions(&self) -> RangeInclusive<u32>;
+    /// Starts and recovers a match that nobody plays, so that a game which cannot be hosted says so at once. One
+    /// with scenery would take long, and is tried at each match's start alone.
+    fn try_out(&self) -> Result<(), RuleError>;
+    fn side(&self, options: &Furnished, seat: Seat) -> Option<u32>;
     fn is_real_time(&self) -> bool;
     fn has_scenery(&self) -> bool;
     /// The options with their defaults filled in, and the seating that they give.
@@ -94,8 +99,27 @@ impl<G: Game> RulesOf<G> {
 }
 
 impl<G: Game> Rules for RulesOf<G> {
-    fn version(&self) -> u32 {
-        G::VERSION
+    fn versions(&self) -> RangeInclusive<u32> {
+        G::OLDEST_VERSION..=G::VERSION
+    }
+
+    fn try_out(&self) -> Result<(), RuleError> {
+        let options = G::Options::default();
+        let ticks = !G::HAS_SCENERY && G::tick_period(&options).is_some();
+        let Some(seating) = G::seating(&options).ok().filter(|_| ticks) else { return Ok(()) };
+        let setup =
+            Setup::new(MatchId::from_bits(0), options, seating.min.max(1), Seed::from_number(0));
+        let Some(commit) = Post::<G>::start(setup.clone())?.poll_commit() else { return Ok(()) };
+        let recovered =
+            Post::<G>::recover(setup, commit.snapshot.as_ref(), commit.entries, Duration::ZERO);
+        let unfit = |why| {
+            RuleError::new(format!("{} ticks, so it must `restore` what it saves: {why}", G::NAME))
+        };
+        recovered.map(drop).map_err(unfit)
+    }
+
+    fn side(&self, options: &Furnished, seat: Seat) -> Option<u32> {
+        G::side(options.of::<G>().ok()?, seat)
     }
 
     fn is_real_time(&self) -> bool {

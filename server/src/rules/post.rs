@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Audience, Body, CodecError, Game, Logged, MatchInfo, Payload, Post, PostError, Proposal,
-    Reason, RuleError, Seat, Seq, Update, Viewer, region::RegionInfo,
+    Reason, RuleError, Seat, Seq, Standing, Update, Viewer, region::RegionInfo,
 };
 
 use super::stage::{AnyStage, Staging};
-use crate::store::{Actions, Change, CommandRow, Write};
+use crate::store::{Actions, Change, CommandRow, SeatResult, Write};
 
 /// A [`Post`] whose commands and events are encoded.
 pub(crate) trait AnyPost: Send {
@@ -48,7 +48,11 @@ impl<G: Game> Hosted<G> {
 }
 
 /// Adds an entry's row to `write`, and what the entry changes outside the log.
-fn add<G: Game>(logged: Logged<G::Event>, write: &mut Write) -> serde_json::Result<()> {
+fn add<G: Game>(
+    post: &Post<G>,
+    logged: Logged<G::Event>,
+    write: &mut Write,
+) -> serde_json::Result<()> {
     let body = &logged.entry.body;
     let (kind, seat) = match *body {
         Body::Moved { seat, ref event, .. } => (G::kind(event), Some(seat)),
@@ -60,8 +64,14 @@ fn add<G: Game>(logged: Logged<G::Event>, write: &mut Write) -> serde_json::Resu
             ("retired", Some(seat))
         }
         Body::Ended { ref standings, .. } => {
-            let (standings, ratings) = (standings.clone(), Vec::new());
-            write.changes.push(Change::Finished { standings, ratings });
+            let result = |&Standing { seat, score, rank }: &_| SeatResult {
+                seat,
+                score: post.has_score(seat).then_some(score),
+                rank,
+                ratings: None,
+            };
+            let results = standings.iter().map(result).collect();
+            write.changes.push(Change::Finished { results, played: post.all_have_played() });
             ("ended", None)
         }
         _ => ("other", None),
@@ -117,11 +127,8 @@ impl<G: Game> AnyPost for Hosted<G> {
             write.reel = Some((self.chunks, reel));
         }
         let mut entries = commit.entries.into_iter();
-        entries.try_for_each(|logged| add::<G>(logged, write)).map_err(RuleError::new)?;
-        // A crowd that scatters would give a fight under fog away.
-        if !self.secret || write.changes.iter().any(|it| matches!(it, Change::Finished { .. })) {
-            write.usage = commit.usage;
-        }
+        entries.try_for_each(|logged| add(&self.post, logged, write)).map_err(RuleError::new)?;
+        write.usage = commit.usage;
         Ok(true)
     }
 

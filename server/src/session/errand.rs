@@ -11,8 +11,7 @@ use tokio::{
 
 use super::not_signed_in;
 use crate::{
-    host::{Action, Order, SeatingAction},
-    lobby::created,
+    lobby::{Seats, created},
     node::Node,
     peer::{Answer, Peer},
     presence::Account,
@@ -91,23 +90,18 @@ async fn perform(
     let who = who.ok_or_else(not_signed_in)?;
     let own = who.player.id;
     match request {
-        Request::Create(spec) => return node.create(spec, own, None, None).await.map(created),
+        Request::Create(spec) => return node.create(spec, own, Seats::Open).await.map(created),
         Request::Rematch { match_id } => return node.rematch(who, match_id).await,
         Request::Upload { game, total, offset, bytes } => {
             return node
                 .upload(upload, own, &game, [total as usize, offset as usize], &bytes)
                 .await;
         }
-        Request::CreateToken { bot } => return node.create_token(who, &bot).await,
+        Request::CreateToken { bot } => return node.create_token(peer.from, who, &bot).await,
         Request::ListTokens => {
             return node.store.bot_tokens(own).await.map(Reply::Tokens).map_err(rejection);
         }
-        Request::Abort { match_id } => {
-            let abort = SeatingAction::Abort { player: own, admin: node.current(who).await?.admin };
-            let (answer, outcome) = Answer::awaited();
-            node.order(match_id, Order { action: Action::Seating(abort), answer }).await;
-            return outcome.await;
-        }
+        Request::Abort { match_id } => node.abort(who, match_id).await?,
         Request::Offer { game } if who.player.kind.is_bot() => {
             node.rules(&game)?;
             node.presence.offer(peer.id, &who.player, game);
@@ -126,7 +120,7 @@ async fn perform(
         Request::LogOut => node.revoke(who, who.token).await?,
         Request::RevokeToken { token } => node.revoke(who, TokenId(token)).await?,
         Request::ChangePassword { old, new } => {
-            node.change_password(peer.address, who, old, new).await?
+            node.change_password(peer.from, who, old, new).await?
         }
         Request::Mute { player, muted } => node.mute(who, player, muted).await?,
         Request::Ban { player, banned } => node.ban(who, player, banned).await?,

@@ -142,6 +142,9 @@ impl Session {
             ),
             (Request::Leave { match_id, seat }, Some(who)) => (match_id, leave(who, seat, false)),
             (Request::Resign { match_id, seat }, Some(who)) => (match_id, leave(who, seat, true)),
+            (Request::OfferAbort { match_id }, Some(who)) => {
+                (match_id, Action::Seating(SeatingAction::OfferAbort { player: who.player.id }))
+            }
             (Request::Unfollow { match_id, seat }, _) => {
                 return self.unfollow(match_id, seat, answer).await;
             }

@@ -73,14 +73,14 @@ impl Session {
     }
 
     async fn open(&self, request: Request) -> Result<(Opened, Option<BotModel>), Rejection> {
-        let (node, from, who) = (&self.node, self.peer.address, self.account.as_deref());
+        let (node, from, who) = (&self.node, self.peer.from, self.account.as_deref());
         Ok(match request {
             Request::SignUp { name, bot } => {
                 let bot = checked(bot)?;
                 (node.sign_up(from, &name, bot.is_some()).await?, bot)
             }
             Request::SignIn { token, bot } => {
-                let (bot, login) = (checked(bot)?, node.sign_in(Secret(token)).await?);
+                let (bot, login) = (checked(bot)?, node.sign_in(from, Secret(token)).await?);
                 if bot.is_some() && !login.player.kind.is_bot() {
                     return Err(
                         Reason::Forbidden.because("a bot needs a bot's token, not a person's")

@@ -55,6 +55,22 @@ impl Store {
                 "the role {name} can read the table {table}, which no analyst may; name a new role"
             ));
         }
+        // Postgres lets every role make temporary tables, and before version 15 lasting ones too.
+        let (database,): (String,) = db.one("SELECT quote_ident(current_database())", &[]).await?;
+        let rights = [format!("CREATE ON SCHEMA {schema}"), format!("TEMP ON DATABASE {database}")];
+        for right in &rights {
+            db.run(AssertSqlSafe(format!("GRANT {right} TO CURRENT_USER")), &[]).await?;
+            db.run(AssertSqlSafe(format!("REVOKE {right} FROM PUBLIC")), &[]).await?;
+        }
+        let sql = "SELECT quote_ident(nspname) FROM pg_namespace WHERE nspname !~ '^pg_temp'
+                   AND has_schema_privilege($1::name, oid, 'CREATE')";
+        if let Some((schema,)) = db.first::<(String,)>(sql, &[&name]).await? {
+            return refusal(format!(
+                "the role {name} could create tables in the schema {schema}. Have its owner run \
+                 `GRANT CREATE ON SCHEMA {schema} TO` the server's user and `REVOKE CREATE ON SCHEMA \
+                 {schema} FROM PUBLIC`, or name a new role"
+            ));
+        }
         db.commit().await?;
         Ok(password)
     }

@@ -2,11 +2,12 @@
 
 use bastide_analytics::Model;
 use bastide_protocol::{
-    Body, Digest, Entry, MatchId, MatchInfo, Player, PlayerId, Seq, api::NodeInfo, motion::Reel,
+    Body, Digest, Entry, MatchId, MatchInfo, Player, PlayerId, PlayerKind, Seq, api::NodeInfo,
+    motion::Reel,
 };
 use serde::de::DeserializeOwned;
 
-use super::{Database, Store, StoreError, column::damaged, error::lacks_table};
+use super::{Database, Store, StoreError, column::damaged, schema};
 use crate::{
     cluster::{Member, NodeId},
     password,
@@ -27,16 +28,27 @@ pub struct MatchLog<E> {
 }
 
 impl Archive {
-    /// Opens a database that a server has made.
+    /// Opens a database that a server has made, and upgrades it if that was an earlier release's.
     pub async fn open(database: &Database) -> Result<Self, StoreError> {
         database.require()?;
+        let version = database.schema().await?.ok_or_else(|| {
+            let why = "is empty; a server makes its tables when it first starts";
+            StoreError::Database(format!("{} {why}", database.with_origin()))
+        })?;
         let store = database.open().await?;
-        match store.model_version("").await {
-            Err(error) if lacks_table(&error) => Err(StoreError::Database(format!(
-                "{database} lacks this release's tables; a server makes them when it starts"
-            ))),
-            _ => Ok(Self(store)),
+        if version < schema::latest() {
+            let _claim = database.claim()?;
+            store.migrate().await?;
         }
+        Ok(Self(store))
+    }
+
+    /// Makes a bot that belongs to nobody, whatever the server's settings allow, and gives its token.
+    pub async fn add_bot(&self, name: &str) -> Result<String, StoreError> {
+        let name = crate::text::name(name).map_err(|why| StoreError::Database(why.message))?;
+        let token = Secret::token();
+        self.0.sign_up(name, PlayerKind::Bot, token.hash()).await?;
+        Ok(token.0)
     }
 
     /// The match with this id, if there is one.

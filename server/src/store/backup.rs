@@ -1,12 +1,16 @@
 //! Copying one database into another, of either kind. A backup is an SQLite file.
 
+use std::path::Path;
+
+use bastide_protocol::Epoch;
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, Row};
 
 use super::{
     Database, Store, StoreError,
-    column::Time,
+    column::{Time, int},
     db::{Db, Param, Raw},
+    now_ms, schema,
 };
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
@@ -44,8 +48,6 @@ const COUNTED: [&str; 6] =
     ["players", "tokens", "chat", "letters", "action_batches", "player_types"];
 const ROWS_PER_STATEMENT: usize = 500;
 const BYTES_PER_STATEMENT: usize = 8 << 20;
-/// Clients ignore an epoch below one that they have seen, and may have seen later ones than a backup.
-const EPOCHS_SKIPPED: i64 = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -183,13 +185,10 @@ async fn copy_table(from: &mut Db, to: &mut Db, (table, order): (&str, &str)) ->
 }
 
 impl Store {
-    /// The last migration that has run.
-    async fn schema(&self) -> sqlx::Result<i64> {
-        let sql = "SELECT max(version) FROM _sqlx_migrations";
-        Ok(self.read().await?.one::<(i64,)>(sql, &[]).await?.0)
-    }
-
+    /// Both have the same tables. Gives the number of rows.
     async fn copy_to(&self, target: &Self) -> sqlx::Result<u64> {
+        let present = target.tables().await?;
+        let is_present = |table: &str| present.iter().any(|it| it == table);
         let (mut from, mut to) = (self.reader.snapshot().await?, target.begin().await?);
         to.run("DELETE FROM service_key", &[]).await?;
         to.run("DELETE FROM type_models", &[]).await?;
@@ -197,18 +196,20 @@ impl Store {
             to.run("SET LOCAL idle_in_transaction_session_timeout = 0", &[]).await?;
         }
         let mut rows = 0;
-        for table in TABLES {
+        for table in TABLES.into_iter().filter(|(table, _)| is_present(table)) {
             rows += copy_table(&mut from, &mut to, table).await?;
         }
-        let sql = "UPDATE streams SET epoch = epoch + $1
-                   WHERE match_id IN (SELECT id FROM matches WHERE ended_at IS NULL)";
-        to.run(sql, &[&EPOCHS_SKIPPED]).await?;
         for table in COUNTED.into_iter().filter(|_| !target.writer.is_sqlite()) {
             let sql = format!(
                 "SELECT setval(pg_get_serial_sequence('{table}', 'id'), max(id)) FROM {table}"
             );
             to.run(AssertSqlSafe(sql), &[]).await?;
         }
+        // Clients ignore an epoch below one that they have seen, and may have seen later ones than a
+        // backup has, also from an earlier restore of it. So the new one comes from the clock.
+        let sql = "UPDATE streams SET epoch = $1
+                   WHERE epoch < $1 AND match_id IN (SELECT id FROM matches WHERE ended_at IS NULL)";
+        to.run(sql, &[&int(now_ms() * (Epoch::SKIPPED_BY_RESTORE / 1000))]).await?;
         to.commit().await?;
         if target.writer.is_sqlite() {
             // The file alone is then the whole copy.
@@ -216,37 +217,72 @@ impl Store {
         }
         Ok(rows)
     }
+
+    async fn check_empty(&self, database: &Database) -> Result<(), StoreError> {
+        let player: Option<(bool,)> =
+            self.read().await?.first("SELECT TRUE FROM players LIMIT 1", &[]).await?;
+        Err(StoreError::Database(if player.is_some() {
+            format!("{database} has players already; give an empty database")
+        } else if !self.writer.is_sqlite() && !self.members().await?.is_empty() {
+            format!("a server is running on {database}; stop it first")
+        } else {
+            return Ok(());
+        }))
+    }
 }
 
 impl Database {
-    /// Copies all that this database holds at one moment, also while servers run on it, into one
-    /// that has no players yet. At least one of the two is SQLite. Gives the number of rows.
-    pub async fn copy_to(&self, target: &Self) -> Result<u64, StoreError> {
-        let refusal = |why: String| Err(StoreError::Database(why));
+    /// The last migration of a database that this release can copy.
+    async fn version_to_copy(&self) -> Result<i64, StoreError> {
         self.require()?;
-        let source = self.open().await?;
-        let Ok(schema) = source.schema().await else {
-            return refusal(format!("{self} is not a database of Bastide's"));
+        let empty =
+            || StoreError::Database(format!("{self} is not a database of Bastide's: it is empty"));
+        let version = self.schema().await?.ok_or_else(empty)?;
+        if version > schema::latest() { Err(schema::too_new()) } else { Ok(version) }
+    }
+
+    async fn copy_to(&self, target: &Store) -> Result<u64, StoreError> {
+        let source = self.open_to_read().await?;
+        let rows = source.copy_to(target).await;
+        source.close().await;
+        Ok(rows?)
+    }
+
+    /// Copies all that it holds at one moment into a new SQLite file, also while servers run on it. The
+    /// tables stay those of the release that wrote them. Gives the number of rows.
+    pub async fn back_up(&self, file: &Path) -> Result<u64, StoreError> {
+        let (version, backup) = (self.version_to_copy().await?, Self::file(file));
+        let (_claim, copy) = (backup.claim()?, backup.open().await?);
+        copy.migrate_to(version).await?;
+        let rows = self.copy_to(&copy).await;
+        copy.close().await;
+        rows
+    }
+
+    /// Fills a database that has no players yet from an SQLite file of this release or an earlier one.
+    /// That is only read: it is upgraded as a copy in the folder `scratch`. Gives the number of rows.
+    pub async fn restore(&self, file: &Path, scratch: &Path) -> Result<u64, StoreError> {
+        let mut source = Self::file(file);
+        let version = source.version_to_copy().await?;
+        let has_tables = self.schema().await?.is_some();
+        let (_claim, target) = (self.claim()?, self.open().await?);
+        let filling = async {
+            if has_tables {
+                target.check_empty(self).await?;
+            }
+            if version < schema::latest() {
+                let file = scratch.join("upgraded");
+                source.back_up(&file).await?;
+                source = Self::file(&file);
+                let upgraded = source.open().await?;
+                upgraded.migrate().await?;
+                upgraded.close().await;
+            }
+            target.migrate().await?;
+            source.copy_to(&target).await
         };
-        let _claim = target.claim()?;
-        let copy = target.open().await?;
-        copy.migrate().await?;
-        let (players,): (i64,) =
-            copy.read().await?.one("SELECT count(*) FROM players", &[]).await?;
-        let outcome = if players > 0 {
-            refusal(format!("{target} has players already; give an empty database"))
-        } else if !source.writer.is_sqlite() && !copy.writer.is_sqlite() {
-            refusal("one of the two must be an SQLite file".into())
-        } else if !copy.writer.is_sqlite() && !copy.members().await?.is_empty() {
-            refusal(format!("a server is running on {target}; stop it first"))
-        } else if schema != copy.schema().await? {
-            refusal(format!(
-                "{self} has the tables of another release; run the newer release's server on it once"
-            ))
-        } else {
-            Ok(source.copy_to(&copy).await?)
-        };
-        tokio::join!(source.close(), copy.close());
-        outcome
+        let rows = filling.await;
+        target.close().await;
+        rows
     }
 }

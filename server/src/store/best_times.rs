@@ -67,7 +67,7 @@ impl Store {
                        CASE WHEN NOT m.private THEN m.id END AS match_id
                    FROM best_times b
                    JOIN players p ON p.id = b.player_id JOIN matches m ON m.id = b.match_id
-                   WHERE b.game = $1 AND b.scenery = $2 AND p.banned_at IS NULL
+                   WHERE b.game = $1 AND b.scenery = $2 AND p.banned_at IS NULL AND p.erased_at IS NULL
                    ORDER BY b.time_ms, b.at LIMIT $3";
         let mut boards = Vec::new();
         for (hash, uploaded, Json(options)) in sceneries {

@@ -60,8 +60,8 @@ struct Line<'a> {
 
 /// Appends the rows of all `writes`.
 ///
-/// A writer whose epoch has passed finds none in `streams`, and the NULL breaks a constraint. A row
-/// that is there already can thus only be this writer's own, from a commit whose reply was lost.
+/// Their epochs have been checked. A row that is there already can thus only be this writer's own,
+/// from a commit whose reply was lost.
 pub(super) async fn append(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<()> {
     let ids: Vec<_> = writes.iter().map(|write| write.match_id.to_string()).collect();
     let mut lines = Vec::new();
@@ -79,13 +79,10 @@ async fn append_to_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -
     fn column<'a, T>(lines: &'a [Line<'a>], cell: impl Fn(&'a Line<'a>) -> T) -> Vec<T> {
         lines.iter().map(cell).collect()
     }
-    // FOR SHARE makes a new owner's claim wait until this commit is in, so that it reads it.
     sqlx::query(
         "INSERT INTO commands
              (match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons, at)
-         SELECT n.match_id, n.stream, seq,
-             (SELECT s.epoch FROM streams s
-              WHERE (s.match_id, s.stream, s.epoch) = (n.match_id, n.stream, n.epoch) FOR SHARE),
+         SELECT match_id, stream, seq, epoch,
              kind, seat, proposal, timeout, audience::jsonb, body::jsonb, reasons, $12
          FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
              AS n (match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
@@ -122,11 +119,7 @@ async fn append_to_sqlite(
         let mut query = sqlx::query(AssertSqlSafe(format!(
             "INSERT OR FAIL INTO commands
                  (at, match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
-             SELECT ?, column1, column2, column3,
-                 (SELECT epoch FROM streams
-                  WHERE match_id = column1 AND stream = column2 AND epoch = column4),
-                 column5, column6, column7, column8, column9, column10, column11
-             FROM (VALUES {values}) WHERE column1 IS NOT NULL
+             SELECT ?, * FROM (VALUES {values}) WHERE column1 IS NOT NULL
              ON CONFLICT DO NOTHING"
         )))
         .bind(&at);

@@ -8,8 +8,10 @@ use tokio::{
 };
 
 use super::{
-    Change, Store, Write, actions, commands, error,
-    write::{any_is_fenced, apply},
+    Change, Store, Write, actions,
+    column::now,
+    commands, error,
+    write::{apply, check},
 };
 
 const WRITES_PER_COMMIT: usize = 1024;
@@ -20,6 +22,8 @@ const HUNG: Duration = Duration::from_secs(30);
 /// After this long without a write an empty commit is tried, so that clocks stop in any outage:
 /// a player who cannot sign in makes no move that would show it.
 const PROBE: Duration = Duration::from_secs(1);
+/// An empty commit succeeds on a full disk, so the first writes a row, and then one in so long.
+const WRITING_PROBE: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(250);
 /// Commits are spaced by this much for each match that has written in the last [`ACTIVITY`], up to
 /// [`LONGEST_SPACING`]. A commit costs as much as dozens of writes, so a busy server gains by
@@ -29,11 +33,15 @@ const SPACING_PER_MATCH: Duration = Duration::from_micros(40);
 const LONGEST_SPACING: Duration = Duration::from_millis(20);
 const ACTIVITY: Duration = Duration::from_secs(1);
 
+const STARTING: &str = "the server is starting";
+
 /// Why a write will never be stored. A failure that may pass is not reported, but waited out.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum WriteError {
     /// The log has a newer owner.
     Fenced,
+    /// The database has lost a commit that it confirmed, so this one would leave a hole in the log.
+    Lost,
     /// The database will not take one of its rows.
     Refused(String),
 }
@@ -57,7 +65,7 @@ impl Committer {
     /// The committer, and the task that must run for it to work.
     pub fn new(store: Store) -> (Self, impl Future<Output = ()>) {
         let (jobs, queue) = mpsc::unbounded_channel();
-        let (report, outage) = watch::channel(None);
+        let (report, outage) = watch::channel(Some(STARTING));
         (Self { jobs, outage }, Task { store, report }.run(queue))
     }
 
@@ -66,6 +74,11 @@ impl Committer {
         // If the task has stopped, the receipt says so by closing.
         let _ = self.jobs.send(Job { write, done });
         receipt
+    }
+
+    /// Waits until the first write has been tried.
+    pub async fn started(&self) {
+        let _ = self.outage().wait_for(|outage| *outage != Some(STARTING)).await;
     }
 
     pub fn outage_now(&self) -> Option<&'static str> {
@@ -87,7 +100,15 @@ impl Task {
     async fn run(self, mut queue: mpsc::UnboundedReceiver<Job>) {
         let mut jobs = Vec::new();
         let (mut active, mut were_active, mut since) = (HashSet::new(), 0, Instant::now());
+        let _ = self.persist(&mut [], true).await;
+        let mut written = Instant::now();
         while timeout(PROBE, queue.recv_many(&mut jobs, WRITES_PER_COMMIT)).await != Ok(0) {
+            if jobs.is_empty() {
+                let writes = written.elapsed() >= WRITING_PROBE;
+                let _ = self.persist(&mut [], writes).await;
+                written = if writes { Instant::now() } else { written };
+                continue;
+            }
             if since.elapsed() > ACTIVITY {
                 (were_active, since) = (std::mem::take(&mut active).len(), Instant::now());
             }
@@ -106,7 +127,7 @@ impl Task {
     async fn commit(&self, jobs: Vec<Job>) {
         let mut groups = vec![jobs];
         while let Some(mut group) = groups.pop() {
-            match self.persist(&mut group).await {
+            match self.persist(&mut group, false).await {
                 Ok(()) => {
                     group.into_iter().for_each(|job| drop(job.done.send(Ok(job.write.changes))))
                 }
@@ -118,15 +139,15 @@ impl Task {
         }
     }
 
-    /// Tries until the group is stored or refused.
-    async fn persist(&self, group: &mut [Job]) -> Result<(), WriteError> {
+    /// Tries until the group is stored or refused, together with a row of its own if it `probes`.
+    async fn persist(&self, group: &mut [Job], probes: bool) -> Result<(), WriteError> {
         loop {
-            let attempt = timeout(HUNG, self.attempt(group));
+            let attempt = timeout(HUNG, self.attempt(group, probes));
             tokio::pin!(attempt);
             let outcome = match timeout(SLOW, &mut attempt).await {
                 Ok(outcome) => outcome,
                 Err(_) => {
-                    if self.report.borrow().is_none() {
+                    if matches!(*self.report.borrow(), None | Some(STARTING)) {
                         self.announce(Some("the server's database does not answer"), &"no answer");
                     }
                     attempt.await
@@ -144,40 +165,47 @@ impl Task {
     }
 
     fn announce(&self, outage: Option<&'static str>, cause: &dyn std::fmt::Display) {
+        let is_first = *self.report.borrow() == Some(STARTING);
         if self.report.send_if_modified(|known| std::mem::replace(known, outage) != outage) {
             match outage {
                 Some(outage) => tracing::error!(%cause, "matches are waiting: {outage}"),
+                None if is_first => {}
                 None => tracing::info!("the database is back, and matches go on"),
             }
         }
     }
 
     /// The outer error is one that may pass.
-    async fn attempt(&self, group: &mut [Job]) -> sqlx::Result<Result<(), WriteError>> {
+    async fn attempt(
+        &self,
+        group: &mut [Job],
+        probes: bool,
+    ) -> sqlx::Result<Result<(), WriteError>> {
         let mut writes: Vec<_> = group.iter_mut().map(|job| &mut job.write).collect();
-        match self.transact(&mut writes).await {
-            Err(refusal) if error::is_permanent(&refusal) => match &writes[..] {
-                [write]
-                    if any_is_fenced(&mut self.store.log.connect().await?, &[write]).await? =>
-                {
-                    Ok(Err(WriteError::Fenced))
-                }
-                _ => Ok(Err(WriteError::Refused(refusal.to_string()))),
-            },
+        match self.transact(&mut writes, probes).await {
+            Err(refusal) if error::is_permanent(&refusal) => {
+                Ok(Err(WriteError::Refused(refusal.to_string())))
+            }
             outcome => outcome,
         }
     }
 
-    async fn transact(&self, writes: &mut [&mut Write]) -> sqlx::Result<Result<(), WriteError>> {
+    async fn transact(
+        &self,
+        writes: &mut [&mut Write],
+        probes: bool,
+    ) -> sqlx::Result<Result<(), WriteError>> {
         let mut db = self.store.log.begin().await?;
+        if probes {
+            let sql =
+                "INSERT INTO write_probe VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET at = $1";
+            db.run(sql, &[&now()]).await?;
+        }
+        if let Some(refusal) = check(&mut db, writes).await? {
+            return Ok(Err(refusal));
+        }
         commands::append(&mut db, writes).await?;
         actions::append(&mut db, writes).await?;
-        // Appending rows has checked the others' epochs.
-        let rowless: Vec<_> =
-            writes.iter().map(|it| &**it).filter(|it| it.rows.is_empty()).collect();
-        if any_is_fenced(&mut db, &rowless).await? {
-            return Ok(Err(WriteError::Fenced));
-        }
         apply(&mut db, writes).await?;
         db.commit().await.map(Ok)
     }

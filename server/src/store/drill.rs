@@ -2,12 +2,14 @@
 
 use bastide_protocol::{
     Action, Digest, Epoch, LoggedAction, MatchId, MatchInfo, Occupant, Options, Player, PlayerKind,
-    Seat, Seed, Standing, Status,
+    Seat, Seed, Status,
 };
 use futures_util::future::join_all;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Actions, Change, Committer, Database, Record, Store, StoreError, Write, now_ms};
+use super::{
+    Actions, Change, Committer, Database, Record, SeatResult, Store, StoreError, Write, now_ms,
+};
 use crate::rating::Skill;
 
 /// A store and its committer. For `bastide bench logging`; no part of the stable API.
@@ -55,8 +57,13 @@ impl Drill {
         (info.status, info.seats, info.created_at_ms) =
             (Status::Running, seats.collect(), now_ms());
         let (seed, epoch) = (Seed::from_number(0), Epoch(1));
-        let standing = |it: &Occupant| Standing { seat: it.seat, score: 0, rank: it.seat.0 + 1 };
-        let (standings, seed_hash) = (info.seats.iter().map(standing).collect(), seed.hash());
+        let result = |&Occupant { seat, .. }: &_| SeatResult {
+            seat,
+            score: Some(0),
+            rank: seat.0 + 1,
+            ratings: None,
+        };
+        let (results, seed_hash) = (info.seats.iter().map(result).collect(), seed.hash());
         let record = Record {
             info: info.clone(),
             seed,
@@ -64,11 +71,12 @@ impl Drill {
             game_version: 1,
             forfeit_after: 1,
             rematch_of: None,
+            transient: false,
         };
         let mut changes = vec![Change::Created(record.into())];
         changes.extend(info.seats.iter().cloned().map(Change::Seated));
         changes.push(Change::Started { seed_hash, unrated: None });
-        changes.push(Change::Finished { standings, ratings: Vec::new() });
+        changes.push(Change::Finished { results, played: true });
         self.commit([Write { changes, ..Write::new(id, epoch) }]).await.map(|()| info)
     }
 

@@ -15,6 +15,9 @@ impl Store {
     /// Erases a player and the bots that they own. Gives how many accounts that was.
     pub async fn erase(&self, player: PlayerId) -> sqlx::Result<usize> {
         let mut db = self.begin().await?;
+        if self.writer.is_sqlite() {
+            db.run("PRAGMA secure_delete = ON", &[]).await?;
+        }
         let sql = "SELECT id FROM players WHERE id = $1 OR owner_id = $1";
         let accounts: Vec<(i64,)> = db.all(sql, &[&int(player.0)]).await?;
         for (id,) in &accounts {
@@ -37,7 +40,18 @@ impl Store {
                 db.run(sql, &[id]).await?;
             }
         }
-        db.commit().await.map(|()| accounts.len())
+        db.commit().await?;
+        if self.writer.is_sqlite() {
+            // Free pages and the write-ahead log would otherwise keep the words.
+            self.write().await?.run("PRAGMA wal_checkpoint(TRUNCATE)", &[]).await?;
+        }
+        Ok(accounts.len())
+    }
+
+    /// Whether there is such a player, who has not been erased.
+    pub async fn is_present(&self, player: PlayerId) -> sqlx::Result<bool> {
+        let sql = "SELECT TRUE FROM players WHERE id = $1 AND erased_at IS NULL";
+        Ok(self.read().await?.first::<(bool,)>(sql, &[&int(player.0)]).await?.is_some())
     }
 
     /// The matches in play in which someone sits who has lately been erased.

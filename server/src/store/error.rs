@@ -8,9 +8,25 @@ use bastide_protocol::{Reason, Rejection};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StoreError {
-    /// The URL names neither database.
-    #[error("a database URL begins with postgres:// or sqlite:")]
-    Scheme,
+    /// The address cannot be read. It is not quoted, since it may hold a password.
+    #[error("the database's address{origin} cannot be used: {advice}")]
+    Address {
+        /// Where it came from, in brackets, if that is known.
+        origin: String,
+        /// What it should be like.
+        advice: &'static str,
+    },
+    /// It holds another application's tables, and is left as it is.
+    #[error(
+        "{database} is not a database of Bastide's: it has a table {table:?}. Give an empty database \
+         with --database"
+    )]
+    Foreign {
+        /// Which, and where its address came from.
+        database: String,
+        /// One of those tables.
+        table: String,
+    },
     /// There is no such SQLite file, and only a server makes one.
     #[error("there is no database at {}; a server makes it when it first starts", .0.display())]
     Missing(PathBuf),
@@ -46,10 +62,6 @@ const SQLITE_MISMATCH: u32 = 20;
 enum Code {
     Postgres(String),
     Sqlite(u32),
-}
-
-pub(super) fn lacks_table(error: &sqlx::Error) -> bool {
-    matches!(code(error), Some(Code::Postgres(code)) if code == "42P01")
 }
 
 fn code(error: &sqlx::Error) -> Option<Code> {

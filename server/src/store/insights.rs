@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bastide_analytics::UNKNOWN;
 use bastide_protocol::{
     Digest, Options, Player, PlayerId,
     api::{Places, TypeSpell},
@@ -35,6 +36,7 @@ impl SpellRow {
     fn read(self) -> sqlx::Result<(Player, TypeSpell)> {
         let Self { player, r#type: name, confidence, model_version, since } = self;
         let (model_version, since_ms) = (model_version as u32, millis(since));
+        let confidence = (name != UNKNOWN).then_some(confidence);
         Ok((player.read()?, TypeSpell { name, confidence, model_version, since_ms }))
     }
 }
@@ -72,9 +74,18 @@ impl Store {
         Ok((times, mix.into_iter().collect()))
     }
 
-    pub async fn typed_last(&self, game: &str) -> sqlx::Result<Vec<(Player, TypeSpell)>> {
-        let sql = spells_where!("until IS NULL ORDER BY checked_at DESC, player_id LIMIT 100");
-        self.read().await?.all(sql, &[&game]).await?.into_iter().map(SpellRow::read).collect()
+    /// The bots that were typed last, or with `people` all players.
+    pub async fn typed_last(
+        &self,
+        game: &str,
+        people: bool,
+    ) -> sqlx::Result<Vec<(Player, TypeSpell)>> {
+        let sql = spells_where!(
+            "until IS NULL AND erased_at IS NULL AND ($2 OR kind IN ('bot', 'house_bot'))
+             ORDER BY checked_at DESC, player_id LIMIT 100"
+        );
+        let rows = self.read().await?.all(sql, &[&game, &people]).await?;
+        rows.into_iter().map(SpellRow::read).collect()
     }
 
     pub async fn type_history(&self, game: &str, player: PlayerId) -> sqlx::Result<Vec<TypeSpell>> {

@@ -1,7 +1,7 @@
 //! Making, seating, starting and ending matches. Each step is one statement for all the matches of
 //! a commit, so a wave of them does not hold up the moves that share it.
 
-use bastide_protocol::{Status, Stream};
+use bastide_protocol::{Status, Stream, Unrated};
 use chrono::{DateTime, SecondsFormat};
 
 use super::{
@@ -61,7 +61,7 @@ pub(super) async fn begin(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
 
 async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> {
     let mut matches = Vec::new();
-    for (id, Record { info, game_version, forfeit_after, rematch_of, .. }) in records {
+    for (id, Record { info, game_version, forfeit_after, rematch_of, transient, .. }) in records {
         let created_at = DateTime::from_timestamp_millis(int(info.created_at_ms));
         matches.push((
             id,
@@ -80,14 +80,17 @@ async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> 
             // As sqlx writes times, since SQLite compares them as text.
             created_at.map(|at| at.to_rfc3339_opts(SecondsFormat::AutoSi, false)),
             info.scenery.map(|hash| hash.to_string()),
+            transient,
         ));
     }
     let columns = "id text, game text, game_version bigint, options jsonb, size bigint,
         open_seats boolean, creator_id bigint, turn_ms bigint, forfeit_after bigint, private boolean,
-        fast boolean, unrated text, rematch_of text, created_at timestamptz, scenery text";
+        fast boolean, unrated text, rematch_of text, created_at timestamptz, scenery text,
+        transient boolean";
     // Without a WHERE, SQLite would take the ON for a join's.
     let sql = "INSERT INTO matches (id, game, game_version, options, size, open_seats, creator_id,
-                   turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at, scenery, status)
+                   turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at, scenery,
+                   transient, status)
                SELECT *, 'waiting' FROM n WHERE true ON CONFLICT (id) DO NOTHING";
     db.bulk::<()>((columns, &matches), sql, &[]).await?;
 
@@ -109,27 +112,27 @@ async fn seat(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
     let seated = rows(writes, |id, _, change| {
         let Change::Seated(it) = change else { return None };
         let (name, version) = it.bot.as_ref().map(|bot| (&bot.name, &bot.version)).unzip();
-        Some((id, it.seat.0, int(it.player.id.0), name, version))
+        Some((id, it.seat.0, int(it.player.id.0), name, version, it.side))
     });
-    let columns = "id text, seat bigint, player bigint, bot_name text, bot_version text";
-    let sql = "INSERT INTO seats (match_id, seat, player_id, bot_name, bot_version,
-                   rating_before, uncertainty_before)
-               SELECT n.*, COALESCE(r.rating, $2), COALESCE(r.uncertainty, $3)
+    let columns =
+        "id text, seat bigint, player bigint, bot_name text, bot_version text, side bigint";
+    let sql = "INSERT INTO seats (match_id, seat, player_id, bot_name, bot_version, side,
+                   rating_before, uncertainty_before, rated_before)
+               SELECT n.*, COALESCE(r.rating, $2), COALESCE(r.uncertainty, $3), COALESCE(r.matches, 0)
                FROM n JOIN matches m ON m.id = n.id
                LEFT JOIN ratings r ON r.player_id = n.player AND r.game = m.game WHERE true
                ON CONFLICT (match_id, seat) DO UPDATE SET player_id = excluded.player_id
-               RETURNING match_id, seat, CAST(rating_before AS DOUBLE PRECISION),
-                   CAST(uncertainty_before AS DOUBLE PRECISION)";
-    let Skill { rating, uncertainty } = Skill::NEW;
-    let stored: Vec<(String, i64, f64, f64)> =
+               RETURNING match_id, seat, CAST(rating_before AS DOUBLE PRECISION), rated_before";
+    let Skill { rating, uncertainty, .. } = Skill::NEW;
+    let stored: Vec<(String, i64, f64, i64)> =
         db.bulk((columns, &seated), sql, &[&rating, &uncertainty]).await?;
     for write in writes {
         for change in &mut write.changes {
             if let Change::Seated(occupant) = change {
                 let id = write.match_id.to_string();
                 let row = stored.iter().find(|row| row.0 == id && row.1 == int(occupant.seat.0));
-                let &(_, _, rating, uncertainty) = row.ok_or(sqlx::Error::RowNotFound)?;
-                occupant.rating = Skill { rating, uncertainty }.shown();
+                let &(_, _, rating, matches) = row.ok_or(sqlx::Error::RowNotFound)?;
+                occupant.rating = ratings::shown(rating, matches);
             }
         }
     }
@@ -140,13 +143,16 @@ async fn seat(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
 /// never started makes way for another.
 pub(super) async fn end(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
     let over = rows(writes, |id, _, change| match change {
-        Change::Finished { .. } => Some((id, word(Status::Finished), None)),
-        Change::Aborted { reason } => Some((id, word(Status::Aborted), Some(reason))),
+        Change::Finished { played, .. } => {
+            Some((id, word(Status::Finished), None, (!played).then(|| word(Unrated::NotPlayed))))
+        }
+        Change::Aborted { reason } => Some((id, word(Status::Aborted), Some(reason), None)),
         _ => None,
     });
-    let over = ("id text, status text, reason text", &over[..]);
+    let over = ("id text, status text, reason text, why_unrated text", &over[..]);
     db.bulk::<()>(over, "DELETE FROM letters WHERE match_id IN (SELECT id FROM n)", &[]).await?;
     let sql = "UPDATE matches SET status = n.status, abort_reason = n.reason, ended_at = $2,
+                   unrated = COALESCE(unrated, n.why_unrated),
                    seed = (SELECT seed FROM match_secrets WHERE match_id = n.id),
                    rematch_of = CASE WHEN started_at IS NOT NULL THEN rematch_of END
                FROM n WHERE matches.id = n.id AND ended_at IS NULL
@@ -155,14 +161,14 @@ pub(super) async fn end(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<
     let mut endings = Vec::new();
     for write in writes {
         for change in &mut write.changes {
-            let Change::Finished { standings, ratings } = change else { continue };
+            let Change::Finished { results, .. } = change else { continue };
             let id = write.match_id.to_string();
             match ended.iter().find(|it| it.0 == id) {
                 Some((id, game, rated)) => {
-                    let rated = *rated && standings.len() > 1;
-                    endings.push(Ending { id, game, rated, standings, ratings });
+                    let rated = *rated && results.len() > 1;
+                    endings.push(Ending { id, game, rated, results });
                 }
-                None => *ratings = ratings::settled(db, &id).await?,
+                None => ratings::settled(db, &id, results).await?,
             }
         }
     }

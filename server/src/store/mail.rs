@@ -79,7 +79,7 @@ impl Store {
         rows.into_iter().rev().map(read).collect()
     }
 
-    /// Keeps a letter, unless `to` does not exist or already holds `most` from this sender.
+    /// Keeps a letter, unless `to` does not exist, is erased, or already holds `most` from this sender.
     pub async fn post_letter(
         &self,
         from: Player,
@@ -95,7 +95,7 @@ impl Store {
         let match_id = invitation.map(|invitation| invitation.match_id.to_string());
         let seat = invitation.and_then(|invitation| invitation.seat).map(|seat| int(seat.0));
         let sql = "INSERT INTO letters (to_id, from_id, text, match_id, seat, at)
-                   SELECT id, $2, $3, $4, $5, $6 FROM players WHERE id = $1
+                   SELECT id, $2, $3, $4, $5, $6 FROM players WHERE id = $1 AND erased_at IS NULL
                    AND (SELECT count(*) FROM letters WHERE to_id = $1 AND from_id = $2) < $7
                    RETURNING id";
         let (at, mut db) = (now(), self.write().await?);

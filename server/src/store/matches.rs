@@ -12,8 +12,8 @@ use super::{
     Store,
     column::{PlayerRow, Time, int, millis, parse, variant, word},
     db::Param,
+    ratings::shown,
 };
-use crate::rating::Skill;
 
 /// All that is kept of a match besides its log, secrets included.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub(crate) struct Record {
     pub game_version: u32,
     pub forfeit_after: u32,
     pub rematch_of: Option<MatchId>,
+    /// Whether it was made on a server that ran for one command, whose own bots played it.
+    pub transient: bool,
 }
 
 /// Which matches to list.
@@ -78,6 +80,7 @@ struct MatchRow {
     rematch_of: Option<String>,
     created_at: Time,
     scenery: Option<String>,
+    transient: bool,
     secret_seed: String,
     code: Option<String>,
     epoch: i64,
@@ -111,6 +114,7 @@ impl MatchRow {
             game_version: self.game_version as u32,
             forfeit_after: self.forfeit_after as u32,
             rematch_of: self.rematch_of.map(parse).transpose()?,
+            transient: self.transient,
         })
     }
 }
@@ -127,14 +131,13 @@ struct SeatRow {
     score: Option<i64>,
     rank: Option<i64>,
     rating_before: f64,
-    uncertainty_before: f64,
+    rated_before: i64,
     rating_after: Option<f64>,
-    uncertainty_after: Option<f64>,
+    side: Option<i64>,
 }
 
 impl SeatRow {
     fn read(self) -> sqlx::Result<Occupant> {
-        let shown = |(rating, uncertainty)| Skill { rating, uncertainty }.shown();
         Ok(Occupant {
             seat: Seat(self.seat as u32),
             player: self.player.read()?,
@@ -145,8 +148,9 @@ impl SeatRow {
             retired: self.retired.map(variant).transpose()?,
             score: self.score,
             rank: self.rank.map(|rank| rank as u32),
-            rating: shown((self.rating_before, self.uncertainty_before)),
-            new_rating: self.rating_after.zip(self.uncertainty_after).map(shown),
+            rating: shown(self.rating_before, self.rated_before),
+            new_rating: self.rating_after.map(|rating| shown(rating, self.rated_before + 1)),
+            side: self.side.map(|side| side as u32),
         })
     }
 }

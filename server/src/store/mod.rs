@@ -1,6 +1,7 @@
 //! Everything that is kept, in Postgres or SQLite.
 
 mod actions;
+mod address;
 mod analyst;
 mod archive;
 mod backup;
@@ -14,6 +15,7 @@ mod erasure;
 mod error;
 mod insights;
 mod lifecycle;
+mod lock;
 mod mail;
 mod matches;
 mod nodes;
@@ -22,8 +24,10 @@ mod players;
 mod query;
 mod ratings;
 mod reels;
+mod rerating;
 mod retention;
 mod sceneries;
+mod schema;
 mod services;
 #[cfg(test)]
 mod tests;
@@ -34,6 +38,7 @@ mod write;
 use std::sync::Arc;
 
 pub(crate) use actions::Actions;
+pub use address::Database;
 pub use archive::{Archive, MatchLog};
 pub(crate) use commands::{CommandRow, StoredEntry};
 pub(crate) use committer::{Committer, Receipt, WriteError};
@@ -44,12 +49,11 @@ pub use error::StoreError;
 pub(crate) use error::rejection;
 pub(crate) use matches::{Filter, Record};
 pub(crate) use nodes::{Enrolment, Pulse};
-pub use open::Database;
 pub(crate) use players::{Login, TokenId};
 pub use query::Rows;
 use tokio::sync::Semaphore;
-pub use tournaments::{Bout, Tournament};
-pub(crate) use write::{Change, Write};
+pub use tournaments::{Bout, Tournament, TournamentTerms};
+pub(crate) use write::{Change, SeatResult, Write};
 
 /// The open database. Cheap to clone.
 #[derive(Clone)]

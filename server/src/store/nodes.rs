@@ -151,8 +151,22 @@ impl Store {
     /// The service's key, which is `fresh` if it had none.
     pub async fn service_key(&self, fresh: &str) -> sqlx::Result<String> {
         let mut db = self.write().await?;
-        db.run("INSERT INTO service_key VALUES (1, $1) ON CONFLICT DO NOTHING", &[&fresh]).await?;
+        let sql = "INSERT INTO service_key (id, pem) VALUES (1, $1) ON CONFLICT DO NOTHING";
+        db.run(sql, &[&fresh]).await?;
         Ok(db.one::<(String,)>("SELECT pem FROM service_key", &[]).await?.0)
+    }
+
+    /// The certificate and key that the service shows over HTTPS, which are `fresh` if it had none.
+    pub async fn https_key(&self, fresh: &str) -> sqlx::Result<String> {
+        let mut db = self.write().await?;
+        db.run("UPDATE service_key SET https_pem = $1 WHERE https_pem IS NULL", &[&fresh]).await?;
+        Ok(db.one::<(String,)>("SELECT https_pem FROM service_key", &[]).await?.0)
+    }
+
+    /// Frees a match's log for another node to take, if it is `own`'s.
+    pub async fn release(&self, match_id: MatchId, own: NodeId) -> sqlx::Result<()> {
+        let sql = "UPDATE streams SET node_id = NULL WHERE match_id = $1 AND node_id = $2";
+        self.write().await?.run(sql, &[&match_id.to_string(), &int(own.0)]).await.map(drop)
     }
 
     /// Gives a match's log to `heir` under a new epoch, if it is free or `own`'s, and `own` still has

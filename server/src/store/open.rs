@@ -1,22 +1,20 @@
-//! Finding the database, claiming it, and bringing its tables up to date.
+//! Connecting to the database.
 
-use std::{
-    fs::{self, File, TryLockError},
-    path::Path,
-    time::Duration,
-};
+use std::time::Duration;
 
 use sqlx::{
-    ConnectOptions, PgConnection,
-    migrate::MigrateError,
+    ConnectOptions, Executor, PgConnection,
     postgres::{PgConnectOptions, PgPoolOptions},
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+    sqlite::{SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 use tokio::sync::Semaphore;
 
-use super::{Store, StoreError, db::Pool};
+use super::{Database, Store, StoreError, address::Address, db::Pool};
 
-const FILE: &str = "bastide.db";
+/// A commit must be on disk when it is confirmed, whatever Postgres's default is or becomes. A setting
+/// that waits for more, such as a standby, is kept.
+const DURABLE: &str = "SELECT set_config('synchronous_commit',
+    COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), false)";
 /// A request fails after waiting this long for a connection.
 pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -30,57 +28,13 @@ const BY_KEY: [(&str, &str); 5] = [
     ("jit", "off"),
 ];
 
-/// Where a database is.
-#[derive(Clone)]
-pub struct Database(pub(super) Address);
-
-#[derive(Clone)]
-pub(super) enum Address {
-    Postgres(Box<PgConnectOptions>),
-    Sqlite(Box<SqliteConnectOptions>),
-}
-
 impl Database {
-    /// The database at `url` (`postgres://…` or `sqlite:PATH`), or else the SQLite file in `data`.
-    pub fn new(url: Option<&str>, data: &Path) -> Result<Self, StoreError> {
-        Ok(Self(match url.map(|url| (url, url.split(':').next())) {
-            None => return Ok(Self::file(&data.join(FILE))),
-            Some((url, Some("sqlite"))) => Address::Sqlite(Box::new(url.parse()?)),
-            Some((url, Some("postgres" | "postgresql"))) => {
-                Address::Postgres(Box::new(url.parse()?))
-            }
-            Some(_) => return Err(StoreError::Scheme),
-        }))
-    }
-
-    /// The SQLite file at `path`.
-    pub fn file(path: &Path) -> Self {
-        Self(Address::Sqlite(SqliteConnectOptions::new().filename(path).into()))
-    }
-
-    /// Makes this process an SQLite file's only server, for as long as it holds the result.
-    pub(crate) fn claim(&self) -> Result<Option<File>, StoreError> {
-        let Address::Sqlite(options) = &self.0 else { return Ok(None) };
-        let file = options.get_filename();
-        // The real path, so that a link to the file leads to the same lock.
-        let path = fs::canonicalize(file).unwrap_or(file.into()).with_added_extension("lock");
-        let failed = |cause| StoreError::File { path: path.clone(), cause };
-        fs::create_dir_all(path.parent().unwrap_or(&path)).map_err(failed)?;
-        let lock = File::create(&path).map_err(failed)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(StoreError::InUse(self.to_string())),
-            Err(TryLockError::Error(cause)) => return Err(failed(cause)),
-        }
-        // It will hold the service's key.
-        let mut private = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
-        if !file.exists() {
-            let made = private.create_new(true).write(true).open(file);
-            made.map_err(|cause| StoreError::File { path: file.into(), cause })?;
-        }
-        Ok(Some(lock))
+    fn unopened(&self, cause: sqlx::Error) -> StoreError {
+        StoreError::Database(format!(
+            "cannot open {}: {}",
+            self.with_origin(),
+            StoreError::from(cause)
+        ))
     }
 
     /// One connection, which fails with its cause where a pool would only time out.
@@ -88,26 +42,42 @@ impl Database {
         &self,
         options: &PgConnectOptions,
     ) -> Result<PgConnection, StoreError> {
-        let failed = |cause: String| StoreError::Database(format!("cannot open {self}: {cause}"));
-        match tokio::time::timeout(2 * PATIENCE, options.connect()).await {
-            Ok(connected) => connected.map_err(|error| failed(StoreError::from(error).to_string())),
-            Err(_) => Err(failed("it does not answer".into())),
-        }
+        let silence =
+            |_| std::io::Error::new(std::io::ErrorKind::TimedOut, "it does not answer").into();
+        let connected = tokio::time::timeout(2 * PATIENCE, options.connect()).await;
+        connected.map_err(silence).flatten().map_err(|cause| self.unopened(cause))
     }
 
-    /// Fails if it is an SQLite file that no server has made yet.
-    pub(super) fn require(&self) -> Result<(), StoreError> {
-        match &self.0 {
-            Address::Sqlite(options) if !options.get_filename().exists() => {
-                Err(StoreError::Missing(options.get_filename().into()))
-            }
-            _ => Ok(()),
-        }
+    /// Connects without changing anything, so that an SQLite file may lie in a read-only folder.
+    pub(super) async fn open_to_read(&self) -> Result<Store, StoreError> {
+        let Address::Sqlite(options) = &self.address else { return self.connect().await };
+        self.require()?;
+        // A file that a server is using has a log beside it. Reading any other needs no lock.
+        let file = std::fs::canonicalize(options.get_filename()).unwrap_or_default();
+        let [has_log, has_journal] = ["-wal", "-journal"].map(|suffix| {
+            let mut log = file.clone().into_os_string();
+            log.push(suffix);
+            std::path::Path::new(&log).exists()
+        });
+        // A journal is a write that a crash cut off, and only a writer can roll it back.
+        let options = options.clone().read_only(!has_journal).immutable(!has_log && !has_journal);
+        let options = options.disable_statement_logging();
+        let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await;
+        let pool = Pool::Sqlite(pool.map_err(|cause| self.unopened(cause))?);
+        let turnstile = Semaphore::new(1).into();
+        Ok(Store { reader: pool.clone(), writer: pool.clone(), log: pool, turnstile })
     }
 
-    /// Connects, making the file if need be, and leaves the tables as they are.
+    /// Connects, making the file if need be, and leaves the tables as they are. It refuses a database
+    /// that is not ours, or that could not hold what players write.
     pub(crate) async fn open(&self) -> Result<Store, StoreError> {
-        match &self.0 {
+        self.schema().await?;
+        let store = self.connect().await?;
+        store.check_encoding(self).await.map(|()| store)
+    }
+
+    async fn connect(&self) -> Result<Store, StoreError> {
+        match &self.address {
             Address::Postgres(options) => {
                 self.reach(options).await?;
                 // A transaction whose server is cut off must not keep its locks.
@@ -117,6 +87,9 @@ impl Database {
                 let options = options.options([("idle_in_transaction_session_timeout", "20s")]);
                 let pool = |size, options| {
                     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
+                    let pool = pool.after_connect(|connection, _| {
+                        Box::pin(async move { connection.execute(DURABLE).await.map(drop) })
+                    });
                     Pool::Postgres(pool.connect_lazy_with(options))
                 };
                 let log = pool(2, options.clone().options(BY_KEY));
@@ -138,41 +111,14 @@ impl Database {
                     pool.acquire_timeout(PATIENCE).test_before_acquire(false)
                 };
                 // One writer, because SQLite's own waiting for its lock is neither fair nor quick.
-                let writer = pool(1).connect_with(options.clone()).await.map_err(|error| {
-                    StoreError::Database(format!("cannot open {self}: {}", StoreError::from(error)))
-                })?;
+                let writer = pool(1)
+                    .connect_with(options.clone())
+                    .await
+                    .map_err(|cause| self.unopened(cause))?;
                 let reader = Pool::Sqlite(pool(4).connect_lazy_with(options));
                 let (writer, turnstile) = (Pool::Sqlite(writer), Semaphore::new(1).into());
                 Ok(Store { reader, log: writer.clone(), writer, turnstile })
             }
         }
-    }
-}
-
-impl std::fmt::Display for Database {
-    /// Never shows a password.
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.0 {
-            Address::Sqlite(options) => options.get_filename().display().fmt(f),
-            Address::Postgres(options) => {
-                let name = options.get_database().unwrap_or(options.get_username());
-                write!(f, "postgres://{}:{}/{name}", options.get_host(), options.get_port())
-            }
-        }
-    }
-}
-
-impl Store {
-    pub async fn migrate(&self) -> Result<(), StoreError> {
-        let migrated = match &self.writer {
-            Pool::Postgres(pool) => sqlx::migrate!("../migrations/postgres").run(pool).await,
-            Pool::Sqlite(pool) => sqlx::migrate!("../migrations/sqlite").run(pool).await,
-        };
-        migrated.map_err(|error| match error {
-            MigrateError::VersionMissing(_) => {
-                StoreError::Database("a newer release of Bastide has upgraded this database".into())
-            }
-            error => StoreError::Database(format!("cannot bring the tables up to date: {error}")),
-        })
     }
 }

@@ -25,6 +25,8 @@ pub(crate) struct Login {
     pub muted: bool,
     /// Whether it is banned, or its owner is.
     pub banned: bool,
+    /// Whether it is a member, or a member's bot.
+    pub is_members: bool,
 }
 
 #[derive(sqlx::FromRow)]
@@ -35,6 +37,7 @@ struct LoginRow {
     admin: bool,
     muted: bool,
     banned: bool,
+    is_members: bool,
 }
 
 macro_rules! login_where {
@@ -42,7 +45,8 @@ macro_rules! login_where {
         concat!(
             "SELECT t.player_id, p.name, p.kind, t.id AS token, p.admin,
                  p.muted OR COALESCE(o.muted, FALSE) AS muted,
-                 COALESCE(p.banned_at, o.banned_at) IS NOT NULL AS banned
+                 COALESCE(p.banned_at, o.banned_at) IS NOT NULL AS banned,
+                 p.kind = 'member' OR o.id IS NOT NULL AS is_members
              FROM tokens t JOIN players p ON p.id = t.player_id
              LEFT JOIN players o ON o.id = p.owner_id WHERE t.revoked_at IS NULL AND ",
             $condition
@@ -52,8 +56,15 @@ macro_rules! login_where {
 
 impl LoginRow {
     fn read(self) -> sqlx::Result<Login> {
-        let Self { player, token, admin, muted, banned } = self;
-        Ok(Login { player: player.read()?, token: TokenId(token as u64), admin, muted, banned })
+        let Self { player, token, admin, muted, banned, is_members } = self;
+        Ok(Login {
+            player: player.read()?,
+            token: TokenId(token as u64),
+            admin,
+            muted,
+            banned,
+            is_members,
+        })
     }
 }
 
@@ -265,7 +276,8 @@ impl Store {
 
     /// The member of this name first, then others who have exactly this name.
     pub async fn players_named(&self, name: &str) -> sqlx::Result<Vec<Player>> {
-        let sql = "SELECT id AS player_id, name, kind FROM players WHERE login = $1 OR name = $2
+        let sql = "SELECT id AS player_id, name, kind FROM players
+                   WHERE (login = $1 OR name = $2) AND erased_at IS NULL
                    ORDER BY login IS NULL, id DESC LIMIT 20";
         let rows = self.read().await?.all(sql, &[&login(name), &name]).await?;
         rows.into_iter().map(PlayerRow::read).collect()

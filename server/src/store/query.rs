@@ -7,7 +7,7 @@ use sqlx::{
     ValueRef, postgres::PgRow, sqlite::SqliteRow,
 };
 
-use super::{Database, StoreError, open::Address};
+use super::{Database, StoreError, address::Address};
 
 /// The result of a query, a row at a time.
 pub struct Rows<'a> {
@@ -39,7 +39,7 @@ impl Database {
         }
         self.require()?;
         let sql = AssertSqlSafe(sql).into_sql_str();
-        match &self.0 {
+        match &self.address {
             Address::Postgres(options) => {
                 let mut connection =
                     self.reach(&options.clone().disable_statement_logging()).await?;

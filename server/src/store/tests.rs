@@ -5,18 +5,19 @@ mod database;
 
 use bastide_protocol::{
     Action, BotModel, Digest, Epoch, LoggedAction, MatchId, MatchInfo, Occupant, Options, Player,
-    PlayerKind, Seat, Seed, Seq, Standing, Status,
+    PlayerKind, Seat, Seed, Seq, Status,
 };
 use database::{Db, on_each_database};
 use futures_util::future::join_all;
 
 use super::*;
-use crate::rating::Skill;
+use crate::rating::{Place, Skill};
 
 on_each_database!(
     a_row_with_a_nul_in_a_name_harms_no_other_match_in_its_commit,
     a_write_that_is_made_again_changes_nothing,
     an_older_epoch_can_write_nothing,
+    a_write_that_would_leave_a_hole_is_refused_alone,
     actions_are_filed_once_and_only_with_the_write_that_held_them,
     secret_actions_are_filed_when_their_match_is_over,
     a_result_and_its_ratings_are_stored_together_or_not_at_all,
@@ -56,16 +57,8 @@ impl Bench {
         let (id, seed) = (MatchId::from_bits(number), Seed::from_number(number));
         let info = MatchInfo::new(id, "game", Options::default(), 2, self.players[0].id);
         let seated = (0..).zip(&self.players).map(|(seat, player)| {
-            Change::Seated(Occupant {
-                seat: Seat(seat),
-                player: player.clone(),
-                bot: Some(BotModel { name: bot.into(), version: "1".into() }),
-                retired: None,
-                score: None,
-                rank: None,
-                rating: Skill::NEW.shown(),
-                new_rating: None,
-            })
+            let bot = Some(BotModel { name: bot.into(), version: "1".into() });
+            Change::Seated(Occupant::new(Seat(seat), player.clone(), bot, Skill::NEW.shown()))
         });
         let start = write(
             number,
@@ -73,7 +66,15 @@ impl Bench {
             seated.chain([Change::Started { seed_hash: seed.hash(), unrated: None }]),
         );
         let (epoch, game_version, forfeit_after) = (Epoch(1), 1, 3);
-        let record = Record { info, seed, epoch, game_version, forfeit_after, rematch_of: None };
+        let record = Record {
+            info,
+            seed,
+            epoch,
+            game_version,
+            forfeit_after,
+            rematch_of: None,
+            transient: false,
+        };
         [Write { changes: vec![Change::Created(record.into())], ..Write::new(id, epoch) }, start]
     }
 
@@ -109,9 +110,9 @@ fn write(number: u64, seq: u64, changes: impl IntoIterator<Item = Change>) -> Wr
 }
 
 fn finished(seats: &[u32]) -> Change {
-    let standings =
-        seats.iter().map(|&seat| Standing { seat: Seat(seat), score: 0, rank: seat + 1 });
-    Change::Finished { standings: standings.collect(), ratings: Vec::new() }
+    let result =
+        |&seat| SeatResult { seat: Seat(seat), score: Some(0), rank: seat + 1, ratings: None };
+    Change::Finished { results: seats.iter().map(result).collect(), played: true }
 }
 
 async fn a_row_with_a_nul_in_a_name_harms_no_other_match_in_its_commit(db: Db) {
@@ -159,6 +160,15 @@ async fn an_older_epoch_can_write_nothing(db: Db) {
     assert_eq!(bench.state(0).await, (Status::Running, 2));
 }
 
+async fn a_write_that_would_leave_a_hole_is_refused_alone(db: Db) {
+    let bench = Bench::started(db).await;
+    let verdicts = bench.commit([write(0, 3, []), write(7, 2, [])]).await;
+    assert!(verdicts.iter().all(|it| matches!(it, Err(WriteError::Lost))), "{verdicts:?}");
+    let verdicts = bench.commit([write(0, 4, []), write(0, 2, [])]).await;
+    assert!(matches!(verdicts[..], [Err(WriteError::Lost), Ok(_)]), "{verdicts:?}");
+    assert_eq!(bench.state(0).await, (Status::Running, 2));
+}
+
 async fn a_result_and_its_ratings_are_stored_together_or_not_at_all(db: Db) {
     let bench = Bench::started(db).await;
     let [_, bad] = bench.opening(0, "nul\0");
@@ -181,10 +191,10 @@ async fn results_that_share_a_commit_are_rated_one_after_another(db: Db) {
 
     let mut skills = vec![Skill::NEW; 2];
     for verdict in verdicts {
-        let Change::Finished { ratings, .. } = verdict.unwrap().remove(0) else { panic!() };
-        let after = crate::rating::after(&[(skills[0], 1), (skills[1], 2)]);
-        let moved = |seat: usize| (Seat(seat as u32), skills[seat].shown(), after[seat].shown());
-        assert_eq!(ratings, [moved(0), moved(1)]);
+        let Change::Finished { results, .. } = verdict.unwrap().remove(0) else { panic!() };
+        let after = crate::rating::after(&skills, &[1, 2].map(|rank| Place { rank, side: None }));
+        let moved = |seat: usize| Some([skills[seat].shown(), after[seat].shown()]);
+        assert_eq!([results[0].ratings, results[1].ratings], [moved(0), moved(1)]);
         skills = after;
     }
     let winner = bench.store.ratings(bench.players[0].id).await.unwrap().remove(0);

@@ -30,6 +30,8 @@ pub(crate) struct Finding {
     actions: usize,
     /// Whether there was too little to go on, in which case an earlier finding stands.
     is_thin: bool,
+    /// The actions that were read, also those that the model does not know.
+    read: usize,
 }
 
 impl Evidence {
@@ -42,6 +44,7 @@ impl Evidence {
             confidence: (verdict.confidence * 1e4).round() / 1e4,
             actions: verdict.actions,
             is_thin: verdict.actions < model.least_actions(),
+            read: self.sequences.iter().map(|line| line.split(' ').count()).sum(),
         }
     }
 }
@@ -136,7 +139,8 @@ impl Store {
         Ok(Evidence { player, sequences: rows.into_iter().map(|(line,)| line).collect(), read_at })
     }
 
-    /// A player's spell goes on if its type and version are the finding's. Otherwise a new one begins.
+    /// A player's spell goes on if its type and version are the finding's. Otherwise a new one begins,
+    /// unless the actions on which the spell rests have been deleted and too few are left.
     pub async fn note_types(
         &self,
         game: &str,
@@ -144,11 +148,14 @@ impl Store {
         findings: &[Finding],
     ) -> sqlx::Result<()> {
         let mut db = self.begin().await?;
-        for Finding { player, read_at, name, confidence, actions, is_thin } in findings {
+        for Finding { player, read_at, name, confidence, actions, is_thin, read } in findings {
             let (player, actions) = (int(player.0), *actions as i64);
             let sql = "UPDATE player_types SET checked_at = $4 WHERE player_id = $1 AND game = $2
-                       AND until IS NULL AND model_version = $3 AND type <> $5";
-            if *is_thin && db.run(sql, &[&player, &game, &version, read_at, &UNKNOWN]).await? > 0 {
+                       AND until IS NULL AND (model_version = $3 OR actions > $6) AND type <> $5";
+            let read = *read as i64;
+            if *is_thin
+                && db.run(sql, &[&player, &game, &version, read_at, &UNKNOWN, &read]).await? > 0
+            {
                 continue;
             }
             let row = [

@@ -4,12 +4,12 @@
 //! same rows if it runs twice.
 
 use bastide_protocol::{
-    Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Standing, Stream,
-    Unrated, api::Usage, motion::Reel,
+    Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Stream, Unrated,
+    api::Usage, motion::Reel,
 };
 
 use super::{
-    Actions, CommandRow, Record, best_times,
+    Actions, CommandRow, Record, WriteError, best_times,
     column::{int, now},
     db::{Db, Raw},
     lifecycle, services,
@@ -44,10 +44,10 @@ pub(crate) enum Change {
         seat: Seat,
         why: Retirement,
     },
-    /// `ratings` holds each seat's, before and after, if the match is rated.
+    /// It is not rated unless all its seats have `played`.
     Finished {
-        standings: Vec<Standing>,
-        ratings: Vec<(Seat, Rating, Rating)>,
+        results: Vec<SeatResult>,
+        played: bool,
     },
     Aborted {
         reason: String,
@@ -65,6 +65,15 @@ pub(crate) enum Change {
     },
 }
 
+#[derive(Debug, PartialEq)]
+pub(crate) struct SeatResult {
+    pub seat: Seat,
+    pub score: Option<i64>,
+    pub rank: u32,
+    /// Before and after, if the match is rated.
+    pub ratings: Option<[Rating; 2]>,
+}
+
 impl Write {
     pub fn new(match_id: MatchId, epoch: Epoch) -> Self {
         let (rows, changes) = (Vec::new(), Vec::new());
@@ -79,6 +88,12 @@ impl Write {
             usage: Vec::new(),
             changes,
         }
+    }
+
+    /// The entry that must be stored already, if it builds on one.
+    fn follows(&self) -> Option<Seq> {
+        let before_rows = self.rows.first().map(|row| Seq(row.seq.0 - 1));
+        before_rows.or(self.snapshot.as_ref().map(|it| it.seq)).filter(|seq| seq.0 > 0)
     }
 
     /// Stores what is large or rare, with a statement for each.
@@ -130,21 +145,40 @@ impl Write {
     }
 }
 
-/// Whether any of their logs has had a new owner since its writer's epoch. On Postgres, none can get
-/// one before the transaction ends.
-pub(super) async fn any_is_fenced(db: &mut Db, writes: &[&Write]) -> sqlx::Result<bool> {
-    let row = |it: &&Write| (it.match_id.to_string(), it.stream.0, int(it.epoch.0));
-    let rows: Vec<_> = writes.iter().map(row).collect();
+/// Why one of the writes must not be stored, if that is so: its log has had a new owner since its
+/// writer's epoch, or lacks the entry before its first. On Postgres, no log can get a new owner before
+/// the transaction ends.
+pub(super) async fn check(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<Option<WriteError>> {
+    let stored = writes.iter().filter(|it| !matches!(it.changes.first(), Some(Change::Created(_))));
+    let rows = stored.map(|it| {
+        (it.match_id.to_string(), it.stream.0, int(it.epoch.0), it.follows().map(|seq| int(seq.0)))
+    });
+    let rows: Vec<_> = rows.collect();
+    macro_rules! checks {
+        ($lock:literal) => {
+            concat!(
+                "SELECT s.epoch > n.epoch, s.epoch = n.epoch AND (n.follows IS NULL
+                     OR (SELECT TRUE FROM commands c WHERE c.match_id = n.match_id
+                         AND c.stream = n.stream AND c.seq = n.follows) IS NOT NULL
+                     OR (SELECT p.seq >= n.follows FROM snapshots p
+                         WHERE p.match_id = n.match_id AND p.stream = n.stream) IS TRUE)
+                 FROM n JOIN streams s USING (match_id, stream)",
+                $lock
+            )
+        };
+    }
     let sql = match db.raw() {
-        Raw::Postgres(_) => {
-            "SELECT s.epoch <> n.epoch FROM n JOIN streams s USING (match_id, stream) FOR SHARE OF s"
-        }
-        Raw::Sqlite(_) => {
-            "SELECT s.epoch <> n.epoch FROM n JOIN streams s USING (match_id, stream)"
-        }
+        Raw::Postgres(_) => checks!(" FOR SHARE OF s"),
+        Raw::Sqlite(_) => checks!(""),
     };
-    let fenced = db.bulk(("match_id text, stream bigint, epoch bigint", &rows), sql, &[]).await?;
-    Ok(fenced.contains(&(true,)))
+    let columns = "match_id text, stream bigint, epoch bigint, follows bigint";
+    let found: Vec<(bool, bool)> = db.bulk((columns, &rows), sql, &[]).await?;
+    Ok(if found.iter().any(|&(is_fenced, _)| is_fenced) {
+        Some(WriteError::Fenced)
+    } else {
+        let are_whole = found.len() == rows.len() && found.iter().all(|&(_, is_whole)| is_whole);
+        (!are_whole).then_some(WriteError::Lost)
+    })
 }
 
 /// Stores all but the rows and the actions.

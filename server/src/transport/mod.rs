@@ -6,7 +6,7 @@ pub(crate) mod websocket;
 
 use std::{io, net::SocketAddr};
 
-pub(crate) use origin::parse_origin;
+pub(crate) use origin::{is_loopback, parse_origin};
 use socket2::{Domain, Socket, Type};
 
 /// Enough to ride out a burst of moves while the network thread is busy. The system may give less.

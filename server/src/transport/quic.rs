@@ -25,7 +25,7 @@ use crate::{
     identity::Identity,
     metrics::Tally,
     node::Node,
-    peer::{Class, Peer},
+    peer::{Caller, Class, Peer},
     session::{self, GREETING, Incoming},
 };
 
@@ -38,16 +38,16 @@ const SEND_WINDOW: u64 = 1024 * 1024;
 /// Stale movement is worth less than none.
 const DATAGRAM_BYTES: usize = 16 * 1024;
 
-/// TLS that shows the server's certificate, for one of `protocols`.
+/// TLS that shows one of these certificates, for one of `protocols`.
 pub(crate) fn tls(
-    identity: &Arc<Identity>,
+    certificates: Arc<dyn rustls::server::ResolvesServerCert>,
     protocols: &[&[u8]],
 ) -> Result<rustls::ServerConfig, rustls::Error> {
     let provider = crate::identity::provider().into();
     let mut tls = (rustls::ServerConfig::builder_with_provider(provider))
         .with_safe_default_protocol_versions()?
         .with_no_client_auth()
-        .with_cert_resolver(identity.clone());
+        .with_cert_resolver(certificates);
     tls.alpn_protocols = protocols.iter().map(|name| name.to_vec()).collect();
     Ok(tls)
 }
@@ -77,7 +77,7 @@ pub(crate) fn endpoint(
         .datagram_receive_buffer_size(Some(DATAGRAM_BYTES))
         .datagram_send_buffer_size(DATAGRAM_BYTES)
         .ack_frequency_config(Some(sparing_acks()));
-    let tls = tls(identity, &[ALPN, web_transport_quinn::ALPN.as_bytes(), TRUNK_ALPN])?;
+    let tls = tls(identity.clone(), &[ALPN, web_transport_quinn::ALPN.as_bytes(), TRUNK_ALPN])?;
     let mut server = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     server.transport_config(transport.into());
 
@@ -119,8 +119,8 @@ pub(crate) async fn accept(node: Arc<Node>, endpoint: Endpoint) {
             let opened = timeout(GREETING, Box::pin(open(&node, incoming))).await;
             node.doors.handshakes.fetch_sub(1, Relaxed);
             match opened {
-                Ok(Ok(Caller::Client(link))) => serve(node, *link).await,
-                Ok(Ok(Caller::Node(connection))) => {
+                Ok(Ok(Opened::Client(link))) => serve(node, *link).await,
+                Ok(Ok(Opened::Node(connection))) => {
                     drop(tokio::spawn(trunk::serve(node, connection)))
                 }
                 Ok(Err(error)) => tracing::debug!(%address, %error, "a handshake failed"),
@@ -131,7 +131,7 @@ pub(crate) async fn accept(node: Arc<Node>, endpoint: Endpoint) {
     }
 }
 
-enum Caller {
+enum Opened {
     Client(Box<Link>),
     Node(quinn::Connection),
 }
@@ -142,13 +142,13 @@ struct Link {
     streams: (SendStream, RecvStream),
 }
 
-async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Caller, Failure> {
+async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Opened, Failure> {
     let connection = incoming.await?;
     let handshake =
         connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
     let protocol = handshake.and_then(|data| data.protocol).unwrap_or_default();
     if protocol == TRUNK_ALPN {
-        return node.trunks.verify(&connection).await.map(|()| Caller::Node(connection));
+        return node.trunks.verify(&connection).await.map(|()| Opened::Node(connection));
     }
     let (session, encoding) = if protocol == ALPN {
         (Session::raw(connection), Encoding::Binary)
@@ -168,12 +168,13 @@ async fn open(node: &Node, incoming: quinn::Incoming) -> Result<Caller, Failure>
         }
         (request.ok().await?, Encoding::Json)
     };
-    Ok(Caller::Client(Box::new(Link { streams: session.accept_bi().await?, session, encoding })))
+    Ok(Opened::Client(Box::new(Link { streams: session.accept_bi().await?, session, encoding })))
 }
 
 async fn serve(node: Arc<Node>, Link { session, encoding, streams: (mut send, recv) }: Link) {
     let backlog = node.config.limits.backlog_bytes.get() as usize;
-    let peer = Peer::new(encoding, session.remote_address().ip(), Some(session.clone()), backlog);
+    let from = Caller { address: session.remote_address().ip(), is_secure: true };
+    let peer = Peer::new(encoding, from, Some(session.clone()), backlog);
     let commands = async {
         while let Some(frames) = peer.take(Class::Command).await {
             send.write_chunk(frames.into()).await.ok()?;

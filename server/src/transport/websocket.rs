@@ -1,11 +1,11 @@
 //! WebSocket, for pages that have no WebTransport and for scripts: a JSON message in each text
 //! frame, and a datagram in each binary one.
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     extract::{
-        ConnectInfo, State, WebSocketUpgrade,
+        State, WebSocketUpgrade,
         ws::{Message, WebSocket},
     },
     http::{HeaderMap, header},
@@ -22,7 +22,7 @@ use tokio::time::{Instant, interval_at, timeout};
 use crate::{
     http::Refusal,
     node::Node,
-    peer::{Class, Peer},
+    peer::{Caller, Class, Peer},
     session::{self, Incoming},
 };
 
@@ -32,7 +32,7 @@ const IDLE: Duration = Duration::from_secs(65);
 
 pub(crate) async fn upgrade(
     State(node): State<Arc<Node>>,
-    ConnectInfo(address): ConnectInfo<SocketAddr>,
+    from: Caller,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Result<Response, Refusal> {
@@ -41,14 +41,14 @@ pub(crate) async fn upgrade(
         let why = "pages from that origin may not connect; the host can list it under `origins`";
         return Err(Reason::Forbidden.because(why).into());
     }
-    node.rates.handshakes.spend(&address.ip().into())?;
-    let door = node.admit(address.ip())?;
+    node.rates.handshakes.spend(&from.address.into())?;
+    let door = node.admit(from.address)?;
     let upgrade =
         upgrade.max_message_size(limits::REQUEST_BYTES).max_frame_size(limits::REQUEST_BYTES);
     Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
         let backlog = node.config.limits.backlog_bytes.get() as usize;
         let (peer, (sink, stream)) =
-            (Peer::new(Encoding::Json, address.ip(), None, backlog), socket.split());
+            (Peer::new(Encoding::Json, from, None, backlog), socket.split());
         let incoming = Socket { stream, peer: peer.clone() };
         session::run(node, peer.clone(), incoming, async { drop(write(&peer, sink).await) }).await;
         drop(door);

@@ -2,12 +2,13 @@
 
 use std::process::{Output, Stdio};
 
+use bastide_client::Trust;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     process::{Child, Command},
 };
 
-use super::{Db, soon};
+use super::{Db, Duel, User, soon};
 
 pub fn bastide(db: &Db, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_bastide"));
@@ -47,6 +48,7 @@ pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
 pub struct Served {
     pub child: Child,
     pub address: String,
+    pub trust: Trust,
 }
 
 impl Served {
@@ -55,11 +57,29 @@ impl Served {
     }
 
     pub async fn at(db: &Db, address: &str) -> Self {
-        let mut serve = bastide(db, &["serve", "--listen", address]);
+        Self::by(db, bastide(db, &["serve", "--listen", address])).await
+    }
+
+    /// With no house bots, and with these `settings` in its file.
+    pub async fn with(db: &Db, settings: &str) -> Self {
+        let file = db.file("settings.toml", format!("house_bots = 0\n{settings}"));
+        Self::by(db, bastide(db, &["serve", "--listen", "127.0.0.1:0", "--config", &file])).await
+    }
+
+    pub async fn by(db: &Db, mut serve: Command) -> Self {
         let mut child = serve.env("RUST_LOG", "error").stdout(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let url = soon(lines.next_line()).await.unwrap().expect("the server starts");
-        Self { child, address: url.strip_prefix("http://").unwrap().into() }
+        let trust = Trust::FirstUse(db.data().join("known_to_the_test"));
+        Self { child, address: url.strip_prefix("http://").unwrap().into(), trust }
+    }
+
+    pub async fn guest(&self, name: &str) -> User {
+        User::sign_up(&self.address, self.trust.clone(), name, false).await
+    }
+
+    pub async fn duel(&self) -> Duel {
+        Duel::between([self.guest("First").await, self.guest("Second").await], |_| {}).await
     }
 
     /// `kill -9`, and a new start on the same port.

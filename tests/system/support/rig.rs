@@ -36,6 +36,12 @@ impl Deref for User {
 }
 
 impl User {
+    pub async fn sign_up(address: &str, trust: Trust, name: &str, is_bot: bool) -> Self {
+        let bot = is_bot.then(|| BotModel { name: "tester".into(), version: "7".into() });
+        let client = Client::connect(address, trust).await.unwrap();
+        let account = client.sign_up(name, bot).await.unwrap();
+        Self { client, id: account.player.id, token: account.token }
+    }
     pub async fn sit<G: Game>(&self, match_id: MatchId) -> Table<G> {
         let seat = self.join(match_id, None, None).await.unwrap();
         self.follow(match_id, Some(seat), None).await.unwrap()
@@ -123,18 +129,12 @@ impl Rig {
         client
     }
 
-    async fn user(&self, name: &str, bot: Option<BotModel>) -> User {
-        let client = Client::connect(&self.address(), self.trust()).await.unwrap();
-        let account = client.sign_up(name, bot).await.unwrap();
-        User { client, id: account.player.id, token: account.token }
-    }
-
     pub async fn guest(&self, name: &str) -> User {
-        self.user(name, None).await
+        User::sign_up(&self.address(), self.trust(), name, false).await
     }
 
     pub async fn bot(&self, name: &str) -> User {
-        self.user(name, Some(BotModel { name: "tester".into(), version: "7".into() })).await
+        User::sign_up(&self.address(), self.trust(), name, true).await
     }
 
     pub async fn duel(&self) -> Duel {
@@ -142,7 +142,12 @@ impl Rig {
     }
 
     pub async fn duel_with(&self, adjust: impl FnOnce(&mut MatchSpec)) -> Duel {
-        let users = [self.guest("First").await, self.guest("Second").await];
+        Duel::between([self.guest("First").await, self.guest("Second").await], adjust).await
+    }
+}
+
+impl Duel {
+    pub async fn between(users: [User; 2], adjust: impl FnOnce(&mut MatchSpec)) -> Self {
         let mut spec = MatchSpec::new(Carcassonne::NAME, 2);
         adjust(&mut spec);
         let (id, code) = users[0].create(spec).await.unwrap();

@@ -7,24 +7,30 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
 use super::{Rig, soon};
 
+/// The status and the body, which is a JSON string if it is no JSON.
+pub async fn get(address: &str, path: &str, headers: &[(&str, &str)]) -> (u16, Value) {
+    let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
+    let mut request =
+        agent.max_redirects(0).build().new_agent().get(format!("http://{address}{path}"));
+    for &(name, value) in headers {
+        request = request.header(name, value);
+    }
+    let fetch = move || {
+        let mut response = request.call().unwrap();
+        let text = response.body_mut().read_to_string().unwrap();
+        (response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text)))
+    };
+    tokio::task::spawn_blocking(fetch).await.unwrap()
+}
+
+pub async fn get_as(address: &str, path: &str, token: Option<&str>) -> (u16, Value) {
+    let bearer = token.map(|token| format!("Bearer {token}"));
+    get(address, path, &Vec::from_iter(bearer.as_deref().map(|it| ("Authorization", it)))).await
+}
+
 impl Rig {
-    /// The status and the body, which is a JSON string if it is no JSON.
     pub async fn get(&self, path: &str, token: Option<&str>) -> (u16, Value) {
-        let agent = ureq::Agent::config_builder()
-            .http_status_as_error(false)
-            .proxy(None)
-            .build()
-            .new_agent();
-        let mut request = agent.get(format!("http://{}{path}", self.address()));
-        if let Some(token) = token {
-            request = request.header("Authorization", format!("Bearer {token}"));
-        }
-        let fetch = move || {
-            let mut response = request.call().unwrap();
-            let text = response.body_mut().read_to_string().unwrap();
-            (response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text)))
-        };
-        tokio::task::spawn_blocking(fetch).await.unwrap()
+        get_as(&self.address(), path, token).await
     }
 }
 
@@ -36,8 +42,14 @@ pub struct Script {
 
 impl Script {
     pub async fn connect(rig: &Rig) -> Self {
-        let url = format!("ws://{}/ws", rig.address());
-        let socket = tokio_tungstenite::connect_async(url).await.unwrap().0;
+        Self::calling(&rig.address(), &rig.address()).await
+    }
+
+    /// Reaches the server at `address`, and calls it `host`.
+    pub async fn calling(address: &str, host: &str) -> Self {
+        let stream = MaybeTlsStream::Plain(TcpStream::connect(address).await.unwrap());
+        let socket =
+            tokio_tungstenite::client_async(format!("ws://{host}/ws"), stream).await.unwrap().0;
         let mut script = Self { socket, heard: Vec::new() };
         script.send(json!({"hello": {"min_version": 1, "max_version": 9}}).to_string()).await;
         assert_eq!(script.wait_for("hello").await, json!({"version": 1}));

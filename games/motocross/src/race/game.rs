@@ -25,8 +25,8 @@ use crate::{
 
 const TICK: Duration = Duration::from_millis(TICK_MS as u64);
 
-/// A race. A seat's score is minus its race time in milliseconds. A rider who has not finished gets
-/// the time so far, plus a tenth of a second for each metre still to go.
+/// A race. A seat's score is minus its race time in milliseconds. A rider who has not finished has
+/// none, and is ranked by the distance still to go.
 #[derive(Clone)]
 pub struct Motocross {
     track: Track,
@@ -214,6 +214,14 @@ impl Game for Motocross {
             let to_go_ms = || i64::from(rider.to_go_cm.unwrap_or_else(|| self.to_go_cm(seat)));
             -rider.race_ms.map_or_else(|| i64::from(self.race_ms()) + to_go_ms(), i64::from)
         })
+    }
+
+    fn has_finished(&self, seat: Seat) -> bool {
+        self.state.view.riders.get(seat.index()).is_some_and(|rider| rider.race_ms.is_some())
+    }
+
+    fn has_score(&self, seat: Seat) -> bool {
+        self.has_finished(seat)
     }
 
     fn view(&self, _seat: Option<Seat>) -> View {

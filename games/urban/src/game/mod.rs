@@ -242,6 +242,11 @@ impl Game for Urban {
         squad.or(self.state.visitors.get(&seat).map(|visitor| visitor.sheet.score)).unwrap_or(0)
     }
 
+    fn side(options: &Options, seat: Seat) -> Option<u32> {
+        let scenario = options.resolved().ok().filter(|scenario| scenario.open().is_none())?;
+        Some(scenario.opposes(seat).into())
+    }
+
     fn view(&self, seat: Option<Seat>) -> View {
         let sheet = seat.and_then(|seat| Some(self.state.visitors.get(&seat)?.sheet.clone()));
         View {

@@ -318,6 +318,9 @@ impl<G: RealTime> Stage<G> {
             }
             buffer.silent |= missing && buffer.embodied;
             let controls = buffer.take(beat, &self.rhythm);
+            if controls != G::Controls::default() {
+                post.note_steering(seat);
+            }
             if !self.rhythm.standing || controls != buffer.applied {
                 self.recorder.steering(beat, seat, &controls, || post.game().correction(seat));
                 buffer.applied = controls.clone();

@@ -1,0 +1,14 @@
+//! For `#[serde(with)]` on an optional field that JSON carries and the binary encoding does not. JSON
+//! may gain fields, while the binary form of a released message is fixed.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub fn serialize<T: Serialize, S: Serializer>(value: &Option<T>, to: S) -> Result<S::Ok, S::Error> {
+    if to.is_human_readable() { value.serialize(to) } else { to.serialize_unit() }
+}
+
+pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    if from.is_human_readable() { Option::deserialize(from) } else { Ok(None) }
+}
