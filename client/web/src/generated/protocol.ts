@@ -607,7 +607,11 @@ rating: Rating,
 /**
  * Its player's rating afterwards, once a rated match is finished.
  */
-new_rating: Rating | null, };
+new_rating: Rating | null,
+/**
+ * Seats with the same side are allies. Without one it plays for itself.
+ */
+side?: number, };
 
 /**
  * A bot that is online and takes challenges.
@@ -1215,7 +1219,11 @@ guests: boolean,
  * The SHA-256 of each certificate that a WebTransport handshake may show now, for
  * `serverCertificateHashes`. Empty when the host gave a certificate that browsers trust.
  */
-certificate_hashes: Array<Digest>, };
+certificate_hashes: Array<Digest>,
+/**
+ * Whether passwords and members' tokens are accepted on the way by which this request came.
+ */
+secure: boolean, };
 
 /**
  * From a server.
@@ -1383,7 +1391,7 @@ name: string,
 /**
  * The odds of the likeliest type, when it was last checked.
  */
-confidence: number,
+confidence: number | null,
 /**
  * The model.
  */
@@ -1396,7 +1404,7 @@ since_ms: number, };
 /**
  * Why a match does not count for ratings.
  */
-export type Unrated = "seeded" | "fast" | "shared_seats" | "open";
+export type Unrated = "seeded" | "fast" | "shared_seats" | "open" | "not_played";
 
 /**
  * Committed entries, as one viewer may see them.
