@@ -1,11 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { findGame } from "../games/catalogue";
 import type { MatchId, MatchInfo, PlayerId } from "../generated/protocol";
+import { outcomeWord } from "../match/outcome";
 import { RatingChange } from "../match/result";
 import { fetchMatches } from "../net/api";
 import { account } from "../state/client";
 import { Action } from "../widgets/action";
-import { ordinal } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { MatchList } from "../widgets/match-list";
 
@@ -44,13 +44,10 @@ export function History({ id }: { id: PlayerId }) {
 function Outcome({ info, id }: { info: MatchInfo; id: PlayerId }) {
   const own = info.seats.find(({ player }) => player.id === id);
   if (!own || own.rank === null) return <span class="outcome quiet">{info.status}</span>;
-  const tied = info.seats.filter(({ rank }) => rank === own.rank).length > 1;
-  const place = info.seats.length > 2 ? ordinal(own.rank) : "Lost";
-  const first = info.seats.length === 1 ? "Alone" : tied ? "Tied" : "Won";
   return (
     <span class="outcome">
       <span>
-        <strong>{own.rank > 1 ? place : first}</strong> <RatingChange {...own} />
+        <strong>{outcomeWord(info, own)}</strong> <RatingChange {...own} />
       </span>
       <small class="quiet">{findGame(info.game)?.outcome(info, own)}</small>
     </span>

@@ -27,17 +27,21 @@ interface Props {
   score?(seat: Seat): string;
   /** Says how it ended, where naming the winner would not do. */
   verdict?: string;
+  /** Whether the player's own part is over while others play on, so that nothing is left to resign. */
+  finished?: boolean;
   /** The game itself. */
   children: ComponentChildren;
 }
 
 /** A game's screen amid all that every match has: notices, the result, chat and the ways out. */
-export function MatchLayout({ feed, seats, tabs, suspense, score, verdict, children }: Props) {
+export function MatchLayout(props: Props) {
+  const { feed, seats, tabs, suspense, score, verdict, finished, children } = props;
   const info = feed.info.value;
   if (!info) return null;
   const seat = feed.seat.value;
   const running = info.status === "running";
-  const inPlay = running && info.seats.some((it) => it.seat === seat && it.retired === null);
+  const inPlay =
+    running && !finished && info.seats.some((it) => it.seat === seat && it.retired === null);
   const resign = () => seat !== null && connection.ask({ resign: { match_id: info.id, seat } });
   const abort = () => connection.ask({ abort: { match_id: info.id } });
   return (

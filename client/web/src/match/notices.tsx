@@ -4,6 +4,7 @@ const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   seeded: "its creator chose the seed, and can know what chance will bring",
   fast: "it does not keep to real time",
   shared_seats: "one player holds several seats",
+  not_played: "one of its players never began to play",
 };
 
 /** Whatever sets this match apart from an ordinary one. */

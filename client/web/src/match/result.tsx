@@ -3,7 +3,9 @@ import { rematch } from "../lobby/seating";
 import { inbox } from "../state/client";
 import { Action } from "../widgets/action";
 import { ordinal } from "../widgets/format";
+import { InlineName } from "../widgets/player-name";
 import { SeatName } from "../widgets/seat";
+import { decidedBy, outcomeOf, winnersOf } from "./outcome";
 
 /** Beyond so many, only the player's own seat is listed. */
 const LISTED = 16;
@@ -21,14 +23,20 @@ export function Result({ info, seat, score, verdict }: Props) {
   const ranked = info.seats
     .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
     .filter((it, place) => place < LISTED || it.seat === seat);
+  const winners = winnersOf(info);
+  const how = winners[0] && decidedBy(info, winners[0]);
   return (
     <section class="result" aria-label="Result">
-      <h2>{verdict ?? headline(info, seat)}</h2>
+      <h2>{verdict ?? headline(info, winners, seat)}</h2>
+      {how && <p class="quiet">Decided {how}.</p>}
       <ol>
         {ranked.map((occupant) => (
           <li key={occupant.seat}>
             <span class="quiet">{ordinal(occupant.rank ?? 1)}</span>
             <SeatName info={info} seat={occupant.seat} />
+            {occupant.rank !== 1 && occupant.score !== null && occupant.retired && (
+              <small class="quiet">{occupant.retired}</small>
+            )}
             {occupant.new_rating && (
               <small class="quiet">
                 rating <RatingChange {...occupant} />
@@ -54,14 +62,17 @@ export function Result({ info, seat, score, verdict }: Props) {
   );
 }
 
-function headline({ seats }: MatchInfo, seat: Seat | null) {
-  const [winner, ...others] = seats.filter(({ rank }) => rank === 1);
-  if (seats.length === 1) return "Practice is over";
-  if (!winner || others.length > 0) return "A tie for first place";
-  if (winner.seat === seat) return "You win";
+function headline(info: MatchInfo, winners: Occupant[], seat: Seat | null) {
+  const [winner, ...allies] = winners;
+  if (!winner) {
+    const drawn = info.seats.some((it) => outcomeOf(info, it) === "drawn");
+    return drawn ? "A tie for first place" : "Practice is over";
+  }
+  if (winners.some((it) => it.seat === seat))
+    return allies.length > 0 ? "Your side wins" : "You win";
   return (
     <>
-      <bdi class="user-text">{winner.player.name}</bdi> wins
+      <InlineName player={winner.player} /> {allies.length > 0 ? "and allies win" : "wins"}
     </>
   );
 }

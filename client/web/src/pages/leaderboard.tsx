@@ -88,7 +88,9 @@ function Leaders({ leaders }: { leaders: Rated[] }) {
           ))}
         </tbody>
       </table>
-      <small class="quiet">A question mark means that few matches stand behind a rating.</small>
+      <small class="quiet">
+        A question mark follows a rating until its player has finished 10 rated matches.
+      </small>
     </>
   );
 }

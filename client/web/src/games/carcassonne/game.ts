@@ -1,3 +1,4 @@
+import { decidedBy } from "../../match/outcome";
 import type { Game } from "../game";
 import { Cover } from "./cover";
 
@@ -25,7 +26,10 @@ export const carcassonne: Game = {
     },
   ],
   sizes: [2, 3, 4, 5, 6],
-  outcome: ({ seats }) => seats.map(({ score }) => score).join(" – "),
+  outcome(info, own) {
+    const ownFirst = [own, ...info.seats.filter(({ seat }) => seat !== own.seat)];
+    return decidedBy(info, own) ?? ownFirst.map(({ score }) => score).join(" – ");
+  },
   Cover,
   screen: async () => (await import("./table")).Table,
 };

@@ -25,8 +25,9 @@ export const motocross: Game = {
   ],
   sizes: [1, 2, 3, 4, 6, 8, 12, 16],
   crowd: 6,
-  // A score is minus the race time.
-  outcome: (_, { score, retired }) => retired ?? formatTime(-(score ?? 0)),
+  // A score is minus the race time, and only a rider who finished has one.
+  outcome: (_, { score, retired }) =>
+    score === null ? (retired ?? "did not finish") : formatTime(-score),
   records: { title: "Best laps", board: ({ track }) => trackTitle(track) },
   Cover,
   screen: async () => (await import("./screen")).RaceScreen,

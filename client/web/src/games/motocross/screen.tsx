@@ -75,7 +75,8 @@ function Race({ feed, info, view, track }: Props) {
     <MatchLayout
       feed={feed}
       suspense={false}
-      score={(seat) => outcome(view.riders[seat]) ?? ""}
+      score={(seat) => outcome(view.riders[seat]) ?? "did not finish"}
+      finished={!riding}
       seats={<Standings info={info} director={director} riding={riding} />}
       tabs={[
         { label: "Laps", content: <Laps info={info} director={director} /> },

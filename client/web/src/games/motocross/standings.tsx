@@ -48,8 +48,9 @@ export function Standings({ info, director, riding }: Props) {
 /** How a rider's race ended, if it has. */
 export function outcome(rider: Rider | undefined): string | null {
   if (!rider) return null;
-  if (rider.retired) return "retired";
+  // A time stands, whatever its rider did after the line.
   if (rider.race_ms !== null) return formatTime(rider.race_ms);
+  if (rider.retired) return "retired";
   return rider.to_go_cm === null ? null : `${Math.ceil(rider.to_go_cm / 100)} m short`;
 }
 

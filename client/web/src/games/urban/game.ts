@@ -1,4 +1,6 @@
 import { TOWNS } from "../../generated/urban";
+import { decidedBy } from "../../match/outcome";
+import { count } from "../../widgets/format";
 import { type Game, titled } from "../game";
 import { Cover } from "./cover";
 import { Ways } from "./ways";
@@ -12,7 +14,7 @@ export const urban: Game = {
     { key: "scenario", label: "Scenario", choices: ["escort", "roam", "protest"].map(titled) },
   ],
   sizes: [2, 3, 6],
-  outcome: (_, { score, retired }) => retired ?? `${score ?? 0} points`,
+  outcome: (info, own) => decidedBy(info, own) ?? count(own.score ?? 0, "point"),
   maps: {
     title: ({ map }) => (/^\d+$/.test(String(map)) ? `Seed ${map}` : titled(String(map)).label),
     async draw(scenery) {

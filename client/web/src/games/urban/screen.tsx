@@ -2,6 +2,7 @@ import { useEffect, useMemo } from "preact/hooks";
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import { TICK_MS, type View } from "../../generated/urban";
 import { MatchLayout } from "../../match/layout";
+import { winnersOf } from "../../match/outcome";
 import { Replay, useReplay } from "../../match/replay";
 import { ReplayBar } from "../../match/replay-bar";
 import { WithScenery } from "../../match/scenery";
@@ -34,9 +35,9 @@ interface Props {
 }
 
 /** Which side has won. */
-function verdict({ seats }: MatchInfo, { scenario, progress, seat }: View): string | undefined {
-  const winners = seats.filter(({ rank }) => rank === 1).map((it) => it.seat);
-  if (!progress.layout || winners.length === seats.length) return undefined;
+function verdict(info: MatchInfo, { scenario, progress, seat }: View): string | undefined {
+  const winners = winnersOf(info).map((it) => it.seat);
+  if (!progress.layout || winners.length === 0) return undefined;
   const names = [...new Set(winners.map((it) => roleOf(scenario, it).name))];
   if (seat !== null && winners.includes(seat)) return "Your side wins";
   return `${names.join(" and ")} ${names.length > 1 || names[0]?.endsWith("s") ? "win" : "wins"}`;
