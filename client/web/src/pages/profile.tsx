@@ -9,7 +9,7 @@ import { Action } from "../widgets/action";
 import { Form, Line } from "../widgets/form";
 import { count, formatDate, formatRating } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
-import { isBot, PlayerLink, PlayerName } from "../widgets/player-name";
+import { isBot, PlayerLink, PlayerName, plainName } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
 import { announce } from "../widgets/toasts";
 
@@ -22,7 +22,7 @@ const KINDS: Record<PlayerKind, string> = {
 
 export function ProfilePage({ id }: { id: PlayerId }) {
   const profile = useLoading(() => fetchProfile(id), [id]);
-  useTitle(profile.value?.player.name ?? null);
+  useTitle(profile.value ? plainName(profile.value.player) : null);
   return (
     <main class="page narrow">
       <Loaded from={profile}>

@@ -23,7 +23,6 @@ export function PlayerSearch({ end }: { end?(player: Player): ComponentChildren 
           {found.value.map((player) => (
             <li key={player.id}>
               <PlayerLink player={player} />
-              {player.kind === "guest" && <span class="quiet">guest</span>}
               {end?.(player)}
             </li>
           ))}

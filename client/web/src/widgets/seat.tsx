@@ -1,4 +1,5 @@
 import type { MatchInfo, Seat } from "../generated/protocol";
+import { InlineName } from "./player-name";
 
 // After Okabe and Ito's palette for colour-blind readers, less its green, which is the meadow's.
 const COLOURS = [
@@ -28,7 +29,7 @@ export function SeatName({ info, seat }: { info: MatchInfo; seat: Seat }) {
   const occupant = info.seats.find((it) => it.seat === seat);
   return (
     <span class="seat-name">
-      <SeatBadge seat={seat} /> <bdi class="user-text">{occupant?.player.name}</bdi>
+      <SeatBadge seat={seat} /> {occupant && <InlineName player={occupant.player} />}
     </span>
   );
 }

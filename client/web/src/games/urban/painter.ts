@@ -6,7 +6,7 @@ import { Citizens } from "./art/citizens";
 import { Fog } from "./art/fog";
 import { drawItem } from "./art/items";
 import { drawBubble, drawLandmark, drawRoute } from "./art/marks";
-import { caption, type Pen } from "./art/pen";
+import { caption, type Pen, plate } from "./art/pen";
 import { type Chart, drawRegions, drawRelays } from "./art/regions";
 import { Tiles } from "./art/tiles";
 import { Camera } from "./camera";
@@ -140,8 +140,10 @@ export class Painter {
     const radius = agentRadiusPx(this.camera);
     for (const { seat, at, colour } of agents.slice(0, NAMES)) {
       const [player, place] = [playerAt.get(seat), this.camera.toScreen(at)];
-      if (player && seat !== view.seat)
+      if (player && seat !== view.seat) {
         caption(pen, player.name, moved(place, [0, radius + 14]), "600 11px", colour);
+        if (player.kind === "guest") plate(pen, "GUEST", moved(place, [0, radius + 26]));
+      }
       const line = fresh.findLast(({ from }) => from.id === player?.id);
       const speaker = speakers.findLast((it) => playerAt.get(it)?.id === player?.id);
       if (line && speaker === seat) drawBubble(pen, line.text, moved(place, [0, -radius - 9]));

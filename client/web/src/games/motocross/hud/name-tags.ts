@@ -15,9 +15,10 @@ export class NameTags {
     seats: Occupant[],
   ) {
     for (const { seat, player } of seats) {
-      const tag = document.createElement("bdi");
+      const tag = document.createElement("div");
       const { fill, ink } = seatColours(seat);
-      tag.textContent = `${seat + 1} ${player.name}`;
+      tag.append(part("span", String(seat + 1)), part("bdi", player.name));
+      if (player.kind === "guest") tag.append(part("span", "guest", "tag guest"));
       Object.assign(tag.style, { background: fill, color: ink });
       tag.hidden = true;
       this.tags[seat] = tag;
@@ -42,4 +43,8 @@ export class NameTags {
       tag.style.zIndex = String(MOST - nearest.indexOf(spot));
     });
   }
+}
+
+function part(element: string, textContent: string, className = ""): HTMLElement {
+  return Object.assign(document.createElement(element), { textContent, className });
 }

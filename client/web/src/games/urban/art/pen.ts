@@ -55,3 +55,13 @@ export function caption(
   pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
 }
+
+/** A word on a dark plate, centred above a point of the screen. No caption can look like it. */
+export function plate(pen: Pen, word: string, [x, y]: Point): void {
+  pen.font = '700 8px system-ui, "Noto Sans", sans-serif';
+  const width = pen.measureText(word).width + 6;
+  pen.fillStyle = "#2b2723";
+  pen.fillRect(x - width / 2, y - 8, width, 10);
+  [pen.textAlign, pen.fillStyle] = ["center", "#fffdf9"];
+  pen.fillText(word, x, y);
+}

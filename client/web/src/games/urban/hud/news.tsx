@@ -1,6 +1,7 @@
 import { useRef } from "preact/hooks";
-import type { Entry, MatchInfo, Seat } from "../../../generated/protocol";
+import type { Entry, MatchInfo, Player, Seat } from "../../../generated/protocol";
 import type { Event, View } from "../../../generated/urban";
+import { InlineName } from "../../../widgets/player-name";
 import { useNow } from "../../../widgets/ticker";
 import { roleOf } from "../cast";
 import type { City } from "../city";
@@ -21,8 +22,11 @@ interface Props {
   entries: Entry<unknown>[];
 }
 
-function wording(event: Event, { info, view, city }: Props): string | null {
-  const name = (seat: Seat) => info.seats.find((it) => it.seat === seat)?.player.name ?? "someone";
+/** Players stand apart from the words around them, so that each name is shown with its mark. */
+type Wording = string | (string | Player)[];
+
+function wording(event: Event, { info, view, city }: Props): Wording | null {
+  const name = (seat: Seat) => info.seats.find((it) => it.seat === seat)?.player ?? "someone";
   const role = (seat: Seat) => roleOf(view.scenario, seat).name;
   if (event === "over") return null;
   if ("found" in event) return `You picked up ${FINDS[event.found.item]}`;
@@ -34,12 +38,12 @@ function wording(event: Event, { info, view, city }: Props): string | null {
     return `You discovered ${city.details.districts[event.discovered.district]?.name}`;
   if ("beaten" in event) {
     const { seat, by } = event.beaten;
-    return seat === view.seat ? `${name(by)} downed you` : `You downed ${name(seat)}`;
+    return seat === view.seat ? [name(by), " downed you"] : ["You downed ", name(seat)];
   }
   if (!("greeted" in event)) return null;
   const { seat, waved, heard_by } = event.greeted;
   if (seat === view.seat) return heard_by.length === 0 ? "Nobody is near enough to notice" : null;
-  return waved ? `${name(seat)} waves` : null;
+  return waved ? [name(seat), " waves"] : null;
 }
 
 /** What has just happened. */
@@ -47,14 +51,16 @@ export function News(props: Props) {
   const nowMs = useNow();
   const told = useRef({
     upto: props.entries.at(-1)?.seq ?? 0,
-    lines: [] as { seq: number; text: string; atMs: number }[],
+    lines: [] as { seq: number; text: Wording; atMs: number }[],
   });
   for (const { seq, body } of props.entries.slice(
     props.entries.findLastIndex((it) => it.seq <= told.current.upto) + 1,
   )) {
     const text =
       typeof body === "object" && "happened" in body && wording(body.happened as Event, props);
-    const others = told.current.lines.filter((line) => line.text !== text).slice(1 - SHOWN);
+    const others = told.current.lines
+      .filter((line) => JSON.stringify(line.text) !== JSON.stringify(text))
+      .slice(1 - SHOWN);
     told.current = {
       upto: seq,
       lines: text ? [...others, { seq, text, atMs: nowMs }] : told.current.lines,
@@ -66,7 +72,15 @@ export function News(props: Props) {
         ({ seq, text, atMs }) =>
           nowMs - atMs < SHOWN_MS && (
             <li key={seq}>
-              <bdi>{text}</bdi>
+              {[text]
+                .flat()
+                .map((part, index) =>
+                  typeof part === "string" ? (
+                    <bdi key={index}>{part}</bdi>
+                  ) : (
+                    <InlineName key={index} player={part} />
+                  ),
+                )}
             </li>
           ),
       )}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import type { MatchInfo, RegionInfo, Seat } from "../../../generated/protocol";
+import type { MatchInfo, Player, RegionInfo, Seat } from "../../../generated/protocol";
 import { moved } from "../../../motion/crowd/scene";
+import { InlineName, plainName } from "../../../widgets/player-name";
 import { workerColour } from "../art/regions";
 import type { Painter } from "../painter";
 
@@ -36,7 +37,7 @@ export function Regions({ painter, info, ask }: Props) {
     if (chosen) choose(chosen.id);
   }, [regions, chosen]);
   const spans = regions.some(({ node }) => node !== null);
-  const name = (seat: Seat | null) => info.seats.find((it) => it.seat === seat)?.player.name;
+  const playerAt = (seat: Seat | null) => info.seats.find((it) => it.seat === seat)?.player;
 
   return (
     <section class="city-regions" aria-label="Regions">
@@ -73,11 +74,10 @@ export function Regions({ painter, info, ask }: Props) {
                 {spans && <td>{region.node ?? "host"}</td>}
                 <td>{region.subscribers ? `${region.relayed} of ${region.subscribers}` : "–"}</td>
                 <td>{region.cliques.length || "–"}</td>
-                <td
-                  title={region.standby === null ? undefined : `Standby: ${name(region.standby)}`}
-                >
-                  <bdi>{name(region.super_node) ?? "–"}</bdi>
-                </td>
+                <SuperNode
+                  player={playerAt(region.super_node)}
+                  standby={playerAt(region.standby)}
+                />
               </tr>
             ))}
         </tbody>
@@ -89,5 +89,13 @@ export function Regions({ painter, info, ask }: Props) {
         A region’s colour is its worker thread.
       </p>
     </section>
+  );
+}
+
+function SuperNode({ player, standby }: { player?: Player; standby?: Player }) {
+  return (
+    <td title={standby && `Standby: ${plainName(standby)}`}>
+      {player ? <InlineName player={player} /> : "–"}
+    </td>
   );
 }
