@@ -34,7 +34,8 @@ export function Help({ scenario }: { scenario: Scenario }) {
           </p>
           <p>
             Agents strike by themselves unless they are running. Food heals.
-            {mission.fog && " You see only the opponents that your side sees."}
+            {mission.fog &&
+              " You see only the opponents that your side sees. Spectators see no agents until the match is over, so that they cannot tip anyone off."}
           </p>
         </>
       )}

@@ -35,7 +35,7 @@ function call(
   const leftS = ((starts - moment.tick) * TICK_MS) / 1000;
   if (!commander) {
     return (
-      mission?.fog && `Under fog, spectators see the squads ${mission.spectator_delay_s} s late`
+      mission?.fog && "Under fog, spectators see only the citizens. The replay will show the squads"
     );
   }
   if (leftS > 0) return `Starting in ${Math.ceil(leftS)}`;
