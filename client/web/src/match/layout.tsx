@@ -88,9 +88,11 @@ function Panels({ feed, tabs, chatty }: Pick<Props, "feed" | "tabs"> & { chatty:
   const chosen = useSignal<string | null>(null);
   const open = all.find(({ label }) => label === chosen.value) ?? all[0];
   const panel = useRef<HTMLDivElement>(null);
-  const lastRead = useRef(-1);
-  if (open === chat) lastRead.current = feed.chat.value.at(-1)?.id ?? -1;
-  const unread = feed.chat.value.filter(({ id }) => id > lastRead.current).length;
+  // By time, because a restored server uses ids again.
+  const readMs = useRef(-1);
+  const lines = feed.chat.value;
+  if (open === chat) readMs.current = Math.max(readMs.current, ...lines.map((it) => it.at_ms));
+  const unread = lines.filter(({ at_ms }) => at_ms > readMs.current).length;
   return (
     <>
       <div class="tabs" role="tablist">

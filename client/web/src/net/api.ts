@@ -38,8 +38,13 @@ async function get<T>(
   return response.json();
 }
 
-async function download(path: string, query: Query = {}): Promise<Uint8Array> {
+async function download(
+  path: string,
+  query: Query = {},
+  cache?: RequestCache,
+): Promise<Uint8Array> {
   const response = await request(nodes.origin, path, query, {
+    cache,
     signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
   });
   return new Uint8Array(await response.arrayBuffer());
@@ -82,14 +87,14 @@ export const fetchPlayerInsights = (game: string, id: PlayerId, token: string | 
 export const fetchPlaces = (game: string, scenery: Digest, token: string | null) =>
   get<Places>(`insights/${game}/places/${scenery}`, {}, token);
 
-/** What a spectator saw of a real-time match that is over. */
+/** What a spectator saw of a real-time match that is over. After a restore it may end otherwise. */
 export const fetchReel = (id: MatchId, code: string | null) =>
-  download(`matches/${id}/reel`, { code });
+  download(`matches/${id}/reel`, { code }, "no-cache");
 
 /** The expert's remarks on a match that is over. It may have others to go through first. */
 export async function fetchReview(id: MatchId, code: string | null): Promise<Remark[]> {
-  const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
-  return (await request(nodes.origin, `matches/${id}/review`, { code }, { signal })).json();
+  const init = { cache: "no-cache", signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) } as const;
+  return (await request(nodes.origin, `matches/${id}/review`, { code }, init)).json();
 }
 
 /** Matches, newest first. The token adds its owner's private ones. */

@@ -40,7 +40,11 @@ function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
   if (!game) return <DeadEnd title="No screen for this game">Only programs can play it.</DeadEnd>;
   if (problem)
     return <DeadEnd title="The game did not load">Reload the page to try again.</DeadEnd>;
-  return Screen && feed.progress.value ? <Screen feed={feed} /> : <Pending />;
+  return Screen && feed.progress.value ? (
+    <Screen key={feed.rewinds.value} feed={feed} />
+  ) : (
+    <Pending />
+  );
 }
 
 function Pending() {

@@ -1,8 +1,6 @@
-import { computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type {
   ChatLine,
-  Clock,
-  Entry,
   MatchId,
   MatchInfo,
   Player,
@@ -14,23 +12,10 @@ import type {
 import type { Connection } from "../net/connection";
 import type { Link } from "../net/link";
 import { Refusal } from "../net/refusal";
+import { advanced, continues, type Progress } from "./progress";
 
 const CHAT_LINES = 200;
-/** More than any board game has, and a bound on a match that never ends. */
-const ENTRIES = 4096;
 const FOLLOW_AGAIN_MS = 3000;
-
-/** A match's log as far as it has come, with what the server says of its end. */
-export interface Progress {
-  upto: number;
-  epoch: number;
-  entries: Entry<unknown>[];
-  view: unknown;
-  legal: unknown[];
-  clocks: Clock[];
-  /** When the clocks were read, by `performance.now()`. */
-  receivedMs: number;
-}
 
 export function isOver({ status }: MatchInfo): boolean {
   return status === "finished" || status === "aborted";
@@ -42,6 +27,8 @@ export class MatchFeed {
   /** `null` until the match has started. */
   readonly progress = signal<Progress | null>(null);
   readonly chat = signal<ChatLine[]>([]);
+  /** Rises when the server takes back what it had told. What was built on that must start afresh. */
+  readonly rewinds = signal(0);
   /** Why the match cannot be followed. */
   readonly refusal = signal<Refusal | null>(null);
   /** The link and the seat from which the match is being followed just now. */
@@ -55,6 +42,10 @@ export class MatchFeed {
   );
   private readonly attempt = signal(0);
   private progressSeat: Seat | null = null;
+  /** Whether a `follow` awaits its reply. What comes meanwhile outranks all that the page knows. */
+  private asking = false;
+  /** The lines from before the latest `follow`, which a restored server may never have heard. */
+  private earlierChat: ChatLine[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -74,10 +65,14 @@ export class MatchFeed {
       const [link, seat] = [this.connection.link.value, this.seat.value, this.attempt.value];
       if (!link) return;
       let wanted = true;
-      link.ask({ follow: untracked(() => this.resumption(seat)) }).then(
+      this.asking = true;
+      this.earlierChat = this.chat.peek();
+      link.ask({ follow: untracked(() => this.followFrom(seat)) }).then(
         () => {
+          if (!wanted) return;
+          this.asking = false;
           this.refusal.value = null;
-          if (wanted) this.following.value = { link, seat };
+          this.following.value = { link, seat };
         },
         (error) => wanted && this.refused(error),
       );
@@ -93,6 +88,10 @@ export class MatchFeed {
     };
   }
 
+  followAgain(): void {
+    this.attempt.value++;
+  }
+
   /** Answers the running turn. The turn is the proposal's id too, so a repeat does no harm. */
   async propose(command: unknown): Promise<void> {
     const clock = this.due.peek();
@@ -105,35 +104,40 @@ export class MatchFeed {
     return this.connection.get("regions", { regions: { match_id: this.id } });
   }
 
-  private resumption(seat: Seat | null) {
+  private followFrom(seat: Seat | null) {
     // Another seat sees other entries, so it starts from the beginning.
     if (seat !== this.progressSeat) this.progress.value = null;
     this.progressSeat = seat;
-    const after = this.progress.value?.upto ?? null;
     const code = this.info.value?.code ?? this.code;
-    return { match_id: this.id, stream: 0, seat, code, after, views: true };
+    // Only the log itself shows whether a restored server still has the moves that the page saw.
+    return { match_id: this.id, stream: 0, seat, code, after: null, views: true };
   }
 
   private refused(error: unknown): void {
     // Anything else is a lost link, and the next link follows again.
     if (!(error instanceof Refusal)) return;
-    if (error.retryAfterMs === null && error.reason !== "unavailable") {
-      this.refusal.value = error;
-    } else {
-      setTimeout(() => this.attempt.value++, error.retryAfterMs ?? FOLLOW_AGAIN_MS);
-    }
+    const passing = error.retryAfterMs !== null || error.reason === "unavailable";
+    if (passing) setTimeout(() => this.followAgain(), error.retryAfterMs ?? FOLLOW_AGAIN_MS);
+    if (passing && error.reason !== "version") return;
+    batch(() => {
+      // The seat may be gone while the match is not. Without `info` it is followed from no seat.
+      if (this.seat.value === null) this.refusal.value = error;
+      this.info.value = null;
+      this.progress.value = null;
+      this.chat.value = [];
+    });
   }
 
   private receive(message: ServerMessage): void {
     if ("match" in message && message.match.id === this.id) {
-      this.info.value = message.match;
+      this.describe(message.match);
     } else if ("seat" in message && message.seat.match_id === this.id && this.info.value) {
       const { seat, occupant } = message.seat;
       const others = this.info.value.seats.filter((it) => it.seat !== seat);
       const seats = others.concat(occupant ?? []).sort((a, b) => a.seat - b.seat);
       this.info.value = { ...this.info.value, seats };
     } else if ("moved" in message && message.moved.match_id === this.id) {
-      this.attempt.value++;
+      this.followAgain();
     } else if ("update" in message && message.update.match_id === this.id) {
       this.advance(message.update);
     } else if ("chat" in message && message.chat.match_id === this.id) {
@@ -142,19 +146,37 @@ export class MatchFeed {
     }
   }
 
+  private describe(info: MatchInfo): void {
+    const known = this.info.value;
+    batch(() => {
+      if (known && isOver(known) && !isOver(info)) this.rewinds.value++;
+      if (info.status === "waiting") {
+        // No update comes to say so, if the match has been wound back to before its start.
+        this.progress.value = null;
+        this.dropEarlierChat();
+      }
+      this.info.value = info;
+    });
+  }
+
   private advance(update: Update): void {
     const known = this.progress.value;
     if (update.seat !== this.progressSeat) return;
-    if (known && (update.epoch < known.epoch || update.upto < known.upto)) return;
-    const fresh = update.entries.filter((entry) => entry.seq > (known?.upto ?? 0));
-    this.progress.value = {
-      upto: update.upto,
-      epoch: update.epoch,
-      entries: [...(known?.entries ?? []), ...fresh].slice(-ENTRIES),
-      view: update.view ?? known?.view,
-      legal: update.legal ?? [],
-      clocks: update.clocks,
-      receivedMs: performance.now(),
-    };
+    if (known && !this.asking) {
+      // The match was loaded anew, perhaps from a database that has lost its last commits.
+      if (update.epoch > known.epoch) this.followAgain();
+      if (update.epoch !== known.epoch || update.upto < known.upto) return;
+    }
+    const rewound = known !== null && this.asking && !continues(known, update);
+    batch(() => {
+      if (rewound) this.rewinds.value++;
+      if (rewound || update.epoch !== known?.epoch) this.dropEarlierChat();
+      this.progress.value = advanced(rewound ? null : known, update);
+    });
+  }
+
+  /** The server repeats the lines that it has, and each repeat has taken its original's place. */
+  private dropEarlierChat(): void {
+    this.chat.value = this.chat.value.filter((line) => !this.earlierChat.includes(line));
   }
 }

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { MatchInfo, Player, Update } from "../../src/generated/protocol";
+import type { MatchInfo, Player, Reason, Update } from "../../src/generated/protocol";
 import { Connection } from "../../src/net/connection";
 import { MatchFeed } from "../../src/state/feed";
 import { Exchange } from "./wire";
@@ -28,7 +28,22 @@ async function follow() {
     });
   };
   const seqs = () => feed.progress.value?.entries.map(({ seq }) => seq);
-  return { exchange, feed, update, seqs };
+  const agree = async () => {
+    exchange.wire.deliver({ reply: { id: exchange.wire.latest().id, reply: "done" } });
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  const refuse = async (reason: Reason, retry_after_ms: number | null = null) => {
+    const rejection = { reason, message: "no", retry_after_ms };
+    exchange.wire.deliver({ rejected: { id: exchange.wire.latest().id, rejection } });
+    await vi.advanceTimersByTimeAsync(0);
+  };
+  const reconnect = async () => {
+    exchange.wire.close();
+    await vi.advanceTimersByTimeAsync(600);
+  };
+  const say = (id: number, text: string) =>
+    exchange.wire.deliver({ chat: { id, match_id: ID, from: player, text, at_ms: 0 } });
+  return { exchange, feed, update, seqs, agree, refuse, reconnect, say };
 }
 
 test("a spectator who turns out to have a seat follows from it instead", async () => {
@@ -43,18 +58,93 @@ test("a spectator who turns out to have a seat follows from it instead", async (
   ]);
 });
 
-test("a new link asks for what came after the last entry", async () => {
-  const { exchange, update } = await follow();
+test("after an ordinary restart the log goes on, and the screen is kept", async () => {
+  const { feed, update, seqs, reconnect } = await follow();
   update([1, 2, 3]);
-  exchange.wire.close();
-  await vi.advanceTimersByTimeAsync(300);
-  expect(exchange.wires).toHaveLength(2);
-  expect(exchange.wire.latest().request).toMatchObject({ follow: { after: 3 } });
+  await reconnect();
+  update([1, 2, 3, 4], { epoch: 2 });
+  expect(seqs()).toEqual([1, 2, 3, 4]);
+  expect(feed.rewinds.value).toBe(0);
+});
+
+test.each([1_000_005, 6, 5, 2])("a shorter log of epoch %i replaces that of 5", async (epoch) => {
+  const { feed, update, seqs, agree, reconnect } = await follow();
+  update([1, 2, 3, 4], { epoch: 5 });
+  await agree();
+  await reconnect();
+  update([1, 2], { epoch });
+  await agree();
+  update([3], { epoch });
+  expect(seqs()).toEqual([1, 2, 3]);
+  expect(feed.rewinds.value).toBe(1);
+});
+
+test("a log that has grown past the page's with other moves replaces it", async () => {
+  const { exchange, feed, update, reconnect } = await follow();
+  update([1, 2]);
+  await reconnect();
+  expect(exchange.wire.latest().request).toMatchObject({ follow: { after: null } });
+  const entries = [1, 2, 3].map((seq) => ({ seq, body: { happened: seq === 2 ? "other" : seq } }));
+  update([1, 2, 3], { epoch: 1_000_001, entries });
+  expect(feed.progress.value?.entries).toEqual(entries);
+  expect(feed.rewinds.value).toBe(1);
+});
+
+test("a new epoch on the same link has the page read the log again", async () => {
+  const { exchange, update, seqs, agree } = await follow();
+  update([1, 2, 3]);
+  await agree();
+  update([4], { epoch: 2 });
+  expect(exchange.wire.requests()).toHaveLength(3);
+  update([1, 2], { epoch: 2 });
+  expect(seqs()).toEqual([1, 2]);
+});
+
+test("a match may run again after its end, or wait again for its start", async () => {
+  const { exchange, feed, update, seqs } = await follow();
+  exchange.wire.deliver({ match: { ...seated, status: "aborted" } });
+  update([1, 2], { seat: 1 });
+  exchange.wire.deliver({ match: seated });
+  expect(feed.rewinds.value).toBe(1);
+  exchange.wire.deliver({ match: { ...seated, status: "waiting" } });
+  expect(seqs()).toBeUndefined();
+});
+
+test("a seat that the server no longer knows is given up, and then a match", async () => {
+  const { exchange, feed, refuse } = await follow();
+  exchange.wire.deliver({ match: seated });
+  await refuse("not_seated");
+  expect(feed.refusal.value).toBeNull();
+  expect(exchange.wire.latest().request).toMatchObject({ follow: { seat: null } });
+  await refuse("not_found");
+  expect(feed.refusal.value?.reason).toBe("not_found");
+});
+
+test("a match that the server cannot replay says so, even if it invites a retry", async () => {
+  const { feed, refuse } = await follow();
+  await refuse("version", 1000);
+  expect(feed.refusal.value?.reason).toBe("version");
+});
+
+test("chat outlasts a lost link, but not a restore that lost it", async () => {
+  const { feed, update, reconnect, say } = await follow();
+  const texts = () => feed.chat.value.map(({ text }) => text);
+  update([1]);
+  for (const id of [1, 2, 3]) say(id, `old ${id}`);
+  await reconnect();
+  update([1]);
+  expect(texts()).toHaveLength(3);
+  await reconnect();
+  say(1, "old 1");
+  update([1], { epoch: 1_000_001 });
+  say(2, "new 2");
+  expect(texts()).toEqual(["old 1", "new 2"]);
 });
 
 test("repeated entries, older epochs and other matches change nothing", async () => {
-  const { update, seqs } = await follow();
+  const { update, seqs, agree } = await follow();
   update([1, 2], { epoch: 2 });
+  await agree();
   update([2, 3], { epoch: 2 });
   update([4], { epoch: 1 });
   update([4], { epoch: 2, match_id: "zzzzzzzzzz" });
