@@ -97,6 +97,9 @@ export async function fetchReview(id: MatchId, code: string | null): Promise<Rem
   return (await request(nodes.origin, `matches/${id}/review`, { code }, init)).json();
 }
 
+export const fetchMatch = (id: MatchId, code: string | null, token: string | null) =>
+  get<MatchInfo>(`matches/${id}`, { code }, token);
+
 /** Matches, newest first. The token adds its owner's private ones. */
 export const fetchMatches = (query: Query, token: string | null = null) =>
   get<MatchInfo[]>("matches", query, token);

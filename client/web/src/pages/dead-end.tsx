@@ -1,7 +1,14 @@
 import type { ComponentChildren } from "preact";
 
+interface Props {
+  title: string;
+  /** What can be done about it. */
+  action?: ComponentChildren;
+  children: ComponentChildren;
+}
+
 /** A page that has nothing to show, and says why. */
-export function DeadEnd({ title, children }: { title: string; children: ComponentChildren }) {
+export function DeadEnd({ title, action, children }: Props) {
   return (
     <main class="page narrow">
       <section class="card">
@@ -11,6 +18,7 @@ export function DeadEnd({ title, children }: { title: string; children: Componen
           <a class="button" href="/">
             To the lobby
           </a>
+          {action}
         </div>
       </section>
     </main>

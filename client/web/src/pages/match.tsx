@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { findGame, gameTitle, hosting } from "../games/catalogue";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { Notices } from "../match/notices";
+import { Unreplayable } from "../match/unreplayable";
 import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
 import { account, connection } from "../state/client";
@@ -22,6 +23,7 @@ export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
       <DeadEnd title="This match is private">Ask one of its players for the whole link.</DeadEnd>
     );
   }
+  if (refusal?.reason === "version") return <Unreplayable feed={feed} refusal={refusal} />;
   if (refusal) return <DeadEnd title="This match cannot be shown">{explain(refusal)}</DeadEnd>;
   return info ? <Match feed={feed} info={info} /> : <Pending />;
 }

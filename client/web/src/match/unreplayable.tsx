@@ -1,0 +1,35 @@
+import { fetchMatch } from "../net/api";
+import { explain, type Refusal } from "../net/refusal";
+import { DeadEnd } from "../pages/dead-end";
+import { account, connection } from "../state/client";
+import { isOver, type MatchFeed } from "../state/feed";
+import { Action } from "../widgets/action";
+import { useLoading } from "../widgets/loading";
+import { Notices } from "./notices";
+
+/** A stored match that this release cannot replay. It waits for one that can, or for an admin. */
+export function Unreplayable({ feed, refusal }: { feed: MatchFeed; refusal: Refusal }) {
+  const load = () => fetchMatch(feed.id, feed.code, account.token.get());
+  const { value: info, reload } = useLoading(load, []);
+  const abort = async () => {
+    await connection.ask({ abort: { match_id: feed.id } });
+    reload();
+    feed.followAgain();
+  };
+  const abortable = account.admin.value && !(info && isOver(info));
+  return (
+    <DeadEnd
+      title="This match cannot be shown"
+      action={
+        abortable && (
+          <Action question="End this match without a result?" run={abort}>
+            Abort
+          </Action>
+        )
+      }
+    >
+      <p>{explain(refusal)}</p>
+      {info?.status === "aborted" && <Notices info={info} />}
+    </DeadEnd>
+  );
+}
