@@ -1,3 +1,4 @@
+import { RevocationBanner, WhoseTokenBanner } from "./account/banners";
 import { InvitationBanner } from "./lobby/invitation-banner";
 import { QueueBanner } from "./lobby/queue-banner";
 import { account, connection, inbox, queue } from "./state/client";
@@ -41,6 +42,8 @@ export function Header() {
         </a>
       </nav>
       <Trouble />
+      <WhoseTokenBanner />
+      <RevocationBanner />
       {route.value.page !== "match" && route.value.page !== "inbox" && <InvitationBanner />}
       {queue.wait.value && <QueueBanner {...queue.wait.value} />}
     </header>

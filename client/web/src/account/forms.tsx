@@ -38,7 +38,8 @@ export function LogIn({ guest }: { guest: boolean }) {
     <section class="card">
       <h2>Log in</h2>
       <p class="quiet">
-        If you have registered before.{guest && " This guest's matches stay behind."}
+        If you have registered before.
+        {guest && " This guest's matches stay behind, and are yours again when you log out."}
       </p>
       <Form verb="Log in" submit={(field) => account.logIn(field("name"), field("password"))}>
         <Name />

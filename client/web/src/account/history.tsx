@@ -13,10 +13,10 @@ const PAGE = 20;
 
 /** A player's matches, newest first. */
 export function History({ id }: { id: PlayerId }) {
-  const signedIn = account.player.value !== null;
+  const viewer = account.player.value?.id;
   const page = (before: MatchId | null) =>
-    fetchMatches({ player: id, before, limit: PAGE }, signedIn ? account.token.get() : null);
-  const first = useLoading(() => page(null), [id, signedIn]);
+    fetchMatches({ player: id, before, limit: PAGE }, account.bearer());
+  const first = useLoading(() => page(null), [id, viewer]);
   const later = useSignal<MatchInfo[][]>([]);
   return (
     <section class="card" aria-label="History">

@@ -112,7 +112,7 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
 function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery: Digest }) {
   const action = useSignal("");
   const plan = useLoading(async () => maps.draw(await fetchScenery(scenery)), []);
-  const places = useLoading(() => fetchPlaces(game, scenery, account.token.get()), [], REFRESH_MS);
+  const places = useLoading(() => fetchPlaces(game, scenery, account.bearer()), [], REFRESH_MS);
   const totals = new Map<string, number>();
   for (const [name, , , times] of places.value?.cells ?? [])
     totals.set(name, (totals.get(name) ?? 0) + times);

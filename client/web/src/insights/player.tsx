@@ -35,7 +35,7 @@ interface Props {
 }
 
 export function PlayerDetail({ game, id, model }: Props) {
-  const load = () => fetchPlayerInsights(game, id, account.token.get());
+  const load = () => fetchPlayerInsights(game, id, account.bearer());
   const insights = useLoading(load, [model?.version], REFRESH_MS);
   return <Loaded from={insights}>{(loaded) => <Detail {...loaded} model={model} />}</Loaded>;
 }

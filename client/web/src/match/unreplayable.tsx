@@ -9,7 +9,7 @@ import { Notices } from "./notices";
 
 /** A stored match that this release cannot replay. It waits for one that can, or for an admin. */
 export function Unreplayable({ feed, refusal }: { feed: MatchFeed; refusal: Refusal }) {
-  const load = () => fetchMatch(feed.id, feed.code, account.token.get());
+  const load = () => fetchMatch(feed.id, feed.code, account.bearer());
   const { value: info, reload } = useLoading(load, []);
   const abort = async () => {
     await connection.ask({ abort: { match_id: feed.id } });

@@ -25,6 +25,11 @@ export function unwrap<Kind extends ReplyKind>(reply: Reply, kind: Kind): ReplyO
   throw new Error("The server gave an answer that this page does not understand.");
 }
 
+function carriesSecret(request: Request): boolean {
+  const kinds = ["register", "log_in", "change_password", "create_token"];
+  return typeof request === "object" && kinds.some((kind) => kind in request);
+}
+
 /** Whoever signs in on each new link. */
 export interface Greeter {
   /** Runs before anyone else may use `link`. If it throws, the link is given up. */
@@ -46,7 +51,11 @@ export class Connection {
   private restarting = false;
   private wake = () => {};
 
-  constructor(private readonly dial: () => Promise<Transport>) {}
+  /** `isSafe` says whether passwords and members' tokens may go to the node last dialled. */
+  constructor(
+    private readonly dial: () => Promise<Transport>,
+    readonly isSafe: () => boolean = () => false,
+  ) {}
 
   async run(greeter: Greeter): Promise<void> {
     let backoffMs = FIRST_BACKOFF_MS;
@@ -99,7 +108,11 @@ export class Connection {
   async ask(request: Request): Promise<Reply> {
     for (let retries = RETRIES; ; retries--) {
       try {
-        return await (this.link.peek() ?? (await this.ready())).ask(request);
+        const link = this.link.peek() ?? (await this.ready());
+        // A form may have been filled in while the page was at another node.
+        if (carriesSecret(request) && !this.isSafe())
+          throw new Error("This connection is not private.");
+        return await link.ask(request);
       } catch (error) {
         const waitMs = error instanceof Refusal ? error.retryAfterMs : null;
         if (waitMs === null || waitMs > PATIENCE_MS || retries === 0) throw error;

@@ -1,6 +1,7 @@
 import { BotTokens } from "../account/bot-tokens";
 import { ChangePassword, LogIn, Register, Rename } from "../account/forms";
-import { account, connection, server } from "../state/client";
+import { UnsafeWay } from "../account/unsafe-way";
+import { account, connection, safe, server } from "../state/client";
 import { Action } from "../widgets/action";
 import { PlayerName } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
@@ -8,7 +9,8 @@ import { useTitle } from "../widgets/title";
 export function AccountPage() {
   useTitle("Account");
   const player = account.player.value;
-  if (!player && !connection.link.value) return <p class="empty pending">Loading…</p>;
+  if (!player && !connection.link.value)
+    return <p class="empty pending">Waiting for the server…</p>;
   const member = player?.kind === "member";
   return (
     <main class="page narrow">
@@ -36,7 +38,9 @@ export function AccountPage() {
           </div>
         </section>
       )}
-      {member ? (
+      {!safe.value ? (
+        <UnsafeWay guest={player?.kind === "guest"} />
+      ) : member ? (
         <>
           <BotTokens key={player.id} />
           <ChangePassword />

@@ -1,6 +1,6 @@
 import type { NodeInfo } from "../generated/protocol";
 import { fetchNodes } from "../net/api";
-import { account } from "../state/client";
+import { account, identified } from "../state/client";
 import { matchPath } from "../state/route";
 import { Loaded, useLoading } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
@@ -11,8 +11,12 @@ const SILENT_MS = 1500;
 
 export function AdminPage() {
   useTitle("Nodes");
-  const token = account.token.get();
-  const nodes = useLoading(() => fetchNodes(token), [token], REFRESH_MS);
+  if (!identified.value) return <p class="empty pending">Loading…</p>;
+  return <Cluster key={account.player.value?.id} />;
+}
+
+function Cluster() {
+  const nodes = useLoading(() => fetchNodes(account.bearer()), [], REFRESH_MS);
   return (
     <main class="page">
       <section class="card">

@@ -4,7 +4,7 @@ import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protoc
 import { TEXT_CHARS } from "../generated/protocol";
 import { createMatch } from "../lobby/seating";
 import { fetchProfile } from "../net/api";
-import { account, connection } from "../state/client";
+import { account, connection, safe } from "../state/client";
 import { Action } from "../widgets/action";
 import { Form, Line } from "../widgets/form";
 import { count, formatDate, formatRating } from "../widgets/format";
@@ -78,7 +78,9 @@ function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
     return (
       <div class="buttons">
         <a class="button" href="/account">
-          {player.kind === "guest" ? "Register, and keep this history" : "Your account"}
+          {player.kind === "guest" && safe.value
+            ? "Register, and keep this history"
+            : "Your account"}
         </a>
       </div>
     );

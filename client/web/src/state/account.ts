@@ -1,10 +1,13 @@
 import { batch, signal } from "@preact/signals";
-import type { Player, Request } from "../generated/protocol";
+import type { Player, Reply, Request } from "../generated/protocol";
 import { type Connection, type Greeter, type ReplyOf, unwrap } from "../net/connection";
 import type { Link } from "../net/link";
 import { explain, isRefusal, Refusal } from "../net/refusal";
-import { guestName } from "./guest-name";
-import { Stored } from "./stored";
+import { guestName, numberedGuestName } from "./guest-name";
+import type { Revocations } from "./revocations";
+import { Tokens } from "./tokens";
+
+const NAME_ATTEMPTS = 4;
 
 /** Who this browser is to the server. */
 export class Account implements Greeter {
@@ -12,34 +15,64 @@ export class Account implements Greeter {
   readonly admin = signal(false);
   /** Why the server turned this browser's account away, if it did. */
   readonly trouble = signal<string | null>(null);
-  readonly token = new Stored("token");
+  /** Whether the person must say whose the stored token is, before it may take an unsafe way. */
+  readonly inDoubt = signal(false);
+  private readonly tokens = new Tokens();
+  /** The token with which `player` signed in. */
+  private token: string | null = null;
+  /** An unidentified token that the person says is a guest's. It is stored as one if it proves so. */
+  private vouchedToken: string | null = null;
   /** Once the server has said no, only a person's click asks again, so that nothing loops. */
   private wantsGuest = true;
   private barredToken: string | null = null;
 
   constructor(
     private readonly connection: Connection,
+    private readonly revocations: Pick<Revocations, "add">,
     private readonly guestsWelcome: () => boolean,
   ) {}
 
+  /** Keeps in step with the other tabs, also while there is no link. */
+  start(): void {
+    this.tokens.watch(() => {
+      if (this.usableToken() !== this.token) this.forget();
+      this.connection.restart();
+    });
+  }
+
   async greet(link: Link): Promise<void> {
-    const token = this.token.get();
-    if (token !== null && token !== this.barredToken) {
-      try {
-        return this.adopt(unwrap(await link.ask({ sign_in: { token, bot: null } }), "signed_in"));
-      } catch (error) {
-        if (!isRefusal(error, "bad_credentials", "forbidden")) throw error;
-        this.turnAway(error, token);
-      }
+    if (this.player.peek()?.kind === "member" && !this.connection.isSafe()) {
+      this.trouble.value =
+        "You are not logged in just now, because this connection is not private.";
     }
+    const signedIn = await this.signIn(link);
+    const tokenless = this.usableToken() === null;
+    this.inDoubt.value = tokenless && this.tokens.unidentified() !== null;
+    if (signedIn) return;
     this.forget();
-    if (this.token.get() !== null || !this.wantsGuest || !this.guestsWelcome()) return;
+    if (!tokenless || this.inDoubt.peek() || !this.wantsGuest || !this.guestsWelcome()) return;
     try {
-      this.adopt(unwrap(await link.ask(signUp()), "signed_in"));
+      this.adopt(await signUp((request) => link.ask(request)));
     } catch (error) {
       // Watching needs no account, and `require` asks again when something does.
       if (!(error instanceof Refusal)) throw error;
     }
+  }
+
+  /** The token for the HTTP API, if it may go where that is now. */
+  bearer(): string | null {
+    return this.player.peek()?.kind === "guest" || this.connection.isSafe() ? this.token : null;
+  }
+
+  /** Takes the person's word on whose the stored token is. */
+  identify(kind: "guest" | "member"): void {
+    const token = this.tokens.unidentified();
+    if (kind === "guest") this.vouchedToken = token;
+    else if (token !== null) this.tokens.keepMember(token);
+    this.barredToken = null;
+    this.inDoubt.value = false;
+    this.trouble.value = null;
+    this.connection.restart();
   }
 
   dismissed(goodbye: Refusal): void {
@@ -59,9 +92,13 @@ export class Account implements Greeter {
     await this.connection.ready();
     const player = this.player.peek();
     if (player) return player;
+    if (this.inDoubt.peek()) throw new Error("First answer the question at the top of the page.");
     if (this.barredToken !== null) throw new Error(this.trouble.peek() ?? "You are shut out.");
     if (!this.guestsWelcome()) throw new Error("This server has no guests. Log in to play.");
-    return this.become(signUp());
+    const signedIn = await signUp((request) => this.connection.ask(request));
+    this.adopt(signedIn);
+    this.trouble.value = null;
+    return signedIn.player;
   }
 
   rename(name: string): Promise<Player> {
@@ -78,15 +115,37 @@ export class Account implements Greeter {
     this.connection.restart();
   }
 
-  async logOut(): Promise<void> {
-    // The server may close the link before it replies, and the token is forgotten either way.
-    const asked = this.connection.ask("log_out").catch(() => {});
-    this.token.set(null);
-    await asked;
+  /** Signs out at once. The server hears of it as soon as it can be reached. */
+  logOut(): void {
+    if (this.token !== null) {
+      this.revocations.add(this.token);
+      this.tokens.drop(this.token);
+    }
     this.wantsGuest = true;
     this.trouble.value = null;
     this.forget();
     this.connection.restart();
+  }
+
+  private usableToken(): string | null {
+    const vouched = this.vouchedToken === this.tokens.unidentified() ? this.vouchedToken : null;
+    return this.tokens.usable(this.connection.isSafe()) ?? vouched;
+  }
+
+  /** Tries the stored tokens: a member's that is no longer known gives way to the guest's. */
+  private async signIn(link: Link): Promise<boolean> {
+    const token = this.usableToken();
+    if (token === null || token === this.barredToken) return false;
+    try {
+      const signedIn = unwrap(await link.ask({ sign_in: { token, bot: null } }), "signed_in");
+      if (token !== this.usableToken()) throw new Error("The token was given up meanwhile.");
+      this.adopt({ ...signedIn, token });
+      return true;
+    } catch (error) {
+      if (!isRefusal(error, "bad_credentials", "forbidden")) throw error;
+      this.turnAway(error, token);
+      return this.signIn(link);
+    }
   }
 
   private async become(request: Request): Promise<Player> {
@@ -97,7 +156,8 @@ export class Account implements Greeter {
   }
 
   private adopt({ player, token, admin }: ReplyOf<"signed_in">): void {
-    if (token !== null) this.token.set(token);
+    this.token = token ?? this.token;
+    if (this.token !== null) this.keep(this.token, player);
     this.barredToken = null;
     batch(() => {
       this.player.value = player;
@@ -105,18 +165,29 @@ export class Account implements Greeter {
     });
   }
 
+  private keep(token: string, { kind }: Player): void {
+    if (kind === "guest") {
+      this.tokens.keepGuest(token);
+    } else {
+      const displaced = this.tokens.keepMember(token);
+      if (displaced !== null) this.revocations.add(displaced);
+    }
+  }
+
   private turnAway(refusal: Refusal, token: string): void {
+    this.vouchedToken = null;
     if (refusal.reason === "forbidden") {
       // The token is kept, because a ban can be lifted.
       this.barredToken = token;
       this.trouble.value = explain(refusal);
     } else {
-      this.token.set(null);
+      this.tokens.drop(token);
       this.trouble.value = "You were signed out, because the server no longer knows this browser.";
     }
   }
 
   private forget(): void {
+    this.token = null;
     batch(() => {
       this.player.value = null;
       this.admin.value = false;
@@ -124,6 +195,14 @@ export class Account implements Greeter {
   }
 }
 
-function signUp(): Request {
-  return { sign_up: { name: guestName(), bot: null } };
+/** Becomes a guest, under another name if a member has the first. */
+async function signUp(ask: (request: Request) => Promise<Reply>): Promise<ReplyOf<"signed_in">> {
+  for (let attempt = 1; ; attempt++) {
+    const name = attempt === 1 ? guestName() : numberedGuestName();
+    try {
+      return unwrap(await ask({ sign_up: { name, bot: null } }), "signed_in");
+    } catch (error) {
+      if (!isRefusal(error, "taken") || attempt === NAME_ATTEMPTS) throw error;
+    }
+  }
 }

@@ -1,6 +1,6 @@
 // The page's one connection, and all that hangs on it.
 
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { ServerInfo } from "../generated/protocol";
 import { fetchServer } from "../net/api";
 import { Connection } from "../net/connection";
@@ -9,22 +9,36 @@ import { nodes } from "../net/nodes";
 import { Account } from "./account";
 import { Inbox } from "./inbox";
 import { Queue } from "./queue";
+import { Revocations } from "./revocations";
 import { matchPath, navigate } from "./route";
 
 const dialer = new Dialer();
 
 export const server = signal<ServerInfo | null>(null);
-export const connection = new Connection(async () => {
-  // Fetched for every attempt, because the certificates are renewed while a page stays open.
-  server.value = await nodes.choose(fetchServer);
-  return dialer.dial(server.value.certificate_hashes);
-});
-export const account = new Account(connection, () => server.peek()?.guests ?? false);
+/** Whether passwords and members' tokens may travel between this page and its node. */
+export const safe = computed(() => isSecureContext && server.value?.secure === true);
+const dial = () => dialer.dial(server.peek()?.certificate_hashes ?? []);
+
+export const connection = new Connection(
+  async () => {
+    // Fetched for every attempt, because the certificates are renewed while a page stays open.
+    server.value = await nodes.choose(fetchServer);
+    return dial();
+  },
+  () => safe.peek(),
+);
+export const revocations = new Revocations(connection, dial);
+export const account = new Account(connection, revocations, () => server.peek()?.guests ?? false);
+/** Whether the page knows yet who it is. Until then the HTTP API would take it for a stranger. */
+export const identified = computed(
+  () => account.player.value !== null || connection.link.value !== null || connection.lost.value,
+);
 export const inbox = new Inbox(connection);
 export const queue = new Queue(connection, (id) => navigate(matchPath(id, null)));
 
 export function startClient(): void {
-  account.token.watch(() => connection.restart());
+  account.start();
+  revocations.start();
   addEventListener("online", () => connection.hurry());
   document.addEventListener("visibilitychange", () => connection.hurry());
   connection.run(account);

@@ -13,3 +13,8 @@ export function guestName(): string {
   const any = (words: string[]) => words[Math.floor(Math.random() * words.length)];
   return `${any(TRAITS)} ${any(ANIMALS)}`;
 }
+
+/** One of so many that members cannot have taken them all. */
+export function numberedGuestName(): string {
+  return `${guestName()} ${100 + Math.floor(Math.random() * 900)}`;
+}

@@ -1,0 +1,46 @@
+import { useSignal } from "@preact/signals";
+import { account, revocations } from "../state/client";
+import { navigate } from "../state/route";
+
+/** Only the person knows whose an earlier release's token is: asking the server would expose it. */
+export function WhoseTokenBanner() {
+  if (!account.inDoubt.value) return null;
+  const asMember = () => {
+    account.identify("member");
+    navigate("/account");
+  };
+  return (
+    <div class="banner trouble" role="alert">
+      <span>
+        You have played here before. Were you a guest, or logged in with a password? This connection
+        is not private, so only a guest can carry on over it.
+      </span>
+      <button type="button" class="small" onClick={() => account.identify("guest")}>
+        I was a guest
+      </button>
+      <button type="button" class="small" onClick={asMember}>
+        I was logged in
+      </button>
+    </div>
+  );
+}
+
+export function RevocationBanner() {
+  const pending = revocations.pending.value.at(-1);
+  const dismissed = useSignal<string | undefined>(undefined);
+  if (pending === undefined || pending === dismissed.value) return null;
+  const dismiss = () => {
+    dismissed.value = pending;
+  };
+  return (
+    <div class="banner" role="status">
+      <span>
+        You have logged out here, but the server has yet to end that session. This browser will tell
+        it as soon as it can.
+      </span>
+      <button type="button" class="small" onClick={dismiss}>
+        Dismiss
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { server } from "../state/client";
+
+/** Stands in for every form that asks for a password or gives out a token. */
+export function UnsafeWay({ guest }: { guest: boolean }) {
+  return (
+    <section class="card" aria-label="Log in or register">
+      <h2>Log in or register</h2>
+      {location.protocol === "https:" ? (
+        <p>
+          The server cannot tell that this connection is private, so it takes no password on it. Its
+          host can mend that.
+        </p>
+      ) : (
+        <>
+          <p>
+            Others on the network can read this connection, so passwords and members' accounts work
+            only over HTTPS.
+            {!!server.value?.certificate_hashes.length &&
+              " Your browser may warn you once about the certificate, which the server made itself."}
+          </p>
+          {guest && <p class="quiet">This guest and their matches stay at this address.</p>}
+          <div class="buttons">
+            <a
+              class="button primary"
+              href={`https://${location.host}${location.pathname}${location.search}`}
+            >
+              Open this page over HTTPS
+            </a>
+          </div>
+        </>
+      )}
+    </section>
+  );
+}
