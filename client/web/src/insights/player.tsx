@@ -1,5 +1,6 @@
 import type { PlayerId, PlayerInsights, TypeModel } from "../generated/protocol";
 import { fetchPlayerInsights } from "../net/api";
+import { isRefusal } from "../net/refusal";
 import { account } from "../state/client";
 import { formatAge } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
@@ -35,9 +36,23 @@ interface Props {
 }
 
 export function PlayerDetail({ game, id, model }: Props) {
-  const load = () => fetchPlayerInsights(game, id, account.bearer());
+  const load = () =>
+    fetchPlayerInsights(game, id, account.bearer()).catch((error) => {
+      if (isRefusal(error, "forbidden")) return null;
+      throw error;
+    });
   const insights = useLoading(load, [model?.version], REFRESH_MS);
-  return <Loaded from={insights}>{(loaded) => <Detail {...loaded} model={model} />}</Loaded>;
+  return (
+    <Loaded from={insights}>
+      {(loaded) =>
+        loaded ? (
+          <Detail {...loaded} model={model} />
+        ) : (
+          <p class="empty">How a person plays is shown only to them and to the admins.</p>
+        )
+      }
+    </Loaded>
+  );
 }
 
 function Detail({

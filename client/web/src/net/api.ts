@@ -79,7 +79,7 @@ export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${g
 export const fetchBestTimes = (game: string) => get<Board[]>(`best-times/${game}`);
 export const fetchScenery = (hash: Digest) => download(`scenery/${hash}`);
 
-/** These take a token, for a server that shows them to its admins alone. */
+/** These take a token: a person's own are private, and a server may show all to its admins alone. */
 export const fetchInsights = (game: string, token: string | null) =>
   get<Insights>(`insights/${game}`, {}, token);
 export const fetchPlayerInsights = (game: string, id: PlayerId, token: string | null) =>

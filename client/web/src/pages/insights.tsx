@@ -1,7 +1,8 @@
 import { useSignal } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { chooseGame, chosenGame, playable } from "../games/catalogue";
 import type { Game } from "../games/game";
-import type { Insights, PlayerId, TypeModel } from "../generated/protocol";
+import type { Insights, Player, PlayerId, TypeModel } from "../generated/protocol";
 import { Diagram } from "../insights/diagram";
 import { percent, spelled } from "../insights/looks";
 import { TypeName } from "../insights/marks";
@@ -9,11 +10,11 @@ import { Mix } from "../insights/mix";
 import { PlacesCard } from "../insights/places";
 import { PlayerDetail } from "../insights/player";
 import { fetchInsights } from "../net/api";
-import { account } from "../state/client";
+import { account, identified } from "../state/client";
 import { insightsPath, navigate } from "../state/route";
 import { GameChoice } from "../widgets/game-choice";
 import { Loaded, useLoading } from "../widgets/loading";
-import { PlayerName } from "../widgets/player-name";
+import { isBot, PlayerName } from "../widgets/player-name";
 import { PlayerSearch } from "../widgets/player-search";
 import { useTitle } from "../widgets/title";
 import "../insights/insights.css";
@@ -30,7 +31,9 @@ export function InsightsPage(props: { game: string | null; player: PlayerId | nu
   return (
     <main class="page insights">
       <GameChoice chosen={game} choose={choose} />
-      {game && <Cards key={game.name} game={game} player={props.player} />}
+      {game && identified.value && (
+        <Cards key={`${game.name} ${account.player.value?.id}`} game={game} player={props.player} />
+      )}
     </main>
   );
 }
@@ -50,9 +53,7 @@ function Cards({ game, player }: { game: Game; player: PlayerId | null }) {
             )}
             <Mix insights={loaded} />
           </section>
-          {loaded.players.length > 0 && (
-            <Players game={game.name} insights={loaded} asked={player} />
-          )}
+          <Players game={game.name} insights={loaded} asked={player} />
           {loaded.model && <ModelCard key={loaded.model.version} model={loaded.model} />}
           {game.maps && loaded.sceneries.length > 0 && (
             <PlacesCard game={game.name} maps={game.maps} sceneries={loaded.sceneries} />
@@ -61,6 +62,11 @@ function Cards({ game, player }: { game: Game; player: PlayerId | null }) {
       )}
     </Loaded>
   );
+}
+
+/** Whether the server would show this viewer a player's insights. */
+function isShown(player: Player): boolean {
+  return isBot(player) || account.admin.value || player.id === account.player.value?.id;
 }
 
 function Players({
@@ -76,33 +82,48 @@ function Players({
   const players = [...insights.players].sort(([a], [b]) =>
     a.name.localeCompare(b.name, "en", { numeric: true }),
   );
-  const first = useSignal(players[0]?.[0].id ?? 0);
-  const shown = asked ?? first.value;
+  const first = useRef<PlayerId | undefined>(undefined);
+  const own = players.find(([{ id }]) => id === account.player.value?.id);
+  first.current ??= (own ?? players[0])?.[0].id;
+  const shown = asked ?? first.current;
   return (
     <div class="columns typed">
       <section class="card" aria-label="Players">
         <h2>Lately typed</h2>
+        <p class="quiet">
+          {account.admin.value
+            ? "As an admin you see everyone. Others see only the bots and themselves."
+            : "Only the bots and you are listed: a person's type is for them and the admins."}
+        </p>
         <ul>
           {players.map(([player, { name, confidence }]) => (
             <li key={player.id}>
               <a href={insightsPath(game, player.id)} aria-current={player.id === shown}>
                 <PlayerName player={player} />
                 <TypeName model={insights.model} name={name} />
-                <small class="quiet">{name !== "unknown" && percent(confidence)}</small>
+                <small class="quiet">{confidence !== null && percent(confidence)}</small>
               </a>
             </li>
           ))}
         </ul>
         <PlayerSearch
-          end={({ id }) => (
-            <a class="button small" href={insightsPath(game, id)}>
-              Show
-            </a>
-          )}
+          end={(player) =>
+            isShown(player) ? (
+              <a class="button small" href={insightsPath(game, player.id)}>
+                Show
+              </a>
+            ) : (
+              <small class="quiet">private</small>
+            )
+          }
         />
       </section>
       <section class="card" aria-label="One player">
-        <PlayerDetail key={shown} game={game} id={shown} model={insights.model} />
+        {shown === undefined ? (
+          <p class="empty">Play a match to see your own type here.</p>
+        ) : (
+          <PlayerDetail key={shown} game={game} id={shown} model={insights.model} />
+        )}
       </section>
     </div>
   );
