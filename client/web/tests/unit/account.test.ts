@@ -3,6 +3,7 @@ import type { PlayerKind, Reason, Reply, Request } from "../../src/generated/pro
 import { Connection } from "../../src/net/connection";
 import { Account } from "../../src/state/account";
 import { Revocations } from "../../src/state/revocations";
+import { stubStorage } from "./storage";
 import { Wire } from "./wire";
 
 /** A server's accounts, behind any number of wires. */
@@ -58,13 +59,8 @@ let storage: Map<string, string>;
 const settle = (ms = 100) => vi.advanceTimersByTimeAsync(ms);
 
 beforeEach(() => {
-  [server, storage] = [new Server(), new Map()];
+  [server, storage] = [new Server(), stubStorage()];
   vi.useFakeTimers().stubGlobal("addEventListener", () => {});
-  vi.stubGlobal("localStorage", {
-    getItem: (key: string) => storage.get(key) ?? null,
-    setItem: (key: string, value: string) => storage.set(key, value),
-    removeItem: (key: string) => storage.delete(key),
-  });
 });
 afterEach(() => void vi.clearAllTimers());
 
@@ -139,6 +135,7 @@ test("logging out offline signs out at once, and a later page revokes the token"
   account.logOut();
   expect([account.player.value, revocations.pending.value]).toEqual([null, ["old"]]);
 
+  await settle();
   server.online = true;
   await load(false);
   expect(oldTokenWasSent()).toBe(false);

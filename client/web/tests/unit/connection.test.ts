@@ -2,6 +2,7 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import type { Reason } from "../../src/generated/protocol";
 import { Connection } from "../../src/net/connection";
 import { Account } from "../../src/state/account";
+import { stubStorage } from "./storage";
 import { Exchange } from "./wire";
 
 const pass = vi.advanceTimersByTimeAsync;
@@ -11,14 +12,17 @@ const no = (reason: Reason, retry_after_ms: number | null = null) => ({
   retry_after_ms,
 });
 
-beforeEach(() => void vi.useFakeTimers());
+beforeEach(() => {
+  vi.useFakeTimers();
+  stubStorage();
+});
 afterEach(() => void vi.clearAllTimers());
 
 async function connect({ token = null as string | null, guests = false } = {}) {
   const exchange = new Exchange();
-  const connection = new Connection(exchange.dial);
-  const account = new Account(connection, () => guests);
-  account.token.set(token);
+  const connection = new Connection(exchange.dial, () => true);
+  const account = new Account(connection, { add() {} }, () => guests);
+  if (token !== null) localStorage.setItem("bastide.token", token);
   connection.run(account);
   await pass(0);
   const refuse = async (reason: Reason, retryAfterMs?: number) => {
@@ -76,19 +80,19 @@ test("a server of another version is not tried again", async () => {
 });
 
 test("a token that the server does not know gives way to a new guest", async () => {
-  const { exchange, account, refuse } = await connect({ token: "old", guests: true });
+  const { exchange, refuse } = await connect({ token: "old", guests: true });
   await refuse("bad_credentials");
-  expect(account.token.get()).toBeNull();
+  expect(localStorage.getItem("bastide.token")).toBeNull();
   expect(exchange.wire.latest().request).toHaveProperty("sign_up");
 });
 
 test("a server that is only unwell costs nobody their token", async () => {
-  const { exchange, account, refuse } = await connect({ token: "mine", guests: true });
+  const { exchange, refuse } = await connect({ token: "mine", guests: true });
   await refuse("unavailable");
   await pass(300);
   expect(exchange.wires).toHaveLength(2);
   expect(exchange.wire.latest().request).toEqual({ sign_in: { token: "mine", bot: null } });
-  expect(account.token.get()).toBe("mine");
+  expect(localStorage.getItem("bastide.token")).toBe("mine");
 });
 
 test("a banned player may watch, and neither signs in again nor becomes a guest", async () => {
