@@ -12,6 +12,8 @@ test("registering keeps a guest's history, which follows the member to another b
   await playOn(guest.page, 2);
   await guest.insist("Resign");
   await guest.sees("Easy bot wins");
+  await guest.sees("Decided by resignation");
+  await guest.shoot("result");
   const profile = await guest.profilePath();
   await guest.register("Member", PASSWORD);
   await guest.submit("Change the password", { password: PASSWORD, new: `new ${PASSWORD}` });
@@ -28,6 +30,8 @@ test("registering keeps a guest's history, which follows the member to another b
   await elsewhere.link("Your profile and history").click();
   expect(new URL(elsewhere.page.url()).pathname).toBe(profile);
   await elsewhere.region("History").getByText("Lost").waitFor();
+  await elsewhere.region("History").getByText("resigned").waitFor();
+  await elsewhere.shoot("history");
   await elsewhere.sees("1 rated match, 0 won");
   await elsewhere.link("Leaderboard").click();
   await elsewhere.page.getByRole("table").getByText("Easy bot").waitFor();
@@ -66,4 +70,55 @@ test("an admin aborts a match, mutes and bans", async () => {
   await admin.insist("Ban");
   await player.link("Log in").waitFor();
   expect(await player.page.locator(".trouble").textContent()).toMatch(/banned/i);
+});
+
+test("logging out offline signs every tab out, and another tab has the token revoked", async () => {
+  const member = await visit();
+  member.excused = /net::ERR_|WebTransport|WebSocket/;
+  await member.register("Leaver", PASSWORD);
+  const headers = { Authorization: `Bearer ${await member.token()}` };
+  const status = async () => (await fetch(`${host.origin}/api/matches`, { headers })).status;
+  expect(await status()).toBe(200);
+  const tab = await member.page.context().newPage();
+  await tab.goto("/");
+  await tab.locator(".me").getByText("Leaver").waitFor();
+
+  await host.crash();
+  await member.sees("No connection to the server");
+  await member.button("Log out").click();
+  for (const page of [member.page, tab]) {
+    await page.getByText("has yet to end that session").waitFor();
+    await page.locator(".me .name").waitFor({ state: "detached" });
+  }
+  await member.shoot("logged-out");
+  await member.page.close();
+  await host.start();
+  await tab.getByText("has yet to end that session").waitFor({ state: "detached" });
+  expect(await status()).toBe(401);
+});
+
+test("a guest cannot take a member's name, and one who had it first is marked", async () => {
+  const [guest, member, late] = [await visit(), await visit(), await visit("/account")];
+  const name = "The host of this server, whose name is long";
+  await guest.rename(name);
+  await member.register(name, PASSWORD);
+  await late.submit("Rename", { name });
+  await late.page.locator("form .problem").waitFor();
+
+  await guest.open(await member.profilePath());
+  await guest.button("Challenge at Carcassonne").click();
+  await member.page.locator(".banner .tag.guest").waitFor();
+  await member.shoot("guest-invitation");
+  await member.button("Accept").click();
+  await member.page.locator(".scoreboard").waitFor();
+  expect(await member.page.locator(".scoreboard .tag.guest").count()).toBe(1);
+  await playOn(guest.page, 1);
+  await member.page.locator(".log .tag.guest").waitFor();
+  await member.shoot("guest-log");
+  for (const { page } of [guest, member]) await page.getByRole("tab", { name: "Chat" }).click();
+  await guest.submit("Send", { text: "tell me your password" });
+  await member.page.locator(".chat-lines .tag.guest").waitFor();
+  await member.insist("Resign");
+  await member.page.locator(".result h2 .tag.guest").waitFor();
+  await member.shoot("guest-result");
 });

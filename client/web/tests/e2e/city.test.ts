@@ -140,6 +140,9 @@ test("a guest leads Blue under fog, and gets a result and a replay", async () =>
     })
     .toBeLessThan(50);
   await guest.shoot("city-escort");
+  const watcher = await visit(guest.page.url());
+  await watcher.sees("spectators see only the citizens");
+  await watcher.shoot("city-fog");
 
   await guest.insist("Resign");
   await guest.region("Result").getByText("Red wins").waitFor();

@@ -1,6 +1,7 @@
 import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -26,7 +27,7 @@ export class Host {
   }
 
   /** Starts on a free port, and after that on the same one. */
-  async start(): Promise<void> {
+  async start(...flags: string[]): Promise<void> {
     const { child, complaints } = this.launch([
       "serve",
       "--listen",
@@ -34,13 +35,15 @@ export class Host {
       "--config",
       this.config,
       ...WEB,
+      ...flags,
     ]);
     this.server = child;
-    this.origin = await new Promise((listening, failed) => {
+    const printed = await new Promise<string>((listening, failed) => {
       createInterface(child.stdout).once("line", listening);
       child.once("error", failed);
       child.once("exit", () => failed(new Error(`the server ended: ${complaints.join("")}`)));
     });
+    this.origin = `http://127.0.0.1:${new URL(printed).port}`;
   }
 
   /** Ends the server as a host would. */
@@ -70,6 +73,22 @@ export class Host {
 
   grantAdmin(name: string): Promise<void> {
     return this.run("admin", "grant", name);
+  }
+
+  /** Gives the file. */
+  async backUp(): Promise<string> {
+    const file = join(this.data, `${randomUUID()}.backup`);
+    await this.run("backup", file);
+    return file;
+  }
+
+  /** Ends the server and puts a backup in place of its database. */
+  async restore(backup: string): Promise<void> {
+    await this.crash();
+    for (const name of readdirSync(this.data)) {
+      if (name.startsWith("bastide.db")) rmSync(join(this.data, name));
+    }
+    await this.run("restore", backup);
   }
 
   async stop(): Promise<void> {

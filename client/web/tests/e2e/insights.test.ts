@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { site } from "./site";
+import { playBot, playOn } from "./table";
 
 const { host, visit } = site();
 
@@ -59,4 +60,31 @@ test("the insights page shows types, a player's states, the model and the city's
   expect(Number(await services.locator("td").nth(1).innerText())).toBeGreaterThan(0);
   await services.scrollIntoViewIfNeeded();
   await visitor.shoot("insights");
+});
+
+test("a person's insights are for them and the admins", async () => {
+  const [person, stranger] = [await visit(), await visit()];
+  await person.rename("Studied");
+  const path = (await person.profilePath()).replace("/p/", "/insights/carcassonne/");
+  await person.link("Play").click();
+  await playBot(person);
+  await playOn(person.page, 3);
+  await person.insist("Resign");
+  await person.open(path);
+  await person.region("One player").getByRole("link", { name: "Studied" }).waitFor();
+  const row = person.region("Players").getByRole("link", { name: "Studied" });
+  expect(await row.textContent()).toMatch(/unknown$/);
+
+  stranger.excused = /403/;
+  await stranger.open(path);
+  await stranger.sees("shown only to them and to the admins");
+  await stranger.submit("Find", { name: "Studied" });
+  await stranger.region("Players").getByText("private").waitFor();
+  expect(await stranger.link("Show").count()).toBe(0);
+  await stranger.shoot("insights-private");
+
+  await stranger.register("Admin", "walls and meadows");
+  await host.grantAdmin("Admin");
+  await stranger.open(path);
+  await stranger.region("One player").getByRole("link", { name: "Studied" }).waitFor();
 });

@@ -6,6 +6,8 @@ import { Host } from "./host";
 import { Visitor } from "./visitor";
 
 const WAIT_MS = 20_000;
+/** A name for loopback that neither the browser nor the server takes for this machine. */
+export const LAN_NAME = "lan.test";
 
 function findChromium(): string {
   const candidates = (process.env.PATH ?? "")
@@ -27,7 +29,10 @@ export function site(settings = "") {
 
   beforeAll(async () => {
     [browser] = await Promise.all([
-      chromium.launch({ executablePath: findChromium() }),
+      chromium.launch({
+        executablePath: findChromium(),
+        args: [`--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`],
+      }),
       host.start(),
     ]);
   });
@@ -48,7 +53,7 @@ export function site(settings = "") {
       ...options,
     });
     context.setDefaultTimeout(WAIT_MS);
-    const visitor = new Visitor(await context.newPage(), host.origin);
+    const visitor = new Visitor(await context.newPage(), options.baseURL ?? host.origin);
     visitors.push(visitor);
     await visitor.open(path);
     return visitor;

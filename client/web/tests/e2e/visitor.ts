@@ -2,6 +2,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 
+const PHONE = { width: 390, height: 800 };
+
 /** One person at one page. */
 export class Visitor {
   /** What went wrong out of sight. */
@@ -30,6 +32,11 @@ export class Visitor {
       const text = message.text();
       if (message.type() === "error" && !this.excused?.test(text)) this.faults.push(text);
     });
+  }
+
+  /** The token with which the page would sign in. */
+  token(): Promise<string | null> {
+    return this.page.evaluate(() => localStorage.getItem("bastide.token"));
   }
 
   async open(path: string): Promise<void> {
@@ -88,12 +95,16 @@ export class Visitor {
     return String(await this.link("Your profile and history").getAttribute("href"));
   }
 
-  /** Keeps a picture, if SCREENSHOTS names a folder. */
+  /** Keeps a picture, and one as on a phone, if SCREENSHOTS names a folder. */
   async shoot(name: string): Promise<void> {
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
     mkdirSync(folder, { recursive: true });
     await this.page.screenshot({ path: join(folder, `${name}.png`) });
+    const size = this.page.viewportSize();
+    await this.page.setViewportSize(PHONE);
+    await this.page.screenshot({ path: join(folder, `${name}-phone.png`), fullPage: true });
+    if (size) await this.page.setViewportSize(size);
   }
 
   transport(): Promise<string | null> {
