@@ -15,12 +15,14 @@ export function WhoseTokenBanner() {
         You have played here before. Were you a guest, or logged in with a password? This connection
         is not private, so only a guest can carry on over it.
       </span>
-      <button type="button" class="small" onClick={() => account.identify("guest")}>
-        I was a guest
-      </button>
-      <button type="button" class="small" onClick={asMember}>
-        I was logged in
-      </button>
+      <div class="buttons">
+        <button type="button" class="small" onClick={() => account.identify("guest")}>
+          I was a guest
+        </button>
+        <button type="button" class="small" onClick={asMember}>
+          I was logged in
+        </button>
+      </div>
     </div>
   );
 }

@@ -34,14 +34,16 @@ export function Result({ info, seat, score, verdict }: Props) {
           <li key={occupant.seat}>
             <span class="quiet">{ordinal(occupant.rank ?? 1)}</span>
             <SeatName info={info} seat={occupant.seat} />
-            {occupant.rank !== 1 && occupant.score !== null && occupant.retired && (
-              <small class="quiet">{occupant.retired}</small>
-            )}
-            {occupant.new_rating && (
-              <small class="quiet">
-                rating <RatingChange {...occupant} />
-              </small>
-            )}
+            <span class="notes">
+              {occupant.rank !== 1 && occupant.score !== null && occupant.retired && (
+                <small class="quiet">{occupant.retired}</small>
+              )}
+              {occupant.new_rating && (
+                <small class="quiet">
+                  rating <RatingChange {...occupant} />
+                </small>
+              )}
+            </span>
             <strong>{score?.(occupant.seat) ?? occupant.score}</strong>
           </li>
         ))}
