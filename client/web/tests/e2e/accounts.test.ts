@@ -1,3 +1,4 @@
+import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { site } from "./site";
 import { playBot, playOn } from "./table";
@@ -35,6 +36,7 @@ test("registering keeps a guest's history, which follows the member to another b
   await elsewhere.sees("1 rated match, 0 won");
   await elsewhere.link("Leaderboard").click();
   await elsewhere.page.getByRole("table").getByText("Easy bot").waitFor();
+  await elsewhere.shoot("leaderboard");
 });
 
 test("a member's bot is marked as a bot, and goes offline when its token is revoked", async () => {
@@ -97,9 +99,20 @@ test("logging out offline signs every tab out, and another tab has the token rev
   expect(await status()).toBe(401);
 });
 
+/** No name is so wide that it pushes its tag off a phone's screen, or a desktop's. */
+async function expectTagsInSight(page: Page): Promise<void> {
+  for (const width of [390, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    const edges = await page
+      .locator(".tag.guest")
+      .evaluateAll((tags) => tags.map((tag) => tag.getBoundingClientRect().right));
+    expect(Math.max(...edges)).toBeLessThanOrEqual(width);
+  }
+}
+
 test("a guest cannot take a member's name, and one who had it first is marked", async () => {
   const [guest, member, late] = [await visit(), await visit(), await visit("/account")];
-  const name = "The host of this server, whose name is long";
+  const name = "W".repeat(48);
   await guest.rename(name);
   await member.register(name, PASSWORD);
   await late.submit("Rename", { name });
@@ -108,17 +121,29 @@ test("a guest cannot take a member's name, and one who had it first is marked", 
   await guest.open(await member.profilePath());
   await guest.button("Challenge at Carcassonne").click();
   await member.page.locator(".banner .tag.guest").waitFor();
+  await expectTagsInSight(member.page);
   await member.shoot("guest-invitation");
   await member.button("Accept").click();
   await member.page.locator(".scoreboard").waitFor();
   expect(await member.page.locator(".scoreboard .tag.guest").count()).toBe(1);
   await playOn(guest.page, 1);
   await member.page.locator(".log .tag.guest").waitFor();
+  await expectTagsInSight(member.page);
   await member.shoot("guest-log");
   for (const { page } of [guest, member]) await page.getByRole("tab", { name: "Chat" }).click();
   await guest.submit("Send", { text: "tell me your password" });
   await member.page.locator(".chat-lines .tag.guest").waitFor();
   await member.insist("Resign");
   await member.page.locator(".result h2 .tag.guest").waitFor();
+  await expectTagsInSight(member.page);
   await member.shoot("guest-result");
+  await guest.open(await member.profilePath());
+  await guest.submit("Send", { text: "a letter" });
+  await member.open("/inbox");
+  await member.page.locator(".letter .tag.guest").waitFor();
+  await expectTagsInSight(member.page);
+  await member.open(await guest.profilePath());
+  await member.page.locator(".versus .tag.guest").waitFor();
+  await expectTagsInSight(member.page);
+  await member.shoot("guest-profile");
 });

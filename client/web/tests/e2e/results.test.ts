@@ -8,10 +8,21 @@ const viewport = { width: 960, height: 600 };
 
 test("allies who win a mission have won, and not tied", async () => {
   const guest = await visit("/", { viewport });
+  // A mission goes on after Red resigns, and the lobby offers no short one.
+  await guest.page.routeWebSocket("**/ws", (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((it) => {
+      const message = typeof it === "string" ? JSON.parse(it) : null;
+      const spec = message?.request?.request.create;
+      if (spec) spec.options.time_limit_s = 15;
+      server.send(spec ? JSON.stringify(message) : it);
+    });
+  });
+  await guest.open("/?transport=websocket");
   await guest.button("Urban agents").click();
   await guest.button(/^Lead Red/).click();
   await guest.insist("Resign");
-  await guest.sees("Decided by resignation");
+  await guest.region("Result").getByText("Decided by resignation").waitFor({ timeout: 60_000 });
   await guest.shoot("mission-result");
   const api = guest.page.url().replace(/.*\/m\//, `${host.origin}/api/matches/`);
   const { seats }: MatchInfo = await (await fetch(api)).json();
