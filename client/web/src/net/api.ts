@@ -38,8 +38,13 @@ async function get<T>(
   return response.json();
 }
 
-async function download(path: string, query: Query = {}): Promise<Uint8Array> {
+async function download(
+  path: string,
+  query: Query = {},
+  cache?: RequestCache,
+): Promise<Uint8Array> {
   const response = await request(nodes.origin, path, query, {
+    cache,
     signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
   });
   return new Uint8Array(await response.arrayBuffer());
@@ -74,7 +79,7 @@ export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${g
 export const fetchBestTimes = (game: string) => get<Board[]>(`best-times/${game}`);
 export const fetchScenery = (hash: Digest) => download(`scenery/${hash}`);
 
-/** These take a token, for a server that shows them to its admins alone. */
+/** These take a token: a person's own are private, and a server may show all to its admins alone. */
 export const fetchInsights = (game: string, token: string | null) =>
   get<Insights>(`insights/${game}`, {}, token);
 export const fetchPlayerInsights = (game: string, id: PlayerId, token: string | null) =>
@@ -82,15 +87,18 @@ export const fetchPlayerInsights = (game: string, id: PlayerId, token: string | 
 export const fetchPlaces = (game: string, scenery: Digest, token: string | null) =>
   get<Places>(`insights/${game}/places/${scenery}`, {}, token);
 
-/** What a spectator saw of a real-time match that is over. */
+/** What a spectator saw of a real-time match that is over. After a restore it may end otherwise. */
 export const fetchReel = (id: MatchId, code: string | null) =>
-  download(`matches/${id}/reel`, { code });
+  download(`matches/${id}/reel`, { code }, "no-cache");
 
 /** The expert's remarks on a match that is over. It may have others to go through first. */
 export async function fetchReview(id: MatchId, code: string | null): Promise<Remark[]> {
-  const signal = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
-  return (await request(nodes.origin, `matches/${id}/review`, { code }, { signal })).json();
+  const init = { cache: "no-cache", signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) } as const;
+  return (await request(nodes.origin, `matches/${id}/review`, { code }, init)).json();
 }
+
+export const fetchMatch = (id: MatchId, code: string | null, token: string | null) =>
+  get<MatchInfo>(`matches/${id}`, { code }, token);
 
 /** Matches, newest first. The token adds its owner's private ones. */
 export const fetchMatches = (query: Query, token: string | null = null) =>

@@ -4,12 +4,12 @@ import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protoc
 import { TEXT_CHARS } from "../generated/protocol";
 import { createMatch } from "../lobby/seating";
 import { fetchProfile } from "../net/api";
-import { account, connection } from "../state/client";
+import { account, connection, safe } from "../state/client";
 import { Action } from "../widgets/action";
 import { Form, Line } from "../widgets/form";
 import { count, formatDate, formatRating } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
-import { isBot, PlayerLink, PlayerName } from "../widgets/player-name";
+import { isBot, PlayerLink, PlayerName, plainName } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
 import { announce } from "../widgets/toasts";
 
@@ -22,7 +22,7 @@ const KINDS: Record<PlayerKind, string> = {
 
 export function ProfilePage({ id }: { id: PlayerId }) {
   const profile = useLoading(() => fetchProfile(id), [id]);
-  useTitle(profile.value?.player.name ?? null);
+  useTitle(profile.value ? plainName(profile.value.player) : null);
   return (
     <main class="page narrow">
       <Loaded from={profile}>
@@ -78,7 +78,9 @@ function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
     return (
       <div class="buttons">
         <a class="button" href="/account">
-          {player.kind === "guest" ? "Register, and keep this history" : "Your account"}
+          {player.kind === "guest" && safe.value
+            ? "Register, and keep this history"
+            : "Your account"}
         </a>
       </div>
     );
