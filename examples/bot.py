@@ -14,7 +14,8 @@ def worth(move: dict[str, Any]) -> float:
     """Prefers a follower in a city, and otherwise a place near the start tile."""
     follower = move["follower"]
     claim = WORTH[follower["kind"]] if follower else 0
-    return claim - (abs(move["x"]) + abs(move["y"])) / 100
+    distance: int = abs(move["x"]) + abs(move["y"])
+    return claim - distance / 100
 
 
 def main() -> None:
