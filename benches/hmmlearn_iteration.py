@@ -26,7 +26,9 @@ def read(path: str) -> tuple[list[list[list[int]]], int]:
     labels: defaultdict[str, list[list[int]]] = defaultdict(list)
     with open(path, newline="", encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
-            actions = [symbols.setdefault(action, len(symbols)) for action in row["actions"].split()]
+            actions = [
+                symbols.setdefault(action, len(symbols)) for action in row["actions"].split()
+            ]
             if actions:
                 labels[row["label"]].append(actions)
     return list(labels.values()), len(symbols)

@@ -26,8 +26,8 @@ pub struct TrustArgs {
 pub struct Remote {
     pub address: String,
     pub trust: Trust,
-    /// What tells this server's tokens from another's.
-    pub realm: String,
+    /// The names that tell this server's tokens from another's.
+    pub realms: Vec<String>,
     pub data: PathBuf,
     /// Whether its bots volunteer to relay.
     pub relay: bool,
@@ -55,7 +55,7 @@ impl Remote {
             None => Trust::FirstUse(data.join("known_servers")),
         };
         Self {
-            realm: address.clone(),
+            realms: vec![address.clone()],
             address,
             trust,
             data: data.into(),
@@ -81,8 +81,9 @@ impl Remote {
             return Ok((client, player));
         }
         let folder = self.data.join("tokens");
-        let file = folder.join(format!("{:.16}", Digest::of(format!("{} {name}", self.realm))));
-        if let Ok(token) = fs::read_to_string(&file) {
+        let file = |realm| folder.join(format!("{:.16}", Digest::of(format!("{realm} {name}"))));
+        let files: Vec<_> = self.realms.iter().map(file).collect();
+        for token in files.iter().filter_map(|file| fs::read_to_string(file).ok()) {
             match client.sign_in(&token, Some(model.clone())).await {
                 // The server has a new database since.
                 Err(error) if error.reason() == Some(Reason::BadCredentials) => {}
@@ -101,14 +102,17 @@ impl Remote {
                 account => break account?,
             }
         };
-        let keep = || {
+        let keep = |file| {
             fs::create_dir_all(&folder)?;
             // A temporary file is readable by its owner alone.
             let mut secret = tempfile::NamedTempFile::new_in(&folder)?;
             secret.write_all(account.token.as_bytes())?;
-            anyhow::Ok(secret.persist(&file)?)
+            anyhow::Ok(secret.persist(file).map(drop)?)
         };
-        keep().with_context(|| format!("cannot keep the bot's token in {}", folder.display()))?;
+        files
+            .iter()
+            .try_for_each(keep)
+            .with_context(|| format!("cannot keep the bot's token in {}", folder.display()))?;
         Ok((client, account.player))
     }
 }

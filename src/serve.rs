@@ -7,7 +7,7 @@ use bastide_bots::{Terms, attend};
 use bastide_client::{Client, Trust};
 use bastide_server::Server;
 use futures_util::FutureExt;
-use tokio::task::JoinSet;
+use tokio::{runtime::Runtime, task::JoinSet};
 
 use crate::{
     games::{self, Offered, with_game},
@@ -53,10 +53,15 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     let clock = Duration::from_millis(config.matches.turn_ms.into());
     let server = games::host_all(Server::builder(config, data)).pages(pages).start().await?;
     let (mut bots, mut term) = (JoinSet::new(), server.term(None).now_or_never().flatten());
+    // Guests can make them think, so they have threads of their own, which give way to the server's.
+    let mut threads = tokio::runtime::Builder::new_multi_thread();
+    let threads =
+        threads.thread_name("house").on_thread_start(bastide_server::lower_priority).enable_all();
+    let threads: &Runtime = Box::leak(threads.build()?.into());
     let house = async |term: Option<u64>, bots: &mut JoinSet<()>| {
         bots.shutdown().await;
         for name in games::all().filter(|_| term.is_some()) {
-            with_game!(name, G => seat_house::<G>(&server, house_bots, clock, bots).await?);
+            with_game!(name, G => seat_house::<G>(&server, house_bots, clock, (bots, threads)).await?);
         }
         anyhow::Ok(())
     };
@@ -93,7 +98,7 @@ async fn seat_house<G: Offered>(
     server: &Server,
     count: u32,
     default_clock: Duration,
-    bots: &mut JoinSet<()>,
+    (bots, threads): (&mut JoinSet<()>, &Runtime),
 ) -> Result<()> {
     for (index, &(name, spec)) in G::HOUSE.iter().cycle().take(count as usize).enumerate() {
         let name = match index / G::HOUSE.len() {
@@ -118,10 +123,12 @@ async fn seat_house<G: Offered>(
         terms.seats =
             G::FEWER_SEATS.iter().find(|it| it.0 == spec).map_or(G::HOUSE_SEATS, |it| it.1);
         terms.shortest_turn = terms.shortest_turn.min(default_clock);
-        bots.spawn(async move {
+        terms.seats_for_newcomers = terms.seats / 2;
+        let attending = async move {
             let end = attend(&client, player.id, terms, || model.make(None)).await;
             tracing::warn!("{name} has left: {end}");
-        });
+        };
+        bots.spawn_on(attending, threads.handle());
     }
     Ok(())
 }

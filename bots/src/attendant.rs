@@ -9,13 +9,18 @@ use bastide_protocol::{
 };
 use tokio::{
     task::{Id, JoinSet},
-    time::{Instant, sleep_until},
+    time::{Instant, sleep_until, timeout},
 };
 
 use crate::{BotError, Contestant};
 
 /// The rest between quick matches, so that two idle bots do not fill a database with their games.
 const REST: Duration = Duration::from_secs(5);
+
+/// How long a seat is asked for, while the server is too busy to start its match.
+const JOINING: Duration = Duration::from_secs(20);
+/// A challenger who has fewer of its seats than this is a newcomer.
+const FEW_SEATS: usize = 2;
 
 /// On which terms a bot is online. A challenge beyond them is declined, with a letter that says why.
 #[derive(Clone, Debug)]
@@ -27,6 +32,8 @@ pub struct Terms {
     pub seats: usize,
     /// The most of those that it holds at one player's wish. 32 by default.
     pub seats_per_challenger: usize,
+    /// So many of its seats are kept for challengers who have hardly any. None by default.
+    pub seats_for_newcomers: usize,
     /// The shortest clock that it plays under. Two seconds by default.
     pub shortest_turn: Duration,
 }
@@ -34,7 +41,13 @@ pub struct Terms {
 impl Default for Terms {
     fn default() -> Self {
         let shortest_turn = Duration::from_secs(2);
-        Self { queue: false, seats: 64, seats_per_challenger: 32, shortest_turn }
+        Self {
+            queue: false,
+            seats: 64,
+            seats_per_challenger: 32,
+            seats_for_newcomers: 0,
+            shortest_turn,
+        }
     }
 }
 
@@ -46,8 +59,9 @@ pub async fn attend<G: Game>(
     terms: Terms,
     make: impl FnMut() -> Result<Contestant<G>, BotError>,
 ) -> ClientError {
-    let (games, seats) = Default::default();
-    let mut attendant = Attendant { client, player, terms, make, games, seats, queued: false };
+    let (games, seats, joins, challengers) = Default::default();
+    let mut attendant =
+        Attendant { client, player, terms, make, games, seats, joins, challengers, queued: false };
     let Err(end) = attendant.run().await;
     end
 }
@@ -59,6 +73,9 @@ struct Attendant<'a, M> {
     make: M,
     games: JoinSet<Result<MatchInfo, ClientError>>,
     seats: HashMap<Id, Held>,
+    /// The seats that it has asked for. One that is slow to come holds no other challenge up.
+    joins: JoinSet<Option<Held>>,
+    challengers: HashMap<Id, PlayerId>,
     queued: bool,
 }
 
@@ -75,8 +92,9 @@ impl<M> Attendant<'_, M> {
         M: FnMut() -> Result<Contestant<G>, BotError>,
     {
         let (mut notice, mut rested) = (Some(Notice::Reconnected), Instant::now());
+        let mut joined = None;
         loop {
-            for held in self.seats_for::<G>(notice.take()).await? {
+            for held in self.seats_for::<G>(notice.take()).await?.into_iter().chain(joined.take()) {
                 let Held { match_id, seat, .. } = held;
                 if self.seats.values().any(|it| (it.match_id, it.seat) == (match_id, seat)) {
                     continue;
@@ -97,6 +115,10 @@ impl<M> Attendant<'_, M> {
             }
             tokio::select! {
                 next = self.client.notice() => notice = Some(next?),
+                Some(join) = self.joins.join_next_with_id() => {
+                    self.challengers.remove(&join.as_ref().map_or_else(|it| it.id(), |it| it.0));
+                    joined = join.ok().and_then(|(_, held)| held);
+                }
                 Some(ended) = self.games.join_next_with_id() => {
                     rested = Instant::now() + REST;
                     let held = self.seats.remove(&ended.as_ref().map_or_else(|it| it.id(), |it| it.0));
@@ -134,44 +156,45 @@ impl<M> Attendant<'_, M> {
                 self.queued = false;
                 Ok(vec![Held { match_id, seat, challenger: None }])
             }
-            Some(Notice::Letter(letter)) => self.read::<G>(letter).await.map(Vec::from_iter),
+            Some(Notice::Letter(letter)) => self.read::<G>(letter).await.map(|()| Vec::new()),
             _ => Ok(Vec::new()),
         }
     }
 
-    async fn read<G: Game>(&self, letter: Letter) -> Result<Option<Held>, ClientError> {
-        let from = letter.from.id;
-        let seat = match letter.content {
+    async fn read<G: Game>(&mut self, letter: Letter) -> Result<(), ClientError> {
+        let (from, dismiss) = (letter.from.id, Request::Dismiss { letter: letter.id });
+        match letter.content {
             // The same account may play another game on another connection.
-            Content::Invitation(invitation) if invitation.game != G::NAME => return Ok(None),
+            Content::Invitation(invitation) if invitation.game != G::NAME => return Ok(()),
             Content::Invitation(it) if let Some(why) = self.objection(from, &it) => {
                 let text = format!("I must decline your challenge: {why}.");
                 self.try_request(Request::Tell { player: from, text }).await?;
-                None
             }
-            Content::Invitation(it) => {
-                match self.client.join(it.match_id, it.seat, it.code).await {
-                    Err(ClientError::Rejected(_)) => None,
-                    joined => {
-                        Some(Held { match_id: it.match_id, seat: joined?, challenger: Some(from) })
-                    }
-                }
+            Content::Invitation(Invitation { match_id, seat, code, .. }) => {
+                let client = self.client.clone();
+                let join = self.joins.spawn(async move {
+                    let seat = timeout(JOINING, client.join(match_id, seat, code)).await;
+                    let _ = client.request_once(dismiss).await;
+                    Some(Held { match_id, seat: seat.ok()?.ok()?, challenger: Some(from) })
+                });
+                self.challengers.insert(join.id(), from);
+                return Ok(());
             }
-            Content::Text(text) => {
-                tracing::info!("{:?} writes: {text:?}", letter.from.name);
-                None
-            }
-            _ => None,
-        };
-        self.try_request(Request::Dismiss { letter: letter.id }).await?;
-        Ok(seat)
+            Content::Text(text) => tracing::info!("{:?} writes: {text:?}", letter.from.name),
+            _ => {}
+        }
+        self.try_request(dismiss).await.map(drop)
     }
 
     fn objection(&self, from: PlayerId, invitation: &Invitation) -> Option<String> {
-        let Terms { seats, seats_per_challenger, shortest_turn, .. } = self.terms;
-        let theirs = self.seats.values().filter(|held| held.challenger == Some(from)).count();
+        let Terms { seats, seats_per_challenger, seats_for_newcomers, shortest_turn, .. } =
+            self.terms;
+        let held = self.seats.values().map(|held| held.challenger);
+        let held = held.chain(self.challengers.values().copied().map(Some));
+        let theirs = held.clone().filter(|&challenger| challenger == Some(from)).count();
+        let kept = if theirs < FEW_SEATS { 0 } else { seats_for_newcomers };
         // It takes no more seats than it could find again after a restart.
-        if self.seats.len() >= seats.min(LISTED_OWN_MATCHES) {
+        if held.count() + kept >= seats.min(LISTED_OWN_MATCHES) {
             Some("I am playing all the matches that I can".into())
         } else if theirs >= seats_per_challenger {
             Some(format!("I hold {theirs} seats in your matches already"))

@@ -60,12 +60,24 @@ impl<C> Decision<C> {
 
 /// Why a bot has no move, in words for its author.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct BotError(String);
+#[error("{why}")]
+pub struct BotError {
+    why: String,
+    /// What the replay says in its place, if that may quote something private.
+    public: Option<String>,
+}
 
 impl BotError {
     /// An error that says `why`.
     pub fn new(why: impl std::fmt::Display) -> Self {
-        Self(why.to_string())
+        Self { why: why.to_string(), public: None }
+    }
+
+    pub(crate) fn in_public(self, words: impl Into<String>) -> Self {
+        Self { public: Some(words.into()), ..self }
+    }
+
+    pub(crate) fn public(&self) -> &str {
+        self.public.as_ref().unwrap_or(&self.why)
     }
 }

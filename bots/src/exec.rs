@@ -90,7 +90,9 @@ impl Exec {
         let answer = parse(&line).and_then(read).map_err(|why| {
             let quoted: String =
                 String::from_utf8_lossy(&line).trim().chars().take(QUOTED_CHARS).collect();
+            let cause = why.split(" (").next().unwrap_or_default();
             BotError::new(format_args!("its answer {quoted:?} {why}"))
+                .in_public(format!("its answer {cause}"))
         })?;
         self.process = Some(process);
         Ok(answer)
@@ -193,8 +195,10 @@ impl Process {
     fn spawn(words: &[String]) -> Result<Self, BotError> {
         let (program, arguments) =
             words.split_first().ok_or_else(|| BotError::new("the command is empty"))?;
-        let failed =
-            |why: std::io::Error| BotError::new(format_args!("cannot run {program:?}: {why}"));
+        let failed = |why: std::io::Error| {
+            BotError::new(format_args!("cannot run {program:?}: {why}"))
+                .in_public("it cannot be run")
+        };
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os().filter(|(name, _)| is_credential(name)) {
             command.env_remove(name);

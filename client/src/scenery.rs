@@ -7,21 +7,43 @@ use std::{
 
 use bastide_protocol::{Digest, Game, MatchInfo, Reason, Reply, Request, limits};
 use bytes::Bytes;
-use quick_cache::sync::Cache;
+use quick_cache::{
+    Weighter,
+    sync::{Cache, DefaultLifecycle},
+};
 
 use crate::{Client, ClientError, client::unexpected};
 
-const CACHED: usize = 32;
+/// What is kept of sceneries as they came, and again of those that are decoded.
+const CACHED_BYTES: [u64; 2] = [64 << 20, 256 << 20];
 /// What fits in a request, with room for its other fields.
 const PIECE_BYTES: usize = limits::REQUEST_BYTES - 256;
 
 /// All clients of a process share these. That is safe, because a download is checked against its hash.
-static BYTES: LazyLock<Cache<Digest, Bytes>> = LazyLock::new(|| Cache::new(CACHED));
-static FURNISHED: LazyLock<Cache<Recipe, Arc<dyn Any + Send + Sync>>> =
-    LazyLock::new(|| Cache::new(CACHED));
+static BYTES: LazyLock<Weighed<Digest, Bytes>> = LazyLock::new(|| weighed(CACHED_BYTES[0]));
+/// By game and hash, the options of the first match that needed it.
+static FURNISHED: LazyLock<Weighed<(TypeId, Digest), Arc<dyn Any + Send + Sync>>> =
+    LazyLock::new(|| weighed(CACHED_BYTES[1]));
 
-/// A game, its options as text, and their scenery.
-type Recipe = (TypeId, String, Digest);
+/// A cache of values, each with its size.
+type Weighed<K, V> = Cache<K, (V, usize), BySize>;
+
+#[derive(Clone)]
+struct BySize;
+
+impl<K, V> Weighter<K, (V, usize)> for BySize {
+    fn weight(&self, _: &K, (_, bytes): &(V, usize)) -> u64 {
+        *bytes as u64 + 1
+    }
+}
+
+/// It has one shard, since no value may be larger than a shard.
+fn weighed<K: Eq + std::hash::Hash, V: Clone>(bytes: u64) -> Weighed<K, V> {
+    let mut options = quick_cache::OptionsBuilder::new();
+    let options = options.shards(1).estimated_items_capacity(32).weight_capacity(bytes).build();
+    let options = options.expect("both capacities are given");
+    Cache::with_options(options, BySize, Default::default(), DefaultLifecycle::default())
+}
 
 impl Client {
     /// Stores a scenery for matches of `game`, and gives the hash for a
@@ -57,23 +79,28 @@ impl Client {
             if Digest::of(&whole) != hash {
                 return Err(ClientError::protocol("the scenery does not match its hash"));
             }
-            Ok(whole.into())
+            Ok((Bytes::copy_from_slice(&whole), whole.len()))
         };
-        BYTES.get_or_insert_async(&hash, download).await
+        Ok(BYTES.get_or_insert_async(&hash, download).await?.0)
     }
 
     /// The options of a match of `G`, [furnished](Game::furnish) with its scenery if it has one.
     pub async fn options<G: Game>(&self, info: &MatchInfo) -> Result<G::Options, ClientError> {
         let mut options: G::Options = info.options.read().map_err(ClientError::protocol)?;
         let Some(hash) = info.scenery else { return Ok(options) };
-        let furnish = async {
+        let furnish = async |mut options: G::Options| {
             let scenery = self.download(hash).await?;
             let work = move || G::furnish(&mut options, &scenery).map(|()| options);
             let done = tokio::task::spawn_blocking(work).await.map_err(ClientError::protocol)?;
-            Ok::<_, ClientError>(Arc::new(done.map_err(|why| Reason::Invalid.because(why))?) as _)
+            done.map_err(|why| ClientError::from(Reason::Invalid.because(why)))
         };
-        let recipe = (TypeId::of::<G>(), format!("{:?}", info.options), hash);
-        let furnished = FURNISHED.get_or_insert_async(&recipe, furnish).await?;
-        Ok(furnished.downcast_ref::<G::Options>().expect("the key names the type").clone())
+        let first = async {
+            let first = furnish(options.clone()).await?;
+            let bytes = G::footprint(&first).scenery.max(limits::SCENERY_BYTES / 8);
+            Ok::<_, ClientError>((Arc::new(first) as _, bytes))
+        };
+        let (first, _) = FURNISHED.get_or_insert_async(&(TypeId::of::<G>(), hash), first).await?;
+        let first = first.downcast_ref().expect("the key names the type");
+        if G::share_scenery(&mut options, first) { Ok(options) } else { furnish(options).await }
     }
 }

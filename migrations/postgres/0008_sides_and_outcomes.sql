@@ -6,7 +6,7 @@ ALTER TABLE seats ADD COLUMN outcome TEXT; -- won, drawn, lost or unopposed
 ALTER TABLE seats ADD COLUMN rated_before BIGINT NOT NULL DEFAULT 0; -- the matches behind rating_before
 CREATE INDEX seats_without_outcome ON seats (match_id) WHERE rank IS NOT NULL AND outcome IS NULL;
 
--- Made on a server that ran for one command.
+-- Its players have agreed that it is aborted if they all leave.
 ALTER TABLE matches ADD COLUMN transient BOOLEAN NOT NULL DEFAULT FALSE;
 
 -- The certificate and key for HTTPS, where the host gives none.

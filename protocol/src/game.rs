@@ -48,6 +48,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// How many may play with these options, or what is wrong with the options.
     fn seating(options: &Self::Options) -> Result<Seating, RuleError>;
 
+    /// What is wrong with these options for a new match, though a stored one may have them.
+    fn check_new(_options: &Self::Options) -> Result<(), RuleError> {
+        Ok(())
+    }
+
     /// The state before the first event. `seats` is within [`seating`](Self::seating).
     fn new(options: &Self::Options, seats: u32, seed: &Seed) -> Result<Self, RuleError>;
 
@@ -170,6 +175,28 @@ pub trait Game: Clone + Send + Sync + 'static {
         Err(RuleError::new(format!("{} has no scenery", Self::NAME)))
     }
 
+    /// Gives `options` the scenery that `from` was furnished with, so that matches share one copy.
+    /// With `false` each is furnished by itself.
+    fn share_scenery(_options: &mut Self::Options, _from: &Self::Options) -> bool {
+        false
+    }
+
+    /// About how much memory a match with these furnished options needs.
+    fn footprint(_options: &Self::Options) -> Footprint {
+        Footprint::default()
+    }
+
+    /// If a match with open seating may stand still while nobody is in it: how long until it is then
+    /// ended, by the event from [`close`](Self::close).
+    fn idle_limit(_options: &Self::Options) -> Option<Duration> {
+        None
+    }
+
+    /// The event, if any, that ends a match which has been empty for its idle limit.
+    fn close(&self) -> Option<Self::Event> {
+        None
+    }
+
     /// The time that a seat set in this event, such as a lap's. The best for each scenery are kept.
     fn timing(_event: &Self::Event) -> Option<(Seat, Duration)> {
         None
@@ -189,6 +216,15 @@ pub trait Game: Clone + Send + Sync + 'static {
     ) -> Result<Self, RuleError> {
         Err(RuleError::new(format!("{} saves no state", Self::NAME)))
     }
+}
+
+/// The memory that a match needs, in bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Footprint {
+    /// For its scenery, which it may share with others.
+    pub scenery: usize,
+    /// For all else.
+    pub state: usize,
 }
 
 /// How many seats a match has, and whether that can change.

@@ -179,6 +179,10 @@ pub struct MatchInfo {
     pub scenery: Option<Digest>,
     /// Whether players come and go while it runs.
     pub open: bool,
+    /// Why it runs slower than real time, while it does. Only JSON carries it.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
+    #[ts(as = "Option<String>", optional)]
+    pub slowed: Option<String>,
 }
 
 impl MatchInfo {
@@ -202,6 +206,7 @@ impl MatchInfo {
             fast: false,
             scenery: None,
             open: false,
+            slowed: None,
         }
     }
 

@@ -239,6 +239,10 @@ pub enum Request {
     OfferAbort {
         /// The match.
         match_id: MatchId,
+        /// Makes the offer a standing one, for the case that all its players leave together, as the bots
+        /// of one command do. It may be made before the start, and not in an open match.
+        #[serde(default)]
+        if_all_leave: bool,
     },
 }
 

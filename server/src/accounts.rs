@@ -9,6 +9,7 @@ use crate::{
     peer::{Answer, Caller},
     presence::Account,
     secret::Secret,
+    shares::{Payer, Shares},
     store::{ERASED, Login, TokenId, rejection},
     text,
 };
@@ -76,6 +77,10 @@ impl Node {
         Ok((self.store.sign_up(name, kind, token.hash()).await.map_err(rejection)?, Some(token)))
     }
 
+    fn line_of(&self, from: Caller) -> (&Shares, Payer) {
+        (&self.shares, self.shares.payer(from.address, None))
+    }
+
     async fn check_guest_name(&self, name: &str) -> Result<(), Rejection> {
         let member = self.store.member(name).await.map_err(rejection)?;
         if member.is_some() || is_reserved(name) { Err(name_taken()) } else { Ok(()) }
@@ -91,7 +96,7 @@ impl Node {
 
     pub async fn rename(&self, who: &Account, name: &str) -> Result<Login, Rejection> {
         let name = text::name(name)?;
-        self.rates.messages.spend(&who.player.id)?;
+        self.writer(who).await?;
         if who.player.kind == PlayerKind::Guest {
             self.check_guest_name(name).await?;
         }
@@ -119,8 +124,11 @@ impl Node {
             None => None,
         };
         let guest = guest.filter(|login| login.player.kind == PlayerKind::Guest);
+        if guest.as_ref().is_some_and(|guest| guest.muted && guest.player.name != name) {
+            return Err(crate::mail::muted());
+        }
         self.rates.passwords_from.spend(&from.address.into())?;
-        let (hash, token) = (password::hash(password).await?, Secret::token());
+        let (hash, token) = (password::hash(self.line_of(from), password).await?, Secret::token());
         let login = self.store.register(guest.as_ref(), name, &hash, token.hash()).await;
         Ok((login.map_err(rejection)?.ok_or_else(name_taken)?, guest.is_none().then_some(token)))
     }
@@ -139,7 +147,7 @@ impl Node {
         self.rates.passwords_for.spend(&text::login(name))?;
         let (player, hash) =
             self.store.member(name).await.map_err(rejection)?.ok_or_else(wrong_password)?;
-        password::verify(password, hash.clone())
+        password::verify(self.line_of(from), password, hash.clone())
             .await?
             .then_some((player, hash))
             .ok_or_else(wrong_password)
@@ -172,7 +180,7 @@ impl Node {
         new: String,
     ) -> Result<(), Rejection> {
         let (player, _) = self.member(from, &self.as_member(who).await?.player.name, old).await?;
-        let hash = password::hash(new).await?;
+        let hash = password::hash(self.line_of(from), new).await?;
         self.store.set_password(player, &hash, Some(who.token)).await.map_err(rejection)
     }
 
@@ -184,7 +192,7 @@ impl Node {
     ) -> Result<Reply, Rejection> {
         from.require_secure()?;
         let (bot, owner) = (text::name(bot)?, self.as_member(who).await?.player.id);
-        self.rates.messages.spend(&owner)?;
+        self.writer(who).await?;
         if self.store.bot_tokens(owner).await.map_err(rejection)?.len() >= TOKENS_PER_MEMBER {
             let why =
                 format_args!("a member may have {TOKENS_PER_MEMBER} tokens; revoke one first");
@@ -243,7 +251,7 @@ impl Node {
         }
         for (match_id, player) in self.store.erased_seats().await.unwrap_or_default() {
             let order = Order { action: Action::Forget(player), answer: Answer::awaited().0 };
-            self.order_if_hosted(match_id, order).await;
+            self.order_if_hosted(match_id, order);
         }
     }
 }

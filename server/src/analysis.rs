@@ -83,11 +83,14 @@ impl Node {
         };
         let days = self.config.analytics.retention_days;
         let forgetting = async {
-            if !forgets || days == 0 {
+            if !forgets {
                 return;
             }
             loop {
                 if self.cluster.leads() {
+                    shrug("delete unused uploads", self.store.expire_uploads().await);
+                }
+                if self.cluster.leads() && days > 0 {
                     shrug("delete what is too old", self.store.forget(days).await);
                 }
                 sleep(FORGETTING).await;

@@ -154,7 +154,8 @@ pub struct Cluster {
 pub struct Load {
     /// How many of them work at once.
     pub pool: Pool,
-    /// Newcomers to real-time play wait while the forecast is above this share of the cores.
+    /// The share of the cores that real-time matches may have together, and of one core that an open
+    /// one may need and still take players.
     pub most_percent: u32,
 }
 
@@ -188,8 +189,26 @@ pub struct Limits {
     pub matches_per_minute: NonZeroU32,
     /// Matches that are not over.
     pub matches: NonZeroU32,
-    /// Of those, how many one player may have created.
+    /// Of those, how many the players at one address may have created.
+    pub matches_per_address: NonZeroU32,
+    /// And how many one player may have.
     pub matches_per_player: NonZeroU32,
+    /// Memory for decoded maps and tracks, running real-time matches, uploads and large answers.
+    pub memory_mib: NonZeroU32,
+    /// Of that, how much one address may cause.
+    pub memory_mib_per_address: NonZeroU32,
+    /// And one player.
+    pub memory_mib_per_player: NonZeroU32,
+    /// The share of the cores that the real-time matches of one address may need.
+    pub cpu_percent_per_address: NonZeroU32,
+    /// And those of one player.
+    pub cpu_percent_per_player: NonZeroU32,
+    /// Maps and tracks that are uploaded or made in a day.
+    pub uploads_mib: NonZeroU32,
+    /// Of those, how much from one address.
+    pub uploads_mib_per_address: NonZeroU32,
+    /// And from one player.
+    pub uploads_mib_per_player: NonZeroU32,
     /// Matches that one connection follows.
     pub follows_per_connection: NonZeroU32,
     /// A connection is dropped when this much is waiting to be sent to it.
@@ -295,7 +314,16 @@ impl Default for Limits {
             unproven_handshakes: 256,
             matches_per_minute: at_most(6000),
             matches: at_most(20_000),
+            matches_per_address: at_most(10_000),
             matches_per_player: at_most(1000),
+            memory_mib: at_most(1024),
+            memory_mib_per_address: at_most(768),
+            memory_mib_per_player: at_most(256),
+            cpu_percent_per_address: at_most(60),
+            cpu_percent_per_player: at_most(40),
+            uploads_mib: at_most(2048),
+            uploads_mib_per_address: at_most(256),
+            uploads_mib_per_player: at_most(64),
             follows_per_connection: at_most(4096),
             backlog_bytes: at_most(4 << 20),
             requests_per_second: at_most(20_000),

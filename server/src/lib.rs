@@ -48,6 +48,7 @@ mod scenery;
 mod secret;
 mod server;
 mod session;
+mod shares;
 mod store;
 mod text;
 mod transport;
@@ -66,6 +67,7 @@ pub use config::{Config, ConfigError};
 pub use regions::workers;
 pub use review::Expert;
 pub use server::{Builder, Server, StartError, bare_endpoint};
+pub use shares::lower_priority;
 pub use store::{Archive, Database, Drill, MatchLog, Rows, StoreError};
 #[doc(hidden)]
 pub use store::{Bout, Tournament, TournamentTerms};

@@ -3,27 +3,29 @@
 use std::sync::Arc;
 
 use bastide_protocol::{
-    Epoch, MatchId, MatchInfo, MatchSpec, OnlineBot, Player, PlayerId, PlayerKind, Reason,
-    Rejection, Reply, Seat, Seed, Status, Unrated,
+    Epoch, MatchId, MatchInfo, MatchSpec, Occupant, OnlineBot, Player, PlayerId, PlayerKind,
+    Reason, Rejection, Reply, Seat, Seed, Status, Unrated,
     limits::{LISTED_MATCHES, LISTED_OWN_MATCHES, MAX_TURN_MS, MIN_TURN_MS},
 };
 
 use crate::{
     cluster::{Mail, NodeId},
-    host::{
-        ABORTED_BY_ADMIN, Action, Allowance, Order, Origin, SeatingAction, no_such_match, players,
-    },
+    host::{ABORTED_BY_ADMIN, Action, Order, Origin, SeatingAction, no_such_match, players},
     node::{Node, STOPPING, unavailable},
     peer::Answer,
     presence::Account,
     rating::Skill,
     secret,
+    shares::Claim,
     store::{self, Change, Filter, Record, Write},
 };
 
 pub(crate) fn created(info: MatchInfo) -> Reply {
     Reply::Created { match_id: info.id, code: info.code }
 }
+
+/// A match that is yet to be stored, and its place among those that its creator may have.
+pub(crate) type Draft = (Record, Claim);
 
 /// Who may sit in a new match.
 pub(crate) enum Seats {
@@ -39,8 +41,7 @@ impl Node {
     /// Stores a new match and starts its host.
     pub async fn create(
         self: &Arc<Self>,
-        spec: MatchSpec,
-        creator: PlayerId,
+        (draft, place): Draft,
         seats: Seats,
     ) -> Result<MatchInfo, Rejection> {
         let (rematch_of, guests, seated) = match seats {
@@ -48,31 +49,18 @@ impl Node {
             Seats::Rematch(of, players) => (Some(of), Some(players), Vec::new()),
             Seats::Filled(accounts) => (None, None, accounts),
         };
-        let mut record = Box::new(Record { rematch_of, ..self.draft(spec, creator)? });
-        let allowance = Allowance::request(self, creator)?;
-        if let Some(trouble) = self.trouble() {
-            return Err(unavailable(trouble));
-        }
-        self.rates.matches.spend(&creator)?;
+        let mut record = Box::new(Record { rematch_of, ..draft });
         // A quick match has been placed already.
         let own = self.cluster.own();
         let host = if guests.is_some() || !seated.is_empty() { own } else { self.place() };
-        if host == own && !record.info.fast && self.rules(&record.info.game)?.is_real_time() {
-            self.load.admit(0.0)?;
-        }
-        let info = &mut record.info;
-        if info.scenery.is_none() {
-            info.scenery = self.make_scenery(&info.game, &info.options, creator).await?;
-        }
-        let options = self.furnish(info).await?;
         let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
         write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(host)));
         for (seat, who) in (0..).map(Seat).zip(&seated) {
-            let occupant = who.occupant(seat, self.rules(&info.game)?.side(&options, seat));
+            let occupant = who.occupant(seat, self.rules(&info.game)?.side(&info.options, seat));
             write.changes.push(Change::Seated(occupant));
         }
-        let turn = self.load.admit_match().await?;
+        let turn = self.shares.new_matches.turn(record.payer).await?;
         let verdict = self.committer.submit(write).await.map_err(|_| unavailable(STOPPING))?;
         drop(turn);
         let changes = verdict.map_err(|error| {
@@ -85,7 +73,7 @@ impl Node {
             }
         }
         if host == own {
-            self.host(info.id, Origin::Created { record, options, allowance, guests, owner: own });
+            self.host(info.id, Origin::Created { record, place, guests, owner: own });
         } else {
             self.mail(host, Mail::Adopt(info.id));
         }
@@ -94,7 +82,7 @@ impl Node {
 
     /// The node for a new match.
     pub fn place(&self) -> NodeId {
-        let (load, matches) = (self.load.forecast(), self.hosts.in_play());
+        let (load, matches) = (self.load.forecast(), self.shares.matches.held() as u32);
         self.cluster.roll.borrow().place(u64::from_le_bytes(secret::random()), load, matches)
     }
 
@@ -109,7 +97,28 @@ impl Node {
         offers
     }
 
-    fn draft(&self, spec: MatchSpec, creator: PlayerId) -> Result<Record, Rejection> {
+    /// Checks a new match and its scenery. It may be given up at any point.
+    pub async fn draft(
+        self: &Arc<Self>,
+        spec: MatchSpec,
+        creator: &Account,
+    ) -> Result<Draft, Rejection> {
+        let (mut record, payer) = (self.describe(spec, creator)?, creator.payer());
+        let place = self.shares.matches.claim(payer, 1)?;
+        if let Some(trouble) = self.trouble() {
+            return Err(unavailable(trouble));
+        }
+        self.rates.matches.spend(payer)?;
+        let info = &mut record.info;
+        if info.scenery.is_none() {
+            info.scenery = self.make_scenery(&info.game, &info.options, payer).await?;
+        }
+        // A waiting match holds no scenery, so this only shows that it can be read.
+        self.check_scenery(info, payer).await?;
+        Ok((record, place))
+    }
+
+    fn describe(&self, spec: MatchSpec, creator: &Account) -> Result<Record, Rejection> {
         let rules = self.rules(&spec.game)?;
         let checked = rules.check(&spec.options);
         let (options, seating) =
@@ -133,7 +142,8 @@ impl Node {
             status: Status::Waiting,
             size: spec.seats,
             seats: Vec::new(),
-            creator,
+            creator: creator.player.id,
+            slowed: None,
             turn_ms,
             code: spec.private.then(secret::code),
             unrated: (spec.seed.map(|_| Unrated::Seeded).or(spec.fast.then_some(Unrated::Fast)))
@@ -152,7 +162,8 @@ impl Node {
             game_version: *rules.versions().end(),
             forfeit_after: self.config.matches.forfeit_after.get(),
             rematch_of: None,
-            transient: self.is_transient,
+            transient: false,
+            payer: creator.payer(),
         })
     }
 
@@ -174,7 +185,7 @@ impl Node {
         action: SeatingAction,
     ) -> Result<(), Rejection> {
         let (answer, outcome) = Answer::awaited();
-        self.order(match_id, Order { action: Action::Seating(action), answer }).await;
+        self.order(match_id, Order { action: Action::Seating(action), answer });
         outcome.await.map(drop)
     }
 
@@ -219,14 +230,22 @@ impl Node {
             self.require_present(player).await?;
         }
         let existing = async || self.store.rematch(of).await.map_err(store::rejection);
-        let sequel = match existing().await? {
+        let found = existing().await?;
+        let is_new = found.is_none();
+        let sequel = match found {
             Some(record) => record.info,
             None => {
+                let is_person =
+                    |it: &Occupant| !it.player.kind.is_bot() && it.player.id != who.player.id;
+                // Someone who is muted may still challenge bots, and accept an offer.
+                if earlier.seats.iter().any(is_person) {
+                    self.writer(who).await?;
+                }
                 let mut spec = MatchSpec::new(&earlier.game, earlier.size);
                 (spec.options, spec.turn_ms) = (earlier.options.clone(), Some(earlier.turn_ms));
                 (spec.private, spec.scenery) = (earlier.code.is_some(), earlier.scenery);
-                match self.create(spec, who.player.id, Seats::Rematch(of, players(&earlier))).await
-                {
+                let draft = self.draft(spec, who).await?;
+                match self.create(draft, Seats::Rematch(of, players(&earlier))).await {
                     Ok(info) => info,
                     // Another of its players may have asked in the same moment.
                     Err(refusal) => existing().await?.ok_or(refusal)?.info,
@@ -240,7 +259,8 @@ impl Node {
         for (_, seat) in own {
             self.seat(who, &sequel, seat).await?;
         }
-        let is_first = sequel.seats.is_empty();
+        // Leaving the seat and asking again must not send the offer anew.
+        let is_first = is_new && sequel.creator == who.player.id;
         for (player, seat) in others.into_iter().filter(|_| is_first) {
             self.send_invitation(&who.player, player, &sequel, Some(seat), Some(of)).await?;
         }
@@ -253,7 +273,9 @@ impl Node {
         viewer: Option<PlayerId>,
     ) -> Result<Vec<MatchInfo>, Rejection> {
         let list = async |player, limit| {
-            let filter = Filter { player, viewer, limit, in_play: true, ..Filter::default() };
+            let games = self.games.keys().map(|game| game.to_string()).collect();
+            let filter =
+                Filter { games, player, viewer, limit, in_play: true, ..Filter::default() };
             self.store.matches(filter).await.map_err(store::rejection)
         };
         let mut matches =

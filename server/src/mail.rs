@@ -20,13 +20,18 @@ use crate::{
 /// How many letters from one sender may wait for one player.
 const LETTERS_PER_SENDER: u32 = 100;
 
+pub(crate) fn muted() -> Rejection {
+    Reason::Forbidden.because("an admin has muted you")
+}
+
 impl Node {
-    /// The sender under their present name, if they may write now.
-    async fn writer(&self, who: &Account) -> Result<Player, Rejection> {
-        self.rates.messages.spend(&who.player.id)?;
+    /// The sender under their present name, if they may now put words before others: a name is such a
+    /// word too.
+    pub async fn writer(&self, who: &Account) -> Result<Player, Rejection> {
+        self.rates.messages.spend(who.payer())?;
         let login = self.current(who).await?;
         if login.muted {
-            return Err(Reason::Forbidden.because("an admin has muted you"));
+            return Err(muted());
         }
         Ok(login.player)
     }
@@ -57,11 +62,11 @@ impl Node {
     ) -> Result<Audience, Rejection> {
         let ((answer, outcome), (hearers, heard)) = (Answer::awaited(), oneshot::channel());
         let order = Order { action: Action::Speak { player, hearers }, answer };
-        if let Some(order) = self.order_if_hosted(match_id, order).await {
+        if let Some(order) = self.order_if_hosted(match_id, order) {
             if self.record(match_id).await?.info.status.is_over() {
                 return Ok(Audience::Everyone);
             }
-            self.order(match_id, order).await;
+            self.order(match_id, order);
         }
         outcome.await?;
         Ok(heard.await.unwrap_or(Audience::Everyone))
@@ -96,11 +101,14 @@ impl Node {
         let Some(turn) = turn.filter(|_| peer.shadow.is_none()) else { return };
         let (node, peer) = (self.clone(), peer.clone());
         self.network.spawn(async move {
-            match node.store.chat(match_id).await {
+            let read = async move |node: Arc<Self>| {
+                node.store.chat(match_id).await.map_err(store::rejection)
+            };
+            match node.browse(node.shares.payer(peer.from.address, None), read).await {
                 Ok(lines) => {
                     lines.into_iter().for_each(|line| peer.send(&ServerMessage::Chat(line)))
                 }
-                Err(error) => tracing::warn!(%error, "cannot read a chat"),
+                Err(error) => tracing::debug!(%error, "cannot read a chat"),
             }
             drop(turn);
         });
@@ -136,7 +144,7 @@ impl Node {
         }
         // Someone who is muted may still challenge a bot.
         let from = match self.offers().iter().any(|(bot, _)| bot.id == to) {
-            true => self.rates.messages.spend(&who.player.id).map(|()| who.player.clone())?,
+            true => self.rates.messages.spend(who.payer()).map(|()| who.player.clone())?,
             false => self.writer(who).await?,
         };
         self.send_invitation(&from, to, info, seat, record.rematch_of).await

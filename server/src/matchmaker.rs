@@ -34,6 +34,9 @@ pub(crate) struct Waiter {
     game: String,
     seats: usize,
     rating: i32,
+    /// That of `who`, which does not travel with it.
+    #[serde(default)]
+    address: u64,
 }
 
 impl Matchmaker {
@@ -68,8 +71,15 @@ impl Node {
         let rated = ratings.iter().find(|rated| rated.game == game);
         let rating = rated.map_or(Skill::NEW.shown(), |rated| rated.rating).points;
         let seats = seating.min.max(2).min(seating.max.max(1)) as usize;
-        let waiter =
-            Waiter { node: self.cluster.own(), peer, who: who.clone(), game, seats, rating };
+        let waiter = Waiter {
+            node: self.cluster.own(),
+            peer,
+            who: who.clone(),
+            game,
+            seats,
+            rating,
+            address: who.address,
+        };
         self.matchmaker.own.lock().insert(peer, waiter.clone());
         self.tell_leader(Mail::Waits(waiter));
         Ok(())
@@ -130,7 +140,8 @@ impl Node {
         let start = async {
             let spec = MatchSpec::new(&first.game, group.len() as u32);
             let seats = Seats::Filled(group.iter().map(|waiter| waiter.who.clone()).collect());
-            let info = self.create(spec, first.who.player.id, seats).await?;
+            let creator = Account { address: first.address, ..first.who.clone() };
+            let info = self.create(self.draft(spec, &creator).await?, seats).await?;
             // It is answered once the match has started, which it will in any case.
             let _ = self.seat(&first.who, &info, Seat(0)).await;
             Ok::<_, Rejection>(info.id)

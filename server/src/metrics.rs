@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use crate::{node::Node, pace::Pace};
+use crate::{node::Node, pace::Pace, shares::CORE};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Tally {
@@ -75,7 +75,22 @@ impl Node {
         let (mut text, nodes) = (String::new(), self.cluster.roll.borrow().members.len());
         for (name, help, value) in [
             ("connections", "Clients that are connected", self.presence.count() as f64),
-            ("matches", "Matches that this node hosts", self.hosts.in_play().into()),
+            ("matches", "Matches that this node hosts", self.shares.matches.held() as f64),
+            (
+                "memory_claimed_bytes",
+                "Memory that is charged to players",
+                self.shares.memory.held() as f64,
+            ),
+            (
+                "cpu_claimed_cores",
+                "What real-time matches need",
+                self.shares.cpu.held() as f64 / CORE as f64,
+            ),
+            (
+                "slowed_matches",
+                "Matches that run slower than real time",
+                self.load.slowed.len() as f64,
+            ),
             ("load", "The share of the cores that it expects to need", self.load.forecast().into()),
             ("nodes", "Nodes in the cluster", nodes as f64),
             ("ready", "1 if it takes newcomers", u8::from(self.unready().is_none()).into()),

@@ -23,12 +23,13 @@ use crate::{
     review::Reviews,
     rules::Rules,
     scenery::Sceneries,
+    shares::Shares,
     store::{Committer, Store},
 };
 
 pub(crate) struct Node {
     pub config: Config,
-    /// Whether it runs for one command, and so do the players of its matches.
+    /// Whether it runs for one command, and so has one user.
     pub is_transient: bool,
     pub games: BTreeMap<&'static str, Arc<dyn Rules>>,
     pub identity: Arc<Identity>,
@@ -50,8 +51,7 @@ pub(crate) struct Node {
     pub reviews: Reviews,
     /// The runtime of the sockets and the database.
     pub network: Handle,
-    /// The runtime of the hosts of real-time matches.
-    pub ticking: Handle,
+    pub shares: Shares,
     pub doors: Doors,
     pub sessions: TaskTracker,
     /// Cancelled when the server begins to shut down.
@@ -80,7 +80,7 @@ impl Node {
     /// Why newcomers had better go to another node, if they had.
     pub fn unready(&self) -> Option<&'static str> {
         let draining = self.cluster.is_draining().then_some("the node is draining");
-        self.ailment().or(draining).or(self.load.admit(0.0).err().map(|_| "the node is busy"))
+        self.ailment().or(draining).or(self.shares.cpu.is_full().then_some("the node is busy"))
     }
 
     pub fn game_infos(&self) -> Vec<GameInfo> {

@@ -1,31 +1,15 @@
-//! The threads on which real-time matches tick, and how well they keep up.
+//! How well real-time matches keep up, as counters.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::{
+    fmt::Write,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use bastide_protocol::motion::StageCounts;
-use tokio::runtime::{Builder, Handle, Runtime};
 
-use crate::metrics::single;
+use dashmap::DashMap;
 
-/// Apart from the network's, so that a crowd of handshakes delays no tick and a long tick no packet.
-pub(crate) struct TickThreads {
-    runtime: Option<Runtime>,
-    pub handle: Handle,
-}
-
-impl TickThreads {
-    pub fn start() -> std::io::Result<Self> {
-        let runtime = Builder::new_multi_thread().thread_name("tick").enable_time().build()?;
-        Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
-    }
-}
-
-impl Drop for TickThreads {
-    fn drop(&mut self) {
-        // A runtime's own drop blocks, which a task may not.
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
-    }
-}
+use crate::metrics::{head, single};
 
 /// A counter's name, what it counts, and where that is found.
 type Counter = (&'static str, &'static str, fn(&StageCounts) -> u64);
@@ -53,18 +37,36 @@ const COUNTERS: [Counter; 20] = [
     ("relay_demotions", "Relays demoted", |it| it.relay.demotions),
 ];
 
-/// The sum of all stages' counts since the server started.
+/// The sum of all stages' counts since the server started, and each game's ticks and late ones.
 #[derive(Default)]
-pub(crate) struct Pace([AtomicU64; COUNTERS.len()]);
+pub(crate) struct Pace([AtomicU64; COUNTERS.len()], DashMap<&'static str, [u64; 2]>);
 
 impl Pace {
-    pub fn add(&self, counts: &StageCounts) {
+    pub fn add(&self, game: &'static str, counts: &StageCounts) {
+        let [ticks, late] = &mut *self.1.entry(game).or_default();
+        *ticks += counts.ticks + counts.skipped_ticks;
+        *late += counts.late_ticks + counts.skipped_ticks;
         for (sum, (_, _, read)) in self.0.iter().zip(COUNTERS) {
             sum.fetch_add(read(counts), Relaxed);
         }
     }
 
     pub fn write(&self, text: &mut String) {
+        let by_game = [
+            ("game_ticks_total", "Ticks that were due"),
+            ("game_late_ticks_total", "Those that ran late or not at all"),
+        ];
+        for (index, (name, help)) in by_game.into_iter().enumerate() {
+            head(text, name, "counter", help);
+            for entry in &self.1 {
+                let _ = writeln!(
+                    text,
+                    "bastide_{name}{{game=\"{}\"}} {}",
+                    entry.key(),
+                    entry.value()[index]
+                );
+            }
+        }
         for (sum, (name, help, _)) in self.0.iter().zip(COUNTERS) {
             single(text, &format!("{name}_total"), "counter", help, sum.load(Relaxed));
         }

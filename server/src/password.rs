@@ -1,5 +1,9 @@
 //! Passwords, hashed by Argon2id with its default costs: 19 MiB and two passes.
 
+use crate::{
+    StoreError, secret,
+    shares::{Payer, Shares},
+};
 use argon2::{
     Argon2,
     password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash},
@@ -8,37 +12,39 @@ use bastide_protocol::{
     Reason, Rejection,
     limits::{MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS},
 };
-use tokio::sync::Semaphore;
-
-use crate::{StoreError, secret};
-
-/// One hash at a time, so that a crowd at the door leaves the other cores to the matches.
-static HASHING: Semaphore = Semaphore::const_new(1);
 
 fn digest(password: &str) -> Result<String, String> {
     let hash = Argon2::default().hash_password(password.as_bytes());
     hash.map(|hash| hash.to_string()).map_err(|error| format!("cannot hash a password: {error}"))
 }
 
+/// One hash at a time, so that a crowd at the door leaves the other cores to the matches.
 async fn off_thread<T: Send + 'static>(
+    (shares, payer): (&Shares, Payer),
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Rejection> {
-    let _turn = HASHING.acquire().await;
-    tokio::task::spawn_blocking(work).await.map_err(|error| Reason::Internal.because(error))
+    let turn = shares.passwords.turn(payer).await?;
+    tokio::task::spawn_blocking(|| (work(), turn).0)
+        .await
+        .map_err(|error| Reason::Internal.because(error))
 }
 
 /// The hash of a new password, if it is an acceptable one.
-pub(crate) async fn hash(password: String) -> Result<String, Rejection> {
+pub(crate) async fn hash(line: (&Shares, Payer), password: String) -> Result<String, Rejection> {
     if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()) {
         return Err(Reason::Invalid.because(format_args!(
             "a password has {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters"
         )));
     }
-    off_thread(move || digest(&password)).await?.map_err(|why| Reason::Internal.because(why))
+    off_thread(line, move || digest(&password)).await?.map_err(|why| Reason::Internal.because(why))
 }
 
-pub(crate) async fn verify(password: String, hash: String) -> Result<bool, Rejection> {
-    off_thread(move || {
+pub(crate) async fn verify(
+    line: (&Shares, Payer),
+    password: String,
+    hash: String,
+) -> Result<bool, Rejection> {
+    off_thread(line, move || {
         PasswordHash::new(&hash)
             .is_ok_and(|hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
     })

@@ -226,6 +226,17 @@ impl Peer {
         }
     }
 
+    /// Gives `work` up if the connection ends first.
+    pub async fn while_open<T>(
+        &self,
+        work: impl Future<Output = Result<T, Rejection>>,
+    ) -> Result<T, Rejection> {
+        tokio::select! {
+            outcome = work => outcome,
+            () = self.closed() => Err(Reason::Unavailable.because("the connection has ended")),
+        }
+    }
+
     /// All the frames of a class that are waiting. `None` once the peer is closed and none is left.
     pub async fn take(&self, class: Class) -> Option<Vec<u8>> {
         let queue = &self.queues[class as usize];
@@ -268,6 +279,12 @@ impl Answer {
     pub fn awaited() -> (Self, impl Future<Output = Result<Reply, Rejection>>) {
         let (sender, receiver) = oneshot::channel();
         (Self::by(|it| drop(sender.send(it))), async { receiver.await.unwrap_or(Err(failed())) })
+    }
+
+    /// Where the request came from, if that is a client of this node.
+    pub fn address(&self) -> Option<IpAddr> {
+        let Some(Asker::Client(peer, _)) = &self.0 else { return None };
+        Some(peer.from.address)
     }
 
     pub fn give(mut self, outcome: Result<Reply, Rejection>) {

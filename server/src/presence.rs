@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     peer::{Peer, PeerId},
     rating::Skill,
+    shares::Payer,
     store::TokenId,
 };
 
@@ -23,9 +24,15 @@ pub(crate) struct Account {
     pub player: Player,
     pub token: TokenId,
     pub bot: Option<BotModel>,
+    /// As in a [`Payer`]. It does not travel between nodes.
+    #[serde(skip)]
+    pub address: u64,
 }
 
 impl Account {
+    pub fn payer(&self) -> Payer {
+        Payer { address: self.address, player: Some(self.player.id) }
+    }
     /// Its player in a seat. The store fills the rating in.
     pub fn occupant(&self, seat: Seat, side: Option<u32>) -> Occupant {
         let new = Occupant::new(seat, self.player.clone(), self.bot.clone(), Skill::NEW.shown());

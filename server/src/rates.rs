@@ -11,7 +11,10 @@ use governor::{
     DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock,
 };
 
-use crate::config::Limits;
+use crate::{config::Limits, shares::Payer};
+
+/// An address may do as much as this many players, however many accounts it makes.
+const PLAYERS_PER_ADDRESS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 
 /// A name may be tried as often as by this many addresses, so that one alone cannot lock it.
 const ADDRESSES_PER_NAME: NonZeroU32 = NonZeroU32::new(10).unwrap();
@@ -41,6 +44,27 @@ impl<K: Hash + Eq + Clone> Rate<K> {
     }
 }
 
+/// A rate for each player, and a higher one for each address.
+pub(crate) struct PayerRate(Rate<Option<PlayerId>>, Rate<u64>);
+
+impl PayerRate {
+    fn per_minute(count: NonZeroU32, what: &'static str) -> Self {
+        let [player, address] =
+            [count, count.saturating_mul(PLAYERS_PER_ADDRESS)].map(Quota::per_minute);
+        Self(Rate::new(player, what), Rate::new(address, what))
+    }
+
+    pub fn spend(&self, payer: Payer) -> Result<(), Rejection> {
+        self.0.spend(&payer.player)?;
+        self.1.spend(&payer.address)
+    }
+
+    fn sweep(&self) {
+        self.0.limiter.retain_recent();
+        self.1.limiter.retain_recent();
+    }
+}
+
 /// The rate of one connection's requests.
 pub(crate) struct RequestRate(DefaultDirectRateLimiter);
 
@@ -59,6 +83,12 @@ impl RequestRate {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Source(IpAddr);
 
+impl std::fmt::Display for Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 impl From<IpAddr> for Source {
     fn from(address: IpAddr) -> Self {
         Self(match address.to_canonical() {
@@ -70,12 +100,12 @@ impl From<IpAddr> for Source {
 
 pub(crate) struct Rates {
     pub handshakes: Rate<Source>,
-    pub matches: Rate<PlayerId>,
+    pub matches: PayerRate,
     pub sign_ups: Rate<Source>,
     pub passwords_from: Rate<Source>,
     pub passwords_for: Rate<String>,
-    pub messages: Rate<PlayerId>,
-    pub sceneries: Rate<PlayerId>,
+    pub messages: PayerRate,
+    pub sceneries: PayerRate,
     pub api: Rate<Source>,
 }
 
@@ -85,15 +115,12 @@ impl Rates {
         let for_one_name = Quota::per_minute(passwords.saturating_mul(ADDRESSES_PER_NAME));
         Self {
             handshakes: Rate::new(Quota::per_second(limits.handshakes_per_second), "connections"),
-            matches: Rate::new(Quota::per_minute(limits.matches_per_minute), "new matches"),
+            matches: PayerRate::per_minute(limits.matches_per_minute, "new matches"),
             sign_ups: Rate::new(Quota::per_minute(limits.sign_ups_per_minute), "new accounts"),
             passwords_from: Rate::new(Quota::per_minute(passwords), "password attempts"),
             passwords_for: Rate::new(for_one_name, "password attempts"),
-            messages: Rate::new(Quota::per_minute(limits.messages_per_minute), "messages"),
-            sceneries: Rate::new(
-                Quota::per_minute(limits.sceneries_per_minute),
-                "new tracks or maps",
-            ),
+            messages: PayerRate::per_minute(limits.messages_per_minute, "messages"),
+            sceneries: PayerRate::per_minute(limits.sceneries_per_minute, "new tracks or maps"),
             api: Rate::new(Quota::per_second(limits.api_requests_per_second), "requests"),
         }
     }
@@ -101,12 +128,12 @@ impl Rates {
     /// Forgets those who are back at their full allowance.
     pub fn sweep(&self) {
         self.handshakes.limiter.retain_recent();
-        self.matches.limiter.retain_recent();
+        self.matches.sweep();
         self.sign_ups.limiter.retain_recent();
         self.passwords_from.limiter.retain_recent();
         self.passwords_for.limiter.retain_recent();
-        self.messages.limiter.retain_recent();
-        self.sceneries.limiter.retain_recent();
+        self.messages.sweep();
+        self.sceneries.sweep();
         self.api.limiter.retain_recent();
     }
 }

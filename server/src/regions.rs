@@ -1,6 +1,16 @@
 //! What the regions of all matches share: the threads that tick them, and their gauges.
 
-use std::{fmt::Write, io, num::NonZeroUsize, sync::Arc, thread::available_parallelism};
+use std::{
+    fmt::Write,
+    io,
+    num::NonZeroUsize,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    thread::available_parallelism,
+    time::Duration,
+};
 
 use bastide_protocol::{
     MatchId, Seed,
@@ -10,7 +20,13 @@ use bastide_protocol::{
 use dashmap::DashMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{config, metrics::head, secret, store::Record};
+use crate::{
+    config,
+    metrics::head,
+    secret,
+    shares::{cpu_time, lend_cpu_time, lower_priority},
+    store::Record,
+};
 
 /// A match's own thread is the first worker, and these are the rest.
 struct Helpers(Option<ThreadPool>);
@@ -22,18 +38,33 @@ impl Workers for Helpers {
 
     fn run(&self, job: &(dyn Fn(usize) + Sync)) {
         let Some(pool) = &self.0 else { return job(0) };
+        let lent_ns = AtomicU64::new(0);
+        let help = |worker| {
+            let began = cpu_time();
+            job(worker);
+            lent_ns.fetch_add((cpu_time() - began).as_nanos() as u64, Relaxed);
+        };
         pool.in_place_scope(|scope| {
-            (1..self.count()).for_each(|worker| scope.spawn(move |_| job(worker)));
+            (1..self.count()).for_each(|worker| scope.spawn(move |_| help(worker)));
             job(0);
         });
+        lend_cpu_time(Duration::from_nanos(lent_ns.into_inner()));
     }
 }
 
 /// The workers that a server ticks regions on. With a `count` of 0 there is one for each core.
 pub fn workers(count: u32) -> io::Result<Arc<dyn Workers>> {
+    start_workers(count, false)
+}
+
+fn start_workers(count: u32, give_way: bool) -> io::Result<Arc<dyn Workers>> {
     let count = NonZeroUsize::new(count as usize).map_or_else(available_parallelism, Ok)?.get();
     let pool = || ThreadPoolBuilder::new().num_threads(count - 1).thread_name(|_| "region".into());
-    let pool = (count > 1).then(|| pool().build()).transpose().map_err(io::Error::other)?;
+    let prepare = move |_| give_way.then(lower_priority).unwrap_or_default();
+    let pool = (count > 1)
+        .then(|| pool().start_handler(prepare).build())
+        .transpose()
+        .map_err(io::Error::other)?;
     Ok(Arc::new(Helpers(pool)))
 }
 
@@ -66,9 +97,9 @@ pub(crate) struct Survey {
 }
 
 impl Regions {
-    pub fn new(settings: &config::Regions) -> io::Result<Self> {
+    pub fn new(settings: &config::Regions, give_way: bool) -> io::Result<Self> {
         Ok(Self {
-            workers: workers(settings.workers)?,
+            workers: start_workers(settings.workers, give_way)?,
             settings: settings.clone(),
             latest: DashMap::new(),
         })

@@ -32,7 +32,6 @@ use crate::{
     matchmaker::Matchmaker,
     metrics::Metrics,
     node::{Node, STOPPING, unavailable},
-    pace::TickThreads,
     presence::Presence,
     rates::Rates,
     regions::Regions,
@@ -40,6 +39,7 @@ use crate::{
     rules::{self, Rules},
     scenery::Sceneries,
     secret::Secret,
+    shares::{Shares, Threads},
     store::Committer,
     transport::{self, quic},
 };
@@ -102,7 +102,7 @@ pub struct Server {
     endpoint: quinn::Endpoint,
     http: axum_server::Handle<SocketAddr>,
     tasks: JoinSet<()>,
-    _tick_threads: TickThreads,
+    _threads: [Threads; 3],
     _claim: Option<std::fs::File>,
 }
 
@@ -139,8 +139,7 @@ impl Builder {
 
     /// Leaves the unfinished matches in the database alone unless someone asks for one. For a
     /// server that runs for a moment, and whose clocks must not run out on absent players. Nor
-    /// does it delete what is old, or take clients or matches from other nodes. What it leaves
-    /// unfinished is aborted by the next server, since its players went with it.
+    /// does it delete what is old, or take clients or matches from other nodes.
     pub fn without_resuming(self) -> Self {
         Self { resume: false, ..self }
     }
@@ -184,7 +183,9 @@ impl Builder {
         let (outbox, posting) = Outbox::new(store.clone());
         let public = config.advertise.clone().unwrap_or(address.to_string());
         let (committer, committing) = Committer::new(store.clone());
-        let tick_threads = TickThreads::start().map_err(StartError::Threads)?;
+        let shares =
+            Shares::new(&config, games.keys().copied(), identity.derive("payers"), !resume);
+        let (shares, _threads) = shares.map_err(StartError::Threads)?;
         let node = Arc::new(Node {
             rates: Rates::new(&config.limits),
             doors: Doors::default(),
@@ -192,7 +193,7 @@ impl Builder {
             outbox,
             trunks: Trunks::new(endpoint.clone(), &identity).map_err(|cause| deaf(&cause))?,
             load: Load::new(&config.load),
-            regions: Regions::new(&config.regions).map_err(StartError::Threads)?,
+            regions: Regions::new(&config.regions, resume).map_err(StartError::Threads)?,
             is_transient: !resume,
             config,
             games,
@@ -208,7 +209,7 @@ impl Builder {
             summaries: Summaries::new(),
             reviews: Reviews::new(reviewers),
             network: tokio::runtime::Handle::current(),
-            ticking: tick_threads.handle.clone(),
+            shares,
             sessions: TaskTracker::new(),
             stop: CancellationToken::new(),
         });
@@ -228,9 +229,8 @@ impl Builder {
         tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
         tasks.spawn(keep_house(node.clone()));
         tasks.spawn(node.clone().analyse(resume));
-        let (_tick_threads, _claim) = (tick_threads, claim);
         let server =
-            Server { node, database, address, endpoint, http, tasks, _tick_threads, _claim };
+            Server { node, database, address, endpoint, http, tasks, _threads, _claim: claim };
         server.database.publish_server(Some((server.address(), server.fingerprint())));
         Ok(server)
     }
@@ -326,11 +326,12 @@ impl Server {
 
     /// Hands its matches and clients to the other nodes, if there are any.
     async fn drain(&self) {
-        let Node { cluster, hosts, presence, .. } = &*self.node;
+        let Node { cluster, shares, presence, .. } = &*self.node;
         cluster.leave();
         let has_heirs =
             || cluster.roll.borrow().others().any(Member::serves) && cluster.is_leased();
-        while has_heirs() && (!cluster.is_draining() || hosts.in_play() > 0 || presence.count() > 0)
+        while has_heirs()
+            && (!cluster.is_draining() || shares.matches.held() > 0 || presence.count() > 0)
         {
             sleep(Duration::from_millis(20)).await;
         }

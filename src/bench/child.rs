@@ -20,6 +20,13 @@ sign_ups_per_minute = 100000
 matches_per_minute = 100000
 connections_per_address = 100000
 handshakes_per_second = 100000
+api_requests_per_second = 100000
+matches_per_address = 100000
+memory_mib = 16384
+memory_mib_per_address = 16384
+memory_mib_per_player = 16384
+cpu_percent_per_address = 100
+cpu_percent_per_player = 100
 ";
 
 /// It is killed when dropped.
@@ -45,11 +52,36 @@ impl Child {
         data: &Path,
         database: Option<&str>,
     ) -> Result<Self> {
+        Self::run(
+            Command::new(std::env::current_exe()?),
+            &[SETTINGS, more].concat(),
+            command,
+            data,
+            database,
+        )
+        .await
+    }
+
+    /// A server with the default limits, whose address space is capped.
+    pub async fn capped(kib: u64, data: &Path, database: &str) -> Result<Self> {
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", &format!("ulimit -v {kib} && exec \"$@\""), "sh"])
+            .arg(std::env::current_exe()?);
+        Self::run(shell, "listen = '127.0.0.1:0'", &["serve"], data, Some(database)).await
+    }
+
+    async fn run(
+        mut server: Command,
+        text: &str,
+        command: &[&str],
+        data: &Path,
+        database: Option<&str>,
+    ) -> Result<Self> {
         std::fs::create_dir_all(data)?;
         let scratch = tempfile::tempdir_in(data)?;
         let settings = scratch.path().join("bench.toml");
-        std::fs::write(&settings, [SETTINGS, more].concat())?;
-        let mut server = Command::new(std::env::current_exe()?);
+        std::fs::write(&settings, text)?;
         server.args(command).arg("--data").arg(scratch.path()).arg("--config").arg(settings);
         server.env("DATABASE_URL", database.unwrap_or_default()).env("RUST_LOG", "error");
         let mut process = server.stdout(Stdio::piped()).kill_on_drop(true).spawn()?;

@@ -40,6 +40,11 @@ impl Player {
         Ok(player)
     }
 
+    /// Makes it ready for another match.
+    pub fn forget_match(&mut self) {
+        self.replica = Replica::default();
+    }
+
     /// Takes one message, and gives it if it is a reply.
     async fn hear(&mut self) -> Result<Option<Reply>> {
         match self.link.next().await? {
@@ -124,7 +129,7 @@ pub async fn skirmish(players: &mut [Player; 2]) -> Result<()> {
     players[1].ask(Request::Resign { match_id, seat: Seat(1) }).await?;
     for (seat, player) in (0..).map(|seat| Some(Seat(seat))).zip(players) {
         player.ask(Request::Unfollow { match_id, seat }).await?;
-        player.replica = Replica::default();
+        player.forget_match();
     }
     Ok(())
 }

@@ -23,7 +23,17 @@ impl Metrics {
 
     /// How much `bastide_NAME_total` has grown.
     pub fn since(&self, earlier: &Self, name: &str) -> Result<f64> {
-        let start = format!("bastide_{name}_total ");
+        self.labelled_since(earlier, name, "")
+    }
+
+    /// The share of one game's ticks since then that ran late or were skipped.
+    pub fn late_share_of(&self, earlier: &Self, game: &str) -> Result<f64> {
+        let count = |name| self.labelled_since(earlier, name, &format!("{{game=\"{game}\"}}"));
+        Ok(rounded(count("game_late_ticks")? / count("game_ticks")?))
+    }
+
+    fn labelled_since(&self, earlier: &Self, name: &str, labels: &str) -> Result<f64> {
+        let start = format!("bastide_{name}_total{labels} ");
         let read = |Self(text): &Self| -> Result<f64> {
             let count = text.lines().find_map(|line| line.strip_prefix(&start));
             Ok(count.with_context(|| format!("the server does not count {name}"))?.parse()?)

@@ -8,12 +8,15 @@ mod escort;
 #[cfg(unix)]
 mod failover;
 mod field;
+mod history;
 mod hmm;
+mod listings;
 mod load;
 mod logging;
 mod metered;
 mod metrics;
 mod monsters;
+mod neighbours;
 mod playouts;
 mod pool;
 mod races;
@@ -75,6 +78,10 @@ enum Name {
     Failover(failover::Args),
     /// What a crowded city costs its host when it spans nodes, over that alone. Needs --database
     Span(span::Args),
+    /// Others' moves, races and sign-ins beside ten guests who do their worst, and beside nobody
+    Neighbours(neighbours::Args),
+    /// Each HTTP path and lobby request with a million stored matches, over that with ten thousand
+    Listings(listings::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -93,6 +100,14 @@ struct Report {
 fn rounded(figure: f64) -> f64 {
     let scale = 10f64.powf((2.0 - figure.log10().floor()).clamp(0.0, 6.0));
     (figure * scale).round() / scale
+}
+
+/// The time below which this share of them lies, in milliseconds.
+fn quantile_ms(times: &mut [std::time::Duration], share: f64) -> f64 {
+    times.sort_unstable();
+    let time =
+        times.get(((times.len() as f64 * share) as usize).min(times.len().saturating_sub(1)));
+    time.map_or(f64::NAN, |time| rounded(time.as_secs_f64() * 1e3))
 }
 
 /// The mean, and half the width of its 95% interval.
@@ -124,6 +139,8 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         #[cfg(unix)]
         Name::Failover(args) => failover::run(&args, place).await?,
         Name::Span(args) => span::run(&args, place).await?,
+        Name::Neighbours(args) => neighbours::run(&args, place).await?,
+        Name::Listings(args) => listings::run(&args, place).await?,
         Name::Relay => return relay::run().await,
     };
     if args.json {

@@ -142,7 +142,10 @@ impl<G: Offered> Arena<G> {
                     0 => model.account.clone(),
                     earlier => format!("{} {}", model.account, earlier + 1),
                 };
-            let (client, _) = remote.sign_in(&account, &model.public, token).await?;
+            let (client, player) = remote.sign_in(&account, &model.public, token).await?;
+            if model.public.name == model::EXEC && labels[..index].iter().all(|&it| it != label) {
+                tracing::info!("{label} is the player {:?}", player.name);
+            }
             entrants.push(Entrant { label: label.into(), account, model, client });
         }
         if let Some(scenery) = scenery {
@@ -152,7 +155,10 @@ impl<G: Offered> Arena<G> {
         if let Some(archive) = remote.archive {
             archive.close().await;
         }
-        Ok(Self { spec, entrants, own, interrupt: interruption()? })
+        let (interrupt, stopped) = (CancellationToken::new(), crate::serve::stop_signal()?);
+        let signalled = interrupt.clone();
+        tokio::spawn(stopped.map(move |()| signalled.cancel()));
+        Ok(Self { spec, entrants, own, interrupt })
     }
 
     /// Plays `games`, so many at once, and hands each to `take` when it is over. A game is what `take`
@@ -192,24 +198,9 @@ impl<G: Offered> Arena<G> {
             entrant.client.close().await;
         }
         if let Some(server) = self.own {
-            server.close(&self.interrupt).await;
+            server.close().await;
         }
     }
-}
-
-/// Cancelled at Ctrl-C, at SIGTERM, and when the terminal closes.
-fn interruption() -> Result<CancellationToken> {
-    let (token, stopped) = (CancellationToken::new(), crate::serve::stop_signal()?);
-    // Under `nohup` there is no terminal, and the signal must stay ignored.
-    #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        use tokio::signal::unix::{SignalKind, signal};
-        let (token, mut hangup) = (token.clone(), signal(SignalKind::hangup())?);
-        tokio::spawn(async move { hangup.recv().await.map(|()| token.cancel()) });
-    }
-    let own = token.clone();
-    tokio::spawn(stopped.map(move |()| own.cancel()));
-    Ok(token)
 }
 
 pub(super) fn ticks<G: Offered>() -> bool {

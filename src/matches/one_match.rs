@@ -59,7 +59,8 @@ pub async fn play<G: Offered>(
         None => timeout(CALLING_OFF / 4, creating).await.ok().and_then(Result::ok),
     };
     let Some((match_id, _)) = created else { return Ok(None) };
-    let (info, view) = match stop.run_until_cancelled(run(match_id, seated, bots)).await {
+    let is_open = spec.options.read().is_ok_and(|it| G::seating(&it).is_ok_and(|it| it.open));
+    let (info, view) = match stop.run_until_cancelled(run(match_id, is_open, seated, bots)).await {
         Some(Ok(ended)) => ended,
         left => {
             let finished = timeout(CALLING_OFF, call_off(match_id, seated)).await.ok().flatten();
@@ -73,6 +74,7 @@ pub async fn play<G: Offered>(
 
 async fn run<G: Offered>(
     match_id: MatchId,
+    is_open: bool,
     seated: &[&Entrant<G>],
     bots: Vec<Contestant<G>>,
 ) -> Result<(MatchInfo, Option<G::View>)> {
@@ -93,6 +95,10 @@ async fn run<G: Offered>(
         let client = entrant.client.clone();
         seats.spawn(async move {
             client.join(match_id, Some(seat), None).await?;
+            if !is_open {
+                // So that it counts for nothing if this process is killed. It is refused if it is over.
+                let _ = client.request(Request::OfferAbort { match_id, if_all_leave: true }).await;
+            }
             bot.play(&client, match_id, seat).await
         });
     }
@@ -117,7 +123,7 @@ async fn call_off<G: Offered>(match_id: MatchId, seated: &[&Entrant<G>]) -> Opti
     if creator.request(Request::Abort { match_id }).await.is_ok() {
         return None;
     }
-    all(&|_| Request::OfferAbort { match_id }).await;
+    all(&|_| Request::OfferAbort { match_id, if_all_leave: false }).await;
     let info = creator.follow::<G>(match_id, None, None).await.ok()?.info().clone();
     if info.status == Status::Running {
         all(&|seat| Request::Leave { match_id, seat }).await;

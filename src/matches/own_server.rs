@@ -13,7 +13,6 @@ use bastide_client::{Client, Trust};
 use bastide_protocol::{Digest, Request, Seed, motion::Conditions};
 use bastide_server::{Archive, Config, Database, Server, StartError, StoreError};
 use tokio::time::{Instant, sleep, timeout};
-use tokio_util::sync::CancellationToken;
 
 use crate::{games, link::Network, remote::Remote};
 
@@ -72,6 +71,8 @@ impl OwnServer {
                 }
             }
         };
+        // `--server` may have led to the same accounts.
+        let public = matches!(found, Found::Running(_)).then_some(address.to_string());
         let network = match link {
             Some((conditions, seed)) => Some(Network::start(address, conditions, seed).await?),
             None => None,
@@ -79,7 +80,7 @@ impl OwnServer {
         let remote = Remote {
             address: network.as_ref().map_or(address, |it| it.address).to_string(),
             trust: Trust::Fingerprint(fingerprint),
-            realm: database.to_string(),
+            realms: [database.to_string()].into_iter().chain(public).collect(),
             data,
             relay: false,
             archive: Some(Archive::open(&database).await?),
@@ -87,20 +88,22 @@ impl OwnServer {
         Ok((Self { found, network }, remote))
     }
 
-    /// A server of its own first waits for other commands that play on it, until `stop`.
-    pub async fn close(self, stop: &CancellationToken) {
+    /// A server of its own first waits for other commands that play on it.
+    pub async fn close(self) {
         match self.found {
             Found::Running(client) => client.close().await,
             Found::Started(server) => {
-                let waiting = async {
-                    if timeout(PATIENCE / 4, server.await_no_clients()).await.is_err() {
-                        tracing::info!(
-                            "waiting for another command that plays on this one's server"
-                        );
-                        server.await_no_clients().await;
+                if timeout(PATIENCE / 4, server.await_no_clients()).await.is_err()
+                    && let Ok(stopped) = crate::serve::stop_signal()
+                {
+                    tracing::info!(
+                        "another command plays on this one's server; waiting for it, or for Ctrl-C"
+                    );
+                    tokio::select! {
+                        () = server.await_no_clients() => {}
+                        () = stopped => {}
                     }
-                };
-                stop.run_until_cancelled(waiting).await;
+                }
                 server.shut_down(None).await;
             }
         }

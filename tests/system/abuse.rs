@@ -71,9 +71,9 @@ async fn a_busy_node_has_newcomers_to_real_time_play_wait_and_no_others() {
     bot.set_patience(Duration::ZERO);
     let crowding = async {
         loop {
-            match bot.create(MatchSpec::new("motocross", 1)).await {
-                Ok((id, _)) => drop(bot.join(id, None, None).await),
-                Err(refusal) => return refusal,
+            let (id, _) = bot.create(MatchSpec::new("motocross", 1)).await.unwrap();
+            if let Err(refusal) = bot.join(id, None, None).await {
+                return refusal;
             }
         }
     };

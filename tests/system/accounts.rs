@@ -5,7 +5,8 @@ use bastide_protocol::{BotModel, PlayerKind, Reason, Reply, Request, Status};
 use serde_json::json;
 
 use crate::support::{
-    Db, Duel, Rig, User, assert_refused, on_each_database, process::succeed, soon, until_over,
+    Db, Duel, Rig, User, assert_refused, on_each_database, process::succeed, soon, take_turn,
+    until_over,
 };
 
 on_each_database!(
@@ -41,7 +42,10 @@ async fn new_bot(rig: &Rig, owner: &User) -> (u64, String, Client) {
 
 async fn a_guest_who_registers_keeps_their_history(db: Db) {
     let rig = Rig::start(db).await;
-    let Duel { id, users: [winner, loser], tables } = rig.duel().await;
+    let Duel { id, users: [winner, loser], mut tables } = rig.duel().await;
+    for table in &mut tables {
+        take_turn(table).await;
+    }
     tables[1].leave().await.unwrap();
 
     winner.register("Ébène").await;

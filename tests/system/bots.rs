@@ -41,13 +41,14 @@ async fn a_program_that_hangs_dies_or_talks_nonsense_loses_its_turns_and_is_told
     let cases = [
         ("exec sleep 60", "gave no line"),
         ("read start; read turn; exit 7", "ended before it answered (exit status: 7)"),
-        ("while read line; do echo thinking...; done", "\"thinking...\" is not JSON"),
+        ("while read line; do echo thinking...; done", "its answer is not JSON"),
         (r#"while read line; do echo '{"x":9,"y":9,"rot":0}'; done"#, "is not one of `legal`"),
         ("exec cat /dev/zero", "is longer than"),
     ];
     let trials = cases.into_iter().map(async |(text, told)| {
         let (info, reasons) = trial(script(text)).await;
         assert_eq!(info.seats[0].retired, Some(Retirement::Forfeited), "{text}");
+        assert!(!reasons.concat().contains("thinking"), "the replay is public: {reasons:?}");
         assert!(reasons.len() == 3 && reasons.iter().all(|why| why.contains(told)), "{reasons:?}");
     });
     futures_util::future::join_all(trials).await;

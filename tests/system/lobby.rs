@@ -7,7 +7,9 @@ use bastide_protocol::{
 };
 use serde_json::json;
 
-use crate::support::{Db, Duel, Rig, assert_refused, notice, on_each_database, until_over};
+use crate::support::{
+    Db, Duel, Rig, assert_refused, notice, on_each_database, take_turn, until_over,
+};
 
 on_each_database!(
     ratings_follow_the_ranks_of_any_number_of_seats,
@@ -26,6 +28,9 @@ async fn ratings_follow_the_ranks_of_any_number_of_seats(db: Db) {
         let (match_id, _) = users[0].create(spec).await.unwrap();
         for user in &users {
             user.join(match_id, None, None).await.unwrap();
+        }
+        for (seat, user) in (0..).map(Seat).zip(&users) {
+            take_turn(&mut user.follow(match_id, Some(seat), None).await.unwrap()).await;
         }
         for seat in [2, 0] {
             users[seat]

@@ -18,6 +18,7 @@ mod fourth_game;
 mod leaks;
 mod learning;
 mod lobby;
+mod neighbours;
 mod outage;
 mod privacy;
 mod races;

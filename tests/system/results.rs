@@ -140,7 +140,21 @@ async fn a_rider_who_resigns_after_finishing_keeps_the_win() {
 }
 
 async fn offer(user: &User, match_id: MatchId) {
-    user.request(Request::OfferAbort { match_id }).await.unwrap();
+    user.request(Request::OfferAbort { match_id, if_all_leave: false }).await.unwrap();
+}
+
+#[tokio::test]
+async fn one_players_standing_offer_gets_nobody_out_of_a_match() {
+    let db = Db::sqlite();
+    let served = Served::with(&db, "").await;
+    let users = [served.guest("A").await, served.guest("B").await];
+    let Duel { id, users, mut tables } =
+        Duel::between(users, |spec| spec.turn_ms = Some(1000)).await;
+    users[0].request(Request::OfferAbort { match_id: id, if_all_leave: true }).await.unwrap();
+    take_turn(&mut tables[0]).await;
+    take_turn(&mut tables[1]).await;
+    drop(tables);
+    db.await_count("ratings", 2).await;
 }
 
 #[tokio::test]
@@ -155,7 +169,10 @@ async fn a_match_is_called_off_only_if_all_its_players_offer_that_together() {
     }
     tables[2].leave().await.unwrap();
     let stranger = served.guest("Stranger").await;
-    assert_refused(stranger.request(Request::OfferAbort { match_id }).await, Reason::NotSeated);
+    assert_refused(
+        stranger.request(Request::OfferAbort { match_id, if_all_leave: false }).await,
+        Reason::NotSeated,
+    );
     assert_refused(users[0].request(Request::Abort { match_id }).await, Reason::Forbidden);
 
     offer(&users[0], match_id).await;

@@ -51,18 +51,26 @@ async fn ctrl_c_prints_the_tally_and_its_unfinished_games_count_for_nothing() {
 }
 
 #[tokio::test]
-async fn the_games_of_a_killed_command_are_aborted_by_the_next_server() {
+async fn the_games_of_a_killed_command_are_aborted() {
+    tokio::join!(kill_a_command(false), kill_a_command(true));
+}
+
+async fn kill_a_command(beside_a_server: bool) {
     let db = Db::sqlite();
+    let running = if beside_a_server { Some(Served::with(&db, "").await) } else { None };
     succeed(&db, &["match", "carcassonne", "--bots", "random,random", "--seed", "1"]).await;
     let bots = first_legal(&db, "[ $n = 3 ] && read never;") + ",random";
-    let mut child = bastide(&db, &["match", "carcassonne", "--turn-ms", "60000", "--bots", &bots])
+    let mut child = bastide(&db, &["match", "carcassonne", "--turn-ms", "5000", "--bots", &bots])
         .spawn()
         .unwrap();
     let moves =
         "commands c JOIN matches m ON m.id = match_id WHERE status = 'running' AND kind = 'placed'";
     db.await_count(moves, 4).await;
     child.kill().await.unwrap();
-    let _served = Served::with(&db, "").await;
+    let _served = match running {
+        Some(served) => served,
+        None => Served::with(&db, "").await,
+    };
     db.await_count("matches WHERE status = 'aborted'", 1).await;
     assert_eq!(db.count("ratings").await, 0);
 }
@@ -73,6 +81,17 @@ async fn beside_a_running_server_matches_are_played_on_it() {
     let _served = Served::with(&db, "[accounts]\nbots = false").await;
     succeed(&db, &["match", "carcassonne", "--bots", "random,greedy", "--games", "2"]).await;
     assert_eq!((db.count("match_results").await, db.count("ratings").await), (4, 2));
+}
+
+#[tokio::test]
+async fn a_bot_keeps_its_account_with_and_without_the_servers_address() {
+    let db = Db::sqlite();
+    let served = Served::with(&db, "").await;
+    let play = |bots| ["match", "carcassonne", "--bots", bots, "--server", &served.address];
+    succeed(&db, &play("random,greedy")).await;
+    succeed(&db, &play("random,farmer")[..4]).await;
+    succeed(&db, &play("farmer,greedy")).await;
+    assert_eq!(db.count("players").await, 3);
 }
 
 #[tokio::test]

@@ -38,7 +38,14 @@ pub(crate) async fn play<G: RealTime>(
     driver: impl Driver<G> + 'static,
     conduct: Arc<Conduct>,
 ) -> Result<MatchInfo, ClientError> {
-    let table = client.follow::<G>(match_id, Some(seat), None).await?;
+    let mut table = client.follow::<G>(match_id, Some(seat), None).await?;
+    // A map may be large, and the server bounds only those of matches that have started.
+    while table.info().status == Status::Waiting {
+        table.next().await?;
+    }
+    if table.info().status.is_over() {
+        return Ok(table.info().clone());
+    }
     let mut runner = Runner {
         pilot: Pilot::new(table, Detail::Predicted).await?,
         seat,
@@ -49,6 +56,7 @@ pub(crate) async fn play<G: RealTime>(
         failures: 0,
         conduct,
     };
+    runner.get_ready().await?;
     loop {
         tokio::select! {
             biased;

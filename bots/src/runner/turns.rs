@@ -95,5 +95,10 @@ async fn answer<G: Game>(
     conduct.note_failure(&failure);
     let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
     tracing::warn!("{name} loses a turn at seat {seat} of match {}: {failure}", table.info().id);
-    excuse(table.propose(None, Some(fit(format!("lost its turn: {failure}")))).await.map(drop))
+    excuse(
+        table
+            .propose(None, Some(fit(format!("lost its turn: {}", failure.public()))))
+            .await
+            .map(drop),
+    )
 }

@@ -4,7 +4,9 @@ use bastide_protocol::{RuleError, limits};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Map, Scenario};
+use crate::{Map, Scenario, scenario::within};
+
+const LONGEST_S: f32 = 7200.0;
 
 /// The options of a match. Any that are left out take their defaults.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -45,6 +47,11 @@ impl Options {
     /// The map itself, once the options have been furnished with the match's scenery.
     pub fn furnished(&self) -> Result<&Map, RuleError> {
         self.furnished.as_ref().ok_or_else(|| RuleError::new("the match's map is not loaded"))
+    }
+
+    /// Refuses a new match what one that is stored may still have.
+    pub(crate) fn check_new(&self) -> Result<(), RuleError> {
+        within("time_limit_s", self.time_limit_s.unwrap_or_default(), 0.0..=LONGEST_S)
     }
 
     /// The scenario that they come to, checked.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
+use super::Setup;
 use crate::{Action, Body, Entry, Game, LoggedAction, RuleError, Seat, Seq, Standing, Tick};
 
 /// A game and its bookkeeping after some entry. Live play and recovery both go through
@@ -79,6 +80,11 @@ impl Book {
 }
 
 impl<G: Game> Ledger<G> {
+    /// Before the first entry.
+    pub fn new(setup: &Setup<G::Options>) -> Result<Self, RuleError> {
+        Ok(Self { game: G::new(&setup.options, setup.seats, &setup.seed)?, book: Book::default() })
+    }
+
     /// Adds what seats did by the entry to `actions`.
     pub fn absorb(
         &mut self,

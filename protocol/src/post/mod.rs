@@ -14,7 +14,7 @@ use std::{
 pub use announce::Viewer;
 use durable::Remembered;
 pub use durable::{Commit, Logged, Snapshot};
-use ledger::{Book, Ledger};
+use ledger::Ledger;
 use time::Deadline;
 
 use crate::{
@@ -79,6 +79,7 @@ type InFlight<G> = (Vec<Logged<<G as Game>::Event>>, Ledger<G>);
 /// [`handle_time`](Self::handle_time). Store what [`poll_commit`](Self::poll_commit) gives, call
 /// [`handle_committed`](Self::handle_committed), and only then will [`announce`](Self::announce)
 /// speak of it. `now` is the time since any fixed moment.
+#[derive(Clone)]
 pub struct Post<G: Game> {
     setup: Setup<G::Options>,
     seating: Seating,
@@ -106,7 +107,7 @@ impl<G: Game> Post<G> {
     /// The post of a new match, with its first entries ready to commit. A ticking game that could not
     /// be recovered after a crash is refused.
     pub fn start(setup: Setup<G::Options>) -> Result<Self, RuleError> {
-        let mut post = Self::empty(setup)?;
+        let mut post = Self::new(Ledger::new(&setup)?, setup)?;
         if post.tick_period.is_some() && post.working.game.save().is_none() {
             return Err(RuleError::new(format!("{} ticks, so it must implement `save`", G::NAME)));
         }
@@ -124,12 +125,12 @@ impl<G: Game> Post<G> {
         entries: Vec<Logged<G::Event>>,
         now: Duration,
     ) -> Result<Self, RuleError> {
-        let mut post = Self::empty(setup)?;
-        if let Some(snapshot) = snapshot {
-            (post.working, post.remembered) =
-                snapshot.open(&post.setup.options, &post.setup.seed)?;
-            post.snapshot_at = snapshot.seq;
-        }
+        let (working, remembered) = match snapshot {
+            Some(snapshot) => snapshot.open(&setup.options, &setup.seed)?,
+            None => (Ledger::new(&setup)?, Remembered::new()),
+        };
+        let snapshot_at = snapshot.map_or(Seq(0), |snapshot| snapshot.seq);
+        let mut post = Self { remembered, snapshot_at, ..Self::new(working, setup)? };
         if snapshot.is_none() && post.tick_period.is_some() {
             return Err(RuleError::new("the match ticks, and has no saved state"));
         }
@@ -149,13 +150,12 @@ impl<G: Game> Post<G> {
         Ok(post)
     }
 
-    fn empty(setup: Setup<G::Options>) -> Result<Self, RuleError> {
-        let game = G::new(&setup.options, setup.seats, &setup.seed)?;
+    fn new(working: Ledger<G>, setup: Setup<G::Options>) -> Result<Self, RuleError> {
         Ok(Self {
             seating: G::seating(&setup.options)?,
             tick_period: G::tick_period(&setup.options),
             setup,
-            working: Ledger { game, book: Book::default() },
+            working,
             pending: Vec::new(),
             actions: Vec::new(),
             in_flight: None,
@@ -228,6 +228,15 @@ impl<G: Game> Post<G> {
         let seq = self.take_out(seat, Retirement::Resigned)?;
         self.settle()?;
         Ok(seq)
+    }
+
+    /// Ends a match that has been empty for its [idle limit](Game::idle_limit).
+    pub fn close(&mut self) -> Result<(), RuleError> {
+        let Some(event) = self.working.game.close().filter(|_| !self.working.book.ended) else {
+            return Ok(());
+        };
+        self.append(Body::Happened(event))?;
+        self.settle()
     }
 
     /// Notes that a seat says something, and gives who hears it.

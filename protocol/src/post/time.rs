@@ -34,6 +34,28 @@ impl<G: Game> Post<G> {
         self.handle_turns(now)
     }
 
+    /// The time that its ticks so far stand for.
+    pub fn played(&self) -> Duration {
+        self.tick_period.unwrap_or_default().mul_f64(self.working.book.tick.0 as f64)
+    }
+
+    /// Runs a copy of the match, whose seats are all ready, for a tick whenever `goes_on` says so. The
+    /// caller can thus measure what the match will cost. Gives the time that those ticks stand for.
+    pub fn rehearse(&self, mut goes_on: impl FnMut() -> bool) -> Result<Duration, RuleError> {
+        let mut copy = self.clone();
+        copy.next_tick = Some(Duration::ZERO);
+        for (seat, _) in self.working.book.turns() {
+            if copy.working.book.seat(seat).is_some_and(|state| state.turn.is_some()) {
+                copy.move_for(seat)?;
+                copy.settle()?;
+            }
+        }
+        while copy.next_tick().is_some() && goes_on() {
+            copy.run_ticks(1, Duration::ZERO)?;
+        }
+        Ok(copy.played() - self.played())
+    }
+
     /// When the next tick is due, if the match ticks and is running.
     pub(crate) fn next_tick(&self) -> Option<Duration> {
         self.next_tick.filter(|_| !self.working.book.ended)

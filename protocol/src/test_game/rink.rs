@@ -2,7 +2,12 @@
 //!
 //! Its scenery is a [`Course`]. The first axis steers to the left and the second is the throttle.
 
-use std::{collections::BTreeMap, f32::consts::TAU, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    f32::consts::TAU,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -34,13 +39,24 @@ pub struct Options {
     pub lap_m: f32,
     /// Every 100 ticks the karts are pushed this far east, which no client can foresee.
     pub gust_m: f32,
+    /// From this tick on, each takes five times as long as it may.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bogs_down_at: Option<u64>,
     #[serde(skip)]
     pub course: Option<Arc<Course>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { ticks: 300, tick_ms: 10, radius_m: 20.0, lap_m: 10.0, gust_m: 0.0, course: None }
+        Self {
+            ticks: 300,
+            tick_ms: 10,
+            radius_m: 20.0,
+            lap_m: 10.0,
+            gust_m: 0.0,
+            bogs_down_at: None,
+            course: None,
+        }
     }
 }
 
@@ -222,6 +238,10 @@ impl Game for Rink {
     }
 
     fn tick(&mut self, tick: Tick) -> Vec<Event> {
+        if self.options.bogs_down_at.is_some_and(|first| tick.0 >= first) {
+            let end = Instant::now() + Duration::from_millis(5 * self.options.tick_ms);
+            while Instant::now() < end {}
+        }
         let mut events = Vec::new();
         for (seat, racer) in (0..).map(Seat).zip(&mut self.racers) {
             let before_m = racer.kart.along_m;

@@ -39,7 +39,7 @@ pub(super) async fn serve(
     let reading = async {
         while let Some(up) = reader.next().await {
             if let Some(order) = envoy.handle(up) {
-                node.order(match_id, order).await;
+                node.order(match_id, order);
             }
             tokio::task::coop::consume_budget().await;
         }

@@ -38,15 +38,18 @@ pub(super) async fn serve(
     if record.epoch != reign.1 {
         return Err("the match has a newer host".into());
     }
-    let (options, rules) = (node.furnish(&record.info).await?, node.rules(&record.info.game)?);
-    let tenant = rules.tenant(&options, &record.seed, node.regions.sharding())?;
+    let (options, _scenery) = node.furnish(&record.info, record.payer).await?;
+    let (rules, sharding) = (node.rules(&record.info.game)?.clone(), node.regions.sharding());
+    let _memory = node.shares.memory.claim(record.payer, rules.footprint(&options).state as u64)?;
+    let make = move || rules.tenant(&options, &record.seed, sharding);
+    let tenant = node.shares.work(&record.info.game, record.payer, make).await??;
     let ((to_host, queued), (border, mail)) = (mpsc::channel(QUEUED), mpsc::channel(QUEUED));
     node.cluster.tenancies.insert(reign, border.clone());
     to_host.send(Vec::new()).await?;
     let lines = [(Holder::HOST, to_host)].into();
     let tenancy = Tenancy { node: node.clone(), reign, own, tenant, lines };
     let (ended, _) =
-        tokio::join!(node.ticking.spawn(tenancy.run(reader, mail)), pour(queued, send));
+        tokio::join!(node.shares.background.spawn(tenancy.run(reader, mail)), pour(queued, send));
     node.cluster.tenancies.remove_if(&reign, |_, it| it.same_channel(&border));
     ended?
 }

@@ -27,6 +27,11 @@ impl MatchClock {
         }
     }
 
+    /// Gives up time that the match could not keep.
+    pub fn fall_back(&mut self, by: Duration) {
+        self.zero += by.min(self.now());
+    }
+
     /// When it will be `time`, unless it is paused.
     pub fn when(&self, time: Duration) -> Option<Instant> {
         self.paused_at.is_none().then(|| self.zero + time)

@@ -2,13 +2,19 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bastide_protocol::{Epoch, MatchId, Reason, Rejection, Seq, Status, limits::CATCH_UP_ENTRIES};
+use bastide_protocol::{Epoch, MatchId, Reason, Rejection, Status};
 
-use super::{Allowance, Host, Origin, moved, players, proxy, registry::Inbox};
+use super::{
+    Host, Origin, moved, players,
+    prepare::{prepare, unplayable},
+    proxy,
+    registry::Inbox,
+};
 use crate::{
     cluster::{Mail, NodeId},
     metrics::Tally,
     node::Node,
+    shares::Payer,
     store::{Record, rejection},
 };
 
@@ -16,28 +22,24 @@ const RETRY: Duration = Duration::from_millis(500);
 
 /// The whole life of a host.
 pub(super) async fn host(node: Arc<Node>, match_id: MatchId, origin: Origin, mut inbox: Inbox) {
-    let turn = match origin {
-        Origin::Created { record, options, allowance, guests, owner } => {
-            let host = Host::new(node, owner, *record, options, guests);
-            return host.live(inbox, Some(allowance)).await;
+    let asker = match origin {
+        Origin::Created { record, place, guests, owner } => {
+            return Host::new(node, owner, *record, guests).live(inbox, Some(place)).await;
         }
         Origin::Resumed => None,
-        Origin::Asked(turn) => Some(turn),
+        Origin::Asked(asker) => Some(asker),
     };
-    let resumed = turn.is_none();
+    let resumed = asker.is_none();
     let failure = loop {
-        match Box::pin(load(&node, match_id)).await {
+        match Box::pin(load(&node, match_id, asker)).await {
             Ok(Found::At(other)) => {
-                drop(turn);
                 let refusal = Box::pin(proxy::run(&node, match_id, other, &mut inbox)).await.err();
                 return inbox.pass_on(refusal).await;
             }
             Ok(Found::Here(host)) => {
-                drop(turn);
-                let info = &host.record.info;
-                let counted =
-                    (!info.status.is_over()).then(|| Allowance::granted(&node, info.creator));
-                return host.live(inbox, counted).await;
+                let Record { info, payer, .. } = &host.record;
+                let place = (!info.status.is_over()).then(|| node.shares.matches.charge(*payer, 1));
+                return host.live(inbox, place).await;
             }
             // Nobody else may ever ask for it, and its clocks must run.
             Err(passing)
@@ -85,7 +87,15 @@ async fn claim(
     }
 }
 
-async fn load(node: &Arc<Node>, match_id: MatchId) -> Result<Found, Rejection> {
+async fn load(
+    node: &Arc<Node>,
+    match_id: MatchId,
+    asker: Option<Payer>,
+) -> Result<Found, Rejection> {
+    let turn = match asker {
+        Some(asker) => Some(node.shares.loads.turn(asker).await?),
+        None => None,
+    };
     let own = node.cluster.own();
     let mut record = node.record(match_id).await?;
     if !node.rules(&record.info.game)?.versions().contains(&record.game_version) {
@@ -100,44 +110,40 @@ async fn load(node: &Arc<Node>, match_id: MatchId) -> Result<Found, Rejection> {
         };
         record = Record { epoch, ..node.record(match_id).await? };
     }
-    let rebuilt = rebuild(node, own, record).await;
-    if node.cluster.is_shared && rebuilt.as_ref().is_err_and(|it| it.retry_after_ms.is_none()) {
-        node.store.release(match_id, own).await.map_err(rejection)?;
-    }
-    rebuilt.map(|host| Found::Here(host.into()))
-}
-
-/// Such a match stays as it is stored, for a release that can replay it.
-fn unplayable(why: impl std::fmt::Display) -> Rejection {
-    Reason::Version
-        .because(format_args!("this server cannot replay the match, and keeps it as it is: {why}"))
-}
-
-async fn rebuild(node: &Arc<Node>, own: NodeId, record: Record) -> Result<Host, Rejection> {
-    let (store, match_id) = (&node.store, record.info.id);
     let guests = match record.rematch_of.filter(|_| record.info.status == Status::Waiting) {
         Some(earlier) => Some(players(&node.record(earlier).await?.info)),
         None => None,
     };
-    let options = node.furnish(&record.info).await;
-    let options =
-        options.map_err(|it| if it.retry_after_ms.is_some() { it } else { unplayable(it) })?;
-    let mut host = Host::new(node.clone(), own, record, options, guests);
-    let Record { info, transient, .. } = &host.record;
-    let is_over = info.status.is_over();
-    if *transient && !node.is_transient && !is_over {
-        host.doom = Some("the command that played it has stopped".into());
-    } else if info.seed_hash.is_some() {
-        let snapshot = store.snapshot(match_id).await.map_err(rejection)?;
-        let after =
-            snapshot.as_ref().map_or(0, |it| it.seq.0.saturating_sub(CATCH_UP_ENTRIES as u64));
-        let entries = store.entries(match_id, Seq(after), u32::MAX).await.map_err(rejection)?;
-        if let Err(cause) = host.attempt(|host| host.recover(snapshot, entries)) {
-            tracing::error!(id = %match_id, "the match cannot be replayed: {cause}");
-            if !is_over {
-                return Err(unplayable("its log or its saved state does not fit the rules"));
+    let mut host = Box::new(Host::new(node.clone(), own, record, guests));
+    host.is_resumed = true;
+    let (record, is_over) = (&host.record, host.record.info.status.is_over());
+    if record.info.seed_hash.is_some() && (is_over || !host.is_costly()) {
+        // A costly one waits in another line, and its host loads it if it is still running.
+        let _turn = turn.filter(|_| !host.is_costly());
+        let payer = asker.filter(|_| is_over).unwrap_or(record.payer);
+        match prepare(node.clone(), record.clone(), payer, true, host.clock.now()).await {
+            Ok(mut prepared) => {
+                host.give_grace(&mut *prepared.post);
+                host.move_in(prepared);
+            }
+            Err(refusal) if refusal.reason != Reason::Version => return Err(refusal),
+            // Its result can still be told.
+            Err(_) if is_over => {}
+            Err(refusal) => {
+                release(node, match_id, own).await;
+                return Err(refusal);
             }
         }
     }
-    Ok(host)
+    Ok(Found::Here(host))
+}
+
+/// Lets another node try a match that this one cannot run.
+pub(super) async fn release(node: &Arc<Node>, match_id: MatchId, own: NodeId) {
+    if node.cluster.is_shared {
+        let node = node.clone();
+        let releasing =
+            node.network.clone().spawn(async move { node.store.release(match_id, own).await });
+        let _ = releasing.await;
+    }
 }

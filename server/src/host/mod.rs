@@ -1,36 +1,35 @@
 //! The task that owns one match. It carries orders to the post, the post's commits to the store,
 //! and what is committed to the followers.
 
+mod aborting;
 mod clock;
+mod effort;
 mod followers;
 mod load;
 mod order;
+mod prepare;
 mod proxy;
 mod regions;
 mod registry;
+mod residence;
 mod seats;
 mod storing;
 mod tenure;
 mod watchers;
 
-use std::{
-    collections::{HashMap, VecDeque},
-    future::pending,
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::VecDeque, future::pending, sync::Arc, time::Duration};
 
+pub(crate) use aborting::ABORTED_BY_ADMIN;
 use bastide_protocol::{
-    Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seq, Snapshot,
-    Status,
+    Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seq, Status,
 };
 use clock::MatchClock;
+use effort::Effort;
 use followers::Follower;
 pub(crate) use order::{Action, Order, SeatingAction, admits, belongs, no_such_match, players};
-use registry::Inbox;
-pub(crate) use registry::{Allowance, Hosts, Origin};
-pub(crate) use seats::ABORTED_BY_ADMIN;
+pub(crate) use registry::{Hosts, Origin};
+use registry::{INBOX, Inbox};
+use residence::Residence;
 use storing::Flight;
 use tenure::{Loss, moved};
 use tokio::time::{Instant, sleep_until};
@@ -39,11 +38,11 @@ use watchers::Watchers;
 
 use crate::{
     cluster::NodeId,
-    load::Effort,
     node::{Node, STOPPING, unavailable},
     peer::Answer,
-    rules::{AnyPost, Furnished},
-    store::{self, Record, StoredEntry},
+    rules::AnyPost,
+    shares::{Claim, cpu_time},
+    store::{self, Record},
     text,
 };
 
@@ -56,7 +55,9 @@ struct Host {
     owner: NodeId,
     /// The match as it is committed.
     record: Record,
-    options: Furnished,
+    /// Whether it was read from the store, and has not run since.
+    is_resumed: bool,
+    residence: Residence,
     /// The only players who may sit, if the seats are kept for some.
     guests: Option<Vec<PlayerId>>,
     post: Option<Box<dyn AnyPost>>,
@@ -73,8 +74,7 @@ struct Host {
     deferred: VecDeque<(SeatingAction, Answer)>,
     /// Proposals that are in the log, and are answered when it is committed that far.
     accepted: Vec<(Seq, Answer)>,
-    /// Until when each player's offer to abort it stands.
-    abort_offers: HashMap<PlayerId, Duration>,
+    offers: aborting::Offers,
     /// Why it is to be aborted at the next chance.
     doom: Option<String>,
     /// Why this host can do no more for it.
@@ -83,13 +83,7 @@ struct Host {
 }
 
 impl Host {
-    fn new(
-        node: Arc<Node>,
-        owner: NodeId,
-        record: Record,
-        options: Furnished,
-        guests: Option<Vec<PlayerId>>,
-    ) -> Self {
+    fn new(node: Arc<Node>, owner: NodeId, record: Record, guests: Option<Vec<PlayerId>>) -> Self {
         let settings = &node.config.matches;
         let age_ms = store::now_ms().saturating_sub(record.info.created_at_ms);
         let left_ms = u64::from(settings.waiting_ms).saturating_sub(age_ms);
@@ -98,7 +92,8 @@ impl Host {
             node,
             owner,
             record,
-            options,
+            is_resumed: false,
+            residence: Residence::default(),
             guests,
             post: None,
             clock: MatchClock::new(),
@@ -109,46 +104,16 @@ impl Host {
             flight: None,
             deferred: VecDeque::new(),
             accepted: Vec::new(),
-            abort_offers: HashMap::new(),
+            offers: Default::default(),
             doom: None,
             lost: None,
             compacted: Seq(0),
         }
     }
 
-    fn recover(
-        &mut self,
-        snapshot: Option<Snapshot>,
-        entries: Vec<StoredEntry>,
-    ) -> Result<(), RuleError> {
-        let rules = self.node.rules(&self.record.info.game).map_err(RuleError::new)?;
-        let mut post = rules.recover(
-            &self.record,
-            &self.options,
-            snapshot.as_ref(),
-            entries,
-            self.clock.now(),
-        )?;
-        self.give_grace(&mut *post);
-        self.set_post(post);
-        Ok(())
-    }
-
-    /// Runs `step`, in which the game's code may fail or panic.
-    fn attempt(
-        &mut self,
-        step: impl FnOnce(&mut Self) -> Result<(), RuleError>,
-    ) -> Result<(), RuleError> {
-        catch_unwind(AssertUnwindSafe(|| step(self))).unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str);
-            let message = message.or(panic.downcast_ref::<&str>().copied());
-            Err(RuleError::new(message.map_or("a panic".into(), |it| format!("a panic: {it}"))))
-        })
-    }
-
-    /// The same, and a failure dooms this match alone.
+    /// Runs `step`, in which the game's code may fail or panic. That dooms this match alone.
     fn guarded(&mut self, step: impl FnOnce(&mut Self) -> Result<(), RuleError>) {
-        let Err(cause) = self.attempt(step) else { return };
+        let Err(cause) = prepare::attempt(|| step(self)) else { return };
         tracing::error!(id = %self.record.info.id, "the game failed: {cause}");
         self.post = None;
         self.doom = Some("the game failed on the server".into());
@@ -158,23 +123,41 @@ impl Host {
         self.node.rules(&self.record.info.game).is_ok_and(|rules| rules.is_real_time())
     }
 
-    /// Runs it to its end, on the threads for its kind of game.
-    async fn live(self, inbox: Inbox, allowance: Option<Allowance>) {
-        if self.is_real_time() {
-            let ticking = self.node.ticking.clone();
-            let _ = ticking.spawn(self.run(inbox, allowance)).await;
-        } else {
-            self.run(inbox, allowance).await;
-        }
+    /// The threads for a real-time match as it is now. `None` for any other, which stays on the network's.
+    fn threads(&self) -> Option<bool> {
+        self.is_real_time().then(|| self.effort.is_background || self.record.info.fast)
     }
 
-    async fn run(mut self, mut inbox: Inbox, allowance: Option<Allowance>) {
+    /// Runs it to its end, moving between threads as its cost changes.
+    async fn live(mut self, mut inbox: Inbox, place: Option<Claim>) {
+        self.take_up_residence();
+        let mut is_done = false;
+        while !is_done {
+            let Some(is_background) = self.threads() else {
+                self.run(&mut inbox).await;
+                break;
+            };
+            let shares = &self.node.shares;
+            let threads = if is_background { &shares.background } else { &shares.ticking }.clone();
+            let running = threads.spawn(async move { (self.run(&mut inbox).await, self, inbox) });
+            let Ok(moved) = running.await else { return };
+            (is_done, self, inbox) = moved;
+        }
+        drop(place);
+        self.wind_up(inbox).await;
+        self.move_out();
+    }
+
+    /// Gives whether it is done, or else is to go on on other threads.
+    async fn run(&mut self, inbox: &mut Inbox) -> bool {
         let mut standing = self.node.cluster.roll.subscribe();
         let stop = self.node.stop.clone().cancelled_owned();
         let timer = sleep_until(Instant::now());
         tokio::pin!(stop, timer);
         let (mut stopping, bell, mut landed) = (false, self.watchers.bell.clone(), None);
+        let threads = self.threads();
         loop {
+            let began = threads.map(|_| cpu_time());
             if self.check_tenure()
                 && let Some(verdict) = landed.take()
             {
@@ -186,11 +169,24 @@ impl Host {
                     break;
                 }
             }
+            self.effort.add_cpu(began.map(|began| cpu_time() - began).unwrap_or_default());
             let done = stopping || self.record.info.status.is_over();
             if self.lost.is_some() || (done && (self.flight.is_none() || landed.is_some())) {
-                break;
+                return true;
+            } else if threads.is_some()
+                && landed.is_none()
+                && !stopping
+                && self.threads() != threads
+            {
+                return false;
             }
+            let due = self.due();
             let alarm = self.next_alarm().and_then(|time| self.clock.when(time));
+            let alarm = alarm
+                .into_iter()
+                .chain(due)
+                .chain(self.offers.deadline.filter(|_| self.flight.is_none()))
+                .min();
             if let Some(alarm) = alarm.filter(|&alarm| alarm != timer.deadline()) {
                 timer.as_mut().reset(alarm);
             }
@@ -201,35 +197,57 @@ impl Host {
                     _ => pending().await,
                 }
             };
+            let prepared = async {
+                match &mut self.residence.preparing {
+                    Some((task, _)) => task.await.unwrap_or_else(|_| Err(unavailable(STOPPING))),
+                    None => pending().await,
+                }
+            };
             let ticks = alarm.is_some() && works;
             let listens = ticks && self.record.info.fast;
             tokio::select! {
                 biased;
                 Ok(()) = standing.changed() => {}
                 receipt = receipt => landed = Some(receipt.ok()),
-                () = &mut timer, if ticks => self.take_turn().await,
-                Some(order) = inbox.orders.recv(), if works => self.guarded(|host| host.handle(order)),
                 () = &mut stop, if !stopping => stopping = true,
-                () = bell.notified(), if listens => self.take_turn().await,
+                prepared = prepared, if works => self.guarded(|host| host.handle_prepared(prepared)),
+                () = &mut timer, if ticks => match due.is_some_and(|due| due <= Instant::now()) {
+                    true => self.handle_due(),
+                    false => self.take_turn(inbox).await,
+                },
+                Some(order) = inbox.orders.recv(), if works => self.guarded(|host| host.handle(order)),
+                () = bell.notified(), if listens => self.take_turn(inbox).await,
             }
         }
-        drop(allowance);
-        self.node.regions.latest.remove(&self.record.info.id);
-        self.node.load.times.remove(&self.record.info.id);
-        self.wind_up(inbox).await;
     }
 
-    /// Gives the post the time, when the pool of threads has room for it.
-    async fn take_turn(&mut self) {
-        let node = self.node.clone();
-        let is_paced = self.is_real_time() && !self.record.info.fast;
-        let _turn = if is_paced { node.load.turn().await } else { None };
+    /// Gives the post the time, when the pool of threads has room for it. A match that is always due
+    /// must still answer, and let others run.
+    async fn take_turn(&mut self, inbox: &mut Inbox) {
+        if self.record.info.paused.is_some() {
+            return;
+        }
+        let (node, threads) = (self.node.clone(), self.threads().filter(|_| self.post.is_some()));
+        let turn = if threads == Some(false) { node.load.turn().await } else { None };
         if node.cluster.is_leased() && node.cluster.own() == self.owner {
-            let began = Instant::now();
-            self.guarded(Self::handle_time);
-            if is_paced {
-                node.note_effort(&mut self.effort, &self.record.info, began.elapsed());
+            if let Some(alarm) =
+                self.next_alarm().filter(|_| threads.is_some() && !self.record.info.fast)
+            {
+                self.note_lag(alarm);
             }
+            let began = threads.map(|_| (Instant::now(), cpu_time()));
+            self.guarded(Self::handle_time);
+            if let Some((time, cpu)) = began {
+                self.effort.add_cpu(cpu_time() - cpu);
+                self.note_beat(time.elapsed());
+            }
+        }
+        drop(turn);
+        if self.next_alarm().is_some_and(|alarm| alarm <= self.clock.now()) {
+            for order in (0..INBOX / 16).map_while(|_| inbox.orders.try_recv().ok()) {
+                self.guarded(|host| host.handle(order));
+            }
+            tokio::task::yield_now().await;
         }
     }
 
@@ -246,12 +264,22 @@ impl Host {
                 self.peers().for_each(|peer| peer.dismiss(why.clone()));
                 Some(why)
             }
+            Some(Loss::Unplayable(why)) => {
+                load::release(&self.node, match_id, self.owner).await;
+                Some(why)
+            }
             None => (!is_over).then(|| unavailable(STOPPING)),
         };
         let last = refusal.clone().unwrap_or_else(over);
         let flying = self.flight.take().and_then(|flight| flight.reply).map(|it| it.0);
         let unanswered = self.accepted.drain(..).map(|it| it.1).chain(flying);
         unanswered.for_each(|answer| answer.give(Err(last.clone())));
+        for order in std::mem::take(&mut self.residence.parked) {
+            match &refusal {
+                Some(refusal) => order.answer.give(Err(refusal.clone())),
+                None => self.guarded(|host| host.handle(order)),
+            }
+        }
         let deferred = std::mem::take(&mut self.deferred).into_iter();
         if let Some(refusal) = refusal {
             deferred.for_each(|(_, answer)| answer.give(Err(refusal.clone())));
@@ -280,13 +308,17 @@ impl Host {
     }
 
     fn handle_time(&mut self) -> Result<(), RuleError> {
-        if self.post.is_none() && self.clock.now() >= self.expires {
+        if self.record.info.status == Status::Waiting
+            && self.post.is_none()
+            && self.clock.now() >= self.expires
+        {
             self.doom = Some("its seats were not filled in time".into());
         }
         self.run_post()
     }
 
-    fn handle(&mut self, Order { action, answer }: Order) -> Result<(), RuleError> {
+    fn handle(&mut self, order: Order) -> Result<(), RuleError> {
+        let Some(Order { action, answer }) = self.park(order) else { return Ok(()) };
         let busy = || unavailable("the match is waiting for its store");
         match action {
             Action::Follow { peer, who, follow } => {

@@ -13,11 +13,27 @@ use crate::{
     peer::{Answer, Peer, PeerId},
     presence::Account,
     secret,
+    shares::{Payer, Shares},
 };
 
 pub(crate) struct Order {
     pub action: Action,
     pub answer: Answer,
+}
+
+impl Order {
+    /// Who is charged if the match must be read from the store for it.
+    pub(super) fn asker(&self, shares: &Shares) -> Payer {
+        let player = match &self.action {
+            Action::Follow { who, .. } => who.as_ref().map(|who| who.player.id),
+            Action::Propose { player, .. } | Action::Speak { player, .. } => Some(*player),
+            Action::Seating(SeatingAction::Join { who, .. }) => Some(who.player.id),
+            _ => None,
+        };
+        self.answer
+            .address()
+            .map_or(Payer { address: 0, player }, |from| shares.payer(from, player))
+    }
 }
 
 pub(crate) enum Action {
@@ -51,7 +67,7 @@ pub(crate) enum SeatingAction {
     Join { who: Account, seat: Option<Seat>, code: Option<String> },
     Leave { player: PlayerId, seat: Seat, resign: bool },
     Abort { player: PlayerId, admin: bool },
-    OfferAbort { player: PlayerId },
+    OfferAbort { player: PlayerId, if_all_leave: bool },
 }
 
 pub(crate) fn players(info: &MatchInfo) -> Vec<PlayerId> {

@@ -1,4 +1,4 @@
-//! Taking a seat, giving it up, and calling a match off.
+//! Taking a seat and giving it up.
 
 use std::time::Duration;
 
@@ -7,14 +7,10 @@ use bastide_protocol::{
 };
 
 use super::{Host, SeatingAction, admits, over};
-use crate::{peer::Answer, presence::Account, store::Change};
-
-/// An offer to abort stands for this long, so that none can be taken up when the match has turned.
-const OFFER: Duration = Duration::from_secs(10);
-pub(crate) const ABORTED_BY_ADMIN: &str = "an admin aborted it";
+use crate::{peer::Answer, presence::Account, shares::CORE, store::Change};
 
 /// The answer to an action, and what must be stored first. `None` if it is so already.
-type Plan = (Reply, Option<Vec<Change>>);
+pub(super) type Plan = (Reply, Option<Vec<Change>>);
 
 impl Host {
     /// Called only when no write is in flight, so that what it checks stays true until its own
@@ -24,11 +20,17 @@ impl Host {
         action: SeatingAction,
         answer: Answer,
     ) -> Result<(), RuleError> {
+        if self.would_start(&action) && !self.can_start() {
+            self.deferred.push_front((action, answer));
+            return Ok(());
+        }
         let plan = match action {
             SeatingAction::Join { who, seat, code } => self.join(&who, seat, code.as_deref()),
             SeatingAction::Leave { player, seat, resign } => self.leave(player, seat, resign),
             SeatingAction::Abort { player, admin } => self.abort(player, admin).map_err(Into::into),
-            SeatingAction::OfferAbort { player } => self.offer_abort(player).map_err(Into::into),
+            SeatingAction::OfferAbort { player, if_all_leave } => {
+                self.offer_abort(player, if_all_leave).map_err(Into::into)
+            }
         };
         match plan {
             Ok((reply, Some(changes))) => self.launch(changes, Some((answer, reply)))?,
@@ -49,34 +51,78 @@ impl Host {
         occupant.ok_or_else(|| Reason::NotSeated.because(format_args!("seat {seat} is not yours")))
     }
 
+    /// Refuses someone who may not sit here, and gives the seat if they have it already.
+    fn check_join(
+        &self,
+        who: &Account,
+        wanted: Option<Seat>,
+        code: Option<&str>,
+    ) -> Result<Option<Seat>, Rejection> {
+        let (info, player) = (&self.record.info, &who.player);
+        admits(info, Some(player.id), code)?;
+        let mut own = info.seats.iter().filter(|it| it.player.id == player.id).map(|it| it.seat);
+        if let Some(seat) = own.clone().find(|&seat| wanted.is_none_or(|wanted| wanted == seat)) {
+            return Ok(Some(seat));
+        }
+        if let Some(seat) = own.next().filter(|_| !player.kind.is_bot()) {
+            return Err(Reason::Forbidden.because(format_args!("you have seat {seat} already")));
+        }
+        if info.fast && self.is_real_time() && !player.kind.is_bot() {
+            return Err(Reason::Forbidden.because("a fast match is for bots alone"));
+        }
+        if self.guests.as_ref().is_some_and(|guests| !guests.contains(&player.id)) {
+            return Err(Reason::Taken.because("its seats are kept for other players"));
+        }
+        Ok(None)
+    }
+
+    /// Whether it takes the last free seat.
+    fn would_start(&self, action: &SeatingAction) -> bool {
+        let (SeatingAction::Join { who, seat, code }, info) = (action, &self.record.info) else {
+            return false;
+        };
+        info.status == Status::Waiting
+            && info.seats.len() + 1 == info.size as usize
+            && self.check_join(who, *seat, code.as_deref()) == Ok(None)
+            && self.free_seat(*seat).is_ok()
+    }
+
+    /// Whether its post can be had at once. If not, that is being prepared.
+    pub(super) fn can_start(&mut self) -> bool {
+        let is_at_hand = !self.is_costly() || self.residence.ready.is_some();
+        if !is_at_hand {
+            self.begin_preparing(false);
+        }
+        is_at_hand
+    }
+
+    /// Seats do not change meanwhile.
+    pub(super) fn is_preparing_to_start(&self) -> bool {
+        self.record.info.status == Status::Waiting && self.residence.preparing.is_some()
+    }
+
     fn join(
         &mut self,
         who: &Account,
         wanted: Option<Seat>,
         code: Option<&str>,
     ) -> Result<Plan, PostError> {
-        let (info, player) = (&self.record.info, &who.player);
-        admits(info, Some(player.id), code)?;
-        let mut own = info.seats.iter().filter(|it| it.player.id == player.id).map(|it| it.seat);
-        if let Some(seat) = own.clone().find(|&seat| wanted.is_none_or(|wanted| wanted == seat)) {
+        if let Some(seat) = self.check_join(who, wanted, code)? {
             return Ok((Reply::Joined(seat), None));
         }
-        if let Some(seat) = own.next().filter(|_| !player.kind.is_bot()) {
-            return Err(Reason::Forbidden
-                .because(format_args!("you have seat {seat} already"))
-                .into());
-        }
-        if info.fast && self.is_real_time() && !player.kind.is_bot() {
-            return Err(Reason::Forbidden.because("a fast match is for bots alone").into());
-        }
-        if self.guests.as_ref().is_some_and(|guests| !guests.contains(&player.id)) {
-            return Err(Reason::Taken.because("its seats are kept for other players").into());
-        }
+        let (info, player) = (&self.record.info, &who.player);
         let seat = match (info.status, &mut self.post) {
             (Status::Waiting, _) => self.free_seat(wanted)?,
             (Status::Running, Some(post)) if wanted.is_none() => {
-                if info.open && !info.fast {
-                    self.node.load.admit(self.effort.forecast())?;
+                let most = self.node.config.load.most_percent;
+                if info.open && !info.fast && self.effort.cost() > u64::from(most) * CORE / 100 {
+                    let why = format_args!(
+                        "the match is too busy to take more players: it needs over {most}% of a core (load.most_percent)"
+                    );
+                    return Err(Reason::Unavailable
+                        .because(why)
+                        .retry_after(Duration::from_secs(2))
+                        .into());
                 }
                 post.admit()?
             }
@@ -84,7 +130,7 @@ impl Host {
             _ => return Err(over().into()),
         };
         let info = &self.record.info;
-        let side = self.node.rules(&info.game)?.side(&self.options, seat);
+        let side = self.node.rules(&info.game)?.side(&info.options, seat);
         let mut changes = vec![Change::Seated(who.occupant(seat, side))];
         if info.status == Status::Waiting && info.seats.len() + 1 == info.size as usize {
             changes.push(self.start(Some(player.id))?);
@@ -111,8 +157,15 @@ impl Host {
 
     /// Opens the post, now that all seats are taken, or `last` takes the last.
     pub(super) fn start(&mut self, last: Option<PlayerId>) -> Result<Change, RuleError> {
-        let rules = self.node.rules(&self.record.info.game).map_err(RuleError::new)?;
-        self.set_post(rules.start(&self.record, &self.options)?);
+        match self.residence.ready.take() {
+            Some(prepared) => self.move_in(prepared),
+            None => {
+                let rules = self.node.rules(&self.record.info.game).map_err(RuleError::new)?;
+                self.set_post(
+                    rules.start(&self.record, &rules.furnish(&self.record.info.options, None)?)?,
+                );
+            }
+        }
         let info = &self.record.info;
         let players = info.seats.iter().map(|occupant| occupant.player.id).chain(last);
         let distinct = players.collect::<std::collections::HashSet<_>>().len();
@@ -134,36 +187,5 @@ impl Host {
             }
             _ => Err(over().into()),
         }
-    }
-
-    /// All must agree, so nobody gets out of a lost match against someone else.
-    fn offer_abort(&mut self, player: PlayerId) -> Result<Plan, Rejection> {
-        let (info, now) = (&self.record.info, self.clock.now());
-        // An open city is not its visitors' to close.
-        let mut needed = super::players(info).into_iter().chain(info.open.then_some(info.creator));
-        if !needed.clone().any(|it| it == player) {
-            return Err(Reason::NotSeated.because("only its players may offer to abort a match"));
-        } else if info.status != Status::Running {
-            return Err(Reason::NotRunning.because("the match is not running"));
-        }
-        self.abort_offers.retain(|_, until| *until > now);
-        self.abort_offers.insert(player, now + OFFER);
-        let is_agreed = needed.all(|it| self.abort_offers.contains_key(&it));
-        let reason = "all its players called it off".into();
-        Ok((Reply::Done, is_agreed.then(|| vec![Change::Aborted { reason }])))
-    }
-
-    fn abort(&self, player: PlayerId, admin: bool) -> Result<Plan, Rejection> {
-        let info = &self.record.info;
-        let reason = match info.status {
-            _ if !admin && info.creator != player => None,
-            Status::Aborted => return Ok((Reply::Done, None)),
-            Status::Waiting if info.creator == player => Some("its creator called it off"),
-            Status::Waiting | Status::Running => admin.then_some(ABORTED_BY_ADMIN),
-            _ => return Err(over()),
-        };
-        let refusal = "only an admin may abort a match, or its creator before it starts";
-        let reason = reason.ok_or_else(|| Reason::Forbidden.because(refusal))?.into();
-        Ok((Reply::Done, Some(vec![Change::Aborted { reason }])))
     }
 }

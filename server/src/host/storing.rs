@@ -25,18 +25,25 @@ impl Host {
         if let Some(reason) = self.doom.take() {
             return self.launch(vec![Change::Aborted { reason }], None);
         }
-        if self.is_ready() && self.clock.now() < self.expires {
+        if self.is_ready()
+            && self.clock.now() < self.expires
+            && self.residence.due.is_none()
+            && self.can_start()
+        {
             let started = self.start(None)?;
             return self.launch(vec![started], None);
         }
         while self.flight.is_none()
+            && !self.is_preparing_to_start()
             && let Some((action, answer)) = self.deferred.pop_front()
         {
             self.reseat(action, answer)?;
         }
+        self.residence.ready = None;
         match self.node.cluster.successor(self.record.info.id) {
             _ if self.flight.is_some() => Ok(()),
             Some(heir) => self.hand_over(heir),
+            None if self.is_deserted() => self.fall_asleep(),
             None => self.launch(Vec::new(), None),
         }
     }
@@ -89,6 +96,7 @@ impl Host {
                 tracing::error!(id = %self.record.info.id, "the database refused a write: {cause}");
                 let refusal = Reason::Internal.because("the database refused the request");
                 self.post = None;
+                self.move_out();
                 if aborts || hands_over {
                     self.lost = Some(Loss::Failed(refusal.clone()));
                 } else if self.record.info.status == Status::Running || self.is_ready() {
@@ -129,7 +137,7 @@ impl Host {
             let is_open = self.record.info.open && self.record.info.status == Status::Running;
             let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
             match &change {
-                Change::Compacted { .. } | Change::Timed { .. } => {}
+                Change::Compacted { .. } | Change::Timed { .. } | Change::Transient => {}
                 Change::Leased(node) => heir = Some(*node),
                 Change::Seated(new) if is_open => {
                     self.tell_all(&news(new.seat, Some(Box::new(new.clone()))));
@@ -180,9 +188,13 @@ impl Host {
     /// Brings the description of the match past a change that is committed.
     fn absorb(&mut self, change: Change) {
         let info = &mut self.record.info;
+        if matches!(change, Change::Finished { .. } | Change::Aborted { .. }) {
+            info.slowed = None;
+        }
         match change {
             Change::Seated(occupant) => info.reseat(occupant.seat, Some(occupant)),
             Change::Unseated(seat) => info.reseat(seat, None),
+            Change::Transient => self.record.transient = true,
             Change::Retired { seat, .. } if info.open => info.reseat(seat, None),
             Change::Retired { seat, why } => {
                 let occupant = info.seats.iter_mut().filter(|occupant| occupant.seat == seat);
@@ -195,7 +207,8 @@ impl Host {
             }
             Change::Finished { results, played } => {
                 (info.status, info.paused) = (Status::Finished, None);
-                info.unrated = info.unrated.or((!played).then_some(Unrated::NotPlayed));
+                info.unrated =
+                    (!played && !info.open).then_some(Unrated::NotPlayed).or(info.unrated);
                 for occupant in &mut info.seats {
                     let Some(result) = results.iter().find(|it| it.seat == occupant.seat) else {
                         continue;

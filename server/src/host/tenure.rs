@@ -16,6 +16,8 @@ pub(super) enum Loss {
     /// It has another host, or may have.
     Moved,
     Failed(Rejection),
+    /// This server cannot run it, and another may.
+    Unplayable(Rejection),
 }
 
 pub(super) fn moved() -> Rejection {
@@ -28,7 +30,8 @@ impl Host {
         if self.record.info.status.is_over() {
             return true;
         }
-        let (is_leased, trouble) = (self.node.cluster.is_leased(), self.node.trouble());
+        let (is_leased, trouble) =
+            (self.node.cluster.is_leased(), self.node.trouble().or(self.check_absence()));
         if self.node.cluster.own() != self.owner {
             self.lost.get_or_insert(Loss::Moved);
             return false;

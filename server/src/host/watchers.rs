@@ -36,6 +36,9 @@ pub(super) struct Watchers {
 }
 
 impl Watchers {
+    pub fn any(&self) -> bool {
+        !self.all.is_empty()
+    }
     /// Of those that have volunteered to relay, and can.
     pub fn routes(&self) -> impl Iterator<Item = (u64, Route)> {
         let volunteers = self.all.iter().filter(|(_, watcher)| watcher.channel.has_had_notes());
@@ -112,7 +115,9 @@ impl Host {
                     peer.send(&ServerMessage::Relay { channel: channel.number, notices });
                 }
             }
-            self.node.metrics.pace.add(&stage.take_counts());
+            if let Some((game, _)) = self.node.games.get_key_value(&*self.record.info.game) {
+                self.node.metrics.pace.add(game, &stage.take_counts());
+            }
         }
         self.survey(now);
         Ok(())

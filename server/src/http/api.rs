@@ -16,7 +16,10 @@ use bastide_protocol::{
     limits::LISTED_MATCHES,
 };
 use serde::{Deserialize, de::DeserializeOwned};
-use tower_http::cors::{AllowOrigin, CorsLayer};
+use tower_http::{
+    compression::CompressionLayer,
+    cors::{AllowOrigin, CorsLayer},
+};
 
 use super::Refusal;
 use crate::{
@@ -39,12 +42,10 @@ pub(super) type Answer<T> = Result<Json<T>, Refusal>;
 
 pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
     Router::new()
-        .route("/server", get(server))
         .route("/matches", get(matches))
         .route("/matches/{id}", get(one_match))
         .route("/matches/{id}/log", get(log))
         .route("/matches/{id}/reel", get(reel))
-        .route("/matches/{id}/review", get(review))
         .route("/scenery/{hash}", get(scenery))
         .route("/best-times/{game}", get(best_times))
         .route("/players", get(players))
@@ -52,6 +53,10 @@ pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route("/leaderboards/{game}", get(leaderboard))
         .route("/nodes", get(nodes))
         .nest("/insights", super::insights::routes())
+        .layer(CompressionLayer::new())
+        .layer(middleware::from_fn_with_state(node.clone(), super::in_background))
+        .route("/server", get(server))
+        .route("/matches/{id}/review", get(review))
         .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
         .layer(middleware::from_fn_with_state(node.clone(), metered))
         .layer(across_nodes(node.clone()))
@@ -170,8 +175,10 @@ async fn matches(
     let Listing { game, status, player, before, limit } = listing;
     game.as_deref().map(|game| node.rules(game)).transpose()?;
     let limit = limit.unwrap_or(DEFAULT_LISTED).min(LISTED_MATCHES);
+    let games = node.games.keys().filter(|it| game.as_deref().is_none_or(|game| game == **it));
+    let games = games.map(|game| game.to_string()).collect();
     let filter =
-        Filter { game, status, player, before, viewer: viewer.id(), limit, in_play: false };
+        Filter { games, status, player, before, viewer: viewer.id(), limit, in_play: false };
     Ok(Json(node.store.matches(filter).await?))
 }
 
@@ -190,6 +197,7 @@ async fn one_match(
     let mut info = node.record(id).await?.info;
     admits(&info, viewer.id(), reading.code.as_deref())?;
     info.paused = node.trouble().filter(|_| !info.status.is_over()).map(String::from);
+    info.slowed = node.load.slowed.get(&id).map(|why| why.clone());
     Ok(Json(info))
 }
 
@@ -220,9 +228,14 @@ async fn review(
     State(node): Shared,
     viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
+    from: Caller,
 ) -> Answer<Vec<Remark>> {
-    let info = may_replay(&node, id, viewer.id(), &reading).await?;
-    Ok(Json(node.review(info).await?))
+    let payer = node.shares.payer(from.address, viewer.id());
+    let read = async move |node: Arc<Node>| {
+        may_replay(&node, id, payer.player, &reading).await.map_err(|it| it.0)
+    };
+    let info = node.browse(payer, read).await?;
+    Ok(Json(node.review(info, payer).await?))
 }
 
 async fn scenery(

@@ -9,9 +9,10 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
+    body::{self, Bytes},
     extract::{FromRequestParts, Request, State},
     http::{HeaderValue, StatusCode, header},
-    middleware,
+    middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
 };
@@ -31,11 +32,15 @@ use crate::{
     peer::Caller,
     secret,
     session::GREETING,
+    shares::Claim,
     transport::{quic, websocket},
 };
 
 /// A connection that asks for nothing is closed after this long.
 const IDLE: Duration = Duration::from_secs(30);
+
+/// A socket's buffer takes this much at once.
+const SMALL_ANSWER_BYTES: usize = 256 * 1024;
 
 /// Starts serving, over HTTP and HTTPS.
 pub(crate) fn serve(
@@ -47,9 +52,10 @@ pub(crate) fn serve(
     let always =
         |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     let service = Router::new()
-        .nest("/api", api::routes(node))
         .fallback_service(get(pages::serve).with_state((node.clone(), Arc::new(pages))))
         .layer(CompressionLayer::new())
+        .layer(middleware::from_fn_with_state(node.clone(), in_background))
+        .nest("/api", api::routes(node))
         .route("/metrics", get(metrics))
         .route("/ws", get(websocket::upgrade))
         .layer(middleware::from_fn_with_state(node.clone(), encryption::prefer_https))
@@ -70,6 +76,37 @@ pub(crate) fn serve(
         server.acceptor(encryption::EitherAcceptor(RustlsAcceptor::new(tls))).serve(service),
     );
     Ok(handle)
+}
+
+/// Makes an answer, compression included, where that holds no move up. A large one is charged to its
+/// address for as long as the client takes to read it.
+async fn in_background(
+    State(node): api::Shared,
+    from: Caller,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let payer = node.shares.payer(from.address, None);
+    let answer = async move |node: Arc<Node>| {
+        let (parts, body) = next.run(request).await.into_parts();
+        let bytes =
+            body::to_bytes(body, usize::MAX).await.map_err(|why| Reason::Internal.because(why))?;
+        let claim = || node.shares.memory.claim(payer, bytes.len() as u64);
+        let _memory = (bytes.len() > SMALL_ANSWER_BYTES).then(claim).transpose()?;
+        Ok(Response::from_parts(parts, Bytes::from_owner(Charged { bytes, _memory }).into()))
+    };
+    Ok(node.browse(payer, answer).await?)
+}
+
+struct Charged {
+    bytes: Bytes,
+    _memory: Option<Claim>,
+}
+
+impl AsRef<[u8]> for Charged {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
 }
 
 /// For this machine, for whoever has the host's token, and for admins.

@@ -57,7 +57,7 @@ fn policy(headers: &HeaderMap, nodes: &[String]) -> String {
             "127.0.0.1",
             usize::from(host.host() == "localhost"),
         );
-        format!(" ws://{host} wss://{host} http://{host} https://{dialled}")
+        format!(" ws://{host} wss://{host} http://{host} https://{host} https://{dialled}")
     };
     let own: String = hosts.map(sources).collect();
     format!(

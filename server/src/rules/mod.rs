@@ -6,7 +6,7 @@ mod stage;
 use std::{any::Any, ops::RangeInclusive, sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Game, MatchId, Options, Post, RuleError, Seat, Seating, Seed, Setup, Snapshot,
+    Footprint, Game, MatchId, Options, Post, RuleError, Seat, Seating, Seed, Setup, Snapshot,
     motion::{RealTime, Stage, reckoning::Policy},
     region::{Sharding, Tenant},
 };
@@ -33,10 +33,18 @@ pub(crate) trait Rules: Send + Sync {
     /// Starts and recovers a match that nobody plays, so that a game which cannot be hosted says so at once. One
     /// with scenery would take long, and is tried at each match's start alone.
     fn try_out(&self) -> Result<(), RuleError>;
-    fn side(&self, options: &Furnished, seat: Seat) -> Option<u32>;
+    fn side(&self, options: &Options, seat: Seat) -> Option<u32>;
+    fn idle_limit(&self, options: &Options) -> Option<Duration>;
+    fn footprint(&self, options: &Furnished) -> Footprint;
+    /// The options with the scenery of `from` in them, if the game can share one.
+    fn share_scenery(
+        &self,
+        options: &Options,
+        from: &Furnished,
+    ) -> Result<Option<Furnished>, RuleError>;
     fn is_real_time(&self) -> bool;
     fn has_scenery(&self) -> bool;
-    /// The options with their defaults filled in, and the seating that they give.
+    /// A new match's options with their defaults filled in, and the seating that they give.
     fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError>;
     /// The scenery that the options stand for. It may take a while.
     fn scenery(&self, options: &Options) -> Result<Vec<u8>, RuleError>;
@@ -118,8 +126,25 @@ impl<G: Game> Rules for RulesOf<G> {
         recovered.map(drop).map_err(unfit)
     }
 
-    fn side(&self, options: &Furnished, seat: Seat) -> Option<u32> {
-        G::side(options.of::<G>().ok()?, seat)
+    fn side(&self, options: &Options, seat: Seat) -> Option<u32> {
+        G::side(&options.read().ok()?, seat)
+    }
+
+    fn idle_limit(&self, options: &Options) -> Option<Duration> {
+        G::idle_limit(&options.read().ok()?)
+    }
+
+    fn footprint(&self, options: &Furnished) -> Footprint {
+        options.of::<G>().map(G::footprint).unwrap_or_default()
+    }
+
+    fn share_scenery(
+        &self,
+        options: &Options,
+        from: &Furnished,
+    ) -> Result<Option<Furnished>, RuleError> {
+        let mut typed: G::Options = options.read().map_err(RuleError::new)?;
+        Ok(G::share_scenery(&mut typed, from.of::<G>()?).then(|| Furnished(Arc::new(typed))))
     }
 
     fn is_real_time(&self) -> bool {
@@ -132,6 +157,7 @@ impl<G: Game> Rules for RulesOf<G> {
 
     fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError> {
         let typed: G::Options = options.read().map_err(RuleError::new)?;
+        G::check_new(&typed)?;
         Ok((Options::of(&typed).map_err(RuleError::new)?, G::seating(&typed)?))
     }
 

@@ -8,7 +8,7 @@ use bastide_protocol::{
 };
 
 use super::stage::{AnyStage, Staging};
-use crate::store::{Actions, Change, CommandRow, SeatResult, Write};
+use crate::store::{Actions, Change, CommandRow, SeatResult, Write, now_ms};
 
 /// A [`Post`] whose commands and events are encoded.
 pub(crate) trait AnyPost: Send {
@@ -27,6 +27,9 @@ pub(crate) trait AnyPost: Send {
     /// Puts all back by `all`, and the turn clocks by `turns` more.
     fn delay(&mut self, all: Duration, turns: Duration);
     fn save_soon(&mut self);
+    fn close(&mut self) -> Result<(), RuleError>;
+    fn played(&self) -> Duration;
+    fn rehearse(&self, goes_on: &mut dyn FnMut() -> bool) -> Result<Duration, RuleError>;
     /// Its movement, if its game is a real-time one.
     fn stage(&mut self) -> Option<&mut dyn AnyStage>;
     fn regions(&mut self) -> Vec<RegionInfo>;
@@ -35,7 +38,8 @@ pub(crate) trait AnyPost: Send {
 pub(super) struct Hosted<G: Game> {
     post: Post<G>,
     stage: Option<Box<dyn Staging<G>>>,
-    /// The chunks of reel that have been written in this epoch.
+    /// The number of the last chunk of reel. It starts from the clock, since a match that has slept gets a
+    /// new post in the same epoch.
     chunks: u64,
     /// Whether its actions are secret while it runs.
     secret: bool,
@@ -43,7 +47,7 @@ pub(super) struct Hosted<G: Game> {
 
 impl<G: Game> Hosted<G> {
     pub fn new(post: Post<G>, stage: Option<Box<dyn Staging<G>>>, secret: bool) -> Self {
-        Self { post, stage, chunks: 0, secret }
+        Self { post, stage, chunks: 1000 * now_ms(), secret }
     }
 }
 
@@ -169,6 +173,18 @@ impl<G: Game> AnyPost for Hosted<G> {
 
     fn save_soon(&mut self) {
         self.post.save_soon();
+    }
+
+    fn close(&mut self) -> Result<(), RuleError> {
+        self.post.close()
+    }
+
+    fn played(&self) -> Duration {
+        self.post.played()
+    }
+
+    fn rehearse(&self, goes_on: &mut dyn FnMut() -> bool) -> Result<Duration, RuleError> {
+        self.post.rehearse(goes_on)
     }
 
     fn stage(&mut self) -> Option<&mut dyn AnyStage> {

@@ -19,8 +19,8 @@ use crate::{
     store::{TokenId, rejection},
 };
 
-/// An upload that has not ended in this time is given up, so that it holds nobody's place.
-const UPLOAD_TIME: Duration = Duration::from_secs(300);
+/// An upload is given up if it has not ended in the first time, or has stalled for the second.
+const UPLOAD_TIMES: [Duration; 2] = [Duration::from_secs(300), Duration::from_secs(30)];
 
 pub(super) struct Errand {
     pub request: Request,
@@ -33,9 +33,9 @@ pub(super) async fn run(node: Arc<Node>, peer: Arc<Peer>, mut queue: mpsc::Recei
     let (mut upload, mut deadline) = (None, Instant::now());
     loop {
         let errand = if upload.is_some() {
-            timeout_at(deadline, queue.recv()).await
+            timeout_at(deadline.min(Instant::now() + UPLOAD_TIMES[1]), queue.recv()).await
         } else {
-            Ok(queue.recv().await.inspect(|_| deadline = Instant::now() + UPLOAD_TIME))
+            Ok(queue.recv().await.inspect(|_| deadline = Instant::now() + UPLOAD_TIMES[0]))
         };
         let errand = match errand {
             Ok(Some(errand)) if !peer.is_closed() => errand,
@@ -78,24 +78,36 @@ async fn perform(
     upload: &mut Option<Upload>,
     request: Request,
 ) -> Result<Reply, Rejection> {
+    let player = who.map(|who| who.player.id);
+    let payer = who.map_or_else(|| node.shares.payer(peer.from.address, None), |who| who.payer());
     match request {
         Request::ListGames => return Ok(Reply::Games(node.game_infos())),
-        Request::ListBots => return node.list_bots().await.map(Reply::Bots),
-        Request::ListMatches => {
-            return node.list_matches(who.map(|who| who.player.id)).await.map(Reply::Matches);
+        Request::ListBots => {
+            let list = async |node: Arc<Node>| node.list_bots().await.map(Reply::Bots);
+            return peer.while_open(node.browse(payer, list)).await;
         }
-        Request::Download { scenery, offset } => return node.download(scenery, offset).await,
+        Request::ListMatches => {
+            let list =
+                async move |node: Arc<Node>| node.list_matches(player).await.map(Reply::Matches);
+            return peer.while_open(node.browse(payer, list)).await;
+        }
+        Request::Download { scenery, offset } => {
+            let download = async move |node: Arc<Node>| node.download(scenery, offset).await;
+            return peer.while_open(node.browse(payer, download)).await;
+        }
         _ => {}
     }
     let who = who.ok_or_else(not_signed_in)?;
     let own = who.player.id;
     match request {
-        Request::Create(spec) => return node.create(spec, own, Seats::Open).await.map(created),
+        Request::Create(spec) => {
+            let draft = peer.while_open(node.draft(spec, who)).await?;
+            return node.create(draft, Seats::Open).await.map(created);
+        }
         Request::Rematch { match_id } => return node.rematch(who, match_id).await,
         Request::Upload { game, total, offset, bytes } => {
-            return node
-                .upload(upload, own, &game, [total as usize, offset as usize], &bytes)
-                .await;
+            let place = [total as usize, offset as usize];
+            return peer.while_open(node.upload(upload, payer, &game, place, &bytes)).await;
         }
         Request::CreateToken { bot } => return node.create_token(peer.from, who, &bot).await,
         Request::ListTokens => {

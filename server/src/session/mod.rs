@@ -142,11 +142,12 @@ impl Session {
             ),
             (Request::Leave { match_id, seat }, Some(who)) => (match_id, leave(who, seat, false)),
             (Request::Resign { match_id, seat }, Some(who)) => (match_id, leave(who, seat, true)),
-            (Request::OfferAbort { match_id }, Some(who)) => {
-                (match_id, Action::Seating(SeatingAction::OfferAbort { player: who.player.id }))
-            }
+            (Request::OfferAbort { match_id, if_all_leave }, Some(who)) => (
+                match_id,
+                Action::Seating(SeatingAction::OfferAbort { player: who.player.id, if_all_leave }),
+            ),
             (Request::Unfollow { match_id, seat }, _) => {
-                return self.unfollow(match_id, seat, answer).await;
+                return self.unfollow(match_id, seat, answer);
             }
             (Request::Watch { match_id, seat, channel, detail }, _) => {
                 let (peer, channel) = (self.peer.clone(), self.peer.channels.open(channel));
@@ -175,12 +176,12 @@ impl Session {
                 return;
             }
         };
-        self.node.order(match_id, Order { action, answer }).await;
+        self.node.order(match_id, Order { action, answer });
     }
 
-    async fn unfollow(&self, match_id: MatchId, seat: Option<Seat>, answer: Answer) {
+    fn unfollow(&self, match_id: MatchId, seat: Option<Seat>, answer: Answer) {
         let order = Order { action: Action::Unfollow { peer: self.peer.id, seat }, answer };
-        if let Some(order) = self.node.order_if_hosted(match_id, order).await {
+        if let Some(order) = self.node.order_if_hosted(match_id, order) {
             self.node.presence.unfollow(self.peer.id, match_id, seat);
             order.answer.give(Ok(Reply::Done));
         }

@@ -47,7 +47,8 @@ impl Session {
             return answer
                 .give(Err(Reason::Limit.because(why).retry_after(Duration::from_secs(5))));
         }
-        let account = Arc::new(Account { player: player.clone(), token, bot });
+        let address = self.node.shares.payer(self.peer.from.address, None).address;
+        let account = Arc::new(Account { player: player.clone(), token, bot, address });
         let dropped = self.node.presence.sign_in(&self.peer, &account);
         let earlier = self.account.replace(account).map(|earlier| earlier.player.id);
         if earlier.is_some_and(|earlier| earlier != player.id) {
@@ -55,7 +56,7 @@ impl Session {
         }
         for (match_id, seats) in dropped {
             for seat in seats {
-                self.unfollow(match_id, seat, Answer::unwanted()).await;
+                self.unfollow(match_id, seat, Answer::unwanted());
             }
         }
         // Read once the player is present, so that no letter falls between the two ways of coming.

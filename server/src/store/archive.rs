@@ -37,7 +37,11 @@ impl Archive {
         })?;
         let store = database.open().await?;
         if version < schema::latest() {
-            let _claim = database.claim()?;
+            let _claim = database.claim().map_err(|why| {
+                StoreError::Database(format!(
+                    "the tables are an earlier release's, and cannot be upgraded now: {why}"
+                ))
+            })?;
             store.migrate().await?;
         }
         Ok(Self(store))

@@ -14,14 +14,16 @@ use super::{
 };
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
-/// where a table refers to itself.
-const TABLES: [(&str, &str); 26] = [
+/// where a table refers to itself. A trigger fills `boards` again.
+const TABLES: [(&str, &str); 28] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
     ("tokens", ""),
     ("sceneries", ""),
     ("matches", "ORDER BY created_at"),
+    ("uploads", ""),
+    ("player_matches", ""),
     ("match_secrets", ""),
     ("seats", ""),
     ("streams", ""),

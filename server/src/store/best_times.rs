@@ -53,13 +53,12 @@ impl Store {
     /// is not shown, since its hash is all that it takes to download it.
     pub async fn boards(&self, game: &String) -> sqlx::Result<Vec<Board>> {
         let sql = "SELECT b.scenery, c.uploader_id IS NOT NULL, m.options
-                   FROM (SELECT scenery, count(*) AS players, max(at) AS latest FROM best_times
-                         WHERE game = $1 GROUP BY scenery) b
+                   FROM boards b
                    JOIN sceneries c ON c.hash = b.scenery
                    JOIN matches m ON m.id = (
                        SELECT id FROM matches WHERE scenery = b.scenery AND game = $1 AND NOT private
                        ORDER BY created_at LIMIT 1)
-                   ORDER BY b.players DESC, b.latest DESC LIMIT $2";
+                   WHERE b.game = $1 ORDER BY b.players DESC, b.latest DESC LIMIT $2";
         let mut db = self.read().await?;
         let sceneries: Vec<(String, bool, Json<Options>)> =
             db.all(sql, &[game, &int(BOARDS)]).await?;

@@ -72,6 +72,7 @@ impl Drill {
             forfeit_after: 1,
             rematch_of: None,
             transient: false,
+            payer: Default::default(),
         };
         let mut changes = vec![Change::Created(record.into())];
         changes.extend(info.seats.iter().cloned().map(Change::Seated));

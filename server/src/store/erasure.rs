@@ -40,6 +40,16 @@ impl Store {
                 db.run(sql, &[id]).await?;
             }
         }
+        for (id,) in &accounts {
+            // One on which another has played stays, for their replay.
+            let sql = "SELECT hash FROM sceneries WHERE uploader_id = $1 AND NOT EXISTS (
+                           SELECT 1 FROM matches m WHERE m.scenery = hash AND (m.status = 'running' OR EXISTS (
+                               SELECT 1 FROM seats s JOIN players p ON p.id = s.player_id
+                               WHERE s.match_id = m.id AND p.erased_at IS NULL)))";
+            for (hash,) in db.all::<(String,)>(sql, &[id]).await? {
+                super::sceneries::delete(&mut db, &hash).await?;
+            }
+        }
         db.commit().await?;
         if self.writer.is_sqlite() {
             // Free pages and the write-ahead log would otherwise keep the words.

@@ -31,7 +31,7 @@ pub enum StoreError {
     #[error("there is no database at {}; a server makes it when it first starts", .0.display())]
     Missing(PathBuf),
     /// Another server is running on it.
-    #[error("another server is using {0}")]
+    #[error("another server is using {0}: that of `bastide serve`, `match` or `tournament`")]
     InUse(String),
     /// Its folder or lock file cannot be made.
     #[error("cannot write {}: {cause}", path.display())]

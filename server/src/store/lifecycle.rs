@@ -61,7 +61,7 @@ pub(super) async fn begin(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
 
 async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> {
     let mut matches = Vec::new();
-    for (id, Record { info, game_version, forfeit_after, rematch_of, transient, .. }) in records {
+    for (id, Record { info, game_version, forfeit_after, rematch_of, .. }) in records {
         let created_at = DateTime::from_timestamp_millis(int(info.created_at_ms));
         matches.push((
             id,
@@ -80,25 +80,24 @@ async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> 
             // As sqlx writes times, since SQLite compares them as text.
             created_at.map(|at| at.to_rfc3339_opts(SecondsFormat::AutoSi, false)),
             info.scenery.map(|hash| hash.to_string()),
-            transient,
         ));
     }
     let columns = "id text, game text, game_version bigint, options jsonb, size bigint,
         open_seats boolean, creator_id bigint, turn_ms bigint, forfeit_after bigint, private boolean,
-        fast boolean, unrated text, rematch_of text, created_at timestamptz, scenery text,
-        transient boolean";
+        fast boolean, unrated text, rematch_of text, created_at timestamptz, scenery text";
     // Without a WHERE, SQLite would take the ON for a join's.
     let sql = "INSERT INTO matches (id, game, game_version, options, size, open_seats, creator_id,
-                   turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at, scenery,
-                   transient, status)
+                   turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at, scenery, status)
                SELECT *, 'waiting' FROM n WHERE true ON CONFLICT (id) DO NOTHING";
     db.bulk::<()>((columns, &matches), sql, &[]).await?;
 
-    let secrets: Vec<_> =
-        records.iter().map(|(id, it)| (id, it.seed.reveal().to_string(), &it.info.code)).collect();
-    let sql = "INSERT INTO match_secrets (match_id, seed, code)
+    let secrets: Vec<_> = records
+        .iter()
+        .map(|(id, it)| (id, it.seed.reveal().to_string(), &it.info.code, int(it.payer.address)))
+        .collect();
+    let sql = "INSERT INTO match_secrets (match_id, seed, code, address)
                SELECT * FROM n WHERE true ON CONFLICT DO NOTHING";
-    db.bulk::<()>(("id text, seed text, code text", &secrets), sql, &[]).await?;
+    db.bulk::<()>(("id text, seed text, code text, address bigint", &secrets), sql, &[]).await?;
 
     let streams: Vec<_> =
         records.iter().map(|(id, it)| (id, Stream::MAIN.0, int(it.epoch.0))).collect();
@@ -152,7 +151,7 @@ pub(super) async fn end(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<
     let over = ("id text, status text, reason text, why_unrated text", &over[..]);
     db.bulk::<()>(over, "DELETE FROM letters WHERE match_id IN (SELECT id FROM n)", &[]).await?;
     let sql = "UPDATE matches SET status = n.status, abort_reason = n.reason, ended_at = $2,
-                   unrated = COALESCE(unrated, n.why_unrated),
+                   unrated = CASE WHEN open_seats THEN unrated ELSE COALESCE(n.why_unrated, unrated) END,
                    seed = (SELECT seed FROM match_secrets WHERE match_id = n.id),
                    rematch_of = CASE WHEN started_at IS NOT NULL THEN rematch_of END
                FROM n WHERE matches.id = n.id AND ended_at IS NULL

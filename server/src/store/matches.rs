@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use bastide_protocol::{
-    BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, PlayerId, Seat, Seed, Status,
-    Stream,
+    BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, PlayerId, Seat, Seed, Stream,
 };
 use sqlx::{AssertSqlSafe, types::Json};
 
 use super::{
     Store,
-    column::{PlayerRow, Time, int, millis, parse, variant, word},
+    column::{PlayerRow, Time, int, millis, parse, variant},
     db::Param,
     ratings::shown,
 };
+use crate::shares::Payer;
 
 /// All that is kept of a match besides its log, secrets included.
 #[derive(Clone, Debug)]
@@ -24,41 +24,10 @@ pub(crate) struct Record {
     pub game_version: u32,
     pub forfeit_after: u32,
     pub rematch_of: Option<MatchId>,
-    /// Whether it was made on a server that ran for one command, whose own bots played it.
+    /// Whether its players have agreed that it is aborted if they all leave.
     pub transient: bool,
-}
-
-/// Which matches to list.
-#[derive(Default)]
-pub(crate) struct Filter {
-    pub game: Option<String>,
-    pub status: Option<Status>,
-    /// Only those in which this player sits.
-    pub player: Option<PlayerId>,
-    /// Only those older than this one.
-    pub before: Option<MatchId>,
-    /// Only those that are not over.
-    pub in_play: bool,
-    /// Who asks. A private match is listed only to its creator and its players.
-    pub viewer: Option<PlayerId>,
-    pub limit: usize,
-}
-
-/// The text and parameters of a `WHERE` clause. Values only ever go into the parameters.
-#[derive(Default)]
-struct Conditions {
-    sql: Vec<String>,
-    params: Vec<Box<dyn Param + Send>>,
-}
-
-impl Conditions {
-    /// Adds `sql`, in which `?` stands for `value`, if there is a value.
-    fn and(&mut self, sql: &'static str, value: Option<impl Param + Send + 'static>) {
-        if let Some(value) = value {
-            self.params.push(Box::new(value));
-            self.sql.push(sql.replace('?', &format!("${}", self.params.len())));
-        }
-    }
+    /// Its creator, and from where.
+    pub payer: Payer,
 }
 
 #[derive(sqlx::FromRow)]
@@ -83,6 +52,7 @@ struct MatchRow {
     transient: bool,
     secret_seed: String,
     code: Option<String>,
+    address: Option<i64>,
     epoch: i64,
 }
 
@@ -105,9 +75,13 @@ impl MatchRow {
             created_at_ms: millis(self.created_at),
             fast: self.fast,
             open: self.open_seats,
+            slowed: None,
             scenery: self.scenery.map(parse).transpose()?,
         };
+        // Where no address is kept, its creator counts as one.
+        let address = self.address.unwrap_or(self.creator_id).cast_unsigned();
         Ok(Record {
+            payer: Payer { address, player: Some(info.creator) },
             info,
             seed: Seed::from_bytes(parse::<Digest>(self.secret_seed)?.0),
             epoch: Epoch(self.epoch.cast_unsigned()),
@@ -157,58 +131,29 @@ impl SeatRow {
 
 impl Store {
     pub async fn record(&self, match_id: MatchId) -> sqlx::Result<Option<Record>> {
-        let mut conditions = Conditions::default();
-        conditions.and("m.id = ?", Some(match_id.to_string()));
-        Ok(self.records(conditions, 1).await?.pop())
+        Ok(self.records("m.id = $1", &[&match_id.to_string()]).await?.pop())
     }
 
     /// The rematch of a match, if anyone has asked for one.
     pub async fn rematch(&self, of: MatchId) -> sqlx::Result<Option<Record>> {
-        let mut conditions = Conditions::default();
-        conditions.and("m.rematch_of = ?", Some(of.to_string()));
-        Ok(self.records(conditions, 1).await?.pop())
+        Ok(self.records("m.rematch_of = $1", &[&of.to_string()]).await?.pop())
     }
 
     /// Newest first.
-    pub async fn matches(&self, filter: Filter) -> sqlx::Result<Vec<MatchInfo>> {
-        let mut all = Conditions::default();
-        // A rematch that waits for its players is as good as private.
-        all.and(
-            "(NOT (m.private OR (m.status = 'waiting' AND m.rematch_of IS NOT NULL))
-              OR m.creator_id = ?
-              OR EXISTS (SELECT 1 FROM seats WHERE match_id = m.id AND player_id = ?))",
-            Some(filter.viewer.map(|viewer| int(viewer.0))),
-        );
-        all.and("m.game = ?", filter.game);
-        all.and("m.status = ?", filter.status.map(word));
-        all.and(
-            "m.id IN (SELECT match_id FROM seats WHERE player_id = ?)",
-            filter.player.map(|player| int(player.0)),
-        );
-        all.and(
-            "(m.created_at, m.id) < (SELECT created_at, id FROM matches WHERE id = ?)",
-            filter.before.map(|before| before.to_string()),
-        );
-        if filter.in_play || filter.status.is_some_and(|status| !status.is_over()) {
-            // As a subquery, so that the few in play are found by their index and then sorted.
-            all.sql.push("m.id IN (SELECT id FROM matches WHERE ended_at IS NULL)".into());
-        }
-        let records = self.records(all, filter.limit).await?;
-        Ok(records.into_iter().map(|record| record.info).collect())
-    }
-
-    async fn records(&self, conditions: Conditions, limit: usize) -> sqlx::Result<Vec<Record>> {
-        let (params, conditions) = (conditions.params, conditions.sql.join(" AND "));
+    pub(super) async fn records(
+        &self,
+        condition: &str,
+        params: &[&dyn Param],
+    ) -> sqlx::Result<Vec<Record>> {
         let sql = format!(
-            "SELECT m.*, x.seed AS secret_seed, x.code, s.epoch FROM matches m
+            "SELECT m.*, x.seed AS secret_seed, x.code, x.address, s.epoch FROM matches m
              JOIN match_secrets x ON x.match_id = m.id
              JOIN streams s ON s.match_id = m.id AND s.stream = {}
-             WHERE {conditions} ORDER BY m.created_at DESC, m.id DESC LIMIT {limit}",
+             WHERE {condition} ORDER BY m.created_at DESC, m.id DESC",
             Stream::MAIN
         );
         let mut db = self.read().await?;
-        let params: Vec<&dyn Param> = params.iter().map(|param| &**param as _).collect();
-        let rows: Vec<MatchRow> = db.all(AssertSqlSafe(sql), &params).await?;
+        let rows: Vec<MatchRow> = db.all(AssertSqlSafe(sql), params).await?;
         if rows.is_empty() {
             return Ok(Vec::new());
         }
@@ -235,7 +180,7 @@ impl Store {
 
     /// The matches that are not over.
     pub async fn in_play(&self) -> sqlx::Result<Vec<MatchId>> {
-        let sql = "SELECT id FROM matches WHERE ended_at IS NULL";
+        let sql = "SELECT id FROM matches WHERE ended_at IS NULL ORDER BY created_at";
         let rows: Vec<(String,)> = self.read().await?.all(sql, &[]).await?;
         rows.into_iter().map(|(id,)| parse(id)).collect()
     }

@@ -15,6 +15,7 @@ mod erasure;
 mod error;
 mod insights;
 mod lifecycle;
+mod listing;
 mod lock;
 mod mail;
 mod matches;
@@ -47,7 +48,8 @@ pub use drill::Drill;
 pub(crate) use erasure::ERASED;
 pub use error::StoreError;
 pub(crate) use error::rejection;
-pub(crate) use matches::{Filter, Record};
+pub(crate) use listing::Filter;
+pub(crate) use matches::Record;
 pub(crate) use nodes::{Enrolment, Pulse};
 pub(crate) use players::{Login, TokenId};
 pub use query::Rows;
@@ -55,10 +57,22 @@ use tokio::sync::Semaphore;
 pub use tournaments::{Bout, Tournament, TournamentTerms};
 pub(crate) use write::{Change, SeatResult, Write};
 
+pub(crate) const BROWSING_CONNECTIONS: usize = 3;
+
+tokio::task_local! {
+    static BROWSING: ();
+}
+
+/// Has all that `work` reads go through the connections for browsing.
+pub(crate) async fn browsing<T>(work: impl Future<Output = T>) -> T {
+    BROWSING.scope((), work).await
+}
+
 /// The open database. Cheap to clone.
 #[derive(Clone)]
 pub(crate) struct Store {
     reader: Pool,
+    browser: Pool,
     writer: Pool,
     /// Lets few wait for `writer` at a time, since on SQLite the committer waits in the same line.
     turnstile: Arc<Semaphore>,
@@ -68,7 +82,7 @@ pub(crate) struct Store {
 
 impl Store {
     async fn read(&self) -> sqlx::Result<Db> {
-        self.reader.connect().await
+        BROWSING.try_with(|()| &self.browser).unwrap_or(&self.reader).connect().await
     }
 
     async fn write(&self) -> sqlx::Result<Db> {
@@ -86,7 +100,7 @@ impl Store {
     }
 
     pub async fn close(&self) {
-        for pool in [&self.reader, &self.log, &self.writer] {
+        for pool in [&self.browser, &self.reader, &self.log, &self.writer] {
             pool.close().await;
         }
     }

@@ -9,7 +9,7 @@ use sqlx::{
 };
 use tokio::sync::Semaphore;
 
-use super::{Database, Store, StoreError, address::Address, db::Pool};
+use super::{BROWSING_CONNECTIONS, Database, Store, StoreError, address::Address, db::Pool};
 
 /// A commit must be on disk when it is confirmed, whatever Postgres's default is or becomes. A setting
 /// that waits for more, such as a standby, is kept.
@@ -65,7 +65,13 @@ impl Database {
         let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await;
         let pool = Pool::Sqlite(pool.map_err(|cause| self.unopened(cause))?);
         let turnstile = Semaphore::new(1).into();
-        Ok(Store { reader: pool.clone(), writer: pool.clone(), log: pool, turnstile })
+        Ok(Store {
+            reader: pool.clone(),
+            browser: pool.clone(),
+            writer: pool.clone(),
+            log: pool,
+            turnstile,
+        })
     }
 
     /// Connects, making the file if need be, and leaves the tables as they are. It refuses a database
@@ -93,8 +99,11 @@ impl Database {
                     Pool::Postgres(pool.connect_lazy_with(options))
                 };
                 let log = pool(2, options.clone().options(BY_KEY));
+                let browsing =
+                    options.clone().options([("statement_timeout", "10s"), ("jit", "off")]);
+                let browser = pool(BROWSING_CONNECTIONS as u32, browsing);
                 let (shared, turnstile) = (pool(8, options), Semaphore::new(8).into());
-                Ok(Store { reader: shared.clone(), writer: shared, turnstile, log })
+                Ok(Store { reader: shared.clone(), browser, writer: shared, turnstile, log })
             }
             Address::Sqlite(options) => {
                 let options = (options.clone().disable_statement_logging())
@@ -115,9 +124,10 @@ impl Database {
                     .connect_with(options.clone())
                     .await
                     .map_err(|cause| self.unopened(cause))?;
-                let reader = Pool::Sqlite(pool(4).connect_lazy_with(options));
+                let [reader, browser] = [4, BROWSING_CONNECTIONS as u32]
+                    .map(|size| Pool::Sqlite(pool(size).connect_lazy_with(options.clone())));
                 let (writer, turnstile) = (Pool::Sqlite(writer), Semaphore::new(1).into());
-                Ok(Store { reader, log: writer.clone(), writer, turnstile })
+                Ok(Store { reader, browser, log: writer.clone(), writer, turnstile })
             }
         }
     }

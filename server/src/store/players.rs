@@ -276,8 +276,10 @@ impl Store {
 
     /// The member of this name first, then others who have exactly this name.
     pub async fn players_named(&self, name: &str) -> sqlx::Result<Vec<Player>> {
-        let sql = "SELECT id AS player_id, name, kind FROM players
-                   WHERE (login = $1 OR name = $2) AND erased_at IS NULL
+        let sql = "SELECT id AS player_id, name, kind FROM players WHERE id IN (
+                       SELECT id FROM players WHERE login = $1 UNION ALL SELECT * FROM (
+                           SELECT id FROM players WHERE name = $2 AND erased_at IS NULL
+                           ORDER BY id DESC LIMIT 20) latest)
                    ORDER BY login IS NULL, id DESC LIMIT 20";
         let rows = self.read().await?.all(sql, &[&login(name), &name]).await?;
         rows.into_iter().map(PlayerRow::read).collect()

@@ -235,10 +235,11 @@ impl Store {
     pub async fn leaderboard(&self, game: &String) -> sqlx::Result<Vec<Rated>> {
         let sql = rated!(
             "WHERE game = $1 AND banned_at IS NULL AND erased_at IS NULL
-             ORDER BY matches < $2, rating DESC, player_id LIMIT $3"
+             ORDER BY matches < 10, rating DESC, player_id LIMIT $2"
         );
-        let mut db = self.read().await?;
-        let rows = db.all(sql, &[game, &int(PROVISIONAL_MATCHES), &LEADERBOARD_ROWS]).await?;
+        // The number is written out, here and in the index that gives this order.
+        const { assert!(PROVISIONAL_MATCHES == 10) };
+        let rows = self.read().await?.all(sql, &[game, &LEADERBOARD_ROWS]).await?;
         rows.into_iter().map(RatedRow::read).collect()
     }
 }

@@ -74,6 +74,7 @@ impl Bench {
             forfeit_after,
             rematch_of: None,
             transient: false,
+            payer: Default::default(),
         };
         [Write { changes: vec![Change::Created(record.into())], ..Write::new(id, epoch) }, start]
     }

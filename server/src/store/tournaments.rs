@@ -114,6 +114,9 @@ impl Tournament {
                 );
                 name = numbered(next);
             }
+            Stored::Absent if resume => {
+                tracing::warn!("no tournament has these bots and rules, so a new one begins")
+            }
             Stored::Absent | Stored::Same => {}
         }
         let TournamentTerms { game, options, seed, entrants, build } = terms;

@@ -56,6 +56,8 @@ pub(crate) enum Change {
     Compacted {
         upto: Seq,
     },
+    /// It is aborted if all its players leave.
+    Transient,
     /// The log is now this node's.
     Leased(NodeId),
     /// The seat has set a time, which may be its player's best.
@@ -134,6 +136,9 @@ impl Write {
                     let sql =
                         "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
                     db.run(sql, &[&id, &stream, &int(upto.0)]).await?;
+                }
+                Change::Transient => {
+                    db.run("UPDATE matches SET transient = TRUE WHERE id = $1", &[&id]).await?;
                 }
                 Change::Timed { seat, time_ms } => {
                     best_times::offer(db, &id, seat, time_ms).await?

@@ -128,6 +128,12 @@ impl<'a> Expectimax<'a> {
         Some(mean)
     }
 
+    /// The positions that it has valued.
+    #[cfg(test)]
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
     fn may_go_on(&self) -> Option<()> {
         let is_late = self.deadline.is_some_and(|it| Instant::now() >= it);
         (self.nodes < self.most_nodes && !is_late).then_some(())
@@ -144,18 +150,21 @@ impl<'a> Expectimax<'a> {
         Some(Line { step, outlook: self.draw(&after(position, &step), turns)? })
     }
 
+    /// A tile that fits nowhere changes nothing on the board, so the tile that is played is one of
+    /// those that fit, by their odds among themselves. Trying each order of discards would never end.
     fn draw(&mut self, position: &Position, turns: u32) -> Option<Outlook> {
-        if position.tiles_left() == 0 {
+        let held = |&tile: &Tile| {
+            let mut drawn = position.clone();
+            (drawn.draw(tile) == Ok(Draw::Held)).then(|| (position.left(tile) as f32, drawn))
+        };
+        let fitting: Vec<_> =
+            Tile::ALL.iter().filter(|&&tile| position.left(tile) > 0).filter_map(held).collect();
+        if fitting.is_empty() {
             return Some(Outlook::new(ending(position), position));
         }
-        let mut mean = Outlook::default();
-        for &tile in Tile::ALL.iter().filter(|&&tile| position.left(tile) > 0) {
-            let mut drawn = position.clone();
-            let outlook = match drawn.draw(tile).ok()? {
-                Draw::Held => self.reply(&drawn, turns)?,
-                Draw::Discarded => self.draw(&drawn, turns)?,
-            };
-            mean.add(&outlook, position.left(tile) as f32 / position.tiles_left() as f32);
+        let (mut mean, all) = (Outlook::default(), fitting.iter().map(|it| it.0).sum::<f32>());
+        for (copies, drawn) in &fitting {
+            mean.add(&self.reply(drawn, turns)?, copies / all);
         }
         Some(mean)
     }

@@ -23,6 +23,8 @@ mod hints;
 mod outlook;
 mod review;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod training;
 mod value;
 

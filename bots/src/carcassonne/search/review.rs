@@ -14,6 +14,9 @@ const SUSPECT: f32 = 0.75;
 /// A move that gains fewer points is not worth a mention.
 const SLIGHT: f32 = 1.0;
 
+/// Several times what the widest board needs for that comparison.
+pub(super) const NODES_PER_MOVE: u64 = 50_000;
+
 /// For each move of a log: the odds of winning after it, and a better move if there was one.
 pub fn review(
     options: &Options,
@@ -32,7 +35,7 @@ pub fn review(
             continue;
         };
         let (best, seat) = (lines[0], seat.index());
-        let mut search = Expectimax::new(&value, u64::MAX, None);
+        let mut search = Expectimax::new(&value, NODES_PER_MOVE, None);
         let mut lead = |step| Some(search.follow(&before, step, 1)?.outlook.lead(seat));
         let is_suspect = best.outlook.lead(seat) - own.lead(seat) >= SUSPECT;
         let gain = is_suspect.then(|| Some(lead(best.step)? - lead(made)?)).flatten();

@@ -302,7 +302,7 @@ times_ms: Array<number>,
  */
 mix: Array<[string, Array<number>]>,
 /**
- * The players who were typed last, the latest first.
+ * The players who were typed last, the latest first: bots, and the asker. Admins see everyone.
  */
 players: Array<[Player, TypeSpell]>,
 /**
@@ -470,7 +470,11 @@ scenery: Digest | null,
 /**
  * Whether players come and go while it runs.
  */
-open: boolean, };
+open: boolean,
+/**
+ * Why it runs slower than real time, while it does. Only JSON carries it.
+ */
+slowed?: string, };
 
 /**
  * What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
@@ -593,7 +597,7 @@ bot: BotModel | null,
  */
 retired: Retirement | null,
 /**
- * Its score, once the match is finished.
+ * Its score, once the match is finished. A rider who did not finish has none.
  */
 score: number | null,
 /**
@@ -609,7 +613,7 @@ rating: Rating,
  */
 new_rating: Rating | null,
 /**
- * Seats with the same side are allies. Without one it plays for itself.
+ * What it has in common with its allies, if the match has sides. Only JSON carries it.
  */
 side?: number, };
 
@@ -795,7 +799,7 @@ rating: Rating,
  */
 matches: number,
 /**
- * How many of them ended in first place, alone or shared.
+ * How many of them it won: no opponent shared its first place.
  */
 wins: number, };
 
@@ -1161,7 +1165,16 @@ channel: number,
 /**
  * The note.
  */
-note: Array<number>, } };
+note: Array<number>, } } | { "offer_abort": {
+/**
+ * The match.
+ */
+match_id: MatchId,
+/**
+ * Makes the offer a standing one, for the case that all its players leave together, as the bots
+ * of one command do. It may be made before the start, and not in an open match.
+ */
+if_all_leave: boolean, } };
 
 /**
  * Why a seat is out of play.
@@ -1221,7 +1234,7 @@ guests: boolean,
  */
 certificate_hashes: Array<Digest>,
 /**
- * Whether passwords and members' tokens are accepted on the way by which this request came.
+ * Whether the way by which this request came is fit for passwords and members' tokens.
  */
 secure: boolean, };
 
@@ -1291,7 +1304,7 @@ export type Standing = {
  */
 seat: Seat,
 /**
- * Its score.
+ * The number that ranks it, which is its score if it [has one](crate::Game::has_score).
  */
 score: number,
 /**
@@ -1389,7 +1402,7 @@ export type TypeSpell = {
  */
 name: string,
 /**
- * The odds of the likeliest type, when it was last checked.
+ * The odds of that type, when it was last checked. `unknown` has none.
  */
 confidence: number | null,
 /**

@@ -144,7 +144,7 @@ runs: Array<number>, shapes: Array<Shape>,
  */
 trees: Array<number>, };
 
-export type Mission = { fog: boolean, spectator_delay_s: number, distance_m: number, havens: number, haven_m: number, points: MissionPoints, };
+export type Mission = { fog: boolean, distance_m: number, havens: number, haven_m: number, points: MissionPoints, };
 
 export type MissionPoints = { arrival: number, haste: number, interception: number, survivor: number, };
 

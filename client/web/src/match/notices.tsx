@@ -12,6 +12,7 @@ export function Notices({ info }: { info: MatchInfo }) {
   const notices = [
     info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
     info.paused !== null && `Paused, with the clocks stopped: ${info.paused}.`,
+    info.slowed !== undefined && `Slower than real time: ${info.slowed}.`,
     info.unrated !== null && info.unrated !== "open" && `Unrated: ${UNRATED[info.unrated]}.`,
   ].filter((notice) => notice !== false);
   return (

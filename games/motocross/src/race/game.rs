@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bastide_protocol::{
-    Action, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
+    Action, Encoding, Footprint, Game, RuleError, Seat, Seating, Seed, Tick,
     motion::{
         Controls, EntityId, Pose, RealTime, Sample,
         reckoning::{Policy, Reckoner, Scene},
@@ -301,6 +301,23 @@ impl Game for Motocross {
 
     fn furnish(options: &mut Options, scenery: &[u8]) -> Result<(), RuleError> {
         Track::from_bytes(scenery).map(|track| options.furnish(track)).map_err(RuleError::new)
+    }
+
+    fn share_scenery(options: &mut Options, from: &Options) -> bool {
+        from.furnished().map(|track| options.furnish(track.clone())).is_ok()
+    }
+
+    fn footprint(options: &Options) -> Footprint {
+        let Ok(course) = options.furnished().map(Track::course) else {
+            return Footprint::default();
+        };
+        let heights = course.terrain().columns() * course.terrain().rows();
+        // A JSON value takes up to 36 times its text. Each race has its own heightfield for rapier.
+        let details = 36 * course.details().to_string().len();
+        Footprint {
+            scenery: 2 * heights + size_of_val(course.path()) + details,
+            state: 5 * heights + (1 << 20),
+        }
     }
 
     fn timing(event: &Event) -> Option<(Seat, Duration)> {

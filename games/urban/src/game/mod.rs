@@ -5,7 +5,7 @@ mod real_time;
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Action, Audience, Encoding, Game, RuleError, Seat, Seating, Seed, Tick,
+    Action, Audience, Encoding, Footprint, Game, RuleError, Seat, Seating, Seed, Tick,
     api::Usage,
     motion::reckoning::{Policy, crowd::Figure},
 };
@@ -15,6 +15,7 @@ use ts_rs::TS;
 
 use crate::{
     Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, narration,
+    scenario::Items,
     scenario::Open,
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
@@ -24,6 +25,9 @@ const COUNTDOWN_S: f32 = 3.0;
 const GATHERED: u64 = 5;
 const RANKED_EVERY_S: f32 = 3.0;
 const LEADERS: usize = 10;
+/// What a citizen or an item takes with its route and its contracts, in all copies of the state.
+const ENTITY_BYTES: usize = 1500;
+const SERVICE_BYTES: usize = 200;
 
 /// What a seat answers when the match waits for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -157,6 +161,10 @@ impl Game for Urban {
         Ok(options.resolved()?.seating())
     }
 
+    fn check_new(options: &Options) -> Result<(), RuleError> {
+        options.check_new()
+    }
+
     fn new(options: &Options, seats: u32, seed: &Seed) -> Result<Self, RuleError> {
         let mut setting = Self::setting(options, seed)?;
         let (seats, mut progress) = ((0..seats).map(Seat), Progress::default());
@@ -173,6 +181,7 @@ impl Game for Urban {
         }
         setting.layout = progress.layout.clone();
         let mut world = World::new(&setting);
+        world.check_room()?;
         seats.for_each(|seat| world.admit(&setting, seat));
         let state = Saved { world, progress, visitors, gathered: Vec::new(), visited: 0 };
         Ok(Self { setting: Arc::new(setting), state, actions: Vec::new() })
@@ -354,6 +363,33 @@ impl Game for Urban {
     fn furnish(options: &mut Options, scenery: &[u8]) -> Result<(), RuleError> {
         options.furnished = Some(Map::from_bytes(scenery).map_err(RuleError::new)?);
         Ok(())
+    }
+
+    fn share_scenery(options: &mut Options, from: &Options) -> bool {
+        options.furnished.clone_from(&from.furnished);
+        options.furnished.is_some()
+    }
+
+    fn footprint(options: &Options) -> Footprint {
+        let (Ok(map), Ok(scenario)) = (options.furnished(), options.resolved()) else {
+            return Footprint::default();
+        };
+        let Items { food, potions, keys, coins, .. } = scenario.items;
+        let entities = (scenario.citizens + food + potions + keys + coins) as usize;
+        let state =
+            ENTITY_BYTES * entities + SERVICE_BYTES * map.details().services.len() + (1 << 20);
+        Footprint { scenery: map.footprint(), state }
+    }
+
+    fn idle_limit(options: &Options) -> Option<Duration> {
+        let scenario = options.resolved().ok()?;
+        let limit_s =
+            if scenario.time_limit_s > 0 { scenario.time_limit_s as f32 } else { f32::MAX };
+        Some(Duration::from_secs_f32(scenario.open()?.empty_s.min(limit_s)))
+    }
+
+    fn close(&self) -> Option<Event> {
+        Some(Event::Over)
     }
 
     fn save(&self) -> Option<Vec<u8>> {

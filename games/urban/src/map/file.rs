@@ -17,6 +17,8 @@ use crate::route::Network;
 pub(super) const MAGIC: &str = "bastide map ";
 const VERSION: &str = "1";
 const JSON_BYTES: u64 = 64 << 20;
+/// An empty list is three bytes of JSON, and takes many times that in memory.
+const LISTS: usize = 2_000_000;
 /// A run is its length times this, plus the number of its ground.
 const GROUNDS: u32 = 32;
 pub(super) const PLACES: usize = 50_000;
@@ -111,7 +113,11 @@ impl Map {
         if json.len() as u64 > JSON_BYTES {
             return Err(MapError(format!("the map unpacks to more than {JSON_BYTES} bytes")));
         }
+        if json.iter().filter(|&&byte| byte == b'[').count() > LISTS {
+            return Err(MapError(format!("the map has more than {LISTS} lines and points")));
+        }
         let file: MapFile = serde_json::from_slice(&json).map_err(damaged)?;
+        drop(json);
         let grid = Arc::new(file.grid()?);
         check(&file.details, &grid)?;
         let (network, MapFile { details, shapes, trees, .. }) = (Network::new(&grid)?, file);

@@ -125,6 +125,15 @@ impl Map {
         plan.build().unwrap()
     }
 
+    /// About how many bytes of memory it takes.
+    pub(crate) fn footprint(&self) -> usize {
+        let Parts { details, grid, network, shapes, trees } = &*self.0;
+        let lines = shapes.iter().flat_map(|shape| &shape.lines).chain([trees]);
+        let drawn = lines.map(|line| 40 + 4 * line.capacity()).sum::<usize>() + 128 * shapes.len();
+        let places = details.services.len() + details.doors.len() + details.windows.len();
+        2 * grid.grounds().len() + network.footprint() + drawn + 100 * places
+    }
+
     /// Its cells.
     pub fn grid(&self) -> &Arc<Grid> {
         &self.0.grid

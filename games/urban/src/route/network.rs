@@ -68,6 +68,13 @@ impl Network {
         Ok(network)
     }
 
+    /// About how many bytes of memory it takes, without its grid.
+    pub(crate) fn footprint(&self) -> usize {
+        let edges =
+            self.edges.capacity() * size_of::<Edge>() + self.corners.capacity() * size_of::<Vec2>();
+        self.grid.grounds().len() + 40 * self.count() + edges
+    }
+
     fn find_streets(&mut self) {
         let (mut islands, mut most) = (vec![u32::MAX; self.count()], 0);
         for start in 0..self.count() {

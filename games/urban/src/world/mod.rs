@@ -53,6 +53,11 @@ const STEP_S: f32 = TICK.as_secs_f32();
 /// No entity knows of another that is further away.
 pub(crate) const REACH_M: f32 = 100.0;
 
+/// At the start a citizen may share a square of this side with so many, on average. That is several
+/// times what a real crowd can.
+const SQUARE_M: f32 = 4.0;
+const MOST_COMPANY: u64 = 400;
+
 pub(crate) fn steps(time_s: f32) -> u64 {
     (time_s / STEP_S).round() as u64
 }
@@ -172,6 +177,24 @@ impl World {
         let whole = Ward { citizens, items: placing::items(setting), ..Ward::default() };
         let centre = (Centre::new(&setting.scenario.services), 0);
         Self::of(0, whole, vec![centre; setting.map.details().services.len()])
+    }
+
+    /// Refuses a crowd so dense that one step, which compares neighbours, would take seconds.
+    pub fn check_room(&self) -> Result<(), RuleError> {
+        let mut squares = std::collections::HashMap::<_, u64>::new();
+        for citizen in self.citizens() {
+            let at = glam::Vec2::from(citizen.figure().position) / SQUARE_M;
+            *squares.entry(at.as_ivec2()).or_default() += 1;
+        }
+        let company = squares.values().map(|count| count * count).sum::<u64>();
+        let company = company / squares.values().sum::<u64>().max(1);
+        crate::scenario::require(
+            company <= MOST_COMPANY,
+            &format!(
+                "the map has too little room for so many citizens: each would share a square of \
+                 {SQUARE_M} m with {company}, and the limit is {MOST_COMPANY}"
+            ),
+        )
     }
 
     fn of(step: u64, mut whole: Ward, centres: Vec<(Centre, u64)>) -> Self {

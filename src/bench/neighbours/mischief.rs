@@ -1,0 +1,247 @@
+//! The guests of `neighbours`. Each does all of these at once, again and again, within the stated rates.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use anyhow::Result;
+use bastide_client::{Client, ClientError, Trust};
+use bastide_protocol::{Digest, Game, MatchSpec, Request, limits};
+use bastide_urban::{Map, Scenario, Urban, scenario::Mode};
+use serde_json::{Value, json};
+use tokio::{
+    runtime::{Builder, Runtime},
+    task::spawn_blocking,
+    time::sleep,
+};
+
+use crate::bench::child::Child;
+
+const CITIZENS: u32 = 50_000;
+const PAUSE: Duration = Duration::from_secs(2);
+
+pub struct Maps {
+    /// 5000 cells a side, in a few hundred bytes.
+    vast: Vec<u8>,
+    /// 16 m a side.
+    tiny: Vec<u8>,
+    /// Just large enough to be let in with a great crowd.
+    packed: Vec<u8>,
+}
+
+impl Maps {
+    pub fn draw() -> Result<Self> {
+        let yard = |side: usize| {
+            let rows = format!("{}\n", ".".repeat(side)).repeat(side);
+            let grid = format!("type octile\nheight {side}\nwidth {side}\nmap\n{rows}");
+            Map::import(grid.as_bytes(), "yard", None).map(|map| map.to_bytes())
+        };
+        Ok(Self { vast: yard(5000)?, tiny: yard(16)?, packed: yard(200)? })
+    }
+}
+
+/// What the guests share.
+struct Plot {
+    address: String,
+    trust: Trust,
+    maps: Maps,
+    duel: String,
+    /// For each kind of request, how often it was served and how often refused.
+    outcomes: Mutex<BTreeMap<&'static str, [u32; 2]>>,
+}
+
+struct Guest {
+    plot: Arc<Plot>,
+    number: u32,
+    token: String,
+}
+
+fn city(scenery: Option<Digest>, citizens: u32) -> Result<MatchSpec> {
+    let (mut spec, mut rules) = (MatchSpec::new(Urban::NAME, 1), Scenario::named("roam")?);
+    if let Mode::Open(open) = &mut rules.mode {
+        open.empty_s = 365.0 * 86_400.0;
+    }
+    spec.options.set("rules", json!(rules));
+    spec.options.set("citizens", citizens);
+    (spec.scenery, spec.turn_ms) = (scenery, Some(limits::MAX_TURN_MS));
+    Ok(spec)
+}
+
+impl Guest {
+    fn note<T, E>(&self, what: &'static str, outcome: Result<T, E>) -> Option<T> {
+        if let Ok(mut outcomes) = self.plot.outcomes.lock() {
+            outcomes.entry(what).or_default()[usize::from(outcome.is_err())] += 1;
+        }
+        outcome.ok()
+    }
+
+    async fn connect(&self) -> Result<Client> {
+        let client = Client::connect(&self.plot.address, self.plot.trust.clone()).await?;
+        client.sign_in(&self.token, None).await?;
+        client.set_patience(Duration::ZERO);
+        Ok(client)
+    }
+
+    /// Uploads a map that nobody has yet, by padding it, and tries until that is taken.
+    async fn upload(&self, client: &Client, map: &[u8], round: u32) -> Digest {
+        let bytes = [map, format!("{} {round}", self.number).as_bytes()].concat();
+        loop {
+            match self.note("upload a map", client.upload(Urban::NAME, &bytes).await) {
+                Some(hash) => return hash,
+                None => sleep(PAUSE).await,
+            }
+        }
+    }
+
+    /// Many waiting matches on each of many vast maps, and one that starts and is attended.
+    async fn vast_maps(&self) -> Result<()> {
+        let (client, mut tables) = (self.connect().await?, Vec::new());
+        for round in 0.. {
+            let (map, mut last) =
+                (Some(self.upload(&client, &self.plot.maps.vast, round).await), None);
+            for citizens in 0..20 {
+                last = self.note("make a city", client.create(city(map, citizens)?).await).or(last);
+            }
+            if let Some((id, _)) = last
+                && let Some(seat) =
+                    self.note("start a vast city", client.join(id, None, None).await)
+            {
+                tables.extend(client.follow::<Urban>(id, Some(seat), None).await);
+            }
+            sleep(PAUSE).await;
+        }
+        Ok(())
+    }
+
+    /// Great crowds, of which eight are made first and started later. Every other is left at once, and the
+    /// rest are attended and asked 300 things.
+    async fn crowds(&self) -> Result<()> {
+        let (client, mut tables, maps) = (self.connect().await?, Vec::new(), &self.plot.maps);
+        let (tiny, packed) = (
+            self.upload(&client, &maps.tiny, 0).await,
+            self.upload(&client, &maps.packed, 0).await,
+        );
+        loop {
+            let mut made = Vec::new();
+            for index in 0..8 {
+                let map = [None, None, Some(tiny), Some(packed)][index % 4];
+                let citizens = CITIZENS >> (index / 4 * (1 + self.number as usize % 3));
+                made.extend(self.note("make a city", client.create(city(map, citizens)?).await));
+            }
+            for (index, (match_id, _)) in made.into_iter().enumerate() {
+                match self.note("start a crowd", client.join(match_id, None, None).await) {
+                    Some(seat) if index % 2 == 0 => {
+                        drop(client.request(Request::Leave { match_id, seat }).await)
+                    }
+                    Some(seat) => {
+                        tables.extend(client.follow::<Urban>(match_id, Some(seat), None).await);
+                        let flood = (0..300).map(|_| client.regions(match_id));
+                        self.note("ask a crowd", futures_util::future::try_join_all(flood).await);
+                    }
+                    None => {}
+                }
+            }
+            sleep(PAUSE).await;
+        }
+    }
+
+    /// The largest uploads, nearly all padding, and others that stall.
+    async fn uploads(&self) -> Result<()> {
+        let client = self.connect().await?;
+        let mut stalled = Vec::new();
+        for round in 0_u32.. {
+            let mut bytes =
+                [&self.plot.maps.tiny[..], format!("{} {round}", self.number).as_bytes()].concat();
+            bytes.resize(limits::SCENERY_BYTES, 0);
+            self.note("upload 8 MiB", client.upload(Urban::NAME, &bytes).await);
+            let (other, total) = (self.connect().await?, limits::SCENERY_BYTES as u32);
+            let piece = Request::Upload {
+                game: Urban::NAME.into(),
+                total,
+                offset: 0,
+                bytes: vec![0; 16_000],
+            };
+            stalled.extend(
+                self.note::<_, ClientError>("stall an upload", other.request(piece).await)
+                    .map(|_| other),
+            );
+            sleep(3 * PAUSE).await;
+        }
+        Ok(())
+    }
+
+    /// Ten listings a second, and a review of the hard game and of whatever has just ended.
+    async fn browse(&self) -> Result<()> {
+        let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
+        let get = async |what, path: &str| {
+            let request = agent.get(format!("http://{}/api/matches{path}", self.plot.address));
+            let read = spawn_blocking(|| request.call()?.into_body().read_to_vec()).await?;
+            anyhow::Ok(
+                self.note(what, read)
+                    .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok()),
+            )
+        };
+        get("review", &format!("/{}/review", self.plot.duel)).await?;
+        loop {
+            for _ in 0..20 {
+                tokio::try_join!(get("list", "?game=urban"), async {
+                    Ok(sleep(PAUSE / 20).await)
+                })?;
+            }
+            let ended = get("list", "?game=carcassonne&status=finished").await?.unwrap_or_default();
+            if let Some(id) = ended[self.number as usize]["id"].as_str() {
+                get("review", &format!("/{id}/review")).await?;
+            }
+        }
+    }
+}
+
+/// They run on threads that give way, as if on other machines.
+pub struct Guests {
+    runtime: Option<Runtime>,
+    plot: Arc<Plot>,
+}
+
+impl Guests {
+    pub fn start(count: u32, server: &Child, maps: Maps, duel: String) -> Result<Self> {
+        let (address, trust) = (server.address.clone(), server.trust.clone());
+        let plot = Arc::new(Plot { address, trust, maps, duel, outcomes: Mutex::default() });
+        let runtime = Builder::new_multi_thread()
+            .on_thread_start(bastide_server::lower_priority)
+            .enable_all()
+            .build()?;
+        for number in 0..count {
+            let plot = plot.clone();
+            let guest = async move {
+                let client = Client::connect(&plot.address, plot.trust.clone()).await?;
+                let token = client.sign_up("Guest", None).await?.token;
+                let guest = Guest { plot, number, token };
+                tokio::try_join!(guest.vast_maps(), guest.crowds(), guest.uploads(), guest.browse())
+            };
+            runtime.spawn(async {
+                guest
+                    .await
+                    .map(drop)
+                    .inspect_err(|why| tracing::warn!("a guest has stopped: {why:#}"))
+            });
+        }
+        Ok(Self { runtime: Some(runtime), plot })
+    }
+
+    /// Gives what became of their requests.
+    pub fn stop(self) -> String {
+        let outcomes = self.plot.outcomes.lock().map(|it| it.clone()).unwrap_or_default();
+        let line = |(what, [served, refused]): (_, [u32; 2])| {
+            format!("{what}: {served} served, {refused} refused")
+        };
+        outcomes.into_iter().map(line).collect::<Vec<_>>().join("; ")
+    }
+}
+
+impl Drop for Guests {
+    fn drop(&mut self) {
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
+    }
+}
