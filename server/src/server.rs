@@ -228,6 +228,7 @@ impl Builder {
         tasks.spawn(posting);
         tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
         tasks.spawn(keep_house(node.clone()));
+        tasks.spawn(node.store.clone().keep_log_short());
         tasks.spawn(node.clone().analyse(resume));
         let server =
             Server { node, database, address, endpoint, http, tasks, _threads, _claim: claim };

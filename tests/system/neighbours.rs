@@ -336,7 +336,13 @@ async fn listings_are_in_order_across_games_statuses_and_private_matches(db: Db)
             .map(|it| it["id"].as_str().unwrap().parse().unwrap())
             .collect::<Vec<MatchId>>()
     };
-    for viewer in [&maker, &player, &stranger] {
+    // A long private past changes the way in which matches are sought, and not which are found.
+    let past = "INSERT INTO player_matches WITH RECURSIVE up (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM up WHERE i < 300)
+                SELECT id, 'made_privately', 'gone', 'aborted', created_at, CAST(i AS TEXT) FROM players, up";
+    for (round, viewer) in [&maker, &player, &stranger].repeat(2).into_iter().enumerate() {
+        if round == 3 {
+            rig.db.execute(past).await;
+        }
         for filters in 0..8 {
             let parts =
                 ["game=motocross".into(), "status=aborted".into(), format!("player={}", player.id)];

@@ -53,7 +53,7 @@ impl Store {
         db.commit().await?;
         if self.writer.is_sqlite() {
             // Free pages and the write-ahead log would otherwise keep the words.
-            self.write().await?.run("PRAGMA wal_checkpoint(TRUNCATE)", &[]).await?;
+            self.empty_log().await?;
         }
         Ok(accounts.len())
     }

@@ -9,6 +9,10 @@ use super::{
     db::Param,
 };
 
+/// With more private matches than this, those that a viewer shares with a player are sought among the
+/// player's.
+const MANY_PRIVATE: u32 = 200;
+
 /// Which matches to list.
 #[derive(Default)]
 pub(crate) struct Filter {
@@ -29,7 +33,7 @@ pub(crate) struct Filter {
 impl Filter {
     /// Tables with conditions, which have no match in common, each with its column of ids. `$1` is the
     /// viewer and `$2` the player, and the games begin at `$4`.
-    fn parts(&self) -> Vec<(String, &'static str)> {
+    fn parts(&self, viewer_has_many: bool) -> Vec<(String, &'static str)> {
         let sits = |who, id| {
             format!(
                 "EXISTS (SELECT 1 FROM seats s WHERE s.match_id = m.{id} AND s.player_id + 0 = {who})"
@@ -71,6 +75,12 @@ impl Filter {
                         "id",
                     ),
                 });
+                if viewer_has_many {
+                    let made = "(SELECT creator_id FROM matches WHERE id = m.match_id) = $1";
+                    let shared = format!("AND ({made} OR {})", sits("$1", "match_id"));
+                    parts.push(own("$2", "played_privately", &shared));
+                    continue;
+                }
                 let roles = ["played_privately", "made_privately"]
                     .into_iter()
                     .filter(|_| self.viewer.is_some());
@@ -82,9 +92,20 @@ impl Filter {
 }
 
 impl Store {
+    async fn has_many_private(&self, player: PlayerId) -> sqlx::Result<bool> {
+        let sql = "SELECT TRUE FROM player_matches
+                   WHERE player_id = $1 AND role IN ('played_privately', 'made_privately') LIMIT 1 OFFSET $2";
+        let params: [&dyn Param; 2] = [&int(player.0), &int(MANY_PRIVATE)];
+        Ok(self.read().await?.first::<(bool,)>(sql, &params).await?.is_some())
+    }
+
     /// Newest first.
     pub async fn matches(&self, filter: Filter) -> sqlx::Result<Vec<MatchInfo>> {
-        let (parts, limit) = (filter.parts(), filter.limit);
+        let viewer_has_many = match filter.player.and(filter.viewer) {
+            Some(viewer) => self.has_many_private(viewer).await?,
+            None => false,
+        };
+        let (parts, limit) = (filter.parts(viewer_has_many), filter.limit);
         if parts.is_empty() || filter.games.is_empty() {
             return Ok(Vec::new());
         }

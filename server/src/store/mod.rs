@@ -6,6 +6,7 @@ mod analyst;
 mod archive;
 mod backup;
 mod best_times;
+mod checkpoint;
 mod column;
 mod commands;
 mod committer;

@@ -117,12 +117,8 @@ impl Guest {
 
     /// Great crowds, of which eight are made first and started later. Every other is left at once, and the
     /// rest are attended and asked 300 things.
-    async fn crowds(&self) -> Result<()> {
-        let (client, mut tables, maps) = (self.connect().await?, Vec::new(), &self.plot.maps);
-        let (tiny, packed) = (
-            self.upload(&client, &maps.tiny, 0).await,
-            self.upload(&client, &maps.packed, 0).await,
-        );
+    async fn crowds(&self, [tiny, packed]: [Digest; 2]) -> Result<()> {
+        let (client, mut tables) = (self.connect().await?, Vec::new());
         loop {
             let mut made = Vec::new();
             for index in 0..8 {
@@ -218,13 +214,22 @@ impl Guests {
                 let client = Client::connect(&plot.address, plot.trust.clone()).await?;
                 let token = client.sign_up("Guest", None).await?.token;
                 let guest = Guest { plot, number, token };
-                tokio::try_join!(guest.vast_maps(), guest.crowds(), guest.uploads(), guest.browse())
+                // These go first, or the vast maps would leave no memory for any crowd.
+                let Maps { tiny, packed, .. } = &guest.plot.maps;
+                let small =
+                    [guest.upload(&client, tiny, 0).await, guest.upload(&client, packed, 0).await];
+                tokio::try_join!(
+                    guest.vast_maps(),
+                    guest.crowds(small),
+                    guest.uploads(),
+                    guest.browse()
+                )
             };
             runtime.spawn(async {
                 guest
                     .await
                     .map(drop)
-                    .inspect_err(|why| tracing::warn!("a guest has stopped: {why:#}"))
+                    .inspect_err(|why| tracing::info!("a guest has stopped: {why:#}"))
             });
         }
         Ok(Self { runtime: Some(runtime), plot })
