@@ -21,6 +21,8 @@ use crate::{
     relay::Tamper,
 };
 
+/// A request that is put off for this long is logged with the cause.
+const LONG_WAIT: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(120);
 const NOTICES: usize = 4096;
 
@@ -132,7 +134,7 @@ impl Client {
 
     /// Makes any request, again if the server says to try later, and waits for its answer.
     pub async fn request(&self, request: Request) -> Result<Reply, ClientError> {
-        let since = Instant::now();
+        let (since, mut has_told) = (Instant::now(), false);
         loop {
             let outcome = self.request_once(request.clone()).await;
             let wait = match &outcome {
@@ -144,6 +146,13 @@ impl Client {
             match wait.filter(|&wait| since.elapsed() + wait < self.status.patience()) {
                 Some(wait) => sleep(wait).await,
                 None => return outcome,
+            }
+            if let Err(why) = outcome
+                && !has_told
+                && since.elapsed() > LONG_WAIT
+            {
+                tracing::warn!("waiting for the server: {why}");
+                has_told = true;
             }
         }
     }

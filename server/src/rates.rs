@@ -22,17 +22,20 @@ const ADDRESSES_PER_NAME: NonZeroU32 = NonZeroU32::new(10).unwrap();
 /// A rate for each of many keys.
 pub(crate) struct Rate<K: Hash + Eq + Clone> {
     limiter: DefaultKeyedRateLimiter<K>,
-    what: &'static str,
+    what: Names,
 }
 
-fn too_many(what: &str, wait: std::time::Duration) -> Rejection {
+/// What is counted, and its key under `limits`.
+type Names = (&'static str, &'static str);
+
+fn too_many((what, key): Names, wait: std::time::Duration) -> Rejection {
     let seconds = wait.as_secs() + 1;
-    let why = format_args!("too many {what}; try again in {seconds} s");
+    let why = format_args!("too many {what}; try again in {seconds} s (limits.{key})");
     Reason::Limit.because(why).retry_after(wait + std::time::Duration::from_millis(1))
 }
 
 impl<K: Hash + Eq + Clone> Rate<K> {
-    fn new(quota: Quota, what: &'static str) -> Self {
+    fn new(quota: Quota, what: Names) -> Self {
         Self { limiter: RateLimiter::keyed(quota), what }
     }
 
@@ -48,7 +51,7 @@ impl<K: Hash + Eq + Clone> Rate<K> {
 pub(crate) struct PayerRate(Rate<Option<PlayerId>>, Rate<u64>);
 
 impl PayerRate {
-    fn per_minute(count: NonZeroU32, what: &'static str) -> Self {
+    fn per_minute(count: NonZeroU32, what: Names) -> Self {
         let [player, address] =
             [count, count.saturating_mul(PLAYERS_PER_ADDRESS)].map(Quota::per_minute);
         Self(Rate::new(player, what), Rate::new(address, what))
@@ -75,7 +78,9 @@ impl RequestRate {
 
     pub fn spend(&self) -> Result<(), Rejection> {
         let now = || self.0.clock().now();
-        self.0.check().map_err(|until| too_many("requests", until.wait_time_from(now())))
+        self.0.check().map_err(|until| {
+            too_many(("requests", "requests_per_second"), until.wait_time_from(now()))
+        })
     }
 }
 
@@ -112,16 +117,35 @@ pub(crate) struct Rates {
 impl Rates {
     pub fn new(limits: &Limits) -> Self {
         let passwords = limits.passwords_per_minute;
+        let attempts = ("password attempts", "passwords_per_minute");
         let for_one_name = Quota::per_minute(passwords.saturating_mul(ADDRESSES_PER_NAME));
         Self {
-            handshakes: Rate::new(Quota::per_second(limits.handshakes_per_second), "connections"),
-            matches: PayerRate::per_minute(limits.matches_per_minute, "new matches"),
-            sign_ups: Rate::new(Quota::per_minute(limits.sign_ups_per_minute), "new accounts"),
-            passwords_from: Rate::new(Quota::per_minute(passwords), "password attempts"),
-            passwords_for: Rate::new(for_one_name, "password attempts"),
-            messages: PayerRate::per_minute(limits.messages_per_minute, "messages"),
-            sceneries: PayerRate::per_minute(limits.sceneries_per_minute, "new tracks or maps"),
-            api: Rate::new(Quota::per_second(limits.api_requests_per_second), "requests"),
+            handshakes: Rate::new(
+                Quota::per_second(limits.handshakes_per_second),
+                ("connections", "handshakes_per_second"),
+            ),
+            matches: PayerRate::per_minute(
+                limits.matches_per_minute,
+                ("new matches", "matches_per_minute"),
+            ),
+            sign_ups: Rate::new(
+                Quota::per_minute(limits.sign_ups_per_minute),
+                ("new accounts", "sign_ups_per_minute"),
+            ),
+            passwords_from: Rate::new(Quota::per_minute(passwords), attempts),
+            passwords_for: Rate::new(for_one_name, attempts),
+            messages: PayerRate::per_minute(
+                limits.messages_per_minute,
+                ("messages", "messages_per_minute"),
+            ),
+            sceneries: PayerRate::per_minute(
+                limits.sceneries_per_minute,
+                ("new tracks or maps", "sceneries_per_minute"),
+            ),
+            api: Rate::new(
+                Quota::per_second(limits.api_requests_per_second),
+                ("requests", "api_requests_per_second"),
+            ),
         }
     }
 

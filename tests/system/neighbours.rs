@@ -103,6 +103,9 @@ async fn a_map_is_held_once_while_it_is_played_and_within_a_share() {
     tables.push(guests[1].follow::<Urban>(id, Some(Seat(0)), None).await.unwrap());
     refusal(start(&guests[2], city(maps[2], 0)).await, "limits.memory_mib_per_address");
     refusal(guests[2].upload("urban", &map(2500, 0)).await, "limits.memory_mib_per_player");
+    let too_large =
+        refusal(start(&guests[2], city(maps[0], 6000)).await, "limits.memory_mib_per_player");
+    assert_eq!(too_large.retry_after_ms, None, "its map counts too, so it will never fit");
     open_yard(&guests[2], 30, 0).await;
 }
 
@@ -286,10 +289,15 @@ async fn erasing_a_player_removes_their_uploads_but_for_others_replays(db: Db) {
     let played = leaver.upload("urban", &map(31, 0)).await.unwrap();
     start(&other, city(Some(played), 0)).await.unwrap();
     other.download(unused).await.unwrap();
+    let awaited = leaver.upload("urban", &map(32, 0)).await.unwrap();
+    other.create(city(Some(awaited), 0)).await.unwrap();
+    leaver.upload("urban", &map(33, 0)).await.unwrap();
+    let of_both = other.upload("urban", &map(33, 0)).await.unwrap();
 
     succeed(&rig.db, &["admin", "erase", "Leaver"]).await;
 
-    assert_eq!(rig.db.rows("SELECT hash FROM sceneries").await, json!([[played]]));
+    let kept = rig.db.rows("SELECT hash FROM sceneries ORDER BY created_at").await;
+    assert_eq!(kept, json!([[played], [awaited], [of_both]]));
     assert_eq!(rig.get(&format!("/api/scenery/{unused}"), None).await.0, 404);
 }
 

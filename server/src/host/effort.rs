@@ -144,11 +144,14 @@ impl Host {
             .err()
             .map(|it| it.message)
             .or((cost > CORE && busy > played).then(|| needs.clone()));
-        if let Some(why) = excess.filter(|_| effort.behind >= PATIENCE && !self.node.is_transient) {
+        if let Some(why) =
+            excess.as_ref().filter(|_| effort.behind >= PATIENCE && !self.node.is_transient)
+        {
             self.doom = Some(format!("it could not keep up with real time: {why}"));
         }
         if (lost > LOST[0]) != info.slowed.is_some() {
-            let why = (lost > LOST[0]).then(|| format!("the server cannot keep up, as {needs}"));
+            let cause = excess.unwrap_or(needs);
+            let why = (lost > LOST[0]).then(|| format!("the server cannot keep up, as {cause}"));
             match &why {
                 Some(why) => {
                     tracing::warn!(id = %match_id, "a match is slowed: {why}");

@@ -125,7 +125,7 @@ impl Host {
 
     /// The threads for a real-time match as it is now. `None` for any other, which stays on the network's.
     fn threads(&self) -> Option<bool> {
-        self.is_real_time().then(|| self.effort.is_background || self.record.info.fast)
+        self.is_real_time().then_some(self.effort.is_background || self.record.info.fast)
     }
 
     /// Runs it to its end, moving between threads as its cost changes.

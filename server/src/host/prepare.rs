@@ -88,7 +88,9 @@ pub(super) async fn prepare(
             Reason::Invalid | Reason::NotFound | Reason::Internal if is_stored => unplayable(why),
             _ => why,
         })?;
-    let bytes = rules.footprint(&options).state as u64;
+    let footprint = rules.footprint(&options);
+    shares.memory.could_hold((footprint.scenery + footprint.state) as u64)?;
+    let bytes = footprint.state as u64;
     let _memory =
         if bytes > 0 { shares.memory.claim(payer, bytes)? } else { shares.memory.charge(payer, 0) };
     let (mut snapshot, mut entries) = (None, Vec::new());

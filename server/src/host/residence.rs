@@ -121,7 +121,11 @@ impl Host {
                 parked.into_iter().try_for_each(|order| self.handle(order))?;
             }
             Err(refusal) => {
-                parked.into_iter().for_each(|order| order.answer.give(Err(refusal.clone())));
+                let mut told = refusal.clone();
+                if told.reason == Reason::Limit {
+                    told.message = format!("its creator has no room for the match: {told}");
+                }
+                parked.into_iter().for_each(|order| order.answer.give(Err(told.clone())));
                 self.handle_refusal(refusal);
             }
         }

@@ -1,8 +1,9 @@
 //! Something that payers hold a part of for a time, with a limit for the node, an address and an account.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, num::NonZeroU32, sync::Arc, time::Duration};
 
 use bastide_protocol::{PlayerId, Reason, Rejection};
+use governor::{DefaultDirectRateLimiter, RateLimiter};
 use parking_lot::Mutex;
 
 use super::Payer;
@@ -69,8 +70,10 @@ impl Quota {
         } else {
             ""
         };
-        let needs = if size > 1 {
-            format!(", and this needs {}", amount.div_ceil(size))
+        let needs = if size > 1 && amount > 1 {
+            let (unit, others) = (unit.trim_end_matches(" of"), held[level].saturating_sub(amount));
+            let [amount, others] = [amount, others].map(|it| it as f64 / size as f64);
+            format!("; {others:.1}{unit} are in use, and this needs {amount:.1}{unit}")
         } else {
             String::new()
         };
@@ -133,6 +136,8 @@ impl Held {
 pub(crate) struct Pool {
     quota: Quota,
     held: Mutex<Held>,
+    /// Lets a refusal into the log now and then.
+    logging: DefaultDirectRateLimiter,
 }
 
 /// A part of a pool, for as long as it lives.
@@ -144,7 +149,8 @@ pub(crate) struct Claim {
 
 impl Pool {
     pub fn new(quota: Quota) -> Arc<Self> {
-        Arc::new(Self { quota, held: Mutex::default() })
+        let logging = RateLimiter::direct(governor::Quota::per_minute(NonZeroU32::MIN));
+        Arc::new(Self { quota, held: Mutex::default(), logging })
     }
 
     pub fn claim(self: &Arc<Self>, payer: Payer, amount: u64) -> Result<Claim, Rejection> {
@@ -186,6 +192,15 @@ impl Claim {
         match verdict {
             Ok(()) => self.amount = amount,
             Err(_) => held.change(self.payer, amount, self.amount),
+        }
+        drop(held);
+        if let Err(why) = &verdict
+            && self.pool.logging.check().is_ok()
+        {
+            tracing::warn!(
+                player = self.payer.player.map(|it| it.0),
+                "a request is refused: {why}"
+            );
         }
         verdict
     }

@@ -41,9 +41,10 @@ impl Store {
             }
         }
         for (id,) in &accounts {
-            // One on which another has played stays, for their replay.
+            // One on which another has played stays for their replay, and so does one that is in use.
             let sql = "SELECT hash FROM sceneries WHERE uploader_id = $1 AND NOT EXISTS (
-                           SELECT 1 FROM matches m WHERE m.scenery = hash AND (m.status = 'running' OR EXISTS (
+                           SELECT 1 FROM matches m WHERE m.scenery = hash AND (m.status = 'running'
+                           OR (m.status = 'waiting' AND m.creator_id <> $1) OR EXISTS (
                                SELECT 1 FROM seats s JOIN players p ON p.id = s.player_id
                                WHERE s.match_id = m.id AND p.erased_at IS NULL)))";
             for (hash,) in db.all::<(String,)>(sql, &[id]).await? {

@@ -78,8 +78,13 @@ impl Store {
         let (digest, player) = (Digest::of(bytes), payer.player.map(|player| int(player.0)));
         let hash = digest.to_string();
         if self.has_scenery(digest).await? {
-            let sql = "UPDATE uploads SET at = $2 WHERE hash = $1";
-            return self.write().await?.run(sql, &[&hash, &now()]).await.map(|_| Ok(digest));
+            let mut db = self.begin().await?;
+            db.run("UPDATE uploads SET at = $2 WHERE hash = $1", &[&hash, &now()]).await?;
+            // What two have brought is not erased with either.
+            let sql =
+                "UPDATE sceneries SET uploader_id = NULL WHERE hash = $1 AND uploader_id <> $2";
+            db.run(sql, &[&hash, &player]).await?;
+            return db.commit().await.map(|()| Ok(digest));
         }
         let mut db = self.begin().await?;
         if let Err(refusal) = check(&mut db, payer, bytes.len(), quota).await? {

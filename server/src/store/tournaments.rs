@@ -57,8 +57,7 @@ async fn compare(db: &mut Db, name: &str, terms: &TournamentTerms<'_>) -> sqlx::
     let sql = "SELECT game, options, seed, build,
                    EXISTS (SELECT 1 FROM tournament_games WHERE tournament = $1)
                FROM tournaments WHERE name = $1";
-    let row: Option<(String, Json<Options>, i64, Option<String>, bool)> =
-        db.first(sql, &[&name]).await?;
+    let row = db.first::<(String, Json<Options>, i64, Option<String>, bool)>(sql, &[&name]).await?;
     let Some((game, Json(options), seed, build, has_games)) = row else {
         return Ok(Stored::Absent);
     };

@@ -183,7 +183,8 @@ impl Guest {
         loop {
             for _ in 0..20 {
                 tokio::try_join!(get("list", "?game=urban"), async {
-                    Ok(sleep(PAUSE / 20).await)
+                    sleep(PAUSE / 20).await;
+                    Ok(())
                 })?;
             }
             let ended = get("list", "?game=carcassonne&status=finished").await?.unwrap_or_default();

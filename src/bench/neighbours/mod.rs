@@ -109,8 +109,7 @@ async fn gather(server: &Child) -> Result<(JoinSet<Result<()>>, Vec<[Player; 2]>
     let (mut riders, mut pairs) = (JoinSet::new(), Vec::new());
     for _ in 0..RACES {
         for table in field::line_up(&server.address, &server.trust, Track::NAMES[0], 50).await? {
-            let mut input = Input::default();
-            input.throttle = 0.4;
+            let input = Input { throttle: 0.4, ..Input::default() };
             riders.spawn(field::ride(Pilot::blind(table).await?, move |_, _| Ok(input)));
         }
     }

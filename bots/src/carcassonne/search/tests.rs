@@ -1,5 +1,7 @@
 //! The search keeps its budget, also where many tiles fit nowhere.
 
+use std::ops::Range;
+
 use bastide_carcassonne::{Draw, Move, Options, Position, Tile};
 use bastide_protocol::{Dice, Seed};
 
@@ -45,9 +47,9 @@ fn check(value: &Value, (position, step): &(Position, Move)) -> [u64; 2] {
 }
 
 /// Checks, of each random game, one position by chance and the one with the most unplaceable tiles.
-fn check_random_games(count: u64) {
+fn check_random_games(seeds: Range<u64>) {
     let (value, mut most, mut blocked) = (Value::default(), [0; 2], 0);
-    for seed in 0..count {
+    for seed in seeds {
         let turns = game(seed, |position, dice| *dice.pick(&position.legal()).unwrap());
         let counted = turns.iter().map(|turn| (unplaceable(&after(&turn.0, &turn.1)), turn));
         let worst = counted.max_by_key(|it| it.0).filter(|it| it.0 > 0);
@@ -64,13 +66,16 @@ fn check_random_games(count: u64) {
 
 #[test]
 fn the_budget_holds_in_random_games() {
-    check_random_games(100);
+    check_random_games(0..100);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn the_budget_holds_in_ten_thousand_random_games() {
-    check_random_games(10_000);
+    std::thread::scope(|scope| {
+        scope.spawn(|| check_random_games(0..5000));
+        check_random_games(5000..10_000);
+    });
 }
 
 #[test]
