@@ -46,12 +46,14 @@ impl Quota {
         Holdings { held, holders }: Holdings,
         amount: u64,
     ) -> Result<(), Rejection> {
+        let accounts = holders[1].max(1);
         let fits = |level: usize| {
             let limit = self.limits[level];
             let Some(&holders) = holders.get(level) else { return held[level] <= limit };
             let (all, own, equal) = (held[level], held[level + 1], limit / holders.max(1));
             match self.is_elastic {
-                true => all <= limit || own <= equal,
+                // An address that has too much must not take its modest accounts down with it.
+                true => all <= limit || own <= equal || (level == 0 && held[2] <= equal / accounts),
                 false => {
                     all <= limit - limit / 4 || (all <= limit && own <= (equal / MODESTY).max(1))
                 }
@@ -229,6 +231,15 @@ impl Drop for Claim {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn accounts_that_outgrow_the_node_leave_a_modest_one_at_their_address_alone() {
+        let (pool, payer) = (pool(true), |id| Payer { address: 1, player: Some(PlayerId(id)) });
+        let greedy: Vec<_> = (0..5).map(|id| pool.charge(payer(id), 290)).collect();
+        assert!(pool.claim(payer(9), 20).unwrap().check().is_ok());
+        assert!(greedy.iter().all(|claim| claim.check().is_err()));
+        assert!(pool.claim(payer(9), 200).is_err());
+    }
 
     fn pool(is_elastic: bool) -> Arc<Pool> {
         Pool::new(Quota {
