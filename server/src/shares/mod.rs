@@ -116,6 +116,7 @@ impl Shares {
             matches: Pool::new(Quota { frees_soon: [true, true, false], ..matches }),
             memory: Pool::new(memory),
             cpu: Pool::new(Quota { is_elastic: true, ..cpu }),
+            // Room comes with the hours, which no client should wait for.
             disk: Quota { frees_soon: [false; 3], ..disk },
             new_matches: FairQueue::new("new matches", 4, 4),
             loads: FairQueue::new("requests for stored matches", 3, 3),

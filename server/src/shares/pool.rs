@@ -234,11 +234,11 @@ mod tests {
 
     #[test]
     fn accounts_that_outgrow_the_node_leave_a_modest_one_at_their_address_alone() {
-        let (pool, payer) = (pool(true), |id| Payer { address: 1, player: Some(PlayerId(id)) });
-        let greedy: Vec<_> = (0..5).map(|id| pool.charge(payer(id), 290)).collect();
-        assert!(pool.claim(payer(9), 20).unwrap().check().is_ok());
+        let pool = pool(true);
+        let greedy: Vec<_> = (0..5).map(|id| pool.charge(payer(1, id), 290)).collect();
+        assert!(pool.claim(payer(1, 9), 20).unwrap().check().is_ok());
         assert!(greedy.iter().all(|claim| claim.check().is_err()));
-        assert!(pool.claim(payer(9), 200).is_err());
+        assert!(pool.claim(payer(1, 9), 200).is_err());
     }
 
     fn pool(is_elastic: bool) -> Arc<Pool> {

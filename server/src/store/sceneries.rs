@@ -38,8 +38,7 @@ async fn check(
     let held = [all, address, own].map(|sum| sum.unwrap_or_default() as u64 + amount);
     let holdings =
         Holdings { held, holders: [addresses, accounts].map(|others| others as u64 + 1) };
-    // Room comes with the hours, which no client should wait for.
-    Ok(quota.check(holdings, amount).map_err(|why| why.reason.because(why.message)))
+    Ok(quota.check(holdings, amount))
 }
 
 /// Deletes a scenery, and what is left of it in matches that nobody will replay.
