@@ -50,10 +50,9 @@ pub async fn run(action: Action, place: Place) -> Result<()> {
         archive.member(name).await?.with_context(|| format!("no member is named {name:?}"))
     };
     let add = async |name: &str| {
-        let password = archive
-            .add_member(name)
-            .await?
-            .with_context(|| format!("{name:?} is a member already"))?;
+        let password = archive.add_member(name).await?.with_context(|| {
+            format!("a member has the name {name:?} already, or one that looks like it")
+        })?;
         eprintln!("{name} is now a member, with this password:");
         anyhow::Ok(output::line(password)?)
     };

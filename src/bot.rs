@@ -8,7 +8,7 @@ use bastide_bots::{Terms, attend};
 use crate::{
     games::{Name, Offered, with_game},
     model,
-    place::Place,
+    place::{Place, variable},
     remote::{self, Remote, TrustArgs},
     serve::stop_signal,
 };
@@ -25,7 +25,8 @@ pub struct Args {
     #[arg(long)]
     name: Option<String>,
     /// A token from your account page [default: an account that this machine makes and keeps]
-    #[arg(long, env = "BASTIDE_TOKEN", hide_env_values = true)]
+    /// [env: BASTIDE_TOKEN]
+    #[arg(long)]
     token: Option<String>,
     /// Only take challenges
     #[arg(long)]
@@ -37,6 +38,8 @@ pub struct Args {
     #[arg(long)]
     relay: bool,
     #[command(flatten)]
+    exec: model::ExecTimes,
+    #[command(flatten)]
     trust: TrustArgs,
 }
 
@@ -47,9 +50,11 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
 }
 
 async fn stay<G: Offered>(args: &Args, remote: &Remote) -> Result<()> {
-    let model = model::parse::<G>(&args.model)?;
+    let model = model::parse::<G>(&args.model, args.exec)?;
     let name = args.name.as_ref().unwrap_or(&model.account);
-    let (client, player) = remote.sign_in(name, &model.public, args.token.as_deref()).await?;
+    let token = args.token.clone().or(variable("BASTIDE_TOKEN").map(|it| it.display().to_string()));
+    let token = token.as_deref().map(str::trim).filter(|token| !token.is_empty());
+    let (client, player) = remote.sign_in(name, &model.public, token).await?;
     client.set_patience(Duration::MAX);
     let stopped = stop_signal()?;
     tracing::info!("{} is online at {} as player {}", player.name, remote.address, player.id);

@@ -141,9 +141,10 @@ fn main() -> ExitCode {
         None | Some(Command::Serve(_)) => format!("{quiet},bastide_bots=warn,bastide_client=warn"),
         _ => quiet.into(),
     };
+    let chosen = place::variable("RUST_LOG").and_then(|_| EnvFilter::try_from_default_env().ok());
     let log = (tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false))
         .with_ansi(std::io::stderr().is_terminal())
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| filter.into()));
+        .with_env_filter(chosen.unwrap_or_else(|| filter.into()));
     let is_json = match &cli.command {
         Some(Command::Serve(args)) => args.json_logs,
         _ => cli.serve.json_logs,

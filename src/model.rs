@@ -1,6 +1,6 @@
 //! From a bot's name on the command line to the bot.
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use bastide_bots::{BotError, Contestant, Exec};
@@ -19,6 +19,17 @@ pub const EXEC: &str = "exec";
 const FILE_BYTES: u64 = 1 << 20;
 
 type Make<G> = dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync;
+
+/// The times that `exec:` bots have outside the clock.
+#[derive(Clone, Copy, clap::Args)]
+pub struct ExecTimes {
+    /// The time for an exec: bot to load, before it takes its seat
+    #[arg(long, value_name = "MS", default_value_t = Exec::LOAD_TIME.as_millis() as u64, value_parser = clap::value_parser!(u64).range(1..=3_000_000))]
+    load_ms: u64,
+    /// The time for an exec: bot to save and exit after a match
+    #[arg(long, value_name = "MS", default_value_t = Exec::EXIT_TIME.as_millis() as u64, value_parser = clap::value_parser!(u64).range(1..=3_000_000))]
+    exit_ms: u64,
+}
 
 /// A kind of bot.
 #[derive(Clone)]
@@ -85,38 +96,66 @@ fn exec_content(command: &str) -> Vec<u8> {
     command.bytes().chain(files.flat_map(file_version)).collect()
 }
 
-pub fn parse<G: Offered>(spec: &str) -> Result<Model<G>> {
+/// A built-in bot, or a program.
+pub fn parse<G: Offered>(spec: &str, times: ExecTimes) -> Result<Model<G>> {
     if let Some(command) = spec.strip_prefix("exec:") {
         // A command that cannot run is better told now than after a match has been made for it.
         Exec::new(command)?;
         let (content, command) = (exec_content(command), command.to_string());
-        let model = Model::new(EXEC, move |_| Exec::new(&command).map(G::exec));
+        let [load, exit] = [times.load_ms, times.exit_ms].map(Duration::from_millis);
+        let model =
+            Model::new(EXEC, move |_| Ok(G::exec(Exec::new(&command)?.with_times(load, exit))));
         return Ok(model.told_apart_by(spec, &content));
     }
+    built_in(spec)
+}
+
+pub fn built_in<G: Offered>(spec: &str) -> Result<Model<G>> {
     let unknown =
         || format!("{} has no bot {spec:?}; there are {} and exec:COMMAND", G::NAME, G::MODELS);
     G::model(spec)?.with_context(unknown)
 }
 
-/// The names in a list, which is cut at commas outside quotes.
-pub fn split(list: &str) -> impl Iterator<Item = &str> {
-    let mut quote = None;
+/// The names in a list. It is cut at commas, unless they are quoted or escaped as in a shell.
+pub fn split(list: &str) -> impl Iterator<Item = String> {
+    let (mut quote, mut is_escaped) = (None, false);
     let cuts = move |c| {
-        match quote {
-            None if c == '"' || c == '\'' => quote = Some(c),
-            Some(open) if open == c => quote = None,
+        match (quote, c) {
+            _ if is_escaped => is_escaped = false,
+            (None | Some('"'), '\\') => is_escaped = true,
+            (None, '"' | '\'') => quote = Some(c),
+            (Some(open), _) if open == c => quote = None,
+            (None, ',') => return true,
             _ => {}
         }
-        c == ',' && quote.is_none()
+        false
     };
-    list.split(cuts).map(str::trim).filter(|name| !name.is_empty())
+    list.split(cuts).map(str::trim).filter(|name| !name.is_empty()).map(unquoted)
+}
+
+/// A command keeps its quoting until it is split into words. Other backslashes may be a path's.
+fn unquoted(name: &str) -> String {
+    let is_quoted = !name.starts_with("exec:") && name.contains([',', '\'', '"']);
+    let words = shlex::split(name).filter(|_| is_quoted);
+    words.map_or_else(|| name.into(), |words| words.join(" "))
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
-    fn a_comma_inside_quotes_belongs_to_its_command() {
-        let names: Vec<_> = super::split("exec:bot --layers '3,4', random,").collect();
-        assert_eq!(names, ["exec:bot --layers '3,4'", "random"]);
+    fn commas_and_quotes_are_escaped_as_in_a_shell() {
+        for (list, first) in [
+            ("exec:bot --layers '3,4', random,", "exec:bot --layers '3,4'"),
+            (r"exec:bot 3\,4,random", r"exec:bot 3\,4"),
+            (r"exec:ada\'s,random", r"exec:ada\'s"),
+            (r#"exec:bot "a\",b",random"#, r#"exec:bot "a\",b""#),
+            (r"exec:bot 'a\',random", r"exec:bot 'a\'"),
+            (r"exec:bot a\\,random", r"exec:bot a\\"),
+            (r"utility:ada\'s 1\,2.toml,random", "utility:ada's 1,2.toml"),
+            ("utility:'1,2.toml',random", "utility:1,2.toml"),
+            (r"utility:C:\bots\own.toml,random", r"utility:C:\bots\own.toml"),
+        ] {
+            assert_eq!(Vec::from_iter(super::split(list)), [first, "random"]);
+        }
     }
 }

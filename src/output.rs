@@ -15,7 +15,7 @@ pub fn line(text: impl Display) -> io::Result<()> {
 
 /// Prints JSON on a line. The encoder leaves DEL and the C1 controls as they are, and a terminal would
 /// obey those.
-pub fn write_json(out: &mut impl Write, json: &serde_json::Value) -> io::Result<()> {
+pub fn write_json(out: &mut impl Write, json: &impl Display) -> io::Result<()> {
     let escape =
         |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     match json.to_string() {

@@ -15,7 +15,8 @@ const CONFIG_BYTES: u64 = 1 << 20;
 #[command(next_help_heading = "Storage")]
 pub struct Place {
     /// The folder for the SQLite file, known servers and tokens [default: the user's data folder]
-    #[arg(long, global = true, value_name = "DIR", env = "BASTIDE_DATA")]
+    /// [env: BASTIDE_DATA]
+    #[arg(long, global = true, value_name = "DIR")]
     data: Option<PathBuf>,
     /// postgres://… or sqlite:PATH, in place of the file in the data folder [env: DATABASE_URL]
     #[arg(long, global = true, value_name = "URL")]
@@ -46,7 +47,11 @@ impl Place {
         let mut given = given.into_iter().filter_map(|(url, origin)| Some((url?, origin)));
         (config.database, config.database_origin) = given.find(|(url, _)| !url.is_empty()).unzip();
         let own = || Some(directories::BaseDirs::new()?.data_dir().join("bastide"));
-        let data = self.data.or(config.data.take()).or_else(own);
+        let data = self
+            .data
+            .or(variable("BASTIDE_DATA").map(PathBuf::from))
+            .or(config.data.take())
+            .or_else(own);
         Ok((config, data.context("this user has no data folder; give one with --data")?))
     }
 
@@ -54,6 +59,11 @@ impl Place {
         let (config, data) = self.resolve()?;
         Ok(config.database(&data)?)
     }
+}
+
+/// A variable of the environment. An empty one counts as unset, as it is what `NAME=$OTHER` leaves.
+pub fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 /// A file of at most `limit` bytes. `-` is standard input.

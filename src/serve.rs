@@ -19,7 +19,7 @@ use crate::{
 #[group(skip)]
 pub struct Args {
     /// The address for UDP and TCP; 0.0.0.0:7420 lets other machines in [default: 127.0.0.1:7420]
-    #[arg(long, value_name = "ADDR:PORT")]
+    #[arg(long, value_name = "HOST:PORT", value_parser = bastide_server::listen_address)]
     listen: Option<SocketAddr>,
     /// The address by which people reach the server, if it is another
     #[arg(long, value_name = "HOST:PORT")]
@@ -105,7 +105,8 @@ async fn seat_house<G: Offered>(
             0 => name.to_string(),
             round => format!("{name} {}", round + 1),
         };
-        let (model, trust) = (model::parse::<G>(spec)?, Trust::Fingerprint(server.fingerprint()));
+        let (model, trust) =
+            (model::built_in::<G>(spec)?, Trust::Fingerprint(server.fingerprint()));
         let client = Client::connect(&server.address().to_string(), trust).await?;
         client.set_patience(Duration::MAX);
         let token = server.house_token(&name).await?;

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Result, ensure};
-use bastide_server::Rows;
+use bastide_server::{Cell, Rows};
 use serde_json::Value;
 
 use crate::{output, place::Place};
@@ -51,12 +51,12 @@ pub fn plain(cell: Value) -> String {
 
 async fn table(mut rows: Rows<'_>) -> Result<()> {
     let mut all = Vec::new();
-    while let Some(row) = rows.next().await? {
+    while let Some(row) = rows.next_cells().await? {
         ensure!(
             all.len() < TABLE_ROWS,
             "a table holds {TABLE_ROWS} rows at most; use --format csv or json"
         );
-        all.push(row.into_iter().map(plain));
+        all.push(row.into_iter().map(|cell| cell.text().unwrap_or_default().to_owned()));
     }
     Ok(output::line(output::table(rows.columns(), all))?)
 }
@@ -64,8 +64,7 @@ async fn table(mut rows: Rows<'_>) -> Result<()> {
 /// A spreadsheet would run text that begins like a formula, and one that splits at semicolons, tabs
 /// or line ends would find a beginning after each of those. After an apostrophe it is text. Other
 /// control characters are spelled out, since the output may go to a terminal.
-fn unrunnable(cell: Value) -> String {
-    let Value::String(text) = cell else { return plain(cell) };
+fn unrunnable(text: &str) -> String {
     let guarded = |part: &str| {
         let (is_formula, words) = (
             part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '\t', '\r']),
@@ -84,16 +83,24 @@ fn unrunnable(cell: Value) -> String {
     lines.collect::<Vec<String>>().join("\r\n")
 }
 
-async fn csv(mut rows: Rows<'_>) -> Result<()> {
-    let unwrap = |error: csv::Error| match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
+/// As in Postgres's COPY, NULL is an empty field and empty text is `""`. A CSV library has one
+/// spelling for both.
+fn field(cell: &Cell) -> String {
+    let text = match cell {
+        Cell::Null => return String::new(),
+        Cell::Literal(number) => return number.clone(),
+        Cell::Json(text) | Cell::Text(text) => unrunnable(text),
     };
-    let mut out = csv::WriterBuilder::new().flexible(true).from_writer(io::stdout());
-    out.write_record(rows.columns().iter().map(|name| unrunnable(name.as_str().into())))
-        .map_err(unwrap)?;
-    while let Some(row) = rows.next().await? {
-        out.write_record(row.into_iter().map(unrunnable)).map_err(unwrap)?;
+    let needs_quotes = text.is_empty() || text == r"\." || text.contains([',', '"', '\n', '\r']);
+    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+async fn csv(mut rows: Rows<'_>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout());
+    let mut row = Some(rows.columns().iter().cloned().map(Cell::Text).collect::<Vec<_>>());
+    while let Some(cells) = row {
+        writeln!(out, "{}", Vec::from_iter(cells.iter().map(field)).join(","))?;
+        row = rows.next_cells().await?;
     }
     Ok(out.flush()?)
 }
@@ -107,8 +114,11 @@ async fn json(mut rows: Rows<'_>) -> Result<()> {
         );
     }
     let mut out = BufWriter::new(io::stdout());
-    while let Some(row) = rows.next().await? {
-        output::write_json(&mut out, &Value::from_iter(columns.iter().cloned().zip(row)))?;
+    while let Some(row) = rows.next_cells().await? {
+        let pair =
+            |(name, cell): (&String, Cell)| format!("{}:{}", Value::from(&**name), cell.to_json());
+        let pairs = Vec::from_iter(columns.iter().zip(row).map(pair));
+        output::write_json(&mut out, &format_args!("{{{}}}", pairs.join(",")))?;
     }
     Ok(out.flush()?)
 }

@@ -59,14 +59,25 @@ pub async fn attend<G: Game>(
     terms: Terms,
     make: impl FnMut() -> Result<Contestant<G>, BotError>,
 ) -> ClientError {
-    let (games, seats, joins, challengers) = Default::default();
-    let mut attendant =
-        Attendant { client, player, terms, make, games, seats, joins, challengers, queued: false };
+    let (games, seats, joins, challengers, loading, loaded) = Default::default();
+    let mut attendant = Attendant {
+        client,
+        player,
+        terms,
+        make,
+        games,
+        seats,
+        joins,
+        challengers,
+        loading,
+        loaded,
+        queued: false,
+    };
     let Err(end) = attendant.run().await;
     end
 }
 
-struct Attendant<'a, M> {
+struct Attendant<'a, G, M> {
     client: &'a Client,
     player: PlayerId,
     terms: Terms,
@@ -74,7 +85,10 @@ struct Attendant<'a, M> {
     games: JoinSet<Result<MatchInfo, ClientError>>,
     seats: HashMap<Id, Held>,
     /// The seats that it has asked for. One that is slow to come holds no other challenge up.
-    joins: JoinSet<Option<Held>>,
+    joins: JoinSet<Option<(Held, Contestant<G>)>>,
+    /// The bot for the next quick match. It loads before it queues, as a clock starts on pairing.
+    loading: JoinSet<Result<Contestant<G>, BotError>>,
+    loaded: Option<Contestant<G>>,
     challengers: HashMap<Id, PlayerId>,
     queued: bool,
 }
@@ -86,57 +100,67 @@ struct Held {
     challenger: Option<PlayerId>,
 }
 
-impl<M> Attendant<'_, M> {
-    async fn run<G: Game>(&mut self) -> Result<Infallible, ClientError>
-    where
-        M: FnMut() -> Result<Contestant<G>, BotError>,
-    {
+impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M> {
+    async fn run(&mut self) -> Result<Infallible, ClientError> {
         let (mut notice, mut rested) = (Some(Notice::Reconnected), Instant::now());
-        let mut joined = None;
         loop {
-            for held in self.seats_for::<G>(notice.take()).await?.into_iter().chain(joined.take()) {
-                let Held { match_id, seat, .. } = held;
-                if self.seats.values().any(|it| (it.match_id, it.seat) == (match_id, seat)) {
-                    continue;
-                }
-                match (self.make)() {
-                    Ok(bot) => {
-                        let client = self.client.clone();
-                        let game = self
-                            .games
-                            .spawn(async move { bot.play(&client, match_id, seat).await });
-                        self.seats.insert(game.id(), held);
-                    }
-                    Err(why) => {
-                        tracing::error!("leaving match {match_id}, as the bot cannot start: {why}");
-                        self.try_request(Request::Leave { match_id, seat }).await?;
-                    }
-                }
+            for held in self.seats_for(notice.take()).await? {
+                self.play(held, None).await?;
             }
+            let is_idle = !self.queued && self.games.is_empty() && self.loading.is_empty();
             tokio::select! {
                 next = self.client.notice() => notice = Some(next?),
                 Some(join) = self.joins.join_next_with_id() => {
                     self.challengers.remove(&join.as_ref().map_or_else(|it| it.id(), |it| it.0));
-                    joined = join.ok().and_then(|(_, held)| held);
+                    if let Ok((_, Some((held, bot)))) = join {
+                        self.play(held, Some(bot)).await?;
+                    }
+                }
+                Some(Ok(bot)) = self.loading.join_next() => {
+                    let failed = |why| tracing::error!("not queueing, as the bot cannot start: {why}");
+                    self.loaded = bot.map_err(failed).ok();
+                    rested = Instant::now() + if self.loaded.is_some() { Duration::ZERO } else { REST };
                 }
                 Some(ended) = self.games.join_next_with_id() => {
                     rested = Instant::now() + REST;
                     let held = self.seats.remove(&ended.as_ref().map_or_else(|it| it.id(), |it| it.0));
                     report(held, ended.map(|(_, outcome)| outcome));
                 }
-                () = sleep_until(rested), if self.terms.queue && !self.queued && self.games.is_empty() => {
+                () = sleep_until(rested), if self.terms.queue && is_idle => {
                     rested = Instant::now() + REST;
-                    self.queued = self.try_request(Request::Queue { game: G::NAME.into() }).await?;
+                    if self.loaded.is_some() {
+                        self.queued = self.try_request(Request::Queue { game: G::NAME.into() }).await?;
+                    } else {
+                        let bot = (self.make)();
+                        self.loading.spawn(async move { bot?.load(None).await });
+                    }
                 }
             }
         }
     }
 
+    /// Plays a seat that it holds, unless it does so already.
+    async fn play(&mut self, held: Held, bot: Option<Contestant<G>>) -> Result<(), ClientError> {
+        let Held { match_id, seat, .. } = held;
+        if self.seats.values().any(|it| (it.match_id, it.seat) == (match_id, seat)) {
+            return Ok(());
+        }
+        match bot.or_else(|| self.loaded.take()).map_or_else(&mut self.make, Ok) {
+            Ok(bot) => {
+                let client = self.client.clone();
+                let game = self.games.spawn(async move { bot.play(&client, match_id, seat).await });
+                self.seats.insert(game.id(), held);
+            }
+            Err(why) => {
+                tracing::error!("leaving match {match_id}, as the bot cannot start: {why}");
+                self.try_request(Request::Leave { match_id, seat }).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// The seats that a notice leads to.
-    async fn seats_for<G: Game>(
-        &mut self,
-        notice: Option<Notice>,
-    ) -> Result<Vec<Held>, ClientError> {
+    async fn seats_for(&mut self, notice: Option<Notice>) -> Result<Vec<Held>, ClientError> {
         match notice {
             Some(Notice::Reconnected) => {
                 self.queued = false;
@@ -156,12 +180,12 @@ impl<M> Attendant<'_, M> {
                 self.queued = false;
                 Ok(vec![Held { match_id, seat, challenger: None }])
             }
-            Some(Notice::Letter(letter)) => self.read::<G>(letter).await.map(|()| Vec::new()),
+            Some(Notice::Letter(letter)) => self.read(letter).await.map(|()| Vec::new()),
             _ => Ok(Vec::new()),
         }
     }
 
-    async fn read<G: Game>(&mut self, letter: Letter) -> Result<(), ClientError> {
+    async fn read(&mut self, letter: Letter) -> Result<(), ClientError> {
         let (from, dismiss) = (letter.from.id, Request::Dismiss { letter: letter.id });
         match letter.content {
             // The same account may play another game on another connection.
@@ -171,11 +195,22 @@ impl<M> Attendant<'_, M> {
                 self.try_request(Request::Tell { player: from, text }).await?;
             }
             Content::Invitation(Invitation { match_id, seat, code, .. }) => {
-                let client = self.client.clone();
+                let (client, bot) = (self.client.clone(), (self.make)());
                 let join = self.joins.spawn(async move {
-                    let seat = timeout(JOINING, client.join(match_id, seat, code)).await;
+                    let joined = match async { bot?.load(None).await }.await {
+                        Ok(bot) => {
+                            let seat = timeout(JOINING, client.join(match_id, seat, code)).await;
+                            seat.ok().and_then(Result::ok).map(|seat| (seat, bot))
+                        }
+                        Err(why) => {
+                            tracing::error!("declining {match_id}, as the bot cannot start: {why}");
+                            let text = "I must decline your challenge: I cannot start.".into();
+                            let _ = client.request_once(Request::Tell { player: from, text }).await;
+                            None
+                        }
+                    };
                     let _ = client.request_once(dismiss).await;
-                    Some(Held { match_id, seat: seat.ok()?.ok()?, challenger: Some(from) })
+                    joined.map(|(seat, bot)| (Held { match_id, seat, challenger: Some(from) }, bot))
                 });
                 self.challengers.insert(join.id(), from);
                 return Ok(());
@@ -206,7 +241,7 @@ impl<M> Attendant<'_, M> {
     }
 
     /// Gives whether it was done. Only the loss of the connection is an error.
-    async fn try_request(&self, request: Request) -> Result<bool, ClientError> {
+    async fn try_request(&mut self, request: Request) -> Result<bool, ClientError> {
         match self.client.request_once(request).await {
             Err(ClientError::Rejected(_) | ClientError::Interrupted) => Ok(false),
             outcome => outcome.map(|_| true),

@@ -9,10 +9,16 @@ pub trait Bot<G: Game>: Send + 'static {
     /// Chooses one of `turn.legal`. An error, a panic or a late answer loses the turn.
     fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError>;
 
+    /// Called before the bot takes its seat, so that no clock runs while it loads. `upcoming` is that
+    /// seat, if it is known already. A match that is resumed does not wait for this.
+    fn load(&mut self, _upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
+        Ok(())
+    }
+
     /// Called once before the first turn, also when a match is resumed in its middle.
     fn start(&mut self, _info: &MatchInfo, _seat: Seat) {}
 
-    /// Called once the match is finished or aborted.
+    /// Called once the match is finished or aborted. The runner waits up to an hour for it.
     fn end(&mut self, _info: &MatchInfo) {}
 }
 

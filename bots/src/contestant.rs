@@ -1,7 +1,6 @@
 //! A bot of any kind, ready to take a seat.
 
 use std::{
-    marker::PhantomData,
     pin::Pin,
     sync::{
         Arc, OnceLock,
@@ -20,6 +19,7 @@ type Playing = Pin<Box<dyn Future<Output = Result<MatchInfo, ClientError>> + Sen
 #[derive(Debug, Default)]
 pub struct Conduct {
     has_played: AtomicBool,
+    is_saving: AtomicBool,
     lost_turns: AtomicU32,
     first_failure: OnceLock<BotError>,
 }
@@ -33,6 +33,15 @@ impl Conduct {
     /// Why it has never given a move or an input, if it was asked for one and has not.
     pub fn never_played(&self) -> Option<&BotError> {
         self.first_failure.get().filter(|_| !self.has_played())
+    }
+
+    /// Whether it has been told of the end, and is still dealing with that.
+    pub fn is_saving(&self) -> bool {
+        self.is_saving.load(Relaxed)
+    }
+
+    pub(crate) fn note_saving(&self, is_saving: bool) {
+        self.is_saving.store(is_saving, Relaxed);
     }
 
     pub(crate) fn has_played(&self) -> bool {
@@ -52,21 +61,67 @@ impl Conduct {
     }
 }
 
+/// A [`Bot`] or a [`Driver`], with its runner.
+trait Player<G>: Send {
+    fn load(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError>;
+    fn play(self: Box<Self>, _: Client, _: MatchId, _: Seat, _: Arc<Conduct>) -> Playing;
+}
+
+struct InTurns<B>(B);
+
+impl<G: Game, B: Bot<G>> Player<G> for InTurns<B> {
+    fn load(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
+        self.0.load(upcoming)
+    }
+
+    fn play(
+        self: Box<Self>,
+        client: Client,
+        id: MatchId,
+        seat: Seat,
+        how: Arc<Conduct>,
+    ) -> Playing {
+        Box::pin(runner::turns::play(client, id, seat, self.0, how))
+    }
+}
+
+struct InRealTime<D>(D);
+
+impl<G: RealTime, D: Driver<G> + 'static> Player<G> for InRealTime<D> {
+    fn load(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
+        self.0.load(upcoming)
+    }
+
+    fn play(
+        self: Box<Self>,
+        client: Client,
+        id: MatchId,
+        seat: Seat,
+        how: Arc<Conduct>,
+    ) -> Playing {
+        Box::pin(runner::beats::play(client, id, seat, self.0, how))
+    }
+}
+
 /// A bot together with the runner for its kind of game. It plays one seat of one match of `G`.
 pub struct Contestant<G> {
-    start: Box<dyn FnOnce(Client, MatchId, Seat, Arc<Conduct>) -> Playing + Send>,
+    player: Box<dyn Player<G>>,
     conduct: Arc<Conduct>,
-    game: PhantomData<fn(G)>,
 }
 
 impl<G: Game> Contestant<G> {
     /// For a game of turns. A bot that fails, panics or is late loses its turn: the server moves
     /// for it. The cause is logged as a warning, and stored as that move's reasons.
     pub fn bot(bot: impl Bot<G>) -> Self {
-        let start = |client, id, seat, conduct| {
-            Box::pin(runner::turns::play(client, id, seat, bot, conduct)) as Playing
-        };
-        Self { start: Box::new(start), conduct: Arc::default(), game: PhantomData }
+        Self { player: Box::new(InTurns(bot)), conduct: Arc::default() }
+    }
+
+    /// Waits for the bot to [load](Bot::load). Call it before taking the seat.
+    pub async fn load(mut self, upcoming: Option<(MatchInfo, Seat)>) -> Result<Self, BotError> {
+        let loading = tokio::task::spawn_blocking(move || {
+            self.player.load(upcoming.as_ref().map(|(info, seat)| (info, *seat))).map(|()| self)
+        });
+        loading.await.map_err(|_| BotError::new("it panicked"))?
     }
 
     /// What goes on telling how it keeps up, once it plays.
@@ -82,7 +137,7 @@ impl<G: Game> Contestant<G> {
         match_id: MatchId,
         seat: Seat,
     ) -> Result<MatchInfo, ClientError> {
-        (self.start)(client.clone(), match_id, seat, self.conduct).await
+        self.player.play(client.clone(), match_id, seat, self.conduct).await
     }
 }
 
@@ -90,9 +145,6 @@ impl<G: RealTime> Contestant<G> {
     /// For a real-time game. When the driver fails or panics, its seat does nothing for 30 beats,
     /// and the cause is logged as a warning. After five failures in a row it resigns.
     pub fn driver(driver: impl Driver<G> + 'static) -> Self {
-        let start = |client, id, seat, conduct| {
-            Box::pin(runner::beats::play(client, id, seat, driver, conduct)) as Playing
-        };
-        Self { start: Box::new(start), conduct: Arc::default(), game: PhantomData }
+        Self { player: Box::new(InRealTime(driver)), conduct: Arc::default() }
     }
 }

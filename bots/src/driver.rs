@@ -10,6 +10,11 @@ pub trait Driver<G: RealTime>: Send {
     /// The input for the next beat. If it takes longer than a beat, the last input holds meanwhile.
     fn drive(&mut self, observation: &G::Observation) -> Result<G::Input, BotError>;
 
+    /// Called before the driver takes its seat, as [`Bot::load`](crate::Bot::load) is.
+    fn load(&mut self, _upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
+        Ok(())
+    }
+
     /// Called once before the first beat, also when a match is resumed in its middle. `options`
     /// hold the match's scenery.
     fn start(&mut self, _info: &MatchInfo, _seat: Seat, _options: &G::Options) {}

@@ -4,6 +4,7 @@ use bastide_protocol::{PlayerId, PlayerKind, Reason, Rejection, Reply, api::Prof
 
 use crate::{
     host::{Action, Order},
+    names,
     node::Node,
     password,
     peer::{Answer, Caller},
@@ -32,11 +33,11 @@ fn wrong_password() -> Rejection {
 }
 
 fn name_taken() -> Rejection {
-    Reason::Taken.because("a member has that name already")
+    Reason::Taken.because("a member has that name already, or one that looks like it")
 }
 
 fn is_reserved(name: &str) -> bool {
-    text::login(name) == text::login(ERASED)
+    names::look_alike_keys(name).contains(&names::look_alike_keys(ERASED)[0])
 }
 
 fn welcome(login: Option<Login>) -> Result<Login, Rejection> {
@@ -62,7 +63,7 @@ impl Node {
         name: &str,
         is_bot: bool,
     ) -> Result<Opened, Rejection> {
-        let (name, open) = (text::name(name)?, &self.config.accounts);
+        let (name, open) = (names::legible(name)?, &self.config.accounts);
         let kind = match is_bot {
             true if open.bots => PlayerKind::Bot,
             false if open.guests => PlayerKind::Guest,
@@ -71,9 +72,9 @@ impl Node {
         };
         self.rates.sign_ups.spend(&from.address.into())?;
         if kind == PlayerKind::Guest {
-            self.check_guest_name(name).await?;
+            self.check_name_is_free(name).await?;
         }
-        let token = Secret::token();
+        let (name, token) = (names::valid(name)?, Secret::token());
         Ok((self.store.sign_up(name, kind, token.hash()).await.map_err(rejection)?, Some(token)))
     }
 
@@ -81,9 +82,10 @@ impl Node {
         (&self.shares, self.shares.payer(from.address, None))
     }
 
-    async fn check_guest_name(&self, name: &str) -> Result<(), Rejection> {
-        let member = self.store.member(name).await.map_err(rejection)?;
-        if member.is_some() || is_reserved(name) { Err(name_taken()) } else { Ok(()) }
+    /// It comes before [`names::valid`], so that a member's name with something hidden in it is `taken`.
+    async fn check_name_is_free(&self, name: &str) -> Result<(), Rejection> {
+        let is_taken = self.store.is_name_taken(name).await.map_err(rejection)?;
+        if is_taken || is_reserved(name) { Err(name_taken()) } else { Ok(()) }
     }
 
     pub async fn sign_in(&self, from: Caller, token: Secret) -> Result<Login, Rejection> {
@@ -95,11 +97,12 @@ impl Node {
     }
 
     pub async fn rename(&self, who: &Account, name: &str) -> Result<Login, Rejection> {
-        let name = text::name(name)?;
+        let name = names::legible(name)?;
         self.writer(who).await?;
         if who.player.kind == PlayerKind::Guest {
-            self.check_guest_name(name).await?;
+            self.check_name_is_free(name).await?;
         }
+        names::valid(name)?;
         if !self.store.rename_guest(who.player.id, name).await.map_err(rejection)? {
             return Err(Reason::Forbidden.because("only a guest can change their name"));
         }
@@ -117,8 +120,7 @@ impl Node {
             return Err(Reason::Forbidden.because("registration is closed on this server"));
         }
         from.require_secure()?;
-        let name =
-            Some(text::name(name)?).filter(|name| !is_reserved(name)).ok_or_else(name_taken)?;
+        let name = names::legible(name)?;
         let guest = match who {
             Some(who) => Some(self.current(who).await?),
             None => None,
@@ -128,6 +130,8 @@ impl Node {
             return Err(crate::mail::muted());
         }
         self.rates.passwords_from.spend(&from.address.into())?;
+        self.check_name_is_free(name).await?;
+        names::valid(name)?;
         let (hash, token) = (password::hash(self.line_of(from), password).await?, Secret::token());
         let login = self.store.register(guest.as_ref(), name, &hash, token.hash()).await;
         Ok((login.map_err(rejection)?.ok_or_else(name_taken)?, guest.is_none().then_some(token)))
@@ -144,7 +148,7 @@ impl Node {
         from.require_secure()?;
         let name = text::name(name).map_err(|_| wrong_password())?;
         self.rates.passwords_from.spend(&from.address.into())?;
-        self.rates.passwords_for.spend(&text::login(name))?;
+        self.rates.passwords_for.spend(&names::login(name))?;
         let (player, hash) =
             self.store.member(name).await.map_err(rejection)?.ok_or_else(wrong_password)?;
         password::verify(self.line_of(from), password, hash.clone())
@@ -191,7 +195,7 @@ impl Node {
         bot: &str,
     ) -> Result<Reply, Rejection> {
         from.require_secure()?;
-        let (bot, owner) = (text::name(bot)?, self.as_member(who).await?.player.id);
+        let (bot, owner) = (names::valid(bot)?, self.as_member(who).await?.player.id);
         self.writer(who).await?;
         if self.store.bot_tokens(owner).await.map_err(rejection)?.len() >= TOKENS_PER_MEMBER {
             let why =

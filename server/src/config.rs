@@ -1,7 +1,7 @@
 //! What a host can set. Every field is a key of the TOML file.
 
 use std::{
-    net::{Ipv4Addr, SocketAddr},
+    net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     num::NonZeroU32,
     path::{Path, PathBuf},
 };
@@ -27,6 +27,7 @@ const LEAST_LEASE_MS: u32 = 1500;
 #[non_exhaustive]
 pub struct Config {
     /// The address for both UDP and TCP. Port 0 picks a free one.
+    #[serde(deserialize_with = "resolved")]
     pub listen: SocketAddr,
     /// `HOST:PORT` by which people reach the server, if that is not `listen`.
     pub advertise: Option<String>,
@@ -341,6 +342,19 @@ impl Default for Limits {
 #[error("{0}")]
 pub struct ConfigError(String);
 
+/// The address to listen on that `HOST:PORT` names. Of a name's addresses it takes one of IPv4, which
+/// every client can reach.
+pub fn listen_address(text: &str) -> Result<SocketAddr, ConfigError> {
+    let advice = "give HOST:PORT, such as localhost:7420, or 0.0.0.0:7420 to let other machines in";
+    let failed = |why: &dyn std::fmt::Display| ConfigError(format!("{advice} ({why})"));
+    let addresses = text.trim().to_socket_addrs().map_err(|why| failed(&why))?;
+    addresses.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| failed(&"the name has no address"))
+}
+
+fn resolved<'de, D: serde::Deserializer<'de>>(from: D) -> Result<SocketAddr, D::Error> {
+    listen_address(&String::deserialize(from)?).map_err(serde::de::Error::custom)
+}
+
 impl Config {
     /// The settings in a TOML file's `text`. Its relative paths start from `folder`.
     pub fn from_toml(text: &str, folder: &Path) -> Result<Self, ConfigError> {
@@ -421,6 +435,12 @@ mod tests {
         let config = read("data = 'kept'\n[tls]\ncertificate = 'a.pem'\nkey = 'b.pem'").unwrap();
         assert_eq!(config.data.unwrap(), Path::new("etc/kept"));
         assert_eq!(config.tls.unwrap().key, Path::new("etc/b.pem"));
+    }
+
+    #[test]
+    fn the_address_to_listen_on_may_have_a_name() {
+        assert_eq!(read("listen = 'localhost:7420'").unwrap().listen, Config::default().listen);
+        assert!(read("listen = '7420'").err().unwrap().contains("listen: give HOST:PORT"));
     }
 
     #[test]

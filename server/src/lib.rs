@@ -33,6 +33,7 @@ mod lobby;
 mod mail;
 mod matchmaker;
 mod metrics;
+mod names;
 mod node;
 mod pace;
 mod password;
@@ -62,12 +63,12 @@ pub mod machines {
     };
 }
 
-pub use config::{Config, ConfigError};
+pub use config::{Config, ConfigError, listen_address};
 #[doc(hidden)]
 pub use regions::workers;
 pub use review::Expert;
 pub use server::{Builder, Server, StartError, bare_endpoint};
 pub use shares::lower_priority;
-pub use store::{Archive, Database, Drill, MatchLog, Rows, StoreError};
+pub use store::{Archive, Cell, Database, Drill, MatchLog, Rows, StoreError};
 #[doc(hidden)]
 pub use store::{Bout, Tournament, TournamentTerms};

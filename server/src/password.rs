@@ -1,7 +1,7 @@
 //! Passwords, hashed by Argon2id with its default costs: 19 MiB and two passes.
 
 use crate::{
-    StoreError, secret,
+    StoreError, names, secret,
     shares::{Payer, Shares},
 };
 use argon2::{
@@ -29,9 +29,11 @@ async fn off_thread<T: Send + 'static>(
         .map_err(|error| Reason::Internal.because(error))
 }
 
-/// The hash of a new password, if it is an acceptable one.
+/// The hash of a new password, if it is an acceptable one. Keyboards differ in how they spell an
+/// accent, so it is normalised first.
 pub(crate) async fn hash(line: (&Shares, Payer), password: String) -> Result<String, Rejection> {
-    if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&password.chars().count()) {
+    let [_, password, composed, _] = names::spellings(&password);
+    if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&composed.chars().count()) {
         return Err(Reason::Invalid.because(format_args!(
             "a password has {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters"
         )));
@@ -39,14 +41,22 @@ pub(crate) async fn hash(line: (&Shares, Payer), password: String) -> Result<Str
     off_thread(line, move || digest(&password)).await?.map_err(|why| Reason::Internal.because(why))
 }
 
+/// The first release hashed passwords as they were typed, so each spelling is tried.
 pub(crate) async fn verify(
     line: (&Shares, Payer),
     password: String,
     hash: String,
 ) -> Result<bool, Rejection> {
     off_thread(line, move || {
-        PasswordHash::new(&hash)
-            .is_ok_and(|hash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok())
+        let (Ok(hash), spellings) = (PasswordHash::new(&hash), names::spellings(&password)) else {
+            return false;
+        };
+        let fits =
+            |password: &String| Argon2::default().verify_password(password.as_bytes(), &hash);
+        let mut spellings = Vec::from(spellings);
+        spellings.sort();
+        spellings.dedup();
+        spellings.iter().any(|password| fits(password).is_ok())
     })
     .await
 }

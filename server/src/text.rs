@@ -1,10 +1,12 @@
 //! What users' text may hold. It is kept as typed, or refused, and never altered inside.
 
 use bastide_protocol::{Reason, Rejection, limits};
+use unicode_normalization::UnicodeNormalization;
 
 fn one_line<'a>(text: &'a str, what: &str, most: usize) -> Result<&'a str, Rejection> {
     let text = text.trim();
-    if text.is_empty() || text.chars().count() > most {
+    // An accent counts with its letter, however it was typed.
+    if text.is_empty() || (text.chars().count() > most && text.nfc().nth(most).is_some()) {
         return Err(Reason::Invalid.because(format_args!("{what} has 1 to {most} characters")));
     }
     match text.chars().find(|letter| letter.is_control()) {
@@ -16,7 +18,7 @@ fn one_line<'a>(text: &'a str, what: &str, most: usize) -> Result<&'a str, Rejec
     }
 }
 
-/// A name, without the space around it.
+/// A name to look up, without the space around it. A new one must also be [`crate::names::valid`].
 pub(crate) fn name(text: &str) -> Result<&str, Rejection> {
     one_line(text, "a name", limits::NAME_CHARS)
 }
@@ -24,11 +26,6 @@ pub(crate) fn name(text: &str) -> Result<&str, Rejection> {
 /// A line of chat or a letter, without the space around it.
 pub(crate) fn message(text: &str) -> Result<&str, Rejection> {
     one_line(text, "a message", limits::TEXT_CHARS)
-}
-
-/// The form in which no two members' names are equal.
-pub(crate) fn login(name: &str) -> String {
-    name.trim().to_lowercase()
 }
 
 /// A move's reasons may run over several lines.

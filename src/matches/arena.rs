@@ -57,6 +57,8 @@ pub struct Setting {
     #[arg(long, conflicts_with_all = ["fast", "round_trip_ms", "loss"])]
     relay: bool,
     #[command(flatten)]
+    exec: model::ExecTimes,
+    #[command(flatten)]
     trust: TrustArgs,
 }
 
@@ -73,7 +75,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 
 impl Setting {
     /// The bots as the user names them.
-    pub fn labels(&self) -> Vec<&str> {
+    pub fn labels(&self) -> Vec<String> {
         self.bots.iter().flat_map(|list| model::split(list)).collect()
     }
 
@@ -111,8 +113,10 @@ impl<G: Offered> Arena<G> {
         place: Place,
     ) -> Result<Self> {
         crate::serve::raise_file_limit();
-        let models =
-            labels.iter().map(|label| model::parse::<G>(label)).collect::<Result<Vec<_>>>()?;
+        let models = labels
+            .iter()
+            .map(|label| model::parse::<G>(label, setting.exec))
+            .collect::<Result<Vec<_>>>()?;
         ensure!(!models.is_empty(), "--bots names no bot");
         let mut spec = MatchSpec::new(G::NAME, seats as u32);
         setting.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));

@@ -46,8 +46,8 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
 }
 
 async fn contest<G: Offered>(args: &Args, place: Place) -> Result<()> {
-    let (labels, seed) =
-        (args.setting.labels().repeat(args.copies.into()), args.seed.unwrap_or_default());
+    let (labels, seed) = (args.setting.labels(), args.seed.unwrap_or_default());
+    let labels = Vec::from_iter(labels.iter().map(String::as_str)).repeat(args.copies.into());
     let arena = Arena::<G>::open(&args.setting, &labels, labels.len(), seed, place).await?;
     let outcome = play_all(args, &arena).await;
     arena.close().await;

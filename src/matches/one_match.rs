@@ -11,10 +11,13 @@ use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use super::arena::{Entrant, ticks};
-use crate::games::Offered;
+use crate::{games::Offered, model, serve::stop_signal};
 
 /// The longest that a server is waited for, to call a match off.
 const CALLING_OFF: Duration = Duration::from_secs(8);
+
+/// The time for the bots of an aborted match to hear of it.
+const HEARING: Duration = Duration::from_secs(1);
 
 /// A match that is over.
 pub struct Played<G: Offered> {
@@ -43,7 +46,7 @@ pub async fn play<G: Offered>(
         |seat| spec.seed.map(|seed| Seed::from_bytes(Digest::of(format!("{seed} {seat}")).0));
     let bots = (0..).zip(seated).map(|(seat, entrant)| entrant.model.make(own_seed(seat)));
     let bots = bots.collect::<Result<Vec<_>, _>>()?;
-    let conduct = bots.iter().map(Contestant::conduct).collect();
+    let conduct: Vec<_> = bots.iter().map(Contestant::conduct).collect();
     let creating = async {
         loop {
             match seated[0].client.create(spec.clone()).await {
@@ -60,16 +63,29 @@ pub async fn play<G: Offered>(
     };
     let Some((match_id, _)) = created else { return Ok(None) };
     let is_open = spec.options.read().is_ok_and(|it| G::seating(&it).is_ok_and(|it| it.open));
-    let (info, view) = match stop.run_until_cancelled(run(match_id, is_open, seated, bots)).await {
+    let mut running = Box::pin(run(match_id, is_open, seated, bots));
+    let (info, view) = match stop.run_until_cancelled(&mut running).await {
         Some(Ok(ended)) => ended,
         left => {
             let finished = timeout(CALLING_OFF, call_off(match_id, seated)).await.ok().flatten();
             left.transpose().with_context(|| format!("match {match_id}"))?;
+            tokio::select! {
+                _ = running => {}
+                () = saving(&conduct) => {}
+                () = stop_signal()? => {}
+            }
             let Some(info) = finished else { return Ok(None) };
             (info, None)
         }
     };
     Ok(Some(Played { info, view, conduct }))
+}
+
+async fn saving(bots: &[Arc<Conduct>]) {
+    tokio::time::sleep(HEARING).await;
+    while bots.iter().any(|bot| bot.is_saving()) {
+        tokio::time::sleep(HEARING / 20).await;
+    }
 }
 
 async fn run<G: Offered>(
@@ -84,6 +100,12 @@ async fn run<G: Offered>(
         // Now, so that no clock runs during the download.
         client.options::<G>(table.info()).await?;
     }
+    // A program is sent `start` ahead, since it may load only once it knows the match.
+    let is_program = |entrant: &&Entrant<G>| entrant.model.public.name == model::EXEC;
+    let upcoming = match !is_open && seated.iter().any(is_program) {
+        true => Some(client.follow::<G>(match_id, None, None).await?.info().clone()),
+        false => None,
+    };
     let watching = async {
         let Some(table) = &mut spectator else { return Ok(None) };
         while table.next().await?.is_some() {}
@@ -92,14 +114,15 @@ async fn run<G: Offered>(
     // Each seat is a task, so that the bots' own physics runs on all cores.
     let mut seats = JoinSet::new();
     for ((seat, entrant), bot) in (0..).map(Seat).zip(seated).zip(bots) {
-        let client = entrant.client.clone();
+        let (client, upcoming) = (entrant.client.clone(), upcoming.clone());
         seats.spawn(async move {
+            let bot = bot.load(upcoming.map(|info| (info, seat))).await?;
             client.join(match_id, Some(seat), None).await?;
             if !is_open {
                 // So that it counts for nothing if this process is killed. It is refused if it is over.
                 let _ = client.request(Request::OfferAbort { match_id, if_all_leave: true }).await;
             }
-            bot.play(&client, match_id, seat).await
+            anyhow::Ok(bot.play(&client, match_id, seat).await?)
         });
     }
     let playing = async {

@@ -65,7 +65,9 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     );
     with_game!(args.game, G => {
         let database = place.clone().database()?;
-        let arena = Arena::<G>::open(&args.setting, &args.setting.labels(), 2, args.seed, place).await?;
+        let labels = args.setting.labels();
+        let labels = Vec::from_iter(labels.iter().map(String::as_str));
+        let arena = Arena::<G>::open(&args.setting, &labels, 2, args.seed, place).await?;
         let outcome = hold(&args, &arena, &database).await;
         arena.close().await;
         outcome

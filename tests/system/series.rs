@@ -6,18 +6,9 @@ use serde_json::{Value, json};
 
 use crate::support::{
     Db,
-    process::{Served, bastide, fail, json_lines, succeed},
+    process::{Served, bastide, fail, first_legal, json_lines, succeed},
     soon,
 };
-
-/// Answers each turn with its first legal move, after running `before` with the turn's number in `n`.
-fn first_legal(db: &Db, before: &str) -> String {
-    let script = format!(
-        r#"n=0; while read -r line; do case "$line" in *'"legal"'*) n=$((n + 1)); {before}
-           printf '%s\n' "$line" | sed 's/.*"legal":\[\({{[^}}]*}}\).*/\1/';; esac; done"#
-    );
-    format!("exec:sh {}", db.file("bot.sh", script))
-}
 
 /// The first two matches end, and the others never would.
 async fn interrupt(db: &Db, flags: &[&str]) -> String {

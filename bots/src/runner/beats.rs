@@ -9,7 +9,7 @@ use bastide_protocol::{
 };
 use tokio::{sync::Mutex, task::JoinSet, time::Instant};
 
-use super::{PARTING, call, excuse};
+use super::{call, end, excuse};
 use crate::{BotError, Conduct, Driver};
 
 /// The time that a driver has to start, and for one input.
@@ -71,7 +71,7 @@ pub(crate) async fn play<G: RealTime>(
     let info = runner.pilot.table().info().clone();
     if runner.started {
         let told = info.clone();
-        let _ = call(&runner.driver, Instant::now() + PARTING, move |it| it.end(&told)).await;
+        end(&runner.driver, &runner.conduct, move |it| it.end(&told)).await;
     }
     Ok(info)
 }

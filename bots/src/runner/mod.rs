@@ -16,10 +16,25 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use crate::BotError;
+use crate::{BotError, Conduct};
 
-/// The time that a bot has to hear of the end.
-const PARTING: Duration = Duration::from_secs(2);
+/// How long a bot that is still busy with a turn is waited for, to tell it of the end.
+const BUSY_WAIT: Duration = Duration::from_secs(2);
+/// The time that a bot has to save what it has learned.
+const SAVING: Duration = Duration::from_secs(3600);
+
+/// Tells a bot of the end, and waits until it has dealt with that.
+async fn end<B: Send + 'static>(
+    bot: &Arc<Mutex<B>>,
+    conduct: &Conduct,
+    tell: impl FnOnce(&mut B) + Send + 'static,
+) {
+    if tokio::time::timeout(BUSY_WAIT, bot.lock()).await.is_ok() {
+        conduct.note_saving(true);
+        let _ = call(bot, Instant::now() + SAVING, tell).await;
+        conduct.note_saving(false);
+    }
+}
 
 /// Calls the bot on a thread that may block. One that is late keeps its lock until it returns.
 async fn call<B: Send + 'static, T: Send + 'static>(

@@ -6,7 +6,7 @@ use bastide_client::{Client, ClientError, Table};
 use bastide_protocol::{Body, Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
 use tokio::{sync::Mutex, time::Instant};
 
-use super::{PARTING, call, excuse};
+use super::{call, end, excuse};
 use crate::{Bot, BotError, Conduct, Decision, Turn};
 
 /// Kept back from a bot's time besides the round trip, for the moments that it takes to send.
@@ -46,7 +46,7 @@ pub(crate) async fn play<G: Game>(
     let info = table.info().clone();
     if answered.is_some() {
         let told = info.clone();
-        let _ = call(&bot, Instant::now() + PARTING, move |bot| bot.end(&told)).await;
+        end(&bot, &conduct, move |bot| bot.end(&told)).await;
     }
     Ok(info)
 }

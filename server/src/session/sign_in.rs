@@ -7,11 +7,11 @@ use bastide_protocol::{BotModel, Reason, Rejection, Reply, Request, ServerMessag
 use super::{Session, not_signed_in};
 use crate::{
     accounts::Opened,
+    names,
     peer::Answer,
     presence::Account,
     secret::Secret,
     store::{self, Login},
-    text,
 };
 
 pub(super) fn changes_account(request: &Request) -> bool {
@@ -25,8 +25,8 @@ pub(super) fn changes_account(request: &Request) -> bool {
 fn checked(bot: Option<BotModel>) -> Result<Option<BotModel>, Rejection> {
     let check = |bot: BotModel| {
         Ok(BotModel {
-            name: text::name(&bot.name)?.into(),
-            version: text::name(&bot.version)?.into(),
+            name: names::valid(&bot.name)?.into(),
+            version: names::valid(&bot.version)?.into(),
         })
     };
     bot.map(check).transpose()

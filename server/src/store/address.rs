@@ -36,7 +36,11 @@ fn postgres(text: &str) -> Result<PgConnectOptions, &'static str> {
     if is_cut || !url.has_authority() {
         return Err(FORM);
     }
-    text.parse().map_err(|_| "one of its parameters has a value that Postgres does not take")
+    let options: PgConnectOptions = text
+        .parse()
+        .map_err(|_| "one of its parameters has a value that Postgres does not take")?;
+    // An empty PGHOST is taken at its word.
+    Ok(if options.get_host().is_empty() { options.host("localhost") } else { options })
 }
 
 impl Database {
@@ -127,6 +131,11 @@ mod tests {
             let error = Database::given(Some(url), Some("DATABASE_URL"), Path::new("")).err();
             let error = error.expect(url).to_string();
             assert!(!error.contains("secret") && error.contains("DATABASE_URL"), "{error}");
+        }
+        for url in ["postgres://ada:a/b@db/play", "postgres://ada:a#b@db", "postgres://ada:/b@db/a"]
+        {
+            let error = Database::new(Some(url), Path::new("")).err().expect(url).to_string();
+            assert!(error.contains("percent-encode"), "{error}");
         }
         for url in
             ["postgres://ada:a%2Fsecret@db/play", "postgres://db/play?user=a@b&password=secret@"]

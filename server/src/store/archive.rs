@@ -49,7 +49,7 @@ impl Archive {
 
     /// Makes a bot that belongs to nobody, whatever the server's settings allow, and gives its token.
     pub async fn add_bot(&self, name: &str) -> Result<String, StoreError> {
-        let name = crate::text::name(name).map_err(|why| StoreError::Database(why.message))?;
+        let name = crate::names::valid(name).map_err(|why| StoreError::Database(why.message))?;
         let token = Secret::token();
         self.0.sign_up(name, PlayerKind::Bot, token.hash()).await?;
         Ok(token.0)
@@ -95,7 +95,7 @@ impl Archive {
     /// Makes a member, even if registration is closed, and gives their new password. `None` if the
     /// name is taken.
     pub async fn add_member(&self, name: &str) -> Result<Option<String>, StoreError> {
-        let name = crate::text::name(name).map_err(|why| StoreError::Database(why.message))?;
+        let name = crate::names::valid(name).map_err(|why| StoreError::Database(why.message))?;
         let (password, hash) = password::generate()?;
         let member = self.0.register(None, name, &hash, Secret::token().hash()).await?;
         Ok(member.map(|_| password))

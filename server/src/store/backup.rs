@@ -15,10 +15,11 @@ use super::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself. A trigger fills `boards` again.
-const TABLES: [(&str, &str); 28] = [
+const TABLES: [(&str, &str); 29] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
+    ("name_keys", ""),
     ("tokens", ""),
     ("sceneries", ""),
     ("matches", "ORDER BY created_at"),

@@ -30,6 +30,7 @@ impl Store {
             db.run(sql, &[id, &now()]).await?;
             for sql in [
                 "DELETE FROM passwords WHERE player_id = $1",
+                "DELETE FROM name_keys WHERE player_id = $1",
                 "DELETE FROM chat WHERE player_id = $1",
                 "DELETE FROM letters WHERE from_id = $1 OR to_id = $1",
                 "DELETE FROM player_labels WHERE player_id = $1",
@@ -51,6 +52,8 @@ impl Store {
                 super::sceneries::delete(&mut db, &hash).await?;
             }
         }
+        // A member whose name looked like theirs gets its keys.
+        super::name_keys::fill_in(&mut db).await?;
         db.commit().await?;
         if self.writer.is_sqlite() {
             // Free pages and the write-ahead log would otherwise keep the words.

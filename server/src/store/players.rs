@@ -8,7 +8,7 @@ use super::{
     column::{PlayerRow, Time, int, millis, now, word},
     db::Db,
 };
-use crate::text::login;
+use crate::names::{login, logins, spellings};
 
 /// How far back [`Store::shut_out`] looks. It is asked far more often than this.
 pub(super) const SHUT_OUT_WINDOW: TimeDelta = TimeDelta::minutes(5);
@@ -151,7 +151,7 @@ impl Store {
     }
 
     /// Makes `guest` a member, who keeps their token, or else a new account with `token`. `None`
-    /// if a member has the name.
+    /// if a member has the name, or one that looks like it.
     pub async fn register(
         &self,
         guest: Option<&Login>,
@@ -173,6 +173,9 @@ impl Store {
             }
             other => other?,
         };
+        if !super::name_keys::claim(&mut db, player, name).await? {
+            return Ok(None);
+        }
         put_password(&mut db, player, password_hash, guest.map(|guest| guest.token)).await?;
         let Some(guest) = guest else { return add_token(db, player, token).await.map(Some) };
         let row: LoginRow = db.one(login_where!("t.id = $1"), &[&int(guest.token.0)]).await?;
@@ -180,10 +183,12 @@ impl Store {
         row.read().map(Some)
     }
 
-    /// The member of this name, in any letter case, and the hash of their password.
+    /// The member of this name, in any letter case and Unicode form, and the hash of their password.
     pub async fn member(&self, name: &str) -> sqlx::Result<Option<(PlayerId, String)>> {
-        let sql = "SELECT id, hash FROM players JOIN passwords ON player_id = id WHERE login = $1";
-        let row: Option<(i64, String)> = self.read().await?.first(sql, &[&login(name)]).await?;
+        let sql = "SELECT id, hash FROM players JOIN passwords ON player_id = id
+                   WHERE login IN ($1, $2, $3, $4) ORDER BY login <> $1, id";
+        let [a, b, c, d] = logins(name);
+        let row: Option<(i64, String)> = self.read().await?.first(sql, &[&a, &b, &c, &d]).await?;
         Ok(row.map(|(id, hash)| (PlayerId(id.cast_unsigned()), hash)))
     }
 
@@ -211,7 +216,11 @@ impl Store {
         name: &str,
         token: Digest,
     ) -> sqlx::Result<BotToken> {
-        let mut db = self.begin().await?;
+        let (mut db, [_, _, composed, decomposed]) = (self.begin().await?, spellings(name));
+        let sql = "SELECT name FROM players WHERE owner_id = $1 AND name IN ($2, $3, $4)
+                   ORDER BY name <> $2";
+        let known = db.first(sql, &[&int(owner.0), &name, &composed, &decomposed]).await?;
+        let (name,): (String,) = known.unwrap_or((name.into(),));
         let sql =
             "INSERT INTO players (name, kind, owner_id, created_at) VALUES ($1, 'bot', $2, $3)
                    ON CONFLICT (owner_id, name) WHERE owner_id IS NOT NULL
@@ -277,11 +286,17 @@ impl Store {
     /// The member of this name first, then others who have exactly this name.
     pub async fn players_named(&self, name: &str) -> sqlx::Result<Vec<Player>> {
         let sql = "SELECT id AS player_id, name, kind FROM players WHERE id IN (
-                       SELECT id FROM players WHERE login = $1 UNION ALL SELECT * FROM (
-                           SELECT id FROM players WHERE name = $2 AND erased_at IS NULL
-                           ORDER BY id DESC LIMIT 20) latest)
+                       SELECT id FROM players WHERE login IN ($1, $2, $3, $4)
+                       UNION ALL SELECT * FROM (SELECT id FROM players
+                           WHERE name = $5 AND erased_at IS NULL ORDER BY id DESC LIMIT 20) composed
+                       UNION ALL SELECT * FROM (SELECT id FROM players
+                           WHERE name = $6 AND erased_at IS NULL ORDER BY id DESC LIMIT 20) decomposed
+                       UNION ALL SELECT * FROM (SELECT id FROM players
+                           WHERE name = $7 AND erased_at IS NULL ORDER BY id DESC LIMIT 20) typed)
                    ORDER BY login IS NULL, id DESC LIMIT 20";
-        let rows = self.read().await?.all(sql, &[&login(name), &name]).await?;
+        let ([a, b, c, d], [_, _, composed, decomposed]) = (logins(name), spellings(name));
+        let params: [&dyn super::db::Param; 7] = [&a, &b, &c, &d, &composed, &decomposed, &name];
+        let rows = self.read().await?.all(sql, &params).await?;
         rows.into_iter().map(PlayerRow::read).collect()
     }
 

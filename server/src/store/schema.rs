@@ -114,6 +114,7 @@ impl Store {
                        WHERE usename = current_user AND application_name IN (SELECT session FROM nodes)";
             self.write().await?.run(sql, &[]).await?;
         }
+        super::name_keys::fill_in(&mut self.write().await?).await?;
         Ok(self.rate_again_if_outdated().await?)
     }
 }

@@ -88,3 +88,23 @@ impl Served {
         *self = Self::at(db, &self.address).await;
     }
 }
+
+/// A bot that answers each turn with its first legal move, after running `before` with the turn's
+/// number in `n`.
+pub fn first_legal(db: &Db, before: &str) -> String {
+    scripted(db, ["", before, ""])
+}
+
+/// The same, with commands to run at first, before each answer, and once its input has ended.
+pub fn scripted(db: &Db, [first, before, last]: [&str; 3]) -> String {
+    let script = format!(
+        r#"{first} n=0; while read -r line; do case "$line" in *'"legal"'*) n=$((n + 1)); {before}
+           printf '%s\n' "$line" | sed 's/.*"legal":\[\({{[^}}]*}}\).*/\1/';; esac; done; {last}"#
+    );
+    format!("exec:sh {}", db.file("bot.sh", script))
+}
+
+/// A file in `tests/cases`.
+pub fn case(name: &str) -> String {
+    format!("{}/tests/cases/{name}", env!("CARGO_MANIFEST_DIR"))
+}

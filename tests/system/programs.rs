@@ -1,0 +1,138 @@
+//! `exec:` bots that load slowly, save at the end, print too much or start other programs.
+
+use std::{fs, process::Stdio, time::Duration};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::support::{
+    Db,
+    process::{Served, bastide, case, fail, json_lines, scripted, succeed},
+    soon,
+};
+
+fn duel<'a>(bot: &'a str, flags: &[&'a str]) -> Vec<&'a str> {
+    [&["match", "carcassonne", "--json", "--bots", bot, "--bots", "random"], flags].concat()
+}
+
+/// The turns that the bot has lost in a whole game, and the log.
+async fn lost_turns(db: &Db, bot: &str, flags: &[&str]) -> (Value, String) {
+    let (printed, log) = succeed(db, &duel(bot, flags)).await;
+    (json_lines(&printed)[0]["seats"][0]["lost_turns"].clone(), log)
+}
+
+/// Waits until none is alive of the processes that have added their ids to a file. Gives their number.
+async fn all_end(file: &str) -> usize {
+    let ids = fs::read_to_string(file).unwrap();
+    let is_alive = |id: &str| {
+        let state = std::process::Command::new("sh").args(["-c", "kill -0 $0", id]).output();
+        let is_zombie =
+            fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|it| it.contains(") Z"));
+        state.unwrap().status.success() && !is_zombie
+    };
+    let ending = async {
+        while ids.lines().any(is_alive) {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(15), ending).await.expect("none is left running");
+    ids.lines().count()
+}
+
+#[tokio::test]
+async fn loading_is_off_the_clock_before_and_after_start() {
+    for first in ["sleep 3;", "read -r start; sleep 3;"] {
+        let db = Db::sqlite();
+        let bot = scripted(&db, [first, "", ""]);
+        assert_eq!(lost_turns(&db, &bot, &["--turn-ms", "2000"]).await.0, 0);
+    }
+    let error = fail(&Db::sqlite(), &duel("exec:sleep 60", &["--load-ms", "300"])).await;
+    assert!(error.contains("did not read its input within 300 ms; --load-ms"), "{error}");
+}
+
+#[tokio::test]
+async fn an_online_bot_loads_before_it_queues() {
+    let db = Db::sqlite();
+    let served = Served::with(&db, "[matches]\nturn_ms = 2000").await;
+    let bot = scripted(&db, ["sleep 3;", "", ""]);
+    let _online = [("Slow", &*bot), ("Quick", "random")].map(|(name, model)| {
+        let flags = ["--name", name, "--model", model, "--server", &served.address];
+        bastide(&db, &[&["bot", "carcassonne"], &flags[..]].concat()).spawn().unwrap()
+    });
+    db.await_count("matches WHERE status = 'finished'", 1).await;
+    assert_eq!(db.count("commands WHERE timeout").await, 0);
+}
+
+#[tokio::test]
+async fn a_program_has_time_to_save_and_is_not_killed_in_silence() {
+    let db = Db::sqlite();
+    let saved = db.file("saved", "");
+    let bot = scripted(&db, ["", "", &format!("sleep 3; echo weights > {saved}")]);
+    let (_, log) = lost_turns(&db, &bot, &["--exit-ms", "200"]).await;
+    assert!(log.contains("is killed") && log.contains("--exit-ms"), "{log}");
+    assert_eq!(fs::read_to_string(&saved).unwrap(), "");
+    let (_, log) = lost_turns(&db, &bot, &[]).await;
+    assert!(!log.contains("WARN"), "{log}");
+    assert_eq!(fs::read_to_string(&saved).unwrap(), "weights\n");
+}
+
+#[tokio::test]
+async fn a_banner_and_a_line_printed_long_after_the_answer_are_no_moves() {
+    let db = Db::sqlite();
+    let answer = r#"printf '%s\n' "$line" | sed 's/.*"legal":\[\({[^}]*}\).*/\1/'; sleep 0.05;"#;
+    let (lost, log) = lost_turns(&db, &scripted(&db, ["echo hello;", answer, ""]), &[]).await;
+    assert_eq!((lost, log.matches("extra line").count()), (0.into(), 1), "{log}");
+    assert!(log.contains("\"hello\""), "{log}");
+}
+
+#[tokio::test]
+async fn nothing_that_a_program_started_outlives_the_command_however_that_ends() {
+    for signal in [None, Some(Signal::INT), Some(Signal::KILL)] {
+        let db = Db::sqlite();
+        let (ids, saved) = (db.file("ids", ""), db.file("saved", ""));
+        let escape = if cfg!(target_os = "linux") { "setsid" } else { "" };
+        let start = format!(
+            "[ $n = 1 ] && {{ sleep 100 & echo $! >> {ids}; {escape} sleep 100 & echo $! >> {ids}; }};"
+        );
+        let pace = signal.map_or("", |_| "sleep 0.3;");
+        let bot = scripted(&db, ["", &(start + pace), &format!("sleep 2; echo $n > {saved}")]);
+        let mut child = bastide(&db, &duel(&bot, &[])).stdout(Stdio::null()).spawn().unwrap();
+        while fs::read_to_string(&ids).unwrap().lines().count() < 2 {
+            assert!(child.try_wait().unwrap().is_none());
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        let id = Pid::from_raw(child.id().unwrap() as i32).unwrap();
+        signal.inspect(|&signal| kill_process(id, signal).unwrap());
+        soon(child.wait()).await.unwrap();
+        assert_eq!(all_end(&ids).await, 2);
+        assert_eq!(fs::read(saved).unwrap().is_empty(), signal == Some(Signal::KILL));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Python"]
+async fn python_bots_that_are_slow_to_start_print_twice_or_hang_in_a_wrapper() {
+    let (db, clock) = (Db::sqlite(), ["--turn-ms", "1000"]);
+    let bot = |program: &str, file: &str| format!("exec:{program} '{}'", case(file));
+    assert_eq!(lost_turns(&db, &bot("python3", "bot-slow-start/a.py"), &clock).await.0, 0);
+
+    let (lost, log) = lost_turns(&db, &bot("python3", "bot-extra-line/a.py"), &clock).await;
+    assert!(lost == 0 && log.contains("extra line"), "{log}");
+
+    let (ids, wrapper) = (db.file("ids", ""), bot("sh", "exec-bot-leaks/a.sh"));
+    soon(bastide(&db, &duel(&wrapper, &clock)).env("PIDS", &ids).status()).await.unwrap();
+    assert!(all_end(&ids).await > 0);
+}
+
+#[tokio::test]
+async fn empty_variables_are_unset_and_a_server_listens_on_a_name() {
+    let db = Db::sqlite();
+    let served = Served::at(&db, "localhost:0").await;
+    let online = ["bot", "carcassonne", "--model", "random", "--server", &served.address];
+    let mut bot = bastide(&db, &online);
+    bot.envs(["BASTIDE_TOKEN", "BASTIDE_DATA", "RUST_LOG"].map(|name| (name, "")));
+    let mut bot = bot.stderr(Stdio::piped()).spawn().unwrap();
+    let log = tokio::io::BufReader::new(bot.stderr.take().unwrap());
+    let mut lines = tokio::io::AsyncBufReadExt::lines(log);
+    while !soon(lines.next_line()).await.unwrap().expect("it signs in").contains("is online") {}
+}
