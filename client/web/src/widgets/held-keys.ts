@@ -1,25 +1,42 @@
+import { dropFocus, isTakenElsewhere } from "./shortcuts";
+
+const SHIFTS = ["ShiftLeft", "ShiftRight"];
+
 /** Which of a game's actions have a key held. `keys` gives the codes of each. */
 export class HeldKeys<A extends string> {
   private readonly held = new Set<string>();
 
   constructor(private readonly keys: Record<A, string[]>) {}
 
-  /** Takes the keys for itself, until the result is called. */
+  /** Takes the keys for itself, ahead of any shortcut, until the result is called. */
   listen(): () => void {
     const [stop, codes] = [new AbortController(), Object.values<string[]>(this.keys).flat()];
+    const [first, last] = [{ signal: stop.signal, capture: true }, { signal: stop.signal }];
+    const releaseAll = ({ timeStamp }: Event) => this.release([...this.held], timeStamp);
+    const checkModifiers = (event: KeyboardEvent) => {
+      // macOS tells of no key that is let go while Command is down.
+      if (event.key === "Meta") releaseAll(event);
+      // Windows tells of only one of two Shift keys.
+      if (!event.shiftKey) this.release(SHIFTS, event.timeStamp);
+    };
     const down = (event: KeyboardEvent) => {
-      const target = event.target as HTMLElement;
-      if (event.ctrlKey || event.metaKey || event.altKey || !codes.includes(event.code)) return;
-      if (target.closest("input, select, textarea, dialog")) return;
-      event.preventDefault();
-      // Or the space bar would press whichever button was clicked last.
-      if (!event.code.startsWith("Shift")) target.blur();
+      checkModifiers(event);
+      if (!codes.includes(event.code) || isTakenElsewhere(event)) return;
+      if (!SHIFTS.includes(event.code)) {
+        event.preventDefault();
+        dropFocus(event);
+      }
       this.set(event.code, true, event.timeStamp);
     };
-    addEventListener("keydown", down, stop);
-    addEventListener("keyup", ({ code, timeStamp }) => this.set(code, false, timeStamp), stop);
-    // A key that is let go in another window sends nothing.
-    addEventListener("blur", () => this.held.clear(), stop);
+    const up = (event: KeyboardEvent) => {
+      checkModifiers(event);
+      this.release([event.code], event.timeStamp);
+    };
+    addEventListener("keydown", down, first);
+    addEventListener("keyup", up, first);
+    // A key that is let go in another window, or over the browser's menu, sends nothing.
+    addEventListener("blur", releaseAll, last);
+    addEventListener("contextmenu", (event) => event.defaultPrevented || releaseAll(event), last);
     return () => {
       stop.abort();
       this.held.clear();
@@ -34,5 +51,9 @@ export class HeldKeys<A extends string> {
   /** 1 if it is held, and else 0. */
   protected on(action: A): number {
     return Number(this.keys[action].some((code) => this.held.has(code)));
+  }
+
+  private release(codes: string[], nowMs: number): void {
+    for (const code of codes) if (this.held.has(code)) this.set(code, false, nowMs);
   }
 }

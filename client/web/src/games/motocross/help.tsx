@@ -1,19 +1,22 @@
+import type { ReadonlySignal } from "@preact/signals";
 import { Choice } from "../../widgets/choice";
+import { keyLabel } from "../../widgets/key-labels";
 import { KeyList } from "../../widgets/key-list";
+import { SHORTCUTS } from "./input/keyboard";
 import { graphics, setGraphics } from "./settings";
 
-const CONTROLS = [
-  ["Throttle", "↑ W", "right trigger, A"],
-  ["Brake", "↓ S Space", "left trigger, B"],
-  ["Steer", "← → A D", "left stick"],
-  ["Lean back", "Q", "stick down"],
-  ["Lean forward", "E", "stick up"],
+const controls = () => [
+  ["Throttle", `↑ ${keyLabel("KeyW")}`, "right trigger, A"],
+  ["Brake", `↓ ${keyLabel("KeyS")} Space`, "left trigger, B"],
+  ["Steer", `← → ${keyLabel("KeyA", "KeyD")}`, "left stick"],
+  ["Lean back", keyLabel("KeyQ"), "stick down"],
+  ["Lean forward", keyLabel("KeyE"), "stick up"],
 ];
 
-const KEYS = [
-  ["F", "Full screen"],
-  ["N", "Show the netcode"],
-  ["C", "Watch another rider"],
+const shortcuts = () => [
+  [keyLabel(SHORTCUTS.fullScreen), "Full screen"],
+  [keyLabel(SHORTCUTS.netcode), "Show the netcode"],
+  [keyLabel(SHORTCUTS.camera), "Watch another rider"],
   ["Space, ← →", "Pause or seek in a replay"],
 ];
 
@@ -23,7 +26,7 @@ const PICTURES = [
   { value: "high", label: "High" },
 ] as const;
 
-export function Help() {
+export function Help({ padNotice }: { padNotice: ReadonlySignal<string | null> }) {
   return (
     <div class="rules">
       <table>
@@ -35,7 +38,7 @@ export function Help() {
           </tr>
         </thead>
         <tbody>
-          {CONTROLS.map(([action, keys, pad]) => (
+          {controls().map(([action, keys, pad]) => (
             <tr key={action}>
               <th>{action}</th>
               <td>
@@ -46,11 +49,12 @@ export function Help() {
           ))}
         </tbody>
       </table>
+      {padNotice.value && <p>{padNotice.value}</p>}
       <p>
         Brake before a turn: the slower the bike, the tighter it turns. In the air, lean to match
         the slope that you land on. After a crash or a short cut you are put back on the track.
       </p>
-      <KeyList keys={KEYS} />
+      <KeyList keys={shortcuts()} />
       <Choice
         label="Graphics"
         choices={[...PICTURES]}
@@ -76,8 +80,8 @@ export function KeyHints() {
         <kbd>→</kbd> steer
       </span>
       <span>
-        <kbd>Q</kbd>
-        <kbd>E</kbd> lean
+        <kbd>{keyLabel("KeyQ")}</kbd>
+        <kbd>{keyLabel("KeyE")}</kbd> lean
       </span>
     </p>
   );

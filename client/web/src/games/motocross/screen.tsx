@@ -81,7 +81,7 @@ function Race({ feed, info, view, track }: Props) {
       tabs={[
         { label: "Laps", content: <Laps info={info} director={director} /> },
         { label: "Records", content: <Records info={info} /> },
-        { label: "Controls", content: <Help /> },
+        { label: "Controls", content: <Help padNotice={live.hands.gamepads.notice} /> },
       ]}
     >
       <div class="race">

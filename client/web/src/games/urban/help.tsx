@@ -1,22 +1,25 @@
 import type { Scenario } from "../../generated/urban";
+import { keyLabel } from "../../widgets/key-labels";
 import { KeyList } from "../../widgets/key-list";
 import { missionOf, openOf, protestOf } from "./cast";
 import { MoodKey } from "./hud/moods";
+import { ORDER_KEYS, walkingLabel } from "./keys";
 
-const MOVING = [
+const moving = () => [
   ["Click", "Go there, or attack"],
-  ["W A S D", "Walk, as the arrows do"],
-  ["Shift, R", "Run, while your stamina lasts"],
+  [walkingLabel(), "Walk, as the arrows do"],
+  [`Shift, ${keyLabel(ORDER_KEYS.run)}`, "Run, while your stamina lasts"],
   ["Wheel, + −", "Zoom; drag to look round"],
 ];
 const LEADING = [
   ["1 to 4", "Order the squad"],
   ["Right click", "Send the squad there"],
 ];
-const SPEAKING = [["E", "Leaders speak, or fall silent"]];
-const ROAMING = [
-  ["F", "Attack the nearest"],
-  ["E, Q", "Wave, drink a potion"],
+const speaking = () => [[keyLabel(ORDER_KEYS.speak), "Leaders speak, or fall silent"]];
+const roaming = () => [
+  [keyLabel(ORDER_KEYS.attack), "Attack the nearest"],
+  [keyLabel(ORDER_KEYS.wave), "Wave"],
+  [keyLabel(ORDER_KEYS.drink), "Drink a potion"],
   ["Enter", "Chat"],
 ];
 
@@ -69,7 +72,9 @@ export function Help({ scenario }: { scenario: Scenario }) {
       )}
       <p>Citizens take fright at a fight, and catch each other's moods:</p>
       <MoodKey />
-      <KeyList keys={[...MOVING, ...(open ? ROAMING : LEADING), ...(protest ? SPEAKING : [])]} />
+      <KeyList
+        keys={[...moving(), ...(open ? roaming() : LEADING), ...(protest ? speaking() : [])]}
+      />
     </div>
   );
 }

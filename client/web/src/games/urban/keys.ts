@@ -1,4 +1,5 @@
 import { HeldKeys } from "../../widgets/held-keys";
+import { keyLabel } from "../../widgets/key-labels";
 
 /** By their place on the keyboard, whatever its layout. */
 const KEYS = {
@@ -8,6 +9,20 @@ const KEYS = {
   south: ["ArrowDown", "KeyS"],
   shift: ["ShiftLeft", "ShiftRight"],
 };
+
+/** By their place too, or on some layout one of them would be a key for walking. */
+export const ORDER_KEYS = {
+  run: "KeyR",
+  attack: "KeyF",
+  wave: "KeyE",
+  speak: "KeyE",
+  drink: "KeyQ",
+};
+
+/** The letters for walking, as the player's keyboard has them. */
+export function walkingLabel(): string {
+  return keyLabel("KeyW", "KeyA", "KeyS", "KeyD");
+}
 
 /** The keys for walking. */
 export class Keys extends HeldKeys<keyof typeof KEYS> {

@@ -5,11 +5,13 @@ import { useShortcuts } from "../../../widgets/shortcuts";
 import type { Call } from "../calls";
 import type { Director } from "../director";
 import { KeyHints } from "../help";
+import { SHORTCUTS } from "../input/keyboard";
 import { TouchControls } from "../input/touch";
 import type { Live } from "../live";
 import { raceMs } from "../timing";
 import { Instruments } from "./instruments";
 import { NetcodePanel } from "./netcode-panel";
+import { PadNotice } from "./pad-notice";
 
 /** How far into the race the keys are still named. */
 const HINTS_MS = 6000;
@@ -31,7 +33,11 @@ export function Overlay(props: Props) {
   };
   useShortcuts((key) => {
     const turn = riding ? undefined : () => director.turn(1);
-    const action = { f: toggleFullScreen, n: toggleNetcode, c: turn }[key];
+    const action = {
+      [SHORTCUTS.fullScreen]: toggleFullScreen,
+      [SHORTCUTS.netcode]: toggleNetcode,
+      [SHORTCUTS.camera]: turn,
+    }[key];
     action?.();
     return action !== undefined;
   });
@@ -49,6 +55,7 @@ export function Overlay(props: Props) {
           </button>
         )}
       </div>
+      {live && riding && <PadNotice text={live.hands.gamepads.notice.value} />}
       {live && riding && <TouchControls grip={live.hands.touch} />}
     </>
   );

@@ -12,6 +12,9 @@ const KEYS = {
   forward: ["KeyE"],
 };
 
+/** By their place too, or on some layout one of them would be a key for riding. */
+export const SHORTCUTS = { fullScreen: "KeyF", netcode: "KeyN", camera: "KeyC" };
+
 /** A held key steers fully after this long, so that a tap is a small correction. */
 const STEER_IN_S = 0.32;
 const STEER_OUT_S = 0.12;

@@ -1,7 +1,9 @@
 import type { Signal } from "@preact/signals";
 import type { Role, View } from "../../../generated/urban";
+import { keyLabel } from "../../../widgets/key-labels";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import type { Commander, Stance } from "../commander";
+import { ORDER_KEYS } from "../keys";
 
 const STANCES: [string, ...Stance[]][] = [
   ["Follow me", "follow"],
@@ -12,6 +14,7 @@ const STANCES: [string, ...Stance[]][] = [
 
 interface Order {
   label: string;
+  /** The code of its key. */
   key: string;
   pressed?: boolean;
   disabled?: boolean;
@@ -36,23 +39,29 @@ export function OrderBar({ commander, view: { sheet }, role }: Props) {
   const { stance, running, speaking } = commander;
   const squad = STANCES.map(([label, first = "follow", ...rest], index) => ({
     label,
-    key: String(index + 1),
+    key: `Digit${index + 1}`,
     pressed: [first, ...rest].includes(stance.value),
     give: () => commander.order(first),
   }));
   const own: Order[] = [
-    { label: "Attack", key: "f", give: () => commander.strike() },
-    { label: "Wave", key: "e", give: () => commander.pulse("wave") },
-    { label: "Drink", key: "q", disabled: !sheet?.potions, give: () => commander.pulse("drink") },
+    { label: "Attack", key: ORDER_KEYS.attack, give: () => commander.strike() },
+    { label: "Wave", key: ORDER_KEYS.wave, give: () => commander.pulse("wave") },
+    {
+      label: "Drink",
+      key: ORDER_KEYS.drink,
+      disabled: !sheet?.potions,
+      give: () => commander.pulse("drink"),
+    },
   ];
   const orders: Order[] = [
-    toggle("Run", "r", running),
-    ...(role.part === "leader" ? [toggle("Speak", "e", speaking)] : []),
+    toggle("Run", ORDER_KEYS.run, running),
+    ...(role.part === "leader" ? [toggle("Speak", ORDER_KEYS.speak, speaking)] : []),
     ...(role.squad > 1 ? squad : own.slice(0, sheet ? 3 : 1)),
   ];
   useShortcuts((pressed) => {
-    const order = orders.find(({ key }) => key === pressed);
-    order?.give();
+    // The number pad's digits come as what they type.
+    const order = orders.find(({ key }) => key === pressed || key === `Digit${pressed}`);
+    if (!order?.disabled) order?.give();
     return order !== undefined;
   });
   return (
@@ -62,12 +71,12 @@ export function OrderBar({ commander, view: { sheet }, role }: Props) {
           key={key}
           type="button"
           aria-pressed={pressed}
-          aria-keyshortcuts={key}
+          aria-keyshortcuts={keyLabel(key)}
           aria-label={label}
           disabled={disabled}
           onClick={give}
         >
-          <kbd>{key.toUpperCase()}</kbd>
+          <kbd>{keyLabel(key)}</kbd>
           {label}
         </button>
       ))}

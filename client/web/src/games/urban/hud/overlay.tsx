@@ -5,6 +5,7 @@ import type { Vigil } from "../../../state/vigil";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import { useNow } from "../../../widgets/ticker";
 import { missionOf, roleOf } from "../cast";
+import { walkingLabel } from "../keys";
 import type { Painter, Situation } from "../painter";
 import { Brief } from "./brief";
 import { Minimap } from "./minimap";
@@ -44,7 +45,7 @@ function call(
       ? "None of your squad is left in the streets"
       : "You are down, and will be back in a moment";
   if (commander.stance.value === "sending") return "Click where the squad should go";
-  return !commander.hasMoved && "Click where to go, or walk with W A S D";
+  return !commander.hasMoved && `Click where to go, or walk with ${walkingLabel()}`;
 }
 
 /** All that lies over the picture. */
