@@ -2,9 +2,19 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{Error, Symbol, UNKNOWN, limits};
 
-/// Names, each with its index. Letter case tells none apart, and the first spelling is kept.
+/// What two actions or two labels are compared by: lower case, in Unicode's composed form.
+pub fn name_key(name: &str) -> String {
+    match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => name.to_lowercase().nfc().collect(),
+    }
+}
+
+/// Names, each with its index. Those with one [`name_key`] are one, and the first spelling is kept.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Names {
     pub all: Vec<String>,
@@ -13,20 +23,20 @@ pub(crate) struct Names {
 
 impl Names {
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.indices.get(name).or_else(|| self.indices.get(&name.to_lowercase())).copied()
+        self.indices.get(name).or_else(|| self.indices.get(&name_key(name))).copied()
     }
 
     /// The index of `name`, which is added if it is new. With `most` names already, that is `full`.
     pub fn intern(&mut self, name: &str, most: usize, full: Error) -> Result<usize, Error> {
         if let Some(index) = self.find(name) {
             return Ok(index);
-        } else if name.chars().nth(limits::NAME_CHARS).is_some() {
+        } else if name.chars().count().min(name.nfc().count()) > limits::NAME_CHARS {
             return Err(Error::Name(name.chars().take(24).collect()));
         } else if self.all.len() == most {
             return Err(full);
         }
-        self.indices.insert(name.to_lowercase(), self.all.len());
-        self.all.push(name.into());
+        self.indices.insert(name_key(name), self.all.len());
+        self.all.push(name.nfc().collect());
         Ok(self.all.len() - 1)
     }
 }
@@ -46,7 +56,8 @@ pub(crate) struct Example<'a> {
     pub actions: &'a [Symbol],
 }
 
-/// Rows of actions, each a stretch of one player's play. Letter case tells no actions or labels apart.
+/// Rows of actions, each a stretch of one player's play. Neither letter case nor Unicode form tells
+/// actions or labels apart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Corpus {
     pub(crate) alphabet: Names,

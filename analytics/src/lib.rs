@@ -31,7 +31,7 @@ mod telling;
 mod training;
 
 pub use cluster::cluster;
-pub use corpus::Corpus;
+pub use corpus::{Corpus, name_key};
 pub use error::Error;
 pub use evaluation::{Method, Score, evaluate};
 pub use hmm::{Hmm, Symbol};

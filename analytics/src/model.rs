@@ -1,8 +1,12 @@
 //! A model of player types, its file, and what it says of a player.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Hmm, Symbol, Thresholds, calibration::Calibration, corpus::Names, limits};
+use crate::{
+    Error, Hmm, Symbol, Thresholds, calibration::Calibration, corpus::Names, limits, name_key,
+};
 
 /// The name of the type when the evidence is too little.
 pub const UNKNOWN: &str = "unknown";
@@ -68,6 +72,11 @@ impl<'a> Verdict<'a> {
     }
 }
 
+/// How many of the names differ in more than letter case.
+fn spellings<'a>(names: impl IntoIterator<Item = &'a String>) -> usize {
+    names.into_iter().map(|name| name.to_lowercase()).collect::<HashSet<_>>().len()
+}
+
 impl Model {
     pub(crate) fn new(
         alphabet: &[String],
@@ -77,7 +86,7 @@ impl Model {
         least_actions: usize,
     ) -> Result<Self, Error> {
         let (note, alphabet) =
-            (String::new(), alphabet.iter().map(|name| name.to_lowercase()).collect());
+            (String::new(), alphabet.iter().map(|name| name_key(name)).collect());
         Self::checked(File {
             version: VERSION,
             note,
@@ -89,18 +98,20 @@ impl Model {
         })
     }
 
-    fn checked(file: File) -> Result<Self, Error> {
+    fn checked(mut file: File) -> Result<Self, Error> {
         let (mut alphabet, mut labels) = (Names::default(), Names::default());
-        for name in &file.alphabet {
-            alphabet.intern(name, limits::SYMBOLS, Error::Symbols)?;
-        }
+        let symbol = |name: &String| alphabet.intern(name, limits::SYMBOLS, Error::Symbols);
+        let symbols = file.alphabet.iter().map(symbol).collect::<Result<Vec<_>, _>>()?;
         for own in &file.types {
             labels.intern(&own.name, limits::TYPES, Error::Types)?;
         }
-        let flaw = if labels.all.len() < file.types.len().max(2) || labels.find(UNKNOWN).is_some() {
+        let types = spellings(file.types.iter().map(|own| &own.name));
+        let flaw = if file.types.len() > limits::TYPES {
+            return Err(Error::Types);
+        } else if types < file.types.len().max(2) || labels.find(UNKNOWN).is_some() {
             "it needs 2 or more types with names of their own, other than `unknown`"
-        } else if alphabet.all.len() < file.alphabet.len()
-            || file.types.iter().any(|own| own.hmm.symbols() != alphabet.all.len())
+        } else if spellings(&file.alphabet) < symbols.len()
+            || file.types.iter().any(|own| own.hmm.symbols() != symbols.len())
         {
             "its emissions do not fit its alphabet"
         } else if ![file.calibration.weight, file.calibration.saturation]
@@ -111,6 +122,11 @@ impl Model {
         } else if labels.all.iter().chain([&file.note]).any(|text| text.contains('\0')) {
             "a name or its note holds a NUL"
         } else {
+            // Earlier releases took an action in two Unicode forms for two.
+            if alphabet.all.len() < symbols.len() {
+                file.types.iter_mut().for_each(|own| own.hmm.merge_symbols(&symbols));
+                file.alphabet.clone_from(&alphabet.all);
+            }
             return Ok(Self { file, alphabet });
         };
         Err(Error::Malformed(flaw.into()))

@@ -23,7 +23,8 @@ pub(crate) fn shares<'a>(sequences: &[&'a [Symbol]], longest: usize) -> HashMap<
 }
 
 /// For each type, the n-grams that add most to its divergence from the others. One that merely
-/// repeats what a better one said, in being a part of it or having it as a part, is left out.
+/// repeats what a better one said, in being a part of it or having it as a part, is left out. Spaces
+/// part the actions, so those within one become underscores.
 pub(crate) fn describe(types: &[Vec<&[Symbol]>], alphabet: &[String]) -> Vec<Vec<String>> {
     let all: Vec<_> = types.iter().map(|own| shares(own, LONGEST)).collect();
     let mut sums = HashMap::new();
@@ -47,7 +48,7 @@ pub(crate) fn describe(types: &[Vec<&[Symbol]>], alphabet: &[String]) -> Vec<Vec
         }
         let spelled = |gram: &[Symbol]| {
             gram.iter()
-                .map(|&symbol| alphabet[usize::from(symbol)].to_lowercase())
+                .map(|&symbol| alphabet[usize::from(symbol)].to_lowercase().replace(' ', "_"))
                 .collect::<Vec<_>>()
                 .join(" ")
         };

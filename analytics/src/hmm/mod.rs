@@ -95,6 +95,16 @@ impl Hmm {
         Self::emitting((0..states).map(|_| (0..symbols).map(|_| dice.unit()).collect()))
     }
 
+    /// Makes each symbol `at` the symbol `merged[at]`, with the odds of all that become it.
+    pub(crate) fn merge_symbols(&mut self, merged: &[usize]) {
+        let symbols = merged.iter().max().map_or(0, |last| last + 1);
+        for row in &mut self.emission {
+            let mut sums = vec![0.0; symbols];
+            merged.iter().zip(&*row).for_each(|(&symbol, odds)| sums[symbol] += odds);
+            *row = sums;
+        }
+    }
+
     /// The odds of starting in each state.
     pub fn start(&self) -> &[f64] {
         &self.start

@@ -68,3 +68,21 @@ fn what_is_no_distribution_is_refused() {
     }
     assert!(Hmm::new(vec![1.0], vec![vec![1.0]], vec![vec![1.5, -0.5]]).is_err());
 }
+
+#[test]
+fn a_stored_action_in_two_unicode_forms_gets_the_odds_of_both() {
+    let own = |name: &str, emission: &str| {
+        let hmm = format!(r#"{{"start":[1],"transition":[[1]],"emission":[{emission}]}}"#);
+        format!(r#"{{"name":"{name}","rows":1,"iterations":1,"telling":[],"hmm":{hmm}}}"#)
+    };
+    let file = format!(
+        r#"{{"version":1,"note":"","alphabet":["\u00e9","walk","e\u0301"],"thresholds":null,
+        "calibration":{{"weight":1,"saturation":100}},"least_actions":1,"types":[{},{}]}}"#,
+        own("a", "[0.25,0.25,0.5]"),
+        own("b", "[0.5,0.5,0]")
+    );
+    let model = bastide_analytics::Model::from_json(&file).unwrap();
+    assert_eq!(model.alphabet(), ["é", "walk"]);
+    assert_eq!(model.types()[0].hmm.emission(), [[0.75, 0.25]]);
+    assert_eq!(model.classify([["É"; 20]]).name(), "a");
+}
