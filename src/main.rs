@@ -4,6 +4,7 @@ mod admin;
 mod backup;
 mod bench;
 mod bot;
+mod decimal;
 mod export;
 mod games;
 mod imitate;

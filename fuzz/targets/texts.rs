@@ -13,5 +13,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(model) = bastide_analytics::Model::from_json(text) {
         model.classify([model.alphabet().iter().map(String::as_str)]);
     }
-    let _ = sheet::read(text, ["player", "label", "actions"], &["label"], |_| Ok(()));
+    let _ = sheet::read(text, ["player", "label", "actions"], &["label"], |_, _| Ok(()));
 });

@@ -3,20 +3,22 @@
 use std::{num::NonZero, path::PathBuf};
 
 use anyhow::{Context, Result};
-use bastide_analytics::{Model, Verdict};
+use bastide_analytics::{Model, Verdict, name_key};
 use bastide_protocol::PlayerId;
 use bastide_server::Archive;
 use serde_json::json;
 
 use super::{
-    game_of, read_model,
-    source::{actions, each_row, played_game, read_rows},
+    game_of,
+    log::{Format, Sequence},
+    read_model,
+    source::{each_row, played_game},
 };
 use crate::{games::Name, output, place::Place};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CSV file with the columns player and actions [default: the players in the database]
+    /// A CSV file with a row for each action, or for each sequence of actions [default: the players in the database]
     file: Option<PathBuf>,
     /// A file that `types train` wrote [default: the game's model in force]
     #[arg(long)]
@@ -30,6 +32,8 @@ pub struct Args {
     /// Print a JSON object for each row
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    format: Format,
 }
 
 struct Line {
@@ -47,12 +51,17 @@ impl Line {
     }
 }
 
-fn of_file(model: &Model, file: &std::path::Path, first: usize) -> Result<Vec<Line>> {
+fn of_file(
+    model: &Model,
+    file: &std::path::Path,
+    format: &Format,
+    first: usize,
+) -> Result<Vec<Line>> {
     let (mut lines, mut labelled, mut right, mut total) = (Vec::new(), 0, 0, 0);
-    read_rows(file, |[player, label, cell]| {
-        let verdict = model.classify([actions(cell).take(first).inspect(|_| total += 1)]);
-        labelled += usize::from(!label.is_empty());
-        right += usize::from(label.to_lowercase() == verdict.name().to_lowercase());
+    format.read(file, &mut |Sequence { player, label, actions }| {
+        let verdict = model.classify([actions.iter().copied().take(first).inspect(|_| total += 1)]);
+        labelled += usize::from(label.is_some());
+        right += usize::from(label.is_some_and(|it| name_key(it) == name_key(verdict.name())));
         lines.push(Line::new(player, &verdict));
         Ok(())
     })?;
@@ -81,7 +90,10 @@ async fn of_database(model: &Model, game: Name, place: Place) -> Result<Vec<Line
     let (archive, mut lines) = (Archive::open(&database).await?, Vec::new());
     for (id, name) in players {
         let latest = archive.latest_actions(id, game).await?;
-        lines.push(Line::new(&name, &model.classify(latest.iter().map(|line| actions(line)))));
+        lines.push(Line::new(
+            &name,
+            &model.classify(latest.iter().map(|line| line.split_whitespace())),
+        ));
     }
     archive.close().await;
     Ok(lines)
@@ -105,7 +117,9 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         None => in_force(args.game, place.clone()).await.context("no --model is given")?,
     };
     let lines = match &args.file {
-        Some(file) => of_file(&model, file, args.first.map_or(usize::MAX, NonZero::get))?,
+        Some(file) => {
+            of_file(&model, file, &args.format, args.first.map_or(usize::MAX, NonZero::get))?
+        }
         None => of_database(&model, game_of(&model, args.game)?, place).await?,
     };
     if args.json {

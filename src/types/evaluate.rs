@@ -7,7 +7,7 @@ use bastide_analytics::{Method, Score, Start, Thresholds, evaluate};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::source::{Source, read_corpus};
+use super::source::Source;
 use crate::{output, place::Place};
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ fn spread(values: impl Iterator<Item = usize>) -> Option<[f64; 2]> {
 
 pub async fn run(args: Args, place: Place) -> Result<()> {
     let (corpus, _) = args.source.read(&place).await?;
-    let test = args.test.as_deref().map(read_corpus).transpose()?;
+    let test = args.test.as_deref().map(|file| args.source.format.corpus(file)).transpose()?;
     let methods: Vec<_> = args.methods.iter().flat_map(|family| family.methods()).collect();
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len}  {msg}")?;
     let bar = ProgressBar::new(methods.len() as u64 * args.seeds).with_style(style);

@@ -2,6 +2,7 @@
 
 mod classify;
 mod evaluate;
+mod log;
 mod source;
 mod train;
 

@@ -2,21 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use bastide_analytics::Corpus;
 use bastide_server::{Database, Rows};
 
+use super::log::Format;
 use crate::{
     games::{self, Name},
-    place::{Place, read_text},
-    sheet, sql,
+    place::Place,
+    sql,
 };
-
-const FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A CSV file with the columns player, label and actions [default: the database]
+    /// A CSV file with a row for each action, or for each sequence of actions [default: the database]
     pub file: Option<PathBuf>,
     /// Whose actions to read from the database [default: the only game that has any]
     #[arg(long)]
@@ -24,33 +23,21 @@ pub struct Source {
     /// Label each bot's seat with the name of its model, in place of `player_labels`
     #[arg(long, conflicts_with = "file")]
     by_bot: bool,
-}
-
-pub fn actions(cell: &str) -> impl Iterator<Item = &str> {
-    cell.split(|it: char| it.is_whitespace() || ",;|".contains(it)).filter(|it| !it.is_empty())
-}
-
-/// Gives `row` the player, the label and the actions of each row of a file.
-pub fn read_rows(file: &Path, mut row: impl FnMut([&str; 3]) -> Result<()>) -> Result<()> {
-    let (text, mut count) = (read_text(file, FILE_BYTES)?, 0);
-    let read = sheet::read(&text, ["player", "label", "actions"], &["label"], |cells| {
-        ensure!(!cells[0].is_empty(), "it names no player");
-        count += 1;
-        row(cells)
-    });
-    read.with_context(|| file.display().to_string())?;
-    ensure!(count > 0, "{} has no rows below its header", file.display());
-    Ok(())
+    #[command(flatten)]
+    pub format: Format,
 }
 
 fn add(corpus: &mut Corpus, [player, label, cell]: [&str; 3]) -> Result<()> {
-    Ok(corpus.add(player, Some(label.trim()).filter(|it| !it.is_empty()), actions(cell))?)
+    Ok(corpus.add(
+        player,
+        Some(label.trim()).filter(|it| !it.is_empty()),
+        cell.split_whitespace(),
+    )?)
 }
 
+/// The rows of a file that needs no flags.
 pub fn read_corpus(file: &Path) -> Result<Corpus> {
-    let mut corpus = Corpus::default();
-    read_rows(file, |cells| add(&mut corpus, cells))?;
-    Ok(corpus)
+    Format::default().corpus(file)
 }
 
 /// Gives `row` the cells of each row of a query, as text.
@@ -93,7 +80,7 @@ impl Source {
     pub async fn read(&self, place: &Place) -> Result<(Corpus, String)> {
         if let Some(file) = &self.file {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            return Ok((read_corpus(file)?, format!("rows of {name}")));
+            return Ok((self.format.corpus(file)?, format!("rows of {name}")));
         }
         let database = place.clone().database()?;
         let (game, mut corpus) =

@@ -21,6 +21,7 @@ mod lobby;
 mod names;
 mod neighbours;
 mod outage;
+mod player_logs;
 mod privacy;
 mod programs;
 mod races;
