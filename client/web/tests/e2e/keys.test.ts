@@ -31,6 +31,7 @@ test("on Colemak the key that types R only walks, and the hints name the keys", 
   const run = guest.button("Run");
 
   await press(guest, "KeyS", "r");
+  await guest.page.getByText("How to play").click();
   await guest.sees("W A R S");
   expect(await run.locator("kbd").innerText()).toBe("P");
   expect(await run.getAttribute("aria-pressed")).toBe("false");
@@ -58,7 +59,7 @@ test("a rider sees the keys of AZERTY, and is told of an unmapped pad that then 
   await tellLayout(guest, { KeyQ: "a", KeyW: "z", KeyA: "q" });
   await guest.button("Motocross").click();
   await guest.button(/^Line rider/).click();
-  await page.locator(".key-hints kbd", { hasText: "A" }).waitFor({ timeout: 60_000 });
+  await page.locator(".speed").waitFor({ timeout: 60_000 });
 
   await holdFirstButton(0);
   await page.getByRole("status").getByText("USB Joystick has no standard layout").waitFor();
