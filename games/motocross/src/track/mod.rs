@@ -15,7 +15,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 use bastide_protocol::{RuleError, motion::Course};
 pub use details::{Details, Feature, FeatureKind, Gate, Theme};
-pub use import::Settings;
+pub use import::{HEIGHTMAP_BYTES, Imported, LINE_BYTES, RgbEncoding, Settings};
 use named::{CANYON, MEADOW, PINES};
 use serde::Deserialize;
 

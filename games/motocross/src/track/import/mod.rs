@@ -1,144 +1,166 @@
 //! A user's own track, from a heightmap and a centre line.
 
+mod affine;
 mod centre_line;
+mod crs;
+mod file;
 mod heightmap;
+mod land;
+mod number;
+mod placement;
+mod recording;
 mod route;
-
-use std::borrow::Cow;
+mod settings;
 
 use bastide_protocol::Seed;
+pub use centre_line::LINE_BYTES;
+use centre_line::Reading;
+pub use heightmap::HEIGHTMAP_BYTES;
 use heightmap::Heightmap;
+use land::Land;
+use placement::Placement;
+use recording::Lap;
+pub use settings::{RgbEncoding, Settings};
 
 use super::{
-    FeatureKind, Theme, Track, TrackError,
+    FeatureKind, Track, TrackError,
     earthworks::{Plot, Works, roadbed},
-    inspection::{check_name, check_width},
-    layout::WIDTH_M,
-    line::{Line, Point},
-    obstacle::{runs, scatter},
+    line::{Line, Point, distance},
+    obstacle::scatter,
 };
 
 /// The deepest cut and the highest fill.
 const EARTHWORK_M: f32 = 15.0;
 /// The longest stretch of the line over gaps in the map.
 const GAP_M: f32 = 25.0;
+/// Two readings of a table whose points are this near to each other are the same line.
+const SAME_LINE_M: f32 = 3.0;
 
-/// How [`Track::import`] reads its files, and what it builds.
+/// An imported track, and what the import changed that its user might not expect.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Settings {
-    /// What the track is called.
-    pub name: String,
-    /// The width of a heightmap's cell. By default 1 m for a PNG, and what a grid's header says.
-    pub cell_m: Option<f32>,
-    /// The metres for each unit of height. By default 0.01 for a PNG, and 1 for a grid.
-    pub level_m: Option<f32>,
-    /// The x and y of the heightmap's south-west corner. By default zero for a PNG, and what a
-    /// grid's header says.
-    pub origin: Option<[f64; 2]>,
-    /// The track's width: 6 to 16 m, and 9 by default.
-    pub width_m: f32,
-    /// Whether to build jumps and bumps on the straights that are level enough. On by default.
-    pub jumps: bool,
-    /// How the surroundings look.
-    pub theme: Theme,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        let (name, theme) = ("own".into(), Theme::default());
-        Self {
-            name,
-            cell_m: None,
-            level_m: None,
-            origin: None,
-            width_m: WIDTH_M,
-            jumps: true,
-            theme,
-        }
-    }
-}
-
-impl Settings {
-    fn check(&self) -> Result<(), String> {
-        check_name(&self.name)?;
-        check_width(self.width_m)?;
-        if self.level_m.is_some_and(|it| !(1e-6..=100.0).contains(&it)) {
-            return Err("a unit of height is 0.000001 to 100 m".into());
-        }
-        if !self.origin.iter().flatten().all(|it| it.is_finite()) {
-            return Err("the origin is not a number".into());
-        }
-        Ok(())
-    }
-}
-
-/// UTF-8, or what a byte-order mark says.
-fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// The start of a word from a file, fit for a message.
-fn quoted(word: &str) -> String {
-    format!("{:?}", word.chars().take(24).collect::<String>())
+pub struct Imported {
+    /// The track.
+    pub track: Track,
+    /// Whether the line was a recording whose jitter or stops were smoothed away.
+    pub is_smoothed: bool,
+    /// The length of the line before and after its first lap.
+    pub unused_m: f32,
+    /// The length of the lap over small gaps in the heightmap, which were filled.
+    pub filled_m: f32,
 }
 
 impl Track {
     /// Lays a track over real ground.
     ///
-    /// `heightmap` is a 16-bit grey PNG or an ESRI ASCII grid, with north at the top. `centre_line`
-    /// is a CSV table of x (east) and y (north), in the map's coordinates or in metres from its
-    /// south-west corner. The finish line is at its first point, and the last is joined to that.
+    /// `heightmap` is a GeoTIFF, a PNG, an SRTM tile, an ASCII grid or a grid of x, y and z.
+    /// `centre_line` is a CSV table, GPX, TCX, KML or GeoJSON, in degrees, in the map's coordinates
+    /// or in metres from its south-west corner. Either may be packed with gzip or zip. The finish
+    /// line is at the first point, and the last is joined to that.
     pub fn import(
         heightmap: &[u8],
         centre_line: &[u8],
         settings: &Settings,
-    ) -> Result<Self, TrackError> {
+    ) -> Result<Imported, TrackError> {
         settings.check().map_err(TrackError::Settings)?;
-        let points = centre_line::read(centre_line).map_err(TrackError::Line)?;
-        let mut map = Heightmap::read(heightmap, settings).map_err(TrackError::Heightmap)?;
-        let (corner, points) = locate(&points, &map).map_err(TrackError::Line)?;
-        let name = |[x, y]: Point| {
-            format!("{:.0}, {:.0}", corner[0] + f64::from(x), corner[1] + f64::from(y))
-        };
-        let line = route::through(points, settings.width_m, name).map_err(TrackError::Line)?;
+        let readings = centre_line::read(centre_line, settings).map_err(TrackError::Line)?;
+        let file = file::unpack(heightmap, &heightmap::EXTENSIONS, HEIGHTMAP_BYTES);
+        let file = file.map_err(TrackError::Heightmap)?;
+        let name = file.name.as_ref().unwrap_or(&settings.heightmap_name);
+        let map = Heightmap::open(&file.bytes, name, settings).map_err(TrackError::Heightmap)?;
+        let Circuit { placement, lap, line } =
+            Circuit::choose(&readings, &map, settings.width_m).map_err(TrackError::Line)?;
+        let name = |point| placement.name(point);
+
         let plot = Plot::round(&line)?;
-        let gaps = runs(&line, line.points.iter().map(|&it| map.is_gap(it)));
-        if let Some((from_m, _)) = gaps.into_iter().find(|(from_m, to_m)| to_m - from_m > GAP_M) {
-            let at = name(line.points[(from_m / line.step_m) as usize]);
-            return Err(TrackError::Heightmap(format!("it has no data under the line near {at}")));
-        }
-        map.fill_gaps(plot.corners());
-        let land = |point| map.height_m(point);
+        let land = Land::cut(&map, &placement.to_metres, plot.corners());
+        let mut land = land.map_err(TrackError::Heightmap)?;
+        let filled_m = check_gaps(&line, &land, name).map_err(TrackError::Heightmap)?;
+        land.fill_gaps();
+        let land = |point| land.height_m(point);
         let bed_m = roadbed(&line, land);
         check_earthworks(&line, &bed_m, land, name).map_err(TrackError::Line)?;
         let mut obstacles = scatter(&line, &bed_m, &mut Seed::from_number(0).dice(0));
         obstacles.retain(|it| settings.jumps && (plot.is_fine() || it.kind != FeatureKind::Whoops));
         let Settings { name, theme, width_m, .. } = settings.clone();
-        Works { name, theme, width_m, line, plot, land: &land, bed_m, obstacles }.build()
+        let works = Works { name, theme, width_m, line, plot, land: &land, bed_m, obstacles };
+        let Lap { is_smoothed, unused_m, .. } = lap;
+        Ok(Imported { track: works.build()?, is_smoothed, unused_m, filled_m })
     }
 }
 
-/// The map's south-west corner in the coordinates of `points`, and the points in metres from it.
-fn locate(points: &[[f64; 2]], map: &Heightmap) -> Result<([f64; 2], Vec<Point>), String> {
-    let extent_m = map.extent_m().map(f64::from);
-    let is_on = |point: &[f64; 2], corner: [f64; 2]| {
-        (0..2).all(|axis| (0.0..=extent_m[axis]).contains(&(point[axis] - corner[axis])))
-    };
-    let mut corners = [map.corner, [0.0; 2]].into_iter();
-    let corner =
-        corners.find(|&corner| points.iter().any(|it| is_on(it, corner))).unwrap_or(map.corner);
-    if let Some([x, y]) = points.iter().find(|it| !is_on(it, corner)) {
-        let ([west, south], [east, north]) = (corner, [0, 1].map(|it| corner[it] + extent_m[it]));
-        return Err(format!(
-            "the point {x}, {y} is outside the map, which has x from {west} to {east} and y from \
-             {south} to {north}, in metres"
-        ));
+/// A reading of the line's file that is on the map, and that a track can follow.
+struct Circuit<'a> {
+    placement: Placement<'a>,
+    lap: Lap,
+    line: Line,
+}
+
+impl<'a> Circuit<'a> {
+    fn new(placement: Placement<'a>, width_m: f32) -> Result<Self, String> {
+        let lap = Lap::of(placement.points.clone())?;
+        let line = route::through(lap.points.clone(), width_m, |it| placement.name(it))?;
+        Ok(Self { placement, lap, line })
     }
-    Ok((
-        corner,
-        points.iter().map(|it| [0, 1].map(|axis| (it[axis] - corner[axis]) as f32)).collect(),
-    ))
+
+    /// The one circuit that the readings make. Two different ones are the user's to choose from.
+    fn choose(readings: &[Reading], map: &'a Heightmap, width_m: f32) -> Result<Self, String> {
+        let (mut circuits, mut faults) = (Vec::new(), Vec::new());
+        for reading in readings {
+            let columns = reading.columns.as_deref().unwrap_or_default();
+            match Placement::new(reading, map).map(|it| Self::new(it, width_m)) {
+                Ok(Ok(circuit)) => circuits.push((columns, circuit)),
+                Ok(Err(why)) => faults.push((true, columns, why)),
+                Err(why) => faults.push((false, columns, why)),
+            }
+        }
+        let mut circuits = circuits.into_iter();
+        let Some((columns, circuit)) = circuits.next() else {
+            // A reading that is on the map is likelier to be the one that was meant.
+            let fault = faults.iter().find(|it| it.0).or(faults.first());
+            let (_, columns, why) = fault.ok_or("it has no points")?;
+            return Err(if faults.iter().all(|it| it.1 == *columns) {
+                why.clone()
+            } else {
+                format!("{why} (read as --columns {columns}, which names x and then y)")
+            });
+        };
+        match circuits.find(|it| !it.1.is_same(&circuit)) {
+            Some((other, _)) if other == columns => Err("its numbers, such as 1,234, could be \
+                read in two ways; save them without marks between thousands"
+                .into()),
+            Some((other, _)) => Err(format!(
+                "it could be read in two ways; say which columns are x (east) and y (north), with \
+                 --columns {columns} or --columns {other}"
+            )),
+            None => Ok(circuit),
+        }
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let to_ours = other.placement.to_metres.inverse().then(&self.placement.to_metres);
+        let theirs = other.placement.points.iter().map(|it| to_ours.apply(it.map(f64::from)));
+        let mut pairs = self.placement.points.iter().zip(theirs);
+        pairs.all(|(ours, theirs)| distance(*ours, theirs.map(|it| it as f32)) < SAME_LINE_M)
+    }
+}
+
+/// The metres of the line that are over gaps, if none of those is long.
+fn check_gaps(line: &Line, land: &Land, name: impl Fn(Point) -> String) -> Result<f32, String> {
+    // Begin where there is a height, so that a gap at the finish line is measured whole.
+    let mut points = line.points.clone();
+    points.rotate_left(line.points.iter().position(|it| !land.is_gap(*it)).unwrap_or(0));
+    let runs = points.chunk_by(|a, b| land.is_gap(*a) == land.is_gap(*b));
+    let gaps: Vec<_> = runs.filter(|it| land.is_gap(it[0])).collect();
+    let length_m = |gap: &[Point]| (gap.len() - 1) as f32 * line.step_m;
+    match gaps.iter().find(|it| length_m(it) > GAP_M) {
+        Some(gap) => Err(format!(
+            "it has no data under the line for {:.0} m, beginning near {}",
+            length_m(gap),
+            name(gap[0])
+        )),
+        None => Ok(gaps.iter().fold(0.0, |sum_m, it| sum_m + length_m(it) + line.step_m)),
+    }
 }
 
 fn check_earthworks(

@@ -1,8 +1,17 @@
-use std::{f64::consts::TAU, path::Path};
+//! Imports of tracks, and what the tests of each kind of file share.
+
+mod cases;
+mod gdal;
+mod heightmaps;
+mod lines;
+mod recordings;
+mod tables;
+
+use std::{f64::consts::TAU, io::Write, path::Path};
 
 use bastide_motocross::{
     Track,
-    track::{FeatureKind, Settings},
+    track::{FeatureKind, Imported, RgbEncoding, Settings},
 };
 use bastide_protocol::motion::Station;
 
@@ -59,7 +68,74 @@ fn plain(points: &[[f64; 2]]) -> String {
 }
 
 fn import(map: impl AsRef<[u8]>, line: impl AsRef<[u8]>) -> Result<Track, String> {
-    Track::import(map.as_ref(), line.as_ref(), &Settings::default()).map_err(|it| it.to_string())
+    import_with(map, line, |_| {})
+}
+
+fn import_with(
+    map: impl AsRef<[u8]>,
+    line: impl AsRef<[u8]>,
+    set: impl FnOnce(&mut Settings),
+) -> Result<Track, String> {
+    imported(map, line, set).map(|it| it.track)
+}
+
+fn imported(
+    map: impl AsRef<[u8]>,
+    line: impl AsRef<[u8]>,
+    set: impl FnOnce(&mut Settings),
+) -> Result<Imported, String> {
+    let mut settings = Settings::default();
+    set(&mut settings);
+    Track::import(map.as_ref(), line.as_ref(), &settings).map_err(|it| it.to_string())
+}
+
+fn fixture(path: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(path)).unwrap()
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(outcome: Result<T, String>, cause: &str) {
+    let error = outcome.expect_err(cause);
+    assert!(error.contains(cause), "{cause}: {error}");
+}
+
+/// The most that two tracks differ in the rise of the land beside them, or a tenth of what they
+/// differ in length if that is more.
+fn difference_m(a: &Track, b: &Track) -> f32 {
+    let rise_m = |track, lap| ground_m(track, lap, -20.0) - ground_m(track, 0.0, -20.0);
+    let rises =
+        (0..100).map(|it| it as f32 / 100.0).map(|it| (rise_m(a, it) - rise_m(b, it)).abs());
+    rises.fold((a.course().length_m() - b.course().length_m()).abs() / 10.0, f32::max)
+}
+
+/// Where the south-west corner of [`slope`] is put on the globe.
+const SOUTH_WEST: [f64; 2] = [-70.5, -33.4];
+
+/// The longitudes and latitudes of points in metres from [`SOUTH_WEST`].
+fn in_degrees(points: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    points
+        .iter()
+        .map(|[x, y]| [SOUTH_WEST[0] + x / 93_029.0, SOUTH_WEST[1] + y / 110_912.0])
+        .collect()
+}
+
+fn import_on_globe(line: impl AsRef<[u8]>) -> Result<Track, String> {
+    import_with(slope(), line, |it| it.south_west = Some(SOUTH_WEST))
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 fn ground_m(track: &Track, lap: f32, left_m: f32) -> f32 {
@@ -87,9 +163,7 @@ fn a_track_follows_the_land_on_a_bed_that_is_level_across() {
 #[test]
 fn a_cliff_is_graded_into_a_slope_that_can_be_ridden() {
     let cliff = grid(HEADER, |index, _| if index % 40 < 26 { 0.0 } else { 12.0 });
-    let mut settings = Settings::default();
-    settings.jumps = false;
-    let track = Track::import(cliff.as_bytes(), plain(&oval()).as_bytes(), &settings).unwrap();
+    let track = import_with(cliff, plain(&oval()), |it| it.jumps = false).unwrap();
     assert!(track.details().features.iter().all(|it| it.kind == FeatureKind::Berm));
     let heights_m: Vec<_> = (0..400).map(|it| ground_m(&track, it as f32 / 400.0, 0.0)).collect();
     assert!(heights_m.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.25));
@@ -135,7 +209,8 @@ fn a_map_reads_the_same_however_it_was_saved() {
     (settings.cell_m, settings.origin) = (Some(5.0), Some([2667400.0, 6478700.0]));
     let from_png =
         Track::import(&png([40, 30], png::BitDepth::Sixteen, &samples), line.as_bytes(), &settings)
-            .unwrap();
+            .unwrap()
+            .track;
     let holed =
         import(grid(HEADER, |index, it| if index % 97 == 50 { -99.0 } else { it }), &line).unwrap();
     for lap in (0..100).map(|it| it as f32 / 100.0) {
@@ -189,13 +264,14 @@ fn a_line_that_cannot_work_is_refused_with_its_cause() {
 fn a_map_that_cannot_work_is_refused_with_its_cause() {
     let whole = png([40, 30], png::BitDepth::Sixteen, &[7; 2400]);
     for (map, cause) in [
-        (b"II*\0".to_vec(), "neither a PNG nor"),
+        (b"II*\0".to_vec(), "cut off"),
+        (b"GIF89a".to_vec(), "not a GeoTIFF, a PNG"),
         (png([1 << 20, 1 << 20], png::BitDepth::Sixteen, &[]), "1048576 by 1048576"),
-        (png([40, 30], png::BitDepth::Eight, &[7; 1200]), "16-bit grey"),
+        (png([40, 30], png::BitDepth::Eight, &[7; 1200]), "--level-m"),
         (whole[..50].to_vec(), "damaged"),
         (slope().replace("nrows 30", "nrows 31").into(), "1200 heights, not 40 by 31"),
-        (slope().replace("nrows 30", "nrows 1e18").into(), "6000 by 6000"),
-        (slope().replace("cellsize 5", "cellsize 0.0003").into(), "degrees"),
+        (slope().replace("nrows 30", "nrows 1e18").into(), "a side has 2 to 1000000 cells"),
+        (slope().replace("cellsize 5", "cellsize 0.0003").into(), "0.0003 m wide"),
         (slope().replace("cellsize 5\n", "").into(), "no cellsize"),
         (slope().replacen("24.5 ", "high ", 1).into(), "line 7: \"high\""),
         (grid(HEADER, |index, it| if index < 400 { -99.0 } else { it }).into(), "no data"),
@@ -210,7 +286,7 @@ fn a_map_that_cannot_work_is_refused_with_its_cause() {
 #[ignore = "needs REFERENCE_DATA"]
 fn the_example_line_makes_a_track_on_both_maps_of_maungawhau() {
     let folder = Path::new(&std::env::var_os("REFERENCE_DATA").unwrap()).join("terrain");
-    let line = include_str!("../../../../examples/maungawhau-line.csv");
+    let line = include_str!("../../../../../examples/maungawhau-line.csv");
     let [fine, coarse] = ["maungawhau_1m_cm.png", "maungawhau_5m.asc"]
         .map(|name| import(std::fs::read(folder.join(name)).unwrap(), line).unwrap());
     for track in [&fine, &coarse] {
