@@ -4,6 +4,7 @@ mod affine;
 mod centre_line;
 mod crs;
 mod file;
+mod headings;
 mod heightmap;
 mod land;
 mod number;

@@ -56,6 +56,10 @@ fn grass_grids_xyz_grids_and_archives_read_as_the_esri_grid_does() {
         xyz(" ").into(),
         format!("X,Y,Z\n{}", xyz(",")).into(),
         xyz(";").replace('.', ",").lines().rev().collect::<Vec<_>>().join("\n").into(),
+        xyz(",")
+            .lines()
+            .fold("id,x,y,\"Z (m)\"\n,,\n".to_owned(), |all, it| all + "a b," + it + ",\n")
+            .into(),
         gzip(slope().as_bytes()),
         zip(&[("hill.prj", b"PROJCS"), ("data/hill.ASC", slope().as_bytes())]),
     ]

@@ -239,7 +239,11 @@ fn square_corners_are_rounded() {
 #[test]
 fn a_line_that_cannot_work_is_refused_with_its_cause() {
     for (line, cause) in [
-        ("", "no row with two numbers"),
+        ("", "it is empty"),
+        ("a few words", "no row with two numbers"),
+        ("x,y\n", "a header and no points"),
+        ("x,y\n20,\n30,\n", "line 2: \"\" is not a number, in column \"y\""),
+        ("id,angle,xcoord\n1,2,3\n", "\"xcoord\" and none for the other"),
         ("20,20\n20,20\n90,20\n", "three points"),
         ("x,y\n20,20\n180,2o\n100,120\n", "line 3: \"2o\" is not a number"),
         ("2o,20\n180,20\n100,120\n50,100\n", "line 1: \"2o\""),

@@ -65,6 +65,9 @@ fn the_first_of_several_laps_is_taken() {
 
 #[test]
 fn a_clean_line_is_left_as_it_is() {
+    let example = include_str!("../../../../../examples/maungawhau-line.csv");
+    let wide = slope().replace("cellsize 5", "cellsize 30");
+    assert!(!imported(wide, example, |_| {}).unwrap().is_smoothed);
     for points in [oval(), ride(1.0, 50.0), ride(1.0, 2000.0)] {
         let lap = assert_is_the_oval(&points, "a clean line");
         assert_eq!((lap.is_smoothed, lap.unused_m), (false, 0.0));

@@ -94,6 +94,8 @@ fn no_bad_row_is_passed_over_wherever_it_is() {
             assert_refused(outcome, &format!("line {}: {cell:?} is not a number", at + 3));
         }
     }
+    let heights = table(&oval(), |it, x, y| format!("{x},{y},{}\n", it % 3));
+    assert_refused(import(slope(), format!("#N/A,70,1\n{heights}")), "line 1: \"#N/A\"");
     let split = headed("x,y", &oval(), |_, x, y| format!("{x:.2},{y:.2}").replace('.', ","));
     assert_refused(import(slope(), split), "line 2: \"100,00,30,00\" has 4 cells under 2");
     assert_refused(import(slope(), "WKT,id\n\"POINT (1 2)\",1\n"), "WKT");

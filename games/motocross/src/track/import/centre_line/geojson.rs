@@ -48,7 +48,8 @@ impl Found {
                     self.lines.push(line(if kind == "MultiPolygon" { &part[0] } else { part })?);
                 }
             }
-            _ => return Err("it is JSON, but not GeoJSON".into()),
+            "" => return Err("it is JSON, but not GeoJSON".into()),
+            kind => return Err(format!("{} is not a type that GeoJSON has", quoted(kind))),
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Reads the points of a centre line, from a file of any format.
 
 mod geojson;
-mod headings;
+
 mod parts;
 mod rows;
 mod table;
@@ -57,6 +57,9 @@ pub(super) fn read(bytes: &[u8], settings: &Settings) -> Result<Vec<Reading>, St
             .into());
     }
     let start = text.trim_start();
+    if start.is_empty() {
+        return Err("it is empty".into());
+    }
     let is_list = start.strip_prefix('[').is_some_and(|it| it.trim_start().starts_with(['[', '{']));
     let (lines, system) = if start.starts_with('<') {
         (xml::read(&text)?, System::Degrees)

@@ -30,12 +30,13 @@ impl Row {
         self.cells.iter().filter(|it| coordinate(it, None).is_some()).nth(1).is_some()
     }
 
-    /// Whether it is a comment. A spreadsheet's `#N/A` and a point's number `#7` are not.
+    /// Whether it is a comment or a Markdown fence. A spreadsheet's `#N/A` and a point's number `#7` are not.
     pub fn is_comment(&self) -> bool {
         let is_words = |it: &str| {
             it.is_empty() || it.starts_with([' ', '\t']) || it.contains(char::is_lowercase)
         };
-        self.cell(0).strip_prefix('#').is_some_and(is_words) || self.cell(0).starts_with("//")
+        self.cell(0).strip_prefix('#').is_some_and(is_words)
+            || ["//", "```"].iter().any(|it| self.cell(0).starts_with(it))
     }
 }
 

@@ -1,12 +1,13 @@
 //! Reads a table of points in each way that its headings and its numbers allow.
 
 use super::{
-    Reading, System, Vertex, are_degrees, headings,
+    Reading, System, Vertex, are_degrees,
     rows::{self, Row},
 };
 use crate::track::import::{
     Settings,
     file::quoted,
+    headings,
     number::{coordinate, hemisphere, unit_m},
 };
 
@@ -87,7 +88,7 @@ fn is_units(row: &Row) -> bool {
         let name = it.trim_matches(['(', ')', '[', ']']);
         unit_m(name).is_some() || ["°", "deg", "degrees"].contains(&name)
     };
-    row.numeric().is_empty() && row.cells.iter().filter(|it| is_unit(it)).count() >= 2
+    row.numeric().is_empty() && row.cells.iter().any(is_unit)
 }
 
 impl Table {
@@ -103,7 +104,11 @@ impl Table {
         // A title may have two numbers, so the points begin with two such rows if any do.
         let first = rows.windows(2).position(|it| it.iter().all(is_point));
         let first = first.or_else(|| rows.iter().position(is_point));
-        let first = first.ok_or("it has no row with two numbers, x and y")?;
+        let below_header = || rows.iter().position(is_header).map(|it| it + 1);
+        let first = first.or_else(below_header).ok_or("it has no row with two numbers, x and y")?;
+        if first == rows.len() {
+            return Err("it has a header and no points".into());
+        }
         let named = rows[..first].iter().rposition(|it| is_header(it) && !it.is_comment());
         let named = named.or_else(|| {
             let is_as_wide = |row: &Row| {
@@ -226,6 +231,16 @@ impl Table {
         let point = points.max_by_key(|it| it.numeric().len());
         let point = point.ok_or("it has no row with two numbers, x and y")?;
         let mut columns = point.numeric();
+        // Among many headed columns, a lone x has lost its y, and no two others are meant.
+        let mut lone = self.headings.iter().filter(|it| !it.eq_ignore_ascii_case("n"));
+        if let Some(heading) = lone.find(|it| headings::axis(it).is_some())
+            && columns.len() > 2
+        {
+            return Err(format!(
+                "it has the column {} and none for the other coordinate; name both with --columns X,Y",
+                quoted(heading)
+            ));
+        }
         if columns.len() > COLUMNS_TRIED {
             return Err(TOO_MANY.into());
         }

@@ -4,6 +4,7 @@ use super::{Raster, Window, ascii_grid::value, check_sides};
 use crate::track::import::{
     affine::{Affine, Xy},
     file::quoted,
+    headings,
     number::decimal,
 };
 
@@ -13,18 +14,58 @@ const TITLE_LINES: usize = 50;
 /// How far from its place in the grid a rounded coordinate may be, in cells.
 const ROUNDING: f64 = 0.1;
 
-fn cell(line: &str) -> Option<(Xy, f32)> {
-    let has_commas = !line.contains(';') && line.matches(',').count() == 2;
-    let has_commas = has_commas && (line.contains(", ") || line.split_whitespace().count() == 1);
-    let is_separator = |it: char| it.is_whitespace() || it == ';' || has_commas && it == ',';
-    let mut words = line.split(is_separator).filter(|it| !it.is_empty());
-    let mut coordinate = || decimal(words.next()?).filter(|it| it.is_finite());
-    let cell = ([coordinate()?, coordinate()?], value(words.next()?)?);
-    words.next().is_none().then_some(cell)
+/// A line's cells. Commas part them unless they are decimal commas between other separators.
+fn words(line: &str) -> Vec<&str> {
+    let is_spaced = line.split_whitespace().filter(|it| decimal(it).is_some()).count() >= 2
+        && !line.contains(", ");
+    let separator = ['\t', ';', '|'].into_iter().find(|it| line.contains(*it));
+    let mut words: Vec<_> = match separator.or((!is_spaced).then_some(',')) {
+        Some(separator) => line.split(separator).map(|it| it.trim().trim_matches('"')).collect(),
+        None => line.split_whitespace().collect(),
+    };
+    while words.pop_if(|it| it.is_empty()).is_some() {}
+    words
+}
+
+/// The columns of x, y and z, if this line is a header that names them.
+fn header(line: &str) -> Option<[usize; 3]> {
+    let separator = ['\t', ';', '|', ','].into_iter().find(|it| line.contains(*it)).unwrap_or(' ');
+    let names: Vec<_> = line
+        .split(separator)
+        .filter(|it| separator != ' ' || !it.is_empty() && *it != "#")
+        .map(String::from)
+        .collect();
+    let [x, y] = *headings::pairs(&names).first()?;
+    let third = || (0..3).find(|it| names.len() == 3 && ![x, y].contains(it));
+    Some([x, y, names.iter().position(|it| headings::is_height(it)).or_else(third)?])
+}
+
+/// A row's place and value, by the columns that a header named, or else as its only three cells.
+fn cell(line: &str, columns: Option<[usize; 3]>) -> Option<(Xy, f32)> {
+    let words = words(line);
+    let [x, y, z] = columns.or((words.len() == 3).then_some([0, 1, 2]))?;
+    let coordinate = |column: usize| decimal(words.get(column)?).filter(|it| it.is_finite());
+    Some(([coordinate(x)?, coordinate(y)?], value(words.get(z)?)?))
+}
+
+/// The lines above its first row, and the columns if one of those names them.
+fn start(text: &str) -> Option<(usize, Option<[usize; 3]>)> {
+    let (mut above, mut columns) = (0, None);
+    for (index, line) in text.lines().take(TITLE_LINES).enumerate() {
+        if cell(line, columns).is_some() {
+            return Some((above, columns));
+        }
+        if let Some(named) = header(line) {
+            (above, columns) = (index + 1, Some(named));
+        } else if words(line).iter().all(|it| decimal(it).is_none()) {
+            above = index + 1;
+        }
+    }
+    None
 }
 
 pub(super) fn is_table(text: &str) -> bool {
-    text.lines().take(TITLE_LINES).any(|it| cell(it).is_some())
+    start(text).is_some()
 }
 
 /// Evenly spaced values along one axis.
@@ -55,14 +96,14 @@ impl Axis {
 }
 
 pub(super) fn open(text: &str) -> Result<Raster<'static>, String> {
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let (above, columns) = start(text).unwrap_or_default();
+    let is_row = |line: &str| line.contains(char::is_alphanumeric);
+    let lines = text.lines().zip(1..).skip(above).filter(|(line, _)| is_row(line));
     let row = |(line, number): (&str, usize)| {
-        cell(line).ok_or_else(|| format!("line {number}: {} is not x, y and z", quoted(line)))
+        cell(line, columns)
+            .ok_or_else(|| format!("line {number}: {} is not x, y and z", quoted(line)))
     };
-    let is_title =
-        |line: &str| !line.trim_start().starts_with(|it: char| it.is_numeric() || it == '-');
-    let rows = lines.skip_while(|(line, _)| is_title(line)).take(ROWS + 1).map(row);
-    let rows: Vec<_> = rows.collect::<Result<_, _>>()?;
+    let rows: Vec<_> = lines.take(ROWS + 1).map(row).collect::<Result<_, _>>()?;
     if rows.len() > ROWS {
         return Err(format!("it has more than {ROWS} rows; convert it to GeoTIFF"));
     }

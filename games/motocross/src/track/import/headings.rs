@@ -1,6 +1,6 @@
 //! Finds a table's columns of coordinates, and of the order of its points, by their headings.
 
-use crate::track::import::number::unit_m;
+use super::number::unit_m;
 
 /// The kinds of coordinates. A heading that has words of two, such as "X (north)", is of the first.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +68,9 @@ const ORDERS: [&str; 17] = [
     "tracksegpointid",
     "routepointid",
 ];
+
+const HEIGHTS: [&str; 9] =
+    ["z", "h", "ele", "elev", "elevation", "height", "alt", "altitude", "höhe"];
 
 /// A heading that names a coordinate.
 struct Heading {
@@ -138,6 +141,10 @@ pub(super) fn is_degrees(heading: &str) -> bool {
 /// The metres in the unit that a heading names, as in "X (ft)".
 pub(super) fn unit(heading: &str) -> Option<f64> {
     words(heading).iter().find_map(|it| unit_m(it))
+}
+
+pub(super) fn is_height(heading: &str) -> bool {
+    words(heading).iter().any(|it| HEIGHTS.contains(&it.as_str()))
 }
 
 pub(super) fn is_order(heading: &str) -> bool {
