@@ -1,7 +1,10 @@
 //! Splits a table's text into rows of cells, by whichever separator it uses.
 
 use super::check_count;
-use crate::track::import::number::{coordinate, hemisphere, unit_m};
+use crate::track::import::{
+    headings,
+    number::{coordinate, hemisphere, unit_m},
+};
 
 /// The rarest in numbers and titles first, since the first wins a tie.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
@@ -83,7 +86,11 @@ pub(super) fn read(text: &str) -> Result<Vec<Row>, String> {
     let counts = SEPARATORS.map(|it| points(&it));
     // Bad rows must not hand the choice to a separator that cuts numbers or dates in two.
     let most = counts.into_iter().max().unwrap_or_default();
-    let best = counts.iter().position(|it| 2 * it > most).unwrap_or_default();
+    let has_header = |it: &u8| {
+        split(text, *it).take(SAMPLE_ROWS).any(|row| !headings::pairs(&row.cells).is_empty())
+    };
+    let best = counts.iter().position(|it| 2 * it > most);
+    let best = best.or_else(|| SEPARATORS.iter().position(has_header)).unwrap_or_default();
     let rows: Vec<_> =
         split(text, SEPARATORS[best]).take(super::POINTS + SAMPLE_ROWS + 1).collect();
     check_count(rows.len().saturating_sub(SAMPLE_ROWS))?;
