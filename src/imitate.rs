@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail};
 use bastide_bots::{motocross, urban};
 use bastide_motocross::Motocross;
 use bastide_protocol::{MatchId, PlayerId, Seat};
-use bastide_server::{Archive, Database};
+use bastide_server::Archive;
+use bastide_store::Database;
 
 use crate::{
     admin,

@@ -7,7 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use bastide_server::{Config, Database};
+use bastide_server::Config;
+use bastide_store::Database;
 
 const CONFIG_BYTES: u64 = 1 << 20;
 

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Result, ensure};
-use bastide_server::{Cell, Rows};
+use bastide_store::{Cell, Rows};
 use serde_json::Value;
 
 use crate::{output, place::Place};

@@ -1,6 +1,10 @@
 //! The Bastide server. It hosts any [`Game`](bastide_protocol::Game) over QUIC, WebTransport and
 //! WebSocket, and announces nothing that its database has not committed.
 //!
+//! Each folder uses only those after it here: `http` and `net` take requests in; `lobby`, `accounts`
+//! and `analytics` serve them; `matches` runs play; `cluster` says where; `ops` is below all. `server`
+//! puts them together.
+//!
 //! ```
 //! use bastide_protocol::test_game::Well;
 //! use bastide_server::{Config, Server};
@@ -19,56 +23,24 @@
 //! ```
 
 mod accounts;
-mod analysis;
-mod channel;
+mod analytics;
+mod archive;
 mod cluster;
-pub mod config;
-mod doors;
-mod forecast;
-mod host;
+mod cluster_events;
 mod http;
-mod identity;
-mod load;
 mod lobby;
-mod mail;
-mod matchmaker;
-mod metrics;
-mod names;
-mod node;
-mod pace;
-mod password;
-mod peer;
-mod presence;
-mod queue;
-mod rates;
-mod rating;
-mod regions;
-mod review;
-mod rules;
-mod scenery;
-mod secret;
+mod matches;
+mod net;
+mod ops;
 mod server;
-mod session;
-mod shares;
-mod store;
-mod text;
-mod transport;
+#[cfg(test)]
+mod simulation;
 
-/// For the simulation of faults; no part of the stable API.
-#[doc(hidden)]
-pub mod machines {
-    pub use crate::{
-        cluster::lease::{Lease, NodeId, heir},
-        queue::Queue,
-    };
-}
-
-pub use config::{Config, ConfigError, listen_address};
-#[doc(hidden)]
-pub use regions::workers;
-pub use review::Expert;
-pub use server::{Builder, Server, StartError, bare_endpoint};
-pub use shares::lower_priority;
-pub use store::{Archive, Cell, Database, Drill, MatchLog, Rows, StoreError};
-#[doc(hidden)]
-pub use store::{Bout, Tournament, TournamentTerms};
+pub use analytics::reviews::Expert;
+pub use archive::{Archive, MatchLog};
+pub use ops::{
+    config::{self, Config, ConfigError, listen_address},
+    identity::KeyError,
+    shares::threads::lower_priority,
+};
+pub use server::{Builder, Server, StartError};

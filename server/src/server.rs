@@ -13,35 +13,36 @@ use bastide_protocol::{
     Digest, Game, RuleError, ServerMessage,
     motion::{RealTime, reckoning::Policy},
 };
+use bastide_store::{Committer, Database, Member, Store, StoreError, secret::Secret};
 use bytes::Bytes;
 use tokio::{
     task::JoinSet,
     time::{sleep, timeout},
 };
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::task::TaskTracker;
 
 use crate::{
-    Config, ConfigError, Database, StoreError,
-    analysis::Analysis,
-    cluster::{Cluster, Member, Membership, Outbox, Roll, Trunks},
-    doors::Doors,
-    host::{Hosts, Origin},
-    http::{self, Pages, Summaries},
-    identity::{self, Identity},
-    load::Load,
-    matchmaker::Matchmaker,
-    metrics::Metrics,
-    node::{Node, STOPPING, unavailable},
-    presence::Presence,
-    rates::Rates,
-    regions::Regions,
-    review::{self, Expert, Reviewer, Reviews},
-    rules::{self, Rules},
-    scenery::Sceneries,
-    secret::Secret,
-    shares::{Shares, Threads},
-    store::Committer,
-    transport::{self, quic},
+    accounts::Accounts,
+    analytics::{
+        Analytics,
+        reviews::{self, Expert, Reviewer, Reviews},
+    },
+    cluster::{Cluster, mail::Outbox, members::Members, membership::Membership, trunk::Trunks},
+    cluster_events::ClusterEvents,
+    http::{self, Http, pages::Pages},
+    lobby::{Lobby, matchmaker::Matchmaker},
+    matches::{
+        Matches, Origin, adoption,
+        rules::{self, Games},
+    },
+    net::{Net, quic, sockets},
+    ops::{
+        Ops, STOPPING,
+        config::{Config, ConfigError},
+        identity::{self, Identity, KeyError},
+        shares::threads::Threads,
+        unavailable,
+    },
 };
 
 /// The most that each step of a shutdown may take.
@@ -60,13 +61,8 @@ pub enum StartError {
     #[error(transparent)]
     Store(#[from] StoreError),
     /// A key or a certificate cannot be.
-    #[error("cannot use {}: {cause}", path.display())]
-    Key {
-        /// Its file.
-        path: PathBuf,
-        /// Why.
-        cause: String,
-    },
+    #[error(transparent)]
+    Key(#[from] KeyError),
     /// The address cannot be.
     #[error("cannot listen on {address}: {cause}")]
     Listen {
@@ -87,7 +83,7 @@ pub enum StartError {
 pub struct Builder {
     config: Config,
     data: PathBuf,
-    games: BTreeMap<&'static str, Arc<dyn Rules>>,
+    games: Games,
     models: Vec<(&'static str, Model)>,
     reviewers: BTreeMap<&'static str, Reviewer>,
     pages: Pages,
@@ -96,7 +92,12 @@ pub struct Builder {
 
 /// A running server. Dropping it stops it with no farewell, much as a crash would.
 pub struct Server {
-    node: Arc<Node>,
+    ops: Arc<Ops>,
+    store: Store,
+    cluster: Arc<Cluster>,
+    matches: Arc<Matches>,
+    analytics: Arc<Analytics>,
+    net: Arc<Net>,
     database: Database,
     address: SocketAddr,
     endpoint: quinn::Endpoint,
@@ -109,13 +110,13 @@ pub struct Server {
 impl Builder {
     /// Hosts `G`.
     pub fn game<G: Game>(mut self) -> Self {
-        self.games.insert(G::NAME, rules::of::<G>());
+        self.games.0.insert(G::NAME, rules::of::<G>());
         self
     }
 
     /// Hosts `G`, whose seats steer, and tells its movement as closely as `policy` says.
     pub fn real_time<G: RealTime>(mut self, policy: Policy) -> Self {
-        self.games.insert(G::NAME, rules::of_real_time::<G>(policy));
+        self.games.0.insert(G::NAME, rules::of_real_time::<G>(policy));
         self
     }
 
@@ -127,7 +128,7 @@ impl Builder {
 
     /// Has `expert` review the matches of `G` that are over, for whoever replays one.
     pub fn review<G: Game>(mut self, expert: Expert<G>) -> Self {
-        self.reviewers.insert(G::NAME, review::reviewer::<G>(expert));
+        self.reviewers.insert(G::NAME, reviews::reviewer::<G>(expert));
         self
     }
 
@@ -148,7 +149,7 @@ impl Builder {
     pub async fn start(self) -> Result<Server, StartError> {
         let Self { config, data, games, models, reviewers, pages, resume } = self;
         config.check()?;
-        for rules in games.values() {
+        for rules in games.0.values() {
             rules.try_out().map_err(StartError::Game)?;
         }
         let database = config.database(&data)?;
@@ -160,7 +161,7 @@ impl Builder {
             address: listen,
             cause: cause.to_string(),
         };
-        let (tcp, udp) = transport::bind(listen).map_err(|cause| deaf(&cause))?;
+        let (tcp, udp) = sockets::bind(listen).map_err(|cause| deaf(&cause))?;
         let address = tcp.local_addr().map_err(|cause| deaf(&cause))?;
         let store = database.open().await?;
         store.migrate().await?;
@@ -171,93 +172,122 @@ impl Builder {
         let identity = Arc::new(Identity::new(&key, config.tls.as_ref())?);
         let https = store.https_key(&identity::fresh_certificate(&config)?).await;
         let https = identity.https(&https.map_err(StoreError::from)?)?;
-        let mut pulse = store.pulse();
-        let own_ip = match &mut pulse {
-            Some(pulse) => pulse.own_ip().await.map_err(StoreError::from)?,
+        let mut heartbeat = store.heartbeat();
+        let own_ip = match &mut heartbeat {
+            Some(heartbeat) => heartbeat.own_ip().await.map_err(StoreError::from)?,
             None => None,
         };
         let name = format!("{own_ip:?} {address} {:?}", config.cluster.trunk);
         let endpoint = quic::endpoint(udp, &identity, &name).map_err(|cause| deaf(&cause))?;
         tracing::info!(%database, "the database is open");
 
+        let trunks = Trunks::new(endpoint.clone(), &identity).map_err(|cause| deaf(&cause))?;
         let (outbox, posting) = Outbox::new(store.clone());
         let public = config.advertise.clone().unwrap_or(address.to_string());
         let (committer, committing) = Committer::new(store.clone());
-        let shares =
-            Shares::new(&config, games.keys().copied(), identity.derive("payers"), !resume);
-        let (shares, _threads) = shares.map_err(StartError::Threads)?;
-        let node = Arc::new(Node {
-            rates: Rates::new(&config.limits),
-            doors: Doors::default(),
-            cluster: Cluster::new(pulse.is_some(), Some(public)),
-            outbox,
-            trunks: Trunks::new(endpoint.clone(), &identity).map_err(|cause| deaf(&cause))?,
-            load: Load::new(&config.load),
-            regions: Regions::new(&config.regions, resume).map_err(StartError::Threads)?,
-            is_transient: !resume,
-            config,
-            games,
-            identity,
-            store,
-            committer,
-            hosts: Hosts::new(),
-            presence: Presence::default(),
-            matchmaker: Matchmaker::new(),
-            sceneries: Sceneries::new(),
-            metrics: Metrics::default(),
-            analysis: Analysis::default(),
-            summaries: Summaries::new(),
-            reviews: Reviews::new(reviewers),
-            network: tokio::runtime::Handle::current(),
-            shares,
-            sessions: TaskTracker::new(),
-            stop: CancellationToken::new(),
-        });
-        node.adopt_models().await.map_err(StoreError::from)?;
+        let (ops, _threads) =
+            Ops::new(config, identity, games.names(), !resume).map_err(StartError::Threads)?;
+        let cluster = Arc::new(Cluster::new(heartbeat.is_some(), Some(public), trunks, outbox));
+        let analytics = Analytics::new(store.clone(), cluster.clone(), games.names().collect());
+        let reviews = Reviews::new(ops.clone(), store.clone(), reviewers);
+        let matches = Matches::new(
+            ops.clone(),
+            (store.clone(), committer.clone()),
+            cluster.clone(),
+            games.into(),
+        );
+        let matches = matches.map_err(StartError::Threads)?;
+        let accounts = Accounts::new(ops.clone(), store.clone(), matches.clone());
+        let lobby = Lobby::new(
+            ops.clone(),
+            store.clone(),
+            cluster.clone(),
+            matches.clone(),
+            accounts.clone(),
+        );
+        let matchmaker = Matchmaker::new(lobby.clone());
+        let (base, play) =
+            ((ops.clone(), store.clone(), cluster.clone()), (matches.clone(), accounts.clone()));
+        let net = Net::new(base.clone(), play.clone(), (lobby.clone(), matchmaker.clone()));
+        let http = Http::new(base, play, (analytics.clone(), reviews), net.clone());
+
+        analytics.adopt_models().await.map_err(StoreError::from)?;
         let mut tasks = JoinSet::new();
         tasks.spawn(committing);
-        node.committer.started().await;
-        if let Some(pulse) = pulse {
-            let membership = Membership::join(&node, pulse, address, own_ip, resume).await;
-            tasks.spawn(membership.map_err(StoreError::from)?.keep());
+        committer.started().await;
+        if let Some(heartbeat) = heartbeat {
+            let events = ClusterEvents {
+                ops: ops.clone(),
+                cluster: cluster.clone(),
+                matches: matches.clone(),
+                lobby,
+                matchmaker: matchmaker.clone(),
+            };
+            let joining = Membership::join(
+                (cluster.clone(), Arc::new(events)),
+                &ops.config,
+                heartbeat,
+                address,
+                own_ip,
+                resume,
+            );
+            tasks.spawn(joining.await.map_err(StoreError::from)?.keep(store.clone()));
+            tasks.spawn(adoption::adopt(matches.clone()));
         } else if resume {
-            let unfinished = node.store.in_play().await.map_err(StoreError::from)?;
-            unfinished.into_iter().for_each(|match_id| drop(node.host(match_id, Origin::Resumed)));
+            for match_id in store.in_play().await.map_err(StoreError::from)? {
+                matches.start(match_id, Origin::Resumed);
+            }
         }
-        let http = http::serve(&node, tcp, https, pages).map_err(|cause| deaf(&cause))?;
+        let http = http::serve(&http, tcp, https, pages).map_err(|cause| deaf(&cause))?;
         tasks.spawn(posting);
-        tasks.spawn(quic::accept(node.clone(), endpoint.clone()));
-        tasks.spawn(keep_house(node.clone()));
-        tasks.spawn(node.store.clone().keep_log_short());
-        tasks.spawn(node.clone().analyse(resume));
-        let server =
-            Server { node, database, address, endpoint, http, tasks, _threads, _claim: claim };
+        tasks.spawn(quic::accept(net.clone(), endpoint.clone()));
+        tasks.spawn(run_timers(ops.clone(), accounts, matchmaker));
+        tasks.spawn(announce_outages(committer, cluster.clone()));
+        tasks.spawn(store.clone().keep_log_short());
+        tasks.spawn(analytics.clone().run(resume, ops.config.analytics.retention_days));
+        let server = Server {
+            ops,
+            store,
+            cluster,
+            matches,
+            analytics,
+            net,
+            database,
+            address,
+            endpoint,
+            http,
+            tasks,
+            _threads,
+            _claim: claim,
+        };
         server.database.publish_server(Some((server.address(), server.fingerprint())));
         Ok(server)
     }
 }
 
-async fn keep_house(node: Arc<Node>) {
+async fn run_timers(ops: Arc<Ops>, accounts: Arc<Accounts>, matchmaker: Arc<Matchmaker>) {
     let pairing = async {
         loop {
             sleep(MATCHMAKING).await;
-            node.make_matches().await;
+            matchmaker.make_matches().await;
         }
     };
     let sweeping = async {
         loop {
             sleep(HOUSEKEEPING).await;
-            node.rates.sweep();
-            node.shut_out().await;
+            ops.rates.sweep();
+            accounts.disconnect_revoked().await;
         }
     };
-    let heeding = async {
-        let mut outage = node.committer.outage();
-        while outage.changed().await.is_ok() {
-            node.cluster.stir();
-        }
-    };
-    tokio::join!(pairing, sweeping, heeding, node.forecast_load());
+    let runtimes = [&ops.network, &ops.shares.ticking, &ops.shares.background];
+    tokio::join!(pairing, sweeping, ops.load.keep_forecasting(runtimes));
+}
+
+async fn announce_outages(committer: Committer, cluster: Arc<Cluster>) {
+    let mut outage = committer.outage();
+    while outage.changed().await.is_ok() {
+        cluster.notify_matches();
+    }
 }
 
 impl Server {
@@ -268,7 +298,7 @@ impl Server {
         Builder {
             config,
             data,
-            games: BTreeMap::new(),
+            games: Games::default(),
             models: Vec::new(),
             reviewers: BTreeMap::new(),
             pages: Pages::new(),
@@ -289,7 +319,7 @@ impl Server {
 
     /// The address to open in a browser.
     pub fn url(&self) -> String {
-        let config = &self.node.config;
+        let config = &self.ops.config;
         let scheme = if config.tls.is_some() { "https" } else { "http" };
         format!(
             "{scheme}://{}",
@@ -299,39 +329,43 @@ impl Server {
 
     /// The SHA-256 of the public key by which native clients know it.
     pub fn fingerprint(&self) -> Digest {
-        self.node.identity.fingerprint()
+        self.ops.identity.fingerprint()
     }
 
     /// A token for the house bot of this name, whose account and rating last across restarts.
     pub async fn house_token(&self, name: &str) -> Result<String, StoreError> {
         let token = Secret::token();
-        self.node.store.house_bot(name, token.hash()).await?;
+        self.store.house_bot(name, token.hash()).await?;
         Ok(token.0)
     }
 
     /// Waits until this node's term as the leader, which alone should run house bots, is not the
     /// `known` one. A term is a number, and `None` while another node leads.
     pub async fn term(&self, known: Option<u64>) -> Option<u64> {
-        let term = |roll: &Roll| (roll.leader() == roll.own).then_some(roll.own.0);
-        let mut roll = self.node.cluster.roll.subscribe();
-        roll.wait_for(|roll| term(roll) != known).await.ok().and_then(|roll| term(&roll))
+        let term = |members: &Members| (members.leader() == members.own).then_some(members.own.0);
+        let mut members = self.cluster.members.subscribe();
+        members
+            .wait_for(|members| term(members) != known)
+            .await
+            .ok()
+            .and_then(|members| term(&members))
     }
 
     /// Stops telling other commands on this machine where it is, and waits until no client is left.
     pub async fn await_no_clients(&self) {
         self.database.publish_server(None);
-        while self.node.presence.count() > 0 {
+        while self.matches.presence.count() > 0 {
             sleep(Duration::from_millis(20)).await;
         }
     }
 
     /// Hands its matches and clients to the other nodes, if there are any.
     async fn drain(&self) {
-        let Node { cluster, shares, presence, .. } = &*self.node;
+        let (cluster, shares, presence) = (&self.cluster, &self.ops.shares, &self.matches.presence);
         cluster.leave();
-        let has_heirs =
-            || cluster.roll.borrow().others().any(Member::serves) && cluster.is_leased();
-        while has_heirs()
+        let has_successors =
+            || cluster.members.borrow().others().any(Member::serves) && cluster.is_leased();
+        while has_successors()
             && (!cluster.is_draining() || shares.matches.held() > 0 || presence.count() > 0)
         {
             sleep(Duration::from_millis(20)).await;
@@ -343,49 +377,39 @@ impl Server {
     /// on to `successor` (`HOST:PORT`). Then it closes the database.
     pub async fn shut_down(mut self, successor: Option<String>) {
         let _ = timeout(SHUTDOWN_STEP, self.drain()).await;
-        let node = self.node.clone();
-        node.stop.cancel();
+        self.ops.stop.cancel();
         self.http.graceful_shutdown(Some(SHUTDOWN_STEP));
         let finish = async |tasks: &TaskTracker| {
             tasks.close();
             let _ = timeout(SHUTDOWN_STEP, tasks.wait()).await;
         };
-        finish(&node.hosts.tasks).await;
+        finish(&self.matches.tasks).await;
         let farewell = match successor {
             Some(address) => ServerMessage::Redirect { address, match_id: None },
             None => ServerMessage::Goodbye(unavailable(STOPPING)),
         };
-        node.presence.everyone().iter().for_each(|peer| peer.close(Some(&farewell)));
-        finish(&node.sessions).await;
+        self.matches.presence.everyone().iter().for_each(|client| client.close(Some(&farewell)));
+        finish(&self.net.sessions).await;
         self.endpoint.close(0u8.into(), STOPPING.as_bytes());
         self.tasks.shutdown().await;
-        if let Some(mut pulse) = node.store.pulse() {
-            let _ = timeout(SHUTDOWN_STEP, pulse.expel(node.cluster.own(), Duration::ZERO)).await;
+        if let Some(mut heartbeat) = self.store.heartbeat() {
+            let _ =
+                timeout(SHUTDOWN_STEP, heartbeat.expel(self.cluster.own(), Duration::ZERO)).await;
         }
-        let _ = timeout(SHUTDOWN_STEP, node.finish_analysis()).await;
+        let _ = timeout(SHUTDOWN_STEP, self.analytics.finish()).await;
         let _ = timeout(SHUTDOWN_STEP, async {
-            tokio::join!(self.endpoint.wait_idle(), node.store.close())
+            tokio::join!(self.endpoint.wait_idle(), self.store.close())
         })
         .await;
     }
 }
 
-/// A QUIC endpoint on loopback with the server's own settings and nothing behind it, and its
-/// fingerprint. For the baselines of benchmarks; no part of the stable API.
-#[doc(hidden)]
-pub fn bare_endpoint() -> Result<(quinn::Endpoint, Digest), Box<dyn std::error::Error + Send + Sync>>
-{
-    let identity = Arc::new(Identity::new(&Identity::fresh_key()?, None)?);
-    let (_, udp) = transport::bind((Ipv4Addr::LOCALHOST, 0).into())?;
-    Ok((quic::endpoint(udp, &identity, "")?, identity.fingerprint()))
-}
-
 impl Drop for Server {
     fn drop(&mut self) {
         self.database.publish_server(None);
-        self.node.stop.cancel();
+        self.ops.stop.cancel();
         self.http.shutdown();
         self.endpoint.close(0u8.into(), STOPPING.as_bytes());
-        self.node.presence.everyone().iter().for_each(|peer| peer.close(None));
+        self.matches.presence.everyone().iter().for_each(|client| client.close(None));
     }
 }

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use bastide_protocol::{Action, Dice, Game, MatchId, MatchInfo, Player, Seat, Seed};
-use bastide_server::{Database, Drill, Rows};
+use bastide_store::{Database, Rows};
 use bastide_urban::Urban;
 use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection, SqliteConnection};
 
-use super::{Report, rounded, schema::in_own_schema};
+use super::{Report, direct_store::DirectStore, rounded, schema::in_own_schema};
 use crate::place::Place;
 
 const PLAYERS: usize = 2000;
@@ -56,20 +56,20 @@ fn action(seat: Seat, dice: &mut Dice) -> Action {
 }
 
 /// All players play one match, at once. It ends when their actions are filed.
-async fn play(drill: &Drill, matches: &[MatchInfo], dice: &mut Dice) -> Result<()> {
+async fn play(store: &DirectStore, matches: &[MatchInfo], dice: &mut Dice) -> Result<()> {
     for first in (0..COMMITS).step_by(AHEAD) {
         let logging = async {
             for commit in first..first + AHEAD {
                 let writes = matches.iter().map(|info| {
                     (info, info.seats.iter().map(|it| action(it.seat, dice)).collect())
                 });
-                drill.log((commit * SEATS) as u64, writes.collect()).await?;
+                store.log((commit * SEATS) as u64, writes.collect()).await?;
             }
             Ok(())
         };
-        tokio::try_join!(logging, drill.file())?;
+        tokio::try_join!(logging, store.file())?;
     }
-    Ok(drill.file().await?)
+    Ok(store.file().await?)
 }
 
 /// What a server with no batches would do: a statement for each action, inside the same commits.
@@ -129,10 +129,10 @@ async fn queries(database: &Database, players: &[Player]) -> Result<Vec<Value>> 
 
 async fn measure(args: &Args, url: &str) -> Result<Report> {
     let database = Database::new(Some(url), ".".as_ref())?;
-    let (drill, mut dice, mut players) =
-        (Drill::open(&database).await?, Seed::from_number(1).dice(0), Vec::new());
+    let (store, mut dice, mut players) =
+        (DirectStore::open(&database).await?, Seed::from_number(1).dice(0), Vec::new());
     for number in 0..PLAYERS {
-        players.push(drill.player(&format!("Player {number}")).await?);
+        players.push(store.player(&format!("Player {number}")).await?);
     }
     let baseline = match url.starts_with("postgres") {
         true => row_by_row!(PgConnection, url, players, &mut dice),
@@ -145,10 +145,10 @@ async fn measure(args: &Args, url: &str) -> Result<Report> {
         let mut matches = Vec::new();
         for seated in players.chunks(SEATS) {
             let id = MatchId::from_bits((dice.unit() * 2f64.powi(50)) as u64);
-            matches.push(drill.hold_match(id, Urban::NAME, seated).await?);
+            matches.push(store.hold_match(id, Urban::NAME, seated).await?);
         }
         let began = Instant::now();
-        play(&drill, &matches, &mut dice).await?;
+        play(&store, &matches, &mut dice).await?;
         spent += began.elapsed();
     }
     let total = rounds * (PLAYERS * COMMITS) as u64;

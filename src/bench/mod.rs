@@ -4,6 +4,7 @@ mod child;
 mod city;
 mod connections;
 mod crowd;
+mod direct_store;
 mod escort;
 #[cfg(unix)]
 mod failover;

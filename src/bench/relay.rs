@@ -4,6 +4,7 @@
 
 use std::{
     collections::HashMap,
+    net::Ipv4Addr,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -11,11 +12,15 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail};
 use bastide_carcassonne::{Carcassonne, Options};
 use bastide_protocol::{
-    ClientMessage, Encoding, Frames, MatchId, Post, Proposal, Replica, Reply, Request, Seat, Seed,
-    ServerMessage, Setup, Viewer, limits, write_frame,
+    ALPN, ClientMessage, Encoding, Frames, MatchId, NODE_NAME, Post, Proposal, Replica, Reply,
+    Request, Seat, Seed, ServerMessage, Setup, Viewer, limits, write_frame,
 };
 use bytes::Bytes;
-use quinn::{Incoming, RecvStream, SendStream};
+use quinn::{
+    AckFrequencyConfig, Endpoint, Incoming, RecvStream, SendStream, TransportConfig,
+    crypto::rustls::QuicServerConfig,
+};
+use rustls::pki_types::PrivatePkcs8KeyDer;
 
 use super::load::choice;
 use crate::output;
@@ -72,8 +77,28 @@ fn script() -> Result<Script> {
     }
 }
 
+/// The settings that bear on cost are the server's, above all acknowledgements that ride with
+/// the answers.
+fn endpoint() -> Result<Endpoint> {
+    let own = rcgen::generate_simple_self_signed([NODE_NAME.into()])?;
+    let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
+    let mut tls = (rustls::ServerConfig::builder().with_no_client_auth())
+        .with_single_cert(vec![own.cert.into()], key.into())?;
+    tls.alpn_protocols = vec![ALPN.into()];
+    let (mut transport, mut acks) = (TransportConfig::default(), AckFrequencyConfig::default());
+    acks.ack_eliciting_threshold(4u8.into()).max_ack_delay(Some(Duration::from_millis(70)));
+    (transport.max_concurrent_bidi_streams(2u8.into()).max_concurrent_uni_streams(4u8.into()))
+        .keep_alive_interval(Some(Duration::from_secs(10)))
+        .ack_frequency_config(Some(acks));
+    let mut config = quinn::ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
+    config.transport_config(transport.into());
+    let socket = std::net::UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
+    socket2::SockRef::from(&socket).set_recv_buffer_size(4 << 20)?;
+    Ok(Endpoint::new(Default::default(), Some(config), socket, Arc::new(quinn::TokioRuntime))?)
+}
+
 pub async fn run() -> Result<()> {
-    let (endpoint, _) = bastide_server::bare_endpoint().map_err(|error| anyhow!(error))?;
+    let endpoint = endpoint()?;
     let (script, rooms) = (Arc::new(script()?), Arc::new(Rooms::default()));
     output::line(endpoint.local_addr()?)?;
     // Off the main thread, as the real server's accepting is.

@@ -11,7 +11,8 @@ use std::{
 use anyhow::{Result, ensure};
 use bastide_client::{Client, Trust};
 use bastide_protocol::{Digest, Request, Seed, motion::Conditions};
-use bastide_server::{Archive, Config, Database, Server, StartError, StoreError};
+use bastide_server::{Archive, Config, Server, StartError};
+use bastide_store::{Database, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::{games, link::Network, remote::Remote};

@@ -6,7 +6,7 @@ use std::{collections::HashSet, num::NonZero};
 
 use anyhow::{Result, bail, ensure};
 use bastide_protocol::{Digest, Status, limits};
-use bastide_server::{Bout, Database, Tournament, TournamentTerms};
+use bastide_store::{Bout, Database, Tournament, TournamentTerms};
 use serde_json::json;
 
 use crate::{

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, f64::consts::TAU};
 
 use bastide_protocol::{Dice, Seed};
-use bastide_server::Bout;
+use bastide_store::Bout;
 
 const MEAN: f64 = 1500.0;
 const DRAWS: usize = 1000;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use bastide_analytics::Corpus;
-use bastide_server::{Database, Rows};
+use bastide_store::{Database, Rows};
 
 use super::log::Format;
 use crate::{

@@ -21,7 +21,7 @@ pub async fn tables(db: &Db) -> Vec<String> {
 }
 
 pub async fn columns(db: &Db, sql: &str) -> Vec<String> {
-    let names = async |rows: bastide_server::Rows<'_>| rows.columns().to_vec();
+    let names = async |rows: bastide_store::Rows<'_>| rows.columns().to_vec();
     db.database().query(sql, names).await.expect(sql)
 }
 

@@ -4,11 +4,7 @@
 use std::time::Duration;
 
 use bastide_protocol::{Digest, MatchId};
-use serde::{Deserialize, Serialize};
-
-/// One spell of a server's membership. An id is never used again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct NodeId(pub u64);
+use bastide_store::NodeId;
 
 /// What a node knows of its own lease, and when it may end another's.
 pub struct Lease {
@@ -49,14 +45,14 @@ impl Lease {
 
     /// Whether a node that has been silent for so long is to be expelled. The store must have been
     /// there for a whole term, or its own outage would cost every node its lease.
-    pub fn condemns(&self, silence: Duration) -> bool {
+    pub fn should_expel(&self, silence: Duration) -> bool {
         silence >= self.term && self.sound.is_some_and(|[first, last]| last - first >= self.term)
     }
 }
 
 /// The one of `nodes` that a match falls to. All who know the same nodes agree, and the loss of one
 /// node moves no other's share.
-pub fn heir(match_id: MatchId, nodes: impl IntoIterator<Item = NodeId>) -> Option<NodeId> {
+pub fn successor(match_id: MatchId, nodes: impl IntoIterator<Item = NodeId>) -> Option<NodeId> {
     nodes.into_iter().max_by_key(|node| Digest::of(format!("{match_id} {}", node.0)).0)
 }
 
@@ -70,7 +66,7 @@ mod tests {
         let mut lease = Lease::new(ms(2500));
         let mut renew = |times: std::ops::Range<u64>| {
             times.step_by(400).for_each(|at| lease.handle_renewal(ms(at), ms(at + 5)));
-            [ms(2400), ms(9000)].map(|silence| lease.condemns(silence))
+            [ms(2400), ms(9000)].map(|silence| lease.should_expel(silence))
         };
         assert_eq!(renew(0..4000), [false, true]);
         assert_eq!(renew(9000..11_000), [false, false]);

@@ -1,47 +1,51 @@
 //! Keeping a node's lease, expelling the silent, and acting on who has come and gone.
 
 use std::{
-    collections::HashSet,
     net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::{Arc, atomic::Ordering::SeqCst},
     time::Duration,
 };
 
-use bastide_protocol::{ServerMessage, limits::LISTED_MATCHES};
+use bastide_store::{self as store, Heartbeat, Member, NodeAddresses, Report, Store};
 use futures_util::{StreamExt, future::select_ok};
 use tokio::{
     sync::Notify,
     time::{MissedTickBehavior, interval, sleep, timeout},
 };
 
-use super::{Member, Report, Roll, lease::Lease};
-use crate::{
-    host::Origin,
-    node::Node,
-    store::{Enrolment, Pulse},
-};
+use super::{Cluster, lease::Lease, members::Members};
+use crate::ops::config::Config;
 
 /// How often the lease is renewed, and the mail looked for in case a knock was missed.
 const BEAT: Duration = Duration::from_millis(400);
-/// How often matches without a host are looked for, besides when the nodes change.
-const ADOPTING: Duration = Duration::from_secs(5);
+
+/// What the parts above the cluster tell it, and hear from it.
+pub(crate) trait Observer: Send + Sync {
+    fn report(&self) -> Report;
+    fn handle_mail(&self, body: &str);
+    fn handle_members(&self, earlier: &Members, members: &Members);
+    /// Sends the clients to other nodes, if they are not to stay.
+    fn redirect_clients(&self);
+}
 
 pub(crate) struct Membership {
-    node: Arc<Node>,
-    pulse: Pulse,
-    enrolment: Enrolment,
+    cluster: Arc<Cluster>,
+    observer: Arc<dyn Observer>,
+    heartbeat: Heartbeat,
+    addresses: NodeAddresses,
     lease: Lease,
 }
 
 impl Membership {
     /// Joins the cluster. Unless it is `public`, the node gets no clients or matches but its own.
     pub async fn join(
-        node: &Arc<Node>,
-        mut pulse: Pulse,
+        (cluster, observer): (Arc<Cluster>, Arc<dyn Observer>),
+        config: &Config,
+        mut heartbeat: Heartbeat,
         listening: SocketAddr,
         seen_at: Option<IpAddr>,
         public: bool,
-    ) -> sqlx::Result<Self> {
+    ) -> store::Result<Self> {
         let ip = match listening.ip() {
             ip if ip.is_unspecified() => {
                 let seen = seen_at.filter(|seen| seen.is_ipv4() || ip.is_ipv6());
@@ -49,29 +53,30 @@ impl Membership {
             }
             ip => ip,
         };
-        let (own, config) = (SocketAddr::new(ip, listening.port()).to_string(), &node.config);
+        let own = SocketAddr::new(ip, listening.port()).to_string();
         let trunk = config.cluster.trunk.clone().filter(|_| public).unwrap_or(own.clone());
         let address = public.then(|| config.advertise.clone().unwrap_or(own));
         // Whoever had this address before has died, or this process could not listen on it.
-        for earlier in pulse.members().await?.iter().filter(|member| member.trunk == trunk) {
-            pulse.expel(earlier.id, Duration::ZERO).await?;
+        for earlier in heartbeat.members().await?.iter().filter(|member| member.trunk == trunk) {
+            heartbeat.expel(earlier.id, Duration::ZERO).await?;
         }
         let term = Duration::from_millis(config.cluster.lease_ms.into());
-        let (enrolment, lease) = (Enrolment { trunk, address }, Lease::new(term));
-        let mut membership = Self { node: node.clone(), pulse, enrolment, lease };
+        let (addresses, lease) = (NodeAddresses { trunk, address }, Lease::new(term));
+        let mut membership = Self { cluster, observer, heartbeat, addresses, lease };
         membership.renew().await?;
         Ok(membership)
     }
 
     /// Runs until the node has stopped.
-    pub async fn keep(mut self) {
-        let (node, knock) = (self.node.clone(), Notify::new());
-        let listener = node.store.pulse();
+    pub async fn keep(mut self, store: Store) {
+        let (cluster, observer, notified) =
+            (self.cluster.clone(), self.observer.clone(), Notify::new());
+        let listener = store.heartbeat();
         let listening = async {
-            while let Some(pulse) = &listener {
-                if let Ok(mut knocks) = pulse.knocks().await {
-                    while let Some(Ok(_)) = knocks.next().await {
-                        knock.notify_one();
+            while let Some(heartbeat) = &listener {
+                if let Ok(mut notifications) = heartbeat.notifications().await {
+                    while let Some(Ok(_)) = notifications.next().await {
+                        notified.notify_one();
                     }
                 }
                 sleep(BEAT).await;
@@ -84,148 +89,104 @@ impl Membership {
                 let renews = tokio::select! {
                     biased;
                     _ = beats.tick() => true,
-                    () = knock.notified() => false,
+                    () = notified.notified() => false,
                 };
                 let outcome = timeout(self.lease.term(), self.beat(renews)).await;
-                if let Err(why) = outcome.unwrap_or(Err(sqlx::Error::PoolTimedOut)) {
+                if let Err(why) = outcome.unwrap_or(Err(store::Error::PoolTimedOut)) {
                     tracing::debug!("the lease was not renewed: {why}");
                     self.lease.handle_failure();
                 }
             }
         };
-        tokio::join!(listening, beating, watch_lease(&node), adopt(&node));
+        tokio::join!(listening, beating, watch_lease(&cluster, &*observer));
     }
 
-    async fn beat(&mut self, renews: bool) -> sqlx::Result<()> {
+    async fn beat(&mut self, renews: bool) -> store::Result<()> {
         if renews {
             self.renew().await?;
         }
-        for body in self.pulse.collect(self.node.cluster.own()).await? {
-            // A newer release may know other kinds.
-            serde_json::from_str(&body).into_iter().for_each(|mail| self.node.receive(mail));
+        for body in self.heartbeat.collect(self.cluster.own()).await? {
+            self.observer.handle_mail(&body);
         }
         Ok(())
     }
 
-    async fn renew(&mut self) -> sqlx::Result<()> {
-        let node = self.node.clone();
-        let (cluster, mut offers) = (&node.cluster, node.presence.offers());
-        offers.sort_by_key(|(bot, _)| bot.id);
-        offers.truncate(LISTED_MATCHES);
-        let report = serde_json::to_string(&Report { figures: node.figures(), offers });
+    async fn renew(&mut self) -> store::Result<()> {
+        let (cluster, report) =
+            (self.cluster.clone(), serde_json::to_string(&self.observer.report()));
         let (mut own, asked) = (cluster.own(), cluster.started.elapsed());
         let is_leaving = cluster.is_leaving.load(SeqCst);
-        if !self.pulse.renew(own, is_leaving, &report.unwrap_or_default()).await? {
+        if !self.heartbeat.renew(own, is_leaving, &report.unwrap_or_default()).await? {
             if own.0 > 0 {
                 tracing::warn!("this node was taken for dead, and joins anew");
             }
             self.lease.handle_failure();
-            own = self.pulse.join(&self.enrolment, is_leaving || cluster.is_draining()).await?;
+            own = self.heartbeat.join(&self.addresses, is_leaving || cluster.is_draining()).await?;
         }
         self.lease.handle_renewal(asked, cluster.started.elapsed());
-        let mut members = self.pulse.members().await?;
-        let dead: Vec<_> = members.iter().filter(|it| self.lease.condemns(it.silence)).collect();
+        let mut members = self.heartbeat.members().await?;
+        let dead: Vec<_> =
+            members.iter().filter(|it| self.lease.should_expel(it.silence)).collect();
         for member in &dead {
             tracing::warn!("node {} at {} is silent, and is expelled", member.id.0, member.trunk);
-            self.pulse.expel(member.id, self.lease.term()).await?;
+            self.heartbeat.expel(member.id, self.lease.term()).await?;
         }
         if !dead.is_empty() {
-            members = self.pulse.members().await?;
+            members = self.heartbeat.members().await?;
         }
-        self.publish(Roll { own, members });
+        self.publish(Members { own, members });
         Ok(())
     }
 
-    fn publish(&self, roll: Roll) {
-        let cluster = &self.node.cluster;
+    fn publish(&self, members: Members) {
+        let cluster = &self.cluster;
         // The id goes first, so that no host of an earlier one sees the new lease as its own.
-        cluster.own.store(roll.own.0, SeqCst);
-        cluster.is_draining.store(roll.is_draining(), SeqCst);
-        cluster.is_exiled.store(false, SeqCst);
+        cluster.own.store(members.own.0, SeqCst);
+        cluster.is_draining.store(members.is_draining(), SeqCst);
+        cluster.is_cut_off.store(false, SeqCst);
         let is_new = |it: &Member| cluster.started.elapsed() > it.silence;
-        cluster.has_had_company.fetch_or(roll.others().any(is_new), SeqCst);
+        cluster.has_had_company.fetch_or(members.others().any(is_new), SeqCst);
         let was_until_ms = cluster.until_ms.swap(self.lease.until().as_millis() as u64, SeqCst);
         let had_lapsed = cluster.started.elapsed() >= Duration::from_millis(was_until_ms);
-        let mut earlier = roll.clone();
-        cluster.roll.send_if_modified(|known| {
+        let mut earlier = members.clone();
+        cluster.members.send_if_modified(|known| {
             std::mem::swap(known, &mut earlier);
             had_lapsed || !known.is_like(&earlier)
         });
-        if !roll.is_like(&earlier) {
-            self.node.regroup(&earlier, &roll);
-        }
-    }
-}
-
-impl Node {
-    fn regroup(self: &Arc<Self>, earlier: &Roll, roll: &Roll) {
-        let addresses = roll.addresses();
-        tracing::info!(
-            "this is node {}, and these take clients: {}",
-            roll.own.0,
-            addresses.join(", ")
-        );
-        self.cluster.addresses.lock().extend(addresses.clone());
-        self.trunks.keep_only(roll);
-        if addresses != earlier.addresses() {
-            let news = ServerMessage::Nodes(addresses);
-            self.presence.everyone().iter().for_each(|peer| peer.send(&news));
-        }
-        self.requeue(earlier, roll);
-        self.send_away();
-    }
-
-    /// Redirects every client, if they are not to stay.
-    fn send_away(&self) {
-        for peer in self.presence.everyone() {
-            let Some(address) = self.cluster.elsewhere(peer.id.0) else { return };
-            peer.close(Some(&ServerMessage::Redirect { address, match_id: None }));
+        if !members.is_like(&earlier) {
+            let addresses = members.addresses();
+            tracing::info!(
+                "this is node {}, and these take clients: {}",
+                members.own.0,
+                addresses.join(", ")
+            );
+            cluster.addresses.lock().extend(addresses);
+            cluster.trunks.keep_only(&members);
+            self.observer.handle_members(&earlier, &members);
         }
     }
 }
 
 /// Wakes the hosts when the lease runs out. The node cannot tell then whether the store is away for
 /// all, so it asks the others whether they have gone on without it.
-async fn watch_lease(node: &Arc<Node>) {
-    let (cluster, mut was_leased) = (&node.cluster, true);
+async fn watch_lease(cluster: &Cluster, observer: &dyn Observer) {
+    let mut was_leased = true;
     loop {
         sleep(BEAT / 2).await;
         let is_leased = cluster.is_leased();
         if std::mem::replace(&mut was_leased, is_leased) != is_leased {
-            cluster.stir();
+            cluster.notify_matches();
         }
-        if is_leased || cluster.is_exiled.load(SeqCst) {
+        if is_leased || cluster.is_cut_off.load(SeqCst) {
             continue;
         }
         let (own, others): (_, Vec<_>) =
-            (cluster.own(), cluster.roll.borrow().others().map(|it| it.id).collect());
+            (cluster.own(), cluster.members.borrow().others().map(|it| it.id).collect());
         let asking: Vec<_> =
-            others.iter().map(|&it| Box::pin(node.has_expelled(it, own))).collect();
+            others.iter().map(|&it| Box::pin(cluster.has_expelled(it, own))).collect();
         if !asking.is_empty() && matches!(timeout(BEAT, select_ok(asking)).await, Ok(Ok(_))) {
-            cluster.is_exiled.store(!cluster.is_leased(), SeqCst);
-            node.send_away();
-        }
-    }
-}
-
-/// Hosts the matches that have fallen to this node.
-async fn adopt(node: &Arc<Node>) {
-    let (mut roll, mut tried) = (node.cluster.roll.subscribe(), HashSet::new());
-    loop {
-        let known = roll.borrow_and_update().clone();
-        if known.serving().any(|member| member.id == known.own)
-            && let Ok(found) = node.store.unattended(known.own).await
-        {
-            let due = found.into_iter().filter(|&(id, is_own)| {
-                (is_own || known.heir(id) == Some(known.own)) && !node.hosts.has(id)
-            });
-            // One that could not be hosted last time is not tried until the nodes change.
-            let due: HashSet<_> = due.map(|(id, _)| id).collect();
-            due.difference(&tried).for_each(|&id| drop(node.host(id, Origin::Resumed)));
-            tried = due;
-        }
-        if timeout(ADOPTING, roll.changed()).await.is_ok() {
-            tried.clear();
+            cluster.is_cut_off.store(!cluster.is_leased(), SeqCst);
+            observer.redirect_clients();
         }
     }
 }

@@ -1,15 +1,12 @@
 //! Several servers on one Postgres, as one service. `docs/cluster.md` has the whole picture. On
 //! SQLite the cluster is this node alone, and its lease never ends.
 
-mod envoy;
 pub(crate) mod lease;
-mod lessor;
-mod mail;
-mod membership;
-mod roll;
-mod tenancy;
+pub(crate) mod mail;
+pub(crate) mod members;
+pub(crate) mod membership;
+pub(crate) mod streams;
 pub(crate) mod trunk;
-pub(crate) mod wire;
 
 use std::{
     collections::BTreeSet,
@@ -18,22 +15,31 @@ use std::{
 };
 
 use bastide_protocol::MatchId;
-pub(crate) use envoy::Shadow;
-pub(crate) use lease::NodeId;
-pub(crate) use lessor::Lessor;
-pub(crate) use mail::{Mail, Outbox};
-pub(crate) use membership::Membership;
+use bastide_store::{Member, NodeId, Report};
 use parking_lot::Mutex;
-pub(crate) use roll::{Member, Report, Roll};
-use tokio::{sync::watch, time::Instant};
-pub(crate) use trunk::{TRUNK_ALPN, Trunks};
+use quinn::SendStream;
+use tokio::{
+    sync::watch,
+    time::{Instant, timeout},
+};
+
+use self::{
+    mail::Outbox,
+    members::Members,
+    streams::{Opening, Reader},
+    trunk::{Failure, Trunks},
+};
+
+const DIALLING: Duration = Duration::from_secs(4);
+/// A node that has just joined is among the members after this long.
+const JOINING: Duration = Duration::from_secs(1);
 
 pub(crate) struct Cluster {
     pub started: Instant,
     /// Whether there can be other nodes.
     pub is_shared: bool,
     /// It tells its receivers of new roles and of changes to the lease, but not of new figures.
-    pub roll: watch::Sender<Roll>,
+    pub members: watch::Sender<Members>,
     /// Copies of what every host looks at all the time.
     own: AtomicU64,
     is_draining: AtomicBool,
@@ -42,31 +48,33 @@ pub(crate) struct Cluster {
     /// Whether the process is about to stop.
     is_leaving: AtomicBool,
     /// Whether the others go on without this node, which cannot reach the store.
-    is_exiled: AtomicBool,
+    is_cut_off: AtomicBool,
     has_had_company: AtomicBool,
     /// Every address that a node has had, since a page outlives the node that served it.
     addresses: Mutex<BTreeSet<String>>,
-    tenancies: tenancy::Tenancies,
+    pub trunks: Trunks,
+    pub outbox: Outbox,
 }
 
 impl Cluster {
     /// Of this node alone, until its [`Membership`] says otherwise.
-    pub fn new(is_shared: bool, address: Option<String>) -> Self {
+    pub fn new(is_shared: bool, address: Option<String>, trunks: Trunks, outbox: Outbox) -> Self {
         let (own, trunk, silence, report) =
             (NodeId(0), String::new(), Duration::ZERO, Report::default());
         let members = vec![Member { id: own, trunk, address, draining: false, silence, report }];
         Self {
             started: Instant::now(),
             is_shared,
-            roll: watch::Sender::new(Roll { own, members }),
+            members: watch::Sender::new(Members { own, members }),
             own: own.0.into(),
             is_draining: false.into(),
             until_ms: if is_shared { 0 } else { u64::MAX }.into(),
             is_leaving: false.into(),
-            is_exiled: false.into(),
+            is_cut_off: false.into(),
             has_had_company: false.into(),
             addresses: Mutex::default(),
-            tenancies: Default::default(),
+            trunks,
+            outbox,
         }
     }
 
@@ -84,21 +92,21 @@ impl Cluster {
     }
 
     pub fn leads(&self) -> bool {
-        self.roll.borrow().leader() == self.own()
+        self.members.borrow().leader() == self.own()
     }
 
     /// The node to hand a match to, while this one drains.
     pub fn successor(&self, match_id: MatchId) -> Option<NodeId> {
-        self.is_draining().then(|| self.roll.borrow().heir(match_id)).flatten()
+        self.is_draining().then(|| self.members.borrow().successor(match_id)).flatten()
     }
 
     /// Where to send a client, if it is not to stay. Each `draw` may give another address.
     pub fn elsewhere(&self, draw: u64) -> Option<String> {
-        if !self.is_draining() && !self.is_exiled.load(SeqCst) {
+        if !self.is_draining() && !self.is_cut_off.load(SeqCst) {
             return None;
         }
-        let roll = self.roll.borrow();
-        let others: Vec<_> = roll.serving().filter(|member| member.id != roll.own).collect();
+        let members = self.members.borrow();
+        let others: Vec<_> = members.serving().filter(|member| member.id != members.own).collect();
         others.get(draw as usize % others.len().max(1))?.address.clone()
     }
 
@@ -117,12 +125,38 @@ impl Cluster {
     }
 
     /// Has every host look at its standing again.
-    pub fn stir(&self) {
-        self.roll.send_modify(|_| {});
+    pub fn notify_matches(&self) {
+        self.members.send_modify(|_| {});
     }
 
     /// Ends when that node is no longer on the roll.
     pub async fn gone(&self, node: NodeId) {
-        let _ = self.roll.subscribe().wait_for(|roll| roll.member(node).is_none()).await;
+        let _ = self.members.subscribe().wait_for(|members| members.member(node).is_none()).await;
+    }
+
+    /// Where another node is, if it is a member or comes to be one in a moment.
+    pub async fn trunk_of(&self, node: NodeId) -> Option<String> {
+        let mut members = self.members.subscribe();
+        let listed = timeout(JOINING, members.wait_for(|members| members.member(node).is_some()));
+        Some(listed.await.ok()?.ok()?.member(node)?.trunk.clone())
+    }
+
+    /// Opens a stream to another node.
+    pub async fn call(
+        &self,
+        to: NodeId,
+        opening: Opening,
+    ) -> Result<(SendStream, Reader), Failure> {
+        let calling = async {
+            let address = self.trunk_of(to).await.ok_or("it has gone")?;
+            self.trunks.open((to, &address), opening).await
+        };
+        timeout(DIALLING, calling).await.map_err(|_| "it does not answer")?
+    }
+
+    /// Succeeds if `other` has its own lease, and does not count `own` as a member.
+    async fn has_expelled(&self, other: NodeId, own: NodeId) -> Result<(), Failure> {
+        let (_send, mut reader) = self.call(other, Opening::Standing(own)).await?;
+        (reader.next().await == Some(true)).then_some(()).ok_or("it has not".into())
     }
 }

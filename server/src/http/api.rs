@@ -15,21 +15,19 @@ use bastide_protocol::{
     api::{Board, LogEntry, LogPage, NodeInfo, Profile, Rated, Remark, ServerInfo},
     limits::LISTED_MATCHES,
 };
+use bastide_store::{self as store, Filter, Login, Member, secret::Secret};
 use serde::{Deserialize, de::DeserializeOwned};
 use tower_http::{
     compression::CompressionLayer,
     cors::{AllowOrigin, CorsLayer},
 };
 
-use super::Refusal;
+use super::{Http, Refusal, in_background};
 use crate::{
-    cluster::Member,
-    host::admits,
-    node::Node,
-    peer::Caller,
-    secret::Secret,
-    store::{Filter, Login},
-    text,
+    http::insights,
+    matches::request::admits,
+    net::origin::allows_origin,
+    ops::{addresses::Caller, text},
 };
 
 const DEFAULT_LISTED: usize = 50;
@@ -37,10 +35,10 @@ const LOG_PAGE_ENTRIES: u32 = 1000;
 /// An open match may have run for months. Its replay is its last hour or so, in spells of ten minutes.
 const OPEN_REEL_SPELLS: u32 = 7;
 
-pub(super) type Shared = State<Arc<Node>>;
+pub(super) type Shared = State<Arc<Http>>;
 pub(super) type Answer<T> = Result<Json<T>, Refusal>;
 
-pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
+pub(super) fn routes(http: &Arc<Http>) -> Router<Arc<Http>> {
     Router::new()
         .route("/matches", get(matches))
         .route("/matches/{id}", get(one_match))
@@ -52,31 +50,32 @@ pub(super) fn routes(node: &Arc<Node>) -> Router<Arc<Node>> {
         .route("/players/{id}", get(profile))
         .route("/leaderboards/{game}", get(leaderboard))
         .route("/nodes", get(nodes))
-        .nest("/insights", super::insights::routes())
+        .nest("/insights", insights::routes())
         .layer(CompressionLayer::new())
-        .layer(middleware::from_fn_with_state(node.clone(), super::in_background))
+        .layer(middleware::from_fn_with_state(http.clone(), in_background))
         .route("/server", get(server))
         .route("/matches/{id}/review", get(review))
         .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
-        .layer(middleware::from_fn_with_state(node.clone(), metered))
-        .layer(across_nodes(node.clone()))
+        .layer(middleware::from_fn_with_state(http.clone(), metered))
+        .layer(across_nodes(http.clone()))
 }
 
 /// Lets a page go on at this node when the one that served it has gone.
-fn across_nodes(node: Arc<Node>) -> CorsLayer {
-    let allows =
-        move |origin: &HeaderValue, _: &Parts| node.allows_origin(Some(origin.as_bytes()), "");
+fn across_nodes(http: Arc<Http>) -> CorsLayer {
+    let allows = move |origin: &HeaderValue, _: &Parts| {
+        allows_origin(&http.ops.config, &http.cluster, Some(origin.as_bytes()), "")
+    };
     let layer = CorsLayer::new().allow_origin(AllowOrigin::predicate(allows));
     layer.allow_methods([Method::GET]).allow_headers([header::AUTHORIZATION])
 }
 
 async fn metered(
-    State(node): Shared,
+    State(http): Shared,
     ConnectInfo(from): ConnectInfo<SocketAddr>,
     request: Request,
     next: Next,
 ) -> Response {
-    let mut response = match node.rates.api.spend(&from.ip().into()) {
+    let mut response = match http.ops.rates.api.spend(&from.ip().into()) {
         Ok(()) => next.run(request).await,
         Err(rejection) => Refusal::from(rejection).into_response(),
     };
@@ -123,39 +122,45 @@ pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token)
 }
 
-impl FromRequestParts<Arc<Node>> for Viewer {
+impl FromRequestParts<Arc<Http>> for Viewer {
     type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, node: &Arc<Node>) -> Result<Self, Refusal> {
-        let Ok(from) = Caller::from_request_parts(parts, node).await;
+    async fn from_request_parts(parts: &mut Parts, http: &Arc<Http>) -> Result<Self, Refusal> {
+        let Ok(from) = Caller::from_request_parts(parts, http).await;
         Ok(Self(match bearer(&parts.headers) {
-            Some(token) => Some(node.sign_in(from, Secret(token.into())).await?),
+            Some(token) => Some(http.accounts.sign_in(from, Secret(token.into())).await?),
             None => None,
         }))
     }
 }
 
-async fn server(State(node): Shared, from: Caller) -> Json<ServerInfo> {
+async fn server(State(http): Shared, from: Caller) -> Json<ServerInfo> {
     Json(ServerInfo {
         secure: from.is_secure,
         version: env!("CARGO_PKG_VERSION").into(),
-        games: node.game_infos(),
-        registration: node.config.accounts.registration,
-        guests: node.config.accounts.guests,
-        certificate_hashes: node.identity.browser_hashes(time::OffsetDateTime::now_utc()),
+        games: http.matches.games.infos(),
+        registration: http.ops.config.accounts.registration,
+        guests: http.ops.config.accounts.guests,
+        certificate_hashes: http.ops.identity.browser_hashes(time::OffsetDateTime::now_utc()),
     })
 }
 
-async fn nodes(State(node): Shared, viewer: Viewer) -> Answer<Vec<NodeInfo>> {
+async fn nodes(State(http): Shared, viewer: Viewer) -> Answer<Vec<NodeInfo>> {
     if !viewer.is_admin() {
         return Err(Reason::Forbidden.because("only an admin may see the nodes").into());
     }
-    let roll = node.cluster.roll.borrow().clone();
-    let info = |member: &Member| match member.id == roll.own {
-        true => NodeInfo { report: node.figures(), ..member.info() },
+    let members = http.cluster.members.borrow().clone();
+    let info = |member: &Member| match member.id == members.own {
+        true => NodeInfo {
+            report: http
+                .ops
+                .load
+                .report(http.matches.presence.count(), http.ops.shares.matches.held()),
+            ..member.info()
+        },
         false => member.info(),
     };
-    Ok(Json(roll.members.iter().map(info).collect()))
+    Ok(Json(members.members.iter().map(info).collect()))
 }
 
 #[derive(Deserialize)]
@@ -168,18 +173,19 @@ struct Listing {
 }
 
 async fn matches(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked(Nothing {}, listing): Asked<Nothing, Listing>,
 ) -> Answer<Vec<MatchInfo>> {
     let Listing { game, status, player, before, limit } = listing;
-    game.as_deref().map(|game| node.rules(game)).transpose()?;
+    game.as_deref().map(|game| http.matches.games.rules(game)).transpose()?;
     let limit = limit.unwrap_or(DEFAULT_LISTED).min(LISTED_MATCHES);
-    let games = node.games.keys().filter(|it| game.as_deref().is_none_or(|game| game == **it));
+    let games =
+        http.matches.games.names().filter(|it| game.as_deref().is_none_or(|game| game == *it));
     let games = games.map(|game| game.to_string()).collect();
     let filter =
         Filter { games, status, player, before, viewer: viewer.id(), limit, in_play: false };
-    Ok(Json(node.store.matches(filter).await?))
+    Ok(Json(http.store.matches(filter).await?))
 }
 
 #[derive(Deserialize)]
@@ -190,24 +196,24 @@ struct Reading {
 }
 
 async fn one_match(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
 ) -> Answer<MatchInfo> {
-    let mut info = node.record(id).await?.info;
+    let mut info = http.matches.record(id).await?.info;
     admits(&info, viewer.id(), reading.code.as_deref())?;
-    info.paused = node.trouble().filter(|_| !info.status.is_over()).map(String::from);
-    info.slowed = node.load.slowed.get(&id).map(|why| why.clone());
+    info.paused = http.matches.trouble().filter(|_| !info.status.is_over()).map(String::from);
+    info.slowed = http.ops.load.slowed.get(&id).map(|why| why.clone());
     Ok(Json(info))
 }
 
 async fn may_replay(
-    node: &Node,
+    http: &Http,
     id: MatchId,
     viewer: Option<PlayerId>,
     reading: &Reading,
 ) -> Result<MatchInfo, Refusal> {
-    let info = node.record(id).await?.info;
+    let info = http.matches.record(id).await?.info;
     admits(&info, viewer, reading.code.as_deref())?;
     if !info.status.is_over() {
         return Err(Reason::Forbidden.because("the log can be read once the match is over").into());
@@ -216,56 +222,56 @@ async fn may_replay(
 }
 
 async fn reel(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
 ) -> Result<Vec<u8>, Refusal> {
-    let info = may_replay(&node, id, viewer.id(), &reading).await?;
-    Ok(node.store.reel(id, info.open.then_some(OPEN_REEL_SPELLS)).await?.frames)
+    let info = may_replay(&http, id, viewer.id(), &reading).await?;
+    Ok(http.store.reel(id, info.open.then_some(OPEN_REEL_SPELLS)).await?.frames)
 }
 
 async fn review(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
     from: Caller,
 ) -> Answer<Vec<Remark>> {
-    let payer = node.shares.payer(from.address, viewer.id());
-    let read = async move |node: Arc<Node>| {
-        may_replay(&node, id, payer.player, &reading).await.map_err(|it| it.0)
-    };
-    let info = node.browse(payer, read).await?;
-    Ok(Json(node.review(info, payer).await?))
+    let payer = http.ops.shares.payer(from.address, viewer.id());
+    let own = http.clone();
+    let read = async move { may_replay(&own, id, payer.player, &reading).await.map_err(|it| it.0) };
+    let info = http.ops.shares.browse(payer, read).await?;
+    Ok(Json(http.reviews.clone().review(info, payer).await?))
 }
 
 async fn scenery(
-    State(node): Shared,
+    State(http): Shared,
     Asked(hash, Nothing {}): Asked<Digest, Nothing>,
 ) -> Result<impl IntoResponse, Refusal> {
     let forever = [(header::CACHE_CONTROL, "max-age=31536000, immutable")];
-    Ok((forever, node.scenery(hash).await?))
+    Ok((forever, http.matches.sceneries.scenery(hash).await?))
 }
 
 async fn best_times(
-    State(node): Shared,
+    State(http): Shared,
     Asked(game, Nothing {}): Asked<String, Nothing>,
 ) -> Answer<Vec<Board>> {
-    node.rules(&game)?;
-    Ok(Json(node.store.boards(&game).await?))
+    http.matches.games.rules(&game)?;
+    Ok(Json(http.store.boards(&game).await?))
 }
 
 async fn log(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
 ) -> Answer<LogPage> {
-    may_replay(&node, id, viewer.id(), &reading).await?;
-    let stored = node.store.entries(id, reading.after, LOG_PAGE_ENTRIES).await?;
+    may_replay(&http, id, viewer.id(), &reading).await?;
+    let stored = http.store.entries(id, reading.after, LOG_PAGE_ENTRIES).await?;
     let (is_full, mut page) =
         (stored.len() == LOG_PAGE_ENTRIES as usize, LogPage { entries: Vec::new(), next: None });
     for stored in stored {
         let at_ms = stored.at_ms();
-        let logged = stored.read::<Payload>().map_err(|error| sqlx::Error::Decode(error.into()))?;
+        let logged =
+            stored.read::<Payload>().map_err(|error| store::Error::Decode(error.into()))?;
         let (seq, body, reasons) = (logged.entry.seq, logged.entry.body, logged.reasons);
         page.next = is_full.then_some(seq);
         page.entries.extend(logged.audience.includes(None).then_some(LogEntry {
@@ -284,23 +290,23 @@ struct Named {
 }
 
 async fn players(
-    State(node): Shared,
+    State(http): Shared,
     Asked(Nothing {}, named): Asked<Nothing, Named>,
 ) -> Answer<Vec<Player>> {
-    Ok(Json(node.store.players_named(text::name(&named.name)?).await?))
+    Ok(Json(http.store.players_named(text::name(&named.name)?).await?))
 }
 
 async fn profile(
-    State(node): Shared,
+    State(http): Shared,
     Asked(id, Nothing {}): Asked<PlayerId, Nothing>,
 ) -> Answer<Profile> {
-    Ok(Json(node.profile(id).await?))
+    Ok(Json(http.accounts.profile(id).await?))
 }
 
 async fn leaderboard(
-    State(node): Shared,
+    State(http): Shared,
     Asked(game, Nothing {}): Asked<String, Nothing>,
 ) -> Answer<Vec<Rated>> {
-    node.rules(&game)?;
-    Ok(Json(node.store.leaderboard(&game).await?))
+    http.matches.games.rules(&game)?;
+    Ok(Json(http.store.leaderboard(&game).await?))
 }

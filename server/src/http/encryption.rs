@@ -18,12 +18,13 @@ use tokio::{net::TcpStream, time::timeout};
 use tokio_util::either::Either;
 use tower_http::add_extension::AddExtension;
 
+use super::Http;
 use crate::{
-    Config,
-    node::Node,
-    peer::Caller,
-    session::GREETING,
-    transport::{is_loopback, parse_origin},
+    net::session::GREETING,
+    ops::{
+        addresses::{Caller, is_loopback, parse_origin},
+        config::Config,
+    },
 };
 
 /// The first byte of a TLS handshake, with which no HTTP method begins.
@@ -84,30 +85,30 @@ fn is_safe_in_plain(config: &Config, from: IpAddr, headers: &HeaderMap) -> bool 
     is_local(from, headers) || (is_near && has_proxy)
 }
 
-impl FromRequestParts<Arc<Node>> for Caller {
+impl FromRequestParts<Arc<Http>> for Caller {
     type Rejection = std::convert::Infallible;
 
     async fn from_request_parts(
         parts: &mut Parts,
-        node: &Arc<Node>,
+        http: &Arc<Http>,
     ) -> Result<Self, Self::Rejection> {
         let socket = parts.extensions.get::<ConnectInfo<SocketAddr>>();
         let address = socket.map_or(Ipv4Addr::UNSPECIFIED.into(), |it| it.0.ip());
         let is_secure = matches!(parts.extensions.get(), Some(Encrypted(true)))
-            || is_safe_in_plain(&node.config, address, &parts.headers);
+            || is_safe_in_plain(&http.ops.config, address, &parts.headers);
         Ok(Self { address, is_secure })
     }
 }
 
 /// Where the host has given a certificate, nobody has cause to stay on plain HTTP.
 pub(super) async fn prefer_https(
-    State(node): State<Arc<Node>>,
+    State(http): State<Arc<Http>>,
     request: Request,
     next: Next,
 ) -> Response {
     let is_plain = matches!(request.extensions().get(), Some(Encrypted(false)));
     let host = text(request.headers(), header::HOST.as_str())
-        .filter(|_| is_plain && node.config.tls.is_some());
+        .filter(|_| is_plain && http.ops.config.tls.is_some());
     match host.and_then(|host| parse_origin(&format!("https://{host}"))) {
         Some(own) => {
             let path = request.uri().path_and_query().map_or("/", |path| path.as_str());

@@ -9,11 +9,15 @@ use bastide_protocol::{
     Digest, Player, PlayerId, Reason, Rejection,
     api::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel},
 };
+use bastide_store::{self as store, now_ms};
 use quick_cache::sync::Cache;
 use tokio::sync::Semaphore;
 
-use super::api::{Answer, Asked, Nothing, Shared, Viewer};
-use crate::{analysis::InForce, node::Node, store::now_ms};
+use super::{
+    Http,
+    api::{Answer, Asked, Nothing, Shared, Viewer},
+};
+use crate::analytics::InForce;
 
 /// What sums up many players is worked out once in this time, however many ask.
 const FRESH_MS: u64 = 5000;
@@ -34,18 +38,18 @@ impl Summaries {
     }
 }
 
-pub(super) fn routes() -> Router<Arc<Node>> {
+pub(super) fn routes() -> Router<Arc<Http>> {
     Router::new()
         .route("/{game}", get(game))
         .route("/{game}/players/{id}", get(player))
         .route("/{game}/places/{scenery}", get(places))
 }
 
-fn admit(node: &Node, viewer: &Viewer, game: &str) -> Result<(), Rejection> {
-    if !node.config.analytics.public_insights && !viewer.is_admin() {
+fn admit(http: &Http, viewer: &Viewer, game: &str) -> Result<(), Rejection> {
+    if !http.ops.config.analytics.public_insights && !viewer.is_admin() {
         return Err(Reason::Forbidden.because("this server shows its insights to its admins alone"));
     }
-    node.rules(game).map(drop)
+    http.matches.games.rules(game).map(drop)
 }
 
 fn described(InForce { version, model }: InForce) -> TypeModel {
@@ -66,43 +70,43 @@ fn described(InForce { version, model }: InForce) -> TypeModel {
 }
 
 async fn game(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked(game, Nothing {}): Asked<String, Nothing>,
 ) -> Answer<Insights> {
-    admit(&node, &viewer, &game)?;
+    admit(&http, &viewer, &game)?;
     let summary = async {
-        let (_turn, store) = (node.summaries.turn.acquire().await, &node.store);
+        let (_turn, store) = (http.summaries.turn.acquire().await, &http.store);
         let (times_ms, mix) = store.type_mix(&game).await?;
         let (players, sceneries) = (
             store.typed_last(&game, viewer.is_admin()).await?,
             store.played_sceneries(&game).await?,
         );
-        let model = node.analysis.in_force(&game).map(described);
-        Ok::<_, sqlx::Error>(Insights { model, times_ms, mix, players, sceneries })
+        let model = http.analytics.in_force(&game).map(described);
+        Ok::<_, store::Error>(Insights { model, times_ms, mix, players, sceneries })
     };
     let key = (game.clone(), viewer.is_admin(), now_ms() / FRESH_MS);
-    let mut insights = node.summaries.games.get_or_insert_async(&key, summary).await?;
+    let mut insights = http.summaries.games.get_or_insert_async(&key, summary).await?;
     let is_missing = |own: &Player| insights.players.iter().all(|(listed, _)| listed.id != own.id);
     if let Some(own) = viewer.0.map(|login| login.player).filter(is_missing) {
-        let latest = node.store.type_history(&game, own.id).await?.into_iter().next();
+        let latest = http.store.type_history(&game, own.id).await?.into_iter().next();
         insights.players.splice(..0, latest.map(|spell| (own, spell)));
     }
     Ok(Json(insights))
 }
 
 async fn places(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked((game, scenery), Nothing {}): Asked<(String, Digest), Nothing>,
 ) -> Answer<Places> {
-    admit(&node, &viewer, &game)?;
+    admit(&http, &viewer, &game)?;
     let summary = async {
-        let _turn = node.summaries.turn.acquire().await;
-        node.store.places(&game, scenery).await
+        let _turn = http.summaries.turn.acquire().await;
+        http.store.places(&game, scenery).await
     };
     let key = (game.clone(), scenery, now_ms() / FRESH_MS);
-    Ok(Json(node.summaries.places.get_or_insert_async(&key, summary).await?))
+    Ok(Json(http.summaries.places.get_or_insert_async(&key, summary).await?))
 }
 
 /// Fills in the odds and the states.
@@ -121,23 +125,23 @@ fn decode(model: &Model, insights: &mut PlayerInsights) {
 }
 
 async fn player(
-    State(node): Shared,
+    State(http): Shared,
     viewer: Viewer,
     Asked((game, id), Nothing {}): Asked<(String, PlayerId), Nothing>,
 ) -> Answer<PlayerInsights> {
-    admit(&node, &viewer, &game)?;
-    let player = node.profile(id).await?.player;
+    admit(&http, &viewer, &game)?;
+    let player = http.accounts.profile(id).await?.player;
     if !player.kind.is_bot() && viewer.id() != Some(id) && !viewer.is_admin() {
         let why = "a person's type and actions are shown to that person and to admins";
         return Err(Reason::Forbidden.because(why).into());
     }
-    let history = node.store.type_history(&game, id).await?;
-    let lines = node.store.evidence(id, &game).await?.sequences;
+    let history = http.store.type_history(&game, id).await?;
+    let lines = http.store.evidence(id, &game).await?.sequences;
     let sequences =
         lines.iter().map(|line| line.split(' ').map(|name| (name.into(), None)).collect());
     let mut insights =
         PlayerInsights { player, history, odds: Vec::new(), sequences: sequences.collect() };
-    let in_force = node.analysis.in_force(&game);
+    let in_force = http.analytics.in_force(&game);
     let decoding = tokio::task::spawn_blocking(move || {
         in_force.inspect(|it| decode(&it.model, &mut insights));
         insights

@@ -3,7 +3,9 @@
 mod api;
 mod encryption;
 mod insights;
-mod pages;
+mod metrics;
+pub(crate) mod pages;
+mod websocket;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -21,19 +23,19 @@ use axum_server::{
     tls_rustls::{RustlsAcceptor, RustlsConfig},
 };
 use bastide_protocol::{Reason, Rejection};
+use bastide_store::{self as store, Store, secret};
 use hyper_util::rt::TokioTimer;
-pub(crate) use insights::Summaries;
-pub(crate) use pages::Pages;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
 
+use self::{insights::Summaries, pages::Pages};
 use crate::{
-    node::{Node, unavailable},
-    peer::Caller,
-    secret,
-    session::GREETING,
-    shares::Claim,
-    transport::{quic, websocket},
+    accounts::Accounts,
+    analytics::{Analytics, reviews::Reviews},
+    cluster::Cluster,
+    matches::Matches,
+    net::{Net, session::GREETING},
+    ops::{Ops, STOPPING, addresses::Caller, identity, shares::pool::Claim, unavailable},
 };
 
 /// A connection that asks for nothing is closed after this long.
@@ -42,9 +44,59 @@ const IDLE: Duration = Duration::from_secs(30);
 /// A socket's buffer takes this much at once.
 const SMALL_ANSWER_BYTES: usize = 256 * 1024;
 
+/// What the handlers are given.
+pub(crate) struct Http {
+    ops: Arc<Ops>,
+    store: Store,
+    cluster: Arc<Cluster>,
+    matches: Arc<Matches>,
+    accounts: Arc<Accounts>,
+    analytics: Arc<Analytics>,
+    reviews: Arc<Reviews>,
+    net: Arc<Net>,
+    summaries: Summaries,
+}
+
+impl Http {
+    pub fn new(
+        (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
+        (matches, accounts): (Arc<Matches>, Arc<Accounts>),
+        (analytics, reviews): (Arc<Analytics>, Arc<Reviews>),
+        net: Arc<Net>,
+    ) -> Arc<Self> {
+        let summaries = Summaries::new();
+        Arc::new(Self {
+            ops,
+            store,
+            cluster,
+            matches,
+            accounts,
+            analytics,
+            reviews,
+            net,
+            summaries,
+        })
+    }
+
+    fn unhealthy(&self) -> Option<&'static str> {
+        self.matches.trouble().or(self.ops.stop.is_cancelled().then_some(STOPPING))
+    }
+
+    /// Why newcomers had better go to another node, if they had.
+    fn unready(&self) -> Option<&'static str> {
+        let draining = self.cluster.is_draining().then_some("the node is draining");
+        self.unhealthy().or(draining).or(self
+            .ops
+            .shares
+            .cpu
+            .is_full()
+            .then_some("the node is busy"))
+    }
+}
+
 /// Starts serving, over HTTP and HTTPS.
 pub(crate) fn serve(
-    node: &Arc<Node>,
+    http: &Arc<Http>,
     listener: std::net::TcpListener,
     certificate: Arc<CertifiedKey>,
     pages: Pages,
@@ -52,25 +104,25 @@ pub(crate) fn serve(
     let always =
         |name, value| SetResponseHeaderLayer::overriding(name, HeaderValue::from_static(value));
     let service = Router::new()
-        .fallback_service(get(pages::serve).with_state((node.clone(), Arc::new(pages))))
+        .fallback_service(get(pages::serve).with_state((http.clone(), Arc::new(pages))))
         .layer(CompressionLayer::new())
-        .layer(middleware::from_fn_with_state(node.clone(), in_background))
-        .nest("/api", api::routes(node))
-        .route("/metrics", get(metrics))
+        .layer(middleware::from_fn_with_state(http.clone(), in_background))
+        .nest("/api", api::routes(http))
+        .route("/metrics", get(metrics_page))
         .route("/ws", get(websocket::upgrade))
-        .layer(middleware::from_fn_with_state(node.clone(), encryption::prefer_https))
-        .route("/healthz", get(async |State(node): api::Shared| verdict(node.ailment())))
-        .route("/readyz", get(async |State(node): api::Shared| verdict(node.unready())))
+        .layer(middleware::from_fn_with_state(http.clone(), encryption::prefer_https))
+        .route("/healthz", get(async |State(http): api::Shared| verdict(http.unhealthy())))
+        .route("/readyz", get(async |State(http): api::Shared| verdict(http.unready())))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         // A private match's code is in its link.
         .layer(always(header::REFERRER_POLICY, "no-referrer"))
-        .with_state(node.clone())
+        .with_state(http.clone())
         .into_make_service_with_connect_info::<SocketAddr>();
     let handle = Handle::new();
     let server = axum_server::from_tcp(listener)?.handle(handle.clone());
     let mut server = server.first_request_timeout(GREETING);
     server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(IDLE);
-    let tls = quic::tls(Arc::new(SingleCertAndKey::from(certificate)), &[b"http/1.1"]);
+    let tls = identity::tls(Arc::new(SingleCertAndKey::from(certificate)), &[b"http/1.1"]);
     let tls = RustlsConfig::from_config(tls.map_err(std::io::Error::other)?.into());
     tokio::spawn(
         server.acceptor(encryption::EitherAcceptor(RustlsAcceptor::new(tls))).serve(service),
@@ -81,21 +133,22 @@ pub(crate) fn serve(
 /// Makes an answer, compression included, where that holds no move up. A large one is charged to its
 /// address for as long as the client takes to read it.
 async fn in_background(
-    State(node): api::Shared,
+    State(http): api::Shared,
     from: Caller,
     request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
-    let payer = node.shares.payer(from.address, None);
-    let answer = async move |node: Arc<Node>| {
+    let payer = http.ops.shares.payer(from.address, None);
+    let memory = http.ops.shares.memory.clone();
+    let answer = async move {
         let (parts, body) = next.run(request).await.into_parts();
         let bytes =
             body::to_bytes(body, usize::MAX).await.map_err(|why| Reason::Internal.because(why))?;
-        let claim = || node.shares.memory.claim(payer, bytes.len() as u64);
+        let claim = || memory.claim(payer, bytes.len() as u64);
         let _memory = (bytes.len() > SMALL_ANSWER_BYTES).then(claim).transpose()?;
         Ok(Response::from_parts(parts, Bytes::from_owner(Charged { bytes, _memory }).into()))
     };
-    Ok(node.browse(payer, answer).await?)
+    Ok(http.ops.shares.browse(payer, answer).await?)
 }
 
 struct Charged {
@@ -110,23 +163,23 @@ impl AsRef<[u8]> for Charged {
 }
 
 /// For this machine, for whoever has the host's token, and for admins.
-async fn metrics(
-    State(node): api::Shared,
+async fn metrics_page(
+    State(http): api::Shared,
     from: Caller,
     request: Request,
 ) -> Result<String, Refusal> {
-    let (mut parts, config) = (request.into_parts().0, &node.config);
+    let (mut parts, config) = (request.into_parts().0, &http.ops.config);
     // Listed origins mean a proxy, which may pass strangers' requests on as if they were local.
     let is_local = config.origins.is_empty() && encryption::is_local(from.address, &parts.headers);
     let has_token = |token: &String| secret::opens(api::bearer(&parts.headers), token);
     if !is_local && !config.metrics_token.as_ref().is_some_and(has_token) {
-        node.rates.api.spend(&from.address.into())?;
-        if !api::Viewer::from_request_parts(&mut parts, &node).await?.is_admin() {
+        http.ops.rates.api.spend(&from.address.into())?;
+        if !api::Viewer::from_request_parts(&mut parts, &http).await?.is_admin() {
             let why = "from another machine, give the setting `metrics_token` as a bearer token";
             return Err(Reason::Forbidden.because(why).into());
         }
     }
-    Ok(node.metrics_text())
+    Ok(metrics::text(&http))
 }
 
 fn verdict(trouble: Option<&str>) -> Result<&'static str, Refusal> {
@@ -142,9 +195,9 @@ impl From<Rejection> for Refusal {
     }
 }
 
-impl From<sqlx::Error> for Refusal {
-    fn from(error: sqlx::Error) -> Self {
-        Self(crate::store::rejection(error))
+impl From<store::Error> for Refusal {
+    fn from(error: store::Error) -> Self {
+        Self(store::rejection(error))
     }
 }
 

@@ -9,7 +9,7 @@ use axum::{
 };
 use bytes::Bytes;
 
-use crate::node::Node;
+use super::Http;
 
 /// Files by their paths, which have no leading slash.
 pub(crate) type Pages = HashMap<String, Bytes>;
@@ -17,7 +17,7 @@ pub(crate) type Pages = HashMap<String, Bytes>;
 const INDEX: &str = "index.html";
 
 pub(super) async fn serve(
-    State((node, pages)): State<(Arc<Node>, Arc<Pages>)>,
+    State((http, pages)): State<(Arc<Http>, Arc<Pages>)>,
     uri: Uri,
     headers: HeaderMap,
 ) -> Response {
@@ -38,7 +38,7 @@ pub(super) async fn serve(
     let headers = [
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_or_octet_stream().to_string()),
         (header::CACHE_CONTROL, cache.into()),
-        (header::CONTENT_SECURITY_POLICY, policy(&headers, &node.cluster.known_addresses())),
+        (header::CONTENT_SECURITY_POLICY, policy(&headers, &http.cluster.known_addresses())),
     ];
     (headers, bytes.clone()).into_response()
 }

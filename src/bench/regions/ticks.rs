@@ -56,10 +56,7 @@ pub fn run(map: &Map, citizens: u32, seconds: u64) -> Result<Report> {
         let mut trials = Vec::new();
         for (hot_load, count) in setups {
             let sharding = Sharding::default().with_hot_load(hot_load);
-            trials.push(Trial::new(
-                &options,
-                sharding.with_workers(bastide_server::workers(count)?),
-            )?);
+            trials.push(Trial::new(&options, sharding.with_workers(Threads::start(count)?))?);
         }
         let stretches = (seconds * 1000).div_ceil(STRETCH_TICKS * TICK.as_millis() as u64);
         // By turns, so that a machine whose speed drifts is alike for all.
@@ -85,4 +82,27 @@ pub fn run(map: &Map, citizens: u32, seconds: u64) -> Result<Report> {
         headline,
         unit: "times as fast on two workers as on one, at worst",
     })
+}
+
+/// The calling thread is the first worker, as in the server.
+struct Threads(usize, rayon::ThreadPool);
+
+impl Threads {
+    fn start(count: u32) -> Result<std::sync::Arc<Self>> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads((count as usize).max(2) - 1);
+        Ok(Self(count as usize, pool.build()?).into())
+    }
+}
+
+impl bastide_protocol::region::Workers for Threads {
+    fn count(&self) -> usize {
+        self.0
+    }
+
+    fn run(&self, job: &(dyn Fn(usize) + Sync)) {
+        self.1.in_place_scope(|scope| {
+            (1..self.0).for_each(|worker| scope.spawn(move |_| job(worker)));
+            job(0);
+        });
+    }
 }

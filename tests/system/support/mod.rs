@@ -61,12 +61,12 @@ pub async fn notice(client: &Client) -> Notice {
 }
 
 impl Db {
-    pub fn database(&self) -> bastide_server::Database {
-        bastide_server::Database::new(self.url.as_deref(), self.data()).unwrap()
+    pub fn database(&self) -> bastide_store::Database {
+        bastide_store::Database::new(self.url.as_deref(), self.data()).unwrap()
     }
 
     pub async fn rows(&self, sql: &str) -> Value {
-        let read = async |mut rows: bastide_server::Rows<'_>| {
+        let read = async |mut rows: bastide_store::Rows<'_>| {
             let mut all = Vec::new();
             while let Some(row) = rows.next().await.unwrap() {
                 all.push(row);

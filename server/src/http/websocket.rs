@@ -1,0 +1,128 @@
+//! WebSocket, for pages that have no WebTransport and for scripts: a JSON message in each text
+//! frame, and a datagram in each binary one.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    extract::{
+        State, WebSocketUpgrade,
+        ws::{Message, WebSocket},
+    },
+    http::{HeaderMap, header},
+    response::Response,
+};
+use bastide_protocol::{Encoding, Frames, Reason, Rejection, limits};
+use bytes::Bytes;
+use futures_util::{
+    SinkExt, StreamExt,
+    stream::{SplitSink, SplitStream},
+};
+use tokio::time::{Instant, interval_at, timeout};
+
+use super::{Http, Refusal};
+use crate::{
+    matches::client::{Class, Client},
+    net::{
+        origin::allows_origin,
+        session::{self, Incoming},
+    },
+    ops::addresses::Caller,
+};
+
+const PING: Duration = Duration::from_secs(20);
+/// A connection that does not even answer pings is taken for dead after this long.
+const IDLE: Duration = Duration::from_secs(65);
+
+pub(crate) async fn upgrade(
+    State(http): State<Arc<Http>>,
+    from: Caller,
+    headers: HeaderMap,
+    upgrade: WebSocketUpgrade,
+) -> Result<Response, Refusal> {
+    let target = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    if !allows_origin(
+        &http.ops.config,
+        &http.cluster,
+        headers.get(header::ORIGIN).map(|it| it.as_bytes()),
+        target,
+    ) {
+        let why = "pages from that origin may not connect; the host can list it under `origins`";
+        return Err(Reason::Forbidden.because(why).into());
+    }
+    http.ops.rates.handshakes.spend(&from.address.into())?;
+    let permit = http.net.admit(from.address)?;
+    let upgrade =
+        upgrade.max_message_size(limits::REQUEST_BYTES).max_frame_size(limits::REQUEST_BYTES);
+    Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
+        let backlog = http.ops.config.limits.backlog_bytes.get() as usize;
+        let (client, (sink, stream)) =
+            (Client::new(Encoding::Json, from, None, backlog), socket.split());
+        let incoming = Socket { stream, client: client.clone() };
+        session::run(http.net.clone(), client.clone(), incoming, async {
+            drop(write(&client, sink).await)
+        })
+        .await;
+        drop(permit);
+    }))
+}
+
+async fn write(
+    client: &Client,
+    mut sink: SplitSink<WebSocket, Message>,
+) -> Result<(), axum::Error> {
+    let mut pings = interval_at(Instant::now() + PING, PING);
+    loop {
+        let (bytes, is_text) = tokio::select! {
+            biased;
+            commands = client.take(Class::Command) => match commands {
+                Some(bytes) => (bytes, true),
+                None => return sink.close().await,
+            },
+            Some(bytes) = client.take(Class::Direct) => (bytes, false),
+            Some(bytes) = client.take(Class::Message) => (bytes, true),
+            _ = pings.tick() => {
+                sink.send(Message::Ping(Bytes::new())).await?;
+                continue;
+            }
+        };
+        let mut frames = Frames::new(usize::MAX);
+        frames.handle_bytes(&bytes);
+        while let Some(message) = frames.poll().map_err(axum::Error::new)? {
+            sink.feed(match is_text {
+                true => Message::Text(message.try_into().map_err(axum::Error::new)?),
+                false => Message::Binary(message),
+            })
+            .await?;
+        }
+        sink.flush().await?;
+    }
+}
+
+struct Socket {
+    stream: SplitStream<WebSocket>,
+    client: Arc<Client>,
+}
+
+impl Incoming for Socket {
+    async fn next(&mut self) -> Result<Option<Bytes>, Rejection> {
+        loop {
+            return match timeout(IDLE, self.stream.next()).await {
+                Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
+                Ok(Some(Ok(Message::Binary(datagram)))) => {
+                    self.client.channels.deliver(datagram);
+                    tokio::task::coop::consume_budget().await;
+                    continue;
+                }
+                Ok(Some(Ok(Message::Close(_))) | None) | Err(_) => Ok(None),
+                Ok(Some(Ok(message))) => Ok(Some(message.into_data())),
+                Ok(Some(Err(error))) => {
+                    Err(match error.into_inner().downcast().map(|error| *error) {
+                        Ok(tungstenite::Error::Capacity(cause)) => Reason::TooLarge.because(cause),
+                        Ok(cause) => Reason::Malformed.because(cause),
+                        Err(cause) => Reason::Malformed.because(cause),
+                    })
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Ending a match without a result: by an admin, by its creator before it starts, or by all its players.
+
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
+
+use bastide_protocol::{PlayerId, Reason, Rejection, Reply, Status};
+use bastide_store::Change;
+use tokio::time::Instant;
+
+use super::{MatchActor, followers::Follower, over, seats::Plan};
+use crate::matches::request::{ABORTED_BY_ADMIN, players};
+
+const ALL_HAVE_LEFT: &str = "all its players have left";
+/// An offer stands for this long, so that none can be taken up when the match has turned.
+const OFFER: Duration = Duration::from_secs(10);
+/// The time that players have to come back, where they have agreed to abort if they all leave.
+const ABSENCE: Duration = Duration::from_secs(20);
+
+#[derive(Default)]
+pub(super) struct Offers {
+    /// Until when each player's stands.
+    now: HashMap<PlayerId, Duration>,
+    if_all_leave: HashSet<PlayerId>,
+    /// When the match is aborted, unless someone comes back.
+    pub deadline: Option<Instant>,
+}
+
+impl MatchActor {
+    pub(super) fn abort(&self, player: PlayerId, admin: bool) -> Result<Plan, Rejection> {
+        let info = &self.record.info;
+        let reason = match info.status {
+            _ if !admin && info.creator != player => None,
+            Status::Aborted => return Ok((Reply::Done, None)),
+            Status::Waiting if info.creator == player => Some("its creator called it off"),
+            Status::Waiting | Status::Running => admin.then_some(ABORTED_BY_ADMIN),
+            _ => return Err(over()),
+        };
+        let refusal = "only an admin may abort a match, or its creator before it starts";
+        let reason = reason.ok_or_else(|| Reason::Forbidden.because(refusal))?.into();
+        Ok((Reply::Done, Some(vec![Change::Aborted { reason }])))
+    }
+
+    /// All must agree, so nobody gets out of a lost match against someone else.
+    pub(super) fn offer_abort(
+        &mut self,
+        player: PlayerId,
+        if_all_leave: bool,
+    ) -> Result<Plan, Rejection> {
+        let (info, offers, now) = (&self.record.info, &mut self.offers, self.clock.now());
+        // An open city is not its visitors' to close.
+        let mut needed = players(info).into_iter().chain(info.open.then_some(info.creator));
+        let is_running = info.status == Status::Running;
+        if !needed.clone().any(|it| it == player) {
+            return Err(Reason::NotSeated.because("only its players may offer to abort a match"));
+        } else if if_all_leave && info.open {
+            return Err(Reason::Invalid.because("an open match outlasts its players"));
+        } else if info.status.is_over() || !(is_running || if_all_leave) {
+            return Err(Reason::NotRunning.because("the match is not running"));
+        }
+        let change = if if_all_leave {
+            offers.if_all_leave.insert(player);
+            (is_running && needed.all(|it| offers.if_all_leave.contains(&it)))
+                .then_some(Change::Transient)
+        } else {
+            offers.now.retain(|_, until| *until > now);
+            offers.now.insert(player, now + OFFER);
+            let reason = "all its players called it off".into();
+            needed.all(|it| offers.now.contains_key(&it)).then_some(Change::Aborted { reason })
+        };
+        Ok((Reply::Done, change.map(|change| vec![change])))
+    }
+
+    /// Why its clocks must stand still, if its players have all left and have agreed to abort then.
+    pub(super) fn check_absence(&mut self) -> Option<&'static str> {
+        let is_seated = |it: &Follower| it.viewer.seat.is_some() && !it.client.is_closed();
+        if !self.record.transient || self.followers.iter().any(is_seated) {
+            self.offers.deadline = None;
+            return None;
+        }
+        if *self.offers.deadline.get_or_insert_with(|| Instant::now() + ABSENCE) <= Instant::now() {
+            self.abort_reason = Some(ALL_HAVE_LEFT.into());
+        }
+        Some(ALL_HAVE_LEFT)
+    }
+}

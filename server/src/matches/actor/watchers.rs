@@ -1,0 +1,110 @@
+//! Who watches a real-time match: their datagrams in, and its frames out.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bastide_protocol::{Reason, Rejection, RuleError, Seat, ServerMessage, motion::relay::Route};
+use tokio::{sync::Notify, time::Instant};
+
+use super::MatchActor;
+use crate::matches::{client::ClientId, request::Watcher};
+
+/// One follow may have a watch and its successor. Any more end the oldest.
+const WATCHES_PER_FOLLOW: usize = 2;
+
+#[derive(Default)]
+pub(super) struct Watchers {
+    /// By their keys on the stage, which rise.
+    all: BTreeMap<u64, Watcher>,
+    newest: u64,
+    /// The stage knows those up to this key. Before the start there is no stage to tell.
+    staged: u64,
+    /// Rung by each datagram of a fast match, which may be the last that its beat waits for.
+    pub wake: Arc<Notify>,
+}
+
+impl Watchers {
+    pub fn any(&self) -> bool {
+        !self.all.is_empty()
+    }
+    /// Of those that have volunteered to relay, and can.
+    pub fn routes(&self) -> impl Iterator<Item = (u64, Route)> {
+        let volunteers = self.all.iter().filter(|(_, watcher)| watcher.channel.has_had_notes());
+        volunteers.filter_map(|(&key, watcher)| Some((key, watcher.client.route()?)))
+    }
+}
+
+impl MatchActor {
+    pub(super) fn watch(&mut self, watcher: Watcher) -> Result<(), Rejection> {
+        let (info, follow) = (&self.record.info, (watcher.client.id, watcher.seat));
+        if !self.is_real_time() {
+            return Err(Reason::Invalid.because(format_args!("nothing moves in {}", info.game)));
+        }
+        if !self.followers.iter().any(|it| (it.client.id, it.viewer.seat) == follow) {
+            return Err(Reason::Forbidden.because("follow the match first, from the same seat"));
+        }
+        if info.fast {
+            watcher.channel.set_wake(&self.watchers.wake);
+        }
+        self.watchers.newest += 1;
+        self.watchers.all.insert(self.watchers.newest, watcher);
+        let own = self.watchers.all.iter().filter(|(_, it)| (it.client.id, it.seat) == follow);
+        let surplus = own.rev().nth(WATCHES_PER_FOLLOW).map(|(&key, _)| key);
+        self.drop_watchers(|key, _| Some(key) == surplus);
+        Ok(())
+    }
+
+    /// Ends the watches of a follow.
+    pub(super) fn unwatch(&mut self, client: ClientId, seat: Option<Seat>) {
+        self.drop_watchers(|_, watcher| (watcher.client.id, watcher.seat) == (client, seat));
+    }
+
+    /// Ends these watches, and those that their clients have ended.
+    fn drop_watchers(&mut self, which: impl Fn(u64, &Watcher) -> bool) {
+        let mut stage = self.post.as_mut().and_then(|post| post.stage());
+        let ends = |&key: &u64, it: &mut Watcher| {
+            which(key, it) || it.channel.is_closed() || it.client.is_closed()
+        };
+        for (key, _) in self.watchers.all.extract_if(.., ends) {
+            stage.iter_mut().for_each(|stage| stage.unwatch(key));
+        }
+    }
+
+    /// Gives the post the time. A stage first hears what has come, and then speaks.
+    pub(super) fn run_post(&mut self) -> Result<(), RuleError> {
+        self.drop_watchers(|_, _| false);
+        let Some(post) = &mut self.post else { return Ok(()) };
+        let (watchers, now, instant) = (&mut self.watchers, self.clock.now(), Instant::now());
+        if let Some(stage) = post.stage() {
+            for (&key, watcher) in &watchers.all {
+                if key > watchers.staged {
+                    stage.watch(key, watcher.seat, watcher.channel.number, watcher.detail);
+                }
+                for (datagram, came) in watcher.channel.take() {
+                    stage.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
+                }
+                watcher
+                    .channel
+                    .take_notes()
+                    .iter()
+                    .for_each(|note| stage.handle_note(key, note, now));
+            }
+            watchers.staged = watchers.newest;
+        }
+        post.handle_time(now)?;
+        if let Some(stage) = post.stage() {
+            while let Some((key, frame)) = stage.poll_frame() {
+                if let Some(watcher) = watchers.all.get(&key) {
+                    watcher.client.send_datagram(frame);
+                }
+            }
+            while let Some((key, notices)) = stage.poll_notices() {
+                if let Some(Watcher { client, channel, .. }) = watchers.all.get(&key) {
+                    client.send(&ServerMessage::Relay { channel: channel.number, notices });
+                }
+            }
+            self.matches.ops.metrics.add_counts(&self.record.info.game, &stage.take_counts());
+        }
+        self.report_regions(now);
+        Ok(())
+    }
+}

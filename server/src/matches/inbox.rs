@@ -1,0 +1,60 @@
+//! The queue of requests to one match.
+
+use std::sync::Arc;
+
+use bastide_protocol::{MatchId, Rejection};
+use tokio::sync::mpsc::{self, error::TrySendError};
+
+use super::{Matches, request::MatchRequest};
+use crate::ops::unavailable;
+
+/// Past this many requests that a match has not read, more are refused. Nobody ever waits for a match.
+pub(super) const INBOX: usize = 4096;
+
+/// A host's orders. Closing or dropping it takes the host out of the registry.
+pub(crate) struct Inbox {
+    pub orders: mpsc::Receiver<MatchRequest>,
+    pub matches: Arc<Matches>,
+    pub match_id: MatchId,
+}
+
+impl Inbox {
+    /// Takes no more orders. Those that are in can still be read.
+    pub fn close(&mut self) {
+        self.orders.close();
+        self.matches.inboxes.remove_if(&self.match_id, |_, inbox| inbox.is_closed());
+    }
+
+    /// Closes, and gives what is in to whoever has the match next, or else the `refusal`.
+    pub async fn pass_on(&mut self, refusal: Option<Rejection>) {
+        self.close();
+        while let Some(order) = self.orders.recv().await {
+            match &refusal {
+                Some(refusal) => order.answer.give(Err(refusal.clone())),
+                None => self.matches.send(self.match_id, order),
+            }
+        }
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+/// Gives the order back if the host has left.
+pub(super) fn deliver(
+    inbox: &mpsc::Sender<MatchRequest>,
+    order: MatchRequest,
+) -> Option<MatchRequest> {
+    match inbox.try_send(order).err()? {
+        TrySendError::Closed(order) => return Some(order),
+        TrySendError::Full(order) => {
+            order
+                .answer
+                .give(Err(unavailable(format_args!("{INBOX} requests are waiting for the match"))));
+        }
+    }
+    None
+}

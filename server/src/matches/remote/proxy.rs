@@ -1,0 +1,250 @@
+//! A match that another node hosts. It has an inbox here like any other, whose orders go down a
+//! stream of the trunk, so that a session never knows where a match is.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
+
+use bastide_protocol::{Audience, Encoding, MatchId, Payload, Reason, Rejection, Reply, Seat};
+use bastide_store::NodeId;
+use tokio::{
+    sync::{Notify, oneshot},
+    time::{Instant, interval_at},
+};
+
+use super::wire::{FromMatch, RemoteAction, ToMatch};
+use crate::{
+    cluster::streams::{Opening, Reader, StreamSender},
+    matches::{
+        Matches,
+        channel::Channel,
+        client::{Client, ClientId},
+        inbox::Inbox,
+        request::{MatchAction, MatchRequest, Watcher, moved},
+        responder::Responder,
+    },
+    ops::{STOPPING, unavailable},
+};
+
+/// How often it looks for connections that have gone, and tells the routes of those that relay.
+const SWEEP: Duration = Duration::from_secs(1);
+
+/// What is done here when an order is answered.
+enum Continuation {
+    None,
+    Follow { client: Arc<Client>, seat: Option<Seat>, reads_chat: bool },
+    Unfollow(ClientId, Option<Seat>),
+    Speak(oneshot::Sender<Audience>),
+}
+
+struct ProxiedClient {
+    client: Arc<Client>,
+    seats: HashSet<Option<Seat>>,
+    channels: HashMap<u8, Channel>,
+}
+
+struct Proxy<'a> {
+    matches: &'a Arc<Matches>,
+    match_id: MatchId,
+    sender: StreamSender<ToMatch>,
+    clients: HashMap<ClientId, ProxiedClient>,
+    pending: HashMap<u64, (Responder, Continuation)>,
+    last_id: u64,
+    /// Rung by every datagram and note.
+    wake: Arc<Notify>,
+}
+
+/// Stands in for the match until nobody here needs it, or until it moves. Fails if its `host`
+/// cannot be reached.
+pub(crate) async fn run(
+    matches: &Arc<Matches>,
+    match_id: MatchId,
+    host: NodeId,
+    inbox: &mut Inbox,
+) -> Result<(), Rejection> {
+    matches.cluster.trunk_of(host).await.ok_or_else(moved)?;
+    let (send, mut reader) = tokio::select! {
+        () = matches.cluster.gone(host) => return Ok(()),
+        called = matches.cluster.call(host, Opening::Match(host, match_id)) => called.map_err(|why| {
+            tracing::warn!("node {} cannot be reached: {why}", host.0);
+            unavailable("the match's node cannot be reached")
+        })?,
+    };
+    let (sender, sending) = StreamSender::new(send);
+    let (clients, pending, wake) = Default::default();
+    let mut proxy = Proxy { matches, match_id, sender, clients, pending, last_id: 0, wake };
+    let outcome = tokio::select! {
+        () = proxy.carry(inbox, &mut reader) => Ok(()),
+        () = sending => Ok(()),
+        () = matches.cluster.gone(host) => Ok(()),
+        () = matches.ops.stop.cancelled() => Err(unavailable(STOPPING)),
+    };
+    inbox.close();
+    for (_, (answer, sequel)) in std::mem::take(&mut proxy.pending) {
+        proxy.conclude(answer, sequel, Err(moved()), None);
+    }
+    let followers = proxy.clients.values().filter(|it| !it.seats.is_empty() && outcome.is_ok());
+    followers.for_each(|proxied| proxied.client.tell_moved(match_id));
+    outcome
+}
+
+impl Proxy<'_> {
+    async fn carry(&mut self, inbox: &mut Inbox, reader: &mut Reader) {
+        let (mut sweeps, wake) = (interval_at(Instant::now() + SWEEP, SWEEP), self.wake.clone());
+        loop {
+            tokio::select! {
+                down = reader.next() => match down {
+                    None | Some(FromMatch::Moved) => return,
+                    Some(down) => drop(self.hear(down)),
+                },
+                Some(order) = inbox.orders.recv() => self.forward(order),
+                () = wake.notified() => self.relay(),
+                _ = sweeps.tick() => if !self.sweep() {
+                    return;
+                },
+            }
+        }
+    }
+
+    fn proxied(&mut self, client: &Arc<Client>) -> &mut ProxiedClient {
+        let new = || ProxiedClient {
+            client: client.clone(),
+            seats: HashSet::new(),
+            channels: HashMap::new(),
+        };
+        self.clients.entry(client.id).or_insert_with(new)
+    }
+
+    fn forward(&mut self, MatchRequest { action, answer }: MatchRequest) {
+        let (action, sequel) = match action {
+            MatchAction::Follow { client, who, follow } => {
+                self.proxied(&client);
+                let reads_chat = !who.as_ref().is_some_and(|who| who.player.kind.is_bot());
+                let (seat, who) = (follow.seat, who.as_deref().cloned());
+                (
+                    RemoteAction::Follow(client.id, client.encoding, who, follow),
+                    Continuation::Follow { client, seat, reads_chat },
+                )
+            }
+            MatchAction::Unfollow { client, seat } => {
+                (RemoteAction::Unfollow(client, seat), Continuation::Unfollow(client, seat))
+            }
+            MatchAction::Watch(Watcher { client, seat, channel, detail }) => {
+                let number = channel.number;
+                channel.set_wake(&self.wake);
+                self.proxied(&client).channels.insert(number, channel);
+                (RemoteAction::Watch(client.id, seat, number, detail), Continuation::None)
+            }
+            MatchAction::Regions(client) => (RemoteAction::Regions(client), Continuation::None),
+            MatchAction::Propose { player, proposal } => {
+                let encoding =
+                    proposal.command.as_ref().map_or(Encoding::Binary, Payload::encoding);
+                match encoding.encode(&proposal) {
+                    Ok(bytes) => {
+                        (RemoteAction::Propose(player, encoding, bytes), Continuation::None)
+                    }
+                    Err(why) => return answer.give(Err(Reason::Malformed.because(why))),
+                }
+            }
+            MatchAction::Seating(action) => (RemoteAction::Seating(action), Continuation::None),
+            // The host's own node finds that out for itself.
+            MatchAction::Forget(_) => return answer.give(Ok(Reply::Done)),
+            MatchAction::Speak { player, hearers } => {
+                (RemoteAction::Speak(player), Continuation::Speak(hearers))
+            }
+        };
+        self.last_id += 1;
+        self.pending.insert(self.last_id, (answer, sequel));
+        self.sender.send(ToMatch::MatchRequest(self.last_id, action));
+    }
+
+    fn hear(&mut self, down: FromMatch) -> Option<()> {
+        match down {
+            FromMatch::Responder(id, outcome, audience) => {
+                let (answer, sequel) = self.pending.remove(&id)?;
+                self.conclude(answer, sequel, outcome, audience);
+            }
+            FromMatch::Message(id, class, bytes) => {
+                self.clients.get(&id)?.client.send_encoded(class, &bytes)
+            }
+            FromMatch::Datagram(id, bytes) => self.clients.get(&id)?.client.send_datagram(bytes),
+            FromMatch::Dropped(id, seat) => {
+                let proxied = self.clients.get_mut(&id)?;
+                proxied.seats.remove(&seat);
+                self.matches.leave_room(&proxied.client, self.match_id, seat);
+            }
+            FromMatch::Dismissed(id, why) => self.clients.get(&id)?.client.dismiss(why),
+            FromMatch::Released(id) => {
+                let proxied = self.clients.get_mut(&id)?;
+                proxied.seats.clear();
+                proxied.client.release();
+            }
+            FromMatch::Moved => {}
+        }
+        Some(())
+    }
+
+    fn conclude(
+        &mut self,
+        answer: Responder,
+        sequel: Continuation,
+        mut outcome: Result<Reply, Rejection>,
+        audience: Option<Audience>,
+    ) {
+        match sequel {
+            Continuation::Follow { client, seat, reads_chat } if outcome.is_ok() => {
+                outcome = self.matches.enter_room(&client, self.match_id, seat).and(outcome);
+                if outcome.is_err() {
+                    let action = MatchAction::Unfollow { client: client.id, seat };
+                    self.forward(MatchRequest { action, answer: Responder::unwanted() });
+                } else {
+                    self.proxied(&client).seats.insert(seat);
+                    reads_chat.then(|| self.matches.repeat_chat(&client, self.match_id));
+                }
+            }
+            // Whatever has become of the host, the follow is at an end.
+            Continuation::Unfollow(client, seat) => {
+                self.clients.get_mut(&client).map(|proxied| proxied.seats.remove(&seat));
+                self.matches.presence.unfollow(client, self.match_id, seat);
+                outcome = Ok(Reply::Done);
+            }
+            Continuation::Speak(hearers) => drop(audience.map(|audience| hearers.send(audience))),
+            Continuation::Follow { .. } | Continuation::None => {}
+        }
+        answer.give(outcome);
+    }
+
+    /// Passes on the datagrams and the notes that wait.
+    fn relay(&mut self) {
+        for (&id, ProxiedClient { channels, .. }) in &mut self.clients {
+            channels.retain(|&number, channel| {
+                let datagrams =
+                    channel.take().into_iter().map(|it| ToMatch::Datagram(id, it.0.into()));
+                let notes =
+                    channel.take_notes().into_iter().map(|it| ToMatch::Note(id, number, it));
+                let end = channel.is_closed().then_some(ToMatch::Unwatch(id, number));
+                let stays = end.is_none();
+                datagrams.chain(notes).chain(end).for_each(|up| self.sender.send(up));
+                stays
+            });
+        }
+    }
+
+    /// Gives whether anyone still needs the match.
+    fn sweep(&mut self) -> bool {
+        self.relay();
+        let is_quiet = self.pending.is_empty();
+        self.clients.retain(|&id, ProxiedClient { client, seats, channels }| {
+            let has_gone = client.is_closed() || (seats.is_empty() && is_quiet);
+            if has_gone {
+                self.sender.send(ToMatch::Gone(id));
+            } else if channels.values().any(Channel::has_had_notes) {
+                client.route().inspect(|&route| self.sender.send(ToMatch::Route(id, route)));
+            }
+            !has_gone
+        });
+        !(is_quiet && self.clients.is_empty())
+    }
+}

@@ -1,0 +1,52 @@
+//! The messages between a match and the node by which its clients entered. As on the clients' wire, a released variant keeps
+//! its place and its fields.
+
+use bastide_protocol::{
+    Audience, Encoding, Follow, PlayerId, Rejection, Reply, Seat,
+    motion::{Detail, relay::Route},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::matches::{
+    client::{Class, ClientId},
+    presence::Account,
+    request::SeatingAction,
+};
+
+/// To a match's host. A peer's id is that of the node by which it entered.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum ToMatch {
+    MatchRequest(u64, RemoteAction),
+    Datagram(ClientId, Vec<u8>),
+    Note(ClientId, u8, Vec<u8>),
+    Route(ClientId, Route),
+    Unwatch(ClientId, u8),
+    Gone(ClientId),
+}
+
+/// An [`MatchAction`] in transit.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum RemoteAction {
+    Follow(ClientId, Encoding, Option<Account>, Follow),
+    Unfollow(ClientId, Option<Seat>),
+    Watch(ClientId, Option<Seat>, u8, Detail),
+    Regions(ClientId),
+    /// A proposal, in the encoding of its command.
+    Propose(PlayerId, Encoding, Vec<u8>),
+    Seating(SeatingAction),
+    Speak(PlayerId),
+}
+
+/// From a match's host.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum FromMatch {
+    Responder(u64, Result<Reply, Rejection>, Option<Audience>),
+    Message(ClientId, Class, Vec<u8>),
+    Datagram(ClientId, Vec<u8>),
+    /// It follows no longer from this seat.
+    Dropped(ClientId, Option<Seat>),
+    Dismissed(ClientId, Rejection),
+    /// The match is over, and it has been told all.
+    Released(ClientId),
+    Moved,
+}

@@ -1,0 +1,246 @@
+//! Any game behind one type, so that the rest of the server is not generic.
+
+pub(crate) mod post;
+mod stage;
+
+use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc, time::Duration};
+
+use bastide_protocol::{
+    Footprint, Game, GameInfo, MatchId, Options, Post, Reason, Rejection, RuleError, Seat, Seating,
+    Seed, Setup, Snapshot,
+    motion::{RealTime, Stage, reckoning::Policy},
+    region::{Sharding, Tenant},
+};
+use bastide_store::{Record, StoredEntry};
+
+use self::{
+    post::{AnyPost, Hosted},
+    stage::Staging,
+};
+
+/// A match's options as its game's own type, with its scenery in them.
+#[derive(Clone)]
+pub(crate) struct LoadedOptions(Arc<dyn Any + Send + Sync>);
+
+impl LoadedOptions {
+    fn of<G: Game>(&self) -> Result<&G::Options, RuleError> {
+        self.0.downcast_ref().ok_or_else(|| RuleError::new("the options are another game's"))
+    }
+}
+
+/// The games that a server hosts, by name.
+#[derive(Default)]
+pub(crate) struct Games(pub BTreeMap<&'static str, Arc<dyn Rules>>);
+
+impl Games {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + Send {
+        self.0.keys().copied()
+    }
+
+    pub fn rules(&self, game: &str) -> Result<&Arc<dyn Rules>, Rejection> {
+        self.0.get(game).ok_or_else(|| {
+            let hosted = Vec::from_iter(self.names()).join(", ");
+            Reason::NotFound
+                .because(format_args!("there is no game {game:.48?}; this server hosts {hosted}"))
+        })
+    }
+
+    pub fn infos(&self) -> Vec<GameInfo> {
+        let info = |(name, rules): (&&str, &Arc<dyn Rules>)| {
+            let ((options, seating), real_time) =
+                (rules.check(&Options::default()).ok()?, rules.is_real_time());
+            Some(GameInfo { name: name.to_string(), options, seating, real_time })
+        };
+        self.0.iter().filter_map(info).collect()
+    }
+}
+
+/// A game that is hosted.
+pub(crate) trait Rules: Send + Sync {
+    /// Those that it can replay. New matches have the last.
+    fn versions(&self) -> RangeInclusive<u32>;
+    /// Starts and recovers a match that nobody plays, so that a game which cannot be hosted says so at once. One
+    /// with scenery would take long, and is tried at each match's start alone.
+    fn try_out(&self) -> Result<(), RuleError>;
+    fn side(&self, options: &Options, seat: Seat) -> Option<u32>;
+    fn idle_limit(&self, options: &Options) -> Option<Duration>;
+    fn footprint(&self, options: &LoadedOptions) -> Footprint;
+    /// The options with the scenery of `from` in them, if the game can share one.
+    fn share_scenery(
+        &self,
+        options: &Options,
+        from: &LoadedOptions,
+    ) -> Result<Option<LoadedOptions>, RuleError>;
+    fn is_real_time(&self) -> bool;
+    fn has_scenery(&self) -> bool;
+    /// A new match's options with their defaults filled in, and the seating that they give.
+    fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError>;
+    /// The scenery that the options stand for. It may take a while.
+    fn scenery(&self, options: &Options) -> Result<Vec<u8>, RuleError>;
+    /// It may take a while if there is scenery.
+    fn furnish(
+        &self,
+        options: &Options,
+        scenery: Option<&[u8]>,
+    ) -> Result<LoadedOptions, RuleError>;
+    fn start(
+        &self,
+        record: &Record,
+        options: &LoadedOptions,
+    ) -> Result<Box<dyn AnyPost>, RuleError>;
+    fn recover(
+        &self,
+        record: &Record,
+        options: &LoadedOptions,
+        snapshot: Option<&Snapshot>,
+        entries: Vec<StoredEntry>,
+        now: Duration,
+    ) -> Result<Box<dyn AnyPost>, RuleError>;
+    fn tenant(
+        &self,
+        options: &LoadedOptions,
+        seed: &Seed,
+        sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError>;
+}
+
+pub(crate) fn of<G: Game>() -> Arc<dyn Rules> {
+    Arc::new(RulesOf::<G> { stage: None, tenant: None })
+}
+
+pub(crate) fn of_real_time<G: RealTime>(policy: Policy) -> Arc<dyn Rules> {
+    let stage = move |options: &G::Options, fast| {
+        Ok(Box::new(Stage::<G>::new(options, policy, fast)?) as _)
+    };
+    Arc::new(RulesOf::<G> { stage: Some(Box::new(stage)), tenant: Some(G::tenant) })
+}
+
+/// Makes the stage of a match, which is fast or not.
+type MakeStage<G> =
+    dyn Fn(&<G as Game>::Options, bool) -> Result<Box<dyn Staging<G>>, RuleError> + Send + Sync;
+
+type MakeTenant<G> =
+    fn(&<G as Game>::Options, &Seed, Sharding) -> Result<Box<dyn Tenant>, RuleError>;
+
+struct RulesOf<G: Game> {
+    stage: Option<Box<MakeStage<G>>>,
+    tenant: Option<MakeTenant<G>>,
+}
+
+impl<G: Game> RulesOf<G> {
+    fn host(
+        &self,
+        record: &Record,
+        options: &LoadedOptions,
+        open: impl FnOnce(Setup<G::Options>) -> Result<Post<G>, RuleError>,
+    ) -> Result<Box<dyn AnyPost>, RuleError> {
+        let (info, options) = (&record.info, options.of::<G>()?);
+        let stage = self.stage.as_ref().map(|make| make(options, info.fast)).transpose()?;
+        let mut setup = Setup::new(info.id, options.clone(), info.size, record.seed.clone());
+        setup.turn = Duration::from_millis(info.turn_ms.into());
+        (setup.epoch, setup.forfeit_after) = (record.epoch, record.forfeit_after);
+        Ok(Box::new(Hosted::new(open(setup)?, stage, G::is_secret(options))))
+    }
+}
+
+impl<G: Game> Rules for RulesOf<G> {
+    fn versions(&self) -> RangeInclusive<u32> {
+        G::OLDEST_VERSION..=G::VERSION
+    }
+
+    fn try_out(&self) -> Result<(), RuleError> {
+        let options = G::Options::default();
+        let ticks = !G::HAS_SCENERY && G::tick_period(&options).is_some();
+        let Some(seating) = G::seating(&options).ok().filter(|_| ticks) else { return Ok(()) };
+        let setup =
+            Setup::new(MatchId::from_bits(0), options, seating.min.max(1), Seed::from_number(0));
+        let Some(commit) = Post::<G>::start(setup.clone())?.poll_commit() else { return Ok(()) };
+        let recovered =
+            Post::<G>::recover(setup, commit.snapshot.as_ref(), commit.entries, Duration::ZERO);
+        let unfit = |why| {
+            RuleError::new(format!("{} ticks, so it must `restore` what it saves: {why}", G::NAME))
+        };
+        recovered.map(drop).map_err(unfit)
+    }
+
+    fn side(&self, options: &Options, seat: Seat) -> Option<u32> {
+        G::side(&options.read().ok()?, seat)
+    }
+
+    fn idle_limit(&self, options: &Options) -> Option<Duration> {
+        G::idle_limit(&options.read().ok()?)
+    }
+
+    fn footprint(&self, options: &LoadedOptions) -> Footprint {
+        options.of::<G>().map(G::footprint).unwrap_or_default()
+    }
+
+    fn share_scenery(
+        &self,
+        options: &Options,
+        from: &LoadedOptions,
+    ) -> Result<Option<LoadedOptions>, RuleError> {
+        let mut typed: G::Options = options.read().map_err(RuleError::new)?;
+        Ok(G::share_scenery(&mut typed, from.of::<G>()?).then(|| LoadedOptions(Arc::new(typed))))
+    }
+
+    fn is_real_time(&self) -> bool {
+        self.stage.is_some()
+    }
+
+    fn has_scenery(&self) -> bool {
+        G::HAS_SCENERY
+    }
+
+    fn check(&self, options: &Options) -> Result<(Options, Seating), RuleError> {
+        let typed: G::Options = options.read().map_err(RuleError::new)?;
+        G::check_new(&typed)?;
+        Ok((Options::of(&typed).map_err(RuleError::new)?, G::seating(&typed)?))
+    }
+
+    fn scenery(&self, options: &Options) -> Result<Vec<u8>, RuleError> {
+        let scenery = G::scenery(&options.read().map_err(RuleError::new)?)?;
+        scenery.ok_or_else(|| RuleError::new("the match needs an uploaded scenery"))
+    }
+
+    fn furnish(
+        &self,
+        options: &Options,
+        scenery: Option<&[u8]>,
+    ) -> Result<LoadedOptions, RuleError> {
+        let mut typed: G::Options = options.read().map_err(RuleError::new)?;
+        scenery.map_or(Ok(()), |scenery| G::furnish(&mut typed, scenery))?;
+        Ok(LoadedOptions(Arc::new(typed)))
+    }
+
+    fn start(
+        &self,
+        record: &Record,
+        options: &LoadedOptions,
+    ) -> Result<Box<dyn AnyPost>, RuleError> {
+        self.host(record, options, Post::start)
+    }
+
+    fn recover(
+        &self,
+        record: &Record,
+        options: &LoadedOptions,
+        snapshot: Option<&Snapshot>,
+        entries: Vec<StoredEntry>,
+        now: Duration,
+    ) -> Result<Box<dyn AnyPost>, RuleError> {
+        let entries = entries.into_iter().map(StoredEntry::read).collect::<Result<_, _>>();
+        let entries = entries.map_err(RuleError::new)?;
+        self.host(record, options, |setup| Post::recover(setup, snapshot, entries, now))
+    }
+
+    fn tenant(
+        &self,
+        options: &LoadedOptions,
+        seed: &Seed,
+        sharding: Sharding,
+    ) -> Result<Box<dyn Tenant>, RuleError> {
+        let make = self.tenant.ok_or_else(|| RuleError::new("the game has no regions"))?;
+        make(options.of::<G>()?, seed, sharding)
+    }
+}

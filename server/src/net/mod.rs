@@ -1,0 +1,69 @@
+//! Takes connections in. QUIC, WebTransport and WebSocket all end in a [`session`], which says where
+//! each request is handled.
+
+pub(crate) mod origin;
+pub(crate) mod quic;
+pub(crate) mod session;
+pub(crate) mod sockets;
+
+use std::{
+    net::IpAddr,
+    sync::{Arc, atomic::AtomicU32},
+};
+
+use bastide_protocol::Rejection;
+use bastide_store::Store;
+use tokio_util::task::TaskTracker;
+
+use crate::{
+    accounts::Accounts,
+    cluster::Cluster,
+    lobby::{Lobby, matchmaker::Matchmaker},
+    matches::Matches,
+    ops::{Ops, STOPPING, shares::pool::Claim, unavailable},
+};
+
+pub(crate) struct Net {
+    ops: Arc<Ops>,
+    store: Store,
+    cluster: Arc<Cluster>,
+    matches: Arc<Matches>,
+    accounts: Arc<Accounts>,
+    lobby: Arc<Lobby>,
+    matchmaker: Arc<Matchmaker>,
+    /// The QUIC handshakes that are under way.
+    handshakes: AtomicU32,
+    pub sessions: TaskTracker,
+}
+
+impl Net {
+    pub fn new(
+        (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
+        (matches, accounts): (Arc<Matches>, Arc<Accounts>),
+        (lobby, matchmaker): (Arc<Lobby>, Arc<Matchmaker>),
+    ) -> Arc<Self> {
+        let (handshakes, sessions) = Default::default();
+        Arc::new(Self {
+            ops,
+            store,
+            cluster,
+            matches,
+            accounts,
+            lobby,
+            matchmaker,
+            handshakes,
+            sessions,
+        })
+    }
+
+    /// Counts a connection against the limits for as long as the claim lives.
+    pub fn admit(&self, address: IpAddr) -> Result<Claim, Rejection> {
+        let Ops { shares, stop, metrics, .. } = &*self.ops;
+        let claim = match () {
+            () if stop.is_cancelled() => Err(unavailable(STOPPING)),
+            () if shares.connections.is_full() => Err(unavailable("the server is full")),
+            () => shares.connections.claim(shares.payer(address, None), 1),
+        };
+        claim.inspect_err(|_| metrics.refused_connections.inc())
+    }
+}

@@ -1,0 +1,153 @@
+//! A connection's requests that need the database, done one after another.
+
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use bastide_protocol::{Reason, Rejection, Reply, Request};
+use bastide_store::{TokenId, rejection};
+use futures_util::FutureExt;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, timeout_at},
+};
+
+use super::not_signed_in;
+use crate::{
+    lobby::{Seats, created},
+    matches::{client::Client, presence::Account, responder::Responder, scenery::Upload},
+    net::Net,
+};
+
+/// An upload is given up if it has not ended in the first time, or has stalled for the second.
+const UPLOAD_TIMES: [Duration; 2] = [Duration::from_secs(300), Duration::from_secs(30)];
+
+pub(super) struct QueuedRequest {
+    pub request: Request,
+    pub who: Option<Arc<Account>>,
+    pub answer: Responder,
+}
+
+/// A task apart from its session, so that an errand that has begun is never left half done.
+pub(super) async fn run(
+    net: Arc<Net>,
+    client: Arc<Client>,
+    mut queue: mpsc::Receiver<Box<QueuedRequest>>,
+) {
+    let (mut upload, mut deadline) = (None, Instant::now());
+    loop {
+        let queued = if upload.is_some() {
+            timeout_at(deadline.min(Instant::now() + UPLOAD_TIMES[1]), queue.recv()).await
+        } else {
+            Ok(queue.recv().await.inspect(|_| deadline = Instant::now() + UPLOAD_TIMES[0]))
+        };
+        let queued = match queued {
+            Ok(Some(queued)) if !client.is_closed() => queued,
+            Ok(_) => return,
+            Err(_) => {
+                upload = None;
+                continue;
+            }
+        };
+        let QueuedRequest { request, who, answer } = *queued;
+        let shuts_out = matches!(
+            request,
+            Request::LogOut
+                | Request::ChangePassword { .. }
+                | Request::RevokeToken { .. }
+                | Request::Ban { .. }
+        );
+        // A game's code checks the options of a new match, and its panic must fail that alone.
+        let work = Box::pin(
+            AssertUnwindSafe(perform(&net, &client, who.as_ref(), &mut upload, request))
+                .catch_unwind(),
+        );
+        let Ok(outcome) = work.await else { continue };
+        let done = outcome.is_ok();
+        answer.give(outcome);
+        if shuts_out && done {
+            Box::pin(net.accounts.disconnect_revoked()).await;
+        }
+        // It may have entered the queue after its session's end had taken it out.
+        if client.is_closed() {
+            net.matchmaker.unqueue(client.id);
+        }
+    }
+}
+
+async fn perform(
+    net: &Arc<Net>,
+    client: &Arc<Client>,
+    who: Option<&Arc<Account>>,
+    upload: &mut Option<Upload>,
+    request: Request,
+) -> Result<Reply, Rejection> {
+    let player = who.map(|who| who.player.id);
+    let payer =
+        who.map_or_else(|| net.ops.shares.payer(client.from.address, None), |who| who.payer());
+    match request {
+        Request::ListGames => return Ok(Reply::Games(net.matches.games.infos())),
+        Request::ListBots => {
+            let lobby = net.lobby.clone();
+            let list = async move { lobby.list_bots().await.map(Reply::Bots) };
+            return client.while_open(net.ops.shares.browse(payer, list)).await;
+        }
+        Request::ListMatches => {
+            let lobby = net.lobby.clone();
+            let list = async move { lobby.list_matches(player).await.map(Reply::Matches) };
+            return client.while_open(net.ops.shares.browse(payer, list)).await;
+        }
+        Request::Download { scenery, offset } => {
+            let sceneries = net.matches.sceneries.clone();
+            let download = async move { sceneries.download(scenery, offset).await };
+            return client.while_open(net.ops.shares.browse(payer, download)).await;
+        }
+        _ => {}
+    }
+    let who = who.ok_or_else(not_signed_in)?;
+    let own = who.player.id;
+    match request {
+        Request::Create(spec) => {
+            let draft = client.while_open(net.lobby.draft(spec, who)).await?;
+            return net.lobby.create(draft, Seats::Open).await.map(created);
+        }
+        Request::Rematch { match_id } => return net.lobby.rematch(who, match_id).await,
+        Request::Upload { game, total, offset, bytes } => {
+            let place = [total as usize, offset as usize];
+            return client
+                .while_open(net.matches.sceneries.upload(upload, payer, &game, place, &bytes))
+                .await;
+        }
+        Request::CreateToken { bot } => {
+            return net.accounts.create_token(client.from, who, &bot).await;
+        }
+        Request::ListTokens => {
+            return net.store.bot_tokens(own).await.map(Reply::Tokens).map_err(rejection);
+        }
+        Request::Abort { match_id } => net.lobby.abort(who, match_id).await?,
+        Request::Offer { game } if who.player.kind.is_bot() => {
+            net.matches.games.rules(&game)?;
+            net.matches.presence.offer(client.id, &who.player, game);
+        }
+        Request::Offer { .. } => {
+            return Err(Reason::Forbidden.because("only a bot takes challenges"));
+        }
+        Request::Queue { game } => net.matchmaker.enqueue(client.id, who, game).await?,
+        Request::Unqueue => net.matchmaker.unqueue(client.id),
+        Request::Invite { match_id, player, seat } => {
+            net.lobby.invite(who, match_id, player, seat).await?
+        }
+        Request::Say { match_id, text } => {
+            net.lobby.messages.say(client, who, match_id, &text).await?
+        }
+        Request::Tell { player, text } => net.lobby.messages.tell(who, player, &text).await?,
+        Request::Dismiss { letter } => net.store.dismiss(own, letter).await.map_err(rejection)?,
+        Request::LogOut => net.accounts.revoke(who, who.token).await?,
+        Request::RevokeToken { token } => net.accounts.revoke(who, TokenId(token)).await?,
+        Request::ChangePassword { old, new } => {
+            net.accounts.change_password(client.from, who, old, new).await?
+        }
+        Request::Mute { player, muted } => net.accounts.mute(who, player, muted).await?,
+        Request::Ban { player, banned } => net.accounts.ban(who, player, banned).await?,
+        _ => return Err(Reason::Version.because("this server does not know that request")),
+    }
+    Ok(Reply::Done)
+}

@@ -1,0 +1,223 @@
+//! The log of actions. A match's commit carries its actions as part of one row in `action_batches`,
+//! so they are as durable as its moves and cost it next to nothing. They are filed later, in bulk.
+
+use std::{borrow::Cow, collections::BTreeMap};
+
+use bastide_protocol::{LoggedAction, MatchId, MatchInfo, PlayerId, Seat, Stream, Tick};
+use chrono::{DateTime, SecondsFormat};
+use serde::{Deserialize, Serialize};
+use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
+
+use crate::{
+    Store, Write,
+    column::{Time, damaged, int, now},
+    db::{Db, Raw},
+    now_ms,
+};
+
+const VERSION: u32 = 1;
+const BATCHES_PER_ROUND: i64 = 500;
+/// SQLite has one writer, so the matches' commits wait for as long as one of these takes.
+const SQLITE_ROWS_PER_COMMIT: usize = 1000;
+const SQLITE_ROWS_PER_STATEMENT: usize = 125;
+const POSTGRES_ROWS_PER_COMMIT: usize = 20_000;
+
+/// Its number, who did it from which seat, when, what and where.
+type Entry = (u64, PlayerId, Seat, Option<Tick>, Cow<'static, str>, Option<[f32; 2]>);
+
+/// The actions of one write.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Actions {
+    match_id: MatchId,
+    stream: Stream,
+    game: String,
+    at_ms: u64,
+    entries: Vec<Entry>,
+    /// Whether they are held back until the match is over.
+    #[serde(skip)]
+    secret: bool,
+}
+
+impl Actions {
+    /// `None` if there are none by anyone who is still seated.
+    pub fn of(info: &MatchInfo, secret: bool, actions: Vec<LoggedAction>) -> Option<Self> {
+        let entry = |LoggedAction { number, tick, action, .. }| {
+            let place = action.place.filter(|place| place.iter().all(|it| it.is_finite()));
+            let player = info.occupant(action.seat)?.player.id;
+            Some((number, player, action.seat, tick, action.name.into(), place))
+        };
+        let entries: Vec<_> = actions.into_iter().filter_map(entry).collect();
+        let (match_id, stream) = (info.id, Stream::MAIN);
+        (!entries.is_empty()).then(|| Self {
+            match_id,
+            stream,
+            game: info.game.clone(),
+            at_ms: now_ms(),
+            entries,
+            secret,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Batch<A> {
+    version: u32,
+    writes: Vec<A>,
+}
+
+/// Stores the actions of all `writes`. If a lost reply stores them twice, they are filed once.
+pub(crate) async fn append(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<()> {
+    let mut batches = BTreeMap::<_, Vec<_>>::new();
+    for actions in writes.iter().filter_map(|write| write.actions.as_ref()) {
+        let held_for = actions.secret.then(|| actions.match_id.to_string());
+        batches.entry(held_for).or_default().push(actions);
+    }
+    for (held_for, writes) in batches {
+        let batch = serde_json::to_string(&Batch { version: VERSION, writes }).map_err(damaged)?;
+        let sql = "INSERT INTO action_batches (held_for, batch) VALUES ($1, $2)";
+        db.run(sql, &[&held_for, &batch]).await?;
+    }
+    Ok(())
+}
+
+/// What the rows of one write share.
+struct Header {
+    match_id: String,
+    at: Time,
+    at_text: String,
+    actions: Actions,
+}
+
+impl Header {
+    fn new(actions: Actions) -> Self {
+        let at = DateTime::from_timestamp_millis(int(actions.at_ms)).unwrap_or_default();
+        let at_text = at.to_rfc3339_opts(SecondsFormat::Millis, false);
+        Self { match_id: actions.match_id.to_string(), at, at_text, actions }
+    }
+}
+
+type Line<'a> = (&'a Header, &'a Entry);
+
+/// To the centimetre, which spares analysts the noise of an `f32`.
+fn coordinate(entry: &Entry, axis: usize) -> Option<f64> {
+    entry.5.map(|place| (f64::from(place[axis]) * 100.0).round() / 100.0)
+}
+
+async fn file_in_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -> sqlx::Result<()> {
+    fn column<'a, T>(lines: &[Line<'a>], cell: impl Fn(&'a Header, &'a Entry) -> T) -> Vec<T> {
+        lines.iter().map(|(header, entry)| cell(header, entry)).collect()
+    }
+    sqlx::query(
+        "INSERT INTO actions (match_id, stream, number, player_id, game, seat, action, at, tick, x, y)
+         SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING",
+    )
+    .bind(column(lines, |header, _| header.match_id.as_str()))
+    .bind(column(lines, |header, _| int(header.actions.stream.0)))
+    .bind(column(lines, |_, entry| int(entry.0)))
+    .bind(column(lines, |_, entry| int(entry.1.0)))
+    .bind(column(lines, |header, _| header.actions.game.as_str()))
+    .bind(column(lines, |_, entry| int(entry.2.0)))
+    .bind(column(lines, |_, entry| &*entry.4))
+    .bind(column(lines, |header, _| header.at))
+    .bind(column(lines, |_, entry| entry.3.map(|tick| int(tick.0))))
+    .bind(column(lines, |_, entry| coordinate(entry, 0)))
+    .bind(column(lines, |_, entry| coordinate(entry, 1)))
+    .execute(connection)
+    .await
+    .map(drop)
+}
+
+/// A statement's rows that are not bound are NULL, and are ignored like those already there.
+async fn file_in_sqlite(connection: &mut SqliteConnection, lines: &[Line<'_>]) -> sqlx::Result<()> {
+    let values = ["(?,?,?,?,?,?,?,?,?,?,?)"; SQLITE_ROWS_PER_STATEMENT].join(",");
+    for chunk in lines.chunks(SQLITE_ROWS_PER_STATEMENT) {
+        let mut query = sqlx::query(AssertSqlSafe(format!(
+            "INSERT OR IGNORE INTO actions
+                 (match_id, stream, number, player_id, game, seat, action, at, tick, x, y)
+             VALUES {values}"
+        )));
+        for (header, entry @ (number, player, seat, tick, name, _)) in chunk {
+            query = (query.bind(&header.match_id).bind(header.actions.stream.0).bind(int(*number)))
+                .bind(int(player.0))
+                .bind(&header.actions.game)
+                .bind(seat.0)
+                .bind(&**name)
+                .bind(&header.at_text)
+                .bind(tick.map(|tick| int(tick.0)))
+                .bind(coordinate(entry, 0))
+                .bind(coordinate(entry, 1));
+        }
+        query.execute(&mut *connection).await?;
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Files all batches that are not held back, and gives the number of their actions. It may be cut
+    /// off anywhere, and run again.
+    pub async fn file_actions(&self) -> sqlx::Result<usize> {
+        let sql = "SELECT id, batch FROM action_batches WHERE id > $1 AND (held_for IS NULL
+                       OR EXISTS (SELECT 1 FROM matches m WHERE m.id = held_for AND ended_at IS NOT NULL))
+                   ORDER BY id LIMIT $2";
+        let (mut after, mut count) = (0, 0);
+        loop {
+            let batches: Vec<(i64, String)> =
+                self.read().await?.all(sql, &[&after, &BATCHES_PER_ROUND]).await?;
+            let (mut ids, mut headers) = (Vec::new(), Vec::new());
+            for (id, batch) in &batches {
+                after = *id;
+                match serde_json::from_str::<Batch<Actions>>(batch) {
+                    Ok(batch) => {
+                        ids.push(*id);
+                        headers.extend(batch.writes.into_iter().map(Header::new));
+                    }
+                    Err(error) => tracing::warn!("row {id} of action_batches is damaged: {error}"),
+                }
+            }
+            count += headers.iter().map(|it| it.actions.entries.len()).sum::<usize>();
+            if !ids.is_empty() {
+                self.file(&headers, ids).await?;
+            }
+            if (batches.len() as i64) < BATCHES_PER_ROUND {
+                return Ok(count);
+            }
+        }
+    }
+
+    async fn file(&self, headers: &[Header], batches: Vec<i64>) -> sqlx::Result<()> {
+        let (mut lines, mut days) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for header in headers {
+            let Actions { game, entries, .. } = &header.actions;
+            lines.extend(entries.iter().map(|entry| (header, entry)));
+            let players = days.entry((game, header.at.date_naive())).or_default();
+            players.extend(entries.iter().map(|entry| entry.1));
+        }
+        // A player's rows then lie together, and each commit touches few pages.
+        lines.sort_by_key(|(header, entry)| (header.actions.match_id, entry.2));
+        let per_commit =
+            if self.writer.is_sqlite() { SQLITE_ROWS_PER_COMMIT } else { POSTGRES_ROWS_PER_COMMIT };
+        for chunk in lines.chunks(per_commit) {
+            let mut db = self.begin().await?;
+            match db.raw() {
+                Raw::Postgres(connection) => file_in_postgres(connection, chunk).await?,
+                Raw::Sqlite(connection) => file_in_sqlite(connection, chunk).await?,
+            }
+            db.commit().await?;
+        }
+        let mut db = self.begin().await?;
+        for ((game, day), mut players) in days {
+            players.sort_unstable();
+            players.dedup();
+            let sql = format!(
+                "INSERT INTO player_days (game, day, player_id, filed_at)
+                 SELECT $2, $3, id, $4 FROM players WHERE id IN ({})
+                 ON CONFLICT (game, day, player_id) DO UPDATE SET filed_at = excluded.filed_at",
+                db.listed()
+            );
+            db.run(AssertSqlSafe(sql), &[&Json(players), game, &day, &now()]).await?;
+        }
+        let sql = format!("DELETE FROM action_batches WHERE id IN ({})", db.listed());
+        db.run(AssertSqlSafe(sql), &[&Json(batches)]).await?;
+        db.commit().await
+    }
+}

@@ -1,0 +1,187 @@
+//! Models of player types, labels, and what the models have said of players.
+
+use bastide_analytics::{Model, UNKNOWN};
+use bastide_protocol::{Digest, PlayerId};
+use chrono::{DateTime, NaiveDate, TimeDelta};
+use serde_json::value::RawValue;
+use sqlx::types::Json;
+
+use crate::{
+    Store,
+    column::{Time, damaged, int, now},
+};
+
+/// A player's type is that of their latest so many actions.
+const WINDOW: i64 = 1000;
+
+/// A player's latest actions, with a line of names for each seat that they had, the oldest first.
+pub struct Evidence {
+    pub player: PlayerId,
+    pub sequences: Vec<String>,
+    read_at: Time,
+}
+
+/// What a model said of some evidence.
+pub struct Finding {
+    player: PlayerId,
+    read_at: Time,
+    name: String,
+    confidence: f64,
+    actions: usize,
+    /// Whether there was too little to go on, in which case an earlier finding stands.
+    is_thin: bool,
+    /// The actions that were read, also those that the model does not know.
+    read: usize,
+}
+
+impl Evidence {
+    pub fn judge(&self, model: &Model) -> Finding {
+        let verdict = model.classify(self.sequences.iter().map(|line| line.split(' ')));
+        Finding {
+            player: self.player,
+            read_at: self.read_at,
+            name: verdict.name().into(),
+            confidence: (verdict.confidence * 1e4).round() / 1e4,
+            actions: verdict.actions,
+            is_thin: verdict.actions < model.least_actions(),
+            read: self.sequences.iter().map(|line| line.split(' ').count()).sum(),
+        }
+    }
+}
+
+impl Store {
+    /// The version of the game's model in force, and the hash of its file if it is a shipped one.
+    pub async fn model_version(&self, game: &str) -> sqlx::Result<Option<(i64, Option<String>)>> {
+        let sql = "SELECT version, shipped FROM type_models WHERE game = $1 ORDER BY version DESC LIMIT 1";
+        self.read().await?.first(sql, &[&game]).await
+    }
+
+    /// One version of a game's model.
+    pub async fn model(&self, game: &str, version: i64) -> sqlx::Result<Model> {
+        let sql = "SELECT CAST(model AS TEXT) FROM type_models WHERE game = $1 AND version = $2";
+        let (text,): (String,) = self.read().await?.one(sql, &[&game, &version]).await?;
+        Model::from_json(&text).map_err(damaged)
+    }
+
+    /// Puts a model in force, and gives its version.
+    pub async fn install_model(
+        &self,
+        game: &str,
+        model: &Model,
+        shipped: bool,
+    ) -> sqlx::Result<i64> {
+        let sql = "INSERT INTO type_models (game, version, shipped, note, created_at, model)
+                   SELECT $1, COALESCE(max(version), 0) + 1, $2, $3, $4, $5
+                   FROM type_models WHERE game = $1 RETURNING version";
+        let file = RawValue::from_string(model.to_json()).map_err(damaged)?;
+        let hash = shipped.then(|| Digest::of(file.get()).to_string());
+        let mut db = self.write().await?;
+        Ok(db.one::<(i64,)>(sql, &[&game, &hash, &model.note(), &now(), &Json(file)]).await?.0)
+    }
+
+    /// Puts a shipped model in force, unless it is already, or the host has installed their own.
+    pub async fn offer_model(&self, game: &str, model: &Model) -> sqlx::Result<()> {
+        let is_outdated = |hash: String| hash != Digest::of(model.to_json()).to_string();
+        if self
+            .model_version(game)
+            .await?
+            .is_none_or(|(_, shipped)| shipped.is_some_and(is_outdated))
+        {
+            self.install_model(game, model, true).await?;
+        }
+        Ok(())
+    }
+
+    /// Sets a player's label in a game, or removes it.
+    pub async fn set_label(
+        &self,
+        player: PlayerId,
+        game: &str,
+        label: Option<&str>,
+    ) -> sqlx::Result<()> {
+        let (player, mut db) = (int(player.0), self.begin().await?);
+        db.run("DELETE FROM player_labels WHERE player_id = $1 AND game = $2", &[&player, &game])
+            .await?;
+        if let Some(label) = label {
+            let sql = "INSERT INTO player_labels (player_id, game, label) VALUES ($1, $2, $3)";
+            db.run(sql, &[&player, &game, &label]).await?;
+        }
+        db.commit().await
+    }
+
+    /// The players whom this version has not seen, or not within `rest` and since they last acted.
+    /// It looks at those who played today or yesterday, or else at `everyone`. The latest come last.
+    pub async fn untyped(
+        &self,
+        game: &str,
+        version: i64,
+        rest: TimeDelta,
+        everyone: bool,
+    ) -> sqlx::Result<Vec<PlayerId>> {
+        let sql = "SELECT d.player_id FROM player_days d LEFT JOIN player_types t
+                       ON t.player_id = d.player_id AND t.game = d.game AND t.until IS NULL
+                   WHERE d.game = $1 AND d.day >= $2 AND (t.id IS NULL OR t.model_version <> $3
+                       OR (t.checked_at <= d.filed_at AND t.checked_at <= $4))
+                   GROUP BY d.player_id ORDER BY max(d.filed_at)";
+        let since = if everyone { DateTime::UNIX_EPOCH } else { now() - TimeDelta::days(1) };
+        let first: NaiveDate = since.date_naive();
+        let rows: Vec<(i64,)> =
+            self.read().await?.all(sql, &[&game, &first, &version, &(now() - rest)]).await?;
+        Ok(rows.into_iter().map(|(id,)| PlayerId(id.cast_unsigned())).collect())
+    }
+
+    /// The latest actions, by which a player is typed.
+    pub async fn evidence(&self, player: PlayerId, game: &str) -> sqlx::Result<Evidence> {
+        let sql = "SELECT string_agg(action, ' ' ORDER BY stream, number) FROM (
+                       SELECT match_id, seat, stream, number, action, at FROM actions
+                       WHERE player_id = $1 AND game = $2 ORDER BY at DESC, number DESC LIMIT $3
+                   ) latest GROUP BY match_id, seat ORDER BY max(at)";
+        let read_at = now();
+        let rows: Vec<(String,)> =
+            self.read().await?.all(sql, &[&int(player.0), &game, &WINDOW]).await?;
+        Ok(Evidence { player, sequences: rows.into_iter().map(|(line,)| line).collect(), read_at })
+    }
+
+    /// A player's spell goes on if its type and version are the finding's. Otherwise a new one begins,
+    /// unless the actions on which the spell rests have been deleted and too few are left.
+    pub async fn note_types(
+        &self,
+        game: &str,
+        version: i64,
+        findings: &[Finding],
+    ) -> sqlx::Result<()> {
+        let mut db = self.begin().await?;
+        for Finding { player, read_at, name, confidence, actions, is_thin, read } in findings {
+            let (player, actions) = (int(player.0), *actions as i64);
+            let sql = "UPDATE player_types SET checked_at = $4 WHERE player_id = $1 AND game = $2
+                       AND until IS NULL AND (model_version = $3 OR actions > $6) AND type <> $5";
+            let read = *read as i64;
+            if *is_thin
+                && db.run(sql, &[&player, &game, &version, read_at, &UNKNOWN, &read]).await? > 0
+            {
+                continue;
+            }
+            let row = [
+                &player as _,
+                &game as _,
+                &version as _,
+                read_at as _,
+                name as _,
+                confidence as _,
+                &actions as _,
+            ];
+            let sql = "UPDATE player_types SET checked_at = $4, confidence = $6, actions = $7
+                       WHERE player_id = $1 AND game = $2 AND until IS NULL
+                       AND model_version = $3 AND type = $5";
+            if db.run(sql, &row).await? == 0 {
+                let sql = "UPDATE player_types SET until = $3 WHERE player_id = $1 AND game = $2 AND until IS NULL";
+                db.run(sql, &[&player, &game, read_at]).await?;
+                let sql = "INSERT INTO player_types
+                               (player_id, game, model_version, since, checked_at, type, confidence, actions)
+                           VALUES ($1, $2, $3, $4, $4, $5, $6, $7)";
+                db.run(sql, &row).await?;
+            }
+        }
+        db.commit().await
+    }
+}

@@ -1,0 +1,226 @@
+//! What one match stores at one time, all or nothing.
+//!
+//! When a commit's reply is lost, the write is made again. So every statement here must leave the
+//! same rows if it runs twice.
+
+use bastide_protocol::{
+    Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Stream, Unrated,
+    api::Usage, motion::Reel,
+};
+
+use crate::NodeId;
+use crate::{
+    Actions, CommandRow, Record, WriteError, best_times,
+    column::{int, now},
+    db::{Db, Raw},
+    lifecycle, services,
+};
+
+/// What one match stores in one commit.
+#[derive(Debug)]
+pub struct Write {
+    /// The match.
+    pub match_id: MatchId,
+    /// Its log.
+    pub stream: Stream,
+    /// The writer's. The write is refused if the log has a later one.
+    pub epoch: Epoch,
+    /// New entries of the log.
+    pub rows: Vec<CommandRow>,
+    /// What analysts are to see of them.
+    pub actions: Option<Actions>,
+    /// The state after them.
+    pub snapshot: Option<Snapshot>,
+    /// The movement up to the snapshot, and its number among this epoch's chunks.
+    pub reel: Option<(u64, Reel)>,
+    /// The visits to a city's services.
+    pub usage: Vec<Usage>,
+    /// Changes to seats and status.
+    pub changes: Vec<Change>,
+}
+
+/// A change to a match outside its log. The store fills the ratings in.
+#[derive(Debug)]
+pub enum Change {
+    /// The match is new.
+    Created(Box<Record>),
+    /// A seat is taken.
+    Seated(Occupant),
+    /// A seat is given up before the start.
+    Unseated(Seat),
+    /// Play begins.
+    Started {
+        /// The commitment to its seed.
+        seed_hash: Digest,
+        /// Why it will not be rated.
+        unrated: Option<Unrated>,
+    },
+    /// A seat is out of play.
+    Retired {
+        /// Which.
+        seat: Seat,
+        /// How.
+        why: Retirement,
+    },
+    /// It is not rated unless all its seats have `played`.
+    Finished {
+        /// For each seat.
+        results: Vec<SeatResult>,
+        /// Whether every seat began to play.
+        played: bool,
+    },
+    /// It ends with no result.
+    Aborted {
+        /// Why, for its players.
+        reason: String,
+    },
+    /// The entries up to this one are deleted. A snapshot has taken their place.
+    Compacted {
+        /// The last to go.
+        upto: Seq,
+    },
+    /// It is aborted if all its players leave.
+    Transient,
+    /// The log is now this node's.
+    Leased(NodeId),
+    /// The seat has set a time, which may be its player's best.
+    Timed {
+        /// Which.
+        seat: Seat,
+        /// The time.
+        time_ms: u32,
+    },
+}
+
+/// How a seat did.
+#[derive(Debug, PartialEq)]
+pub struct SeatResult {
+    /// Which.
+    pub seat: Seat,
+    /// `None` if it did not finish.
+    pub score: Option<i64>,
+    /// From 1.
+    pub rank: u32,
+    /// Before and after, if the match is rated.
+    pub ratings: Option<[Rating; 2]>,
+}
+
+impl Write {
+    /// One with nothing in it yet.
+    pub fn new(match_id: MatchId, epoch: Epoch) -> Self {
+        let (rows, changes) = (Vec::new(), Vec::new());
+        Self {
+            match_id,
+            stream: Stream::MAIN,
+            epoch,
+            rows,
+            actions: None,
+            snapshot: None,
+            reel: None,
+            usage: Vec::new(),
+            changes,
+        }
+    }
+
+    /// The entry that must be stored already, if it builds on one.
+    fn follows(&self) -> Option<Seq> {
+        let before_rows = self.rows.first().map(|row| Seq(row.seq.0 - 1));
+        before_rows.or(self.snapshot.as_ref().map(|it| it.seq)).filter(|seq| seq.0 > 0)
+    }
+
+    /// Stores what is large or rare, with a statement for each.
+    async fn apply_singly(&self, db: &mut Db) -> sqlx::Result<()> {
+        let (id, stream) = (self.match_id.to_string(), int(self.stream.0));
+        if let Some(Snapshot { seq, post, game }) = &self.snapshot {
+            let sql = "INSERT INTO snapshots (match_id, stream, seq, post, game)
+                       VALUES ($1, $2, $3, $4, $5) ON CONFLICT (match_id, stream)
+                       DO UPDATE SET seq = excluded.seq, post = excluded.post, game = excluded.game";
+            db.run(sql, &[&id, &stream, &int(seq.0), post, game]).await?;
+        }
+        if let Some((chunk, reel @ Reel { frames, steering, .. })) = &self.reel {
+            let sql =
+                "INSERT INTO reels (match_id, stream, epoch, chunk, frames, steering, fresh_at)
+                       VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
+            db.run(
+                sql,
+                &[
+                    &id,
+                    &stream,
+                    &int(self.epoch.0),
+                    &int(*chunk),
+                    frames,
+                    steering,
+                    &reel.is_fresh().then(now),
+                ],
+            )
+            .await?;
+        }
+        services::store(db, &id, &self.usage).await?;
+        for change in &self.changes {
+            match *change {
+                Change::Unseated(seat) => {
+                    let sql = "DELETE FROM seats WHERE match_id = $1 AND seat = $2";
+                    db.run(sql, &[&id, &int(seat.0)]).await?;
+                }
+                Change::Compacted { upto } => {
+                    let sql =
+                        "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
+                    db.run(sql, &[&id, &stream, &int(upto.0)]).await?;
+                }
+                Change::Transient => {
+                    db.run("UPDATE matches SET transient = TRUE WHERE id = $1", &[&id]).await?;
+                }
+                Change::Timed { seat, time_ms } => {
+                    best_times::offer(db, &id, seat, time_ms).await?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Why one of the writes must not be stored, if that is so: its log has had a new owner since its
+/// writer's epoch, or lacks the entry before its first. On Postgres, no log can get a new owner before
+/// the transaction ends.
+pub(crate) async fn check(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<Option<WriteError>> {
+    let stored = writes.iter().filter(|it| !matches!(it.changes.first(), Some(Change::Created(_))));
+    let rows = stored.map(|it| {
+        (it.match_id.to_string(), it.stream.0, int(it.epoch.0), it.follows().map(|seq| int(seq.0)))
+    });
+    let rows: Vec<_> = rows.collect();
+    macro_rules! checks {
+        ($lock:literal) => {
+            concat!(
+                "SELECT s.epoch > n.epoch, s.epoch = n.epoch AND (n.follows IS NULL
+                     OR (SELECT TRUE FROM commands c WHERE c.match_id = n.match_id
+                         AND c.stream = n.stream AND c.seq = n.follows) IS NOT NULL
+                     OR (SELECT p.seq >= n.follows FROM snapshots p
+                         WHERE p.match_id = n.match_id AND p.stream = n.stream) IS TRUE)
+                 FROM n JOIN streams s USING (match_id, stream)",
+                $lock
+            )
+        };
+    }
+    let sql = match db.raw() {
+        Raw::Postgres(_) => checks!(" FOR SHARE OF s"),
+        Raw::Sqlite(_) => checks!(""),
+    };
+    let columns = "match_id text, stream bigint, epoch bigint, follows bigint";
+    let found: Vec<(bool, bool)> = db.bulk((columns, &rows), sql, &[]).await?;
+    Ok(if found.iter().any(|&(is_fenced, _)| is_fenced) {
+        Some(WriteError::Fenced)
+    } else {
+        let are_whole = found.len() == rows.len() && found.iter().all(|&(_, is_whole)| is_whole);
+        (!are_whole).then_some(WriteError::Lost)
+    })
+}
+
+/// Stores all but the rows and the actions.
+pub(crate) async fn apply(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
+    lifecycle::begin(db, writes).await?;
+    for write in writes.iter() {
+        write.apply_singly(db).await?;
+    }
+    lifecycle::end(db, writes).await
+}
