@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use bastide_bots::Exec;
-use bastide_protocol::{Game, MatchId, MatchInfo, Seat, Seed, motion::Reel};
+use bastide_netcode::Reel;
+use bastide_protocol::{Game, MatchId, MatchInfo, Seat, Seed};
 use bastide_server::{Archive, MatchLog};
 use serde_json::{Map, Value, json};
 

@@ -10,10 +10,8 @@ use std::{
     },
 };
 
-use bastide_protocol::{
-    Seed,
-    motion::{Conditions, Link},
-};
+use bastide_netcode::{Conditions, Link};
+use bastide_protocol::Seed;
 use tokio::{
     net::UdpSocket,
     sync::mpsc,

@@ -9,7 +9,8 @@ use std::{
 };
 
 use bastide_client::{Client, ClientError};
-use bastide_protocol::{Game, MatchId, MatchInfo, Seat, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Game, MatchId, MatchInfo, Seat};
 
 use crate::{Bot, BotError, Driver, runner};
 

@@ -1,6 +1,7 @@
 //! The one trait that a bot for a real-time game implements.
 
-use bastide_protocol::{MatchId, MatchInfo, Options, PlayerId, Seat, Status, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{MatchId, MatchInfo, Options, PlayerId, Seat, Status};
 
 use crate::BotError;
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use quinn::Connection;
 use tokio::{sync::mpsc, task::JoinSet, time::Instant};
 
-use crate::{ClientError, Traffic, relay::Switchboard};
+use crate::{ClientError, Traffic, relay::PeerPool};
 
 /// A reader that falls further behind than this loses datagrams.
 const WAITING: usize = 64;
@@ -22,7 +22,7 @@ pub(crate) struct Channels(Arc<Mutex<Shared>>);
 #[derive(Default)]
 struct Shared {
     connection: Option<Connection>,
-    switchboard: Option<Arc<Switchboard>>,
+    peer_pool: Option<Arc<PeerPool>>,
     readers: HashMap<u8, mpsc::Sender<Arrival>>,
     stations: HashMap<u8, mpsc::Sender<Vec<u8>>>,
     /// Numbers go round, so that a late datagram of an old watch reaches no new one.
@@ -49,14 +49,14 @@ impl Channels {
         Ok(Channel { number, arrivals, channels: self.clone() })
     }
 
-    pub fn switchboard(&self) -> Option<Arc<Switchboard>> {
-        self.0.lock().switchboard.clone()
+    pub fn peer_pool(&self) -> Option<Arc<PeerPool>> {
+        self.0.lock().peer_pool.clone()
     }
 
     pub fn traffic(&self) -> Traffic {
-        let Shared { connection, switchboard, .. } = &*self.0.lock();
+        let Shared { connection, peer_pool, .. } = &*self.0.lock();
         let stats = connection.as_ref().map(Connection::stats).unwrap_or_default();
-        let [to_peers, from_peers] = switchboard.as_ref().map_or([0; 2], |it| it.traffic());
+        let [to_peers, from_peers] = peer_pool.as_ref().map_or([0; 2], |it| it.traffic());
         Traffic {
             from_server: stats.udp_rx.bytes,
             to_server: stats.udp_tx.bytes,
@@ -74,15 +74,11 @@ impl Channels {
     }
 
     /// Carries datagrams over `connection`, and answers peers, until this is dropped.
-    pub async fn carry<T>(
-        &self,
-        connection: Connection,
-        switchboard: Option<Arc<Switchboard>>,
-    ) -> T {
+    pub async fn carry<T>(&self, connection: Connection, peer_pool: Option<Arc<PeerPool>>) -> T {
         self.0.lock().connection = Some(connection.clone());
-        self.0.lock().switchboard.clone_from(&switchboard);
+        self.0.lock().peer_pool.clone_from(&peer_pool);
         let mut answering = JoinSet::new();
-        switchboard.map(|switchboard| answering.spawn(switchboard.answer()));
+        peer_pool.map(|peer_pool| answering.spawn(peer_pool.answer()));
         while let Ok(datagram) = connection.read_datagram().await {
             let shared = self.0.lock();
             if let Some(reader) = datagram.first().and_then(|number| shared.readers.get(number)) {

@@ -6,8 +6,8 @@ use std::{
 };
 
 use bastide_protocol::{
-    BotModel, ChatLine, Game, Letter, MatchId, MatchInfo, MatchSpec, Pairing, Player, Reply,
-    Request, Seat, region::RegionInfo,
+    BotModel, ChatLine, Game, Letter, MatchId, MatchInfo, MatchSpec, Pairing, Player, RegionInfo,
+    Reply, Request, Seat,
 };
 use tokio::{
     sync::{Mutex, mpsc, oneshot},
@@ -117,7 +117,7 @@ impl Client {
     /// Makes a relay dishonest, to test its peers: for each chunk it sends what `tamper` gives.
     #[doc(hidden)]
     pub fn tamper(&self, tamper: Tamper) {
-        self.channels().switchboard().map(|switchboard| switchboard.tamper.lock().replace(tamper));
+        self.channels().peer_pool().map(|peer_pool| peer_pool.tamper.lock().replace(tamper));
     }
 
     /// Makes any request, and waits for its answer, which may be to try later.

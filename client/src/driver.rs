@@ -21,7 +21,7 @@ use tokio::{
 use crate::{
     ClientError, Link, Notice,
     channels::Channels,
-    reconnect::{Errand, Sign, Watchdog},
+    reconnect::{Reconnection, Sign, Watchdog},
 };
 
 pub(crate) type Outcome = Result<Reply, ClientError>;
@@ -151,11 +151,11 @@ impl Driver {
         let end = loop {
             let trust = link.trust().clone();
             let (channels, connection) = (self.status.channels.clone(), link.connection());
-            let switchboard = link.switchboard.clone();
-            let relays = switchboard.is_some();
+            let peer_pool = link.peer_pool.clone();
+            let relays = peer_pool.is_some();
             let lost = tokio::select! {
                 biased;
-                never = channels.carry(connection, switchboard) => never,
+                never = channels.carry(connection, peer_pool) => never,
                 lost = self.converse(&mut link) => lost,
             };
             let addresses = self.addresses(&link);
@@ -170,7 +170,7 @@ impl Driver {
             unsafe_to_repeat
                 .for_each(|(_, (_, asker))| drop(asker.send(Err(ClientError::Interrupted))));
             let (credentials, status) = (self.credentials.clone(), self.status.clone());
-            let reconnecting = Errand { addresses, trust, relays, credentials }.run(&status);
+            let reconnecting = Reconnection { addresses, trust, relays, credentials }.run(&status);
             tokio::pin!(reconnecting);
             let reconnected = loop {
                 tokio::select! {

@@ -4,7 +4,8 @@
 //!
 //! ```no_run
 //! use bastide_client::{Client, Trust};
-//! use bastide_protocol::{MatchSpec, test_game::{Command, Well}};
+//! use bastide_protocol::MatchSpec;
+//! use bastide_testkit::{well::{Command, Well}};
 //!
 //! # async fn play() -> Result<(), bastide_client::ClientError> {
 //! let client = Client::connect("127.0.0.1:7420", Trust::FirstUse("known_servers".into())).await?;

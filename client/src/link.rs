@@ -17,7 +17,7 @@ use quinn::{
 };
 use quinn_proto::RandomConnectionIdGenerator;
 
-use crate::{ClientError, Trust, relay::Switchboard, trust::Check};
+use crate::{ClientError, Trust, relay::PeerPool, trust::Check};
 
 const HANDSHAKE: Duration = Duration::from_secs(6);
 const KEEP_ALIVE: Duration = Duration::from_secs(3);
@@ -31,7 +31,7 @@ pub struct Link {
     trust: Trust,
     endpoint: Endpoint,
     /// If it volunteers to relay.
-    pub(crate) switchboard: Option<Arc<Switchboard>>,
+    pub(crate) peer_pool: Option<Arc<PeerPool>>,
     connection: Connection,
     send: SendStream,
     unsent: Vec<u8>,
@@ -114,7 +114,7 @@ impl Link {
         if attempts.is_empty() {
             return Err(unreachable(address, "the name has no address"));
         }
-        let ((endpoint, switchboard, connection), trust) =
+        let ((endpoint, peer_pool, connection), trust) =
             select_ok(attempts).await?.0.map_err(untrusted)?;
         let (send, stream) = connection.open_bi().await.map_err(|why| unreachable(address, why))?;
         let (unsent, commands) = (Vec::new(), Reader::new(stream));
@@ -122,7 +122,7 @@ impl Link {
             address: address.into(),
             trust,
             endpoint,
-            switchboard,
+            peer_pool,
             connection,
             send,
             unsent,
@@ -228,10 +228,8 @@ async fn dial(
     host: &str,
     check: &Arc<Check>,
     relays: bool,
-) -> Result<
-    (Endpoint, Option<Arc<Switchboard>>, Connection),
-    Box<dyn std::error::Error + Send + Sync>,
-> {
+) -> Result<(Endpoint, Option<Arc<PeerPool>>, Connection), Box<dyn std::error::Error + Send + Sync>>
+{
     // Asks the server to let its acknowledgements ride with its frames, and not travel alone.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(4u8.into()).max_ack_delay(Some(Duration::from_millis(70)));
@@ -249,9 +247,9 @@ async fn dial(
     let any =
         if to.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = std::net::UdpSocket::bind(SocketAddr::new(any, 0))?;
-    let (endpoint, switchboard) = if relays {
-        let switchboard = Switchboard::new(socket, to)?;
-        (switchboard.endpoint.clone(), Some(switchboard.into()))
+    let (endpoint, peer_pool) = if relays {
+        let peer_pool = PeerPool::new(socket, to)?;
+        (peer_pool.endpoint.clone(), Some(peer_pool.into()))
     } else {
         // The socket has one connection, which thus needs no id: eight bytes less in every packet.
         let mut own = EndpointConfig::default();
@@ -259,5 +257,5 @@ async fn dial(
         (Endpoint::new(own, None, socket, Arc::new(TokioRuntime))?, None)
     };
     let connection = endpoint.connect_with(config, to, host)?.await?;
-    Ok((endpoint, switchboard, connection))
+    Ok((endpoint, peer_pool, connection))
 }

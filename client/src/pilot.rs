@@ -1,15 +1,13 @@
 //! One watched real-time match.
 
-use bastide_protocol::{
-    Entry, Reply, Request, Tick,
-    motion::{
-        Cockpit, CockpitStats, Detail, EntityId, Pose, RealTime,
-        relay::{Relay, RelayStats},
-    },
+use bastide_netcode::{
+    EntityId, Pose, PredictionClient, PredictionStats, RealTime,
+    relay::{Relay, RelayStats},
 };
+use bastide_protocol::{Detail, Entry, Reply, Request, Tick};
 use tokio::time::{Instant, sleep_until};
 
-use crate::{ClientError, Table, channels::Channel, pending::Pending, relay::Station};
+use crate::{ClientError, Table, channels::Channel, pending::Pending, relay::RelayTask};
 
 /// A [`Table`] together with its match's movement. From a seat it predicts the seat's own entity,
 /// reconciles that with the server's corrections, and sends the inputs. It works only during
@@ -17,7 +15,8 @@ use crate::{ClientError, Table, channels::Channel, pending::Pending, relay::Stat
 ///
 /// ```no_run
 /// use bastide_client::{Client, ClientError, Cue, Pilot};
-/// use bastide_protocol::{MatchId, Seat, motion::Detail, test_game::rink::{Rink, drive}};
+/// use bastide_protocol::{Detail, MatchId, Seat};
+/// use bastide_testkit::{rink::{Rink, drive}};
 ///
 /// async fn race(client: &Client, id: MatchId, seat: Seat) -> Result<(), ClientError> {
 ///     let table = client.follow::<Rink>(id, Some(seat), None).await?;
@@ -38,18 +37,18 @@ pub struct Pilot<G: RealTime> {
     detail: Option<Detail>,
     watch: Box<Watch<G>>,
     volunteers: bool,
-    /// The cockpit's times count from here.
+    /// The prediction client's times count from here.
     zero: Instant,
 }
 
 struct Watch<G: RealTime> {
-    cockpit: Cockpit<G>,
+    prediction: PredictionClient<G>,
     channel: Channel,
     /// The follow that it belongs to. A new connection, or a new host, knows nothing of it.
     follow: u64,
     request: Pending<Result<Reply, ClientError>>,
     /// If the client volunteers to relay, once the watch has started.
-    station: Option<Station>,
+    relay_task: Option<RelayTask>,
 }
 
 /// What a [`Pilot`] has to tell. `E` is its game's event.
@@ -70,31 +69,33 @@ impl<G: RealTime> Watch<G> {
     ) -> Result<Box<Self>, ClientError> {
         let (client, info, seat) = (table.client().clone(), table.info(), table.seat());
         let channel = client.channels().open()?;
-        let cockpit = match detail {
-            Some(detail) => Cockpit::new(options, seat, channel.number, detail, info.fast),
-            None => Cockpit::blind(options, seat, channel.number, info.fast),
+        let prediction = match detail {
+            Some(detail) => PredictionClient::new(options, seat, channel.number, detail, info.fast),
+            None => PredictionClient::blind(options, seat, channel.number, info.fast),
         };
-        let cockpit = cockpit.map_err(ClientError::protocol)?;
+        let prediction = prediction.map_err(ClientError::protocol)?;
         let detail = detail.unwrap_or_default();
         let watch = Request::Watch { match_id: info.id, seat, channel: channel.number, detail };
         let mut request = Pending::default();
         request.start(async move { client.request(watch).await });
-        Ok(Box::new(Self { cockpit, channel, follow: table.follows(), request, station: None }))
+        Ok(Box::new(Self {
+            prediction,
+            channel,
+            follow: table.follows(),
+            request,
+            relay_task: None,
+        }))
     }
 
     fn volunteer(&mut self, table: &Table<G>, options: &G::Options) -> Result<(), ClientError> {
         let (client, info) = (table.client(), table.info());
-        let switchboard = client.channels().switchboard();
-        if let Some(switchboard) = switchboard.filter(|_| table.seat().is_some() && !info.fast) {
-            let relay = Relay::new::<G>(options, info.id, switchboard.fingerprint);
+        let peer_pool = client.channels().peer_pool();
+        if let Some(peer_pool) = peer_pool.filter(|_| table.seat().is_some() && !info.fast) {
+            let relay = Relay::new::<G>(options, info.id, peer_pool.fingerprint);
             let (relay, channel) = (relay.map_err(ClientError::protocol)?, &self.channel);
-            self.station = Some(Station::start(
-                relay,
-                switchboard,
-                client.clone(),
-                channel.number,
-                channel.notices(),
-            ));
+            let (client, number) = (client.clone(), channel.number);
+            let send = move |note| client.ask(Request::Relay { channel: number, note });
+            self.relay_task = Some(RelayTask::start(relay, peer_pool, send, channel.notices()));
         }
         Ok(())
     }
@@ -122,28 +123,28 @@ impl<G: RealTime> Pilot<G> {
     pub async fn next(&mut self) -> Result<Option<Cue<G::Event>>, ClientError> {
         loop {
             // After a failure it is served directly, until the next connection.
-            let has_failed = self.watch.station.as_mut().is_some_and(Station::has_failed);
+            let has_failed = self.watch.relay_task.as_mut().is_some_and(RelayTask::has_failed);
             if has_failed || self.watch.follow != self.table.follows() {
                 self.volunteers = self.watch.follow != self.table.follows();
                 self.unwatch();
                 self.watch = Watch::open(&self.table, &self.options, self.detail)?;
             }
-            let Watch { cockpit, channel, request, station, .. } = &mut *self.watch;
+            let Watch { prediction, channel, request, relay_task, .. } = &mut *self.watch;
             if channel.arrivals.is_empty() {
-                station.iter().for_each(|station| station.show(cockpit));
-                if let Some(tick) = cockpit.poll_beat(self.zero.elapsed()) {
+                relay_task.iter().for_each(|relay_task| relay_task.show(prediction));
+                if let Some(tick) = prediction.poll_beat(self.zero.elapsed()) {
                     return Ok(Some(Cue::Beat(tick)));
                 }
-                cockpit
+                prediction
                     .poll_datagram(self.zero.elapsed())
                     .into_iter()
                     .for_each(|it| channel.send(it));
             }
-            let alarm = cockpit.poll_timeout();
+            let alarm = prediction.poll_timeout();
             tokio::select! {
                 biased;
                 Some((datagram, came)) = channel.arrivals.recv() => {
-                    if let Err(why) = cockpit.handle_datagram(&datagram, came - self.zero) {
+                    if let Err(why) = prediction.handle_datagram(&datagram, came - self.zero) {
                         tracing::debug!("a frame was dropped: {why}");
                     }
                 }
@@ -162,7 +163,7 @@ impl<G: RealTime> Pilot<G> {
     /// What the seat senses at the [`Cue::Beat`] that waits for its input. `None` if there is
     /// none, or unless the detail is [`Detail::Predicted`].
     pub fn observation(&mut self) -> Option<G::Observation> {
-        self.watch.cockpit.observation(self.table.replica().view()?)
+        self.watch.prediction.observation(self.table.replica().view()?)
     }
 
     /// Answers a [`Cue::Beat`]. If the input holds a line of chat, that is sent once, and may be
@@ -171,40 +172,44 @@ impl<G: RealTime> Pilot<G> {
         if let Some(text) = G::speech(input) {
             self.tell(Request::Say { match_id: self.table.info().id, text: text.into() });
         }
-        let (Watch { cockpit, channel, .. }, now) = (&mut *self.watch, self.zero.elapsed());
-        cockpit.handle_input(G::controls(input), now);
-        cockpit.poll_datagram(now).into_iter().for_each(|datagram| channel.send(datagram));
+        let (Watch { prediction, channel, .. }, now) = (&mut *self.watch, self.zero.elapsed());
+        prediction.handle_input(G::controls(input), now);
+        prediction.poll_datagram(now).into_iter().for_each(|datagram| channel.send(datagram));
     }
 
     /// What to draw now, with corrections blended in.
     pub fn poses(&mut self) -> Vec<(EntityId, Pose)> {
-        self.watch.cockpit.poses(self.zero.elapsed())
+        self.watch.prediction.poses(self.zero.elapsed())
     }
 
     /// The server's time in ticks, once a frame has come.
     pub fn server_ticks(&self) -> Option<f64> {
-        self.watch.cockpit.server_ticks(self.zero.elapsed())
+        self.watch.prediction.server_ticks(self.zero.elapsed())
     }
 
     /// The present watch's state, for what is reckoned and what is true.
-    pub fn cockpit(&self) -> &Cockpit<G> {
-        &self.watch.cockpit
+    pub fn prediction(&self) -> &PredictionClient<G> {
+        &self.watch.prediction
     }
 
     /// The figures of the present watch. A new connection starts them again.
-    pub fn stats(&self) -> CockpitStats {
-        self.watch.cockpit.stats()
+    pub fn stats(&self) -> PredictionStats {
+        self.watch.prediction.stats()
     }
 
     /// How its part in [relaying](crate::Client::connect_as_relay) stands.
     pub fn relay_stats(&self) -> RelayStats {
-        self.watch.station.as_ref().map(|station| station.relay().stats()).unwrap_or_default()
+        self.watch
+            .relay_task
+            .as_ref()
+            .map(|relay_task| relay_task.relay().stats())
+            .unwrap_or_default()
     }
 
     /// The tick up to which it has news of all that it shows, by whichever way.
     pub fn heard(&self) -> Option<Tick> {
-        let Watch { station, cockpit, .. } = &*self.watch;
-        station.as_ref().map_or(cockpit.tick(), |station| station.relay().heard())
+        let Watch { relay_task, prediction, .. } = &*self.watch;
+        relay_task.as_ref().map_or(prediction.tick(), |relay_task| relay_task.relay().heard())
     }
 
     /// The match's options, with its scenery in them.

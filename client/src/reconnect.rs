@@ -54,7 +54,7 @@ impl Watchdog {
 }
 
 /// What a new link must be like.
-pub(crate) struct Errand {
+pub(crate) struct Reconnection {
     /// In the order in which to try them.
     pub addresses: Vec<String>,
     pub trust: Trust,
@@ -62,7 +62,7 @@ pub(crate) struct Errand {
     pub credentials: Option<(String, Option<BotModel>)>,
 }
 
-impl Errand {
+impl Reconnection {
     async fn attempt(&self, address: &str) -> Result<Link, ClientError> {
         let mut link = Link::open_as(address, &self.trust, self.relays).await?;
         let request = match self.credentials.clone() {
@@ -98,10 +98,10 @@ impl Errand {
 
     /// A new link that is signed in, or the last failure once patience has run out.
     pub async fn run(self, status: &Status) -> Result<Link, ClientError> {
-        let (since, errand) = (Instant::now(), &self);
+        let (since, this) = (Instant::now(), &self);
         let start = |(place, address): (u32, usize)| async move {
             sleep(HEAD_START * place).await;
-            errand.persist(&errand.addresses[address], since, status).await
+            this.persist(&this.addresses[address], since, status).await
         };
         let mut attempts: FuturesUnordered<_> =
             (0..).zip(0..self.addresses.len()).map(start).collect();

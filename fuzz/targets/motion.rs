@@ -2,19 +2,14 @@
 
 #![no_main]
 
-use std::{sync::LazyLock, time::Duration};
+use std::{sync::{LazyLock}, time::{Duration}};
 
 use bastide_motocross::{Motocross, Track};
-use bastide_protocol::{
-    Digest, Epoch, MatchId, Post, Seat, Seed, Setup, Tick,
-    motion::{
-        Cockpit, Detail, Projector, RealTime, Reel, Spectacle, Stage,
-        reckoning::Policy,
-        relay::{Relay, Terms},
-    },
-    region::Sharding,
-};
+use bastide_netcode::{PredictionClient, ReplayPlayer, RealTime, Reel, ReplicationReceiver, TickServer, reckoning::{Policy}, region::{Sharding}, relay::{Relay, Terms}};
+use bastide_protocol::{Detail, Digest, Epoch, MatchId, Post, Seat, Seed, Setup, Tick};
 use bastide_urban::{Map, Scenario, Urban};
+
+
 
 static RACE: LazyLock<bastide_motocross::Options> =
     LazyLock::new(|| bastide_motocross::Options::on(Track::generate(1)));
@@ -36,17 +31,17 @@ fn pieces(mut bytes: &[u8]) -> impl Iterator<Item = (Duration, &[u8])> {
 }
 
 fn as_client<G: RealTime>(options: &G::Options, bytes: &[u8]) {
-    let mut cockpit =
-        Cockpit::<G>::new(options, Some(Seat(0)), 0, Detail::Predicted, false).unwrap();
+    let mut prediction =
+        PredictionClient::<G>::new(options, Some(Seat(0)), 0, Detail::Predicted, false).unwrap();
     let mut scene = G::scene(options).unwrap();
     let mut relay = Relay::new::<G>(options, MatchId::from_bits(1), Digest::of("")).unwrap();
     for (now, piece) in pieces(bytes) {
-        let _ = cockpit.handle_datagram(piece, now);
+        let _ = prediction.handle_datagram(piece, now);
         let _ = relay.handle_notices(piece, now);
         let _ = scene.handle_section(Tick(now.as_millis() as u64 / 10), piece);
-        cockpit.poses(now);
+        prediction.poses(now);
         scene.poses(now.as_millis() as f64 / 9.0);
-        cockpit.poll_datagram(now);
+        prediction.poll_datagram(now);
     }
 }
 
@@ -55,20 +50,20 @@ fn as_server<G: RealTime>(options: &G::Options, bytes: &[u8]) {
     let mut post = Post::<G>::start(Setup::new(id, options.clone(), 1, seed.clone())).unwrap();
     post.poll_commit();
     post.handle_committed(Duration::ZERO);
-    let mut stage = Stage::<G>::new(options, Policy::default(), false).unwrap();
-    stage.share_out(Sharding::default(), Some(Terms::new(seed, id, Epoch(1))));
-    stage.watch(1, Some(Seat(0)), 0, Detail::Predicted);
+    let mut tick_server = TickServer::<G>::new(options, Policy::default(), false).unwrap();
+    tick_server.share_out(Sharding::default(), Some(Terms::new(seed, id, Epoch(1))));
+    tick_server.watch(1, Some(Seat(0)), 0, Detail::Predicted);
     for (now, piece) in pieces(bytes) {
-        stage.handle_time(&mut post, now).expect("no datagram breaks the rules");
-        let _ = stage.handle_datagram(1, piece, now);
-        stage.handle_note(1, piece, now);
+        tick_server.handle_time(&mut post, now).expect("no datagram breaks the rules");
+        let _ = tick_server.handle_datagram(1, piece, now);
+        tick_server.handle_note(1, piece, now);
     }
 }
 
 fn as_viewer<G: RealTime>(options: &G::Options, bytes: &[u8]) {
     let _ = Reel::new(Vec::new(), bytes.into()).inputs::<G::Controls>(Seat(0));
-    if let Ok(mut projector) = Projector::new(bytes, G::scene(options).unwrap()) {
-        let _ = projector.poses(projector.end().0 as f64);
+    if let Ok(mut replay_player) = ReplayPlayer::new(bytes, G::scene(options).unwrap()) {
+        let _ = replay_player.poses(replay_player.end().0 as f64);
     }
 }
 

@@ -44,3 +44,20 @@ impl LoggedAction {
         Self { number, tick, action }
     }
 }
+
+/// What became of one service of a map.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+pub struct Usage {
+    /// Its place among the map's services.
+    pub service: u32,
+    /// Its name, if it has one.
+    pub name: Option<String>,
+    /// What it offers.
+    pub trade: String,
+    /// Where it is.
+    pub at: [f32; 2],
+    /// How often someone has stayed there.
+    pub visits: u64,
+    /// How strongly it draws people: 1 at first, and less while it is overfull.
+    pub appeal: f32,
+}

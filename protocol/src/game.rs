@@ -5,7 +5,7 @@ use std::{fmt::Debug, time::Duration};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 
-use crate::{Action, Seat, Seed, Tick, api::Usage};
+use crate::{Action, Seat, Seed, Tick, Usage};
 
 /// A value that can travel and be stored, in both encodings.
 ///

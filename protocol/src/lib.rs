@@ -18,6 +18,7 @@
 
 mod action;
 pub mod api;
+mod area;
 mod codec;
 mod digest;
 mod entry;
@@ -29,18 +30,15 @@ pub mod limits;
 mod lobby;
 mod mail;
 mod message;
-pub mod motion;
 mod post;
-pub mod region;
+mod region_info;
 mod rejection;
 mod replica;
 mod request;
 mod seed;
-#[cfg(feature = "test-game")]
-#[doc(hidden)]
-pub mod test_game;
 
-pub use action::{Action, LoggedAction};
+pub use action::{Action, LoggedAction, Usage};
+pub use area::{Area, Point};
 pub use codec::{CodecError, Encoding, Options, Payload, name_or_number};
 pub use digest::{Digest, ParseDigestError};
 pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};
@@ -54,7 +52,8 @@ pub use lobby::{
 pub use mail::{ChatLine, Content, Invitation, Letter};
 pub use message::{ALPN, ClientMessage, NODE_NAME, Reply, ServerMessage, VERSIONS, negotiate};
 pub use post::{Commit, Logged, Post, PostError, Setup, Snapshot, Viewer};
+pub use region_info::{Clique, RegionInfo};
 pub use rejection::{Reason, Rejection};
 pub use replica::{Replica, ReplicaError};
-pub use request::{Follow, Request};
+pub use request::{Detail, Follow, Request};
 pub use seed::{Dice, Seed};

@@ -11,7 +11,7 @@ use ts_rs::TS;
 
 use crate::{
     BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, Occupant, OnlineBot, Pairing,
-    Player, Reason, Rejection, Request, Seat, Seq, Update, region::RegionInfo,
+    Player, Reason, RegionInfo, Rejection, Request, Seat, Seq, Update,
 };
 
 /// The name by which a QUIC handshake asks for this protocol.

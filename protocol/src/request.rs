@@ -5,10 +5,7 @@ use ts_rs::TS;
 
 #[cfg(doc)]
 use crate::Reply;
-use crate::{
-    BotModel, Digest, MatchId, MatchSpec, Payload, PlayerId, Proposal, Seat, Seq, Stream,
-    motion::Detail,
-};
+use crate::{BotModel, Digest, MatchId, MatchSpec, Payload, PlayerId, Proposal, Seat, Seq, Stream};
 
 /// What a client can ask. The answer is [`Reply::Done`] unless another is named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -263,4 +260,17 @@ pub struct Follow {
     /// Whether every update carries the view and the legal commands: for a client without the rules.
     #[serde(default)]
     pub views: bool,
+}
+
+/// How much a client is told of its own entity. For a spectator the first two are the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    /// Corrections, about five a second, for a client that has the game's physics.
+    #[default]
+    Predicted,
+    /// Its exact pose at each beat, and the input that it has reached.
+    Exact,
+    /// As `Exact`, and the exact poses of all entities too.
+    Truth,
 }

@@ -1,9 +1,9 @@
 //! The database as the host's own tools use it, whether or not a server is running.
 
 use bastide_analytics::Model;
+use bastide_netcode::Reel;
 use bastide_protocol::{
     Body, Digest, Entry, MatchId, MatchInfo, Player, PlayerId, PlayerKind, Seq, api::NodeInfo,
-    motion::Reel,
 };
 use bastide_store::{Database, Member, NodeId, Store, StoreError, secret::Secret};
 use serde::de::DeserializeOwned;

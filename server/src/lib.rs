@@ -6,7 +6,7 @@
 //! puts them together.
 //!
 //! ```
-//! use bastide_protocol::test_game::Well;
+//! use bastide_testkit::{well::Well};
 //! use bastide_server::{Config, Server};
 //!
 //! # #[tokio::main]

@@ -9,10 +9,8 @@ use std::{
 };
 
 use bastide_analytics::Model;
-use bastide_protocol::{
-    Digest, Game, RuleError, ServerMessage,
-    motion::{RealTime, reckoning::Policy},
-};
+use bastide_netcode::{RealTime, reckoning::Policy};
+use bastide_protocol::{Digest, Game, RuleError, ServerMessage};
 use bastide_store::{Committer, Database, Member, Store, StoreError, secret::Secret};
 use bytes::Bytes;
 use tokio::{

@@ -5,10 +5,8 @@ use std::{collections::HashMap, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use bastide_client::{Cue, Pilot};
-use bastide_protocol::{
-    Game, MatchSpec, Tick,
-    motion::{Detail, reckoning::Contracts},
-};
+use bastide_netcode::reckoning::Contracts;
+use bastide_protocol::{Detail, Game, MatchSpec, Tick};
 use bastide_urban::{FIRST_ITEM, Input, Map, Order, Task, Urban, Vec2};
 use serde_json::Value;
 
@@ -106,9 +104,9 @@ async fn measure(args: &Args, map: &[u8], method: &str, contracts: Contracts) ->
         let Cue::Beat(tick) = cue.context("the city closed")? else { continue };
         let at = walker.observation().and_then(|seen| Some(seen.own.first()?.at));
         walker.steer(&at.map(|at| onward(&mut tour, at)).unwrap_or_default());
-        truths.extend(judge.cockpit().truth().map(|(tick, poses)| (tick, poses.to_vec())));
+        truths.extend(judge.prediction().truth().map(|(tick, poses)| (tick, poses.to_vec())));
         if tick >= SETTLING {
-            let mut poses = walker.cockpit().reckoned(tick.0 as f64);
+            let mut poses = walker.prediction().reckoned(tick.0 as f64);
             poses.retain(|(id, _)| id.0 < FIRST_ITEM);
             in_view += poses.len();
             sights.push((tick, poses));

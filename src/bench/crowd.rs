@@ -2,7 +2,8 @@
 //! with every pair of walkers compared.
 
 use anyhow::Result;
-use bastide_protocol::{Game, Seed, Tick, motion::RealTime, region::Sharding};
+use bastide_netcode::{RealTime, region::Sharding};
+use bastide_protocol::{Game, Seed, Tick};
 use bastide_urban::{Map, Options, Scenario, TICK, Urban, Vec2};
 use serde_json::{Value, json};
 
@@ -45,8 +46,8 @@ impl Trial {
         let mut options = Options::on(map.clone(), Scenario::named("roam")?);
         options.citizens = Some(citizens);
         let mut city = Urban::new(&options, 1, &Seed::from_number(1))?;
-        if let Some(atlas) = city.atlas().filter(|_| all_pairs) {
-            atlas.set_sharding(Sharding::default().with_hot_load(u32::MAX));
+        if let Some(region_tree) = city.region_tree().filter(|_| all_pairs) {
+            region_tree.set_sharding(Sharding::default().with_hot_load(u32::MAX));
         }
         let (tick, steps, cpu_s, walked_m, inside_walls) = Default::default();
         let mut trial = Self { city, tick, all_pairs, steps, cpu_s, walked_m, inside_walls };

@@ -9,10 +9,8 @@ use std::{
 
 use anyhow::Result;
 use bastide_client::Trust;
-use bastide_protocol::{
-    Seed, Tick,
-    motion::{Conditions, EntityId, Pose, RealTime, reckoning::Policy},
-};
+use bastide_netcode::{Conditions, EntityId, Pose, RealTime, reckoning::Policy};
+use bastide_protocol::{Seed, Tick};
 use bastide_server::{Config, Server};
 use serde_json::{Value, json};
 use tempfile::TempDir;

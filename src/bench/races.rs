@@ -14,7 +14,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use bastide_bots::{BotError, Driver, motocross::field_trial};
 use bastide_client::Pilot;
 use bastide_motocross::{Event, Input, Motocross, Observation, Options, Track};
-use bastide_protocol::{Game, MatchInfo, Seat, Seed, Tick, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Game, MatchInfo, Seat, Seed, Tick};
 use serde_json::{Value, json};
 use tokio::{
     runtime,

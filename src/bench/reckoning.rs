@@ -6,13 +6,8 @@ use std::{collections::HashMap, path::PathBuf, sync::mpsc, time::Duration};
 use anyhow::{Context, Result};
 use bastide_client::{Pilot, Table};
 use bastide_motocross::{Motocross, Track};
-use bastide_protocol::{
-    Tick,
-    motion::{
-        Detail,
-        reckoning::{Contracts, Policy},
-    },
-};
+use bastide_netcode::reckoning::{Contracts, Policy};
+use bastide_protocol::{Detail, Tick};
 use futures_util::future::try_join_all;
 use serde_json::Value;
 use tokio::{task::JoinSet, time::timeout};
@@ -90,7 +85,7 @@ async fn measure(args: &Args, method: &str, policy: Policy) -> Result<Value> {
         if let Some(ended) = riders.try_join_next() {
             ended??;
         }
-        let Some((tick, poses)) = judge.cockpit().truth() else { continue };
+        let Some((tick, poses)) = judge.prediction().truth() else { continue };
         if field::raced(&judge, tick).is_some() {
             truths.insert(tick, poses.to_vec());
             if opened.is_none() {
@@ -110,7 +105,7 @@ async fn ride(table: Table<Motocross>, tell: mpsc::Sender<(Tick, Poses)>) -> Res
     let (pilot, mut driver) = (Pilot::new(table, Detail::Predicted).await?, field::driver(seat));
     driver.start(pilot.table().info(), seat, pilot.options());
     field::ride(pilot, |pilot, tick| {
-        tell.send((tick, pilot.cockpit().reckoned(tick.0 as f64)))?;
+        tell.send((tick, pilot.prediction().reckoned(tick.0 as f64)))?;
         Ok(pilot.observation().map(|seen| driver.drive(&seen)).transpose()?.unwrap_or_default())
     })
     .await

@@ -82,7 +82,11 @@ fn script() -> Result<Script> {
 fn endpoint() -> Result<Endpoint> {
     let own = rcgen::generate_simple_self_signed([NODE_NAME.into()])?;
     let key = PrivatePkcs8KeyDer::from(own.signing_key.serialize_der());
-    let mut tls = (rustls::ServerConfig::builder().with_no_client_auth())
+    #[expect(deprecated, reason = "the server uses ring too")]
+    let provider = rustls::crypto::ring::default_provider();
+    let mut tls = rustls::ServerConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
         .with_single_cert(vec![own.cert.into()], key.into())?;
     tls.alpn_protocols = vec![ALPN.into()];
     let (mut transport, mut acks) = (TransportConfig::default(), AckFrequencyConfig::default());

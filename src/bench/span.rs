@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use bastide_client::Client;
-use bastide_protocol::{Game, MatchId, MatchSpec, region::RegionInfo};
+use bastide_protocol::{Game, MatchId, MatchSpec, RegionInfo};
 use bastide_urban::Urban;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use bastide_protocol::motion::reckoning::{Policy, TraceError, TraceRow, trace, trace_baseline};
+use bastide_netcode::reckoning::{Policy, TraceError, TraceRow, trace, trace_baseline};
 use serde_json::json;
 
 use super::{Report, rounded};

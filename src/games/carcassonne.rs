@@ -11,7 +11,8 @@ use bastide_bots::{
     },
 };
 use bastide_carcassonne::{Carcassonne, record};
-use bastide_protocol::{Body, Game, Seat, motion::Reel};
+use bastide_netcode::Reel;
+use bastide_protocol::{Body, Game, Seat};
 use bastide_server::Builder;
 use serde_json::json;
 

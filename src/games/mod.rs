@@ -6,13 +6,15 @@ mod urban;
 
 use anyhow::{Context, Result};
 use bastide_bots::{Contestant, Exec};
-use bastide_protocol::{Game, Options, Seat, motion::Reel};
+use bastide_netcode::Reel;
+use bastide_protocol::{Game, Options, Seat};
 use bastide_server::Builder;
-pub use motocross::{Beat, beats, track, weights};
 use serde_json::{Map, Value, json};
-pub use urban::{map, scenario};
 
 use crate::{export::Stored, model::Model};
+
+pub use motocross::{Beat, beats, track, weights};
+pub use urban::{map, scenario};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Name {

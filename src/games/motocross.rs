@@ -8,10 +8,8 @@ use bastide_bots::{
     motocross::{Imitation, Line, Neural, Persona, Weights},
 };
 use bastide_motocross::{Input, Motocross, Observation, Track, View, track::TrackError};
-use bastide_protocol::{
-    Game, Options, Seat, Tick, limits,
-    motion::{Reel, reckoning::Policy},
-};
+use bastide_netcode::{Reel, reckoning::Policy};
+use bastide_protocol::{Game, Options, Seat, Tick, limits};
 use bastide_server::Builder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};

@@ -7,10 +7,8 @@ use bastide_bots::{
     Contestant, Exec,
     urban::{Imitation, Lair, Style, Urbanite},
 };
-use bastide_protocol::{
-    Options, Seat, Seed, limits,
-    motion::{RealTime, Reel},
-};
+use bastide_netcode::{RealTime, Reel};
+use bastide_protocol::{Options, Seat, Seed, limits};
 use bastide_server::Builder;
 use bastide_urban::{Map, Scenario, Urban, View, map::Bounds, scenario::Part};
 use serde_json::{Value, json};

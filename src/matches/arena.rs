@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bastide_client::Client;
-use bastide_protocol::{MatchSpec, Seed, motion::Conditions};
+use bastide_netcode::Conditions;
+use bastide_protocol::{MatchSpec, Seed};
 use futures_util::{FutureExt, StreamExt, stream};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;

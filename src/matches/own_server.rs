@@ -10,7 +10,8 @@ use std::{
 
 use anyhow::{Result, ensure};
 use bastide_client::{Client, Trust};
-use bastide_protocol::{Digest, Request, Seed, motion::Conditions};
+use bastide_netcode::Conditions;
+use bastide_protocol::{Digest, Request, Seed};
 use bastide_server::{Archive, Config, Server, StartError};
 use bastide_store::{Database, StoreError};
 use tokio::time::{Instant, sleep, timeout};

@@ -1,6 +1,7 @@
 //! Reading the movement of real-time matches.
 
-use bastide_protocol::{MatchId, Stream, motion::Reel};
+use bastide_netcode::Reel;
+use bastide_protocol::{MatchId, Stream};
 
 use crate::{Store, column::int};
 

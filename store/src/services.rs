@@ -1,6 +1,6 @@
 //! How much the services of a map are used.
 
-use bastide_protocol::{Digest, api::Usage};
+use bastide_protocol::{Digest, Usage};
 
 use crate::{Store, db::Db};
 

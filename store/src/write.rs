@@ -3,14 +3,14 @@
 //! When a commit's reply is lost, the write is made again. So every statement here must leave the
 //! same rows if it runs twice.
 
+use bastide_netcode::Reel;
 use bastide_protocol::{
     Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Stream, Unrated,
-    api::Usage, motion::Reel,
+    Usage,
 };
 
-use crate::NodeId;
 use crate::{
-    Actions, CommandRow, Record, WriteError, best_times,
+    Actions, CommandRow, NodeId, Record, WriteError, best_times,
     column::{int, now},
     db::{Db, Raw},
     lifecycle, services,

@@ -2,10 +2,8 @@
 
 use bastide_client::Notice;
 use bastide_motocross::Motocross;
-use bastide_protocol::{
-    Content, MatchInfo, Reply, Request,
-    motion::{Projector, RealTime},
-};
+use bastide_netcode::{RealTime, ReplayPlayer};
+use bastide_protocol::{Content, MatchInfo, Reply, Request};
 use bastide_urban::Urban;
 use serde::Deserialize;
 
@@ -92,9 +90,9 @@ async fn assert_reel_plays<G: RealTime>(served: &Served, info: &MatchInfo, token
     let frames = get(served, &format!("/api/matches/{}/reel", info.id), token).await;
     let mut options = info.options.read().unwrap();
     G::furnish(&mut options, &scenery).unwrap();
-    let mut projector = Projector::new(&frames, G::scene(&options).unwrap()).unwrap();
-    let end = projector.end().0 as f64;
-    let [middle, last] = [end / 2.0, end].map(|ticks| projector.poses(ticks).unwrap());
+    let mut replay_player = ReplayPlayer::new(&frames, G::scene(&options).unwrap()).unwrap();
+    let end = replay_player.end().0 as f64;
+    let [middle, last] = [end / 2.0, end].map(|ticks| replay_player.poses(ticks).unwrap());
     assert!(!middle.is_empty() && middle != last, "nothing moves in the replay of {}", info.id);
 }
 

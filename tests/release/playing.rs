@@ -3,7 +3,7 @@
 use bastide_bots::{Contestant, motocross::Line};
 use bastide_client::{Client, Cue, Pilot, Table, Trust};
 use bastide_motocross::Motocross;
-use bastide_protocol::{Game, Seat, Status, motion::Detail};
+use bastide_protocol::{Detail, Game, Seat, Status};
 use bastide_urban::{Command, Input, Order, Task, Urban};
 
 use crate::{

@@ -1,7 +1,7 @@
 //! Urban agents through the commands and the SDK.
 
 use bastide_client::{Client, Cue, Notice, Pilot, Trust};
-use bastide_protocol::{Game, MatchId, MatchSpec, Request, Seat, motion::Detail};
+use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Request, Seat};
 use bastide_urban::{Input, Observation, Order, Scenario, Task, Urban, Vec2};
 use serde_json::json;
 

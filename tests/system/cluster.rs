@@ -4,7 +4,7 @@ use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, Link, Notice, Pilot, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
-    Content, Game, MatchSpec, Pairing, Reason, Reply, Request, Seat, ServerMessage, motion::Detail,
+    Content, Detail, Game, MatchSpec, Pairing, Reason, Reply, Request, Seat, ServerMessage,
 };
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, Cue, Pilot, Trust};
 use bastide_motocross::Motocross;
-use bastide_protocol::{
-    Game, MatchSpec, Request, Seat, Tick,
-    motion::{Detail, Projector, RealTime},
-};
+use bastide_netcode::{RealTime, ReplayPlayer};
+use bastide_protocol::{Detail, Game, MatchSpec, Request, Seat, Tick};
 use bastide_server::Archive;
 use bastide_urban::{Input, Order, Task, Urban};
 use tokio::{net::UdpSocket, sync::Notify};
@@ -42,7 +40,7 @@ async fn nat(server: String, forget: Arc<Notify>) -> String {
 /// Goes on until it has heard of a later tick than `tick`.
 async fn pass<G: RealTime>(pilot: &mut Pilot<G>, tick: Tick, input: &G::Input) {
     let passing = async {
-        while pilot.cockpit().tick() <= Some(tick) {
+        while pilot.prediction().tick() <= Some(tick) {
             let glance = std::time::Duration::from_millis(20);
             if let Ok(Cue::Beat(_)) =
                 tokio::time::timeout(glance, pilot.next()).await.map(|it| it.unwrap().unwrap())
@@ -82,7 +80,7 @@ async fn a_player_and_a_spectator_whose_ports_change_go_on_without_connecting_ag
         let seq = take_turn(&mut rival).await;
         until(&mut watched, |table| table.replica().last() >= Some(seq)).await;
         for pilot in &mut pilots {
-            let tick = pilot.cockpit().tick().unwrap_or_default();
+            let tick = pilot.prediction().tick().unwrap_or_default();
             pass(pilot, Tick(tick.0 + 200), &Default::default()).await;
         }
     }
@@ -116,7 +114,7 @@ async fn a_city_plays_on_while_its_counters_pass_32_bits() {
     let mut pilot = Pilot::new(table, Detail::Truth).await.unwrap();
     pass(&mut pilot, Tick(LIMIT + 5), &Input::of([Order::new(Task::Hold)])).await;
     let own = |pilot: &Pilot<Urban>| {
-        let (tick, poses) = pilot.cockpit().truth().unwrap();
+        let (tick, poses) = pilot.prediction().truth().unwrap();
         let (_, pose) = poses.iter().find(|it| it.0.0 >= bastide_urban::FIRST_AGENT).unwrap();
         (tick, bastide_urban::Vec2::from_slice(&pose.position))
     };
@@ -132,7 +130,8 @@ async fn a_city_plays_on_while_its_counters_pass_32_bits() {
         soon(pilot.next()).await.unwrap();
     }
     let reel = Archive::open(&db.database()).await.unwrap().reel(id).await.unwrap();
-    let mut replay = Projector::new(&reel.frames, Urban::scene(pilot.options()).unwrap()).unwrap();
+    let mut replay =
+        ReplayPlayer::new(&reel.frames, Urban::scene(pilot.options()).unwrap()).unwrap();
     let replayed = replay.poses(tick.0 as f64).unwrap()[0].1;
     assert!(before.distance(bastide_urban::Vec2::from_slice(&replayed.position)) < 0.6);
 }

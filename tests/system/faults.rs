@@ -2,8 +2,8 @@
 
 use bastide_protocol::{
     ClientMessage, Follow, MatchId, MatchSpec, Reason, Request, ServerMessage, Stream,
-    test_game::{Command, Well},
 };
+use bastide_testkit::well::{Command, Well};
 use serde_json::json;
 
 use crate::support::{

@@ -1,9 +1,7 @@
 //! Retention, and erasing a player.
 
-use bastide_protocol::{
-    MatchSpec, Reason, Request, Seat,
-    test_game::{Command, Well},
-};
+use bastide_protocol::{MatchSpec, Reason, Request, Seat};
+use bastide_testkit::well::{Command, Well};
 use serde_json::json;
 
 use crate::support::{

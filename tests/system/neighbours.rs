@@ -3,8 +3,8 @@
 use bastide_client::{Client, ClientError};
 use bastide_protocol::{
     Digest, Game, MatchId, MatchSpec, Reason, Rejection, Request, Seat, Status,
-    test_game::rink::Rink,
 };
+use bastide_testkit::rink::Rink;
 use bastide_urban::{Map, Scenario, Urban, scenario::Mode};
 use futures_util::future::join_all;
 use serde_json::json;

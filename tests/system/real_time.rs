@@ -3,9 +3,9 @@
 use bastide_bots::{Contestant, motocross::Line};
 use bastide_client::{Pilot, Table};
 use bastide_motocross::{Motocross, Track};
+use bastide_netcode::{Pose, RealTime, ReplayPlayer};
 use bastide_protocol::{
-    Digest, Game, MatchId, MatchSpec, Reason, Request, Seat, Status, Tick,
-    motion::{Detail, Pose, Projector, RealTime},
+    Detail, Digest, Game, MatchId, MatchSpec, Reason, Request, Seat, Status, Tick,
 };
 use bastide_server::Archive;
 use serde_json::json;
@@ -25,7 +25,7 @@ fn spec(time_limit_s: u32) -> MatchSpec {
 /// Watches until the first bike is as `wanted`.
 async fn see(pilot: &mut Pilot<Motocross>, wanted: impl Fn(Tick, &Pose) -> bool) -> (Tick, Pose) {
     loop {
-        if let Some((tick, [(_, pose), ..])) = pilot.cockpit().truth()
+        if let Some((tick, [(_, pose), ..])) = pilot.prediction().truth()
             && wanted(tick, pose)
         {
             return (tick, *pose);
@@ -65,7 +65,7 @@ async fn a_race_goes_on_after_kill_9_and_its_replay_is_whole(db: Db) {
 
     let reel = Archive::open(&db.database()).await.unwrap().reel(id).await.unwrap();
     let scene = Motocross::scene(spectator.options()).unwrap();
-    let mut replay = Projector::new(&reel.frames, scene).unwrap();
+    let mut replay = ReplayPlayer::new(&reel.frames, scene).unwrap();
     assert!(replay.end() >= Tick(1190));
     for (tick, seen) in sights {
         let replayed = replay.poses(tick.0.max(30) as f64).unwrap()[0].1;

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use bastide_client::{Client, Cue, Pilot, Trust};
-use bastide_protocol::{MatchId, Reason, Request, Seat, motion::Detail, region::RegionInfo};
+use bastide_protocol::{Detail, MatchId, Reason, RegionInfo, Request, Seat};
 use bastide_server::Config;
 use bastide_urban::{Input, Urban};
 use tokio::sync::watch;

@@ -1,9 +1,7 @@
 //! What the city will need, on the ticking test game: ticks, audiences, open seats and snapshots.
 
-use bastide_protocol::{
-    Body, MatchSpec, Reason, Seat, Status,
-    test_game::{Command, Event, Well},
-};
+use bastide_protocol::{Body, MatchSpec, Reason, Seat, Status};
+use bastide_testkit::well::{Command, Event, Well};
 
 use crate::support::{Db, Rig, assert_refused, on_each_database, until, until_over};
 

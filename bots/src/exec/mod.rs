@@ -5,12 +5,14 @@ mod process;
 
 use std::time::{Duration, Instant};
 
-use bastide_protocol::{Game, MatchInfo, Seat, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Game, MatchInfo, Seat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use self::process::{LINE_BYTES, Process, Silence};
 use crate::{Bot, BotError, Decision, Driver, Turn};
+
 /// How much of a bad answer is quoted.
 const QUOTED_CHARS: usize = 120;
 /// The longest wait for an input.

@@ -1,7 +1,7 @@
 //! A racing line, and the speed at which to ride it.
 
 use bastide_motocross::Track;
-use bastide_protocol::motion::{Course, Station};
+use bastide_netcode::{Course, Station};
 
 use super::style::{GRAVITY_MPS2, Style};
 

@@ -1,7 +1,8 @@
 //! Races with no server, for measuring riders.
 
 use bastide_motocross::{Event, Motocross, Options, Track};
-use bastide_protocol::{Game, RuleError, Seat, Seed, Status, Tick, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Game, RuleError, Seat, Seed, Status, Tick};
 
 use crate::{BotError, Driver, driver::offline};
 

@@ -3,10 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use bastide_client::{Client, ClientError, Cue, Pilot};
-use bastide_protocol::{
-    MatchId, MatchInfo, Seat, Status,
-    motion::{Detail, RealTime},
-};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Detail, MatchId, MatchInfo, Seat, Status};
 use tokio::{sync::Mutex, task::JoinSet, time::Instant};
 
 use super::{call, end, excuse};

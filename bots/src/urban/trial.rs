@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bastide_protocol::{
-    Action, Game, RuleError, Seat, Seed, Tick, limits,
-    motion::{Listener, Narrator, RealTime, Spectacle, reckoning::crowd::Herald},
+use bastide_netcode::{
+    Listener, RealTime, ReplicationReceiver, ReplicationSender, reckoning::crowd::CrowdReplicator,
 };
+use bastide_protocol::{Action, Game, RuleError, Seat, Seed, Tick, limits};
 use bastide_urban::{Event, Options, TICK, Urban, Vec2, scenario::Part};
 
 use super::{Style, Urbanite};
@@ -64,11 +64,12 @@ fn play(options: &Options, players: Vec<Urbanite>, seed: &Seed) -> Result<Outcom
     }
     let info = offline::<Urban>(options, size).map_err(RuleError::new)?;
     let mut city = Urban::new(options, size, seed)?;
-    let mut herald = Urban::narrator(options, Urban::policy())?;
+    let mut replicator = Urban::replication(options, Urban::policy())?;
     let mut seats = Vec::new();
     for (seat, mut player) in (0..).map(Seat).zip(players) {
         player.start(&info, seat, options);
-        let (feed, senses) = (herald.feed(Listener::Seat(seat)), Urban::predictor(options, seat)?);
+        let (feed, senses) =
+            (replicator.feed(Listener::Seat(seat)), Urban::predictor(options, seat)?);
         seats.push((seat, player, feed, Urban::scene(options)?, senses));
     }
     let mut outcome = Outcome { agents: city.agents().count(), ..Outcome::default() };
@@ -84,11 +85,11 @@ fn play(options: &Options, players: Vec<Urbanite>, seed: &Seed) -> Result<Outcom
         if city.is_over() {
             break;
         }
-        city.narrate(tick, &mut herald);
+        city.replicate(tick, &mut replicator);
         for (seat, player, feed, scene, senses) in &mut seats {
             let mut section = Vec::new();
-            herald.write(feed, tick, 1, limits::DATAGRAM_BYTES, &mut section);
-            Herald::handle_ack(feed, tick);
+            replicator.write(feed, tick, 1, limits::DATAGRAM_BYTES, &mut section);
+            CrowdReplicator::handle_ack(feed, tick);
             scene.handle_section(tick, &section).map_err(RuleError::new)?;
             Urban::correct(senses, tick, &[])?;
             let seen =

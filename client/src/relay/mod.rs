@@ -1,44 +1,44 @@
 //! A volunteer's part in passing movement on. It runs as a task of its own, so that peers do not wait
 //! while a bot thinks.
 
-mod line;
-mod switchboard;
+mod peer_link;
+mod peer_pool;
 
 use std::{
     collections::HashMap,
     sync::{Arc, LazyLock},
 };
 
-use bastide_protocol::{
-    Request,
-    motion::{
-        Cockpit, RealTime,
-        relay::{Relay, Ticket, Vouched},
-    },
+use bastide_netcode::{
+    PredictionClient, RealTime,
+    relay::{Relay, Ticket, VerifiedChunks},
 };
+use bastide_protocol::Reply;
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use parking_lot::{Mutex, MutexGuard};
-pub(crate) use switchboard::{Switchboard, Tamper};
 use tokio::{
     sync::{Notify, mpsc, watch},
     task::{AbortHandle, JoinSet},
     time::{Instant, sleep_until},
 };
 
-use crate::Client;
+/// The server's answer to a note.
+type Answer = tokio::sync::oneshot::Receiver<Result<Reply, crate::ClientError>>;
 
-static VOUCHED: LazyLock<Arc<Vouched>> = LazyLock::new(Arc::default);
+pub(crate) use peer_pool::{PeerPool, Tamper};
+
+static VERIFIED: LazyLock<Arc<VerifiedChunks>> = LazyLock::new(Arc::default);
 
 /// What the task, its lines and the pilot all use.
 struct Shared {
     relay: Mutex<Relay>,
-    switchboard: Arc<Switchboard>,
+    peer_pool: Arc<PeerPool>,
     /// The relay's times count from here.
     zero: Instant,
     /// Changes whenever a line may have more to send.
     news: watch::Sender<()>,
     /// Rung when the relay has notes.
-    bell: Notify,
+    wake: Notify,
 }
 
 impl Shared {
@@ -46,32 +46,31 @@ impl Shared {
         let mut relay = self.relay.lock();
         let outcome = change(&mut relay, self.zero.elapsed());
         if relay.has_notes() {
-            self.bell.notify_one();
+            self.wake.notify_one();
         }
         outcome
     }
 }
 
 /// One watch's relay. Its links close when it is dropped.
-pub(crate) struct Station {
+pub(crate) struct RelayTask {
     shared: Arc<Shared>,
     task: JoinSet<()>,
 }
 
-impl Station {
-    /// `notices` are those of the watch on `channel`.
+impl RelayTask {
+    /// `send` carries a watch's notes to the server, and `notices` come back.
     pub fn start(
         relay: Relay,
-        switchboard: Arc<Switchboard>,
-        client: Client,
-        channel: u8,
+        peer_pool: Arc<PeerPool>,
+        send: impl Fn(Vec<u8>) -> Answer + Send + 'static,
         notices: mpsc::Receiver<Vec<u8>>,
     ) -> Self {
-        let (zero, news, bell) = (Instant::now(), watch::Sender::new(()), Notify::new());
-        let relay = relay.with_vouched(VOUCHED.clone()).into();
-        let shared = Arc::new(Shared { relay, switchboard, zero, news, bell });
+        let (zero, news, wake) = (Instant::now(), watch::Sender::new(()), Notify::new());
+        let relay = relay.with_verified(VERIFIED.clone()).into();
+        let shared = Arc::new(Shared { relay, peer_pool, zero, news, wake });
         let mut task = JoinSet::new();
-        task.spawn(run(shared.clone(), client, channel, notices));
+        task.spawn(run(shared.clone(), send, notices));
         Self { shared, task }
     }
 
@@ -81,8 +80,8 @@ impl Station {
         self.task.try_join_next().is_some()
     }
 
-    pub fn show<G: RealTime>(&self, cockpit: &mut Cockpit<G>) {
-        self.shared.change(|relay, now| relay.show(cockpit, now));
+    pub fn show<G: RealTime>(&self, prediction: &mut PredictionClient<G>) {
+        self.shared.change(|relay, now| relay.show(prediction, now));
     }
 
     pub fn relay(&self) -> MutexGuard<'_, Relay> {
@@ -92,8 +91,7 @@ impl Station {
 
 async fn run(
     shared: Arc<Shared>,
-    client: Client,
-    channel: u8,
+    send: impl Fn(Vec<u8>) -> Answer + Send + 'static,
     mut notices: mpsc::Receiver<Vec<u8>>,
 ) {
     let (mut tasks, mut lines) = (JoinSet::new(), HashMap::<Ticket, AbortHandle>::new());
@@ -103,7 +101,7 @@ async fn run(
             let mut relay = shared.relay.lock();
             relay.handle_time(shared.zero.elapsed());
             while let Some(note) = relay.poll_note() {
-                answers.push(client.ask(Request::Relay { channel, note }));
+                answers.push(send(note));
             }
             lines
                 .extract_if(|ticket, _| !relay.lines().contains_key(ticket))
@@ -111,7 +109,7 @@ async fn run(
             for (&ticket, line) in relay.lines() {
                 lines
                     .entry(ticket)
-                    .or_insert_with(|| tasks.spawn(line::run(shared.clone(), line.clone())));
+                    .or_insert_with(|| tasks.spawn(peer_link::run(shared.clone(), line.clone())));
             }
             relay.poll_timeout()
         };
@@ -127,7 +125,7 @@ async fn run(
                 return tracing::debug!("a note on relaying did not reach the match");
             },
             Some(_) = tasks.join_next() => {}
-            () = shared.bell.notified() => {}
+            () = shared.wake.notified() => {}
             () = sleep_until(shared.zero + alarm.unwrap_or_default()), if alarm.is_some() => {}
         }
     }

@@ -6,7 +6,8 @@
 //!
 //! ```
 //! use bastide_motocross::{Input, Motocross, Options, Track};
-//! use bastide_protocol::{Game, Seat, Seed, Tick, motion::RealTime};
+//! use bastide_netcode::RealTime;
+//! use bastide_protocol::{Game, Seat, Seed, Tick};
 //!
 //! let options = Options::on(Track::generate(7)).with_laps(1);
 //! let mut race = Motocross::new(&options, 1, &Seed::from_number(1))?;

@@ -1,6 +1,6 @@
 //! What a rider can sense.
 
-use bastide_protocol::motion::{Course, EntityId, Pose, Station};
+use bastide_netcode::{Course, EntityId, Pose, Station};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

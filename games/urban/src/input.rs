@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use bastide_protocol::motion::Orders;
+use bastide_netcode::Orders;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

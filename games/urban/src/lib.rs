@@ -2,7 +2,8 @@
 //! under fog, an open city or a protest, and a [`Map`] is grown from a seed or imported.
 //!
 //! ```
-//! use bastide_protocol::{Game, Seat, Seed, Tick, motion::RealTime};
+//! use bastide_netcode::RealTime;
+//! use bastide_protocol::{Game, Seat, Seed, Tick};
 //! use bastide_urban::{Input, Map, Options, Order, Scenario, Task, Urban};
 //!
 //! let options = Options::on(Map::named("millbrook")?, Scenario::named("roam")?);
@@ -27,8 +28,8 @@ mod ids;
 mod input;
 pub mod map;
 pub mod moods;
-mod narration;
 mod options;
+mod replicating;
 pub mod route;
 pub mod scenario;
 mod senses;

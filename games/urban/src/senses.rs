@@ -1,9 +1,7 @@
 //! What a bot is told at each tick.
 
-use bastide_protocol::{
-    Seat, Tick,
-    motion::{EntityId, Pose, reckoning::crowd::Scene},
-};
+use bastide_netcode::{EntityId, Pose, reckoning::crowd::Scene};
+use bastide_protocol::{Seat, Tick};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Digest, Options, Player};
+use crate::{Digest, Options, Player, Usage};
 
 /// `GET /api/insights/GAME`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -84,21 +84,4 @@ pub struct Places {
     pub cells: Vec<(String, i32, i32, u32)>,
     /// The services that were used most in those matches, with the visits of all and the mean appeal.
     pub services: Vec<Usage>,
-}
-
-/// What became of one service of a map.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Usage {
-    /// Its place among the map's services.
-    pub service: u32,
-    /// Its name, if it has one.
-    pub name: Option<String>,
-    /// What it offers.
-    pub trade: String,
-    /// Where it is.
-    pub at: [f32; 2],
-    /// How often someone has stayed there.
-    pub visits: u64,
-    /// How strongly it draws people: 1 at first, and less while it is overfull.
-    pub appeal: f32,
 }

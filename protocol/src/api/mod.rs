@@ -3,7 +3,7 @@
 mod insights;
 mod nodes;
 
-pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell, Usage};
+pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
 pub use nodes::{NodeInfo, NodeReport, TickTimes};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::ledger::{Book, Ledger};
-use crate::{Audience, Entry, Game, LoggedAction, RuleError, Seat, Seed, Seq, api::Usage};
+use crate::{Audience, Entry, Game, LoggedAction, RuleError, Seat, Seed, Seq, Usage};
 
 /// An entry as the store keeps it: with what is never announced.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,4 +1,4 @@
-//! What a stage may see and touch: the working state, whose movement never waits for the store.
+//! What a tick server may see and touch: the working state, whose movement never waits for the store.
 
 use super::Post;
 use crate::{Game, Seat, Tick};
@@ -9,21 +9,23 @@ impl<G: Game> Post<G> {
         self.working.book.tick
     }
 
-    pub(crate) fn game(&self) -> &G {
+    /// The game as it is now, committed or not.
+    pub fn game(&self) -> &G {
         &self.working.game
     }
 
     /// For steering alone. All else changes through the log.
-    pub(crate) fn game_mut(&mut self) -> &mut G {
+    pub fn game_mut(&mut self) -> &mut G {
         &mut self.working.game
     }
 
     /// Notes that `seat` has touched its controls, and so has begun to play.
-    pub(crate) fn note_steering(&mut self, seat: Seat) {
+    pub fn note_steering(&mut self, seat: Seat) {
         self.working.book.seat_mut(seat).into_iter().for_each(|state| state.idle = false);
     }
 
-    pub(crate) fn seats_in_play(&self) -> impl Iterator<Item = Seat> {
+    /// The seats that have not left.
+    pub fn seats_in_play(&self) -> impl Iterator<Item = Seat> {
         self.working.book.seats.iter().filter(|it| it.retired_at.is_none()).map(|it| it.seat)
     }
 }

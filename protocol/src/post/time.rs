@@ -57,16 +57,17 @@ impl<G: Game> Post<G> {
     }
 
     /// When the next tick is due, if the match ticks and is running.
-    pub(crate) fn next_tick(&self) -> Option<Duration> {
+    pub fn next_tick(&self) -> Option<Duration> {
         self.next_tick.filter(|_| !self.working.book.ended)
     }
 
-    pub(crate) fn set_next_tick(&mut self, at: Duration) {
+    /// Moves the next tick, for a caller that paces the ticks itself.
+    pub fn set_next_tick(&mut self, at: Duration) {
         self.next_tick = Some(at);
     }
 
     /// Runs `count` ticks, due or not, or fewer if the match ends. Gives the time that it skipped.
-    pub(crate) fn run_ticks(&mut self, count: u32, now: Duration) -> Result<Duration, RuleError> {
+    pub fn run_ticks(&mut self, count: u32, now: Duration) -> Result<Duration, RuleError> {
         let mut skipped = Duration::ZERO;
         for _ in 0..count {
             let (Some(at), Some(period)) = (self.next_tick(), self.tick_period) else { break };
@@ -87,12 +88,12 @@ impl<G: Game> Post<G> {
     }
 
     /// When the first turn clock runs out.
-    pub(crate) fn turn_timeout(&self) -> Option<Duration> {
+    pub fn turn_timeout(&self) -> Option<Duration> {
         self.running_clocks().map(|(_, at)| at).min().filter(|_| !self.working.book.ended)
     }
 
     /// Moves for each seat whose clock has run out.
-    pub(crate) fn handle_turns(&mut self, now: Duration) -> Result<(), RuleError> {
+    pub fn handle_turns(&mut self, now: Duration) -> Result<(), RuleError> {
         loop {
             let Some((seat, _)) = self.running_clocks().find(|&(_, at)| at <= now) else {
                 return Ok(());

@@ -1,6 +1,7 @@
 //! What the post logs for analysts.
 
-use bastide_protocol::{Game, Tick, test_game::Command};
+use bastide_protocol::{Game, Tick};
+use bastide_testkit::well::Command;
 
 use crate::host::{Host, TICK, TURN, proposal, tally, well};
 

@@ -1,9 +1,7 @@
 //! Who is told what, and when.
 
-use bastide_protocol::{
-    Body, Encoding, Payload, Seat, Seq, Update, limits,
-    test_game::{Command, Event},
-};
+use bastide_protocol::{Body, Encoding, Payload, Seat, Seq, Update, limits};
+use bastide_testkit::well::{Command, Event};
 
 use crate::{
     host::{Host, proposal, tally, viewer, well},

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use bastide_protocol::{Body, Proposal, Reason, Retirement, Seat, Seq, test_game::Command};
+use bastide_protocol::{Body, Proposal, Reason, Retirement, Seat, Seq};
+use bastide_testkit::well::Command;
 
 use crate::{
     host::{TICK, TURN, proposal, refusal, tally, well},

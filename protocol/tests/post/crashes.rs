@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bastide_protocol::{
     Body, Dice, Encoding, Entry, PostError, Replica, ReplicaError, Seat, Seed, Seq, Update,
-    test_game::{Command, Event, Well},
 };
+use bastide_testkit::well::{Command, Event, Well};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use crate::host::{Host, TICK, proposal, viewer, well};

@@ -5,8 +5,8 @@ use std::time::Duration;
 use bastide_protocol::{
     Body, Encoding, Game, Logged, LoggedAction, MatchId, Post, PostError, Proposal, Reason, Seat,
     Seed, Seq, Setup, Snapshot, Standing, Update, Viewer,
-    test_game::{self, Well},
 };
+use bastide_testkit::well::{self, Well};
 
 use crate::tally::{Rules, Tally};
 
@@ -33,7 +33,7 @@ pub fn tally(seats: u32, moves: u32) -> Host<Tally> {
 /// A running well, which overflows at its hundredth tick.
 pub fn well(seats: u32) -> Host<Well> {
     let tick_ms = TICK.as_millis() as u64;
-    Host::new(test_game::Options { tick_ms, depth: 99, ..Default::default() }, seats).committed()
+    Host::new(well::Options { tick_ms, depth: 99, ..Default::default() }, seats).committed()
 }
 
 pub fn proposal<C>(seat: u32, id: u64, command: C) -> Proposal<C> {

@@ -1,6 +1,7 @@
 //! What the post accepts, and how often.
 
-use bastide_protocol::{Proposal, Reason, Seq, limits, test_game::Command};
+use bastide_protocol::{Proposal, Reason, Seq, limits};
+use bastide_testkit::well::Command;
 
 use crate::host::{proposal, refusal, tally, well};
 

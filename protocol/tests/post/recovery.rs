@@ -1,6 +1,7 @@
 //! Going on from what the store holds.
 
-use bastide_protocol::{Logged, Post, Seat, Seq, Snapshot, test_game::Command};
+use bastide_protocol::{Logged, Post, Seat, Seq, Snapshot};
+use bastide_testkit::well::Command;
 
 use crate::{
     host::{Host, TICK, TURN, proposal, tally, well},

@@ -1,9 +1,7 @@
 //! Seats that come and go.
 
-use bastide_protocol::{
-    Body, Reason, Seat,
-    test_game::{Command, Event},
-};
+use bastide_protocol::{Body, Reason, Seat};
+use bastide_testkit::well::{Command, Event};
 
 use crate::host::{proposal, refusal, tally, well};
 

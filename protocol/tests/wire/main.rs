@@ -7,8 +7,8 @@
 use std::fmt::Debug;
 
 use bastide_protocol::{
-    Body, ClientMessage, Content, Encoding, Follow, MatchSpec, Pairing, Payload, PlayerKind,
-    Reason, Reply, Request, Retirement, ServerMessage, Status, Unrated, VERSIONS, motion::Detail,
+    Body, ClientMessage, Content, Detail, Encoding, Follow, MatchSpec, Pairing, Payload,
+    PlayerKind, Reason, Reply, Request, Retirement, ServerMessage, Status, Unrated, VERSIONS,
     negotiate,
 };
 use serde::{

@@ -79,6 +79,11 @@ impl Members {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
+    use bastide_protocol::api::NodeReport;
+    use bastide_store::Report;
+
     use super::*;
 
     fn beside(load: f32, matches: u32) -> Members {

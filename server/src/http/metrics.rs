@@ -1,6 +1,6 @@
 //! The text of `/metrics`: the counters, and gauges that are read when it is asked for.
 
-use bastide_protocol::region::RegionInfo;
+use bastide_protocol::RegionInfo;
 use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 
 use super::Http;

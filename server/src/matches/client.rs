@@ -9,9 +9,8 @@ use std::{
     time::Duration,
 };
 
-use bastide_protocol::{
-    Encoding, MatchId, Reason, Rejection, Reply, ServerMessage, motion::relay::Route, write_frame,
-};
+use bastide_netcode::relay::Route;
+use bastide_protocol::{Encoding, MatchId, Reason, Rejection, Reply, ServerMessage, write_frame};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{Notify, Semaphore};

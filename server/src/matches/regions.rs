@@ -11,11 +11,11 @@ use std::{
     time::Duration,
 };
 
-use bastide_protocol::{
-    MatchId, Seed,
-    motion::relay::Terms,
-    region::{RegionInfo, Sharding, Workers},
+use bastide_netcode::{
+    region::{Sharding, Workers},
+    relay::Terms,
 };
+use bastide_protocol::{MatchId, RegionInfo, Seed};
 use bastide_store::{Record, secret};
 use dashmap::DashMap;
 use rayon::{ThreadPool, ThreadPoolBuilder};

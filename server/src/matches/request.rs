@@ -1,14 +1,12 @@
 //! What a match can be asked, and who may see it.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use bastide_protocol::motion::Detail;
 use bastide_protocol::{
-    Audience, Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat,
+    Audience, Detail, Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat,
 };
 use bastide_store::{Payer, secret};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
 use tokio::sync::oneshot;
 
 use super::{

@@ -6,11 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bastide_protocol::{
-    limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS},
-    motion::relay::{MOST_FAN_OUT, Terms},
+use bastide_netcode::{
     region::Sharding,
+    relay::{MOST_FAN_OUT, Terms},
 };
+use bastide_protocol::limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS};
 use bastide_store::{Database, StoreError};
 use serde::Deserialize;
 

@@ -1,12 +1,12 @@
 //! The counters that `/metrics` shows.
 
-use bastide_protocol::motion::StageCounts;
+use bastide_netcode::TickCounts;
 use prometheus::{
     Histogram, HistogramOpts, IntCounter, IntCounterVec, Opts, Registry, core::Collector,
 };
 
 /// A counter's name, what it counts, and where that is found.
-type Counter = (&'static str, &'static str, fn(&StageCounts) -> u64);
+type Counter = (&'static str, &'static str, fn(&TickCounts) -> u64);
 
 const COUNTERS: [Counter; 20] = [
     ("ticks", "Ticks of real-time matches", |it| it.ticks),
@@ -83,7 +83,7 @@ impl Metrics {
     }
 
     /// Adds what one real-time match has counted since it was last asked.
-    pub fn add_counts(&self, game: &str, counts: &StageCounts) {
+    pub fn add_counts(&self, game: &str, counts: &TickCounts) {
         self.game_ticks.with_label_values(&[game]).inc_by(counts.ticks + counts.skipped_ticks);
         self.game_late_ticks
             .with_label_values(&[game])

@@ -11,7 +11,7 @@ mod world;
 
 use std::panic::catch_unwind;
 
-use bastide_protocol::test_game::Well;
+use bastide_testkit::well::Well;
 use bastide_urban::Urban;
 use rayon::prelude::*;
 use world::{Tally, World};

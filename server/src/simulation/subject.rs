@@ -5,11 +5,14 @@ use std::{
     time::Duration,
 };
 
-use bastide_protocol::{
-    Game, Post, Seat, Setup, Snapshot,
-    motion::{RealTime, Stage},
+use bastide_netcode::{
+    RealTime, TickServer,
     region::{RegionCounts, Sharding},
-    test_game::{self, Command, Tenantry, Well},
+};
+use bastide_protocol::{Game, Post, Seat, Setup, Snapshot};
+use bastide_testkit::{
+    SimulatedTenants,
+    well::{self, Command, Well},
 };
 use bastide_urban::{Map, Options, Scenario, Urban};
 
@@ -27,8 +30,8 @@ pub trait Subject: Game<Event: PartialEq, View: PartialEq> {
 }
 
 impl Subject for Well {
-    fn options() -> test_game::Options {
-        test_game::Options { tick_ms: 50, ..Default::default() }
+    fn options() -> well::Options {
+        well::Options { tick_ms: 50, ..Default::default() }
     }
 
     fn command() -> Option<Command> {
@@ -59,15 +62,16 @@ impl Subject for Urban {
     /// Its regions are tiny, so that most ticks hand something over, and two other nodes have some
     /// of them. Those fail in the middle of ticks.
     fn engine(Setup { seed, epoch, .. }: &Setup<Options>) -> Engine<Self> {
-        let mut stage = Stage::<Self>::new(&Self::options(), Self::policy(), false).unwrap();
+        let mut tick_server =
+            TickServer::<Self>::new(&Self::options(), Self::policy(), false).unwrap();
         let (dice, seed) = (seed.dice(epoch.0), seed.clone());
         let make = move || Self::tenant(&Self::options(), &seed, Sharding::default()).unwrap();
-        let tenants = Arc::new(Tenantry::new(dice, make));
+        let tenants = Arc::new(SimulatedTenants::new(dice, make));
         tenants.set(2, 0.005);
-        stage.share_out(Sharding::default().with_hot_load(6).with_tenants(tenants), None);
+        tick_server.share_out(Sharding::default().with_hot_load(6).with_tenants(tenants), None);
         Box::new(move |post, now| {
-            stage.handle_time(post, now).unwrap();
-            stage.take_counts().regions
+            tick_server.handle_time(post, now).unwrap();
+            tick_server.take_counts().regions
         })
     }
 

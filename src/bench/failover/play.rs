@@ -9,10 +9,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, ClientError, Cue, Pilot, Table};
-use bastide_protocol::{
-    Entry, Game, MatchId, MatchSpec, Seat,
-    motion::{Detail, RealTime},
-};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Detail, Entry, Game, MatchId, MatchSpec, Seat};
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
@@ -115,7 +113,11 @@ pub async fn stand<G: RealTime<Input: Default>>(
             Cue::Changed(entries) => diary.note::<G>(id, &entries)?,
             _ => {}
         }
-        if pilot.cockpit().tick().is_some_and(|now| tick.replace(now).is_none_or(|was| now > was)) {
+        if pilot
+            .prediction()
+            .tick()
+            .is_some_and(|now| tick.replace(now).is_none_or(|was| now > was))
+        {
             diary.pulse(lane);
         }
     }

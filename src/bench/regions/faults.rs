@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bastide_protocol::{Request, Seat, Seed, region::RegionInfo};
+use bastide_protocol::{RegionInfo, Request, Seat, Seed};
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use tokio::time::{Instant, interval, sleep};

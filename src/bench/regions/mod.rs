@@ -8,7 +8,7 @@ mod town;
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
-use bastide_protocol::motion::relay::{MOST_FAN_OUT, Terms};
+use bastide_netcode::relay::{MOST_FAN_OUT, Terms};
 use bastide_urban::Map;
 use peer::Manner;
 use serde_json::{Value, json};

@@ -9,10 +9,8 @@ use bastide_bots::{
     urban::{Style, Urbanite},
 };
 use bastide_client::{Client, Cue, Pilot, Trust};
-use bastide_protocol::{
-    BotModel, MatchId, Seat, Seed, Tick,
-    motion::{Detail, EntityId},
-};
+use bastide_netcode::EntityId;
+use bastide_protocol::{BotModel, Detail, MatchId, Seat, Seed, Tick};
 use bastide_urban::{Input, Order, Task, Urban, Vec2};
 use tokio::{sync::oneshot, time::Instant};
 
@@ -135,7 +133,7 @@ async fn roam(mut pilot: Pilot<Urban>, seat: Seat, every: u64, diary: &Mutex<Dia
             (input, looks, looks_at) =
                 (persona.drive(&seen)?, looks + 1, Tick(tick.0 + THINKING_TICKS));
             if let Some(eye) = seen.own.first().filter(|_| looks % every == 0).map(|it| it.at) {
-                let all = pilot.cockpit().reckoned(tick.0 as f64).into_iter();
+                let all = pilot.prediction().reckoned(tick.0 as f64).into_iter();
                 let all = all.map(|(id, pose)| (id, Vec2::from_slice(&pose.position)));
                 let seen = all.filter(|it| it.1.distance(eye) < NOTED_M).collect();
                 diary.sights.push(Sight { at, tick, eye, seen });

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use bastide_protocol::{Game, Seed, Tick, motion::RealTime, region::Sharding};
+use bastide_netcode::{RealTime, region::Sharding};
+use bastide_protocol::{Game, Seed, Tick};
 use bastide_urban::{Map, Options, Scenario, TICK, Urban, Vec2};
 use serde_json::json;
 
@@ -23,7 +24,7 @@ struct Trial {
 impl Trial {
     fn new(options: &Options, sharding: Sharding) -> Result<Self> {
         let mut city = Urban::new(options, 1, &Seed::from_number(1))?;
-        city.atlas().context("the city has no regions")?.set_sharding(sharding);
+        city.region_tree().context("the city has no regions")?.set_sharding(sharding);
         let mut trial = Self { city, tick: Tick(0), spent: Duration::ZERO };
         trial.advance(SETTLING_TICKS, Duration::ZERO)?;
         Ok(Self { spent: Duration::ZERO, ..trial })
@@ -70,7 +71,7 @@ pub fn run(map: &Map, citizens: u32, seconds: u64) -> Result<Report> {
                 city.citizens().filter(|it| quarter(it.position.into()) == liveliest).count();
             rows.push(json!({
                 "share_in_one_quarter": rounded(there as f64 / f64::from(citizens.max(1))),
-                "regions": city.atlas().map(|atlas| atlas.regions().len()), "workers": workers,
+                "regions": city.region_tree().map(|region_tree| region_tree.regions().len()), "workers": workers,
                 "ms_per_tick": rounded(spent.as_secs_f64() * 1e3 / (stretches * STRETCH_TICKS) as f64),
                 "speed_over_one_worker": rounded(one_worker.div_duration_f64(spent)),
             }));
@@ -94,7 +95,7 @@ impl Threads {
     }
 }
 
-impl bastide_protocol::region::Workers for Threads {
+impl bastide_netcode::region::Workers for Threads {
     fn count(&self) -> usize {
         self.0
     }

@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::Result;
 use bastide_client::{Client, Pilot};
-use bastide_protocol::{Game, MatchId, MatchSpec, Tick, motion::Detail};
+use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Tick};
 use bastide_urban::{Map, Scenario, TICK, Urban, Vec2};
 use tokio::{
     task::JoinSet,
@@ -55,7 +55,7 @@ impl Town {
                 timeout(Duration::from_millis(20), pilot.next()).await,
                 Ok(Err(_) | Ok(None))
             ) {
-                let truth = pilot.cockpit().truth().map(|(tick, poses)| (tick, poses.to_vec()));
+                let truth = pilot.prediction().truth().map(|(tick, poses)| (tick, poses.to_vec()));
                 told.lock().unwrap_or_else(PoisonError::into_inner).extend(truth);
             }
         });

@@ -8,9 +8,9 @@ use bastide_client::{Client, Link, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
     BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, ServerMessage,
-    test_game::Well,
 };
 use bastide_server::{Config, Server};
+use bastide_testkit::well::Well;
 use bastide_urban::Urban;
 
 use super::{Db, soon};

@@ -3,10 +3,8 @@
 //! Several bikes share a world, since most of the cost of a step is the same for one as for many.
 
 use bastide_motocross::{Input, Motocross, Observation, Spot, Track, World};
-use bastide_protocol::{
-    Dice,
-    motion::{RealTime, Station},
-};
+use bastide_netcode::{RealTime, Station};
+use bastide_protocol::Dice;
 
 pub const BIKES: usize = 8;
 

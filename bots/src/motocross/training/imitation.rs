@@ -55,7 +55,7 @@ impl School<'_> {
         let teachers =
             self.in_parallel(self.tracks.len(), |at, _| Line::on(&self.tracks[at], STYLE));
         let example = |(seen, input): &(Observation, Input)| {
-            let clamped = bastide_protocol::motion::Controls::from(*input).into();
+            let clamped = bastide_netcode::Controls::from(*input).into();
             (features(seen), network::from_input(clamped))
         };
         let mut examples: Vec<Example> = self.training.recorded.iter().map(example).collect();

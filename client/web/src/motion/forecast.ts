@@ -44,7 +44,7 @@ function motion(contract: Contract, course: Course | null): [Motion, lifeS: numb
   return [coasting(coast), clamp(reachS, SHORTEST_LIFE_S, LONGEST_LIFE_S)];
 }
 
-/** What a contract means, as `protocol/src/motion/reckoning/forecast.rs` has it. */
+/** What a contract means, as `netcode/src/reckoning/extrapolation.rs` has it. */
 export function forecast(contract: Contract, course: Course | null): Forecast {
   const [at, lifeS] = motion(contract, course);
   return (ageS) => {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Course } from "../../src/motion/course";
 import { Scene } from "../../src/motion/scene";
 
-const file = new URL("../../../../protocol/tests/reckoning/vectors.json", import.meta.url);
+const file = new URL("../../../../netcode/tests/reckoning/vectors.json", import.meta.url);
 const vectors: { course: string; frames: [number, string, number[][]][] } = JSON.parse(
   readFileSync(file, "utf8"),
 );

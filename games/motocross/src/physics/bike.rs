@@ -1,6 +1,6 @@
 //! One bike and its rider: all of their state, and the forces on them.
 
-use bastide_protocol::motion::{Controls, Course, Pose, Station, Terrain};
+use bastide_netcode::{Controls, Course, Pose, Station, Terrain};
 use rapier3d::math::{Rotation, Vector};
 
 use super::{

@@ -1,6 +1,6 @@
 //! The terrain, as the tyres feel it and as rapier holds it.
 
-use bastide_protocol::motion::{Course, Terrain};
+use bastide_netcode::{Course, Terrain};
 use rapier3d::{
     math::{Pose, Rotation, Vector},
     parry::utils::Array2,

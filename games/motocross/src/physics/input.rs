@@ -1,6 +1,6 @@
 //! What a rider does.
 
-use bastide_protocol::motion::Controls;
+use bastide_netcode::Controls;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -1,17 +1,15 @@
 //! A bike's state as a few bytes: a version, flags, the controls, the centre of mass as three
 //! floats, and the rest as whole numbers. All are little-endian.
 
-use bastide_protocol::{
-    RuleError,
-    motion::{Controls, Course},
-};
+use bastide_netcode::{Controls, Course};
+use bastide_protocol::RuleError;
+use rapier3d::math::{Rotation, Vector};
 
 use super::{
     bike::{Bike, LONGEST_AIR_S},
     ground,
     tuning::{LEGS, STEERING, WHEEL},
 };
-use rapier3d::math::{Rotation, Vector};
 
 const VERSION: u8 = 1;
 /// The length of a saved state.

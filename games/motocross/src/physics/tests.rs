@@ -1,9 +1,7 @@
 use std::{f32::consts::TAU, sync::Arc};
 
-use bastide_protocol::{
-    Dice, Seed,
-    motion::{Controls, Course, Pose, Terrain},
-};
+use bastide_netcode::{Controls, Course, Pose, Terrain};
+use bastide_protocol::{Dice, Seed};
 use rapier3d::{math::Vector, prelude::Ray};
 use serde_json::json;
 

@@ -1,6 +1,6 @@
 //! A wheel on its suspension, and its tyre on the ground.
 
-use bastide_protocol::motion::Terrain;
+use bastide_netcode::Terrain;
 use rapier3d::math::Vector;
 
 use super::{

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use bastide_protocol::{
-    RuleError,
-    motion::{Course, EntityId, Sample, Station},
-};
+use bastide_netcode::{Course, EntityId, Sample, Station};
+use bastide_protocol::RuleError;
 use rapier3d::{
     math::Vector,
     prelude::{

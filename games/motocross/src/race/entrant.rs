@@ -1,9 +1,7 @@
 //! What the server keeps of a rider between events.
 
-use bastide_protocol::{
-    Seat, Tick,
-    motion::{Controls, Station},
-};
+use bastide_netcode::{Controls, Station};
+use bastide_protocol::{Seat, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{Event, handling::Handling, marshal::Marshal, rules::RULES};

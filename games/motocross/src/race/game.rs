@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use bastide_protocol::{
-    Action, Encoding, Footprint, Game, RuleError, Seat, Seating, Seed, Tick,
-    motion::{
-        Controls, EntityId, Pose, RealTime, Sample,
-        reckoning::{Policy, Reckoner, Scene},
-    },
+use bastide_netcode::{
+    Controls, EntityId, Pose, RealTime, Sample,
+    reckoning::{Policy, Scene, VehicleReplicator},
 };
+use bastide_protocol::{Action, Encoding, Footprint, Game, RuleError, Seat, Seating, Seed, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -365,7 +363,7 @@ impl RealTime for Motocross {
 
     type Input = Input;
     type Controls = Controls;
-    type Narrator = Reckoner;
+    type ReplicationSender = VehicleReplicator;
     type Observation = Observation;
     type Predictor = Predictor;
 
@@ -377,8 +375,8 @@ impl RealTime for Motocross {
         controls.into()
     }
 
-    fn narrator(options: &Options, policy: Policy) -> Result<Reckoner, RuleError> {
-        Ok(Reckoner::new(policy, Some(options.furnished()?.course().clone()), TICK))
+    fn replication(options: &Options, policy: Policy) -> Result<VehicleReplicator, RuleError> {
+        Ok(VehicleReplicator::new(policy, Some(options.furnished()?.course().clone()), TICK))
     }
 
     fn scene(options: &Options) -> Result<Scene, RuleError> {
@@ -391,8 +389,8 @@ impl RealTime for Motocross {
         }
     }
 
-    fn narrate(&self, tick: Tick, reckoner: &mut Reckoner) {
-        reckoner.handle_samples(tick, &self.samples());
+    fn replicate(&self, tick: Tick, replicator: &mut VehicleReplicator) {
+        replicator.handle_samples(tick, &self.samples());
     }
 
     fn correction(&self, seat: Seat) -> Option<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! What the rules do to a bike, alike on the server and in a rider's own prediction.
 
-use bastide_protocol::{Encoding, RuleError, motion::Controls};
+use bastide_netcode::Controls;
+use bastide_protocol::{Encoding, RuleError};
 use serde::{Deserialize, Serialize};
 
 use crate::{

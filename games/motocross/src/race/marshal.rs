@@ -1,6 +1,6 @@
 //! Follows one rider round the track, from positions alone, and says when to put them back.
 
-use bastide_protocol::motion::Station;
+use bastide_netcode::Station;
 use serde::{Deserialize, Serialize};
 
 use super::Cause;

@@ -1,6 +1,6 @@
 //! What a track says of itself, beside its ground and its path.
 
-use bastide_protocol::motion::Station;
+use bastide_netcode::Station;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

@@ -1,6 +1,6 @@
 //! Cuts a roadbed into the land, banks its turns and heaps its jumps.
 
-use bastide_protocol::motion::{Course, Terrain};
+use bastide_netcode::{Course, Terrain};
 
 use super::{
     Details, Feature, FeatureKind, Gate, Theme, Track, TrackError,

@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use bastide_protocol::{
-    limits,
-    motion::{Course, Station},
-};
+use bastide_netcode::{Course, Station};
+use bastide_protocol::limits;
 
 use super::{Details, Gate, line::pinch};
 use crate::MAX_RIDERS;

@@ -13,11 +13,13 @@ mod seeded;
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use bastide_protocol::{RuleError, motion::Course};
-pub use details::{Details, Feature, FeatureKind, Gate, Theme};
-pub use import::{HEIGHTMAP_BYTES, Imported, LINE_BYTES, RgbEncoding, Settings};
+use bastide_netcode::Course;
+use bastide_protocol::RuleError;
 use named::{CANYON, MEADOW, PINES};
 use serde::Deserialize;
+
+pub use details::{Details, Feature, FeatureKind, Gate, Theme};
+pub use import::{HEIGHTMAP_BYTES, Imported, LINE_BYTES, RgbEncoding, Settings};
 
 /// A course that is fit for a race. It is cheap to clone.
 #[derive(Clone, PartialEq)]

@@ -1,6 +1,6 @@
 //! A track seen from above.
 
-use bastide_protocol::motion::Station;
+use bastide_netcode::Station;
 
 use super::{
     FeatureKind, Theme, Track,

@@ -6,10 +6,10 @@ use std::{
 };
 
 use bastide_motocross::{Command, Event, Input, Motocross, Observation, Options, Track, View};
+use bastide_netcode::{Pose, RealTime};
 use bastide_protocol::{
     Body, Encoding, Game, Logged, MatchId, Post, PostError, Proposal, Seat, Seed, Setup, Snapshot,
     Standing, Tick, Viewer,
-    motion::{Pose, RealTime},
 };
 
 use crate::wired::{Wired, Wires, Wiring};

@@ -1,5 +1,6 @@
 use bastide_motocross::Motocross;
-use bastide_protocol::{Game, Seat, Seed, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Game, Seat, Seed};
 
 use crate::meeting::{Meeting, apart_m, flat_out, follow, laps};
 

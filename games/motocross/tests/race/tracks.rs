@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
 use bastide_motocross::{Options, Track, track::FeatureKind};
-use bastide_protocol::motion::{Course, Station, Terrain};
+use bastide_netcode::{Course, Station, Terrain};
 use serde_json::{Value, json};
 
 use crate::meeting::{MEADOW, Meeting, follow};

@@ -6,10 +6,8 @@ use std::{
 };
 
 use bastide_motocross::{Command, Event, Motocross, Options, View};
-use bastide_protocol::{
-    Game, RuleError, Seat, Seating, Seed, Tick,
-    motion::{Controls, RealTime, Sample},
-};
+use bastide_netcode::{Controls, RealTime, Sample};
+use bastide_protocol::{Game, RuleError, Seat, Seating, Seed, Tick};
 use serde::{Deserialize, Serialize};
 
 /// What each seat does in the next tick, and what came of the last.

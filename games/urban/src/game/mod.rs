@@ -4,19 +4,17 @@ mod real_time;
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
+use bastide_netcode::reckoning::{Policy, crowd::Figure};
 use bastide_protocol::{
-    Action, Audience, Encoding, Footprint, Game, RuleError, Seat, Seating, Seed, Tick,
-    api::Usage,
-    motion::reckoning::{Policy, crowd::Figure},
+    Action, Audience, Encoding, Footprint, Game, RuleError, Seat, Seating, Seed, Tick, Usage,
 };
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, narration,
-    scenario::Items,
-    scenario::Open,
+    Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, replicating,
+    scenario::{Items, Open},
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
 
@@ -326,7 +324,7 @@ impl Game for Urban {
         }
         if !is_ending {
             let (time_s, musters) =
-                ((time_s > 0.0).then_some(time_s), narration::tells_crowd(tick));
+                ((time_s > 0.0).then_some(time_s), replicating::tells_crowd(tick));
             let (events, actions) = self.state.world.advance(&setting, time_s, musters);
             self.actions = actions;
             self.state.gathered.extend(events);

@@ -1,26 +1,26 @@
 //! The city as its seats steer and sense it.
 
-use bastide_protocol::{
-    RuleError, Seat, Seed, Tick,
-    motion::{
-        EntityId, Orders, Pose, RealTime,
-        reckoning::{
-            Policy,
-            crowd::{Herald, Scene},
-        },
+use bastide_netcode::{
+    EntityId, Orders, Pose, RealTime,
+    reckoning::{
+        Policy,
+        crowd::{CrowdReplicator, Scene},
     },
-    region::{Atlas, Sharding, Tenant},
+    region::{RegionTree, Sharding, Tenant},
 };
+use bastide_protocol::{RuleError, Seat, Seed, Tick};
 
 use super::Urban;
-use crate::{Input, Observation, Options, Senses, TICK, Task, View, ids, narration, world::World};
+use crate::{
+    Input, Observation, Options, Senses, TICK, Task, View, ids, replicating, world::World,
+};
 
 impl RealTime for Urban {
     const TICKS_PER_BEAT: u32 = 1;
 
     type Input = Input;
     type Controls = Orders;
-    type Narrator = Herald;
+    type ReplicationSender = CrowdReplicator;
     type Observation = Observation;
     type Predictor = Senses;
 
@@ -36,8 +36,8 @@ impl RealTime for Urban {
         input.say.as_deref()
     }
 
-    fn narrator(options: &Options, policy: Policy) -> Result<Herald, RuleError> {
-        Ok(narration::herald(options.furnished()?, &options.resolved()?, policy))
+    fn replication(options: &Options, policy: Policy) -> Result<CrowdReplicator, RuleError> {
+        Ok(replicating::replicator(options.furnished()?, &options.resolved()?, policy))
     }
 
     fn scene(options: &Options) -> Result<Scene, RuleError> {
@@ -48,8 +48,8 @@ impl RealTime for Urban {
         EntityId(ids::agent(seat, 0))
     }
 
-    fn atlas(&mut self) -> Option<&mut Atlas> {
-        Some(self.state.world.atlas())
+    fn region_tree(&mut self) -> Option<&mut RegionTree> {
+        Some(self.state.world.region_tree())
     }
 
     fn tenant(
@@ -73,8 +73,8 @@ impl RealTime for Urban {
         });
     }
 
-    fn narrate(&self, tick: Tick, herald: &mut Herald) {
-        narration::narrate(&self.state.world, &self.setting, &self.seats(), tick, herald);
+    fn replicate(&self, tick: Tick, replicator: &mut CrowdReplicator) {
+        replicating::replicate(&self.state.world, &self.setting, &self.seats(), tick, replicator);
     }
 
     fn correction(&self, _seat: Seat) -> Option<Vec<u8>> {

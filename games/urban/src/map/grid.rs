@@ -1,6 +1,6 @@
 //! The cells of a map, which alone decide where one can walk and see.
 
-use bastide_protocol::motion::reckoning::crowd::{Point, Walls};
+use bastide_netcode::reckoning::crowd::{Point, Walls};
 use glam::{IVec2, Vec2};
 
 use super::Ground;

@@ -1,9 +1,7 @@
 //! An agent of a seat: its state, and one step of its life.
 
-use bastide_protocol::{
-    Seat,
-    motion::{EntityId, reckoning::crowd::Figure},
-};
+use bastide_netcode::{EntityId, reckoning::crowd::Figure};
+use bastide_protocol::Seat;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Citizens walk from service to service while they are calm, and otherwise where their mood says.
 
-use bastide_protocol::motion::{EntityId, reckoning::crowd::Figure};
+use bastide_netcode::{EntityId, reckoning::crowd::Figure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,6 @@
 //! Things that lie about. Each gives itself to one agent, so two can never both take it.
 
-use bastide_protocol::motion::{EntityId, reckoning::crowd::Figure};
+use bastide_netcode::{EntityId, reckoning::crowd::Figure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

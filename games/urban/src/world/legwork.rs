@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use bastide_protocol::motion::{EntityId, reckoning::crowd::Purpose};
+use bastide_netcode::{EntityId, reckoning::crowd::Purpose};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

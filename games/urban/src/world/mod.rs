@@ -27,25 +27,23 @@ mod ward;
 
 use std::{ops::Range, sync::Arc, time::Duration};
 
-pub(crate) use actions::ALPHABET;
 use actions::Deed;
-pub(crate) use agent::{Agent, Presence, State};
-use bastide_protocol::{
-    Action, Dice, RuleError, Seat, Seed,
-    api::Usage,
-    region::{self, Atlas, Portable, Regions, Sharding, Tenant},
-};
+use bastide_netcode::region::{self, Portable, RegionTree, Regions, Sharding, Tenant};
+use bastide_protocol::{Action, Dice, RuleError, Seat, Seed, Usage};
 use bodies::Bodies;
 use centres::{ADAPTING_STEPS, Centre, Scents};
-pub(crate) use citizen::Citizen;
-pub use item::Item;
-pub(crate) use item::Lying;
-pub(crate) use placing::layout;
 use serde::{Deserialize, Serialize};
 use signs::Signs;
 use ward::{Cue, Ward};
 
 use crate::{Event, Layout, Map, Scenario, ids, moods::Rulebook};
+
+pub(crate) use actions::ALPHABET;
+pub(crate) use agent::{Agent, Presence, State};
+pub(crate) use citizen::Citizen;
+pub use item::Item;
+pub(crate) use item::Lying;
+pub(crate) use placing::layout;
 
 /// The time from one step to the next.
 pub const TICK: Duration = Duration::from_millis(50);
@@ -210,8 +208,8 @@ impl World {
         region::tenant::<Ward>(Arc::new(setting), sharding)
     }
 
-    pub fn atlas(&mut self) -> &mut Atlas {
-        self.wards.atlas_mut()
+    pub fn region_tree(&mut self) -> &mut RegionTree {
+        self.wards.region_tree_mut()
     }
 
     fn call_roll(&mut self) {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use bastide_protocol::motion::reckoning::crowd::{Point, Purpose};
+use bastide_netcode::reckoning::crowd::{Point, Purpose};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

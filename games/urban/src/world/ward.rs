@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use bastide_protocol::region::{Mail, Point, Portable, Region};
+use bastide_netcode::region::{Mail, Portable, Region};
+use bastide_protocol::Point;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -1,11 +1,12 @@
-//! What is sent under fog, by the real post, stage and cockpits.
+//! What is sent under fog, by the real post, tick server and cockpits.
 
 use std::time::Duration;
 
+use bastide_netcode::{
+    EntityId, Pose, PredictionClient, RealTime, ReplayPlayer, TickServer, region::Sharding,
+};
 use bastide_protocol::{
-    Encoding, Game, Logged, MatchId, Post, Proposal, Seat, Seed, Setup, Snapshot, Viewer,
-    motion::{Cockpit, Detail, EntityId, Pose, Projector, RealTime, Stage},
-    region::Sharding,
+    Detail, Encoding, Game, Logged, MatchId, Post, Proposal, Seat, Seed, Setup, Snapshot, Viewer,
 };
 use bastide_urban::{
     Command, Event, FIRST_AGENT, FIRST_ITEM, Input, Map, Options, Order, SQUAD, TICK, Task, Urban,
@@ -21,7 +22,7 @@ const SEATS: [Option<Seat>; 4] = [Some(Seat(0)), Some(Seat(1)), None, Some(Seat(
 const SPECTATOR: usize = 2;
 
 struct Watcher {
-    cockpit: Cockpit<Urban>,
+    prediction: PredictionClient<Urban>,
     viewer: Viewer,
     input: Input,
     /// Every datagram and every update that it was sent, and the regions once a second.
@@ -31,7 +32,7 @@ struct Watcher {
 struct Mission {
     setup: Setup<Options>,
     post: Post<Urban>,
-    stage: Stage<Urban>,
+    tick_server: TickServer<Urban>,
     seats: u32,
     watchers: Vec<Watcher>,
     stored: (Vec<Logged<Event>>, Option<Snapshot>),
@@ -39,10 +40,10 @@ struct Mission {
 }
 
 /// It cuts even a small crowd into regions.
-fn stage(options: &Options) -> Stage<Urban> {
-    let mut stage = Stage::new(options, Urban::policy(), false).unwrap();
-    stage.share_out(Sharding::default().with_hot_load(100), None);
-    stage
+fn tick_server(options: &Options) -> TickServer<Urban> {
+    let mut tick_server = TickServer::new(options, Urban::policy(), false).unwrap();
+    tick_server.share_out(Sharding::default().with_hot_load(100), None);
+    tick_server
 }
 
 fn place(poses: &[(EntityId, Pose)], id: u32) -> Option<Vec2> {
@@ -66,10 +67,10 @@ impl Mission {
         }
         let options = Options::on(map.clone(), rules);
         let setup = Setup::new(MatchId::from_bits(1), options, seats, Seed::from_number(1));
-        let stage = stage(&setup.options);
+        let tick_server = tick_server(&setup.options);
         let (post, (watchers, stored, now)) =
             (Post::start(setup.clone()).unwrap(), Default::default());
-        let mut mission = Self { setup, post, stage, seats, watchers, stored, now };
+        let mut mission = Self { setup, post, tick_server, seats, watchers, stored, now };
         mission.connect();
         mission.step();
         for seat in (0..seats).map(Seat) {
@@ -86,12 +87,13 @@ impl Mission {
     fn connect(&mut self) {
         let mut before = std::mem::take(&mut self.watchers).into_iter();
         for (key, seat) in (0..=self.seats.into()).zip(SEATS) {
-            self.stage.watch(key, seat, 0, Detail::Truth);
-            let cockpit = Cockpit::new(&self.setup.options, seat, 0, Detail::Truth, false).unwrap();
+            self.tick_server.watch(key, seat, 0, Detail::Truth);
+            let prediction =
+                PredictionClient::new(&self.setup.options, seat, 0, Detail::Truth, false).unwrap();
             let mut viewer = Viewer::new(seat, Encoding::Json);
             viewer.views = true;
             let (input, heard) = before.next().map(|it| (it.input, it.heard)).unwrap_or_default();
-            self.watchers.push(Watcher { cockpit, viewer, input, heard });
+            self.watchers.push(Watcher { prediction, viewer, input, heard });
         }
     }
 
@@ -99,38 +101,40 @@ impl Mission {
         let (entries, snapshot) = &self.stored;
         self.post = Post::recover(self.setup.clone(), snapshot.as_ref(), entries.clone(), self.now)
             .unwrap();
-        self.stage = stage(&self.setup.options);
+        self.tick_server = tick_server(&self.setup.options);
         self.connect();
     }
 
     fn step(&mut self) {
         self.now += TICK;
-        let Self { post, stage, watchers, stored, now, .. } = self;
-        stage.handle_time(post, *now).unwrap();
+        let Self { post, tick_server, watchers, stored, now, .. } = self;
+        tick_server.handle_time(post, *now).unwrap();
         if let Some(commit) = post.poll_commit() {
             stored.0.extend(commit.entries);
             stored.1 = commit.snapshot;
             post.handle_committed(*now);
         }
-        while let Some((key, frame)) = stage.poll_frame() {
-            watchers[key as usize].cockpit.handle_datagram(&frame, *now).unwrap();
+        while let Some((key, frame)) = tick_server.poll_frame() {
+            watchers[key as usize].prediction.handle_datagram(&frame, *now).unwrap();
             watchers[key as usize].heard.push(frame);
         }
-        for (key, Watcher { cockpit, viewer, input, heard }) in (0..).zip(watchers) {
+        for (key, Watcher { prediction, viewer, input, heard }) in (0..).zip(watchers) {
             if post.has_news(viewer) {
                 let update = post.announce(viewer, *now).unwrap().unwrap();
                 viewer.after = Some(update.upto);
                 heard.push(Encoding::Json.encode(&update).unwrap());
             }
             if post.tick().0.is_multiple_of(20) {
-                heard.push(Encoding::Json.encode(&stage.regions(post)).unwrap());
+                heard.push(Encoding::Json.encode(&tick_server.regions(post)).unwrap());
             }
             // An input is due just before its beat.
             let late = *now + TICK * 9 / 10;
-            if cockpit.poll_beat(late).is_some() {
-                cockpit.handle_input(Urban::controls(input), late);
+            if prediction.poll_beat(late).is_some() {
+                prediction.handle_input(Urban::controls(input), late);
             }
-            cockpit.poll_datagram(late).inspect(|it| stage.handle_datagram(key, it, late).unwrap());
+            prediction
+                .poll_datagram(late)
+                .inspect(|it| tick_server.handle_datagram(key, it, late).unwrap());
         }
     }
 
@@ -140,7 +144,7 @@ impl Mission {
 
     /// All that a watcher has, so many ticks from now.
     fn poses(&self, watcher: usize, later: f64) -> Vec<(EntityId, Pose)> {
-        self.watchers[watcher].cockpit.reckoned(self.post.tick().0 as f64 + later)
+        self.watchers[watcher].prediction.reckoned(self.post.tick().0 as f64 + later)
     }
 
     /// Where it has an agent then.
@@ -208,7 +212,7 @@ fn the_counts_do_not_tell_what_a_side_is_sent_under_fog() {
     for fog in [true, false] {
         let [a, b] = twins(fog).map(|mut mission| {
             mission.run(10);
-            mission.stage.take_counts()
+            mission.tick_server.take_counts()
         });
         assert!(a.ticks >= 200);
         assert_eq!(a == b, fog);
@@ -222,9 +226,9 @@ fn a_spectator_has_the_citizens_alone_and_the_replay_has_the_agents_and_the_food
     let seen = mission.poses(SPECTATOR, 0.0);
     assert_eq!(seen.iter().map(|(id, _)| id.0).collect::<Vec<_>>(), Vec::from_iter(0..400));
 
-    let reel = mission.stage.take_reel().unwrap();
+    let reel = mission.tick_server.take_reel().unwrap();
     let scene = Urban::scene(&mission.setup.options).unwrap();
-    let replayed = Projector::new(&reel.frames, scene).unwrap().poses(f64::MAX).unwrap();
+    let replayed = ReplayPlayer::new(&reel.frames, scene).unwrap().poses(f64::MAX).unwrap();
     for (watcher, id) in [(0, FIRST_AGENT), (1, RED)] {
         let at = mission.shown(watcher, id, 0.0).unwrap();
         assert!(place(&replayed, id).unwrap().distance(at) < 1.2);

@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use bastide_protocol::{Action, Game, Seat, Seed, Tick, motion::RealTime};
+use bastide_netcode::RealTime;
+use bastide_protocol::{Action, Game, Seat, Seed, Tick};
 use bastide_urban::{Event, Input, Map, Options, Order, Scenario, Task, Urban, Vec2};
 
 pub static TOWN: LazyLock<Map> = LazyLock::new(|| Map::named("millbrook").unwrap());

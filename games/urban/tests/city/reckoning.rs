@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use bastide_protocol::{
-    Game, Seat, Seed, Tick,
-    motion::{
-        EntityId, Listener, Narrator, Pose, RealTime, Spectacle,
-        reckoning::{
-            Contracts,
-            crowd::{Feed, Herald, Scene},
-        },
+use bastide_netcode::{
+    EntityId, Listener, Pose, RealTime, ReplicationReceiver, ReplicationSender,
+    reckoning::{
+        Contracts,
+        crowd::{CrowdReplicator, Feed, Scene},
     },
 };
+use bastide_protocol::{Game, Seat, Seed, Tick};
 use bastide_urban::{FIRST_AGENT, Input, Map, Order, Task, Urban, Vec2};
 use serde_json::json;
 
@@ -23,7 +21,7 @@ fn flat(pose: &Pose) -> Vec2 {
 
 /// The first seat's connection.
 struct Wire {
-    herald: Herald,
+    replicator: CrowdReplicator,
     feed: Feed,
     scene: Scene,
     bytes: usize,
@@ -31,17 +29,17 @@ struct Wire {
 
 impl Wire {
     fn new(play: &Play, contracts: Contracts) -> Self {
-        let herald =
-            Urban::narrator(&play.options, Urban::policy().with_contracts(contracts)).unwrap();
+        let replicator =
+            Urban::replication(&play.options, Urban::policy().with_contracts(contracts)).unwrap();
         let (feed, scene) =
-            (herald.feed(Listener::Seat(Seat(0))), Urban::scene(&play.options).unwrap());
-        Self { herald, feed, scene, bytes: 0 }
+            (replicator.feed(Listener::Seat(Seat(0))), Urban::scene(&play.options).unwrap());
+        Self { replicator, feed, scene, bytes: 0 }
     }
 
     fn write(&mut self, play: &Play, budget_bytes: usize) -> Vec<u8> {
         let mut section = Vec::new();
-        play.city.narrate(play.tick, &mut self.herald);
-        self.herald.write(&mut self.feed, play.tick, 6, budget_bytes, &mut section);
+        play.city.replicate(play.tick, &mut self.replicator);
+        self.replicator.write(&mut self.feed, play.tick, 6, budget_bytes, &mut section);
         assert!(section.len() <= budget_bytes);
         self.bytes += section.len();
         section
@@ -49,7 +47,7 @@ impl Wire {
 
     fn deliver(&mut self, tick: Tick, section: &[u8]) {
         self.scene.handle_section(tick, section).unwrap();
-        Herald::handle_ack(&mut self.feed, tick);
+        CrowdReplicator::handle_ack(&mut self.feed, tick);
     }
 
     fn carry(&mut self, play: &Play, budget_bytes: usize) {
@@ -245,5 +243,5 @@ fn sections_and_orders_mean_what_they_always_did() {
         assert!(frame[1].is_null() || frame[1] == poses, "at tick {tick}");
     }
     let input: Input = serde_json::from_value(vectors["input"].clone()).unwrap();
-    assert_eq!(Urban::input(bastide_protocol::motion::Orders(bytes(&vectors["orders"]))), input);
+    assert_eq!(Urban::input(bastide_netcode::Orders(bytes(&vectors["orders"]))), input);
 }

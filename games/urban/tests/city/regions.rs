@@ -2,12 +2,12 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use bastide_protocol::{
-    Dice, Digest, Game, Seat, Seed,
-    motion::RealTime,
-    region::{Area, Holder, RegionCounts, Sharding, Workers},
-    test_game::Tenantry,
+use bastide_netcode::{
+    RealTime,
+    region::{Holder, RegionCounts, Sharding, Workers},
 };
+use bastide_protocol::{Area, Dice, Digest, Game, Seat, Seed};
+use bastide_testkit::SimulatedTenants;
 use bastide_urban::{Event, FIRST_AGENT, Input, Map, Order, SQUAD, Scenario, Task, Urban, Vec2};
 
 use crate::play::{Play, TOWN, drawn, scenario};
@@ -30,11 +30,11 @@ impl Workers for Threads {
 fn shard(play: &mut Play, hot_load: u32, workers: usize) {
     let sharding =
         Sharding::default().with_hot_load(hot_load).with_workers(Arc::new(Threads(workers)));
-    play.city.atlas().unwrap().set_sharding(sharding);
+    play.city.region_tree().unwrap().set_sharding(sharding);
 }
 
 fn regions(play: &mut Play) -> Vec<(Area, u32, usize)> {
-    play.city.atlas().unwrap().regions().collect()
+    play.city.region_tree().unwrap().regions().collect()
 }
 
 fn whim(dice: &mut Dice, play: &Play, seats: u32) -> Input {
@@ -84,7 +84,7 @@ fn compare(map: &Map, rules: Scenario, seats: u32, seed: u64) -> Vec<Event> {
         assert!(many.city.citizens().map(|it| it.id.0 as usize).eq(0..citizens));
         assert!(many.city.agents().is_sorted_by(|a, b| a.id < b.id));
     }
-    let counts = many.city.atlas().unwrap().take_counts();
+    let counts = many.city.region_tree().unwrap().take_counts();
     assert!(counts.splits > 15 && counts.merges > 3 && counts.hand_overs > 500, "{counts:?}");
     assert_eq!(
         (regions(&mut one).len(), &one.events, &one.actions),
@@ -135,12 +135,13 @@ fn span(seed: u64, is_risky: fn(u64) -> bool, check: fn(&Play, &Play)) -> Region
     let [mut one, mut many] = [(); 2].map(|()| Play::new(&map, scenario("roam", 300), seats));
     let (options, mut dice) = (one.options.clone(), Seed::from_number(seed).dice(0));
     let make = move || Urban::tenant(&options, &Seed::from_number(1), Sharding::default()).unwrap();
-    let (tenants, mut most) = (Arc::new(Tenantry::new(Seed::from_number(seed).dice(1), make)), 0);
+    let (tenants, mut most) =
+        (Arc::new(SimulatedTenants::new(Seed::from_number(seed).dice(1), make)), 0);
     for tick in 1..=1500 {
         let phase = (tick as usize - 1) / 300;
         tenants.set([2, 3, 1, 0, 3][phase], if is_risky(tick) { 0.01 } else { 0.0 });
         let sharding = Sharding::default().with_hot_load([20, 100, 400, 30, 10][phase]);
-        many.city.atlas().unwrap().set_sharding(sharding.with_tenants(tenants.clone()));
+        many.city.region_tree().unwrap().set_sharding(sharding.with_tenants(tenants.clone()));
         if dice.chance(0.3) {
             let (seat, input) = (dice.below(seats), whim(&mut dice, &one, seats));
             one.inputs.insert(seat, input.clone());
@@ -149,9 +150,10 @@ fn span(seed: u64, is_risky: fn(u64) -> bool, check: fn(&Play, &Play)) -> Region
         one.step();
         many.step();
         check(&one, &many);
-        most = most.max(many.city.atlas().unwrap().holders().collect::<BTreeSet<Holder>>().len());
+        most = most
+            .max(many.city.region_tree().unwrap().holders().collect::<BTreeSet<Holder>>().len());
     }
-    let counts = many.city.atlas().unwrap().take_counts();
+    let counts = many.city.region_tree().unwrap().take_counts();
     assert!(most == 4 && counts.merges > 0 && counts.leases > 20, "{most} nodes, {counts:?}");
     counts
 }

@@ -1,6 +1,7 @@
 //! The hierarchy of relays: the paper's cases, and peers that fail or cheat.
 
-use bastide_protocol::{Seat, Seed, motion::relay::Refusal, region::RegionInfo};
+use bastide_netcode::relay::Refusal;
+use bastide_protocol::{RegionInfo, Seat, Seed};
 use bastide_urban::{Scenario, Vec2};
 
 use crate::{
@@ -203,7 +204,7 @@ fn nothing_of_a_mission_is_relayed_and_junk_notes_do_no_harm() {
     for _ in 0..3000 {
         let junk = [dice.below(4), 1].into_iter().chain((0..dice.below(9)).map(|_| dice.below(4)));
         let junk: Vec<_> = junk.map(|it| it as u8).collect();
-        swarm.stage.handle_note(0, &junk, swarm.now);
+        swarm.tick_server.handle_note(0, &junk, swarm.now);
         swarm.run(10);
         assert!((0..10).all(|seat| swarm.relay(seat).stats().feeds <= 3));
     }

@@ -1,7 +1,5 @@
-use bastide_protocol::{
-    Audience, Game, Seat,
-    motion::{Orders, RealTime},
-};
+use bastide_netcode::{Orders, RealTime};
+use bastide_protocol::{Audience, Game, Seat};
 use bastide_urban::{
     Command, Event, FIRST_AGENT, Input, Item, Order, SQUAD, Sheet, Task, Urban, Vec2,
 };

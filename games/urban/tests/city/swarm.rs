@@ -1,14 +1,14 @@
-//! A stage and its volunteers, with made-up time and links that take a step each.
+//! A tick server and its volunteers, with made-up time and links that take a step each.
 
 use std::{collections::BTreeMap, time::Duration};
 
+use bastide_netcode::{
+    PredictionClient, RealTime, TickServer,
+    region::Sharding,
+    relay::{Refusal, Relay, RelayCounts, Route, Terms, Ticket},
+};
 use bastide_protocol::{
-    Digest, Epoch, MatchId, Post, Proposal, Seat, Seed, Setup,
-    motion::{
-        Cockpit, Detail, RealTime, Stage,
-        relay::{Refusal, Relay, RelayCounts, Route, Terms, Ticket},
-    },
-    region::{RegionInfo, Sharding},
+    Detail, Digest, Epoch, MatchId, Post, Proposal, RegionInfo, Seat, Seed, Setup,
 };
 use bastide_urban::{Command, FIRST_AGENT, Input, Map, Options, SQUAD, Scenario, Urban, Vec2};
 
@@ -18,7 +18,7 @@ const STEP: Duration = Duration::from_millis(10);
 pub type Conduct = fn(&[u8], &[u8]) -> Vec<Vec<u8>>;
 
 pub struct Peer {
-    pub cockpit: Cockpit<Urban>,
+    pub prediction: PredictionClient<Urban>,
     pub relay: Option<Relay>,
     pub input: Input,
     pub conduct: Conduct,
@@ -32,14 +32,14 @@ pub struct Swarm {
     pub now: Duration,
     pub peers: BTreeMap<u32, Peer>,
     pub counts: RelayCounts,
-    pub stage: Stage<Urban>,
+    pub tick_server: TickServer<Urban>,
     pub post: Post<Urban>,
     /// The issue that each open link wants, and its last chunk.
     links: BTreeMap<Ticket, (u64, Vec<u8>)>,
     options: Options,
     id: MatchId,
     /// A spectator, who is served directly and told of all.
-    judge: Cockpit<Urban>,
+    judge: PredictionClient<Urban>,
 }
 
 const JUDGE: u64 = u64::MAX;
@@ -57,15 +57,15 @@ impl Swarm {
         let (options, id) = (Options::on(map.clone(), rules), MatchId::from_bits(7));
         let post =
             Post::start(Setup::new(id, options.clone(), seats, Seed::from_number(1))).unwrap();
-        let mut stage = Stage::new(&options, Urban::policy(), false).unwrap();
+        let mut tick_server = TickServer::new(&options, Urban::policy(), false).unwrap();
         let mut terms = Terms::new(Seed::from_number(2), id, Epoch(epoch));
         terms.fan_out = fan_out;
-        stage.share_out(Sharding::default().with_hot_load(hot_load), Some(terms));
-        stage.set_allowance(1_000_000);
-        stage.watch(JUDGE, None, 0, Detail::Predicted);
-        let judge = Cockpit::new(&options, None, 0, Detail::Predicted, false).unwrap();
+        tick_server.share_out(Sharding::default().with_hot_load(hot_load), Some(terms));
+        tick_server.set_allowance(1_000_000);
+        tick_server.watch(JUDGE, None, 0, Detail::Predicted);
+        let judge = PredictionClient::new(&options, None, 0, Detail::Predicted, false).unwrap();
         let (now, peers, counts, links) = Default::default();
-        Self { now, peers, counts, stage, post, links, options, id, judge }
+        Self { now, peers, counts, tick_server, post, links, options, id, judge }
     }
 
     /// The higher its `loss`, the worse its link seems. With `None` it does not volunteer.
@@ -79,14 +79,15 @@ impl Swarm {
             command,
             reasons: None,
         });
-        self.stage.watch(seat.into(), Some(Seat(seat)), 0, Detail::Predicted);
-        let cockpit =
-            Cockpit::new(&self.options, Some(Seat(seat)), 0, Detail::Predicted, false).unwrap();
+        self.tick_server.watch(seat.into(), Some(Seat(seat)), 0, Detail::Predicted);
+        let prediction =
+            PredictionClient::new(&self.options, Some(Seat(seat)), 0, Detail::Predicted, false)
+                .unwrap();
         let relay = loss.map(|loss| {
             let mut relay =
                 Relay::new::<Urban>(&self.options, self.id, Digest::of([seat as u8])).unwrap();
-            self.stage.handle_note(seat.into(), &relay.poll_note().unwrap(), self.now);
-            self.stage.handle_route(
+            self.tick_server.handle_note(seat.into(), &relay.poll_note().unwrap(), self.now);
+            self.tick_server.handle_route(
                 seat.into(),
                 Route { address: ([127, 0, 0, 1], seat as u16).into(), loss },
             );
@@ -97,7 +98,7 @@ impl Swarm {
         self.peers.insert(
             seat,
             Peer {
-                cockpit,
+                prediction,
                 relay,
                 input,
                 conduct,
@@ -109,7 +110,7 @@ impl Swarm {
     }
 
     pub fn leave(&mut self, seat: u32) {
-        self.stage.unwatch(seat.into());
+        self.tick_server.unwatch(seat.into());
         self.peers.remove(&seat);
     }
 
@@ -122,7 +123,7 @@ impl Swarm {
     }
 
     pub fn regions(&mut self) -> Vec<RegionInfo> {
-        self.stage.regions(&mut self.post)
+        self.tick_server.regions(&mut self.post)
     }
 
     pub fn run(&mut self, milliseconds: u32) {
@@ -133,42 +134,42 @@ impl Swarm {
         self.now += STEP;
         let now = self.now;
         self.carry();
-        for (&seat, Peer { cockpit, relay, input, .. }) in &mut self.peers {
+        for (&seat, Peer { prediction, relay, input, .. }) in &mut self.peers {
             if let Some(relay) = relay {
-                relay.show(cockpit, now);
+                relay.show(prediction, now);
                 std::iter::from_fn(|| relay.poll_note())
-                    .for_each(|it| self.stage.handle_note(seat.into(), &it, now));
+                    .for_each(|it| self.tick_server.handle_note(seat.into(), &it, now));
             }
-            if cockpit.poll_beat(now).is_some() {
-                cockpit.handle_input(Urban::controls(input), now);
+            if prediction.poll_beat(now).is_some() {
+                prediction.handle_input(Urban::controls(input), now);
             }
-            if let Some(report) = cockpit.poll_datagram(now) {
-                self.stage.handle_datagram(seat.into(), &report, now).unwrap();
+            if let Some(report) = prediction.poll_datagram(now) {
+                self.tick_server.handle_datagram(seat.into(), &report, now).unwrap();
             }
         }
         if let Some(report) = self.judge.poll_datagram(now) {
-            self.stage.handle_datagram(JUDGE, &report, now).unwrap();
+            self.tick_server.handle_datagram(JUDGE, &report, now).unwrap();
         }
         if self.post.poll_commit().is_some() {
-            self.stage.take_reel();
+            self.tick_server.take_reel();
             self.post.handle_committed(now);
         }
-        self.stage.handle_time(&mut self.post, now).unwrap();
-        while let Some((key, frame)) = self.stage.poll_frame() {
+        self.tick_server.handle_time(&mut self.post, now).unwrap();
+        while let Some((key, frame)) = self.tick_server.poll_frame() {
             if key == JUDGE {
                 self.judge.handle_datagram(&frame, now).unwrap();
             } else if let Some(peer) = self.peers.get_mut(&(key as u32)) {
                 peer.bytes += frame.len();
-                peer.cockpit.handle_datagram(&frame, now).unwrap();
+                peer.prediction.handle_datagram(&frame, now).unwrap();
             }
         }
-        while let Some((key, notices)) = self.stage.poll_notices() {
+        while let Some((key, notices)) = self.tick_server.poll_notices() {
             if let Some(peer) = self.peers.get_mut(&(key as u32)) {
                 peer.bytes += notices.len();
                 peer.relay.as_mut().unwrap().handle_notices(&notices, now).unwrap();
             }
         }
-        let new = self.stage.take_counts().relay;
+        let new = self.tick_server.take_counts().relay;
         self.counts.demotions += new.demotions;
         self.counts.fallbacks += new.fallbacks;
         self.counts.links += new.links;
@@ -210,8 +211,8 @@ impl Swarm {
         }
     }
 
-    fn places(&self, cockpit: &Cockpit<Urban>) -> BTreeMap<u32, Vec2> {
-        let poses = cockpit.reckoned(self.post.tick().0 as f64).into_iter();
+    fn places(&self, prediction: &PredictionClient<Urban>) -> BTreeMap<u32, Vec2> {
+        let poses = prediction.reckoned(self.post.tick().0 as f64).into_iter();
         poses.map(|(id, pose)| (id.0, Vec2::from_slice(&pose.position))).collect()
     }
 
@@ -220,7 +221,7 @@ impl Swarm {
     pub fn worst_m(&self, view_m: f32) -> f32 {
         let truth = self.places(&self.judge);
         let worst_m = |(seat, peer): (&u32, &Peer)| {
-            let (seen, eye) = (self.places(&peer.cockpit), truth[&(FIRST_AGENT + seat * SQUAD)]);
+            let (seen, eye) = (self.places(&peer.prediction), truth[&(FIRST_AGENT + seat * SQUAD)]);
             let off_m = |all: &BTreeMap<u32, Vec2>, other: &BTreeMap<u32, Vec2>| {
                 let near = all.iter().filter(|it| it.1.distance(eye) < view_m - 5.0);
                 near.map(|(id, at)| other.get(id).map_or(f32::INFINITY, |it| it.distance(*at)))

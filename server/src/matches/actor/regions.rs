@@ -15,14 +15,14 @@ const REPORTING: Duration = Duration::from_secs(1);
 
 impl MatchActor {
     pub(super) fn set_post(&mut self, mut post: Box<dyn AnyPost>) {
-        if let Some(stage) = post.stage() {
+        if let Some(tick_server) = post.tick_server() {
             let (matches, record) = (&self.matches, &self.record);
             let mut sharding = matches.regions.sharding();
             if matches.cluster.is_shared && !record.info.fast {
                 let leases = RegionLeases::new(matches.clone(), record.info.id, record.epoch);
                 sharding = sharding.with_tenants(Arc::new(leases));
             }
-            stage.share_out(sharding, matches.regions.terms(record));
+            tick_server.share_out(sharding, matches.regions.terms(record));
         }
         self.post = Some(post);
     }
@@ -39,13 +39,13 @@ impl MatchActor {
         let Some(post) = self.post.as_mut().filter(|_| now >= self.reports_at) else { return };
         self.reports_at = now + REPORTING;
         let regions = post.regions();
-        if let Some(stage) = post.stage().filter(|_| !regions.is_empty()) {
+        if let Some(tick_server) = post.tick_server().filter(|_| !regions.is_empty()) {
             let is_public = self.record.info.code.is_none();
             self.matches
                 .regions
                 .latest
                 .insert(self.record.info.id, RegionReport { is_public, regions });
-            self.watchers.routes().for_each(|(key, route)| stage.handle_route(key, route));
+            self.watchers.routes().for_each(|(key, route)| tick_server.handle_route(key, route));
         }
     }
 }

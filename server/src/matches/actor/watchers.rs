@@ -2,7 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use bastide_protocol::{Reason, Rejection, RuleError, Seat, ServerMessage, motion::relay::Route};
+use bastide_netcode::relay::Route;
+use bastide_protocol::{Reason, Rejection, RuleError, Seat, ServerMessage};
 use tokio::{sync::Notify, time::Instant};
 
 use super::MatchActor;
@@ -13,11 +14,11 @@ const WATCHES_PER_FOLLOW: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Watchers {
-    /// By their keys on the stage, which rise.
+    /// By their keys on the tick server, which rise.
     all: BTreeMap<u64, Watcher>,
     newest: u64,
-    /// The stage knows those up to this key. Before the start there is no stage to tell.
-    staged: u64,
+    /// The tick server knows those up to this key. Before the start there is no tick server to tell.
+    registered: u64,
     /// Rung by each datagram of a fast match, which may be the last that its beat waits for.
     pub wake: Arc<Notify>,
 }
@@ -60,49 +61,49 @@ impl MatchActor {
 
     /// Ends these watches, and those that their clients have ended.
     fn drop_watchers(&mut self, which: impl Fn(u64, &Watcher) -> bool) {
-        let mut stage = self.post.as_mut().and_then(|post| post.stage());
+        let mut tick_server = self.post.as_mut().and_then(|post| post.tick_server());
         let ends = |&key: &u64, it: &mut Watcher| {
             which(key, it) || it.channel.is_closed() || it.client.is_closed()
         };
         for (key, _) in self.watchers.all.extract_if(.., ends) {
-            stage.iter_mut().for_each(|stage| stage.unwatch(key));
+            tick_server.iter_mut().for_each(|tick_server| tick_server.unwatch(key));
         }
     }
 
-    /// Gives the post the time. A stage first hears what has come, and then speaks.
+    /// Gives the post the time. A tick server first hears what has come, and then speaks.
     pub(super) fn run_post(&mut self) -> Result<(), RuleError> {
         self.drop_watchers(|_, _| false);
         let Some(post) = &mut self.post else { return Ok(()) };
         let (watchers, now, instant) = (&mut self.watchers, self.clock.now(), Instant::now());
-        if let Some(stage) = post.stage() {
+        if let Some(tick_server) = post.tick_server() {
             for (&key, watcher) in &watchers.all {
-                if key > watchers.staged {
-                    stage.watch(key, watcher.seat, watcher.channel.number, watcher.detail);
+                if key > watchers.registered {
+                    tick_server.watch(key, watcher.seat, watcher.channel.number, watcher.detail);
                 }
                 for (datagram, came) in watcher.channel.take() {
-                    stage.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
+                    tick_server.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
                 }
                 watcher
                     .channel
                     .take_notes()
                     .iter()
-                    .for_each(|note| stage.handle_note(key, note, now));
+                    .for_each(|note| tick_server.handle_note(key, note, now));
             }
-            watchers.staged = watchers.newest;
+            watchers.registered = watchers.newest;
         }
         post.handle_time(now)?;
-        if let Some(stage) = post.stage() {
-            while let Some((key, frame)) = stage.poll_frame() {
+        if let Some(tick_server) = post.tick_server() {
+            while let Some((key, frame)) = tick_server.poll_frame() {
                 if let Some(watcher) = watchers.all.get(&key) {
                     watcher.client.send_datagram(frame);
                 }
             }
-            while let Some((key, notices)) = stage.poll_notices() {
+            while let Some((key, notices)) = tick_server.poll_notices() {
                 if let Some(Watcher { client, channel, .. }) = watchers.all.get(&key) {
                     client.send(&ServerMessage::Relay { channel: channel.number, notices });
                 }
             }
-            self.matches.ops.metrics.add_counts(&self.record.info.game, &stage.take_counts());
+            self.matches.ops.metrics.add_counts(&self.record.info.game, &tick_server.take_counts());
         }
         self.report_regions(now);
         Ok(())

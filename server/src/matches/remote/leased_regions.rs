@@ -2,10 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
-use bastide_protocol::{
-    Epoch, MatchId,
-    region::{Holder, Tenant},
-};
+use bastide_netcode::region::{Holder, Tenant};
+use bastide_protocol::{Epoch, MatchId};
 use bastide_store::NodeId;
 use bytes::Bytes;
 use dashmap::DashMap;

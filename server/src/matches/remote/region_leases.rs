@@ -10,10 +10,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bastide_protocol::{
-    Epoch, MatchId,
-    region::{Holder, Tenants},
-};
+use bastide_netcode::region::{Holder, Tenants};
+use bastide_protocol::{Epoch, MatchId};
 use bastide_store::{Member, NodeId};
 use parking_lot::Mutex;
 use tokio::{sync::mpsc, task::block_in_place};

@@ -1,10 +1,8 @@
 //! The messages between a match and the node by which its clients entered. As on the clients' wire, a released variant keeps
 //! its place and its fields.
 
-use bastide_protocol::{
-    Audience, Encoding, Follow, PlayerId, Rejection, Reply, Seat,
-    motion::{Detail, relay::Route},
-};
+use bastide_netcode::relay::Route;
+use bastide_protocol::{Audience, Detail, Encoding, Follow, PlayerId, Rejection, Reply, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::matches::{

@@ -1,21 +1,24 @@
 //! Any game behind one type, so that the rest of the server is not generic.
 
 pub(crate) mod post;
-mod stage;
+mod tick_server;
 
 use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc, time::Duration};
 
+use bastide_netcode::{
+    RealTime, TickServer,
+    reckoning::Policy,
+    region::{Sharding, Tenant},
+};
 use bastide_protocol::{
     Footprint, Game, GameInfo, MatchId, Options, Post, Reason, Rejection, RuleError, Seat, Seating,
     Seed, Setup, Snapshot,
-    motion::{RealTime, Stage, reckoning::Policy},
-    region::{Sharding, Tenant},
 };
 use bastide_store::{Record, StoredEntry};
 
 use self::{
     post::{AnyPost, Hosted},
-    stage::Staging,
+    tick_server::Ticking,
 };
 
 /// A match's options as its game's own type, with its scenery in them.
@@ -105,25 +108,25 @@ pub(crate) trait Rules: Send + Sync {
 }
 
 pub(crate) fn of<G: Game>() -> Arc<dyn Rules> {
-    Arc::new(RulesOf::<G> { stage: None, tenant: None })
+    Arc::new(RulesOf::<G> { tick_server: None, tenant: None })
 }
 
 pub(crate) fn of_real_time<G: RealTime>(policy: Policy) -> Arc<dyn Rules> {
-    let stage = move |options: &G::Options, fast| {
-        Ok(Box::new(Stage::<G>::new(options, policy, fast)?) as _)
+    let tick_server = move |options: &G::Options, fast| {
+        Ok(Box::new(TickServer::<G>::new(options, policy, fast)?) as _)
     };
-    Arc::new(RulesOf::<G> { stage: Some(Box::new(stage)), tenant: Some(G::tenant) })
+    Arc::new(RulesOf::<G> { tick_server: Some(Box::new(tick_server)), tenant: Some(G::tenant) })
 }
 
-/// Makes the stage of a match, which is fast or not.
-type MakeStage<G> =
-    dyn Fn(&<G as Game>::Options, bool) -> Result<Box<dyn Staging<G>>, RuleError> + Send + Sync;
+/// Makes the tick server of a match, which is fast or not.
+type MakeTickServer<G> =
+    dyn Fn(&<G as Game>::Options, bool) -> Result<Box<dyn Ticking<G>>, RuleError> + Send + Sync;
 
 type MakeTenant<G> =
     fn(&<G as Game>::Options, &Seed, Sharding) -> Result<Box<dyn Tenant>, RuleError>;
 
 struct RulesOf<G: Game> {
-    stage: Option<Box<MakeStage<G>>>,
+    tick_server: Option<Box<MakeTickServer<G>>>,
     tenant: Option<MakeTenant<G>>,
 }
 
@@ -135,11 +138,12 @@ impl<G: Game> RulesOf<G> {
         open: impl FnOnce(Setup<G::Options>) -> Result<Post<G>, RuleError>,
     ) -> Result<Box<dyn AnyPost>, RuleError> {
         let (info, options) = (&record.info, options.of::<G>()?);
-        let stage = self.stage.as_ref().map(|make| make(options, info.fast)).transpose()?;
+        let tick_server =
+            self.tick_server.as_ref().map(|make| make(options, info.fast)).transpose()?;
         let mut setup = Setup::new(info.id, options.clone(), info.size, record.seed.clone());
         setup.turn = Duration::from_millis(info.turn_ms.into());
         (setup.epoch, setup.forfeit_after) = (record.epoch, record.forfeit_after);
-        Ok(Box::new(Hosted::new(open(setup)?, stage, G::is_secret(options))))
+        Ok(Box::new(Hosted::new(open(setup)?, tick_server, G::is_secret(options))))
     }
 }
 
@@ -185,7 +189,7 @@ impl<G: Game> Rules for RulesOf<G> {
     }
 
     fn is_real_time(&self) -> bool {
-        self.stage.is_some()
+        self.tick_server.is_some()
     }
 
     fn has_scenery(&self) -> bool {

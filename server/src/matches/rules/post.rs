@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Audience, Body, CodecError, Game, Logged, MatchInfo, Payload, Post, PostError, Proposal,
-    Reason, RuleError, Seat, Seq, Standing, Update, Viewer, region::RegionInfo,
+    Reason, RegionInfo, RuleError, Seat, Seq, Standing, Update, Viewer,
 };
 use bastide_store::{Actions, Change, CommandRow, SeatResult, Write, now_ms};
 
-use super::stage::{AnyStage, Staging};
+use super::tick_server::{AnyTickServer, Ticking};
 
 /// A [`Post`] whose commands and events are encoded.
 pub(crate) trait AnyPost: Send {
@@ -31,13 +31,13 @@ pub(crate) trait AnyPost: Send {
     fn played(&self) -> Duration;
     fn rehearse(&self, goes_on: &mut dyn FnMut() -> bool) -> Result<Duration, RuleError>;
     /// Its movement, if its game is a real-time one.
-    fn stage(&mut self) -> Option<&mut dyn AnyStage>;
+    fn tick_server(&mut self) -> Option<&mut dyn AnyTickServer>;
     fn regions(&mut self) -> Vec<RegionInfo>;
 }
 
 pub(super) struct Hosted<G: Game> {
     post: Post<G>,
-    stage: Option<Box<dyn Staging<G>>>,
+    tick_server: Option<Box<dyn Ticking<G>>>,
     /// The number of the last chunk of reel. It starts from the clock, since a match that has slept gets a
     /// new post in the same epoch.
     chunks: u64,
@@ -46,8 +46,8 @@ pub(super) struct Hosted<G: Game> {
 }
 
 impl<G: Game> Hosted<G> {
-    pub fn new(post: Post<G>, stage: Option<Box<dyn Staging<G>>>, secret: bool) -> Self {
-        Self { post, stage, chunks: 1000 * now_ms(), secret }
+    pub fn new(post: Post<G>, tick_server: Option<Box<dyn Ticking<G>>>, secret: bool) -> Self {
+        Self { post, tick_server, chunks: 1000 * now_ms(), secret }
     }
 }
 
@@ -126,7 +126,9 @@ impl<G: Game> AnyPost for Hosted<G> {
         let Some(commit) = self.post.poll_commit() else { return Ok(false) };
         write.snapshot = commit.snapshot;
         write.actions = Actions::of(info, self.secret, commit.actions);
-        if let Some(reel) = self.stage.as_mut().and_then(|stage| stage.take_reel()) {
+        if let Some(reel) =
+            self.tick_server.as_mut().and_then(|tick_server| tick_server.take_reel())
+        {
             self.chunks += 1;
             write.reel = Some((self.chunks, reel));
         }
@@ -153,15 +155,15 @@ impl<G: Game> AnyPost for Hosted<G> {
     }
 
     fn poll_timeout(&self) -> Option<Duration> {
-        match &self.stage {
-            Some(stage) => stage.poll_timeout(&self.post),
+        match &self.tick_server {
+            Some(tick_server) => tick_server.poll_timeout(&self.post),
             None => self.post.poll_timeout(),
         }
     }
 
     fn handle_time(&mut self, now: Duration) -> Result<(), RuleError> {
-        match &mut self.stage {
-            Some(stage) => stage.handle_time(&mut self.post, now),
+        match &mut self.tick_server {
+            Some(tick_server) => tick_server.handle_time(&mut self.post, now),
             None => self.post.handle_time(now),
         }
     }
@@ -187,11 +189,14 @@ impl<G: Game> AnyPost for Hosted<G> {
         self.post.rehearse(goes_on)
     }
 
-    fn stage(&mut self) -> Option<&mut dyn AnyStage> {
-        self.stage.as_mut().map(|stage| &mut **stage as _)
+    fn tick_server(&mut self) -> Option<&mut dyn AnyTickServer> {
+        self.tick_server.as_mut().map(|tick_server| &mut **tick_server as _)
     }
 
     fn regions(&mut self) -> Vec<RegionInfo> {
-        self.stage.as_ref().map(|stage| stage.regions(&mut self.post)).unwrap_or_default()
+        self.tick_server
+            .as_ref()
+            .map(|tick_server| tick_server.regions(&mut self.post))
+            .unwrap_or_default()
     }
 }

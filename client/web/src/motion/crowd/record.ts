@@ -1,4 +1,4 @@
-// The records of a crowd's section, as `protocol/src/motion/reckoning/crowd/record.rs` lays them out.
+// The records of a crowd's section, as `netcode/src/reckoning/crowd/record.rs` lays them out.
 
 import type { BitReader } from "../bits";
 import { type Looks, NEWER, openSection } from "../section";

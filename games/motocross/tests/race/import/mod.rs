@@ -13,7 +13,7 @@ use bastide_motocross::{
     Track,
     track::{FeatureKind, Imported, RgbEncoding, Settings},
 };
-use bastide_protocol::motion::Station;
+use bastide_netcode::Station;
 
 use crate::tracks::clean_lap_s;
 

@@ -1,0 +1,79 @@
+//! Measures a client's round trip, and the lead that its inputs need.
+//!
+//! A sample is the lead that an input had plus the time by which it was late. It does not depend on
+//! the lead, so there is no loop through the client that could swing.
+
+use std::collections::VecDeque;
+
+use bastide_protocol::Detail;
+
+use crate::{downlink::Timing, tick_rate::LEAD_US};
+
+/// Added to the lead, for what the samples have not shown yet.
+const MARGIN_US: i64 = 8000;
+/// What is assumed until a round trip has been measured.
+const FIRST_ROUND_TRIP_US: i64 = 200_000;
+const ROUND_TRIPS: usize = 16;
+
+/// How much lateness a lead must cover.
+#[derive(Clone, Copy)]
+struct LeadMargin {
+    /// How many of the latest inputs count.
+    inputs: usize,
+    /// The share of them that would have been in time.
+    share: f32,
+}
+
+/// A client that predicts does not feel its lead, so that covers bursts of loss too.
+const PREDICTING: LeadMargin = LeadMargin { inputs: 512, share: 0.995 };
+/// A person who waits to see the bike turn minds delay more than a late input.
+const WAITING: LeadMargin = LeadMargin { inputs: 128, share: 0.9 };
+
+pub(super) struct RttEstimator {
+    caution: LeadMargin,
+    round_trips_us: VecDeque<i32>,
+    leads_us: VecDeque<i32>,
+}
+
+fn keep(samples: &mut VecDeque<i32>, most: usize, sample_us: i64) {
+    samples.truncate(most - 1);
+    samples.push_front(sample_us.clamp(0, LEAD_US) as i32);
+}
+
+fn percentile(samples: &VecDeque<i32>, share: f32) -> Option<i64> {
+    let rank = ((samples.len() as f32 * share) as usize).min(samples.len().checked_sub(1)?);
+    Some((*Vec::from(samples.clone()).select_nth_unstable(rank).1).into())
+}
+
+impl RttEstimator {
+    pub fn new(detail: Detail) -> Self {
+        let caution = if detail == Detail::Predicted { PREDICTING } else { WAITING };
+        Self { caution, round_trips_us: VecDeque::new(), leads_us: VecDeque::new() }
+    }
+
+    pub fn handle_round_trip(&mut self, round_trip_us: i64) {
+        // Far below zero, it comes from a client that has not yet noticed a pause.
+        if round_trip_us > -50_000 {
+            keep(&mut self.round_trips_us, ROUND_TRIPS, round_trip_us);
+        }
+    }
+
+    pub fn handle_needed_lead(&mut self, lead_us: i64) {
+        keep(&mut self.leads_us, self.caution.inputs, lead_us);
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.round_trips_us.is_empty()
+    }
+
+    /// A time that few round trips exceed.
+    pub fn slow_round_trip_us(&self) -> i64 {
+        percentile(&self.round_trips_us, 0.85).unwrap_or(FIRST_ROUND_TRIP_US)
+    }
+
+    pub fn timing(&self) -> Option<Timing> {
+        let round_trip_us = percentile(&self.round_trips_us, 0.5)?;
+        let needed_us = percentile(&self.leads_us, self.caution.share).unwrap_or(round_trip_us);
+        Some(Timing { round_trip_us, lead_us: (needed_us + MARGIN_US).min(LEAD_US) })
+    }
+}

@@ -1,0 +1,88 @@
+//! Any real-time game's tick server. The methods are those of [`TickServer`].
+
+use std::time::Duration;
+
+use bastide_netcode::{
+    RealTime, Reel, TickCounts, TickServer,
+    region::Sharding,
+    relay::{Route, Terms},
+};
+use bastide_protocol::{Detail, Game, Post, RegionInfo, RuleError, Seat};
+
+/// What a host does with a tick server.
+pub(crate) trait AnyTickServer: Send {
+    fn watch(&mut self, key: u64, seat: Option<Seat>, channel: u8, detail: Detail);
+    fn unwatch(&mut self, key: u64);
+    /// A datagram that is dropped shows in the counts.
+    fn handle_datagram(&mut self, key: u64, bytes: &[u8], now: Duration);
+    fn poll_frame(&mut self) -> Option<(u64, Vec<u8>)>;
+    fn take_counts(&mut self) -> TickCounts;
+    fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>);
+    fn handle_note(&mut self, key: u64, note: &[u8], now: Duration);
+    fn handle_route(&mut self, key: u64, route: Route);
+    fn poll_notices(&mut self) -> Option<(u64, Vec<u8>)>;
+}
+
+/// What its post does with it.
+pub(super) trait Ticking<G: Game>: AnyTickServer {
+    fn poll_timeout(&self, post: &Post<G>) -> Option<Duration>;
+    fn handle_time(&mut self, post: &mut Post<G>, now: Duration) -> Result<(), RuleError>;
+    fn take_reel(&mut self) -> Option<Reel>;
+    fn regions(&self, post: &mut Post<G>) -> Vec<RegionInfo>;
+}
+
+impl<G: RealTime> AnyTickServer for TickServer<G> {
+    fn watch(&mut self, key: u64, seat: Option<Seat>, channel: u8, detail: Detail) {
+        self.watch(key, seat, channel, detail);
+    }
+
+    fn unwatch(&mut self, key: u64) {
+        self.unwatch(key);
+    }
+
+    fn handle_datagram(&mut self, key: u64, bytes: &[u8], now: Duration) {
+        let _ = self.handle_datagram(key, bytes, now);
+    }
+
+    fn poll_frame(&mut self) -> Option<(u64, Vec<u8>)> {
+        self.poll_frame()
+    }
+
+    fn take_counts(&mut self) -> TickCounts {
+        self.take_counts()
+    }
+
+    fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>) {
+        self.share_out(sharding, relaying);
+    }
+
+    fn handle_note(&mut self, key: u64, note: &[u8], now: Duration) {
+        self.handle_note(key, note, now);
+    }
+
+    fn handle_route(&mut self, key: u64, route: Route) {
+        self.handle_route(key, route);
+    }
+
+    fn poll_notices(&mut self) -> Option<(u64, Vec<u8>)> {
+        self.poll_notices()
+    }
+}
+
+impl<G: RealTime> Ticking<G> for TickServer<G> {
+    fn poll_timeout(&self, post: &Post<G>) -> Option<Duration> {
+        self.poll_timeout(post)
+    }
+
+    fn handle_time(&mut self, post: &mut Post<G>, now: Duration) -> Result<(), RuleError> {
+        self.handle_time(post, now)
+    }
+
+    fn take_reel(&mut self) -> Option<Reel> {
+        self.take_reel()
+    }
+
+    fn regions(&self, post: &mut Post<G>) -> Vec<RegionInfo> {
+        self.regions(post)
+    }
+}
