@@ -24,18 +24,24 @@
 //! }
 //! ```
 
+#[cfg(any(feature = "carcassonne", feature = "motocross"))]
 mod adam;
 mod attendant;
 mod bot;
+#[cfg(feature = "carcassonne")]
 pub mod carcassonne;
 mod contestant;
 mod driver;
 mod exec;
+#[cfg(any(feature = "carcassonne", feature = "motocross", feature = "urban"))]
 mod model_file;
+#[cfg(feature = "motocross")]
 pub mod motocross;
+#[cfg(any(feature = "carcassonne", feature = "motocross"))]
 mod parallel;
 mod random;
 mod runner;
+#[cfg(feature = "urban")]
 pub mod urban;
 
 pub use attendant::{Terms, attend};
