@@ -1,31 +1,7 @@
 //! The `bastide` command.
 
-mod admin;
-mod backup;
-mod bench;
-mod bot;
-mod decimal;
-mod export;
-mod games;
-mod imitate;
-mod link;
-mod map;
-mod matches;
-mod model;
-mod nodes;
-mod output;
-mod pages;
-mod place;
-mod remote;
-mod replay;
-mod serve;
-mod sheet;
-mod sql;
-mod tally;
-mod tournament;
-mod track;
-mod train;
-mod types;
+use bastide_bench as bench;
+use bastide_cli::*;
 
 use std::{io::IsTerminal, path::PathBuf, process::ExitCode};
 

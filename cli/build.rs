@@ -1,4 +1,4 @@
-//! Builds the browser client for `src/pages.rs` to embed. It builds a copy, because a build script
+//! Builds the browser client for `src/commands/pages.rs` to embed. It builds a copy, because a build script
 //! may write nowhere but in its own folder.
 
 use std::{
@@ -9,7 +9,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-const SOURCE: &str = "client/web";
+const SOURCE: &str = "../client/web";
 const LEFT_OUT: [&str; 3] = ["node_modules", "dist", "tests"];
 const LOCK: &str = "package-lock.json";
 

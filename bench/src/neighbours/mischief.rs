@@ -17,7 +17,7 @@ use tokio::{
     time::sleep,
 };
 
-use crate::bench::child::Child;
+use crate::child::Child;
 
 const CITIZENS: u32 = 50_000;
 const PAUSE: Duration = Duration::from_secs(2);

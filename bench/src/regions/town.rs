@@ -18,7 +18,7 @@ use tokio::{
 };
 
 use super::peer::{Diary, Manner, Peer, Sight};
-use crate::bench::{child::Child, field, metered::Poses};
+use crate::{child::Child, field, metered::Poses};
 
 /// What is this far inside a player's view must be known to it, and if it is not, it counts as so
 /// far off.

@@ -8,7 +8,7 @@ use bastide_protocol::{Game, Seed, Tick};
 use bastide_urban::{Map, Options, Scenario, TICK, Urban, Vec2};
 use serde_json::json;
 
-use crate::bench::{Report, rounded};
+use crate::{Report, rounded};
 
 const SETTLING_TICKS: u64 = 1200;
 const STRETCH_TICKS: u64 = 20;

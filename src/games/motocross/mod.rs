@@ -64,7 +64,7 @@ impl Offered for Motocross {
     ];
     /// Each seat runs its own bike's physics.
     const HOUSE_SEATS: usize = 64;
-    const TYPES: &str = include_str!("types/motocross.json");
+    const TYPES: &str = include_str!("../types/motocross.json");
     const MODELS: &str =
         "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser, imitation:FILE";
     const SCORE: (&str, f64) = ("race time in s", -0.001);

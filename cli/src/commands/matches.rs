@@ -1,7 +1,10 @@
 //! `bastide match`.
 
+#[path = "../play/lineup.rs"]
 mod arena;
+#[path = "../play/one_match.rs"]
 mod one_match;
+#[path = "../play/local_server.rs"]
 mod own_server;
 
 use std::num::NonZeroU32;

@@ -17,7 +17,7 @@ use super::{
     quantile,
     town::Town,
 };
-use crate::bench::{Report, rounded};
+use crate::{Report, rounded};
 
 /// Between faults, for the hierarchy to mend.
 const PAUSE: Duration = Duration::from_secs(5);

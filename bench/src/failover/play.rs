@@ -14,7 +14,7 @@ use bastide_protocol::{Detail, Entry, Game, MatchId, MatchSpec, Seat};
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
 
-use crate::bench::load::choice;
+use crate::load::choice;
 
 /// The time that a player of Carcassonne takes over a move.
 pub const THINKING: Duration = Duration::from_millis(500);

@@ -1,40 +1,60 @@
 //! `bastide bench`.
+#![allow(missing_docs)]
 
+#[path = "harness/server_process.rs"]
 mod child;
+#[path = "reckoning/city.rs"]
 mod city;
 mod connections;
 mod crowd;
+#[path = "logging/direct_store.rs"]
 mod direct_store;
 mod escort;
 #[cfg(unix)]
 mod failover;
+#[path = "harness/clients.rs"]
 mod field;
+#[path = "harness/history.rs"]
 mod history;
 mod hmm;
 mod listings;
+#[path = "harness/duels.rs"]
 mod load;
+#[path = "logging/mod.rs"]
 mod logging;
+#[path = "reckoning/metered.rs"]
 mod metered;
+#[path = "harness/metrics.rs"]
 mod metrics;
 mod monsters;
 mod neighbours;
 mod playouts;
 mod pool;
 mod races;
+#[path = "reckoning/mod.rs"]
 mod reckoning;
 mod regions;
+#[path = "turns/relay.rs"]
 mod relay;
 mod riders;
+#[path = "harness/database.rs"]
 mod schema;
 mod span;
+#[path = "reckoning/trace.rs"]
 mod trace;
+#[path = "turns/mod.rs"]
 mod turns;
+#[path = "harness/usage.rs"]
 mod usage;
 
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::{output, place::Place};
+use bastide_cli::{
+    decimal, games, link, output,
+    place::{self, Place},
+    remote, serve, sheet, types,
+};
 
 #[derive(clap::Args)]
 pub struct Args {

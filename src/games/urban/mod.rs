@@ -65,7 +65,7 @@ impl Offered for Urban {
         ("Monster", "monster"),
     ];
     const HOUSE_SEATS: usize = 128;
-    const TYPES: &str = include_str!("types/urban.json");
+    const TYPES: &str = include_str!("../types/urban.json");
     const MODELS: &str = "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
 
     fn host(builder: Builder) -> Builder {

@@ -57,7 +57,7 @@ impl Offered for Carcassonne {
     /// Each takes a core for 200 ms a move.
     const FEWER_SEATS: &[(&str, usize)] = &[("search", 16)];
     const HOUSE_SEATS: usize = 2000;
-    const TYPES: &str = include_str!("types/carcassonne.json");
+    const TYPES: &str = include_str!("../types/carcassonne.json");
     const MODELS: &str = "random, greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE, \
          search[:50ms|:5000nodes][:FILE], builder, farmer, invader, blocker";
 
