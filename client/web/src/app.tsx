@@ -1,7 +1,6 @@
 import { Header } from "./header";
 import { AccountPage } from "./pages/account";
 import { AdminPage } from "./pages/admin";
-import { DeadEnd } from "./pages/dead-end";
 import { InboxPage } from "./pages/inbox";
 import { InsightsPage } from "./pages/insights";
 import { LeaderboardPage } from "./pages/leaderboard";
@@ -9,6 +8,7 @@ import { LobbyPage } from "./pages/lobby";
 import { MatchPage } from "./pages/match";
 import { ProfilePage } from "./pages/profile";
 import { route } from "./state/route";
+import { DeadEnd } from "./widgets/error-page";
 import { Toasts } from "./widgets/toasts";
 
 export function App() {

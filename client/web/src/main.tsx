@@ -1,5 +1,7 @@
 import { render } from "preact";
 import { App } from "./app";
+import type { Game } from "./catalogue/game";
+import { registered } from "./catalogue/games";
 import { startClient } from "./state/client";
 import { startRouting } from "./state/route";
 import { startTheme } from "./state/theme";
@@ -8,6 +10,9 @@ import "./styles/controls.css";
 import "./styles/site.css";
 import "./styles/match.css";
 
+registered.value = Object.values(
+  import.meta.glob<Game>("./games/*/game.ts", { eager: true, import: "default" }),
+);
 startTheme();
 startRouting();
 startClient();

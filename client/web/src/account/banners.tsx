@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import { account, revocations } from "../state/client";
 import { navigate } from "../state/route";
 
@@ -29,18 +29,15 @@ export function WhoseTokenBanner() {
 
 export function RevocationBanner() {
   const pending = revocations.pending.value.at(-1);
-  const dismissed = useSignal<string | undefined>(undefined);
-  if (pending === undefined || pending === dismissed.value) return null;
-  const dismiss = () => {
-    dismissed.value = pending;
-  };
+  const [dismissed, dismiss] = useState<string>();
+  if (pending === undefined || pending === dismissed) return null;
   return (
     <div class="banner" role="status">
       <span>
         You have logged out here, but the server has yet to end that session. This browser will tell
         it as soon as it can.
       </span>
-      <button type="button" class="small" onClick={dismiss}>
+      <button type="button" class="small" onClick={() => dismiss(pending)}>
         Dismiss
       </button>
     </div>

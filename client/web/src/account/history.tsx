@@ -1,13 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { findGame } from "../games/catalogue";
+import { findGame } from "../catalogue/games";
+import { outcomeWord } from "../catalogue/outcome";
 import type { MatchId, MatchInfo, PlayerId } from "../generated/protocol";
-import { outcomeWord } from "../match/outcome";
+import { MatchList } from "../lobby/match-list";
 import { RatingChange } from "../match/result";
 import { fetchMatches } from "../net/api";
 import { account } from "../state/client";
 import { Action } from "../widgets/action";
 import { Loaded, useLoading } from "../widgets/loading";
-import { MatchList } from "../widgets/match-list";
 
 const PAGE = 20;
 

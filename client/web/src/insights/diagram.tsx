@@ -1,9 +1,8 @@
 import type { TypeDiagram, TypeModel } from "../generated/protocol";
-import { count } from "../widgets/format";
-import { habits, percent, SHOWN_STATES, spelled, stateColour } from "./looks";
-import { StateBadge } from "./marks";
-
-type Point = [number, number];
+import type { Point } from "../maths";
+import { count, spelled } from "../widgets/format";
+import { Table } from "../widgets/table";
+import { habits, percent, SHOWN_STATES, StateBadge, stateColour } from "./legend";
 
 const RING = 132;
 /** A rarer transition has no arrow. */
@@ -82,34 +81,24 @@ export function Diagram({ model, type }: { model: TypeModel; type: TypeDiagram }
         ))}
       </svg>
       <div>
-        <table class="leaders">
-          <thead>
-            <tr>
-              <th>State</th>
-              <th>Mostly does</th>
-              <th>Time</th>
-              <th>Stays</th>
+        <Table class="leaders" headings={["State", "Mostly does", "Time", "Stays"]}>
+          {shares.map((share, state) => (
+            <tr key={state}>
+              <td>
+                <StateBadge state={state} />
+              </td>
+              <td>
+                {habits(model, type, state).map(({ action, odds }) => (
+                  <span key={action} class="habit">
+                    <bdi>{spelled(action)}</bdi> <small class="quiet">{percent(odds)}</small>
+                  </span>
+                ))}
+              </td>
+              <td>{percent(share)}</td>
+              <td>{percent(odds(state, state))}</td>
             </tr>
-          </thead>
-          <tbody>
-            {shares.map((share, state) => (
-              <tr key={state}>
-                <td>
-                  <StateBadge state={state} />
-                </td>
-                <td>
-                  {habits(model, type, state).map(({ action, odds }) => (
-                    <span key={action} class="habit">
-                      <bdi>{spelled(action)}</bdi> <small class="quiet">{percent(odds)}</small>
-                    </span>
-                  ))}
-                </td>
-                <td>{percent(share)}</td>
-                <td>{percent(odds(state, state))}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </Table>
         <small class="quiet">
           A larger disc is a state in which more time is spent, and a thicker arrow a likelier step.
           {hidden > 0 && ` Not drawn: ${count(hidden, "rarer state")}.`}

@@ -1,7 +1,7 @@
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import type { Insights } from "../generated/protocol";
-import { typeColour } from "./looks";
-import { TypeName } from "./marks";
+import { clamp } from "../maths";
+import { TypeName, typeColour } from "./legend";
 
 const HOUR_MS = 3_600_000;
 
@@ -14,7 +14,7 @@ function moment(atMs: number, spanMs: number): string {
 
 /** How many players had each type, stacked. Pointing at a moment puts its numbers in the key. */
 export function Mix({ insights: { model, mix, times_ms: times } }: { insights: Insights }) {
-  const pointed = useSignal<number | null>(null);
+  const [pointed, point] = useState<number | null>(null);
   const last = times.length - 1;
   if (last < 1) return <p class="empty">Nobody has played this game here yet.</p>;
   const upTo = (layers: number) =>
@@ -23,7 +23,7 @@ export function Mix({ insights: { model, mix, times_ms: times } }: { insights: I
     );
   const most = Math.max(...upTo(mix.length), 1);
   const edge = (layers: number) => upTo(layers).map((count, step) => `${step},${most - count}`);
-  const at = pointed.value ?? last;
+  const at = pointed ?? last;
   const when = (step: number) => moment(times[step] ?? 0, (times[last] ?? 0) - (times[0] ?? 0));
   return (
     <div class="mix">
@@ -39,14 +39,9 @@ export function Mix({ insights: { model, mix, times_ms: times } }: { insights: I
           aria-label="The number of players of each type over time"
           onPointerMove={({ clientX, currentTarget }) => {
             const { left, width } = currentTarget.getBoundingClientRect();
-            pointed.value = Math.min(
-              Math.max(Math.round(((clientX - left) / width) * last), 0),
-              last,
-            );
+            point(clamp(Math.round(((clientX - left) / width) * last), 0, last));
           }}
-          onPointerLeave={() => {
-            pointed.value = null;
-          }}
+          onPointerLeave={() => point(null)}
         >
           {mix.map(([name], layer) => (
             <polygon
@@ -55,7 +50,7 @@ export function Mix({ insights: { model, mix, times_ms: times } }: { insights: I
               fill={typeColour(model, name)}
             />
           ))}
-          {pointed.value !== null && <line x1={at} x2={at} y2={most} />}
+          {pointed !== null && <line x1={at} x2={at} y2={most} />}
         </svg>
         <div class="times quiet">
           <small>{when(0)}</small>
@@ -64,7 +59,7 @@ export function Mix({ insights: { model, mix, times_ms: times } }: { insights: I
       </div>
       <table>
         <caption class="quiet">
-          {pointed.value === null ? "Players now" : `Players at ${when(at)}`}
+          {pointed === null ? "Players now" : `Players at ${when(at)}`}
         </caption>
         <tbody>
           {[...mix].reverse().map(([name, counts]) => (

@@ -1,12 +1,12 @@
-import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
-import type { Game, MapPicture } from "../games/game";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Game, MapPicture } from "../catalogue/game";
 import type { Digest, Insights, Places } from "../generated/protocol";
+import { sum } from "../maths";
 import { fetchPlaces, fetchScenery } from "../net/api";
 import { account } from "../state/client";
-import { count } from "../widgets/format";
+import { disc, outline, sheet } from "../widgets/canvas";
+import { count, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
-import { spelled } from "./looks";
 import { SERVICES_SHOWN, Services } from "./services";
 
 const REFRESH_MS = 15_000;
@@ -54,19 +54,13 @@ function heat(
 /** Marks the busiest services with their places in the list. `scale` is pixels for a metre. */
 function number(pen: CanvasRenderingContext2D, { services }: Places, scale: number): void {
   const radius = Math.max(pen.canvas.width, pen.canvas.height) / 85;
-  [pen.font, pen.textAlign, pen.textBaseline] = [
-    `700 ${1.2 * radius}px sans-serif`,
-    "center",
-    "middle",
-  ];
+  pen.font = `700 ${1.2 * radius}px sans-serif`;
+  [pen.textAlign, pen.textBaseline] = ["center", "middle"];
   for (const [index, { at }] of [...services.slice(0, SERVICES_SHOWN).entries()].reverse()) {
     const [x, y] = [at[0] * scale, pen.canvas.height - at[1] * scale];
-    pen.beginPath();
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
-    pen.fillStyle = "#1d4f8c";
-    pen.fill();
-    [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = ["#fff", "#fff", radius / 7];
-    pen.stroke();
+    disc(pen, [x, y], radius, "#1d4f8c");
+    outline(pen, "#fff", radius / 7);
+    pen.fillStyle = "#fff";
     pen.fillText(String(index + 1), x, y);
   }
 }
@@ -75,12 +69,9 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
   const [canvas, { width, height }] = [useRef<HTMLCanvasElement>(null), plan.picture];
   useEffect(() => {
     const image = heat(places, action, plan.extentM);
-    const [cell, layer] = [
-      (places.cell_m * width) / plan.extentM[0],
-      document.createElement("canvas"),
-    ];
-    [layer.width, layer.height] = [image.width, image.height];
-    layer.getContext("2d")?.putImageData(image, 0, 0);
+    const cell = (places.cell_m * width) / plan.extentM[0];
+    const layer = sheet(image.width, image.height);
+    layer.putImageData(image, 0, 0);
     const pen = canvas.current?.getContext("2d");
     if (!pen) return;
     pen.filter = "grayscale(0.75)";
@@ -88,13 +79,8 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
     pen.filter = "none";
     pen.fillStyle = "#fffdf966";
     pen.fillRect(0, 0, width, height);
-    pen.drawImage(
-      layer,
-      -cell / 2,
-      height - (image.height - 0.5) * cell,
-      image.width * cell,
-      image.height * cell,
-    );
+    const top = height - (image.height - 0.5) * cell;
+    pen.drawImage(layer.canvas, -cell / 2, top, image.width * cell, image.height * cell);
     number(pen, places, width / plan.extentM[0]);
   }, [plan, places, action]);
   return (
@@ -110,22 +96,20 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
 }
 
 function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery: Digest }) {
-  const action = useSignal("");
+  const [action, setAction] = useState("");
   const plan = useLoading(async () => maps.draw(await fetchScenery(scenery)), []);
   const places = useLoading(() => fetchPlaces(game, scenery, account.bearer()), [], REFRESH_MS);
   const totals = new Map<string, number>();
   for (const [name, , , times] of places.value?.cells ?? [])
     totals.set(name, (totals.get(name) ?? 0) + times);
-  const all = [...totals.values()].reduce((sum, times) => sum + times, 0);
+  const all = sum([...totals.values()]);
   return (
     <>
       <div class="heat-key">
         <select
           aria-label="Action"
-          value={action.value}
-          onChange={({ currentTarget }) => {
-            action.value = currentTarget.value;
-          }}
+          value={action}
+          onChange={(event) => setAction(event.currentTarget.value)}
         >
           <option value="">All ({count(all, "action")})</option>
           {[...totals].map(([name, times]) => (
@@ -145,7 +129,7 @@ function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery:
           <Loaded from={places}>
             {(found) => (
               <>
-                <HeatMap plan={drawn} places={found} action={action.value} />
+                <HeatMap plan={drawn} places={found} action={action} />
                 <Services services={found.services} />
               </>
             )}
@@ -162,17 +146,15 @@ export function PlacesCard({
   maps,
   sceneries,
 }: { game: string; maps: Maps } & Pick<Insights, "sceneries">) {
-  const chosen = useSignal(sceneries[0]?.[0] ?? "");
+  const [chosen, choose] = useState(sceneries[0]?.[0] ?? "");
   return (
     <section class="card" aria-label="Where it happens">
       <div class="card-head">
         <h2>Where it happens</h2>
         <select
           aria-label="Map"
-          value={chosen.value}
-          onChange={({ currentTarget }) => {
-            chosen.value = currentTarget.value;
-          }}
+          value={chosen}
+          onChange={(event) => choose(event.currentTarget.value)}
         >
           {sceneries.map(([hash, options]) => (
             <option key={hash} value={hash}>
@@ -181,7 +163,7 @@ export function PlacesCard({
           ))}
         </select>
       </div>
-      <OnScenery key={chosen.value} game={game} maps={maps} scenery={chosen.value} />
+      <OnScenery key={chosen} game={game} maps={maps} scenery={chosen} />
     </section>
   );
 }

@@ -2,11 +2,18 @@ import type { PlayerId, PlayerInsights, TypeModel } from "../generated/protocol"
 import { fetchPlayerInsights } from "../net/api";
 import { isRefusal } from "../net/refusal";
 import { account } from "../state/client";
-import { formatAge } from "../widgets/format";
+import { formatAge, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { PlayerLink } from "../widgets/player-name";
-import { habits, percent, SHOWN_STATES, spelled, stateColour, typeColour } from "./looks";
-import { StateBadge, TypeName } from "./marks";
+import {
+  habits,
+  percent,
+  SHOWN_STATES,
+  StateBadge,
+  stateColour,
+  TypeName,
+  typeColour,
+} from "./legend";
 
 const REFRESH_MS = 10_000;
 const SHOWN_ODDS = 5;

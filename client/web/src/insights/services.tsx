@@ -1,5 +1,5 @@
 import type { Usage } from "../generated/protocol";
-import { spelled } from "./looks";
+import { spelled } from "../widgets/format";
 
 /** How many services are listed, and numbered on the map. */
 export const SERVICES_SHOWN = 10;

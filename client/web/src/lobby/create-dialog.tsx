@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Game } from "../games/game";
+import type { Game } from "../catalogue/game";
 import type { GameInfo, OnlineBot } from "../generated/protocol";
 import { Choice } from "../widgets/choice";
 import { Dialog } from "../widgets/dialog";

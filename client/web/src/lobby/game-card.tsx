@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
-import { hosting } from "../games/catalogue";
-import type { Game } from "../games/game";
+import type { Game, Plan } from "../catalogue/game";
+import { hosting } from "../catalogue/games";
 import type { OnlineBot, Options } from "../generated/protocol";
 import { Action } from "../widgets/action";
 import { count, formatRating } from "../widgets/format";
 import { CreateDialog } from "./create-dialog";
 import { OptionChoice } from "./option-choice";
-import { createMatch, type Plan, quickMatch } from "./seating";
+import { createMatch, quickMatch } from "./seating";
 
 const BOTS_SHOWN = 4;
 
@@ -18,11 +18,21 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const options = { ...hosted?.options, ...chosen };
   const plan = { game: game.name, options };
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
+  if (game.botsOnly) {
+    return (
+      <section class="card">
+        <h1>{game.title}</h1>
+        <p class="quiet">{game.tagline}</p>
+      </section>
+    );
+  }
   return (
     <section class="game-card">
-      <div class="cover">
-        <game.Cover />
-      </div>
+      {game.Cover && (
+        <div class="cover">
+          <game.Cover />
+        </div>
+      )}
       <div class="ways">
         <h1>{game.title}</h1>
         <p class="quiet">{game.tagline}</p>
@@ -64,6 +74,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
 
 function AgainstBots({ game, plan, house }: { game: Game; plan: Plan; house: OnlineBot[] }) {
   const [hosted, { crowd }] = [hosting(game.name), game];
+  const players = house.map(({ player }) => player);
   return (
     <>
       <h2>Play a bot</h2>
@@ -75,15 +86,7 @@ function AgainstBots({ game, plan, house }: { game: Game; plan: Plan; house: Onl
           </Action>
         ))}
         {crowd && house.length > 0 && (
-          <Action
-            class="primary"
-            run={() =>
-              createMatch(
-                { ...plan, seats: crowd },
-                house.map(({ player }) => player),
-              )
-            }
-          >
+          <Action class="primary" run={() => createMatch({ ...plan, seats: crowd }, players)}>
             Full field <small>{count(crowd - 1, "bot")}</small>
           </Action>
         )}

@@ -1,4 +1,4 @@
-import { gameTitle } from "../games/catalogue";
+import { gameTitle } from "../catalogue/games";
 import { inbox } from "../state/client";
 import { invitationIn } from "../state/inbox";
 import { Action } from "../widgets/action";

@@ -1,4 +1,4 @@
-import type { OptionField } from "../games/game";
+import type { OptionField } from "../catalogue/game";
 import type { Options } from "../generated/protocol";
 import { Choice } from "../widgets/choice";
 

@@ -1,4 +1,4 @@
-import { gameTitle } from "../games/catalogue";
+import { gameTitle } from "../catalogue/games";
 import { queue } from "../state/client";
 import type { Wait } from "../state/queue";
 import { Action } from "../widgets/action";

@@ -1,6 +1,8 @@
 // The ways into a match. Each ends on the match's page.
 
-import type { Letter, MatchId, MatchSpec, Player, Seat } from "../generated/protocol";
+import type { Plan } from "../catalogue/game";
+import { findGame } from "../catalogue/games";
+import type { Letter, MatchId, Player, Seat } from "../generated/protocol";
 import { isRefusal } from "../net/refusal";
 import { account, connection, inbox, queue } from "../state/client";
 import { invitationIn } from "../state/inbox";
@@ -8,14 +10,13 @@ import { matchPath, navigate } from "../state/route";
 import { isBot } from "../widgets/player-name";
 import { announce } from "../widgets/toasts";
 
-export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
-
 /** Makes a match and takes the seat `own`. `opponents` are asked to take the others, by turns. */
 export async function createMatch(plan: Plan, opponents: Player[], own = 0): Promise<void> {
   await account.require();
   await queue.leave();
+  const sizes = findGame(plan.game)?.sizes ?? [];
   const defaults = {
-    seats: 2,
+    seats: sizes.includes(2) ? 2 : (sizes[0] ?? 2),
     options: {},
     turn_ms: null,
     private: false,

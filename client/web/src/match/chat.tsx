@@ -1,8 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { TEXT_CHARS } from "../generated/protocol";
 import { account, connection } from "../state/client";
 import type { MatchFeed } from "../state/feed";
-import { Form, Line } from "../widgets/form";
+import { MessageForm } from "../widgets/form";
 import { PlayerLink } from "../widgets/player-name";
 
 export function Chat({ feed }: { feed: MatchFeed }) {
@@ -11,9 +10,9 @@ export function Chat({ feed }: { feed: MatchFeed }) {
   useLayoutEffect(() => {
     list.current?.scrollTo(0, list.current.scrollHeight);
   }, [lines]);
-  const say = async (field: (name: string) => string) => {
+  const say = async (text: string) => {
     await account.require();
-    await connection.ask({ say: { match_id: feed.id, text: field("text") } });
+    await connection.ask({ say: { match_id: feed.id, text } });
   };
   return (
     <div class="chat">
@@ -25,9 +24,7 @@ export function Chat({ feed }: { feed: MatchFeed }) {
           </p>
         ))}
       </div>
-      <Form verb="Send" inline submit={say}>
-        <Line name="text" label="Say something" maxLength={TEXT_CHARS} />
-      </Form>
+      <MessageForm label="Say something" send={say} />
     </div>
   );
 }

@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import type { ScreenProps } from "../catalogue/game";
+import { findGame } from "../catalogue/games";
 import type { Seat } from "../generated/protocol";
 import { joinMatch } from "../lobby/seating";
 import { account, connection } from "../state/client";
-import type { MatchFeed } from "../state/feed";
 import { Action } from "../widgets/action";
 import { LinkQuality } from "../widgets/link-quality";
 import { Chat } from "./chat";
@@ -16,13 +17,12 @@ interface Tab {
   content: ComponentChildren;
 }
 
-interface Props {
-  feed: MatchFeed;
+interface Props extends Pick<ScreenProps, "feed" | "info"> {
   seats: ComponentChildren;
   /** The game's own panels. The chat is added to them. */
   tabs: Tab[];
   /** Holds the result back while the game is still showing how it came about. */
-  suspense: boolean;
+  suspense?: boolean;
   /** Words a seat's score in the result, where the bare number would not do. */
   score?(seat: Seat): string;
   /** Says how it ended, where naming the winner would not do. */
@@ -35,9 +35,8 @@ interface Props {
 
 /** A game's screen amid all that every match has: notices, the result, chat and the ways out. */
 export function MatchLayout(props: Props) {
-  const { feed, seats, tabs, suspense, score, verdict, finished, children } = props;
-  const info = feed.info.value;
-  if (!info) return null;
+  const { feed, info, seats, tabs, suspense, score, verdict, finished, children } = props;
+
   const seat = feed.seat.value;
   const running = info.status === "running";
   const inPlay =
@@ -61,7 +60,7 @@ export function MatchLayout(props: Props) {
               Abort
             </Action>
           )}
-          {running && info.open && seat === null && (
+          {running && info.open && seat === null && !findGame(info.game)?.botsOnly && (
             <Action class="small primary" run={() => joinMatch(info.id, info.code ?? feed.code)}>
               Join
             </Action>

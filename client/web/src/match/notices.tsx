@@ -1,3 +1,4 @@
+import { BOTS_ONLY, findGame } from "../catalogue/games";
 import type { MatchInfo, Unrated } from "../generated/protocol";
 
 const UNRATED: Record<Exclude<Unrated, "open">, string> = {
@@ -10,6 +11,7 @@ const UNRATED: Record<Exclude<Unrated, "open">, string> = {
 /** Whatever sets this match apart from an ordinary one. */
 export function Notices({ info }: { info: MatchInfo }) {
   const notices = [
+    !!findGame(info.game)?.botsOnly && BOTS_ONLY,
     info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
     info.paused !== null && `Paused, with the clocks stopped: ${info.paused}.`,
     info.slowed !== undefined && `Slower than real time: ${info.slowed}.`,

@@ -1,7 +1,9 @@
 import { signal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { MatchInfo } from "../generated/protocol";
-import { clamp } from "../motion/geometry";
+import { clamp } from "../maths";
+import { Projector } from "../motion/projector";
+import type { Receiver } from "../motion/roster";
 import { fetchReel } from "../net/api";
 import { explain } from "../net/refusal";
 import { isOver } from "../state/feed";
@@ -60,12 +62,20 @@ export class Replay<M> {
 }
 
 /** The replay, once the match is over. One that was seen to end stands at its end; others play. */
-export function useReplay<M>(info: MatchInfo, make: (reel: Uint8Array) => Replay<M>) {
+export function useReplay<S extends Receiver, M>(
+  info: MatchInfo,
+  tickMs: number,
+  firstTick: (kept: number) => number,
+  emptyScene: () => S,
+  show: (scene: S, tick: number) => M,
+) {
   const over = isOver(info);
   const seen = useRef(!over);
   return useLoading(async () => {
     if (!over) return null;
-    const replay = make(await fetchReel(info.id, info.code));
+    const projector = new Projector(await fetchReel(info.id, info.code), emptyScene);
+    const showAt = (tick: number) => show(projector.seek(tick), tick);
+    const replay = new Replay(showAt, [firstTick(projector.start), projector.end], tickMs);
     if (seen.current) replay.seek(replay.last);
     else replay.toggle();
     return replay;

@@ -1,11 +1,11 @@
+import { decidedBy, outcomeOf, winnersOf } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
 import { rematch } from "../lobby/seating";
 import { inbox } from "../state/client";
 import { Action } from "../widgets/action";
 import { ordinal } from "../widgets/format";
-import { InlineName } from "../widgets/player-name";
+import { PlayerName } from "../widgets/player-name";
 import { SeatName } from "../widgets/seat";
-import { decidedBy, outcomeOf, winnersOf } from "./outcome";
 
 /** Beyond so many, only the player's own seat is listed. */
 const LISTED = 16;
@@ -74,7 +74,7 @@ function headline(info: MatchInfo, winners: Occupant[], seat: Seat | null) {
     return allies.length > 0 ? "Your side wins" : "You win";
   return (
     <>
-      <InlineName player={winner.player} /> {allies.length > 0 ? "and allies win" : "wins"}
+      <PlayerName inline player={winner.player} /> {allies.length > 0 ? "and allies win" : "wins"}
     </>
   );
 }

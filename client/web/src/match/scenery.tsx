@@ -1,36 +1,30 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
-import type { MatchInfo } from "../generated/protocol";
+import type { ScreenProps } from "../catalogue/game";
 import { fetchScenery } from "../net/api";
-import { DeadEnd } from "../pages/dead-end";
-import type { MatchFeed } from "../state/feed";
-import { useLoading } from "../widgets/loading";
+import { DeadEnd } from "../widgets/error-page";
+import { PendingPage, useLoading } from "../widgets/loading";
 
-interface Props<V, S> {
-  feed: MatchFeed;
-  /** What the scenery is called. */
-  noun: string;
-  read(bytes: Uint8Array): S | Promise<S>;
-  children(info: MatchInfo, view: V, scenery: S): ComponentChildren;
-}
+export type SceneryProps<S> = ScreenProps & { scenery: S };
 
-/** Loads a match's track or map before its screen is shown. */
-export function WithScenery<V, S>({ feed, noun, read, children }: Props<V, S>) {
-  const [info, view] = [feed.info.value, feed.progress.value?.view as V | undefined];
-  const scenery = useLoading(async () => {
-    if (!info?.scenery) throw new Error(`This match has no ${noun}.`);
-    return read(await fetchScenery(info.scenery));
-  }, [info?.scenery]);
-  // The first attempt may have met a server that was restarting.
-  useEffect(() => {
-    if (scenery.problem && feed.following.value) scenery.reload();
-  }, [feed.following.value]);
-  if (info && view && scenery.value) return <>{children(info, view, scenery.value)}</>;
-  return scenery.problem ? (
-    <DeadEnd title={`The ${noun} did not load`}>{scenery.problem}</DeadEnd>
-  ) : (
-    <main class="page">
-      <p class="empty pending">Loading the {noun}…</p>
-    </main>
-  );
+/** `noun` is what the game calls its scenery. */
+export function withScenery<S>(
+  noun: string,
+  read: (bytes: Uint8Array) => S | Promise<S>,
+  Screen: ComponentType<SceneryProps<S>>,
+) {
+  return (props: ScreenProps) => {
+    const { feed, info, progress } = props;
+    const { value, problem, reload } = useLoading(async () => {
+      if (!info.scenery) throw new Error(`This match has no ${noun}.`);
+      return read(await fetchScenery(info.scenery));
+    }, [info.scenery]);
+    // The first attempt may have met a server that was restarting.
+    useEffect(() => {
+      if (problem && feed.following.value) reload();
+    }, [feed.following.value]);
+    if (value && progress.view) return <Screen {...props} scenery={value} />;
+    if (problem) return <DeadEnd title={`The ${noun} did not load`}>{problem}</DeadEnd>;
+    return <PendingPage text={`Loading the ${noun}…`} />;
+  };
 }

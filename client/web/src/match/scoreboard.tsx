@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
+import type { ScreenProps } from "../catalogue/game";
 import type { Clock, Seat } from "../generated/protocol";
-import type { MatchFeed } from "../state/feed";
 import { formatClock, formatRating } from "../widgets/format";
 import { PlayerLink } from "../widgets/player-name";
 import { SeatBadge } from "../widgets/seat";
@@ -8,28 +8,25 @@ import { useNow } from "../widgets/ticker";
 
 const URGENT_MS = 10_000;
 
-interface Props {
-  feed: MatchFeed;
-  /** By seat. */
-  scores: number[];
+interface Props extends ScreenProps {
+  /** By seat. Without them, only the final scores are shown. */
+  scores?: number[];
   /** What else the game says of a seat. */
-  detail(seat: Seat): ComponentChildren;
+  detail?(seat: Seat): ComponentChildren;
 }
 
-export function Scoreboard({ feed, scores, detail }: Props) {
-  const [info, progress] = [feed.info.value, feed.progress.value];
-  if (!info || !progress) return null;
+export function Scoreboard({ feed, info, progress, scores, detail }: Props) {
   const clocks = info.status === "running" ? progress.clocks : [];
   return (
     <ol class="scoreboard" aria-label="Players">
-      {info.seats.map(({ seat, player, rating, retired }) => {
+      {info.seats.map(({ seat, player, rating, retired, score }) => {
         const clock = clocks.find((it) => it.seat === seat);
         return (
           <li key={seat} aria-current={clock !== undefined}>
             <SeatBadge seat={seat} />
             <PlayerLink player={player} />
             <small class="seat-detail quiet">
-              {detail(seat)}
+              {detail?.(seat)}
               <span class="seat-rating">{formatRating(rating)}</span>
               {retired ? <span>{retired}</span> : seat === feed.seat.value && <span>you</span>}
             </small>
@@ -40,7 +37,7 @@ export function Scoreboard({ feed, scores, detail }: Props) {
                 paused={info.paused !== null}
               />
             )}
-            <strong class="score">{scores[seat]}</strong>
+            <strong class="score">{scores ? scores[seat] : score}</strong>
           </li>
         );
       })}

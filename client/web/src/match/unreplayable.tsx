@@ -1,9 +1,9 @@
 import { fetchMatch } from "../net/api";
 import { explain, type Refusal } from "../net/refusal";
-import { DeadEnd } from "../pages/dead-end";
 import { account, connection } from "../state/client";
 import { isOver, type MatchFeed } from "../state/feed";
 import { Action } from "../widgets/action";
+import { DeadEnd } from "../widgets/error-page";
 import { useLoading } from "../widgets/loading";
 import { Notices } from "./notices";
 

@@ -1,12 +1,13 @@
+import { findGame } from "../catalogue/games";
 import type { MatchInfo, Player, Seat } from "../generated/protocol";
 import { useBots } from "../lobby/listings";
+import { describeMatch } from "../lobby/match-list";
 import { invite, joinMatch } from "../lobby/seating";
 import { account, connection, inbox } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { matchPath, navigate } from "../state/route";
 import { Action } from "../widgets/action";
 import { Copyable } from "../widgets/copyable";
-import { describeMatch } from "../widgets/match-list";
 import { isBot, PlayerLink } from "../widgets/player-name";
 import { PlayerSearch } from "../widgets/player-search";
 import { SeatBadge } from "../widgets/seat";
@@ -65,7 +66,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
         </ol>
         <BotAnswers sinceMs={info.created_at_ms} />
         <div class="buttons">
-          {seat === null && (
+          {seat === null && !findGame(info.game)?.botsOnly && (
             <Action class="primary" run={() => joinMatch(info.id, info.code)}>
               Take a seat
             </Action>

@@ -1,4 +1,4 @@
-import { clamp } from "./geometry";
+import { clamp } from "../maths";
 
 /** How long a frame counts as evidence. After a pause or a skip, the clock is right this soon. */
 const WINDOW_US = 1_000_000;

@@ -1,7 +1,7 @@
-import { type Motion, mix, type Placement, plus, type Triple } from "./geometry";
-import { slope } from "./ground";
+import { type Motion, mix, type Placement, plus, type Triple } from "../maths";
 import { type Contract, values } from "./section";
 import type { Terrain } from "./terrain";
+import { slope } from "./terrain";
 
 export const GRAVITY_MPS2 = 9.81;
 /** Turning and acceleration last this long. Then the entity goes straight on. */
@@ -14,7 +14,7 @@ const SETTLE_S = 0.08;
 const LANDING_STEP_S = 0.05;
 
 /** What the contracts hold, linear, curved and flies say: a pose and how it changes. */
-export interface Coast extends Placement {
+interface Coast extends Placement {
   velocity: Triple;
   /** The rates of the angles. */
   spin: Triple;

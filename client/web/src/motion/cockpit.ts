@@ -31,11 +31,6 @@ export interface Truth {
 }
 
 export interface CockpitStats {
-  /** The frames that have arrived, and their bytes. */
-  frames: number;
-  frameBytes: number;
-  /** The inputs that were given. */
-  inputs: number;
   /** The usual round trip, once the server has measured it. */
   roundTripMs: number | null;
   /** The time from asking for an input to hearing what came of it. */
@@ -56,7 +51,7 @@ export class Cockpit<S extends Receiver, C> {
   readonly scene: S;
   private readonly beatUs: number;
   private readonly helm: Helm<C>;
-  private readonly counts = { frames: 0, frameBytes: 0, inputs: 0 };
+
   private exact: { own: Own | null; truth: Truth | null } = { own: null, truth: null };
 
   constructor(private readonly options: CockpitOptions<S, C>) {
@@ -82,7 +77,7 @@ export class Cockpit<S extends Receiver, C> {
   get stats(): CockpitStats {
     const { timing, leadUs } = this.helm;
     const roundTripMs = timing && timing.roundTripUs / 1000;
-    return { ...this.counts, roundTripMs, leadMs: leadUs / 1000 };
+    return { roundTripMs, leadMs: leadUs / 1000 };
   }
 
   /**
@@ -94,8 +89,7 @@ export class Cockpit<S extends Receiver, C> {
     if (!frame) return false;
     const { beat, section, own, truth } = frame;
     const tick = beat * this.options.ticksPerBeat;
-    this.counts.frames++;
-    this.counts.frameBytes += bytes.length;
+
     if (section.length > 0 && !this.helm.acks.has(beat)) {
       this.scene.handleSection(tick, section);
       this.helm.acks.add(beat);
@@ -124,7 +118,7 @@ export class Cockpit<S extends Receiver, C> {
 
   /** Gives the input that `pollBeat` asked for, rounded and clamped. With none owed, does nothing. */
   handleInput(controls: C, nowMs: number): void {
-    if (this.helm.answer(controls, micros(nowMs))) this.counts.inputs++;
+    this.helm.answer(controls, micros(nowMs));
   }
 
   /** The datagram to send now, if there is one. */
@@ -133,22 +127,17 @@ export class Cockpit<S extends Receiver, C> {
     return report && writeReport(report, this.options.steering, this.options.channel);
   }
 
-  /** The server's time in ticks, once a frame has come. It stops a second after the newest. */
-  serverTicks(nowMs: number): number | null {
-    return this.ticks(this.helm.serverUs(micros(nowMs)));
-  }
-
-  /** The time in ticks that the inputs have reached. Drawn at this time, steering shows at once. */
-  steeredTicks(nowMs: number): number | null {
-    return this.ticks(this.helm.steeredUs(micros(nowMs)));
+  /**
+   * The time in ticks to draw, once a frame has come. A spectator's is the server's, and a seat's is
+   * the time that its inputs have reached, so that steering shows at once.
+   */
+  drawnTicks(nowMs: number): number | null {
+    const timeUs = this.helm.drawnUs(micros(nowMs));
+    return timeUs === null ? null : (Math.max(timeUs, 0) * this.options.ticksPerBeat) / this.beatUs;
   }
 
   /** What the seat does in the tick after `tick`, if every input reaches the server in time. */
   controlsAfter(tick: number): C {
     return this.helm.controls(Math.floor(tick / this.options.ticksPerBeat));
-  }
-
-  private ticks(timeUs: number | null): number | null {
-    return timeUs === null ? null : (Math.max(timeUs, 0) * this.options.ticksPerBeat) / this.beatUs;
   }
 }

@@ -1,4 +1,4 @@
-import { mix, type Point } from "./geometry";
+import { mix, type Point } from "../maths";
 import { Terrain } from "./terrain";
 
 const VERSION = 1;

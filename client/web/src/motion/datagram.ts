@@ -1,8 +1,8 @@
 // The datagrams of a real-time match. `docs/real-time.md` gives the bytes.
 
+import { clamp, triple } from "../maths";
 import { Cursor, varint } from "./cursor";
 import type { Pose } from "./forecast";
-import { clamp, triple } from "./geometry";
 import type { Steering } from "./steering";
 
 const DATAGRAM_BYTES = 1100;

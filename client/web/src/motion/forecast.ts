@@ -1,9 +1,9 @@
+import { clamp, type Motion, plus, type Triple, triple, wrap } from "../maths";
 import { coasting, flying, readCoast } from "./coast";
 import type { Course } from "./course";
-import { clamp, type Motion, plus, type Triple, triple, wrap } from "./geometry";
-import { surface } from "./ground";
 import { riding } from "./ride";
 import type { Contract, Looks } from "./section";
+import { surface } from "./terrain";
 
 /** A linear contract runs out, and its entity stands still, once it has gone this far, */
 const REACH_M = 40;

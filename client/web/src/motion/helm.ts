@@ -1,6 +1,6 @@
+import { clamp } from "../maths";
 import { Clock } from "./clock";
 import { Beats, type Frame, type Report, type Timing } from "./datagram";
-import { clamp } from "./geometry";
 import type { Steering } from "./steering";
 
 /** How long the server holds a seat's last input when no other comes, and its standing orders. */
@@ -63,17 +63,12 @@ export class Helm<C> {
     }
   }
 
-  /** The match's time at the server, as far as it is known. */
-  serverUs(nowUs: number): number | null {
-    if (this.newest === null) return null;
-    return this.fast ? this.newest * this.beatUs : this.clock.serverUs(nowUs);
-  }
-
-  /** The match's time that the inputs have reached. */
-  steeredUs(nowUs: number): number | null {
+  /** The match's time that the inputs have reached, or for a spectator the server's. */
+  drawnUs(nowUs: number): number | null {
     if (this.newest === null) return null;
     const newestUs = this.newest * this.beatUs;
     if (this.fast) return newestUs;
+    if (!this.steers) return this.clock.serverUs(nowUs);
     return Math.max(this.clock.heardUs(nowUs), newestUs) + this.leadUs - this.beatUs;
   }
 
@@ -92,22 +87,20 @@ export class Helm<C> {
     return this.asked;
   }
 
-  /** Answers the beat that was asked for. Says whether there was one. */
-  answer(controls: C, nowUs: number): boolean {
+  /** Answers the beat that was asked for.  */
+  answer(controls: C, nowUs: number): void {
     const beat = this.asked;
-    if (beat === null) return false;
+    if (beat === null) return;
     [this.asked, this.unasked] = [null, beat + 1];
     if (String(this.given[0]?.controls) !== String(this.steering.tidy(controls)))
       this.changed = beat;
     const isDue = (this.reportUs ?? Infinity) <= nowUs + this.beatUs;
-    if (this.steering.standing && !(this.fast || isDue || beat < this.changed + INSISTENCE))
-      return true;
+    if (this.steering.standing && !(this.fast || isDue || beat < this.changed + INSISTENCE)) return;
     const kept = this.given.slice(0, KEPT_US / this.beatUs);
     this.given = [{ beat, controls: this.steering.tidy(controls) }, ...kept];
     const [upUs, downUs] = [this.beatUs / LEAD_UP_PARTS, this.beatUs / LEAD_DOWN_PARTS];
     this.leadUs += Math.trunc(clamp((this.timing?.leadUs ?? 0) - this.leadUs, -downUs, upUs));
     this.reportBy(nowUs);
-    return true;
   }
 
   /** What the server does in `beat`, if every input reaches it in time. */

@@ -1,16 +1,7 @@
+import { clamp, type Motion, mix, type Placement, type Triple, triple, wrap, ZERO } from "../maths";
 import type { Course } from "./course";
-import {
-  clamp,
-  type Motion,
-  mix,
-  type Placement,
-  type Triple,
-  triple,
-  wrap,
-  ZERO,
-} from "./geometry";
-import { slope } from "./ground";
 import { values } from "./section";
+import { slope } from "./terrain";
 
 /** The time from one knot to the next. */
 const KNOT_S = 0.2;

@@ -1,11 +1,9 @@
+import { minus, type Placement, plus, wrap } from "../maths";
 import type { Course } from "./course";
 import { type Forecast, forecast, type Pose } from "./forecast";
-import { minus, type Placement, plus, wrap } from "./geometry";
-import { surface } from "./ground";
 import { type Receiver, Roster } from "./roster";
 import { type Kind, readSection } from "./section";
-
-export type { Kind, Pose };
+import { surface } from "./terrain";
 
 /** The time constant with which a correction is blended in. */
 const BLEND_S = 0.08;
@@ -24,7 +22,7 @@ interface Entity {
 /** The vehicles that a receiver knows of: contracts in, poses out. */
 export class Scene implements Receiver {
   private readonly roster: Roster<Entity>;
-  private readonly entities: ReadonlyMap<number, Entity>;
+
   private readonly tickS: number;
   private drawnAt = Number.NaN;
 
@@ -34,7 +32,6 @@ export class Scene implements Receiver {
   ) {
     this.tickS = tickPeriodMs / 1000;
     this.roster = new Roster(tickPeriodMs);
-    this.entities = this.roster.present;
   }
 
   handleSection(tick: number, bytes: Uint8Array): void {
@@ -50,17 +47,17 @@ export class Scene implements Receiver {
   /** Each entity as it is to be drawn. Corrections are blended in from where the last call had them. */
   poses(time: number): Map<number, Pose> {
     this.drawnAt = time;
-    return new Map([...this.entities].map(([id, entity]) => [id, this.drawn(entity, time)]));
+    return new Map([...this.roster.present].map(([id, entity]) => [id, this.drawn(entity, time)]));
   }
 
   /** Each entity exactly where its contract has it, with no blending. */
   reckoned(time: number): Map<number, Pose> {
-    return new Map([...this.entities].map(([id, entity]) => [id, this.exact(entity, time)]));
+    return new Map([...this.roster.present].map(([id, entity]) => [id, this.exact(entity, time)]));
   }
 
   /** The kind of an entity's contract and the tick at which it began, to show reckoning at work. */
   contract(id: number): { kind: Kind; start: number } | undefined {
-    const entity = this.entities.get(id);
+    const entity = this.roster.present.get(id);
     return entity && { kind: entity.kind, start: entity.start };
   }
 

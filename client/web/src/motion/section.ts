@@ -1,5 +1,5 @@
+import { type Triple, triple, ZERO } from "../maths";
 import { BitReader, OUT_OF_RANGE } from "./bits";
-import { type Triple, triple, ZERO } from "./geometry";
 
 const VERSION = 0;
 const ID_ORDER = 3;

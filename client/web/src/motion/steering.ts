@@ -1,6 +1,6 @@
 // The two forms in which inputs travel.
 
-import { clamp } from "./geometry";
+import { clamp } from "../maths";
 
 export interface Steering<C> {
   /** What a seat does when nothing has been heard from it. */

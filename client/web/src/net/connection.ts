@@ -14,7 +14,7 @@ const PATIENCE_MS = 10_000;
 const RETRIES = 3;
 
 type KeysOf<Union> = Union extends object ? keyof Union : never;
-export type ReplyKind = KeysOf<Reply>;
+type ReplyKind = KeysOf<Reply>;
 export type ReplyOf<Kind extends ReplyKind> = Extract<Reply, Record<Kind, unknown>>[Kind];
 
 /** What `reply` holds, which must be of `kind`. */

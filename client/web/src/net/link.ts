@@ -17,7 +17,7 @@ interface Pending {
   reject(error: Error): void;
 }
 
-export interface LinkEvents {
+interface LinkEvents {
   /** A message that answers no request. */
   message(message: ServerMessage): void;
   roundTrip(ms: number): void;

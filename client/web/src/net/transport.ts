@@ -1,4 +1,4 @@
-export type TransportName = "WebTransport" | "WebSocket";
+type TransportName = "WebTransport" | "WebSocket";
 
 export type Datagram = Uint8Array<ArrayBuffer>;
 

@@ -3,6 +3,7 @@ import { fetchNodes } from "../net/api";
 import { account, identified } from "../state/client";
 import { matchPath } from "../state/route";
 import { Loaded, useLoading } from "../widgets/loading";
+import { Table } from "../widgets/table";
 import { useTitle } from "../widgets/title";
 
 const REFRESH_MS = 1000;
@@ -42,32 +43,19 @@ function state({ silence_ms, draining }: NodeInfo): string {
 function Nodes({ nodes }: { nodes: NodeInfo[] }) {
   return (
     <div class="figures">
-      <table>
-        <thead>
-          <tr>
-            <th>Node</th>
-            <th>Address</th>
-            <th>State</th>
-            <th>Release</th>
-            <th>Clients</th>
-            <th>Matches</th>
-            <th>Load</th>
+      <Table headings={["Node", "Address", "State", "Release", "Clients", "Matches", "Load"]}>
+        {nodes.map((node) => (
+          <tr key={node.id}>
+            <td>{node.id}</td>
+            <td>{node.address ?? "none"}</td>
+            <td class={state(node) === "Silent" ? "problem" : undefined}>{state(node)}</td>
+            <td>{node.report.version}</td>
+            <td>{node.report.connections}</td>
+            <td>{node.report.matches}</td>
+            <td>{Math.round(100 * node.report.load)}%</td>
           </tr>
-        </thead>
-        <tbody>
-          {nodes.map((node) => (
-            <tr key={node.id}>
-              <td>{node.id}</td>
-              <td>{node.address ?? "none"}</td>
-              <td class={state(node) === "Silent" ? "problem" : undefined}>{state(node)}</td>
-              <td>{node.report.version}</td>
-              <td>{node.report.connections}</td>
-              <td>{node.report.matches}</td>
-              <td>{Math.round(100 * node.report.load)}%</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
     </div>
   );
 }
@@ -78,34 +66,22 @@ function Ticking({ nodes }: { nodes: NodeInfo[] }) {
   const ms = (us: number) => `${(us / 1000).toFixed(2)} ms`;
   return (
     <div class="figures">
-      <table>
-        <thead>
-          <tr>
-            <th>Node</th>
-            <th>Match</th>
-            <th>Game</th>
-            <th>Players</th>
-            <th>Mean tick</th>
-            <th>Longest</th>
-          </tr>
-        </thead>
-        <tbody>
-          {all
-            .sort((a, b) => b.mean_us - a.mean_us)
-            .map((it) => (
-              <tr key={it.match_id}>
-                <td>{it.node}</td>
-                <td>
-                  <a href={matchPath(it.match_id, null)}>{it.match_id}</a>
-                </td>
-                <td>{it.game}</td>
-                <td>{it.seats}</td>
-                <td>{ms(it.mean_us)}</td>
-                <td>{ms(it.worst_us)}</td>
-              </tr>
-            ))}
-        </tbody>
-      </table>
+      <Table headings={["Node", "Match", "Game", "Players", "Mean tick", "Longest"]}>
+        {all
+          .sort((a, b) => b.mean_us - a.mean_us)
+          .map((it) => (
+            <tr key={it.match_id}>
+              <td>{it.node}</td>
+              <td>
+                <a href={matchPath(it.match_id, null)}>{it.match_id}</a>
+              </td>
+              <td>{it.game}</td>
+              <td>{it.seats}</td>
+              <td>{ms(it.mean_us)}</td>
+              <td>{ms(it.worst_us)}</td>
+            </tr>
+          ))}
+      </Table>
       <small class="quiet">Over the last second, for the 20 slowest of each node.</small>
     </div>
   );

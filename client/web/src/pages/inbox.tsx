@@ -1,12 +1,11 @@
 import { useState } from "preact/hooks";
-import { gameTitle } from "../games/catalogue";
+import { gameTitle } from "../catalogue/games";
 import type { Letter } from "../generated/protocol";
-import { TEXT_CHARS } from "../generated/protocol";
 import { acceptInvitation } from "../lobby/seating";
 import { connection, inbox } from "../state/client";
 import { invitationIn } from "../state/inbox";
 import { Action } from "../widgets/action";
-import { Form, Line } from "../widgets/form";
+import { MessageForm } from "../widgets/form";
 import { formatAge } from "../widgets/format";
 import { PlayerLink } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
@@ -35,8 +34,8 @@ export function InboxPage() {
 function LetterRow({ letter }: { letter: Letter }) {
   const [replying, setReplying] = useState(false);
   const invitation = invitationIn(letter);
-  const reply = async (field: (name: string) => string) => {
-    await connection.ask({ tell: { player: letter.from.id, text: field("text") } });
+  const reply = async (text: string) => {
+    await connection.ask({ tell: { player: letter.from.id, text } });
     setReplying(false);
     announce("The letter is sent.");
   };
@@ -56,11 +55,7 @@ function LetterRow({ letter }: { letter: Letter }) {
           {gameTitle(invitation.game)}.
         </p>
       )}
-      {replying && (
-        <Form verb="Send" inline submit={reply}>
-          <Line name="text" label="Your reply" maxLength={TEXT_CHARS} />
-        </Form>
-      )}
+      {replying && <MessageForm label="Your reply" send={reply} />}
       <div class="buttons">
         {invitation && (
           <Action class="small primary" run={() => acceptInvitation(letter)}>

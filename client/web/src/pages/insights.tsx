@@ -1,18 +1,17 @@
-import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
-import { chooseGame, chosenGame, playable } from "../games/catalogue";
-import type { Game } from "../games/game";
+import { useRef, useState } from "preact/hooks";
+import type { Game } from "../catalogue/game";
+import { GameChoice } from "../catalogue/game-choice";
+import { chooseGame, chosenGame, hostedGames } from "../catalogue/games";
 import type { Insights, Player, PlayerId, TypeModel } from "../generated/protocol";
 import { Diagram } from "../insights/diagram";
-import { percent, spelled } from "../insights/looks";
-import { TypeName } from "../insights/marks";
+import { percent, TypeName } from "../insights/legend";
 import { Mix } from "../insights/mix";
 import { PlacesCard } from "../insights/places";
 import { PlayerDetail } from "../insights/player";
 import { fetchInsights } from "../net/api";
 import { account, identified } from "../state/client";
 import { insightsPath, navigate } from "../state/route";
-import { GameChoice } from "../widgets/game-choice";
+import { spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { isBot, PlayerName } from "../widgets/player-name";
 import { PlayerSearch } from "../widgets/player-search";
@@ -23,7 +22,7 @@ const REFRESH_MS = 6000;
 
 export function InsightsPage(props: { game: string | null; player: PlayerId | null }) {
   useTitle("Insights");
-  const game = playable.value.find(({ name }) => name === props.game) ?? chosenGame.value;
+  const game = hostedGames.value.find(({ name }) => name === props.game) ?? chosenGame.value;
   const choose = (other: Game) => {
     chooseGame(other);
     navigate(insightsPath(other.name));
@@ -130,8 +129,7 @@ function Players({
 }
 
 function ModelCard({ model }: { model: TypeModel }) {
-  const chosen = useSignal(model.types[0]);
-  const type = chosen.value;
+  const [type, choose] = useState(model.types[0]);
   return (
     <section class="card" aria-label="The model">
       <div class="card-head">
@@ -143,9 +141,7 @@ function ModelCard({ model }: { model: TypeModel }) {
               type="button"
               class="small"
               aria-pressed={it.name === type?.name}
-              onClick={() => {
-                chosen.value = it;
-              }}
+              onClick={() => choose(it)}
             >
               <TypeName model={model} name={it.name} />
             </button>

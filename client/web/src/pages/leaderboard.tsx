@@ -1,14 +1,15 @@
-import { chosenGame } from "../games/catalogue";
-import type { Game } from "../games/game";
+import type { Game } from "../catalogue/game";
+import { GameChoice } from "../catalogue/game-choice";
+import { chosenGame } from "../catalogue/games";
 import type { Rated } from "../generated/protocol";
 import { fetchBestTimes, fetchLeaderboard } from "../net/api";
-import { account } from "../state/client";
+import { account, identified } from "../state/client";
 import { BestTimes } from "../widgets/best-times";
 import { formatRating } from "../widgets/format";
-import { GameChoice } from "../widgets/game-choice";
 import { Loaded, useLoading } from "../widgets/loading";
 import { PlayerLink } from "../widgets/player-name";
 import { PlayerSearch } from "../widgets/player-search";
+import { Table } from "../widgets/table";
 import { useTitle } from "../widgets/title";
 
 export function LeaderboardPage() {
@@ -17,7 +18,7 @@ export function LeaderboardPage() {
   return (
     <main class="page narrow">
       <GameChoice />
-      {game && <Boards key={game.name} game={game} />}
+      {game && identified.value && <Boards key={game.name} game={game} />}
       <section class="card">
         <h2>Find a player</h2>
         <PlayerSearch />
@@ -62,32 +63,21 @@ function Leaders({ leaders }: { leaders: Rated[] }) {
   if (leaders.length === 0) return <p class="empty">Nobody has finished a rated match yet.</p>;
   return (
     <>
-      <table class="leaders">
-        <thead>
-          <tr>
-            <th>#</th>
-            <th>Player</th>
-            <th>Rating</th>
-            <th>Played</th>
-            <th>Won</th>
+      <Table class="leaders" headings={["#", "Player", "Rating", "Played", "Won"]}>
+        {leaders.map(({ player, rating, matches, wins }, index) => (
+          <tr key={player.id} aria-current={player.id === account.player.value?.id}>
+            <td class="quiet">{index + 1}</td>
+            <td>
+              <PlayerLink player={player} />
+            </td>
+            <td>
+              <strong>{formatRating(rating)}</strong>
+            </td>
+            <td>{matches}</td>
+            <td>{wins}</td>
           </tr>
-        </thead>
-        <tbody>
-          {leaders.map(({ player, rating, matches, wins }, index) => (
-            <tr key={player.id} aria-current={player.id === account.player.value?.id}>
-              <td class="quiet">{index + 1}</td>
-              <td>
-                <PlayerLink player={player} />
-              </td>
-              <td>
-                <strong>{formatRating(rating)}</strong>
-              </td>
-              <td>{matches}</td>
-              <td>{wins}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       <small class="quiet">
         A question mark follows a rating until its player has finished 10 rated matches.
       </small>

@@ -1,17 +1,17 @@
 import type { ComponentChildren } from "preact";
-import { chosenGame } from "../games/catalogue";
-import type { Game } from "../games/game";
+import type { Game } from "../catalogue/game";
+import { GameChoice } from "../catalogue/game-choice";
+import { chosenGame } from "../catalogue/games";
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
 import { GameCard } from "../lobby/game-card";
 import { useBots, useMatches } from "../lobby/listings";
+import { MatchList } from "../lobby/match-list";
 import { createMatch, joinMatch } from "../lobby/seating";
 import { account } from "../state/client";
 import { matchPath } from "../state/route";
 import { Action } from "../widgets/action";
-import { GameChoice } from "../widgets/game-choice";
 import { LinkQuality } from "../widgets/link-quality";
 import { Loaded } from "../widgets/loading";
-import { MatchList } from "../widgets/match-list";
 import { PlayerLink } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
 
@@ -26,7 +26,7 @@ export function LobbyPage() {
           <Lobby game={game} />
         </>
       ) : (
-        <p class="empty">This server hosts no game that can be played in a browser.</p>
+        <p class="empty">This server hosts no game.</p>
       )}
       <footer>
         <LinkQuality />
@@ -41,6 +41,8 @@ function Lobby({ game }: { game: Game }) {
   const me = account.player.value?.id;
   const isOwn = ({ seats }: MatchInfo) => seats.some(({ player }) => player.id === me);
   const own = matches.value?.filter(isOwn) ?? [];
+  const join = (info: MatchInfo) =>
+    !game.botsOnly && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>;
   const others = (status: string, none: string, end: (info: MatchInfo) => ComponentChildren) => (
     <Loaded from={matches}>
       {(all) => {
@@ -68,21 +70,19 @@ function Lobby({ game }: { game: Game }) {
         <div>
           <section class="card" aria-label="Open matches">
             <h2>Open matches</h2>
-            {others("waiting", "Nobody is waiting for players.", (info) => (
-              <Action run={() => joinMatch(info.id, info.code)}>Join</Action>
-            ))}
+            {others("waiting", "Nobody is waiting for players.", join)}
           </section>
           <section class="card" aria-label="Being played">
             <h2>Being played</h2>
             {others("running", "There is nothing to watch just now.", (info) => (
               <>
-                {info.open && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>}
+                {info.open && join(info)}
                 {opener("Watch", "button")(info)}
               </>
             ))}
           </section>
         </div>
-        <BotsOnline bots={bots} />
+        <BotsOnline bots={bots} playable={!game.botsOnly} />
       </div>
     </>
   );
@@ -96,7 +96,7 @@ function opener(label: string, style: string) {
   );
 }
 
-function BotsOnline({ bots }: { bots: OnlineBot[] }) {
+function BotsOnline({ bots, playable }: { bots: OnlineBot[]; playable: boolean }) {
   return (
     <section class="card" aria-label="Bots online">
       <h2>Bots online</h2>
@@ -105,9 +105,11 @@ function BotsOnline({ bots }: { bots: OnlineBot[] }) {
         {bots.map(({ game, player, rating }) => (
           <li key={player.id}>
             <PlayerLink player={player} rating={rating} />
-            <Action class="small" run={() => createMatch({ game }, [player])}>
-              Challenge
-            </Action>
+            {playable && (
+              <Action class="small" run={() => createMatch({ game }, [player])}>
+                Challenge
+              </Action>
+            )}
           </li>
         ))}
       </ul>

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { findGame, gameTitle, hosting } from "../games/catalogue";
+import { findGame, gameTitle, hosting } from "../catalogue/games";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { Notices } from "../match/notices";
 import { Unreplayable } from "../match/unreplayable";
@@ -7,9 +7,9 @@ import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
 import { account, connection } from "../state/client";
 import { MatchFeed } from "../state/feed";
-import { useLoading } from "../widgets/loading";
+import { DeadEnd } from "../widgets/error-page";
+import { PendingPage, useLoading } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
-import { DeadEnd } from "./dead-end";
 
 export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
   const feed = useMemo(() => new MatchFeed(connection, account.player, id, code), [id, code]);
@@ -25,12 +25,14 @@ export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
   }
   if (refusal?.reason === "version") return <Unreplayable feed={feed} refusal={refusal} />;
   if (refusal) return <DeadEnd title="This match cannot be shown">{explain(refusal)}</DeadEnd>;
-  return info ? <Match feed={feed} info={info} /> : <Pending />;
+  return info ? <Match feed={feed} info={info} /> : <PendingPage />;
 }
 
 function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
   const game = findGame(info.game);
-  const { value: Screen, problem } = useLoading(async () => game?.screen(), [game]);
+  const load = async () => game?.screen?.() ?? (await import("../generic/screen")).GenericScreen;
+  const { value: Screen, problem } = useLoading(load, [game?.screen]);
+  const progress = feed.progress.value;
   if (info.status === "waiting") return <WaitingRoom feed={feed} info={info} />;
   if (info.status === "aborted" && info.seed_hash === null) {
     return (
@@ -39,20 +41,9 @@ function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
       </DeadEnd>
     );
   }
-  if (!game) return <DeadEnd title="No screen for this game">Only programs can play it.</DeadEnd>;
+
   if (problem)
     return <DeadEnd title="The game did not load">Reload the page to try again.</DeadEnd>;
-  return Screen && feed.progress.value ? (
-    <Screen key={feed.rewinds.value} feed={feed} />
-  ) : (
-    <Pending />
-  );
-}
-
-function Pending() {
-  return (
-    <main class="page">
-      <p class="empty pending">Loading…</p>
-    </main>
-  );
+  if (!Screen || !progress) return <PendingPage />;
+  return <Screen key={feed.rewinds.value} feed={feed} info={info} progress={progress} />;
 }

@@ -1,12 +1,11 @@
 import { History } from "../account/history";
-import { gameTitle, playable } from "../games/catalogue";
+import { gameTitle, hostedGames } from "../catalogue/games";
 import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
-import { TEXT_CHARS } from "../generated/protocol";
 import { createMatch } from "../lobby/seating";
 import { fetchProfile } from "../net/api";
 import { account, connection, safe } from "../state/client";
 import { Action } from "../widgets/action";
-import { Form, Line } from "../widgets/form";
+import { MessageForm } from "../widgets/form";
 import { count, formatDate, formatRating } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { isBot, PlayerLink, PlayerName, plainName } from "../widgets/player-name";
@@ -85,16 +84,17 @@ function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
       </div>
     );
   }
-  const tell = async (field: (name: string) => string) => {
+  const tell = async (text: string) => {
     await account.require();
-    await connection.ask({ tell: { player: player.id, text: field("text") } });
+    await connection.ask({ tell: { player: player.id, text } });
     announce("The letter is sent.");
   };
+  const playable = hostedGames.value.filter((game) => !game.botsOnly);
   const moderate = (request: Request) => () => connection.ask(request).then(changed);
   return (
     <>
       <div class="buttons">
-        {playable.value.map(({ name, title }) => (
+        {playable.map(({ name, title }) => (
           <Action
             key={name}
             class="primary"
@@ -117,11 +117,7 @@ function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
           </>
         )}
       </div>
-      {!isBot(player) && (
-        <Form verb="Send" inline submit={tell}>
-          <Line name="text" label="Write a letter" maxLength={TEXT_CHARS} />
-        </Form>
-      )}
+      {!isBot(player) && <MessageForm label="Write a letter" send={tell} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { MatchId } from "../generated/protocol";
 
-export type Route =
+type Route =
   | { page: "lobby" | "leaderboard" | "account" | "inbox" | "admin" | "unknown" }
   | { page: "match"; id: MatchId; code: string | null }
   | { page: "insights"; game: string | null; player: number | null }
@@ -15,7 +15,7 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (path === "/inbox") return { page: "inbox" };
   if (path === "/admin") return { page: "admin" };
   const [insights, game = null, typed] =
-    /^\/insights(?:\/(\w+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
+    /^\/insights(?:\/([\w-]+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
   if (insights) return { page: "insights", game, player: typed ? Number(typed) : null };
   const match = /^\/m\/([0-9a-hjkmnp-tv-z]{10})$/.exec(path.toLowerCase())?.[1];
   if (match) return { page: "match", id: match, code: searchParams.get("code") };

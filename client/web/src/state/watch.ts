@@ -1,11 +1,12 @@
-import type { Detail, MatchId } from "../generated/protocol";
+import type { Detail } from "../generated/protocol";
 import { Cockpit, type CockpitOptions } from "../motion/cockpit";
 import type { Receiver } from "../motion/roster";
 import type { Link } from "../net/link";
 import type { Datagram } from "../net/transport";
+import type { MatchFeed } from "./feed";
 
-/** Whoever flies a cockpit. */
-export interface Pilot<C> {
+/** The game's side of a watch: it gives the inputs, and hears of the traffic. */
+interface Pilot<C> {
   /** The input for the beat that is due. */
   controls(nowMs: number): C;
   /** A frame of so many bytes has been taken. */
@@ -22,16 +23,17 @@ export class Watch<S extends Receiver, C> {
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
+    feed: MatchFeed,
     private readonly link: Link,
-    id: MatchId,
     detail: Exclude<Detail, "predicted">,
-    options: Omit<CockpitOptions<S, C>, "channel">,
+    options: Omit<CockpitOptions<S, C>, "channel" | "fast">,
     private readonly pilot: Pilot<C>,
   ) {
     this.tuned = link.openChannel((bytes) => this.receive(bytes));
     const { channel } = this.tuned;
-    this.cockpit = new Cockpit({ ...options, channel });
-    this.accepted = link.ask({ watch: { match_id: id, seat: options.seat, channel, detail } });
+    this.cockpit = new Cockpit({ ...options, channel, fast: feed.info.peek()?.fast ?? false });
+    const watch = { match_id: feed.id, seat: options.seat, channel, detail };
+    this.accepted = link.ask({ watch });
   }
 
   close(): void {

@@ -1,5 +1,5 @@
-import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import { Dialog } from "./dialog";
 import { attempt } from "./toasts";
 
@@ -13,28 +13,21 @@ interface Props {
 
 /** A button for work that takes a while and may fail. It cannot be pressed twice meanwhile. */
 export function Action({ run, class: style, question, children }: Props) {
-  const busy = useSignal(false);
-  const asking = useSignal(false);
-  const ask = (open: boolean) => {
-    asking.value = open;
-  };
+  const [busy, setBusy] = useState(false);
+  const [asking, ask] = useState(false);
   const start = async () => {
     ask(false);
-    busy.value = true;
+    setBusy(true);
     await attempt(run);
-    busy.value = false;
+    setBusy(false);
   };
+  const press = question ? () => ask(true) : start;
   return (
     <>
-      <button
-        type="button"
-        class={style}
-        disabled={busy.value}
-        onClick={question ? () => ask(true) : start}
-      >
+      <button type="button" class={style} disabled={busy} onClick={press}>
         {children}
       </button>
-      {question && asking.value && (
+      {question && asking && (
         <Dialog title={question} close={() => ask(false)}>
           <div class="buttons end">
             <button type="button" onClick={() => ask(false)}>

@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import { TEXT_CHARS } from "../generated/protocol";
 import { explain } from "../net/refusal";
 
 interface FormProps {
@@ -75,5 +76,14 @@ export function Line({ label, ...input }: FieldProps) {
       placeholder={label}
       {...input}
     />
+  );
+}
+
+/** Sends one line of chat, or a letter. */
+export function MessageForm({ label, send }: { label: string; send(text: string): unknown }) {
+  return (
+    <Form verb="Send" inline submit={(field) => send(field("text"))}>
+      <Line name="text" label={label} maxLength={TEXT_CHARS} />
+    </Form>
   );
 }

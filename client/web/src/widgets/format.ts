@@ -58,3 +58,8 @@ export function ordinal(rank: number): string {
   const teen = Math.floor(rank / 10) % 10 === 1;
   return `${rank}${(!teen && ["st", "nd", "rd"][(rank % 10) - 1]) || "th"}`;
 }
+
+/** A name from the wire, such as `put_back`, as words. */
+export function spelled(name: string): string {
+  return name.replaceAll("_", " ");
+}

@@ -52,3 +52,11 @@ export function Loaded<T>({ from: { value, problem }, children }: Props<T>) {
   if (value !== undefined) return <>{children(value)}</>;
   return problem ? <p class="problem empty">{problem}</p> : <p class="empty pending">Loading…</p>;
 }
+
+export function PendingPage({ text = "Loading…" }) {
+  return (
+    <main class="page">
+      <p class="empty pending">{text}</p>
+    </main>
+  );
+}

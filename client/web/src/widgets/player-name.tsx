@@ -8,33 +8,21 @@ export function isBot({ kind }: Player): boolean {
 interface Props {
   player: Player;
   rating?: Rating;
+  /** Whether it stands within a sentence, where a bot's tag would only be in the way. */
+  inline?: boolean;
 }
 
 /** A name as it was typed, isolated so that right-to-left text leaves its neighbours alone. */
-export function PlayerName({ player, rating }: Props) {
+export function PlayerName({ player, rating, inline }: Props) {
   return (
     <span class="player">
       <bdi class="name">{player.name}</bdi>
-      <GuestTag player={player} />
-      {isBot(player) && <span class="tag">bot</span>}
+      {/* A guest may bear a member's name. No text can draw or move the tag's own box. */}
+      {player.kind === "guest" && <span class="tag guest">guest</span>}
+      {isBot(player) && !inline && <span class="tag">bot</span>}
       {rating && <span class="rating">{formatRating(rating)}</span>}
     </span>
   );
-}
-
-/** A name within a sentence, where a bot's tag would only be in the way. */
-export function InlineName({ player }: Props) {
-  return (
-    <span class="player">
-      <bdi class="name">{player.name}</bdi>
-      <GuestTag player={player} />
-    </span>
-  );
-}
-
-/** A guest may bear a member's name. The tag is a box of its own, which no text can draw or move. */
-function GuestTag({ player }: Props) {
-  return player.kind === "guest" ? <span class="tag guest">guest</span> : null;
 }
 
 /** A name where only text will do. The mark comes first, so that a long name cannot push it out. */

@@ -1,5 +1,5 @@
 import type { MatchInfo, Seat } from "../generated/protocol";
-import { InlineName } from "./player-name";
+import { PlayerName } from "./player-name";
 
 // After Okabe and Ito's palette for colour-blind readers, less its green, which is the meadow's.
 const COLOURS = [
@@ -29,7 +29,7 @@ export function SeatName({ info, seat }: { info: MatchInfo; seat: Seat }) {
   const occupant = info.seats.find((it) => it.seat === seat);
   return (
     <span class="seat-name">
-      <SeatBadge seat={seat} /> {occupant && <InlineName player={occupant.player} />}
+      <SeatBadge seat={seat} /> {occupant && <PlayerName inline player={occupant.player} />}
     </span>
   );
 }

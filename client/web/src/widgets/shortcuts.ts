@@ -14,7 +14,7 @@ const NOT_LATIN = /[^\p{Script=Latin}\p{ASCII}]|^Process$/u;
  * what it types in lower case (`f`, `+`, `arrowleft`), and what an American keyboard has there if
  * it is in the row of digits or types no Latin letter.
  */
-export function keyNames({ code, key }: Pick<KeyboardEvent, "code" | "key">): string[] {
+function keyNames({ code, key }: Pick<KeyboardEvent, "code" | "key">): string[] {
   const [, letter, digit] = /^(?:Key([A-Z])|Digit(\d))$/.exec(code) ?? [];
   const american = digit ?? (NOT_LATIN.test(key) ? letter?.toLowerCase() : undefined);
   const names = [letter || digit ? code : undefined, key.toLowerCase(), american];

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { along, distance, inside, turnPoint } from "../../src/games/carcassonne/art/geometry";
+import { along, inside, turnPoint } from "../../src/games/carcassonne/art/geometry";
 import { course } from "../../src/games/carcassonne/art/outline";
 import { spot, survey } from "../../src/games/carcassonne/art/survey";
 import { overview, reveal, zoom } from "../../src/games/carcassonne/camera";
 import { type Kind, type Point, TILES } from "../../src/generated/carcassonne";
+import { distance } from "../../src/maths";
 
 test.each(TILES)("tile $id has a spot of its own for each segment", ({ id, ...spec }) => {
   const segments: [Kind, (Point | null)[]][] = [

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { carcassonne } from "../../src/games/carcassonne/game";
-import { motocross } from "../../src/games/motocross/game";
+import type { Game } from "../../src/catalogue/game";
+import { outcomeWord, winnersOf } from "../../src/catalogue/outcome";
+import carcassonne from "../../src/games/carcassonne/game";
+import motocross from "../../src/games/motocross/game";
 import type { MatchInfo, Occupant } from "../../src/generated/protocol";
-import { outcomeWord, winnersOf } from "../../src/match/outcome";
 
 function match(...seats: Partial<Occupant>[]): MatchInfo {
   return {
@@ -11,8 +12,7 @@ function match(...seats: Partial<Occupant>[]): MatchInfo {
 }
 
 const words = (info: MatchInfo) => info.seats.map((own) => outcomeWord(info, own));
-const details = (game: typeof motocross, info: MatchInfo) =>
-  info.seats.map((own) => game.outcome(info, own));
+const details = (game: Game, info: MatchInfo) => info.seats.map((own) => game.outcome(info, own));
 
 test("allies who share the first rank have won", () => {
   const mission = match({ rank: 1, side: 0 }, { rank: 3, side: 1 }, { rank: 1, side: 0 });

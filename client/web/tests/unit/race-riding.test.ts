@@ -4,8 +4,8 @@ import { readGamepad } from "../../src/games/motocross/input/gamepad";
 import { controls, LOOSE, together } from "../../src/games/motocross/input/grip";
 import { Keyboard } from "../../src/games/motocross/input/keyboard";
 import { Governor } from "../../src/games/motocross/scene/quality";
-import { minus } from "../../src/motion/geometry";
-import type { Pose } from "../../src/motion/scene";
+import { minus } from "../../src/maths";
+import type { Pose } from "../../src/motion/forecast";
 import { riding, ring } from "./race";
 
 const track = ring();

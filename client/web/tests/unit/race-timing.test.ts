@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { headline, news } from "../../src/games/motocross/calls";
 import type { Situation } from "../../src/games/motocross/situation";
 import { boardAfter, gapMs, runningOrder } from "../../src/games/motocross/timing";
-import type { Pose } from "../../src/motion/scene";
+import type { Pose } from "../../src/motion/forecast";
 import { board, happened, riding, ring } from "./race";
 
 const track = ring();

@@ -2,7 +2,7 @@ import { incidents } from "../../src/games/motocross/timing";
 import type { Track } from "../../src/games/motocross/track";
 import type { Event, Rider, View } from "../../src/generated/motocross";
 import { Course } from "../../src/motion/course";
-import type { Pose } from "../../src/motion/scene";
+import type { Pose } from "../../src/motion/forecast";
 import { Terrain } from "../../src/motion/terrain";
 
 const RADIUS_M = 60;

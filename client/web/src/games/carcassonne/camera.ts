@@ -1,4 +1,5 @@
 import type { Cell } from "../../generated/carcassonne";
+import { clamp } from "../../maths";
 import { origin, SIZE, type Xy } from "./art/geometry";
 
 const MIN_SCALE = 0.15;
@@ -44,7 +45,7 @@ export function overview(cells: Cell[], { width, height }: Size): Camera {
 /** Zooms so that what is under the pixel stays there. */
 export function zoom(camera: Camera, [px, py]: Xy, factor: number): Camera {
   const least = Math.min(MIN_SCALE, camera.scale);
-  const scale = Math.min(Math.max(camera.scale * factor, least), MAX_SCALE);
+  const scale = clamp(camera.scale * factor, least, MAX_SCALE);
   const ratio = scale / camera.scale;
   return { x: px - (px - camera.x) * ratio, y: py - (py - camera.y) * ratio, scale };
 }
@@ -60,7 +61,6 @@ export function reveal(camera: Camera, cell: Cell, size: Size, scale: number): C
   const py = (top + SIZE / 2) * camera.scale + camera.y;
   const near = zoom(camera, [px, py], Math.max(1, scale / camera.scale));
   const margin = SIZE * near.scale * 0.6;
-  const shift = (at: number, length: number) =>
-    Math.min(Math.max(at, margin), length - margin) - at;
+  const shift = (at: number, length: number) => clamp(at, margin, length - margin) - at;
   return pan(near, shift(px, size.width), shift(py - TOP_PX, size.height - TOP_PX));
 }

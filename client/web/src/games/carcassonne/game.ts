@@ -1,8 +1,8 @@
-import { decidedBy } from "../../match/outcome";
-import type { Game } from "../game";
+import type { Game } from "../../catalogue/game";
+import { scoreLine } from "../../catalogue/outcome";
 import { Cover } from "./cover";
 
-export const carcassonne: Game = {
+export default {
   name: "carcassonne",
   title: "Carcassonne",
   tagline: "Lay tiles, and claim cities, roads, cloisters and fields.",
@@ -26,10 +26,7 @@ export const carcassonne: Game = {
     },
   ],
   sizes: [2, 3, 4, 5, 6],
-  outcome(info, own) {
-    const ownFirst = [own, ...info.seats.filter(({ seat }) => seat !== own.seat)];
-    return decidedBy(info, own) ?? ownFirst.map(({ score }) => score).join(" – ");
-  },
+  outcome: scoreLine,
   Cover,
   screen: async () => (await import("./table")).Table,
-};
+} satisfies Game;

@@ -1,11 +1,12 @@
-import { distance, type Xy } from "./art/geometry";
+import { distance } from "../../maths";
+import type { Xy } from "./art/geometry";
 
 /** A press that strays less than this is still a click. */
 const CLICK_SLACK_PX = 6;
 const WHEEL_PX_TO_DOUBLE = 400;
 const WHEEL_LINE_PX = 30;
 
-export interface Gestures {
+interface Gestures {
   pan(dx: number, dy: number): void;
   zoom(about: Xy, factor: number): void;
 }

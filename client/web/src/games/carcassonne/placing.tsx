@@ -1,6 +1,6 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: keys and the bar's buttons do all this too
 
-import { useSignal } from "@preact/signals";
+import { useState } from "preact/hooks";
 import type { Cell, Move } from "../../generated/carcassonne";
 import { origin, SIZE } from "./art/geometry";
 import { Meeple } from "./art/meeple";
@@ -12,10 +12,10 @@ import { KIND_TITLES } from "./wording";
 
 /** The part of the board that takes the player's move. */
 export function Placing({ hand }: { hand: Hand }) {
-  const hovered = useSignal<Cell | null>(null);
+  const [hovered, hover] = useState<Cell | null>(null);
   const draft = hand.draft.value;
   const cells = hand.sent.value ? [] : legalCells(hand.legal);
-  const ghost = hovered.value && place(hand.legal, hovered.value, hand.rot.value);
+  const ghost = hovered && place(hand.legal, hovered, hand.rot.value);
   return (
     <g
       onContextMenu={(event) => {
@@ -30,12 +30,8 @@ export function Placing({ hand }: { hand: Hand }) {
           data-cell={cellKey(cell)}
           d={`M${origin(cell)}m5 15q0-10 10-10h70q10 0 10 10v70q0 10-10 10h-70q-10 0-10-10z`}
           onClick={() => hand.place(cell)}
-          onPointerEnter={(event) => {
-            hovered.value = event.pointerType === "mouse" ? cell : null;
-          }}
-          onPointerLeave={() => {
-            hovered.value = null;
-          }}
+          onPointerEnter={(event) => hover(event.pointerType === "mouse" ? cell : null)}
+          onPointerLeave={() => hover(null)}
         />
       ))}
       {ghost && !hand.sent.value && !(draft && sameCell(ghost, draft)) && (

@@ -1,5 +1,6 @@
 import type { Farms } from "../../generated/carcassonne";
 import { KeyList } from "../../widgets/key-list";
+import { Table } from "../../widgets/table";
 
 const FIELDS: Record<Farms, string> = {
   modern: "A farmer lies on its field to the end, and earns 3 for each finished city beside it.",
@@ -35,24 +36,15 @@ export function Rules({ farms }: { farms: Farms }) {
           are paid in full.
         </li>
       </ol>
-      <table>
-        <thead>
-          <tr>
-            <td />
-            <th>Finished</th>
-            <th>At the end</th>
+      <Table headings={["", "Finished", "At the end"]}>
+        {SCORES.map(([feature, finished, unfinished]) => (
+          <tr key={feature}>
+            <th>{feature}</th>
+            <td>{finished}</td>
+            <td>{unfinished}</td>
           </tr>
-        </thead>
-        <tbody>
-          {SCORES.map(([feature, finished, unfinished]) => (
-            <tr key={feature}>
-              <th>{feature}</th>
-              <td>{finished}</td>
-              <td>{unfinished}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       <p>{FIELDS[farms]}</p>
       <p>
         The game ends with the last tile. If your clock runs out the server lays your tile, and

@@ -1,13 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import type { ScreenProps } from "../../catalogue/game";
 import type { Move, View } from "../../generated/carcassonne";
-import type { MatchInfo } from "../../generated/protocol";
 import { MatchLayout } from "../../match/layout";
 import { useReasons } from "../../match/reasons";
 import { Scoreboard } from "../../match/scoreboard";
 import { Scrubber } from "../../match/scrubber";
-import { isOver, type MatchFeed } from "../../state/feed";
-import type { Progress } from "../../state/progress";
+import { isOver } from "../../state/feed";
 import { count } from "../../widgets/format";
 import { useShortcuts } from "../../widgets/shortcuts";
 import { MeepleIcon } from "./art/meeple";
@@ -24,18 +23,8 @@ import { TurnBar, WaitingBar } from "./turn-bar";
 import { Viewport } from "./viewport";
 import "./table.css";
 
-export function Table({ feed }: { feed: MatchFeed }) {
-  const [info, progress] = [feed.info.value, feed.progress.value];
-  return info && progress && <StartedTable feed={feed} info={info} progress={progress} />;
-}
-
-interface Props {
-  feed: MatchFeed;
-  info: MatchInfo;
-  progress: Progress;
-}
-
-function StartedTable({ feed, info, progress }: Props) {
+export function Table(props: ScreenProps) {
+  const { feed, info, progress } = props;
   const view = progress.view as View;
   const steps = useMemo(() => timeline(view.players, progress.entries), [progress.entries]);
   const over = isOver(info) || view.over;
@@ -85,9 +74,9 @@ function StartedTable({ feed, info, progress }: Props) {
 
   return (
     <MatchLayout
-      feed={feed}
+      {...props}
       suspense={counting}
-      seats={<Scoreboard feed={feed} scores={scene.scores} detail={followersInHand} />}
+      seats={<Scoreboard {...props} scores={scene.scores} detail={followersInHand} />}
       tabs={[
         { label: "Moves", content: log },
         ...(deck ? [{ label: "Tiles", content: deck }] : []),

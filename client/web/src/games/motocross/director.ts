@@ -3,8 +3,7 @@ import type { View } from "../../generated/motocross";
 import type { Seat } from "../../generated/protocol";
 import type { MatchFeed } from "../../state/feed";
 import type { Shot } from "./scene/world";
-import type { Situation } from "./situation";
-import type { Moment } from "./source";
+import type { Moment, Situation } from "./situation";
 import { boardAfter, type Incident, incidents, isRacing, raceMs, runningOrder } from "./timing";
 import type { Track } from "./track";
 

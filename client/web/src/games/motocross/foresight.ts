@@ -1,14 +1,13 @@
 // The player's own bike, drawn ahead of the server. The browser has no physics: for a fraction of a
 // second it is enough that a bike leans as it is told, turns because it leans, and falls.
 
+import { approach, clamp, ease, minus, plus, type Triple, wrap, ZERO } from "../../maths";
 import { GRAVITY_MPS2 } from "../../motion/coast";
-import { clamp, minus, plus, type Triple, wrap, ZERO } from "../../motion/geometry";
-import { slope, surface } from "../../motion/ground";
-import type { Pose } from "../../motion/scene";
+import type { Pose } from "../../motion/forecast";
 import type { Terrain } from "../../motion/terrain";
+import { slope, surface } from "../../motion/terrain";
 import type { Grip } from "./input/grip";
 import { readLooks } from "./looks";
-import { approach, ease } from "./maths";
 import { TICK_S } from "./times";
 
 /** A likeness of the server's tuning. Where it errs, the next pose corrects it. */

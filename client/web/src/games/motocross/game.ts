@@ -1,6 +1,6 @@
+import { type Game, titled } from "../../catalogue/game";
 import { TRACKS } from "../../generated/motocross";
 import { formatTime } from "../../widgets/format";
-import { type Game, titled } from "../game";
 import { Cover } from "./cover";
 
 const BUILT_IN = TRACKS.map(titled);
@@ -11,7 +11,7 @@ export function trackTitle(track: unknown): string {
   return named?.label ?? (/^\d+$/.test(String(track)) ? `Seed ${track}` : String(track));
 }
 
-export const motocross: Game = {
+export default {
   name: "motocross",
   title: "Motocross",
   tagline: "Race a 450 over berms, jumps and whoops.",
@@ -31,4 +31,4 @@ export const motocross: Game = {
   records: { title: "Best laps", board: ({ track }) => trackTitle(track) },
   Cover,
   screen: async () => (await import("./screen")).RaceScreen,
-};
+} satisfies Game;

@@ -2,6 +2,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import { Choice } from "../../widgets/choice";
 import { keyLabel } from "../../widgets/key-labels";
 import { KeyList } from "../../widgets/key-list";
+import { Table } from "../../widgets/table";
 import { SHORTCUTS } from "./input/keyboard";
 import { graphics, setGraphics } from "./settings";
 
@@ -29,26 +30,17 @@ const PICTURES = [
 export function Help({ padNotice }: { padNotice: ReadonlySignal<string | null> }) {
   return (
     <div class="rules">
-      <table>
-        <thead>
-          <tr>
-            <td />
-            <th>Keyboard</th>
-            <th>Gamepad</th>
+      <Table headings={["", "Keyboard", "Gamepad"]}>
+        {controls().map(([action, keys, pad]) => (
+          <tr key={action}>
+            <th>{action}</th>
+            <td>
+              <kbd>{keys}</kbd>
+            </td>
+            <td>{pad}</td>
           </tr>
-        </thead>
-        <tbody>
-          {controls().map(([action, keys, pad]) => (
-            <tr key={action}>
-              <th>{action}</th>
-              <td>
-                <kbd>{keys}</kbd>
-              </td>
-              <td>{pad}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       {padNotice.value && <p>{padNotice.value}</p>}
       <p>
         Brake before a turn: the slower the bike, the tighter it turns. In the air, lean to match

@@ -12,8 +12,10 @@ import { Foresight, foresee } from "./foresight";
 import { controls } from "./input/grip";
 import { Hands } from "./input/hands";
 import { Netcode } from "./netcode";
-import type { Moment, Source } from "./source";
+import type { Moment } from "./situation";
 import { TICK_MS, TICKS_PER_BEAT } from "./times";
+
+const FORMAT = { steering: AXES, tickPeriodMs: TICK_MS, ticksPerBeat: TICKS_PER_BEAT };
 
 /** One watch, and all that starts afresh with the next. */
 interface Ride {
@@ -24,7 +26,7 @@ interface Ride {
 }
 
 /** A race as it happens: movement in and the rider's controls out, across reconnections. */
-export class Live implements Source {
+export class Live {
   readonly hands = new Hands();
   readonly showNetcode = signal(false);
   readonly ride = signal<Ride | null>(null);
@@ -48,7 +50,7 @@ export class Live implements Source {
     const ride = this.ride.peek();
     if (!ride) return this.last;
     const { cockpit, seat, foresight, netcode } = ride;
-    const tick = seat === null ? cockpit.serverTicks(nowMs) : cockpit.steeredTicks(nowMs);
+    const tick = cockpit.drawnTicks(nowMs);
     if (tick === null) return this.last;
     const poses = cockpit.scene.poses(tick);
     const own = cockpit.own && foresight.pose(tick, this.hands.read(nowMs));
@@ -66,32 +68,18 @@ export class Live implements Source {
           foresee(own.pose, own.tick, tick, steering, course.terrain),
         )
       : null;
-    const fast = feed.info.peek()?.fast ?? false;
-    const scene = new Scene(course, TICK_MS);
-    const options = {
-      scene,
-      steering: AXES,
-      tickPeriodMs: TICK_MS,
-      ticksPerBeat: TICKS_PER_BEAT,
-      seat,
-      fast,
-    };
-    const watch: Watch<Scene, Controls> = new Watch(
-      link,
-      feed.id,
-      measured ? "truth" : "exact",
-      options,
-      {
-        controls: (nowMs) => controls(this.hands.read(nowMs)),
-        heard: (bytes, nowMs) => {
-          const { cockpit } = watch;
-          this.vigil.heard(nowMs);
-          if (cockpit.own) foresight.correct(cockpit.own.tick, cockpit.own.pose);
-          netcode?.heard(cockpit, bytes, nowMs);
-        },
-        sent: (bytes, nowMs) => netcode?.up.add(bytes, nowMs),
+    const options = { ...FORMAT, seat, scene: new Scene(course, TICK_MS) };
+    const detail = measured ? "truth" : "exact";
+    const watch: Watch<Scene, Controls> = new Watch(feed, link, detail, options, {
+      controls: (nowMs) => controls(this.hands.read(nowMs)),
+      heard: (bytes, nowMs) => {
+        const { cockpit } = watch;
+        this.vigil.heard(nowMs);
+        if (cockpit.own) foresight.correct(cockpit.own.tick, cockpit.own.pose);
+        netcode?.heard(cockpit, bytes, nowMs);
       },
-    );
+      sent: (bytes, nowMs) => netcode?.up.add(bytes, nowMs),
+    });
     this.ride.value = { cockpit: watch.cockpit, seat, foresight, netcode };
     const close = () => {
       this.ride.value = null;

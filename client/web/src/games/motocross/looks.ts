@@ -1,4 +1,4 @@
-import type { Pose } from "../../motion/scene";
+import type { Pose } from "../../motion/forecast";
 
 const STATES = ["riding", "crashed", "ghost"] as const;
 

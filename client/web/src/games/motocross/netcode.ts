@@ -1,12 +1,13 @@
 // Measures the netcode at work, for showing.
 
 import type { Seat } from "../../generated/protocol";
+import { minus } from "../../maths";
 import type { Cockpit, Own, Truth } from "../../motion/cockpit";
 import { varint } from "../../motion/cursor";
-import { minus } from "../../motion/geometry";
-import type { Pose, Scene } from "../../motion/scene";
+import type { Pose } from "../../motion/forecast";
+import type { Scene } from "../../motion/scene";
 import type { Controls } from "../../motion/steering";
-import type { Reckoning } from "./source";
+import type { Reckoning } from "./situation";
 import { TICK_MS } from "./times";
 
 const WINDOW_MS = 3000;

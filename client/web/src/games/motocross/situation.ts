@@ -1,6 +1,7 @@
 import type { View } from "../../generated/motocross";
 import type { Seat } from "../../generated/protocol";
-import type { Moment } from "./source";
+import type { Pose } from "../../motion/forecast";
+import type { Kind } from "../../motion/section";
 import type { Incident } from "./timing";
 import type { Track } from "./track";
 
@@ -16,4 +17,21 @@ export interface Situation {
   order: Seat[];
   /** Whom the camera follows. */
   subject: Seat;
+}
+
+/** The race as it is to be drawn at one time. */
+export interface Moment {
+  /** It has a fraction. */
+  tick: number;
+  poses: ReadonlyMap<Seat, Pose>;
+  /** Only while the netcode is on show: each bike's latest reports, the newest last. */
+  netcode: ReadonlyMap<Seat, readonly Reckoning[]> | null;
+}
+
+/** Where the server had a bike at one tick, and where this page had reckoned it to be then. */
+export interface Reckoning {
+  /** `null` for the player's own bike, which is foreseen from its exact pose. */
+  kind: Kind | null;
+  truth: Pose;
+  reckoned: Pose;
 }

@@ -2,7 +2,7 @@
 
 import type { Event, Rider, View } from "../../generated/motocross";
 import type { Entry, Seat } from "../../generated/protocol";
-import type { Pose } from "../../motion/scene";
+import type { Pose } from "../../motion/forecast";
 import { TICK_MS } from "./times";
 import type { Track } from "./track";
 

@@ -1,5 +1,4 @@
-import { moved, type Point } from "../../motion/crowd/scene";
-import { clamp } from "../../motion/geometry";
+import { clamp, moved, type Point } from "../../maths";
 import type { Box } from "./city";
 
 const CLOSEST = 28;

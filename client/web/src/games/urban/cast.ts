@@ -10,7 +10,8 @@ import {
   type Scenario,
   SQUAD,
 } from "../../generated/urban";
-import type { Figure, Point } from "../../motion/crowd/scene";
+import type { Point } from "../../maths";
+import type { Figure } from "../../motion/crowd/scene";
 
 const ITEMS: Item[] = ["food", "potion", "key", "coin", "treasure"];
 const PART_COLOURS = {

@@ -1,5 +1,6 @@
 import { type Details, GROUNDS, type Ground, type MapFile } from "../../generated/urban";
-import { apartM, moved, type Point, type Walls } from "../../motion/crowd/scene";
+import { distance, moved, type Point } from "../../maths";
+import type { Walls } from "../../motion/crowd/scene";
 
 const HEAD = "bastide map 1\n";
 /** A run is its length times this, plus the number of its ground. */
@@ -73,7 +74,7 @@ export class City implements Walls {
   reach(from: Point, to: Point): Point {
     const share = this.cast(from, to, SOLID);
     if (share > 1) return to;
-    const short = (SHORT * this.cellM) / Math.max(apartM(from, to), 1e-6);
+    const short = (SHORT * this.cellM) / Math.max(distance(from, to), 1e-6);
     return moved(from, moved(to, from, -1), Math.max(share - short, 0));
   }
 

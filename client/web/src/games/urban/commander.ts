@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Scenario, Task } from "../../generated/urban";
-import { apartM, type Point } from "../../motion/crowd/scene";
+import { distance, type Point } from "../../maths";
 import type { Orders } from "../../motion/steering";
 import { type Agent, areAllies, type Moment } from "./cast";
 import { Keys } from "./keys";
@@ -43,7 +43,7 @@ export class Commander {
     const { agents = [], leader } = this.moment ?? {};
     return agents
       .filter((it) => leader && it.health > 0 && !areAllies(this.scenario, it.seat, leader.seat))
-      .sort((a, b) => apartM(a.at, from) - apartM(b.at, from));
+      .sort((a, b) => distance(a.at, from) - distance(b.at, from));
   }
 
   /** A click. An opponent within `aimM` of it is meant. */
@@ -52,7 +52,7 @@ export class Commander {
       this.send(at);
       return;
     }
-    const foe = this.foes(at).find((it) => apartM(it.at, at) < aimM);
+    const foe = this.foes(at).find((it) => distance(it.at, at) < aimM);
     this.task = foe ? { attack: foe.id } : go(at);
   }
 
@@ -104,7 +104,7 @@ export class Commander {
     const [foe] = stance === "charge" ? this.foes(agent.at) : [];
     if (foe) return { attack: foe.id };
     if (typeof this.task === "object" && "attack" in this.task) return this.task;
-    if (apartM(agent.at, leader.at) < LOST_M) return { follow: leader.id };
+    if (distance(agent.at, leader.at) < LOST_M) return { follow: leader.id };
     const rough = (axis: 0 | 1) => Math.round(leader.at[axis] / ROUGHLY_M) * ROUGHLY_M;
     return go([rough(0), rough(1)]);
   }

@@ -1,11 +1,11 @@
+import { type Game, titled } from "../../catalogue/game";
+import { decidedBy } from "../../catalogue/outcome";
 import { TOWNS } from "../../generated/urban";
-import { decidedBy } from "../../match/outcome";
 import { count } from "../../widgets/format";
-import { type Game, titled } from "../game";
 import { Cover } from "./cover";
 import { Ways } from "./ways";
 
-export const urban: Game = {
+export default {
   name: "urban",
   title: "Urban agents",
   tagline: "Lead a squad across a crowded city, sway its crowd, or roam it with everyone else.",
@@ -26,4 +26,4 @@ export const urban: Game = {
   Ways,
   Cover,
   screen: async () => (await import("./screen")).CityScreen,
-};
+} satisfies Game;

@@ -2,8 +2,8 @@ import type { Scenario } from "../../generated/urban";
 import { keyLabel } from "../../widgets/key-labels";
 import { KeyList } from "../../widgets/key-list";
 import { missionOf, openOf, protestOf } from "./cast";
-import { MoodKey } from "./hud/moods";
 import { ORDER_KEYS, walkingLabel } from "./keys";
+import { MoodKey } from "./moods";
 
 const moving = () => [
   ["Click", "Go there, or attack"],

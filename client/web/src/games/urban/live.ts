@@ -1,8 +1,8 @@
 import type { Seat } from "../../generated/protocol";
 import { type Scenario, TICK_MS, type View } from "../../generated/urban";
+import { clamp, distance, moved, type Point } from "../../maths";
 import type { Own } from "../../motion/cockpit";
-import { apartM, Crowd, moved, type Point } from "../../motion/crowd/scene";
-import { clamp } from "../../motion/geometry";
+import { Crowd } from "../../motion/crowd/scene";
 import { ORDERS, type Orders } from "../../motion/steering";
 import type { MatchFeed } from "../../state/feed";
 import { Vigil } from "../../state/vigil";
@@ -11,6 +11,7 @@ import { type Agent, agentId, castOf, type Moment } from "./cast";
 import type { City } from "./city";
 import { Commander } from "./commander";
 
+const FORMAT = { steering: ORDERS, tickPeriodMs: TICK_MS, ticksPerBeat: 1 };
 /** The leader is foreseen no further than this beyond its last exact pose. */
 const FORESIGHT_S = 0.4;
 /** The time constant with which it is drawn towards there. Over a longer way it jumps. */
@@ -35,16 +36,8 @@ export class Live {
   /** Watches until the result is called. */
   start(): () => void {
     return this.vigil.start((link, seat) => {
-      const [scene, fast] = [new Crowd(this.city, TICK_MS), this.feed.info.peek()?.fast ?? false];
-      const options = {
-        scene,
-        steering: ORDERS,
-        tickPeriodMs: TICK_MS,
-        ticksPerBeat: 1,
-        seat,
-        fast,
-      };
-      const it = new Watch(link, this.feed.id, "exact", options, {
+      const options = { ...FORMAT, seat, scene: new Crowd(this.city, TICK_MS) };
+      const it = new Watch(this.feed, link, "exact", options, {
         controls: (nowMs) => this.commander.orders(nowMs),
         heard: (_, nowMs) => this.vigil.heard(nowMs),
       });
@@ -57,12 +50,10 @@ export class Live {
   moment(nowMs: number): Moment | null {
     if (!this.watch) return null;
     const [{ seat }, { cockpit }] = [this.watch, this.watch.it];
-    const tick = seat === null ? cockpit.serverTicks(nowMs) : cockpit.steeredTicks(nowMs);
+    const tick = cockpit.drawnTicks(nowMs);
     if (tick === null) return this.commander.moment;
-    const [moment, { own, scene }] = [
-      castOf(this.scenario, tick, cockpit.scene.figures(tick)),
-      cockpit,
-    ];
+    const { own, scene } = cockpit;
+    const moment = castOf(this.scenario, tick, scene.figures(tick));
     const [health = 0, flags = 0, stamina = 0, member = 0] = own?.pose.looks ?? [];
     const agent = moment.agents.find(({ id }) => seat !== null && id === agentId(seat, member));
     if (own && agent) {
@@ -89,7 +80,7 @@ export class Live {
     const aheadS = clamp(((tick - own.tick) * TICK_MS) / 1000, 0, FORESIGHT_S);
     const goal = this.city.reach([x, y], moved([x, y], velocity, aheadS));
     const left =
-      apartM(goal, this.drawn.at) > JUMP_M ? 0 : Math.exp((this.drawn.nowMs - nowMs) / EASING_MS);
+      distance(goal, this.drawn.at) > JUMP_M ? 0 : Math.exp((this.drawn.nowMs - nowMs) / EASING_MS);
     const coasted = moved(
       this.drawn.at,
       [east, north],

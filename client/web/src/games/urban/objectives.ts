@@ -1,5 +1,5 @@
 import type { View } from "../../generated/urban";
-import { apartM, type Point } from "../../motion/crowd/scene";
+import { distance, type Point } from "../../maths";
 import type { Landmark } from "./art/marks";
 import { missionOf, openOf } from "./cast";
 import type { City } from "./city";
@@ -24,7 +24,7 @@ export function landmarks(
   });
   const [next] = districts
     .filter(({ done }) => !done)
-    .sort((a, b) => apartM(a.at, from) - apartM(b.at, from));
+    .sort((a, b) => distance(a.at, from) - distance(b.at, from));
   if (next) next.pointed = true;
   return [...districts, ...havens];
 }

@@ -1,7 +1,7 @@
 // A seat's input as bytes, as `games/urban/src/input.rs` reads them.
 
 import type { Order, Task } from "../../generated/urban";
-import { clamp } from "../../motion/geometry";
+import { clamp } from "../../maths";
 import type { Orders } from "../../motion/steering";
 
 const [HEARD, DRINK, WAVE, RUN] = [1, 2, 4, 8];

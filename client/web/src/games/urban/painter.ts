@@ -1,12 +1,12 @@
 import type { ChatLine, Entry, MatchInfo } from "../../generated/protocol";
 import type { Event, View } from "../../generated/urban";
-import { apartM, moved, type Point } from "../../motion/crowd/scene";
+import { distance, moved, type Point } from "../../maths";
+import { caption, type Pen, plate } from "../../widgets/canvas";
 import { Agents, agentRadiusPx } from "./art/agents";
 import { Citizens } from "./art/citizens";
 import { Fog } from "./art/fog";
 import { drawItem } from "./art/items";
 import { drawBubble, drawLandmark, drawRoute } from "./art/marks";
-import { caption, type Pen, plate } from "./art/pen";
 import { type Chart, drawRegions, drawRelays } from "./art/regions";
 import { Tiles } from "./art/tiles";
 import { Camera } from "./camera";
@@ -100,7 +100,9 @@ export class Painter {
     if (leader && commander) {
       const { task, post } = commander;
       const goal =
-        typeof task === "object" && "go" in task && apartM(task.go, leader.at) > 1 ? task.go : null;
+        typeof task === "object" && "go" in task && distance(task.go, leader.at) > 1
+          ? task.go
+          : null;
       drawRoute(pen, camera, goal ? [leader.at, ...leader.route] : [], goal, leader.colour);
       drawRoute(pen, camera, [], post, "#ffd21f");
     }

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { apartM, moved, type Point } from "../../motion/crowd/scene";
+import { distance, moved, type Point } from "../../maths";
 import { agentRadiusPx } from "./art/agents";
 import type { Moment } from "./cast";
 import type { Painter, Situation } from "./painter";
@@ -47,7 +47,7 @@ export function Picture(props: Props) {
     const aimM = (agentRadiusPx(camera) + 8) / camera.scale;
     if (isSecondary) commander?.send(at);
     else commander?.point(at, aimM);
-    const agent = painter.moment?.agents.find((it) => apartM(it.at, at) < aimM);
+    const agent = painter.moment?.agents.find((it) => distance(it.at, at) < aimM);
     if (agent) painter.chosen = agent.id;
     if (agent || commander) camera.free = false;
   };
@@ -69,7 +69,7 @@ export function Picture(props: Props) {
       onPointerMove={({ offsetX, offsetY, isPrimary }) => {
         const [held, place]: [typeof press.current, Point] = [press.current, [offsetX, offsetY]];
         if (!held || !isPrimary) return;
-        held.dragged ||= apartM(place, held.from) > DRAG_PX;
+        held.dragged ||= distance(place, held.from) > DRAG_PX;
         if (held.dragged) camera.drag(moved(place, held.last, -1));
         held.last = place;
       }}

@@ -1,14 +1,13 @@
 import { useEffect, useMemo } from "preact/hooks";
+import { winnersOf } from "../../catalogue/outcome";
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import { TICK_MS, type View } from "../../generated/urban";
 import { MatchLayout } from "../../match/layout";
-import { winnersOf } from "../../match/outcome";
-import { Replay, useReplay } from "../../match/replay";
+import { useReplay } from "../../match/replay";
 import { ReplayBar } from "../../match/replay-bar";
-import { WithScenery } from "../../match/scenery";
+import { type SceneryProps, withScenery } from "../../match/scenery";
 import { Crowd } from "../../motion/crowd/scene";
-import { Projector } from "../../motion/projector";
-import { isOver, type MatchFeed } from "../../state/feed";
+import { isOver } from "../../state/feed";
 import { castOf, roleOf } from "./cast";
 import { City } from "./city";
 import { Help } from "./help";
@@ -19,20 +18,7 @@ import { Picture } from "./picture";
 import { Standings } from "./standings";
 import "./city.css";
 
-export function CityScreen({ feed }: { feed: MatchFeed }) {
-  return (
-    <WithScenery<View, City> feed={feed} noun="map" read={City.read}>
-      {(info, view, city) => <Streets feed={feed} info={info} view={view} city={city} />}
-    </WithScenery>
-  );
-}
-
-interface Props {
-  feed: MatchFeed;
-  info: MatchInfo;
-  view: View;
-  city: City;
-}
+export const CityScreen = withScenery("map", City.read, Streets);
 
 /** Which side has won. */
 function verdict(info: MatchInfo, { scenario, progress, seat }: View): string | undefined {
@@ -49,19 +35,14 @@ function outcome({ seats }: MatchInfo, { scenario, progress }: View, seat: Seat)
   return progress.layout ? `${roleOf(scenario, seat).name} ${score}` : String(score);
 }
 
-function Streets({ feed, info, view, city }: Props) {
+function Streets({ feed, info, progress: log, scenery: city }: SceneryProps<City>) {
+  const view = log.view as View;
   const [over, { scenario, progress }] = [isOver(info), view];
   const painter = useMemo(() => new Painter(city, view), []);
   const live = useMemo(() => new Live(feed, city, scenario), []);
-  const replay = useReplay(info, (reel) => {
-    const projector = new Projector(reel, () => new Crowd(city, TICK_MS));
-    const show = (tick: number) => castOf(scenario, tick, projector.seek(tick).figures(tick));
-    return new Replay(
-      show,
-      [Math.max(progress.starts ?? 0, projector.start), projector.end],
-      TICK_MS,
-    );
-  });
+  const first = (kept: number) => Math.max(progress.starts ?? 0, kept);
+  const show = (crowd: Crowd, tick: number) => castOf(scenario, tick, crowd.figures(tick));
+  const replay = useReplay(info, TICK_MS, first, () => new Crowd(city, TICK_MS), show);
   const playing = !over && info.seats.some((it) => it.seat === view.seat && it.retired === null);
 
   useEffect(() => (over ? undefined : live.start()), [over]);
@@ -71,24 +52,18 @@ function Streets({ feed, info, view, city }: Props) {
     if (feed.due.value && feed.following.value) feed.propose("ready").catch(() => {});
   }, [feed.due.value?.turn, feed.following.value]);
 
-  const entries = feed.progress.value?.entries ?? [];
-  const situation = {
-    entries,
-    info,
-    view,
-    chat: feed.chat.value,
-    commander: playing ? live.commander : null,
-  };
+  const commander = playing ? live.commander : null;
+  const situation = { entries: log.entries, info, view, chat: feed.chat.value, commander };
   return (
     <MatchLayout
       feed={feed}
-      suspense={false}
+      info={info}
       score={(seat) => outcome(info, view, seat)}
       verdict={verdict(info, view)}
       seats={<Standings info={info} view={view} />}
       tabs={[{ label: "How to play", content: <Help scenario={scenario} /> }]}
     >
-      <div class="city">
+      <div class="picture city">
         <Picture
           painter={painter}
           situation={situation}

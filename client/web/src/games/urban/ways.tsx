@@ -1,5 +1,6 @@
+import type { Plan } from "../../catalogue/game";
 import type { Player } from "../../generated/protocol";
-import { createMatch, joinMatch, type Plan } from "../../lobby/seating";
+import { createMatch, joinMatch } from "../../lobby/seating";
 import { connection } from "../../state/client";
 import { Action } from "../../widgets/action";
 

@@ -1,9 +1,8 @@
 // The records of a crowd's section, as `netcode/src/reckoning/crowd/record.rs` lays them out.
 
+import type { Point } from "../../maths";
 import type { BitReader } from "../bits";
 import { type Looks, NEWER, openSection } from "../section";
-
-export type Point = readonly [number, number];
 
 export type Motion =
   | { kind: "hold" }

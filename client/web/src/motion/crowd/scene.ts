@@ -1,8 +1,7 @@
+import { distance, moved, type Point } from "../../maths";
 import { type Receiver, Roster } from "../roster";
 import type { Looks } from "../section";
-import { type Entry, type Motion, type Point, readEntries } from "./record";
-
-export type { Point };
+import { type Entry, type Motion, readEntries } from "./record";
 
 /** What nobody walks through. */
 export interface Walls {
@@ -33,19 +32,11 @@ interface Entity {
   offset?: { by: Point; at: number };
 }
 
-export function moved([x, y]: Point, [east, north]: Point, scale = 1): Point {
-  return [x + east * scale, y + north * scale];
-}
-
-export function apartM(a: Point, b: Point): number {
-  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
-}
-
 /** Where a walk has got to, its velocity, and how many corners it has passed. */
 function walked(start: Point, corners: readonly Point[], speedMps: number, ageS: number) {
   let [from, leftM, passed] = [start, speedMps * ageS, 0];
   for (const to of corners) {
-    const legM = apartM(from, to);
+    const legM = distance(from, to);
     if (leftM < legM) {
       const way: Point = [(to[0] - from[0]) / legM, (to[1] - from[1]) / legM];
       return { at: moved(from, way, leftM), velocity: moved(STILL, way, speedMps), passed };
@@ -75,7 +66,7 @@ export class Crowd implements Receiver {
       if (!entity || !old || !Number.isFinite(this.drawnAt)) return entity;
       const [from, to] = [this.place(old, this.drawnAt).at, this.place(entity, this.drawnAt).at];
       const offset = { by: moved(from, to, -1), at: this.drawnAt };
-      return apartM(from, to) <= SNAP_M ? { ...entity, offset } : entity;
+      return distance(from, to) <= SNAP_M ? { ...entity, offset } : entity;
     });
   }
 
@@ -110,7 +101,7 @@ export class Crowd implements Receiver {
     const ageS = Math.max(time - start, 0) * this.tickS;
     if (motion.kind === "walks") return walked(from, motion.corners, motion.speedMps, ageS);
     if (motion.kind === "linear") {
-      const lifeS = motion.reachM / Math.max(apartM(motion.velocity, STILL), 1 / 32);
+      const lifeS = motion.reachM / Math.max(distance(motion.velocity, STILL), 1 / 32);
       const at = moved(from, motion.velocity, Math.min(ageS, lifeS));
       return { at, velocity: ageS < lifeS ? motion.velocity : STILL };
     }

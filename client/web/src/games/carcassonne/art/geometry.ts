@@ -10,16 +10,7 @@ export type Curve = readonly [Xy, Xy, Xy, Xy];
 
 export const CENTRE: Xy = [50, 50];
 export const EDGES: readonly Point[] = ["N", "E", "S", "W"];
-export const HALF_EDGES: readonly Point[] = [
-  "NNW",
-  "NNE",
-  "ENE",
-  "ESE",
-  "SSE",
-  "SSW",
-  "WSW",
-  "WNW",
-];
+const HALF_EDGES: readonly Point[] = ["NNW", "NNE", "ENE", "ESE", "SSE", "SSW", "WSW", "WNW"];
 
 /** The top left corner of a cell on the board, where the rules count y upwards. */
 export function origin({ x, y }: Cell): Xy {
@@ -55,8 +46,4 @@ export function along([a, b, c, d]: Curve, t: number): Xy {
   const s = 1 - t;
   const mix = (i: 0 | 1) => s ** 3 * a[i] + 3 * s * t * (s * b[i] + t * c[i]) + t ** 3 * d[i];
   return [mix(0), mix(1)];
-}
-
-export function distance(a: Xy, b: Xy): number {
-  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 }

@@ -1,12 +1,13 @@
 // A tile as a short list of paths. The ground turns with the tile, and what stands on it does not.
 
 import type { Tile } from "../../../generated/carcassonne";
-import { along, CENTRE, type Curve, distance, turn, turnCurve, type Xy } from "./geometry";
+import { distance } from "../../../maths";
+import { along, CENTRE, type Curve, turn, turnCurve, type Xy } from "./geometry";
 import { cityPath, course, hasCrossing, hasGate, walls } from "./outline";
 import { survey } from "./survey";
 
 /** The attributes of one SVG path. */
-export interface Layer {
+interface Layer {
   d: string;
   fill: string;
   stroke?: string;

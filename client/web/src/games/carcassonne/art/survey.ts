@@ -7,7 +7,8 @@ import {
   type Tile,
   type TileSpec,
 } from "../../../generated/carcassonne";
-import { along, CENTRE, distance, inside, SIZE, turn, turnPoint, type Xy } from "./geometry";
+import { distance } from "../../../maths";
+import { along, CENTRE, inside, SIZE, turn, turnPoint, type Xy } from "./geometry";
 import { course, hasCrossing, walls } from "./outline";
 
 const STEP = 2.5;
@@ -21,7 +22,7 @@ interface Plot {
   room: number;
 }
 
-export interface Survey {
+interface Survey {
   spec: TileSpec;
   /** Where a follower stands on each segment, with the edges or half-edges that name it. */
   spots: { points: Point[]; at: Xy }[];

@@ -1,8 +1,8 @@
 import type { Rider } from "../../../generated/motocross";
-import type { Pose } from "../../../motion/scene";
+import { sum } from "../../../maths";
+import type { Pose } from "../../../motion/forecast";
 import { formatClock, formatTime, ordinal } from "../../../widgets/format";
 import { type Call, closingMs, headline, news } from "../calls";
-import { sum } from "../maths";
 import type { Situation } from "../situation";
 import { bestLap, isRacing, raceMs } from "../timing";
 import { Minimap } from "./minimap";

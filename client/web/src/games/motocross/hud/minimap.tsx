@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Seat } from "../../../generated/protocol";
-import type { Pose } from "../../../motion/scene";
+import type { Pose } from "../../../motion/forecast";
 import { seatColours } from "../../../widgets/seat";
 import type { Track } from "../track";
 

@@ -1,8 +1,8 @@
 import type { Seat } from "../../../generated/protocol";
+import { sum } from "../../../maths";
 import type { CockpitStats } from "../../../motion/cockpit";
 import { SeatBadge } from "../../../widgets/seat";
 import { useNow } from "../../../widgets/ticker";
-import { sum } from "../maths";
 import { errorM, type Netcode, type Rate } from "../netcode";
 
 interface Props {

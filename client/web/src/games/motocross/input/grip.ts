@@ -1,6 +1,5 @@
-import { clamp } from "../../../motion/geometry";
+import { clamp, sum } from "../../../maths";
 import type { Controls } from "../../../motion/steering";
-import { sum } from "../maths";
 
 /** What a rider does with the bike. */
 export interface Grip {

@@ -1,5 +1,5 @@
+import { approach } from "../../../maths";
 import { HeldKeys } from "../../../widgets/held-keys";
-import { approach } from "../maths";
 import type { Grip } from "./grip";
 
 /** By their place on the keyboard, whatever its layout. */

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { clamp } from "../../../motion/geometry";
+import { clamp } from "../../../maths";
 import { Icon } from "../../../widgets/icon";
 import { type Grip, LOOSE, stick } from "./grip";
 

@@ -1,6 +1,6 @@
 import { Group, type Material, Mesh, TorusGeometry, Vector3 } from "three";
-import type { Triple } from "../../../motion/geometry";
-import { TAU } from "../maths";
+import type { Triple } from "../../../maths";
+import { TAU } from "../../../maths";
 import { Model } from "./model";
 
 const WHEELBASE_M = 1.48;

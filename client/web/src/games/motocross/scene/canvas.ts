@@ -1,6 +1,5 @@
 import { CanvasTexture, SRGBColorSpace } from "three";
-
-export type Pen = CanvasRenderingContext2D;
+import type { Pen } from "../../../widgets/canvas";
 
 export function painted(width: number, height: number, paint: (pen: Pen) => void): CanvasTexture {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });

@@ -1,8 +1,7 @@
-import { Vector3 } from "three";
-import { clamp, mix, wrap } from "../../../motion/geometry";
-import type { Pose } from "../../../motion/scene";
+import { MathUtils, Vector3 } from "three";
+import { clamp, ease, mix, wrap } from "../../../maths";
+import type { Pose } from "../../../motion/forecast";
 import { readLooks } from "../looks";
-import { ease, smoothstep } from "../maths";
 
 /** How the camera follows. */
 const CHASE = {
@@ -45,7 +44,7 @@ export class Chase {
     const forward = new Vector3(Math.cos(this.heading), Math.sin(this.heading), 0);
     const groundAt = (aheadM: number) =>
       this.height(bike.x + forward.x * aheadM, bike.y + forward.y * aheadM);
-    const pace = smoothstep(velocity.length(), 4, 28);
+    const pace = MathUtils.smoothstep(velocity.length(), 4, 28);
     this.levelM = clamp(ease(this.levelM, bike.z, passedS, CHASE.riseLagS), bike.z - 1, bike.z + 1);
     this.slope = ease(
       this.slope,

@@ -1,8 +1,15 @@
-import { Group, Mesh, MeshBasicMaterial, MeshPhongMaterial, PlaneGeometry, Vector3 } from "three";
-import { clamp } from "../../../motion/geometry";
-import type { Pose } from "../../../motion/scene";
+import {
+  Group,
+  MathUtils,
+  Mesh,
+  MeshBasicMaterial,
+  MeshPhongMaterial,
+  PlaneGeometry,
+  Vector3,
+} from "three";
+import { clamp, ease } from "../../../maths";
+import type { Pose } from "../../../motion/forecast";
 import { readLooks } from "../looks";
-import { ease, smoothstep } from "../maths";
 import { Bike } from "./bike";
 import { smudge } from "./canvas";
 import type { Land } from "./land";
@@ -65,7 +72,7 @@ export class Figure extends Group {
     this.airborne = z - groundM > AIRBORNE_M;
     // A bike on its side rests on its handlebar.
     const propM =
-      0.3 * smoothstep(Math.abs(pose.roll), 1, 1.5) +
+      0.3 * MathUtils.smoothstep(Math.abs(pose.roll), 1, 1.5) +
       Math.max(-Math.cos(pose.roll) * Math.cos(pose.pitch), 0);
     bike.position.set(x, y, Math.max(z, groundM + propM));
     bike.rotation.set(pose.roll, -pose.pitch, pose.yaw, "ZYX");
@@ -79,8 +86,8 @@ export class Figure extends Group {
 
     const turn = this.airborne
       ? 0
-      : Math.sign(pose.roll) * smoothstep(Math.abs(pose.roll), 0.2, 0.6);
-    const standing = smoothstep(this.velocity.length(), 5, 12) * (1 - Math.abs(turn));
+      : Math.sign(pose.roll) * MathUtils.smoothstep(Math.abs(pose.roll), 0.2, 0.6);
+    const standing = MathUtils.smoothstep(this.velocity.length(), 5, 12) * (1 - Math.abs(turn));
     stance.lean = ease(stance.lean, looks.lean, seconds, 0.07);
     stance.turn = ease(stance.turn, crashed ? 0 : turn, seconds, 0.15);
     stance.standing = ease(stance.standing, standing, seconds, 0.2);

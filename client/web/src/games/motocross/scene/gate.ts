@@ -1,5 +1,5 @@
 import { Group, type Material, Mesh } from "three";
-import { clamp } from "../../../motion/geometry";
+import { clamp } from "../../../maths";
 import type { Land } from "./land";
 import { Model } from "./model";
 

@@ -1,5 +1,5 @@
 import { BufferGeometry, Float32BufferAttribute, Group, type Material, Mesh, Vector3 } from "three";
-import { clamp } from "../../../motion/geometry";
+import { clamp } from "../../../maths";
 import type { Land } from "./land";
 
 const PATCH_M = 32;

@@ -1,8 +1,8 @@
 // Trees, bushes, boulders and grass.
 
 import { BufferGeometry, Color, Float32BufferAttribute, IcosahedronGeometry, Vector3 } from "three";
-import type { Triple } from "../../../motion/geometry";
-import { TAU } from "../maths";
+import type { Triple } from "../../../maths";
+import { TAU } from "../../../maths";
 import type { Land } from "./land";
 import { Model } from "./model";
 import { type Dice, dice, noise } from "./noise";

@@ -1,8 +1,7 @@
-import { DataTexture, Vector3, Vector4 } from "three";
+import { DataTexture, MathUtils, Vector3, Vector4 } from "three";
 import type { Details } from "../../../generated/motocross";
+import { clamp, sum, wrap } from "../../../maths";
 import type { Course } from "../../../motion/course";
-import { clamp, wrap } from "../../../motion/geometry";
-import { smoothstep, sum } from "../maths";
 import { noise, smoothed } from "./noise";
 import { PALETTES, type Palette } from "./palette";
 
@@ -53,7 +52,7 @@ export class Land {
     const beyondM = Math.hypot(x - clamp(x, 0, east), y - clamp(y, 0, north));
     if (beyondM === 0) return terrain.height(x, y);
     const hills = 0.75 * noise(x / 110, y / 110) + 0.25 * noise(x / 37, y / 37);
-    const rise = smoothstep(beyondM, 0, FOOTHILLS_M) * this.palette.hillsM;
+    const rise = MathUtils.smoothstep(beyondM, 0, FOOTHILLS_M) * this.palette.hillsM;
     return terrain.height(x, y) + rise * (hills - 0.15);
   }
 
@@ -84,7 +83,7 @@ export class Land {
   /** Casts a soft, round shadow for good. */
   shade(x: number, y: number, radiusM: number): void {
     this.around(x, y, radiusM, (at, dx, dy) => {
-      const lit = smoothstep(Math.hypot(dx, dy), radiusM * 0.55, radiusM);
+      const lit = MathUtils.smoothstep(Math.hypot(dx, dy), radiusM * 0.55, radiusM);
       this.texels[at + 2] = Math.min(this.texels[at + 2] ?? 255, 40 + lit * 215);
     });
   }

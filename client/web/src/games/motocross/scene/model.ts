@@ -13,7 +13,7 @@ import {
   Vector3,
 } from "three";
 import { mergeGeometries, mergeVertices } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Triple } from "../../../motion/geometry";
+import type { Triple } from "../../../maths";
 
 type Paint = ColorRepresentation;
 

@@ -1,4 +1,4 @@
-import { sum } from "../maths";
+import { sum } from "../../../maths";
 
 /** What the picture may cost. */
 export interface Quality {

@@ -1,5 +1,5 @@
 import { Group, type Material, Mesh, MeshBasicMaterial, PlaneGeometry, Vector3 } from "three";
-import { mix } from "../../../motion/geometry";
+import { mix } from "../../../maths";
 import { letter, painted } from "./canvas";
 import { Model } from "./model";
 

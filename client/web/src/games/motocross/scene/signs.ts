@@ -10,7 +10,8 @@ import {
   type Vector3,
 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import { letter, type Pen, painted } from "./canvas";
+import type { Pen } from "../../../widgets/canvas";
+import { letter, painted } from "./canvas";
 import type { Land } from "./land";
 import { Model } from "./model";
 

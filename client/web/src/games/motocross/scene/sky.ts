@@ -10,7 +10,8 @@ import {
   SphereGeometry,
   Vector3,
 } from "three";
-import { type Pen, painted } from "./canvas";
+import type { Pen } from "../../../widgets/canvas";
+import { painted } from "./canvas";
 import { dice, noise } from "./noise";
 
 /** Towards the sun. */

@@ -9,9 +9,9 @@ import {
   Points,
   PointsMaterial,
 } from "three";
-import { minus, plus } from "../../../motion/geometry";
+import { minus, plus } from "../../../maths";
 import { TRAIL } from "../netcode";
-import type { Moment, Reckoning } from "../source";
+import type { Moment, Reckoning } from "../situation";
 
 const INKS = { truth: "#5ff5ff", reckoned: "#ff9a3d" };
 /** The trails float, so that ruts do not hide them. */

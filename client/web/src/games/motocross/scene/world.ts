@@ -1,9 +1,9 @@
 import { MeshLambertMaterial, PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
 import type { Seat } from "../../../generated/protocol";
-import { clamp } from "../../../motion/geometry";
-import type { Pose } from "../../../motion/scene";
+import { clamp } from "../../../maths";
+import type { Pose } from "../../../motion/forecast";
 import { seatColours } from "../../../widgets/seat";
-import type { Moment } from "../source";
+import type { Moment } from "../situation";
 import { TICK_S } from "../times";
 import type { Track } from "../track";
 import { Chase } from "./chase";

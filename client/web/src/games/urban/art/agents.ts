@@ -1,8 +1,8 @@
 import type { Seat } from "../../../generated/protocol";
-import { moved, type Point } from "../../../motion/crowd/scene";
+import { moved, type Point, TAU } from "../../../maths";
+import { disc, outline, type Pen, paint, polyline, trace } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import type { Agent } from "../cast";
-import { disc, outline, type Pen, TURN, trace } from "./pen";
 
 const FLASH_MS = 260;
 /** Each part has a shape of its own as well as a colour: so many corners, or none for a circle. */
@@ -22,25 +22,20 @@ export function agentRadiusPx(camera: Camera): number {
   return Math.max(0.8 * camera.scale, 4.5);
 }
 
-function body(pen: Pen, corners: number, radius: number): void {
+/** Begins a closed path of evenly spaced corners, or a circle if there are none. */
+function body(pen: Pen, corners: number, radius: number, reach = (_: number) => 1 + 1 / corners) {
   pen.beginPath();
-  if (corners === 0) pen.arc(0, 0, radius, 0, TURN);
+  if (corners === 0) pen.arc(0, 0, radius, 0, TAU);
   for (let corner = 0; corner < corners; corner++) {
-    const [angle, reach] = [(corner / corners) * TURN, radius * (1 + 1 / corners)];
-    pen.lineTo(reach * Math.cos(angle), reach * Math.sin(angle));
+    const [angle, out] = [(corner / corners) * TAU, radius * reach(corner)];
+    pen.lineTo(out * Math.cos(angle), out * Math.sin(angle));
   }
   pen.closePath();
 }
 
 function spiny(pen: Pen, radius: number): void {
-  pen.beginPath();
-  for (let corner = 0; corner < 2 * SPINES; corner++) {
-    const [angle, reach] = [(corner / SPINES / 2) * TURN, radius * (corner % 2 ? 1 : 1.65)];
-    pen.lineTo(reach * Math.cos(angle), reach * Math.sin(angle));
-  }
-  pen.closePath();
-  pen.fillStyle = MONSTER;
-  pen.fill();
+  body(pen, 2 * SPINES, radius, (corner) => (corner % 2 ? 1 : 1.65));
+  paint(pen, MONSTER);
   outline(pen, "#fff", 1.2);
   for (const side of [-0.36, 0.36])
     disc(pen, [0.35 * radius, side * radius], 0.22 * radius, "#b6ff3c");
@@ -97,8 +92,7 @@ function strike(
 ): void {
   const end = moved([0, 0], [Math.cos(bearing), -Math.sin(bearing)], Math.max(rangeM, 1.5) * scale);
   pen.globalAlpha = flash;
-  pen.beginPath();
-  trace(pen, [[0, 0], end]);
+  polyline(pen, [[0, 0], end]);
   outline(pen, colour, 4);
   outline(pen, "#fff6d0", 1.5);
   disc(pen, end, 7 - 4 * flash, "#fff6d0");
@@ -139,11 +133,9 @@ function surround(pen: Pen, agent: Agent, radius: number, leads: boolean, nowMs:
 
 function standing(pen: Pen, agent: Agent, radius: number, isHurt: boolean): void {
   body(pen, CORNERS[agent.role.part], radius);
-  pen.fillStyle = isHurt ? "#fff" : agent.colour;
-  pen.fill();
+  paint(pen, isHurt ? "#fff" : agent.colour);
   outline(pen, "#fff", 1.6);
-  pen.beginPath();
-  trace(pen, [
+  polyline(pen, [
     [-0.1 * radius, -0.42 * radius],
     [0.45 * radius, 0],
     [-0.1 * radius, 0.42 * radius],

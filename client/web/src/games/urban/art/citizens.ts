@@ -1,7 +1,8 @@
+import { TAU } from "../../../maths";
 import type { Figure } from "../../../motion/crowd/scene";
+import { type Pen, paint, pick, scatter, sheet } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import { MOODS } from "../moods";
-import { type Pen, pick, scatter, sheet, TURN } from "./pen";
 
 const COATS = [
   "#5b6478",
@@ -45,7 +46,7 @@ export class Citizens {
         continue;
       }
       const turns =
-        velocity[0] || velocity[1] ? Math.atan2(-velocity[1], velocity[0]) / TURN : scatter(id);
+        velocity[0] || velocity[1] ? Math.atan2(-velocity[1], velocity[0]) / TAU : scatter(id);
       const column = Math.round((turns + 1) * FACINGS) % FACINGS;
       const row = mood > 0 ? COATS.length + mood - 1 : id % COATS.length;
       pen.drawImage(
@@ -74,13 +75,12 @@ export class Citizens {
       angle: number,
     ) => {
       pen.beginPath();
-      pen.ellipse(x, y, deep, wide, angle, 0, TURN);
-      pen.fillStyle = fill;
-      pen.fill();
+      pen.ellipse(x, y, deep, wide, angle, 0, TAU);
+      paint(pen, fill);
     };
     for (const [row, coat] of ROWS.entries()) {
       for (let column = 0; column < FACINGS; column++) {
-        const angle = (column / FACINGS) * TURN;
+        const angle = (column / FACINGS) * TAU;
         pen.setTransform(scale, 0, 0, scale, (column + 0.5) * side, (row + 0.5) * side);
         blob("#3a2a3040", 0.13, 0.17, 0.36, 0.5, angle);
         if (row >= COATS.length) blob(`${coat}70`, 0, 0, 0.72, 0.72, 0);

@@ -1,8 +1,8 @@
-import { apartM, moved, type Point } from "../../../motion/crowd/scene";
+import { distance, moved, type Point, TAU } from "../../../maths";
+import { type Pen, polyline, sheet } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import type { Agent } from "../cast";
 import type { City } from "../city";
-import { type Pen, sheet, TURN, trace } from "./pen";
 
 const RAYS = 240;
 /** Sight is drawn this far into a wall, so that the house fronts are lit. */
@@ -14,7 +14,7 @@ const COARSE = 4;
 const FOG = "#141a2ca8";
 const WAYS = Array.from(
   { length: RAYS },
-  (_, ray): Point => [Math.cos((ray / RAYS) * TURN), Math.sin((ray / RAYS) * TURN)],
+  (_, ray): Point => [Math.cos((ray / RAYS) * TAU), Math.sin((ray / RAYS) * TAU)],
 );
 
 interface Eye {
@@ -37,7 +37,7 @@ export class Fog {
     const { city, sightM } = this;
     const eye = ({ id, at }: Agent): [number, Eye] => {
       const last = this.eyes.get(id);
-      if (last && apartM(last.at, at) < MOVED_M) return [id, last];
+      if (last && distance(last.at, at) < MOVED_M) return [id, last];
       const reachM = WAYS.map(
         (way) => Math.min(city.sight(at, moved(at, way, sightM)), 1) * sightM,
       );
@@ -49,8 +49,8 @@ export class Fog {
   sees(point: Point): boolean {
     for (const { at, reachM } of this.eyes.values()) {
       const ray =
-        Math.round((Math.atan2(point[1] - at[1], point[0] - at[0]) / TURN + 1) * RAYS) % RAYS;
-      if (apartM(at, point) <= (reachM[ray] ?? 0)) return true;
+        Math.round((Math.atan2(point[1] - at[1], point[0] - at[0]) / TAU + 1) * RAYS) % RAYS;
+      if (distance(at, point) <= (reachM[ray] ?? 0)) return true;
     }
     return false;
   }
@@ -69,8 +69,7 @@ export class Fog {
       light.addColorStop(0, "#000");
       light.addColorStop(1, "#0000");
       pen.fillStyle = light;
-      pen.beginPath();
-      trace(
+      polyline(
         pen,
         WAYS.map((way, ray) => camera.toScreen(moved(at, way, (reachM[ray] ?? 0) + INTO_M))),
       );

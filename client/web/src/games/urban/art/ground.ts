@@ -1,9 +1,18 @@
 // Paints the city itself. The pen counts metres, with north up.
 
 import { GROUNDS, type Ground, type Trade } from "../../../generated/urban";
-import { moved, type Point } from "../../../motion/crowd/scene";
+import { moved, type Point } from "../../../maths";
+import {
+  disc,
+  outline,
+  type Pen,
+  paint,
+  pick,
+  scatter,
+  sheet,
+  trace,
+} from "../../../widgets/canvas";
 import type { Box, City, Shape } from "../city";
-import { disc, outline, type Pen, pick, scatter, sheet, trace } from "./pen";
 import { roof } from "./roofs";
 
 const COLOURS = new Map<Ground, string>(GROUNDS.map(({ name, colour }) => [name, colour]));
@@ -96,8 +105,7 @@ function flat(pen: Pen, shape: Shape, fine: boolean): void {
 /** A way through buildings is shown as a cut in their roofs, and a roof on posts as a shade. */
 function passage(pen: Pen, shape: Shape, others: [number, Shape][], fine: boolean): void {
   if (shape.widthM === 0) {
-    pen.fillStyle = SHADOW;
-    pen.fill(pathOf(shape), "evenodd");
+    paint(pen, SHADOW, pathOf(shape));
     return;
   }
   for (const [, other] of others) {
@@ -158,8 +166,7 @@ export function paintGround(pen: Pen, city: City, [west, south, east, north]: Bo
       else {
         const ringed = new Path2D();
         ringed.addPath(pathOf(shape), fallen);
-        pen.fillStyle = SHADOW;
-        pen.fill(ringed, "evenodd");
+        paint(pen, SHADOW, ringed);
       }
     }
     pen.fillStyle = SHADOW;

@@ -1,6 +1,6 @@
 import type { Item } from "../../../generated/urban";
-import type { Point } from "../../../motion/crowd/scene";
-import { disc, outline, type Pen } from "./pen";
+import type { Point } from "../../../maths";
+import { disc, outline, type Pen } from "../../../widgets/canvas";
 
 /** Each is layers of an SVG path within 10 units of its middle, and the colour that fills it. */
 export const ICONS: Record<Item, [string, string][]> = {

@@ -1,9 +1,8 @@
 // What is drawn over the city for the player's sake. The pen counts CSS pixels.
 
-import { apartM, moved, type Point } from "../../../motion/crowd/scene";
-import { clamp } from "../../../motion/geometry";
+import { clamp, distance, moved, type Point } from "../../../maths";
+import { caption, disc, outline, type Pen, paint, polyline, trace } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
-import { caption, disc, outline, type Pen, trace } from "./pen";
 
 /** How far inside the picture's edge a pointer stays: at the sides, and at the top and the bottom. */
 const INSET_PX: Point = [42, 110];
@@ -22,15 +21,13 @@ export interface Landmark {
 }
 
 function flag(pen: Pen, [x, y]: Point, colour: string): void {
-  pen.beginPath();
-  trace(pen, [
+  polyline(pen, [
     [x, y],
     [x, y - 22],
     [x + 15, y - 16.5],
     [x, y - 11],
   ]);
-  pen.fillStyle = colour;
-  pen.fill();
+  paint(pen, colour);
   outline(pen, "#2b2723", 1.6);
 }
 
@@ -42,19 +39,17 @@ function pointer(pen: Pen, camera: Camera, { at, colour }: Landmark, from: Point
   pen.save();
   pen.translate(...place);
   pen.rotate(Math.atan2(way[1], way[0]));
-  pen.beginPath();
-  trace(pen, [
+  polyline(pen, [
     [13, 0],
     [-8, -10],
     [-3, 0],
     [-8, 10],
     [13, 0],
   ]);
-  pen.fillStyle = colour;
-  pen.fill();
+  paint(pen, colour);
   outline(pen, "#fff", 2);
   pen.restore();
-  caption(pen, `${Math.round(apartM(at, from))} m`, moved(place, [0, 27]), "700 12px");
+  caption(pen, `${Math.round(distance(at, from))} m`, moved(place, [0, 27]), "700 12px");
 }
 
 export function drawLandmark(pen: Pen, camera: Camera, mark: Landmark, from: Point): void {
@@ -80,9 +75,8 @@ export function drawRoute(
   goal: Point | null,
   colour: string,
 ): void {
-  pen.beginPath();
   // From its far end, so that the dots stand still.
-  trace(pen, way.map((point) => camera.toScreen(point)).reverse());
+  polyline(pen, way.map((point) => camera.toScreen(point)).reverse());
   pen.setLineDash([0.1, 9]);
   outline(pen, "#fff", 5.5);
   outline(pen, colour, 3.5);
@@ -106,8 +100,7 @@ export function drawBubble(pen: Pen, line: string, [x, y]: Point): void {
     [x, y],
   ]);
   outline(pen, "#2b272360", 2);
-  pen.fillStyle = "#fffdf9";
-  pen.fill();
+  paint(pen, "#fffdf9");
   pen.fillStyle = "#2b2723";
   pen.fillText(text, x, y - 13, width);
 }

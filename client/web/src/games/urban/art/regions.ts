@@ -1,11 +1,10 @@
 // The regions of the city, and the way that one region's updates take.
 
 import type { RegionInfo, Seat } from "../../../generated/protocol";
-import { moved, type Point } from "../../../motion/crowd/scene";
-import { clamp } from "../../../motion/geometry";
+import { clamp, moved, type Point } from "../../../maths";
+import { caption, disc, outline, type Pen, paint, polyline } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import type { Agent } from "../cast";
-import { caption, disc, outline, type Pen, trace } from "./pen";
 
 const WORKER_COLOURS = ["#1f6fd0", "#e07b18", "#1f9d55", "#8e4fc7", "#0f9aa0", "#d0408f"];
 const [INK, GOLD] = ["#2b2723", "#ffd21f"];
@@ -32,8 +31,7 @@ export function drawRegions(pen: Pen, camera: Camera, [wide, tall]: Point, chart
     const [[left, bottom], [right, top]] = [corner(region.area.min), corner(region.area.max)];
     pen.beginPath();
     pen.rect(left, top, right - left, bottom - top);
-    pen.fillStyle = workerColour(region.worker) + (region === chart.chosen ? "66" : "2e");
-    pen.fill();
+    paint(pen, workerColour(region.worker) + (region === chart.chosen ? "66" : "2e"));
     outline(pen, INK, 2);
     if (Math.min(right - left, bottom - top) > LABEL_PX) {
       const label: Point = [(left + right) / 2, (top + bottom) / 2];
@@ -47,8 +45,7 @@ export function drawRegions(pen: Pen, camera: Camera, [wide, tall]: Point, chart
 export function drawRelays(pen: Pen, camera: Camera, agents: Agent[], region: RegionInfo): void {
   const places = new Map(agents.map(({ seat, at }) => [seat, camera.toScreen(at)]));
   const link = (ends: (Seat | null)[], colour: string, width: number) => {
-    pen.beginPath();
-    trace(
+    polyline(
       pen,
       ends.flatMap((seat) =>
         seat !== null && places.has(seat) ? [places.get(seat) as Point] : [],

@@ -1,6 +1,6 @@
-import { apartM, moved, type Point } from "../../../motion/crowd/scene";
+import { distance, moved, type Point } from "../../../maths";
+import { outline, type Pen, paint, pick, polyline } from "../../../widgets/canvas";
 import type { Shape } from "../city";
-import { outline, type Pen, pick, trace } from "./pen";
 
 const TILES = [
   "#c47c5c",
@@ -23,7 +23,7 @@ function corner(ring: Point[], index: number): Point {
 /** The slopes that rise from each wall of a ring. */
 function slopes(pen: Pen, ring: Point[], isHole: boolean): void {
   const sides = ring.map((from, at) => ({ from, to: corner(ring, at + 1) }));
-  const lengths = sides.map(({ from, to }) => apartM(from, to) || 1e-3);
+  const lengths = sides.map(({ from, to }) => distance(from, to) || 1e-3);
   const area = sides.reduce((sum, { from, to }) => sum + from[0] * to[1] - from[1] * to[0], 0) / 2;
   const hand = area > 0 === isHole ? -1 : 1;
   const inward = sides.map(({ from, to }, at) =>
@@ -43,15 +43,13 @@ function slopes(pen: Pen, ring: Point[], isHole: boolean): void {
     const [east, north] = corner(inward, at);
     const lit = -(east * SUN[0] + north * SUN[1]);
     pen.fillStyle = lit > 0 ? `rgb(255 240 215/${0.26 * lit})` : `rgb(50 20 30/${-0.26 * lit})`;
-    pen.beginPath();
-    trace(pen, [from, to, corner(ridge, at + 1), corner(ridge, at)]);
+    polyline(pen, [from, to, corner(ridge, at + 1), corner(ridge, at)]);
     pen.fill();
   });
 }
 
 export function roof(pen: Pen, { lines }: Shape, path: Path2D, seed: number, fine: boolean): void {
-  pen.fillStyle = pick(TILES, seed);
-  pen.fill(path, "evenodd");
+  paint(pen, pick(TILES, seed), path);
   if (!fine) return;
   pen.save();
   pen.clip(path, "evenodd");

@@ -1,7 +1,7 @@
+import { type Pen, sheet } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import type { City } from "../city";
 import { paintGround } from "./ground";
-import { type Pen, sheet } from "./pen";
 
 const TILE_PX = 384;
 const KEPT = 160;

@@ -1,9 +1,10 @@
 import { type Item, type Sheet, TICK_MS, type View } from "../../../generated/urban";
+import { sum } from "../../../maths";
 import { formatClock } from "../../../widgets/format";
 import { ICONS, INK } from "../art/items";
 import { type Moment, missionOf, protestOf, roleOf } from "../cast";
 import type { City } from "../city";
-import { MoodKey } from "./moods";
+import { MoodKey } from "../moods";
 
 const AIMS = {
   traveller: "Get your squad to a haven",
@@ -56,13 +57,10 @@ function Gauge({ label, value, low }: { label: string; value: number; low: boole
 export function Brief({ view, city, moment }: { view: View; city: City; moment: Moment | null }) {
   const [{ scenario, seat, progress, sheet }, leader] = [view, moment?.leader];
   const sinceMs = Math.max((moment?.tick ?? 0) - (progress.starts ?? Infinity), 0) * TICK_MS;
-  const travellers = progress.squads.filter(
-    (_, seat) => roleOf(scenario, seat).part === "traveller",
-  );
-  const all = progress.squads
-    .map((_, seat) => roleOf(scenario, seat))
-    .filter(({ part }) => part === "traveller");
-  const sum = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
+  const roles = progress.squads.map((_, seat) => roleOf(scenario, seat));
+  const travellers = progress.squads.filter((_, seat) => roles[seat]?.part === "traveller");
+  const all = roles.filter(({ part }) => part === "traveller");
+
   return (
     <section class="city-brief" aria-label="Objective">
       <h2>

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Point } from "../../../motion/crowd/scene";
+import type { Point } from "../../../maths";
+import { disc, outline } from "../../../widgets/canvas";
 import { useNow } from "../../../widgets/ticker";
-import { disc, outline } from "../art/pen";
 import { landmarks } from "../objectives";
 import type { Painter, Situation } from "../painter";
 

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { Entry, MatchInfo, Player, Seat } from "../../../generated/protocol";
 import type { Event, View } from "../../../generated/urban";
-import { InlineName } from "../../../widgets/player-name";
+import { PlayerName } from "../../../widgets/player-name";
 import { useNow } from "../../../widgets/ticker";
 import { roleOf } from "../cast";
 import type { City } from "../city";
@@ -78,7 +78,7 @@ export function News(props: Props) {
                   typeof part === "string" ? (
                     <bdi key={index}>{part}</bdi>
                   ) : (
-                    <InlineName key={index} player={part} />
+                    <PlayerName inline key={index} player={part} />
                   ),
                 )}
             </li>

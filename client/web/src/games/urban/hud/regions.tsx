@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import type { MatchInfo, Player, RegionInfo, Seat } from "../../../generated/protocol";
-import { moved } from "../../../motion/crowd/scene";
-import { InlineName, plainName } from "../../../widgets/player-name";
+import { moved } from "../../../maths";
+import { useLoading } from "../../../widgets/loading";
+import { PlayerName, plainName } from "../../../widgets/player-name";
 import { workerColour } from "../art/regions";
 import type { Painter } from "../painter";
 
@@ -15,18 +16,14 @@ interface Props {
 
 /** A table of the regions. While it is open, the picture shows the whole city with their borders. */
 export function Regions({ painter, info, ask }: Props) {
-  const [regions, setRegions] = useState<RegionInfo[]>([]);
+  // After a failure the last answer stays, and the page says elsewhere that the link is down.
+  const regions = useLoading(ask, [], POLL_MS).value ?? [];
   const [chosenId, choose] = useState<number | null>(null);
   useEffect(() => {
     const { camera, city } = painter;
     camera.zoom(0);
     camera.lookAt(moved([0, 0], city.extentM, 0.5));
-    // After a failure the last answer stays, and the page says elsewhere that the link is down.
-    const poll = () => ask().then(setRegions, () => {});
-    const timer = setInterval(poll, POLL_MS);
-    poll();
     return () => {
-      clearInterval(timer);
       painter.chart = null;
     };
   }, []);
@@ -95,7 +92,7 @@ export function Regions({ painter, info, ask }: Props) {
 function SuperNode({ player, standby }: { player?: Player; standby?: Player }) {
   return (
     <td title={standby && `Standby: ${plainName(standby)}`}>
-      {player ? <InlineName player={player} /> : "–"}
+      {player ? <PlayerName inline player={player} /> : "–"}
     </td>
   );
 }

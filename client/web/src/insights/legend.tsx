@@ -1,5 +1,22 @@
 import type { TypeDiagram, TypeModel } from "../generated/protocol";
 
+export function TypeName({ model, name }: { model: TypeModel | null; name: string }) {
+  return (
+    <span class="type-name">
+      <i style={{ background: typeColour(model, name) }} />
+      <bdi>{name}</bdi>
+    </span>
+  );
+}
+
+export function StateBadge({ state }: { state: number }) {
+  return (
+    <span class="seat-badge state-badge" style={{ background: stateColour(state) }}>
+      {state + 1}
+    </span>
+  );
+}
+
 const TYPES = [
   "#c8553d",
   "#d9a521",
@@ -45,10 +62,6 @@ export function stateColour(state: number | null): string {
 
 export function percent(share: number): string {
   return share > 0.995 && share < 1 ? ">99%" : `${Math.round(share * 100)}%`;
-}
-
-export function spelled(action: string): string {
-  return action.replaceAll("_", " ");
 }
 
 /** What a state mostly does, the likeliest first. */

@@ -1,5 +1,5 @@
-import { chooseGame, chosenGame, playable } from "../games/catalogue";
-import type { Game } from "../games/game";
+import type { Game } from "./game";
+import { chooseGame, chosenGame, hostedGames } from "./games";
 
 interface Props {
   chosen?: Game | undefined;
@@ -8,19 +8,21 @@ interface Props {
 
 /** Shown only where there is more than one game to choose from. */
 export function GameChoice({ chosen = chosenGame.value, choose = chooseGame }: Props) {
-  if (playable.value.length < 2) return null;
+  if (hostedGames.value.length < 2) return null;
   return (
     <nav class="game-choice" aria-label="Games">
-      {playable.value.map((game) => (
+      {hostedGames.value.map((game) => (
         <button
           key={game.name}
           type="button"
           aria-pressed={game === chosen}
           onClick={() => choose(game)}
         >
-          <span class="cover">
-            <game.Cover />
-          </span>
+          {game.Cover && (
+            <span class="cover">
+              <game.Cover />
+            </span>
+          )}
           {game.title}
         </button>
       ))}

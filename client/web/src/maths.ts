@@ -38,3 +38,28 @@ export interface Placement {
 
 /** Where an entity is, so many seconds after its contract began. */
 export type Motion = (ageS: number) => Placement;
+
+export const TAU = 2 * Math.PI;
+
+/** Moves towards `goal` for `seconds`, by two thirds of the way in each `lagS`, at any frame rate. */
+export function ease(value: number, goal: number, seconds: number, lagS: number): number {
+  return mix(goal, value, Math.exp(-seconds / lagS));
+}
+
+/** Moves towards `goal` by `step` at most. */
+export function approach(value: number, goal: number, step: number): number {
+  return value + clamp(goal - value, -step, step);
+}
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** A point moved by `scale` times a vector. */
+export function moved([x, y]: Point, [east, north]: Point, scale = 1): Point {
+  return [x + east * scale, y + north * scale];
+}
+
+export function distance(a: Point, b: Point): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
+}

@@ -48,3 +48,9 @@ export function decidedBy(info: Seats, own: Occupant): string | null {
   const level = own.score !== null && rivals.some(({ score }) => score === own.score);
   return level && outcome !== "drawn" ? "on a tie-break" : null;
 }
+
+/** What settled a match, or else its scores with `own`'s first. */
+export function scoreLine(info: Seats, own: Occupant): string {
+  const ownFirst = [own, ...info.seats.filter(({ seat }) => seat !== own.seat)];
+  return decidedBy(info, own) ?? ownFirst.map(({ score }) => score).join(" – ");
+}

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { findGame, gameTitle, hosting } from "../games/catalogue";
+import { findGame, gameTitle, hosting } from "../catalogue/games";
 import type { MatchInfo } from "../generated/protocol";
 import { matchPath } from "../state/route";
-import { formatAge, formatDuration } from "./format";
-import { PlayerName } from "./player-name";
+import { formatAge, formatDuration } from "../widgets/format";
+import { PlayerName } from "../widgets/player-name";
 
 const NAMES_SHOWN = 6;
 

@@ -1,12 +1,11 @@
-import type { Point } from "../../../motion/crowd/scene";
+import type { Point } from "../maths";
+import { TAU } from "../maths";
 
 export type Pen = CanvasRenderingContext2D;
 
-export const TURN = 2 * Math.PI;
-
 export function sheet(width: number, height = width): Pen {
   const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
-  if (!pen) throw new Error("This browser cannot draw the city.");
+  if (!pen) throw new Error("This browser cannot draw on a canvas.");
   return pen;
 }
 
@@ -29,9 +28,21 @@ export function trace(path: CanvasPath, points: readonly Point[]): void {
 
 export function disc(pen: Pen, [x, y]: Point, radius: number, fill: string): void {
   pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
-  pen.fillStyle = fill;
-  pen.fill();
+  pen.arc(x, y, radius, 0, TAU);
+  paint(pen, fill);
+}
+
+/** Fills the pen's path, or another, in which a ring within a ring is a hole. */
+export function paint(pen: Pen, colour: string, path?: Path2D): void {
+  pen.fillStyle = colour;
+  if (path) pen.fill(path, "evenodd");
+  else pen.fill();
+}
+
+/** Begins a new path through `points`. */
+export function polyline(pen: Pen, points: readonly Point[]): void {
+  pen.beginPath();
+  trace(pen, points);
 }
 
 /** Strokes the pen's path, or another. */

@@ -1,9 +1,9 @@
 import type { ComponentType } from "preact";
-import type { MatchInfo, Occupant, Options, Player } from "../generated/protocol";
-import type { Plan } from "../lobby/seating";
+import type { MatchInfo, MatchSpec, Occupant, Options, Player } from "../generated/protocol";
 import type { MatchFeed } from "../state/feed";
+import type { Progress } from "../state/progress";
 
-/** All that the site knows of a game. A new one is one of these and a line in `catalogue.ts`. */
+/** The default export of `games/NAME/game.ts`. */
 export interface Game {
   /** Its name on the wire. */
   name: string;
@@ -24,10 +24,15 @@ export interface Game {
   /** Its own ways to play with the house's bots, in place of one against each. */
   Ways?: ComponentType<{ plan: Plan; house: Player[] }>;
   /** A picture for the lobby. */
-  Cover: ComponentType;
-  /** Loaded on first use, so that nobody pays for a game that they do not play. */
-  screen(): Promise<Screen>;
+  Cover?: ComponentType;
+  /** Loaded on first use. Without one, the game is shown from its JSON view. */
+  screen?(): Promise<ComponentType<ScreenProps>>;
+  /** Whether it runs in real time and has no screen, so that people cannot play it. */
+  botsOnly?: boolean;
 }
+
+/** A match to create. What is left out takes its default. */
+export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
 
 /** A whole map from above, and the metres east and north that it covers. */
 export interface MapPicture {
@@ -35,8 +40,12 @@ export interface MapPicture {
   extentM: readonly [number, number];
 }
 
-/** Draws a match that has started, live or over, usually inside a `MatchLayout`. */
-export type Screen = ComponentType<{ feed: MatchFeed }>;
+/** A screen draws a match that has started, live or over, usually inside a `MatchLayout`. */
+export interface ScreenProps {
+  feed: MatchFeed;
+  info: MatchInfo;
+  progress: Progress;
+}
 
 export interface OptionField {
   key: string;

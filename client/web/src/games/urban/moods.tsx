@@ -1,5 +1,4 @@
-import type { Behaviour } from "../../../generated/urban";
-import { MOODS } from "../moods";
+import type { Behaviour } from "../../generated/urban";
 
 /** The colours of the moods. With `counts`, those that are counted, and how many show each. */
 export function MoodKey({ counts }: { counts?: Partial<Record<Behaviour, number>> }) {
@@ -14,3 +13,12 @@ export function MoodKey({ counts }: { counts?: Partial<Record<Behaviour, number>
     </ul>
   );
 }
+
+/** What a stirred citizen does, in the order of its first look from 1, and the colour that shows it. */
+export const MOODS: [Behaviour, string][] = [
+  ["wary", "#9fd8ef"],
+  ["fleeing", "#12a5f4"],
+  ["watching", "#ffd21f"],
+  ["chanting", "#ff8a00"],
+  ["rioting", "#f0202f"],
+];
