@@ -1,3 +1,4 @@
+// The root component: the header, and the page that the address names.
 import { Header } from "./header";
 import { AccountPage } from "./pages/account";
 import { AdminPage } from "./pages/admin";
@@ -8,7 +9,7 @@ import { LobbyPage } from "./pages/lobby";
 import { MatchPage } from "./pages/match";
 import { ProfilePage } from "./pages/profile";
 import { route } from "./state/route";
-import { DeadEnd } from "./widgets/error-page";
+import { ErrorPage } from "./widgets/error-page";
 import { Toasts } from "./widgets/toasts";
 
 export function App() {
@@ -41,6 +42,6 @@ function Page() {
     case "admin":
       return <AdminPage />;
     case "unknown":
-      return <DeadEnd title="No such page">The address may be mistyped or cut short.</DeadEnd>;
+      return <ErrorPage title="No such page">The address may be mistyped or cut short.</ErrorPage>;
   }
 }

@@ -1,3 +1,4 @@
+// The site's navigation bar, and the banners below it.
 import { RevocationBanner, WhoseTokenBanner } from "./account/banners";
 import { InvitationBanner } from "./lobby/invitation-banner";
 import { QueueBanner } from "./lobby/queue-banner";

@@ -1,3 +1,4 @@
+// The entry point: registers the games' folders, connects, and renders the app.
 import { render } from "preact";
 import { App } from "./app";
 import type { Game } from "./catalogue/game";

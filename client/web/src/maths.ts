@@ -1,3 +1,5 @@
+// Number and vector helpers on plain tuples, in the form that the netcode uses.
+
 export type Point = readonly [number, number];
 export type Triple = readonly [number, number, number];
 

@@ -1,3 +1,4 @@
+// Banners about a stored token of unknown owner, and a log-out that the server has not had yet.
 import { useState } from "preact/hooks";
 import { account, revocations } from "../state/client";
 import { navigate } from "../state/route";

@@ -1,10 +1,11 @@
+// Lists, makes and revokes the tokens of a member's bots.
 import { useSignal } from "@preact/signals";
 import { NAME_CHARS } from "../generated/protocol";
 import type { ReplyOf } from "../net/connection";
 import { connection } from "../state/client";
 import { Action } from "../widgets/action";
 import { Copyable } from "../widgets/copyable";
-import { Form, Line } from "../widgets/form";
+import { Form, InlineField } from "../widgets/form";
 import { formatAge } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { PlayerLink } from "../widgets/player-name";
@@ -24,7 +25,7 @@ export function BotTokens() {
   return (
     <section class="card" aria-label="Your bots">
       <h2>Your bots</h2>
-      <p class="quiet">A bot signs in with a token, and has a rating of its own.</p>
+      <p class="quiet">A bot signboards in with a token, and has a rating of its own.</p>
       <Loaded from={tokens}>
         {(all) => (
           <ul class="rows">
@@ -54,7 +55,7 @@ export function BotTokens() {
         </div>
       )}
       <Form verb="Make a token" inline submit={create}>
-        <Line name="bot" label="The bot's name" maxLength={NAME_CHARS} />
+        <InlineField name="bot" label="The bot's name" maxLength={NAME_CHARS} />
       </Form>
     </section>
   );

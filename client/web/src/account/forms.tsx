@@ -1,12 +1,13 @@
+// The forms to rename, register, log in and change a password.
 import { MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS, NAME_CHARS } from "../generated/protocol";
 import { account, connection } from "../state/client";
-import { Field, Form, Line } from "../widgets/form";
+import { Field, Form, InlineField } from "../widgets/form";
 import { announce } from "../widgets/toasts";
 
 export function Rename({ name }: { name: string }) {
   return (
     <Form verb="Rename" inline submit={(field) => account.rename(field("name"))}>
-      <Line name="name" label="Your name" defaultValue={name} maxLength={NAME_CHARS} />
+      <InlineField name="name" label="Your name" defaultValue={name} maxLength={NAME_CHARS} />
     </Form>
   );
 }

@@ -1,3 +1,4 @@
+// Lists a player's matches, newest first.
 import { useSignal } from "@preact/signals";
 import { findGame } from "../catalogue/games";
 import { outcomeWord } from "../catalogue/outcome";
@@ -11,7 +12,6 @@ import { Loaded, useLoading } from "../widgets/loading";
 
 const PAGE = 20;
 
-/** A player's matches, newest first. */
 export function History({ id }: { id: PlayerId }) {
   const viewer = account.player.value?.id;
   const page = (before: MatchId | null) =>

@@ -1,3 +1,4 @@
+// Buttons that choose a game, shown only where there is more than one.
 import type { Game } from "./game";
 import { chooseGame, chosenGame, hostedGames } from "./games";
 
@@ -6,7 +7,6 @@ interface Props {
   choose?(game: Game): void;
 }
 
-/** Shown only where there is more than one game to choose from. */
 export function GameChoice({ chosen = chosenGame.value, choose = chooseGame }: Props) {
   if (hostedGames.value.length < 2) return null;
   return (

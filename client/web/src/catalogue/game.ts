@@ -1,3 +1,4 @@
+// The interface through which a game describes itself to the site.
 import type { ComponentType } from "preact";
 import type { MatchInfo, MatchSpec, Occupant, Options, Player } from "../generated/protocol";
 import type { MatchFeed } from "../state/feed";
@@ -22,7 +23,7 @@ export interface Game {
   /** If its actions are shown on a map: what a match's map is called, and how it is drawn. */
   maps?: { title(options: Options): string; draw(scenery: Uint8Array): Promise<MapPicture> };
   /** Its own ways to play with the house's bots, in place of one against each. */
-  Ways?: ComponentType<{ plan: Plan; house: Player[] }>;
+  StartButtons?: ComponentType<{ plan: Plan; house: Player[] }>;
   /** A picture for the lobby. */
   Cover?: ComponentType;
   /** Loaded on first use. Without one, the game is shown from its JSON view. */

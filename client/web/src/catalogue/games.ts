@@ -1,3 +1,4 @@
+// Lists the games that the server hosts, and remembers which one is chosen.
 import { computed, signal } from "@preact/signals";
 import type { GameInfo } from "../generated/protocol";
 import { server } from "../state/client";

@@ -1,5 +1,4 @@
 // Who won a finished match, and how. Every page that tells a result asks here.
-
 import type { MatchInfo, Occupant } from "../generated/protocol";
 import { ordinal } from "../widgets/format";
 

@@ -1,3 +1,4 @@
+// Draws one player type's states, with what each does and where it leads.
 import type { TypeDiagram, TypeModel } from "../generated/protocol";
 import type { Point } from "../maths";
 import { count, spelled } from "../widgets/format";
@@ -43,7 +44,6 @@ function Arrow({ from, to, odds, colour }: { from: Disc; to: Disc; odds: number;
   );
 }
 
-/** One type's states, with what each does and where it leads. */
 export function Diagram({ model, type }: { model: TypeModel; type: TypeDiagram }) {
   const shares = type.occupancy.slice(0, SHOWN_STATES);
   const discs = shares.map((share, state): Disc => {

@@ -1,3 +1,4 @@
+// The colours, labels and badges of player types and their states.
 import type { TypeDiagram, TypeModel } from "../generated/protocol";
 
 export function TypeName({ model, name }: { model: TypeModel | null; name: string }) {

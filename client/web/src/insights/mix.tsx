@@ -1,3 +1,4 @@
+// A stacked chart of players by type over time. Pointing at it shows the numbers then.
 import { useState } from "preact/hooks";
 import type { Insights } from "../generated/protocol";
 import { clamp } from "../maths";
@@ -12,7 +13,6 @@ function moment(atMs: number, spanMs: number): string {
   return new Date(atMs).toLocaleString("en-GB", parts);
 }
 
-/** How many players had each type, stacked. Pointing at a moment puts its numbers in the key. */
 export function Mix({ insights: { model, mix, times_ms: times } }: { insights: Insights }) {
   const [pointed, point] = useState<number | null>(null);
   const last = times.length - 1;

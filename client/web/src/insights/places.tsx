@@ -1,10 +1,11 @@
+// A heat map of where things were done in the latest public matches.
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Game, MapPicture } from "../catalogue/game";
 import type { Digest, Insights, Places } from "../generated/protocol";
 import { sum } from "../maths";
 import { fetchPlaces, fetchScenery } from "../net/api";
 import { account } from "../state/client";
-import { disc, outline, sheet } from "../widgets/canvas";
+import { createCanvas, disc, outline } from "../widgets/canvas";
 import { count, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { SERVICES_SHOWN, Services } from "./services";
@@ -70,7 +71,7 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
   useEffect(() => {
     const image = heat(places, action, plan.extentM);
     const cell = (places.cell_m * width) / plan.extentM[0];
-    const layer = sheet(image.width, image.height);
+    const layer = createCanvas(image.width, image.height);
     layer.putImageData(image, 0, 0);
     const pen = canvas.current?.getContext("2d");
     if (!pen) return;
@@ -140,7 +141,6 @@ function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery:
   );
 }
 
-/** Where things were done in the latest public matches. */
 export function PlacesCard({
   game,
   maps,

@@ -1,3 +1,4 @@
+// Shows one player's types and latest actions.
 import type { PlayerId, PlayerInsights, TypeModel } from "../generated/protocol";
 import { fetchPlayerInsights } from "../net/api";
 import { isRefusal } from "../net/refusal";

@@ -1,3 +1,4 @@
+// The dialog that creates a match with chosen seats, clock and options.
 import { useState } from "preact/hooks";
 import type { Game } from "../catalogue/game";
 import type { GameInfo, OnlineBot } from "../generated/protocol";

@@ -1,3 +1,4 @@
+// The lobby's card with the ways to start a match of one game.
 import { useState } from "preact/hooks";
 import type { Game, Plan } from "../catalogue/game";
 import { hosting } from "../catalogue/games";
@@ -10,7 +11,6 @@ import { createMatch, quickMatch } from "./seating";
 
 const BOTS_SHOWN = 4;
 
-/** The ways to start a match of one game. */
 export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const [creating, setCreating] = useState(false);
   const [chosen, setChosen] = useState<Options>({});
@@ -42,8 +42,8 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
               <OptionChoice key={field.key} field={field} options={options} change={setChosen} />
             ),
         )}
-        {game.Ways ? (
-          <game.Ways plan={plan} house={house.map(({ player }) => player)} />
+        {game.StartButtons ? (
+          <game.StartButtons plan={plan} house={house.map(({ player }) => player)} />
         ) : (
           <AgainstBots game={game} plan={plan} house={house} />
         )}

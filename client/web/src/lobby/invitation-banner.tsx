@@ -1,3 +1,4 @@
+// Shows the newest invitation on every page, since somebody is waiting on it.
 import { gameTitle } from "../catalogue/games";
 import { inbox } from "../state/client";
 import { invitationIn } from "../state/inbox";
@@ -5,7 +6,6 @@ import { Action } from "../widgets/action";
 import { PlayerLink } from "../widgets/player-name";
 import { acceptInvitation } from "./seating";
 
-/** The newest invitation. Somebody is waiting on it, so it does not stay hidden in the inbox. */
 export function InvitationBanner() {
   const letter = inbox.letters.value.find(invitationIn);
   const invitation = letter && invitationIn(letter);

@@ -1,3 +1,4 @@
+// Hooks that poll the server for online bots and current matches.
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
 import { account, connection } from "../state/client";
 import { type Loading, useLoading } from "../widgets/loading";

@@ -1,3 +1,4 @@
+// Lists matches with their players and settings.
 import type { ComponentChildren } from "preact";
 import { findGame, gameTitle, hosting } from "../catalogue/games";
 import type { MatchInfo } from "../generated/protocol";

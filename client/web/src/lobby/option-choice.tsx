@@ -1,3 +1,4 @@
+// The control that sets one of a match's options.
 import type { OptionField } from "../catalogue/game";
 import type { Options } from "../generated/protocol";
 import { Choice } from "../widgets/choice";
@@ -13,7 +14,6 @@ interface Props {
   change(options: Options): void;
 }
 
-/** Sets one of a match's options. */
 export function OptionChoice({ field: { key, label, choices, numbered }, options, change }: Props) {
   const set = (value: Options[string]) => change({ ...options, [key]: value });
   const typing = numbered !== undefined && /^\d+$/.test(String(options[key]));

@@ -1,3 +1,4 @@
+// The banner shown while waiting for a quick match.
 import { gameTitle } from "../catalogue/games";
 import { queue } from "../state/client";
 import type { Wait } from "../state/queue";

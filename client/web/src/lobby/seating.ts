@@ -1,5 +1,4 @@
-// The ways into a match. Each ends on the match's page.
-
+// Creates, joins and rematches matches. Each action ends on the match's page.
 import type { Plan } from "../catalogue/game";
 import { findGame } from "../catalogue/games";
 import type { Letter, MatchId, Player, Seat } from "../generated/protocol";

@@ -1,3 +1,4 @@
+// A match's chat panel.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { account, connection } from "../state/client";
 import type { MatchFeed } from "../state/feed";

@@ -1,39 +1,35 @@
+// Puts a game's screen amid what every match has: notices, result, chat and resigning.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import type { ScreenProps } from "../catalogue/game";
 import { findGame } from "../catalogue/games";
-import type { Seat } from "../generated/protocol";
 import { joinMatch } from "../lobby/seating";
 import { account, connection } from "../state/client";
 import { Action } from "../widgets/action";
 import { LinkQuality } from "../widgets/link-quality";
 import { Chat } from "./chat";
 import { Notices } from "./notices";
-import { Result } from "./result";
+import { Result, type ResultProps } from "./result";
 
 interface Tab {
   label: string;
   content: ComponentChildren;
 }
 
-interface Props extends Pick<ScreenProps, "feed" | "info"> {
+interface Props extends Pick<ScreenProps, "feed">, Omit<ResultProps, "seat"> {
   seats: ComponentChildren;
   /** The game's own panels. The chat is added to them. */
   tabs: Tab[];
   /** Holds the result back while the game is still showing how it came about. */
   suspense?: boolean;
-  /** Words a seat's score in the result, where the bare number would not do. */
-  score?(seat: Seat): string;
-  /** Says how it ended, where naming the winner would not do. */
-  verdict?: string;
+
   /** Whether the player's own part is over while others play on, so that nothing is left to resign. */
   finished?: boolean;
   /** The game itself. */
   children: ComponentChildren;
 }
 
-/** A game's screen amid all that every match has: notices, the result, chat and the ways out. */
 export function MatchLayout(props: Props) {
   const { feed, info, seats, tabs, suspense, score, verdict, finished, children } = props;
 
@@ -42,6 +38,7 @@ export function MatchLayout(props: Props) {
   const inPlay =
     running && !finished && info.seats.some((it) => it.seat === seat && it.retired === null);
   const resign = () => seat !== null && connection.ask({ resign: { match_id: info.id, seat } });
+  const question = info.open ? "Leave, and give up your score?" : "Give this match up?";
   const abort = () => connection.ask({ abort: { match_id: info.id } });
   return (
     <main class="match">
@@ -65,14 +62,9 @@ export function MatchLayout(props: Props) {
               Join
             </Action>
           )}
-          {inPlay && info.open && (
-            <Action class="small" question="Leave, and give up your score?" run={resign}>
-              Leave
-            </Action>
-          )}
-          {inPlay && !info.open && (
-            <Action class="small" question="Give this match up?" run={resign}>
-              Resign
+          {inPlay && (
+            <Action class="small" question={question} run={resign}>
+              {info.open ? "Leave" : "Resign"}
             </Action>
           )}
         </footer>

@@ -1,3 +1,4 @@
+// Notices that a match is aborted, paused, slowed, unrated or for bots only.
 import { BOTS_ONLY, findGame } from "../catalogue/games";
 import type { MatchInfo, Unrated } from "../generated/protocol";
 
@@ -8,7 +9,6 @@ const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   not_played: "one of its players never began to play",
 };
 
-/** Whatever sets this match apart from an ordinary one. */
 export function Notices({ info }: { info: MatchInfo }) {
   const notices = [
     !!findGame(info.game)?.botsOnly && BOTS_ONLY,

@@ -1,3 +1,4 @@
+// Loads the reasons for each move, by its entry. The server tells once the match is over.
 import type { MatchInfo, Seq } from "../generated/protocol";
 import { fetchLog } from "../net/api";
 import { isOver } from "../state/feed";
@@ -5,7 +6,6 @@ import { useLoading } from "../widgets/loading";
 
 const NONE: ReadonlyMap<Seq, string> = new Map();
 
-/** Why each move was made, by its entry. The server tells only once the match is over. */
 export function useReasons(info: MatchInfo): ReadonlyMap<Seq, string> {
   const over = isOver(info);
   const load = async () => {

@@ -1,3 +1,4 @@
+// The play, seek and speed controls of a real-time replay.
 import { useComputed } from "@preact/signals";
 import { formatTime } from "../widgets/format";
 import { IconButton } from "../widgets/icon";

@@ -1,18 +1,18 @@
+// Plays a finished real-time match from its reel. Times are in ticks.
 import { signal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { MatchInfo } from "../generated/protocol";
 import { clamp } from "../maths";
-import { Projector } from "../motion/projector";
-import type { Receiver } from "../motion/roster";
 import { fetchReel } from "../net/api";
 import { explain } from "../net/refusal";
+import type { ReplicationReceiver } from "../netcode/known-entities";
+import { ReplayPlayer } from "../netcode/replay-player";
 import { isOver } from "../state/feed";
 import { useLoading } from "../widgets/loading";
 
 /** A longer wait for a frame is a hidden page, and the replay does not go on meanwhile. */
 const LONGEST_FRAME_MS = 1000;
 
-/** A real-time match that is over, played from its reel. Times are in ticks. */
 export class Replay<M> {
   readonly tick = signal(0);
   readonly playing = signal(false);
@@ -62,7 +62,7 @@ export class Replay<M> {
 }
 
 /** The replay, once the match is over. One that was seen to end stands at its end; others play. */
-export function useReplay<S extends Receiver, M>(
+export function useReplay<S extends ReplicationReceiver, M>(
   info: MatchInfo,
   tickMs: number,
   firstTick: (kept: number) => number,
@@ -73,9 +73,9 @@ export function useReplay<S extends Receiver, M>(
   const seen = useRef(!over);
   return useLoading(async () => {
     if (!over) return null;
-    const projector = new Projector(await fetchReel(info.id, info.code), emptyScene);
-    const showAt = (tick: number) => show(projector.seek(tick), tick);
-    const replay = new Replay(showAt, [firstTick(projector.start), projector.end], tickMs);
+    const player = new ReplayPlayer(await fetchReel(info.id, info.code), emptyScene);
+    const showAt = (tick: number) => show(player.seek(tick), tick);
+    const replay = new Replay(showAt, [firstTick(player.start), player.end], tickMs);
     if (seen.current) replay.seek(replay.last);
     else replay.toggle();
     return replay;

@@ -1,3 +1,4 @@
+// Shows how a finished match came out, and offers a rematch.
 import { decidedBy, outcomeOf, winnersOf } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
 import { rematch } from "../lobby/seating";
@@ -10,16 +11,16 @@ import { SeatName } from "../widgets/seat";
 /** Beyond so many, only the player's own seat is listed. */
 const LISTED = 16;
 
-interface Props {
+export interface ResultProps {
   info: MatchInfo;
   seat: Seat | null;
   /** Words a seat's score, where the bare number would not do. */
   score?(seat: Seat): string;
+  /** Says how it ended, where naming the winner would not do. */
   verdict?: string;
 }
 
-/** How a finished match came out, and the way to another. */
-export function Result({ info, seat, score, verdict }: Props) {
+export function Result({ info, seat, score, verdict }: ResultProps) {
   const ranked = info.seats
     .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
     .filter((it, place) => place < LISTED || it.seat === seat);

@@ -1,8 +1,9 @@
+// Loads a match's track or map before its screen is shown.
 import type { ComponentType } from "preact";
 import { useEffect } from "preact/hooks";
 import type { ScreenProps } from "../catalogue/game";
 import { fetchScenery } from "../net/api";
-import { DeadEnd } from "../widgets/error-page";
+import { ErrorPage } from "../widgets/error-page";
 import { PendingPage, useLoading } from "../widgets/loading";
 
 export type SceneryProps<S> = ScreenProps & { scenery: S };
@@ -24,7 +25,7 @@ export function withScenery<S>(
       if (problem && feed.following.value) reload();
     }, [feed.following.value]);
     if (value && progress.view) return <Screen {...props} scenery={value} />;
-    if (problem) return <DeadEnd title={`The ${noun} did not load`}>{problem}</DeadEnd>;
+    if (problem) return <ErrorPage title={`The ${noun} did not load`}>{problem}</ErrorPage>;
     return <PendingPage text={`Loading the ${noun}…`} />;
   };
 }

@@ -1,3 +1,4 @@
+// Lists the seats of a turn-based match with their clocks and scores.
 import type { ComponentChildren } from "preact";
 import type { ScreenProps } from "../catalogue/game";
 import type { Clock, Seat } from "../generated/protocol";

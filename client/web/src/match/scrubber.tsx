@@ -1,3 +1,4 @@
+// The controls that step through the moves of a turn-based match.
 import type { Signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { IconButton } from "../widgets/icon";

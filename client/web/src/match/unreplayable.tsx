@@ -1,13 +1,13 @@
+// The page of a stored match that this release cannot replay. An admin may abort it.
 import { fetchMatch } from "../net/api";
 import { explain, type Refusal } from "../net/refusal";
 import { account, connection } from "../state/client";
 import { isOver, type MatchFeed } from "../state/feed";
 import { Action } from "../widgets/action";
-import { DeadEnd } from "../widgets/error-page";
+import { ErrorPage } from "../widgets/error-page";
 import { useLoading } from "../widgets/loading";
 import { Notices } from "./notices";
 
-/** A stored match that this release cannot replay. It waits for one that can, or for an admin. */
 export function Unreplayable({ feed, refusal }: { feed: MatchFeed; refusal: Refusal }) {
   const load = () => fetchMatch(feed.id, feed.code, account.bearer());
   const { value: info, reload } = useLoading(load, []);
@@ -18,7 +18,7 @@ export function Unreplayable({ feed, refusal }: { feed: MatchFeed; refusal: Refu
   };
   const abortable = account.admin.value && !(info && isOver(info));
   return (
-    <DeadEnd
+    <ErrorPage
       title="This match cannot be shown"
       action={
         abortable && (
@@ -30,6 +30,6 @@ export function Unreplayable({ feed, refusal }: { feed: MatchFeed; refusal: Refu
     >
       <p>{explain(refusal)}</p>
       {info?.status === "aborted" && <Notices info={info} />}
-    </DeadEnd>
+    </ErrorPage>
   );
 }

@@ -1,5 +1,6 @@
+// The page of a match that is waiting for players.
 import { findGame } from "../catalogue/games";
-import type { MatchInfo, Player, Seat } from "../generated/protocol";
+import type { MatchInfo, Player, Request, Seat } from "../generated/protocol";
 import { useBots } from "../lobby/listings";
 import { describeMatch } from "../lobby/match-list";
 import { invite, joinMatch } from "../lobby/seating";
@@ -21,14 +22,9 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
   const host = creator || seat !== null;
   const bots = useBots(info.game);
   const ask = (player: Player, place: Seat | null) => invite(info.id, player, place);
-  const leave = async () => {
-    if (seat !== null) await connection.ask({ leave: { match_id: info.id, seat } });
-    navigate("/");
-  };
-  const cancel = async () => {
-    await connection.ask({ abort: { match_id: info.id } });
-    navigate("/");
-  };
+  const exitBy = (request: Request) => () => connection.ask(request).then(() => navigate("/"));
+  const leave = (seat: Seat) => exitBy({ leave: { match_id: info.id, seat } });
+  const cancel = exitBy({ abort: { match_id: info.id } });
 
   return (
     <main class="page narrow waiting-room">
@@ -71,7 +67,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
               Take a seat
             </Action>
           )}
-          {seat !== null && !creator && <Action run={leave}>Leave</Action>}
+          {seat !== null && !creator && <Action run={leave(seat)}>Leave</Action>}
           {(creator || account.admin.value) && <Action run={cancel}>Cancel the match</Action>}
         </div>
       </section>

@@ -1,3 +1,4 @@
+// Calls the server's HTTP API.
 import type {
   Board,
   Digest,
@@ -24,43 +25,27 @@ const DOWNLOAD_TIMEOUT_MS = 120_000;
 
 type Query = Record<string, string | number | null>;
 
-async function get<T>(
-  path: string,
-  query: Query = {},
-  token: string | null = null,
-  origin = nodes.origin,
-): Promise<T> {
-  const response = await request(origin, path, query, {
-    cache: "no-store",
-    headers: token ? { Authorization: `Bearer ${token}` } : {},
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
-  return response.json();
+async function get<T>(path: string, query: Query = {}, token: string | null = null): Promise<T> {
+  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
+  return (await request(path, query, { headers })).json();
 }
 
-async function download(
-  path: string,
-  query: Query = {},
-  cache?: RequestCache,
-): Promise<Uint8Array> {
-  const response = await request(nodes.origin, path, query, {
-    cache,
-    signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS),
-  });
-  return new Uint8Array(await response.arrayBuffer());
+async function download(path: string, query: Query = {}, cache: RequestCache = "default") {
+  return new Uint8Array(await (await request(path, query, slow(cache))).arrayBuffer());
 }
 
-async function request(
-  origin: URL,
-  path: string,
-  query: Query,
-  init: RequestInit,
-): Promise<Response> {
+/** For an answer that may take long. */
+function slow(cache: RequestCache): RequestInit {
+  return { cache, signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) };
+}
+
+async function request(path: string, query: Query, init: RequestInit, origin = nodes.origin) {
   const url = new URL(`/api/${path}`, origin);
   for (const [key, value] of Object.entries(query)) {
     if (value !== null) url.searchParams.set(key, String(value));
   }
-  const response = await fetch(url, init).catch(() => {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await fetch(url, { cache: "no-store", signal, ...init }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   if (response.ok) return response;
@@ -71,7 +56,8 @@ async function request(
     : new Error(`The server answered with status ${response.status}.`);
 }
 
-export const fetchServer = (origin: URL) => get<ServerInfo>("server", {}, null, origin);
+export const fetchServer = async (origin: URL): Promise<ServerInfo> =>
+  (await request("server", {}, {}, origin)).json();
 export const fetchNodes = (token: string | null) => get<NodeInfo[]>("nodes", {}, token);
 export const fetchProfile = (id: PlayerId) => get<Profile>(`players/${id}`);
 export const fetchPlayers = (name: string) => get<Player[]>("players", { name });
@@ -93,8 +79,7 @@ export const fetchReel = (id: MatchId, code: string | null) =>
 
 /** The expert's remarks on a match that is over. It may have others to go through first. */
 export async function fetchReview(id: MatchId, code: string | null): Promise<Remark[]> {
-  const init = { cache: "no-cache", signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) } as const;
-  return (await request(nodes.origin, `matches/${id}/review`, { code }, init)).json();
+  return (await request(`matches/${id}/review`, { code }, slow("no-cache"))).json();
 }
 
 export const fetchMatch = (id: MatchId, code: string | null, token: string | null) =>

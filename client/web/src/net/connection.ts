@@ -1,3 +1,4 @@
+// Keeps a link to the server, reconnecting after any number of losses.
 import { signal } from "@preact/signals";
 import type { Reply, Request, ServerMessage } from "../generated/protocol";
 import { within } from "./deadline";
@@ -31,14 +32,13 @@ function carriesSecret(request: Request): boolean {
 }
 
 /** Whoever signs in on each new link. */
-export interface Greeter {
+export interface Authenticator {
   /** Runs before anyone else may use `link`. If it throws, the link is given up. */
   greet(link: Link): Promise<void>;
   /** The server ended a link on purpose. */
   dismissed(goodbye: Refusal): void;
 }
 
-/** Keeps a link to the server, through any number of losses. */
 export class Connection {
   /** The greeted link, if there is one. What lasts only as long as a link watches this. */
   readonly link = signal<Link | null>(null);
@@ -57,11 +57,11 @@ export class Connection {
     readonly isSafe: () => boolean = () => false,
   ) {}
 
-  async run(greeter: Greeter): Promise<void> {
+  async run(authenticator: Authenticator): Promise<void> {
     let backoffMs = FIRST_BACKOFF_MS;
     while (this.givenUp.peek() === null) {
       const startedMs = performance.now();
-      const goodbye = await this.serve(greeter).catch(() => null);
+      const goodbye = await this.serve(authenticator).catch(() => null);
       const lastedMs = this.link.peek() ? performance.now() - startedMs : 0;
       const redirected = this.link.peek()?.redirected;
       this.link.value = null;
@@ -72,7 +72,7 @@ export class Connection {
       }
       this.lost.value = true;
       if (goodbye?.reason === "version") this.givenUp.value = explain(goodbye);
-      else if (goodbye) greeter.dismissed(goodbye);
+      else if (goodbye) authenticator.dismissed(goodbye);
       if (lastedMs >= SOUND_AFTER_MS) backoffMs = FIRST_BACKOFF_MS;
       // The jitter keeps a restarted server from meeting all its clients at once.
       const waitMs = Math.max(goodbye?.retryAfterMs ?? 0, backoffMs * (0.5 + Math.random() / 2));
@@ -135,7 +135,7 @@ export class Connection {
     return link;
   }
 
-  private async serve(greeter: Greeter): Promise<Refusal | null> {
+  private async serve(authenticator: Authenticator): Promise<Refusal | null> {
     const link = new Link(await this.dial(), {
       message: (message) => {
         for (const listener of this.listeners) listener(message);
@@ -145,7 +145,7 @@ export class Connection {
       },
     });
     try {
-      await greeter.greet(link);
+      await authenticator.greet(link);
       this.lost.value = false;
       this.link.value = link;
     } catch (error) {

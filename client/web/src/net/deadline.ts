@@ -1,4 +1,5 @@
-/** Waits for `work`, and calls `abandon` if that fails or takes too long. */
+// Waits for some work with a timeout, and abandons it if it fails or takes too long.
+
 export async function within<T>(
   timeoutMs: number,
   work: Promise<T>,

@@ -1,3 +1,4 @@
+// Opens the best transport that works, or the one that `?transport=` names.
 import type { Transport } from "./transport";
 import { openWebSocket } from "./websocket";
 import { openWebTransport } from "./webtransport";
@@ -8,7 +9,6 @@ const WEBTRANSPORT_PATIENCE_MS = 1500;
 /** How long reconnecting skips that wait after it was in vain. */
 const WEBTRANSPORT_REST_MS = 5 * 60_000;
 
-/** Opens the best transport that works, or the one that `?transport=` names. */
 export class Dialer {
   private readonly forced = new URLSearchParams(location.search).get("transport");
   private restUntilMs = 0;

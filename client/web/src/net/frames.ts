@@ -1,3 +1,4 @@
+// Puts messages behind their lengths, and cuts a stream into them again.
 import { RESPONSE_BYTES } from "../generated/protocol";
 
 const HEADER_BYTES = 4;

@@ -1,3 +1,4 @@
+// Speaks the protocol on one transport, from the hello to the end.
 import type { ClientMessage, Reply, Request, ServerMessage } from "../generated/protocol";
 import { nodes } from "./nodes";
 import { Refusal } from "./refusal";
@@ -23,7 +24,6 @@ interface LinkEvents {
   roundTrip(ms: number): void;
 }
 
-/** The protocol on one transport, from the hello to the end. */
 export class Link {
   /** Settles at the end, with the server's goodbye if it said one. */
   readonly ended: Promise<Refusal | null>;

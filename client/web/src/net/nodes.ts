@@ -1,7 +1,8 @@
+// Chooses the cluster's node that this page uses. At first it is the one that served it.
+
 /** Each node has this long to answer before the next is asked too. */
 const HEAD_START_MS = 250;
 
-/** The service's nodes, and the one that this page uses. At first that is the one that served it. */
 class Nodes {
   /** `HOST:PORT` of each, as the server last named them. */
   known: string[] = [];

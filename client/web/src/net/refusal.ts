@@ -1,6 +1,6 @@
+// The server's rejections as errors, and any error as a sentence.
 import type { Reason, Rejection } from "../generated/protocol";
 
-/** The server's no, as an error. */
 export class Refusal extends Error {
   readonly reason: Reason;
   readonly retryAfterMs: number | null;

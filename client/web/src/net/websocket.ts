@@ -1,3 +1,4 @@
+// The transport over a WebSocket.
 import { within } from "./deadline";
 import { nodes } from "./nodes";
 import type { Transport } from "./transport";

@@ -1,3 +1,4 @@
+// The transport over WebTransport.
 import { within } from "./deadline";
 import { FrameReader, frame } from "./frames";
 import { nodes } from "./nodes";

@@ -1,6 +1,7 @@
+// The page `/account`: the player's name, log-in and bot tokens.
 import { BotTokens } from "../account/bot-tokens";
 import { ChangePassword, LogIn, Register, Rename } from "../account/forms";
-import { UnsafeWay } from "../account/unsafe-way";
+import { InsecureNotice } from "../account/insecure-notice";
 import { account, connection, safe, server } from "../state/client";
 import { Action } from "../widgets/action";
 import { PlayerName } from "../widgets/player-name";
@@ -39,7 +40,7 @@ export function AccountPage() {
         </section>
       )}
       {!safe.value ? (
-        <UnsafeWay guest={player?.kind === "guest"} />
+        <InsecureNotice guest={player?.kind === "guest"} />
       ) : member ? (
         <>
           <BotTokens key={player.id} />

@@ -1,3 +1,4 @@
+// The page `/admin`: nodes, running matches and tick times.
 import type { NodeInfo } from "../generated/protocol";
 import { fetchNodes } from "../net/api";
 import { account, identified } from "../state/client";

@@ -1,3 +1,4 @@
+// The page `/inbox`: letters and invitations.
 import { useState } from "preact/hooks";
 import { gameTitle } from "../catalogue/games";
 import type { Letter } from "../generated/protocol";

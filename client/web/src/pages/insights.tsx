@@ -1,3 +1,4 @@
+// The page `/insights`: how the players of a game play.
 import { useRef, useState } from "preact/hooks";
 import type { Game } from "../catalogue/game";
 import { GameChoice } from "../catalogue/game-choice";

@@ -1,3 +1,4 @@
+// The page `/leaderboard`: a game's ratings and best times.
 import type { Game } from "../catalogue/game";
 import { GameChoice } from "../catalogue/game-choice";
 import { chosenGame } from "../catalogue/games";

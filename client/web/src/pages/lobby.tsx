@@ -1,3 +1,4 @@
+// The page `/`: starting, joining and watching matches.
 import type { ComponentChildren } from "preact";
 import type { Game } from "../catalogue/game";
 import { GameChoice } from "../catalogue/game-choice";

@@ -1,3 +1,4 @@
+// The page `/m/ID`: follows a match, and shows its waiting room or its game's screen.
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { findGame, gameTitle, hosting } from "../catalogue/games";
 import type { MatchId, MatchInfo } from "../generated/protocol";
@@ -7,7 +8,7 @@ import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
 import { account, connection } from "../state/client";
 import { MatchFeed } from "../state/feed";
-import { DeadEnd } from "../widgets/error-page";
+import { ErrorPage } from "../widgets/error-page";
 import { PendingPage, useLoading } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
 
@@ -20,11 +21,13 @@ export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
 
   if (refusal?.reason === "code_needed") {
     return (
-      <DeadEnd title="This match is private">Ask one of its players for the whole link.</DeadEnd>
+      <ErrorPage title="This match is private">
+        Ask one of its players for the whole link.
+      </ErrorPage>
     );
   }
   if (refusal?.reason === "version") return <Unreplayable feed={feed} refusal={refusal} />;
-  if (refusal) return <DeadEnd title="This match cannot be shown">{explain(refusal)}</DeadEnd>;
+  if (refusal) return <ErrorPage title="This match cannot be shown">{explain(refusal)}</ErrorPage>;
   return info ? <Match feed={feed} info={info} /> : <PendingPage />;
 }
 
@@ -36,14 +39,14 @@ function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
   if (info.status === "waiting") return <WaitingRoom feed={feed} info={info} />;
   if (info.status === "aborted" && info.seed_hash === null) {
     return (
-      <DeadEnd title="This match never started">
+      <ErrorPage title="This match never started">
         <Notices info={info} />
-      </DeadEnd>
+      </ErrorPage>
     );
   }
 
   if (problem)
-    return <DeadEnd title="The game did not load">Reload the page to try again.</DeadEnd>;
+    return <ErrorPage title="The game did not load">Reload the page to try again.</ErrorPage>;
   if (!Screen || !progress) return <PendingPage />;
   return <Screen key={feed.rewinds.value} feed={feed} info={info} progress={progress} />;
 }

@@ -1,3 +1,4 @@
+// The page `/p/ID`: a player's ratings and history.
 import { History } from "../account/history";
 import { gameTitle, hostedGames } from "../catalogue/games";
 import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
@@ -29,7 +30,7 @@ export function ProfilePage({ id }: { id: PlayerId }) {
           <>
             <section class="card">
               <Summary {...loaded} />
-              <Dealings profile={loaded} changed={profile.reload} />
+              <PlayerActions profile={loaded} changed={profile.reload} />
             </section>
             <History id={id} />
           </>
@@ -71,7 +72,7 @@ function Summary({ player, owner, created_at_ms, muted, banned, ratings }: Profi
 }
 
 /** What the visitor can do about this player. */
-function Dealings({ profile, changed }: { profile: Profile; changed(): void }) {
+function PlayerActions({ profile, changed }: { profile: Profile; changed(): void }) {
   const { player, muted, banned } = profile;
   if (player.id === account.player.value?.id) {
     return (

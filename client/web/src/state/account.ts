@@ -1,6 +1,7 @@
+// Signs this browser in and out, as a guest or as a member.
 import { batch, signal } from "@preact/signals";
 import type { Player, Reply, Request } from "../generated/protocol";
-import { type Connection, type Greeter, type ReplyOf, unwrap } from "../net/connection";
+import { type Authenticator, type Connection, type ReplyOf, unwrap } from "../net/connection";
 import type { Link } from "../net/link";
 import { explain, isRefusal, Refusal } from "../net/refusal";
 import { guestName, numberedGuestName } from "./guest-name";
@@ -9,8 +10,7 @@ import { Tokens } from "./tokens";
 
 const NAME_ATTEMPTS = 4;
 
-/** Who this browser is to the server. */
-export class Account implements Greeter {
+export class Account implements Authenticator {
   readonly player = signal<Player | null>(null);
   readonly admin = signal(false);
   /** Why the server turned this browser's account away, if it did. */

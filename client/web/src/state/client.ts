@@ -1,5 +1,4 @@
-// The page's one connection, and all that hangs on it.
-
+// Creates the page's one connection, with the account, inbox and queue that use it.
 import { computed, signal } from "@preact/signals";
 import type { ServerInfo } from "../generated/protocol";
 import { fetchServer } from "../net/api";

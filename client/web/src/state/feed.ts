@@ -1,3 +1,4 @@
+// Follows one match, from the player's seat if they have one, across reconnections.
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from "@preact/signals";
 import type {
   ChatLine,
@@ -21,7 +22,6 @@ export function isOver({ status }: MatchInfo): boolean {
   return status === "finished" || status === "aborted";
 }
 
-/** Follows one match, from the player's seat if they have one, across reconnections. */
 export class MatchFeed {
   readonly info = signal<MatchInfo | null>(null);
   /** `null` until the match has started. */

@@ -1,3 +1,5 @@
+// Makes up a new guest's name. It need not be unique: the account's id is.
+
 const TRAITS = (
   "Amber Bold Brisk Calm Clever Dapper Eager Gentle Hardy Jolly Keen Lucky " +
   "Merry Nimble Noble Patient Plucky Quiet Rustic Spry Steady Sunny Swift Witty"
@@ -8,7 +10,6 @@ const ANIMALS = (
   "Kestrel Lark Lynx Magpie Marmot Marten Otter Owl Robin Stag Stork Wren"
 ).split(" ");
 
-/** A name to start with. It need not be unique: the account's id is. */
 export function guestName(): string {
   const any = (words: string[]) => words[Math.floor(Math.random() * words.length)];
   return `${any(TRAITS)} ${any(ANIMALS)}`;

@@ -1,3 +1,4 @@
+// Keeps the letters that the player has not dismissed.
 import { computed, effect, signal } from "@preact/signals";
 import type { Invitation, Letter, MatchId } from "../generated/protocol";
 import type { Connection } from "../net/connection";
@@ -6,7 +7,6 @@ export function invitationIn({ content }: Letter): Invitation | null {
   return "invitation" in content ? content.invitation : null;
 }
 
-/** The letters that the player has not dismissed. */
 export class Inbox {
   private readonly byId = signal<ReadonlyMap<number, Letter>>(new Map());
   /** Newest first. */

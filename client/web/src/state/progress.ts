@@ -1,5 +1,4 @@
 // A page's copy of a match's log, and how an update bears on it.
-
 import type { Clock, Entry, Update } from "../generated/protocol";
 
 /** More than any board game has, and a bound on a match that never ends. */

@@ -1,3 +1,4 @@
+// Keeps the player in the quick-match queue, across pages and reconnections.
 import { effect, signal } from "@preact/signals";
 import type { MatchId, OnlineBot } from "../generated/protocol";
 import type { Connection } from "../net/connection";
@@ -10,7 +11,6 @@ export interface Wait {
   offer: OnlineBot | null;
 }
 
-/** The wait for a quick match, which goes on from page to page and from link to link. */
 export class Queue {
   readonly wait = signal<Wait | null>(null);
 

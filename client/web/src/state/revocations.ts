@@ -1,3 +1,4 @@
+// Has the server revoke the tokens that this browser gave up, from any tab, once it can.
 import { effect, signal } from "@preact/signals";
 import type { Connection } from "../net/connection";
 import { Link } from "../net/link";
@@ -7,7 +8,6 @@ import { Stored } from "./stored";
 
 const RETRY_MS = 3000;
 
-/** The tokens that this browser has given up. Any tab has the server revoke them once it can. */
 export class Revocations {
   private readonly stored = new Stored("revocations");
   readonly pending = signal(this.read());

@@ -1,3 +1,4 @@
+// Maps addresses to pages, and navigates without loading a page.
 import { signal } from "@preact/signals";
 import type { MatchId } from "../generated/protocol";
 

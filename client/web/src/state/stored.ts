@@ -1,4 +1,5 @@
-/** A text that outlives the page. Where the browser refuses storage, it lasts as long as the page. */
+// A text in local storage. Where the browser refuses that, it lasts as long as the page.
+
 export class Stored {
   private fallback: string | null = null;
   private readonly key: string;

@@ -1,3 +1,4 @@
+// Switches between the light and the dark theme.
 import { signal } from "@preact/signals";
 import { Stored } from "./stored";
 

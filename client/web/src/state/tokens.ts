@@ -1,8 +1,9 @@
+// Stores the tokens that this browser holds, and whose each is.
 import { Stored } from "./stored";
 
 /**
- * The tokens that this browser holds, and whose each is. A token's text does not tell, and a
- * member's must stay off an unsafe way. A guest's is their only key, so it outlasts a log-in.
+ * A token's text does not tell whose it is, and a member's must stay off a connection that is not
+ * private. A guest's is their only key, so it outlasts a log-in.
  */
 export class Tokens {
   /** The one to sign in with. Earlier releases stored this alone. */

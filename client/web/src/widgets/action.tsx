@@ -1,3 +1,4 @@
+// A button for work that takes a while and may fail. It cannot be pressed twice meanwhile.
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Dialog } from "./dialog";
@@ -11,7 +12,6 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A button for work that takes a while and may fail. It cannot be pressed twice meanwhile. */
 export function Action({ run, class: style, question, children }: Props) {
   const [busy, setBusy] = useState(false);
   const [asking, ask] = useState(false);

@@ -1,10 +1,10 @@
+// A table of best times. Each links to its replay, if anyone may see that.
 import type { Board } from "../generated/protocol";
 import { account } from "../state/client";
 import { matchPath } from "../state/route";
 import { formatDate, formatTime } from "./format";
 import { PlayerLink } from "./player-name";
 
-/** One board of times, the best first. A time leads to its replay, if anyone may see that. */
 export function BestTimes({ times }: Pick<Board, "times">) {
   return (
     <table class="leaders best-times">

@@ -1,9 +1,9 @@
-import type { Point } from "../maths";
-import { TAU } from "../maths";
+// Helpers for drawing on a 2D canvas.
+import { type Point, TAU } from "../maths";
 
 export type Pen = CanvasRenderingContext2D;
 
-export function sheet(width: number, height = width): Pen {
+export function createCanvas(width: number, height = width): Pen {
   const pen = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
   if (!pen) throw new Error("This browser cannot draw on a canvas.");
   return pen;

@@ -1,3 +1,4 @@
+// A row of buttons that chooses one of a few values.
 import type { ComponentChildren } from "preact";
 
 interface Props<T> {
@@ -9,7 +10,6 @@ interface Props<T> {
   children?: ComponentChildren;
 }
 
-/** One of a few values, all in sight. */
 export function Choice<T>({ label, choices, value, choose, children }: Props<T>) {
   return (
     <fieldset class="choice">

@@ -1,3 +1,4 @@
+// A read-only field with a button that copies it.
 import { useRef } from "preact/hooks";
 import { Action } from "./action";
 import { announce } from "./toasts";

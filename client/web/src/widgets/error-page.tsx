@@ -1,3 +1,4 @@
+// A page that has nothing to show, and says why.
 import type { ComponentChildren } from "preact";
 
 interface Props {
@@ -7,8 +8,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A page that has nothing to show, and says why. */
-export function DeadEnd({ title, action, children }: Props) {
+export function ErrorPage({ title, action, children }: Props) {
   return (
     <main class="page narrow">
       <section class="card">

@@ -1,3 +1,4 @@
+// Forms that show their own errors, and their fields.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { TEXT_CHARS } from "../generated/protocol";
@@ -66,7 +67,7 @@ export function Field({ label, secret, ...input }: FieldProps & { secret?: boole
 }
 
 /** The one field of an inline form, labelled by its placeholder. */
-export function Line({ label, ...input }: FieldProps) {
+export function InlineField({ label, ...input }: FieldProps) {
   return (
     <input
       required
@@ -83,7 +84,7 @@ export function Line({ label, ...input }: FieldProps) {
 export function MessageForm({ label, send }: { label: string; send(text: string): unknown }) {
   return (
     <Form verb="Send" inline submit={(field) => send(field("text"))}>
-      <Line name="text" label={label} maxLength={TEXT_CHARS} />
+      <InlineField name="text" label={label} maxLength={TEXT_CHARS} />
     </Form>
   );
 }

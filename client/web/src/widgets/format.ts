@@ -1,3 +1,4 @@
+// Formats counts, ratings, times and dates as text.
 import type { Rating } from "../generated/protocol";
 
 const MINUTE_MS = 60_000;

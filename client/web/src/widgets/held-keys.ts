@@ -1,8 +1,8 @@
+// Tracks which of a game's actions have a key held, given the key codes of each.
 import { dropFocus, isTakenElsewhere } from "./shortcuts";
 
 const SHIFTS = ["ShiftLeft", "ShiftRight"];
 
-/** Which of a game's actions have a key held. `keys` gives the codes of each. */
 export class HeldKeys<A extends string> {
   private readonly held = new Set<string>();
 

@@ -1,3 +1,5 @@
+// The icons, and a button that shows one.
+
 const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
   first: "M6 5v14M18 5l-8 7 8 7",

@@ -1,5 +1,4 @@
-// What is printed on the key at each place of the player's keyboard, as far as that can be known.
-
+// Finds the label of each key on the player's keyboard layout, as far as it can be known.
 import { signal } from "@preact/signals";
 
 const PLACES = "QWERTYUIOPASDFGHJKLZXCVBNM";

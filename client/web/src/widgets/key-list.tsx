@@ -1,4 +1,5 @@
-/** A game's shortcuts: rows of the keys and what they do. */
+// Lists a game's shortcuts: rows of the keys and what they do.
+
 export function KeyList({ keys }: { keys: string[][] }) {
   return (
     <dl>

@@ -1,3 +1,4 @@
+// Shows the transport and the round trip to the server.
 import { connection } from "../state/client";
 
 /** The longest round trips that still earn a second, a third and a fourth bar. */

@@ -1,3 +1,4 @@
+// Loads data for a component, and shows the wait or the error.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";

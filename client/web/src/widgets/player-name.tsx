@@ -1,3 +1,4 @@
+// Shows a player's name with its tags, as text or as a link.
 import type { Player, Rating } from "../generated/protocol";
 import { formatRating } from "./format";
 

@@ -1,12 +1,11 @@
+// Finds players by name. `end` is what can be done with each.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { Player } from "../generated/protocol";
-import { NAME_CHARS } from "../generated/protocol";
+import { NAME_CHARS, type Player } from "../generated/protocol";
 import { fetchPlayers } from "../net/api";
-import { Form, Line } from "./form";
+import { Form, InlineField } from "./form";
 import { PlayerLink } from "./player-name";
 
-/** Finds players by name. `end` is what can be done with each. */
 export function PlayerSearch({ end }: { end?(player: Player): ComponentChildren }) {
   const found = useSignal<Player[] | null>(null);
   const search = async (field: (name: string) => string) => {
@@ -15,7 +14,7 @@ export function PlayerSearch({ end }: { end?(player: Player): ComponentChildren 
   return (
     <>
       <Form verb="Find" inline submit={search}>
-        <Line name="name" label="A player's name" maxLength={NAME_CHARS} />
+        <InlineField name="name" label="A player's name" maxLength={NAME_CHARS} />
       </Form>
       {found.value?.length === 0 && <p class="quiet">Nobody has that name.</p>}
       {!!found.value?.length && (

@@ -1,3 +1,4 @@
+// The colours, badges and names of seats.
 import type { MatchInfo, Seat } from "../generated/protocol";
 import { PlayerName } from "./player-name";
 

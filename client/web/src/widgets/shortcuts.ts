@@ -1,5 +1,4 @@
 // Keyboard shortcuts. One listener hands each press to one handler at most.
-
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 /** Acts on a key by one of its `keyNames`, and says whether it did. */

@@ -1,8 +1,8 @@
+// Gives `performance.now()`, and renders the component again a few times a second.
 import { useEffect, useState } from "preact/hooks";
 
 const TICK_MS = 250;
 
-/** `performance.now()`, in a component that is rendered again a few times a second. */
 export function useNow(): number {
   const [, setTicks] = useState(0);
   useEffect(() => {

@@ -1,3 +1,4 @@
+// Sets the document's title.
 import { useEffect } from "preact/hooks";
 
 export function useTitle(title: string | null): void {

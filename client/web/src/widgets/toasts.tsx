@@ -1,3 +1,4 @@
+// Shows short messages and errors over the page.
 import { signal } from "@preact/signals";
 import { explain } from "../net/refusal";
 

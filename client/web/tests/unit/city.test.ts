@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { City } from "../../src/games/urban/city";
 import { writeOrders } from "../../src/games/urban/orders";
-import { Crowd } from "../../src/motion/crowd/scene";
-import { Helm } from "../../src/motion/helm";
-import { ORDERS } from "../../src/motion/steering";
+import { Crowd } from "../../src/netcode/crowd/scene";
+import { ORDERS } from "../../src/netcode/input-codec";
+import { InputSender } from "../../src/netcode/input-sender";
 
 const file = new URL("../../../../games/urban/tests/city/vectors.json", import.meta.url);
 const vectors = JSON.parse(readFileSync(file, "utf8"));
@@ -31,14 +31,14 @@ test("orders are written as the server reads them", () => {
 });
 
 test("standing orders are sent when they change, and then only with acknowledgements", () => {
-  const helm = new Helm(ORDERS, 50_000, true, false);
+  const sender = new InputSender(ORDERS, 50_000, true, false);
   const sent: number[] = [];
   for (let beat = 0; beat < 100; beat++) {
     const [nowUs, timing] = [beat * 50_000, { roundTripUs: 0, leadUs: 60_000 }];
     const frame = { beat, waitMs: 0, timing, own: null, truth: null, section: new Uint8Array() };
-    if (beat % 10 === 0) helm.handleFrame(frame, nowUs);
-    if (helm.ask(nowUs) !== null) helm.answer([beat < 47 ? 1 : 3], nowUs);
-    if (helm.pollReport(nowUs)) sent.push(beat);
+    if (beat % 10 === 0) sender.handleFrame(frame, nowUs);
+    if (sender.ask(nowUs) !== null) sender.answer([beat < 47 ? 1 : 3], nowUs);
+    if (sender.pollReport(nowUs)) sent.push(beat);
   }
   expect(sent.filter((beat) => beat > 20)).toEqual([
     25, 35, 45, 47, 48, 49, 50, 51, 65, 75, 85, 95,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Gamepads, type Pad } from "../../src/games/motocross/input/gamepad";
-import { controls } from "../../src/games/motocross/input/grip";
+import { controls } from "../../src/games/motocross/input/rider-input";
 
 function pad(axes: number[], values: number[], mapping: Pad["mapping"] = ""): Pad {
   const buttons = values.map((value) => ({ value, pressed: value > 0, touched: false }));

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { Foresight, foresee } from "../../src/games/motocross/foresight";
 import { readGamepad } from "../../src/games/motocross/input/gamepad";
-import { controls, LOOSE, together } from "../../src/games/motocross/input/grip";
 import { Keyboard } from "../../src/games/motocross/input/keyboard";
-import { Governor } from "../../src/games/motocross/scene/quality";
+import { controls, NO_INPUT, together } from "../../src/games/motocross/input/rider-input";
+import { BikePrediction, predict } from "../../src/games/motocross/prediction";
+import { QualityScaler } from "../../src/games/motocross/scene/quality";
 import { minus } from "../../src/maths";
-import type { Pose } from "../../src/motion/forecast";
+import type { Pose } from "../../src/netcode/extrapolation";
 import { riding, ring } from "./race";
 
 const track = ring();
@@ -15,10 +15,10 @@ const apart = (a: Pose | null, b: Pose | null) =>
   a && b ? Math.hypot(...minus(a.position, b.position)) : Infinity;
 
 test("steering shows before the server has heard of it", () => {
-  const foresight = new Foresight(terrain, (tick) => (tick >= 105 ? 1 : 0));
-  foresight.correct(100, start);
-  expect(foresight.pose(105, LOOSE)?.roll).toBe(0);
-  const steered = foresight.pose(115, { ...LOOSE, steer: 1 });
+  const prediction = new BikePrediction(terrain, (tick) => (tick >= 105 ? 1 : 0));
+  prediction.correct(100, start);
+  expect(prediction.pose(105, NO_INPUT)?.roll).toBe(0);
+  const steered = prediction.pose(115, { ...NO_INPUT, steer: 1 });
   expect(steered?.roll).toBeGreaterThan(0.2);
   expect(steered?.yaw).toBeLessThan(start.yaw);
   expect(steered?.looks[2]).toBeGreaterThan(0);
@@ -26,26 +26,26 @@ test("steering shows before the server has heard of it", () => {
 
 test("a bike in the air falls and flies straight, and never sinks into the ground", () => {
   const flying: Pose = { ...start, position: [start.position[0], start.position[1], 3] };
-  const later = foresee(flying, 0, 40, () => 1, terrain);
+  const later = predict(flying, 0, 40, () => 1, terrain);
   expect(later.yaw).toBe(flying.yaw);
   expect(later.position[2]).toBeCloseTo(3 - (9.81 * 0.4 ** 2) / 2, 1);
-  expect(foresee(start, 0, 40, () => 0, terrain).position[2]).toBe(0);
+  expect(predict(start, 0, 40, () => 0, terrain).position[2]).toBe(0);
 });
 
 test("a small correction is blended in, and being put back is not", () => {
-  const foresight = new Foresight(terrain, () => 0);
+  const prediction = new BikePrediction(terrain, () => 0);
   const exactly = (pose: Pose, from: number, to: number) =>
-    foresee(pose, from, to, () => 0, terrain);
-  foresight.correct(100, start);
-  const before = foresight.pose(110, LOOSE);
+    predict(pose, from, to, () => 0, terrain);
+  prediction.correct(100, start);
+  const before = prediction.pose(110, NO_INPUT);
   const nudged = riding(track, 0.45, 15, 0.5);
-  foresight.correct(103, nudged);
-  expect(apart(foresight.pose(110, LOOSE), before)).toBeLessThan(1e-9);
-  expect(apart(foresight.pose(150, LOOSE), exactly(nudged, 103, 150))).toBeLessThan(0.01);
+  prediction.correct(103, nudged);
+  expect(apart(prediction.pose(110, NO_INPUT), before)).toBeLessThan(1e-9);
+  expect(apart(prediction.pose(150, NO_INPUT), exactly(nudged, 103, 150))).toBeLessThan(0.01);
 
   const putBack = riding(track, -30, 0);
-  foresight.correct(145, putBack);
-  expect(apart(foresight.pose(150, LOOSE), putBack)).toBeLessThan(1e-9);
+  prediction.correct(145, putBack);
+  expect(apart(prediction.pose(150, NO_INPUT), putBack)).toBeLessThan(1e-9);
 });
 
 test("a tap steers a little and a held key fully, however often it is read", () => {
@@ -79,10 +79,10 @@ test("a resting stick does nothing, and devices together stay in range", () => {
 });
 
 test("the picture gets cheaper on a slow machine, and better again once it is smooth", () => {
-  const governor = new Governor(false);
+  const scaler = new QualityScaler(false);
   const pixelsAfter = (frameMs: number, seconds: number) => {
-    for (let ms = 0; ms < seconds * 1000; ms += frameMs) governor.drew(frameMs);
-    return governor.quality("auto").pixels;
+    for (let ms = 0; ms < seconds * 1000; ms += frameMs) scaler.drew(frameMs);
+    return scaler.quality("auto").pixels;
   };
   const [first, slow, smooth] = [pixelsAfter(33, 5), pixelsAfter(60, 3), pixelsAfter(16, 20)];
   expect(slow).toBeLessThan(first);

@@ -4,9 +4,9 @@ import { Live } from "../../src/games/motocross/live";
 import { Rate, truthBytes } from "../../src/games/motocross/netcode";
 import type { MatchInfo, Player } from "../../src/generated/protocol";
 import { Replay } from "../../src/match/replay";
-import { varint } from "../../src/motion/cursor";
-import { readFrame } from "../../src/motion/datagram";
 import { Connection } from "../../src/net/connection";
+import { varint } from "../../src/netcode/bytes";
+import { readFrame } from "../../src/netcode/datagram";
 import { MatchFeed } from "../../src/state/feed";
 import { ring } from "./race";
 import { Exchange } from "./wire";
@@ -52,7 +52,7 @@ test("a rider's keys go out once a beat, until the page leaves", async () => {
   const { exchange, live, stop, asked } = await ride();
   const { wire } = exchange;
   expect(asked().at(-1)).toEqual({ watch: { match_id: ID, seat: 1, channel: 0, detail: "exact" } });
-  live.hands.keyboard.set("ArrowUp", true, performance.now());
+  live.devices.keyboard.set("ArrowUp", true, performance.now());
   wire.deliverDatagram(frame(0, 100, 50));
   await vi.advanceTimersByTimeAsync(310);
   expect(wire.datagrams).toHaveLength(11);
@@ -86,11 +86,11 @@ test("a new link follows and then watches, and its race may have been wound back
   exchange.wire.deliverDatagram(frame(0, 100, 50));
   exchange.wire.close();
   await vi.advanceTimersByTimeAsync(2000);
-  expect(live.vigil.isSilent(performance.now())).toBe(true);
+  expect(live.supervisor.isSilent(performance.now())).toBe(true);
   expect(asked()).toMatchObject([{ follow: { seat: 1 } }]);
   await agree();
   exchange.wire.deliverDatagram(frame(0, 60, 30));
-  expect([eastM(), live.vigil.isSilent(performance.now())]).toEqual([30, false]);
+  expect([eastM(), live.supervisor.isSilent(performance.now())]).toEqual([30, false]);
 });
 
 test("a refused watch says why, and is asked for again", async () => {
@@ -98,7 +98,7 @@ test("a refused watch says why, and is asked for again", async () => {
   const rejection = { reason: "unavailable", message: "busy", retry_after_ms: 500 } as const;
   exchange.wire.deliver({ rejected: { id: exchange.wire.latest().id, rejection } });
   await vi.advanceTimersByTimeAsync(500);
-  expect(live.vigil.refusal.value).toBe("Busy.");
+  expect(live.supervisor.refusal.value).toBe("Busy.");
   expect(asked().at(-1)).toMatchObject({ watch: { channel: 1 } });
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { headline, news } from "../../src/games/motocross/calls";
 import type { Situation } from "../../src/games/motocross/situation";
 import { boardAfter, gapMs, runningOrder } from "../../src/games/motocross/timing";
-import type { Pose } from "../../src/motion/forecast";
+import type { Pose } from "../../src/netcode/extrapolation";
 import { board, happened, riding, ring } from "./race";
 
 const track = ring();
@@ -14,7 +14,7 @@ const log = happened(
   { lap: { seat: 0, tick: 3300, lap: 1, lap_ms: 30_000, position: 1 } },
   { split: { seat: 0, tick: 4200, lap: 2, checkpoint: 1, split_ms: 9000, position: 1 } },
 );
-const until = (tick: number) => log.filter((incident) => incident.tick <= tick);
+const until = (tick: number) => log.filter((event) => event.tick <= tick);
 
 function situation(tick: number, pose: Pose): Situation {
   const past = until(tick);

@@ -1,9 +1,9 @@
-import { incidents } from "../../src/games/motocross/timing";
+import { raceEvents } from "../../src/games/motocross/timing";
 import type { Track } from "../../src/games/motocross/track";
 import type { Event, Rider, View } from "../../src/generated/motocross";
-import { Course } from "../../src/motion/course";
-import type { Pose } from "../../src/motion/forecast";
-import { Terrain } from "../../src/motion/terrain";
+import { Course } from "../../src/netcode/course";
+import type { Pose } from "../../src/netcode/extrapolation";
+import { Terrain } from "../../src/netcode/terrain";
 
 const RADIUS_M = 60;
 const MIDDLE_M = 100;
@@ -53,5 +53,5 @@ export function board(...riders: Partial<Rider>[]): View {
 }
 
 export function happened(...events: Event[]) {
-  return incidents(events.map((event, index) => ({ seq: index + 1, body: { happened: event } })));
+  return raceEvents(events.map((event, index) => ({ seq: index + 1, body: { happened: event } })));
 }

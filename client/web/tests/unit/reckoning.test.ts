@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { Course } from "../../src/motion/course";
-import { Scene } from "../../src/motion/scene";
+import { Course } from "../../src/netcode/course";
+import { Scene } from "../../src/netcode/scene";
 
 const file = new URL("../../../../netcode/tests/reckoning/vectors.json", import.meta.url);
 const vectors: { course: string; frames: [number, string, number[][]][] } = JSON.parse(

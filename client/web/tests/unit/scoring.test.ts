@@ -38,7 +38,7 @@ const steps = timeline(
 );
 
 test("a draw is no step, and each final score is one", () => {
-  const types = steps.map(({ deed }) => deed.type);
+  const types = steps.map(({ action }) => action.type);
   expect(types).toEqual(["start", "placed", "discarded", "placed", "final", "final"]);
   expect(steps.map(({ scene }) => scene.tiles_left)).toEqual([71, 70, 69, 68, 68, 68]);
 });

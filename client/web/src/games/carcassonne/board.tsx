@@ -1,3 +1,4 @@
+// Draws the laid tiles, the followers and the latest scores.
 import type { Cell, LaidTile, PlacedFollower, Scoring } from "../../generated/carcassonne";
 import { seatColours } from "../../widgets/seat";
 import { origin, SIZE } from "./art/geometry";
@@ -15,7 +16,6 @@ interface Props {
   live: boolean;
 }
 
-/** All that lies on the table. */
 export function Board({ scene, dead, scored, live }: Props) {
   const latest = new Map(scene.board.map((laid) => [laid.seat, laid]));
   const standing = (follower: PlacedFollower) => {

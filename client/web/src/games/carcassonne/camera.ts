@@ -1,3 +1,4 @@
+// Computes the board's pan and zoom.
 import type { Cell } from "../../generated/carcassonne";
 import { clamp } from "../../maths";
 import { origin, SIZE, type Xy } from "./art/geometry";

@@ -1,3 +1,4 @@
+// Carcassonne's picture in the lobby.
 import type { Tile } from "../../generated/carcassonne";
 import { Meeple } from "./art/meeple";
 import { TileFace } from "./art/tile-face";

@@ -1,7 +1,7 @@
+// Lists the copies of each tile that are still to be drawn.
 import { TILES, type View } from "../../generated/carcassonne";
 import { TilePicture } from "./art/tile-face";
 
-/** The copies of each tile that are still to be drawn. */
 export function Deck({ remaining }: Pick<View, "remaining">) {
   return (
     <ul class="deck">

@@ -1,5 +1,4 @@
 // A move in the making. Every step picks among the server's legal moves, so no other can come out.
-
 import type { Cell, Follower, Move } from "../../generated/carcassonne";
 
 export function sameCell(a: Cell, b: Cell): boolean {

@@ -1,3 +1,4 @@
+// Describes Carcassonne to the site.
 import type { Game } from "../../catalogue/game";
 import { scoreLine } from "../../catalogue/outcome";
 import { Cover } from "./cover";

@@ -1,3 +1,4 @@
+// Turns drags, pinches and the wheel into pan and zoom.
 import { distance } from "../../maths";
 import type { Xy } from "./art/geometry";
 
@@ -11,7 +12,7 @@ interface Gestures {
   zoom(about: Xy, factor: number): void;
 }
 
-/** Turns drags, pinches and the wheel on `element` into `gestures`, until the result is called. */
+/** Listens on `element` until the result is called. */
 export function watchGestures(element: HTMLElement, gestures: Gestures): () => void {
   const pointers = new Map<number, Xy>();
   let dragged = false;

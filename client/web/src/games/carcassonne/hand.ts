@@ -1,9 +1,9 @@
+// Holds the player's tile for one turn, and the move that they are drafting.
 import { signal } from "@preact/signals";
 import type { Cell, Follower, Move, Tile } from "../../generated/carcassonne";
 import type { Seat } from "../../generated/protocol";
 import { place, rotate, sameFollower } from "./draft";
 
-/** The player's tile for one turn, and what they mean to do with it. */
 export class Hand {
   readonly draft = signal<Move | null>(null);
   /** How the tile is held while it is on no cell. */

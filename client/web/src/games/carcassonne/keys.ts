@@ -1,3 +1,4 @@
+// Applies a key to the drafted move, and says whether it has a meaning there.
 import type { Cell } from "../../generated/carcassonne";
 import { attempt } from "../../widgets/toasts";
 import { cellTowards, nextCell, nextFollower } from "./draft";
@@ -10,7 +11,6 @@ const ARROWS: Record<string, Cell> = {
   arrowleft: { x: -1, y: 0 },
 };
 
-/** Applies a key to the move in the making, and says whether it has a meaning there. */
 export function playKey(hand: Hand, lastLaid: Cell, key: string): boolean {
   const { legal } = hand;
   const draft = hand.draft.value;

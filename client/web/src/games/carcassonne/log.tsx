@@ -1,22 +1,18 @@
+// Lists every step with its points. Choosing one shows the board as it was then.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Move, Scoring } from "../../generated/carcassonne";
 import type { MatchInfo, Remark, Seq } from "../../generated/protocol";
 import { SeatBadge, SeatName } from "../../widgets/seat";
 import { TilePicture } from "./art/tile-face";
-import type { Remarks } from "./review";
-import { type Deed, type Step, scoringsOf } from "./timeline";
+import type { StepsProps } from "./review";
+import { type StepEvent, scoringsOf } from "./timeline";
 import { describeMissed, describeMove, describeScoring, outvoted } from "./wording";
 
-interface Props {
+interface Props extends StepsProps {
   info: MatchInfo;
-  steps: Step[];
-  current: number;
   reasons: ReadonlyMap<Seq, string>;
-  remarks: Remarks;
-  select(index: number): void;
 }
 
-/** Every step, with the sums behind its points. Choosing one shows the table as it was then. */
 export function Log({ info, steps, current, reasons, remarks, select }: Props) {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
@@ -29,14 +25,14 @@ export function Log({ info, steps, current, reasons, remarks, select }: Props) {
 
   return (
     <ol class="log" ref={list}>
-      {steps.map(({ seq, deed }, index) => (
+      {steps.map(({ seq, action }, index) => (
         <li key={index}>
           <button type="button" aria-current={index === current} onClick={() => select(index)}>
-            <Headline info={info} deed={deed} />
-            {scoringsOf(deed).map((scoring, i) => (
+            <Headline info={info} action={action} />
+            {scoringsOf(action).map((scoring, i) => (
               <Score key={i} info={info} scoring={scoring} />
             ))}
-            <Slip deed={deed} remark={remarks.get(seq)} />
+            <MissedMoveNote action={action} remark={remarks.get(seq)} />
             {reasons.has(seq) && (
               <span class="reasons user-text" dir="auto">
                 {reasons.get(seq)}
@@ -49,32 +45,32 @@ export function Log({ info, steps, current, reasons, remarks, select }: Props) {
   );
 }
 
-function Headline({ info, deed }: { info: MatchInfo; deed: Deed }) {
-  if (deed.type === "final") return null;
-  if (deed.type === "start") return <span class="quiet">The start tile is laid.</span>;
-  if (deed.type === "end") return <span class="quiet">The game is over.</span>;
+function Headline({ info, action }: { info: MatchInfo; action: StepEvent }) {
+  if (action.type === "final") return null;
+  if (action.type === "start") return <span class="quiet">The start tile is laid.</span>;
+  if (action.type === "end") return <span class="quiet">The game is over.</span>;
   return (
-    <span class="deed">
-      {deed.type !== "retired" && (
-        <TilePicture tile={deed.tile} rot={deed.type === "placed" ? deed.rot : 0} />
+    <span class="action">
+      {action.type !== "retired" && (
+        <TilePicture tile={action.tile} rot={action.type === "placed" ? action.rot : 0} />
       )}
       <span>
-        <SeatName info={info} seat={deed.seat} /> {predicate(deed)}
+        <SeatName info={info} seat={action.seat} /> {predicate(action)}
       </span>
     </span>
   );
 }
 
-function Slip({ deed, remark }: { deed: Deed; remark: Remark | undefined }) {
-  if (!remark?.missed || deed.type !== "placed") return null;
+function MissedMoveNote({ action, remark }: { action: StepEvent; remark: Remark | undefined }) {
+  if (!remark?.missed || action.type !== "placed") return null;
   const { command, points } = remark.missed;
-  return <span class="slip">{describeMissed(deed, command as Move, points)}</span>;
+  return <span class="slip">{describeMissed(action, command as Move, points)}</span>;
 }
 
-function predicate(deed: Extract<Deed, { seat: number }>): string {
-  if (deed.type === "discarded") return "draws a tile that fits nowhere";
-  if (deed.type === "retired") return deed.why === "resigned" ? "resigns" : "forfeits on time";
-  return deed.timeout ? "has the tile laid by the server" : describeMove(deed.follower);
+function predicate(action: Extract<StepEvent, { seat: number }>): string {
+  if (action.type === "discarded") return "draws a tile that fits nowhere";
+  if (action.type === "retired") return action.why === "resigned" ? "resigns" : "forfeits on time";
+  return action.timeout ? "has the tile laid by the server" : describeMove(action.follower);
 }
 
 export function Score({ info, scoring }: { info: MatchInfo; scoring: Scoring }) {

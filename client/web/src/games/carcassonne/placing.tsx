@@ -1,5 +1,5 @@
+// The part of the board that takes the player's move.
 // biome-ignore-all lint/a11y/noStaticElementInteractions: keys and the bar's buttons do all this too
-
 import { useState } from "preact/hooks";
 import type { Cell, Move } from "../../generated/carcassonne";
 import { origin, SIZE } from "./art/geometry";
@@ -10,7 +10,6 @@ import { cellKey, followers, legalCells, place, sameCell, sameFollower } from ".
 import type { Hand } from "./hand";
 import { KIND_TITLES } from "./wording";
 
-/** The part of the board that takes the player's move. */
 export function Placing({ hand }: { hand: Hand }) {
   const [hovered, hover] = useState<Cell | null>(null);
   const draft = hand.draft.value;

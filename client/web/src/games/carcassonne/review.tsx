@@ -1,5 +1,4 @@
-// What the expert makes of a game that is over.
-
+// Shows the expert bot's review of a finished game: odds of winning and missed moves.
 import type { Move } from "../../generated/carcassonne";
 import type { MatchInfo, Remark, Seq } from "../../generated/protocol";
 import { fetchReview } from "../../net/api";
@@ -23,7 +22,7 @@ export function useRemarks(info: MatchInfo): Remarks {
   return useLoading(load, [isDue]).value ?? NONE;
 }
 
-interface Props {
+export interface StepsProps {
   steps: Step[];
   remarks: Remarks;
   current: number;
@@ -31,7 +30,7 @@ interface Props {
 }
 
 /** Each seat's odds of winning as a band, move by move, and the way to the costliest slip. */
-export function Odds({ steps, remarks, current, select }: Props) {
+export function Odds({ steps, remarks, current, select }: StepsProps) {
   const moves = steps.flatMap(({ seq }, index) => {
     const remark = remarks.get(seq);
     return remark ? { ...remark, index } : [];
@@ -79,15 +78,17 @@ export function Odds({ steps, remarks, current, select }: Props) {
 }
 
 /** On the board: where the tile of `step` should have gone. */
-export function MissedMove({ step: { seq, deed }, remarks }: { step: Step; remarks: Remarks }) {
+export function MissedMove({ step: { seq, action }, remarks }: { step: Step; remarks: Remarks }) {
   const move = remarks.get(seq)?.missed?.command as Move | undefined;
-  if (!move || deed.type !== "placed") return null;
+  if (!move || action.type !== "placed") return null;
   const [left, top] = origin(move);
   return (
     <g class="missed-move">
       <g class="ghost">
-        <TileFace tile={deed.tile} {...move} />
-        {move.follower && <Meeple seat={deed.seat} tile={deed.tile} {...move} {...move.follower} />}
+        <TileFace tile={action.tile} {...move} />
+        {move.follower && (
+          <Meeple seat={action.seat} tile={action.tile} {...move} {...move.follower} />
+        )}
       </g>
       <rect x={left} y={top} width={SIZE} height={SIZE} rx="4" />
     </g>

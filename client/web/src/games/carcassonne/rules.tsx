@@ -1,3 +1,4 @@
+// Carcassonne's rules and keys, in brief.
 import type { Farms } from "../../generated/carcassonne";
 import { KeyList } from "../../widgets/key-list";
 import { Table } from "../../widgets/table";

@@ -1,3 +1,4 @@
+// Carcassonne's screen.
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { ScreenProps } from "../../catalogue/game";
@@ -88,15 +89,15 @@ export function Table(props: ScreenProps) {
           scene={scene}
           dead={live ? view.dead_cells : []}
           live={live}
-          scored={recent.flatMap(({ deed }) => scoringsOf(deed))}
+          scored={recent.flatMap(({ action }) => scoringsOf(action))}
         />
         {step && <MissedMove step={step} remarks={remarks} />}
         {hand && <Placing key={due?.turn} hand={hand} />}
       </Viewport>
-      {step?.deed.type === "final" ? (
+      {step?.action.type === "final" ? (
         <p class="caption" role="status">
           <span class="quiet">Final scoring</span>
-          <Score info={info} scoring={step.deed.scoring} />
+          <Score info={info} scoring={step.action.scoring} />
         </p>
       ) : (
         scene.tiles_left > 0 && <p class="caption">{count(scene.tiles_left, "tile")} left</p>
@@ -120,7 +121,7 @@ function usePlayback(steps: Step[], scored: boolean) {
   const counting = useRef(false);
   counting.current &&= playing.value;
   useLayoutEffect(() => {
-    const first = steps.findIndex(({ deed }) => deed.type === "final");
+    const first = steps.findIndex(({ action }) => action.type === "final");
     if (!scored || !sawPlay.current || first < 0) return;
     counting.current = true;
     cursor.value = first;

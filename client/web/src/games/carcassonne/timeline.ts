@@ -1,8 +1,6 @@
 // A game step by step, rebuilt from its log. Events carry their consequences, so this adds up and
 // judges nothing.
-
-import type { Event, Scoring, View } from "../../generated/carcassonne";
-import { TILES } from "../../generated/carcassonne";
+import { type Event, type Scoring, TILES, type View } from "../../generated/carcassonne";
 import type { Entry, Retirement, Seat, Seq } from "../../generated/protocol";
 
 const FOLLOWERS = 7;
@@ -13,7 +11,7 @@ export type Scene = Pick<View, "board" | "followers" | "scores" | "supply" | "ti
 type Placed = Extract<Event, { placed: unknown }>["placed"];
 type Discarded = Extract<Event, { discarded: unknown }>["discarded"];
 
-export type Deed =
+export type StepEvent =
   | { type: "start" }
   | ({ type: "placed"; timeout: boolean } & Placed)
   | ({ type: "discarded" } & Discarded)
@@ -24,7 +22,7 @@ export type Deed =
 export interface Step {
   /** The entry that it comes from. */
   seq: Seq;
-  deed: Deed;
+  action: StepEvent;
   /** The table afterwards. */
   scene: Scene;
 }
@@ -37,47 +35,47 @@ export function timeline(seats: number, entries: Entry<unknown>[]): Step[] {
     supply: Array(seats).fill(FOLLOWERS),
     tiles_left: TILES.reduce((sum, { count }) => sum + count, 0) - 1,
   };
-  const steps: Step[] = [{ seq: 0, deed: { type: "start" }, scene }];
+  const steps: Step[] = [{ seq: 0, action: { type: "start" }, scene }];
   for (const entry of entries as Entry<Event>[]) {
-    for (const deed of deeds(entry)) {
-      scene = after(scene, deed);
-      steps.push({ seq: entry.seq, deed, scene });
+    for (const action of stepEvents(entry)) {
+      scene = after(scene, action);
+      steps.push({ seq: entry.seq, action, scene });
     }
   }
   return steps;
 }
 
-export function scoringsOf(deed: Deed): Scoring[] {
-  if (deed.type === "placed") return deed.scored;
-  return deed.type === "final" ? [deed.scoring] : [];
+export function scoringsOf(action: StepEvent): Scoring[] {
+  if (action.type === "placed") return action.scored;
+  return action.type === "final" ? [action.scoring] : [];
 }
 
-function deeds({ body }: Entry<Event>): Deed[] {
-  if ("moved" in body) return deedsOf(body.moved.event, body.moved.timeout);
-  if ("happened" in body) return deedsOf(body.happened, false);
+function stepEvents({ body }: Entry<Event>): StepEvent[] {
+  if ("moved" in body) return stepEventsOf(body.moved.event, body.moved.timeout);
+  if ("happened" in body) return stepEventsOf(body.happened, false);
   if ("retired" in body) return [{ type: "retired", ...body.retired }];
   return "ended" in body ? [{ type: "end" }] : [];
 }
 
-function deedsOf(event: Event, timeout: boolean): Deed[] {
+function stepEventsOf(event: Event, timeout: boolean): StepEvent[] {
   if ("placed" in event) return [{ type: "placed", timeout, ...event.placed }];
   if ("discarded" in event) return [{ type: "discarded", ...event.discarded }];
   if ("drawn" in event) return [];
   return event.final_scoring.scored.map((scoring) => ({ type: "final", scoring }));
 }
 
-function after(before: Scene, deed: Deed): Scene {
+function after(before: Scene, action: StepEvent): Scene {
   const scene = { ...before };
-  if (deed.type === "discarded" || deed.type === "placed") scene.tiles_left--;
-  if (deed.type === "placed") {
-    const { seat, tile, x, y, rot, follower } = deed;
+  if (action.type === "discarded" || action.type === "placed") scene.tiles_left--;
+  if (action.type === "placed") {
+    const { seat, tile, x, y, rot, follower } = action;
     scene.board = [...scene.board, { tile, x, y, rot, seat, follower }];
     if (follower) {
       scene.followers = [...scene.followers, { seat, x, y, ...follower }];
       scene.supply = add(scene.supply, [seat], -1);
     }
   }
-  for (const { seats, points, complete, followers } of scoringsOf(deed)) {
+  for (const { seats, points, complete, followers } of scoringsOf(action)) {
     scene.scores = add(scene.scores, seats, points);
     for (const { seat, x, y } of complete ? followers : []) {
       scene.followers = scene.followers.filter((other) => other.x !== x || other.y !== y);

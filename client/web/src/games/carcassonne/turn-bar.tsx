@@ -1,3 +1,4 @@
+// The bar under the board: the tile in hand, the choice of follower, and Confirm.
 import type { Move, View } from "../../generated/carcassonne";
 import type { MatchInfo } from "../../generated/protocol";
 import { Icon, IconButton } from "../../widgets/icon";

@@ -1,3 +1,4 @@
+// A window on the board, with pan and zoom.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -21,7 +22,6 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A window on the board, with pan and zoom. */
 export function Viewport({ cells, focus, children }: Props) {
   const surface = useRef<HTMLDivElement>(null);
   const size = useSignal<Size | null>(null);

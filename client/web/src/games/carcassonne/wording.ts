@@ -1,3 +1,4 @@
+// Words Carcassonne's moves and scores.
 import type { Follower, Kind, Move, Scoring } from "../../generated/carcassonne";
 import { count } from "../../widgets/format";
 import type { Xy } from "./art/geometry";

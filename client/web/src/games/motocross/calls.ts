@@ -1,11 +1,10 @@
-// What is called out to the rider whom the camera follows.
-
+// Words the messages over the race: the countdown, splits and warnings.
 import type { Cause } from "../../generated/motocross";
 import { count, formatGap, formatTime, ordinal } from "../../widgets/format";
 import { readLooks } from "./looks";
 import type { Situation } from "./situation";
 import { TICK_MS } from "./times";
-import { alongM, type Incident, isRacing, raceMs } from "./timing";
+import { alongM, isRacing, type RaceEvent, raceMs } from "./timing";
 
 const GO_MS = 1000;
 const NEWS_MS = 3500;
@@ -98,14 +97,14 @@ export function closingMs({ board, moment }: Situation): number | null {
   return ms < CLOSING_MS ? ms : null;
 }
 
-function latest<Kind extends Incident["kind"]>(
-  past: Incident[],
+function latest<Kind extends RaceEvent["kind"]>(
+  past: RaceEvent[],
   seat: number,
   tick: number,
   ...kinds: Kind[]
 ) {
   const found = past.findLast(
-    (it): it is Extract<Incident, { kind: Kind }> =>
+    (it): it is Extract<RaceEvent, { kind: Kind }> =>
       "seat" in it && it.seat === seat && kinds.includes(it.kind as Kind),
   );
   return found && (tick - found.tick) * TICK_MS < NEWS_MS ? found : undefined;

@@ -1,3 +1,4 @@
+// Motocross's picture in the lobby.
 import { seatColours } from "../../widgets/seat";
 
 /** The foot and the height of each pine. */

@@ -1,24 +1,24 @@
+// Decides whom the camera follows, and keeps the instruments in step with the picture.
 import { signal } from "@preact/signals";
 import type { View } from "../../generated/motocross";
 import type { Seat } from "../../generated/protocol";
 import type { MatchFeed } from "../../state/feed";
 import type { Shot } from "./scene/world";
 import type { Moment, Situation } from "./situation";
-import { boardAfter, type Incident, incidents, isRacing, raceMs, runningOrder } from "./timing";
+import { boardAfter, isRacing, type RaceEvent, raceEvents, raceMs, runningOrder } from "./timing";
 import type { Track } from "./track";
 
 /** How often the instruments and the lists beside the picture are brought up to date. */
 const INSTRUMENTS_MS = 50;
 const LISTS_MS = 250;
 
-/** Decides whom the camera follows, and keeps the instruments in step with the picture. */
 export class Director {
   readonly situation;
   /** The same, less often. */
   readonly summary;
   /** The rider whom the viewer has picked, if any. */
   readonly picked = signal<Seat | null>(null);
-  private log: { entries: unknown; all: Incident[] } = { entries: null, all: [] };
+  private log: { entries: unknown; all: RaceEvent[] } = { entries: null, all: [] };
   private updatedMs = { situation: 0, summary: 0 };
 
   constructor(
@@ -57,7 +57,7 @@ export class Director {
     const { feed, track } = this;
     const progress = feed.progress.peek();
     if (progress && progress.entries !== this.log.entries) {
-      this.log = { entries: progress.entries, all: incidents(progress.entries) };
+      this.log = { entries: progress.entries, all: raceEvents(progress.entries) };
       this.view = progress.view as View;
     }
     const until = replaying && moment ? moment.tick : Infinity;

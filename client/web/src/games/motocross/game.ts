@@ -1,3 +1,4 @@
+// Describes Motocross to the site.
 import { type Game, titled } from "../../catalogue/game";
 import { TRACKS } from "../../generated/motocross";
 import { formatTime } from "../../widgets/format";

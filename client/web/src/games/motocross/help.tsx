@@ -1,3 +1,4 @@
+// Lists the controls, and sets the graphics.
 import type { ReadonlySignal } from "@preact/signals";
 import { Choice } from "../../widgets/choice";
 import { keyLabel } from "../../widgets/key-labels";

@@ -1,10 +1,10 @@
+// Lists the laps of the rider whom the camera follows.
 import type { MatchInfo } from "../../generated/protocol";
 import { count, formatGap, formatTime } from "../../widgets/format";
 import { SeatName } from "../../widgets/seat";
 import type { Director } from "./director";
 import { bestLap } from "./timing";
 
-/** The laps of the rider whom the camera follows. */
 export function Laps({ info, director }: { info: MatchInfo; director: Director }) {
   const { track, board, past, subject } = director.summary.value;
   const rider = board.riders[subject];

@@ -1,12 +1,11 @@
 // Measures the netcode at work, for showing.
-
 import type { Seat } from "../../generated/protocol";
 import { minus } from "../../maths";
-import type { Cockpit, Own, Truth } from "../../motion/cockpit";
-import { varint } from "../../motion/cursor";
-import type { Pose } from "../../motion/forecast";
-import type { Scene } from "../../motion/scene";
-import type { Controls } from "../../motion/steering";
+import { varint } from "../../netcode/bytes";
+import type { Pose } from "../../netcode/extrapolation";
+import type { Controls } from "../../netcode/input-codec";
+import type { Own, PredictionClient, Truth } from "../../netcode/prediction-client";
+import type { Scene } from "../../netcode/scene";
 import type { Reckoning } from "./situation";
 import { TICK_MS } from "./times";
 
@@ -65,24 +64,24 @@ export class Netcode {
 
   constructor(
     private readonly seat: Seat | null,
-    private readonly foresee: (from: Own, tick: number) => Pose,
+    private readonly predict: (from: Own, tick: number) => Pose,
   ) {}
 
-  heard(cockpit: Cockpit<Scene, Controls>, bytes: number, nowMs: number): void {
-    const { truth } = cockpit;
+  heard(client: PredictionClient<Scene, Controls>, bytes: number, nowMs: number): void {
+    const { truth } = client;
     // A frame that came out of order has true poses too, and much the same number of bytes for them.
     const extra = truth ? Math.min(truthBytes(truth), bytes) : 0;
     this.down.add(bytes - extra, nowMs);
     this.extra.add(extra, nowMs);
     if (!truth || truth === this.truth) return;
     this.truth = truth;
-    const reckoned = cockpit.scene.reckoned(truth.tick);
-    const foreseen = this.foreseen(cockpit);
-    if (foreseen && this.seat !== null) reckoned.set(this.seat, foreseen);
+    const reckoned = client.scene.reckoned(truth.tick);
+    const predicted = this.predicted(client);
+    if (predicted && this.seat !== null) reckoned.set(this.seat, predicted);
     let renewed = 0;
     for (const seat of this.bikes.keys()) if (!truth.poses.has(seat)) this.bikes.delete(seat);
     for (const [seat, pose] of reckoned) {
-      const [exact, contract] = [truth.poses.get(seat), cockpit.scene.contract(seat)];
+      const [exact, contract] = [truth.poses.get(seat), client.scene.contract(seat)];
       if (!exact) continue;
       const report = { kind: contract?.kind ?? null, truth: exact, reckoned: pose };
       this.bikes.set(seat, [...(this.bikes.get(seat) ?? []), report].slice(-TRAIL));
@@ -93,11 +92,11 @@ export class Netcode {
     this.contracts.add(renewed, nowMs);
   }
 
-  /** The own bike at its newest report, as it was foreseen one lead before that came. */
-  private foreseen({ own, stats }: Cockpit<Scene, Controls>): Pose | undefined {
+  /** The own bike at its newest report, as it was predicted one lead before that came. */
+  private predicted({ own, stats }: PredictionClient<Scene, Controls>): Pose | undefined {
     if (!own) return undefined;
     const known = this.owns.findLast(({ tick }) => tick <= own.tick - stats.leadMs / TICK_MS);
     this.owns = [...this.owns, own].slice(-TRAIL);
-    return known && this.foresee(known, own.tick);
+    return known && this.predict(known, own.tick);
   }
 }

@@ -1,3 +1,4 @@
+// The canvas on which the race is drawn in three dimensions.
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Occupant } from "../../generated/protocol";
@@ -15,7 +16,6 @@ interface Props {
   loaded(): void;
 }
 
-/** The race in three dimensions. */
 export function Picture(props: Props) {
   const latest = useRef(props);
   latest.current = props;

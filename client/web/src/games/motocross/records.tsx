@@ -1,10 +1,10 @@
+// Lists the best laps that have been ridden on this race's track.
 import type { MatchInfo } from "../../generated/protocol";
 import { fetchBestTimes } from "../../net/api";
 import { BestTimes } from "../../widgets/best-times";
 import { Loaded, useLoading } from "../../widgets/loading";
 import { trackTitle } from "./game";
 
-/** The best laps that have been ridden on this race's track. */
 export function Records({ info }: { info: MatchInfo }) {
   const boards = useLoading(() => fetchBestTimes(info.game), [info.status]);
   return (

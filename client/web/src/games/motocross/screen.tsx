@@ -1,10 +1,11 @@
+// Motocross's screen.
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { View } from "../../generated/motocross";
 import { MatchLayout } from "../../match/layout";
 import { useReplay } from "../../match/replay";
 import { ReplayBar } from "../../match/replay-bar";
 import { type SceneryProps, withScenery } from "../../match/scenery";
-import { Scene } from "../../motion/scene";
+import { Scene } from "../../netcode/scene";
 import { isOver } from "../../state/feed";
 import { Director } from "./director";
 import { Help } from "./help";
@@ -41,7 +42,7 @@ function Race({ feed, info, progress, scenery: track }: SceneryProps<Track>) {
 
   // Building the scene holds the page up, which the server would take for a poor link.
   useEffect(() => (over || !loaded ? undefined : live.start()), [over, loaded]);
-  useEffect(() => (riding ? live.hands.keyboard.listen() : undefined), [riding]);
+  useEffect(() => (riding ? live.devices.keyboard.listen() : undefined), [riding]);
   useEffect(() => {
     // If this is lost, the next link says it again. The countdown does not wait for ever.
     if (loaded && feed.due.value && feed.following.value) feed.propose("ready").catch(() => {});
@@ -59,7 +60,7 @@ function Race({ feed, info, progress, scenery: track }: SceneryProps<Track>) {
       tabs={[
         { label: "Laps", content: <Laps info={info} director={director} /> },
         { label: "Records", content: <Records info={info} /> },
-        { label: "Controls", content: <Help padNotice={live.hands.gamepads.notice} /> },
+        { label: "Controls", content: <Help padNotice={live.devices.gamepads.notice} /> },
       ]}
     >
       <div class="picture race">

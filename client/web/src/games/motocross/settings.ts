@@ -1,3 +1,4 @@
+// Stores the player's choice of graphics.
 import { signal } from "@preact/signals";
 import { Stored } from "../../state/stored";
 import { GRAPHICS, type Graphics } from "./scene/quality";

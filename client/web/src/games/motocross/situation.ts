@@ -1,8 +1,9 @@
+// The state of a race at one time, as the picture and the instruments need it.
 import type { View } from "../../generated/motocross";
 import type { Seat } from "../../generated/protocol";
-import type { Pose } from "../../motion/forecast";
-import type { Kind } from "../../motion/section";
-import type { Incident } from "./timing";
+import type { Pose } from "../../netcode/extrapolation";
+import type { Kind } from "../../netcode/section";
+import type { RaceEvent } from "./timing";
 import type { Track } from "./track";
 
 /** All that the instruments are drawn from, live or in a replay. */
@@ -12,7 +13,7 @@ export interface Situation {
   moment: Moment | null;
   board: View;
   /** What had happened by the moment. */
-  past: Incident[];
+  past: RaceEvent[];
   /** The seats, the leader first. */
   order: Seat[];
   /** Whom the camera follows. */
@@ -30,7 +31,7 @@ export interface Moment {
 
 /** Where the server had a bike at one tick, and where this page had reckoned it to be then. */
 export interface Reckoning {
-  /** `null` for the player's own bike, which is foreseen from its exact pose. */
+  /** `null` for the player's own bike, which is predicted from its exact pose. */
   kind: Kind | null;
   truth: Pose;
   reckoned: Pose;

@@ -1,3 +1,4 @@
+// Lists the running order, with each rider's best lap and their gap to the leader.
 import type { Rider } from "../../generated/motocross";
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import { formatGap, formatTime } from "../../widgets/format";
@@ -14,7 +15,6 @@ interface Props {
   riding: boolean;
 }
 
-/** The running order, with each rider's best lap and their gap to the leader. */
 export function Standings({ info, director, riding }: Props) {
   const situation = director.summary.value;
   const follow = (seat: Seat) => {

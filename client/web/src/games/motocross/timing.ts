@@ -1,8 +1,7 @@
 // The timing board, and what can be read from it.
-
 import type { Event, Rider, View } from "../../generated/motocross";
 import type { Entry, Seat } from "../../generated/protocol";
-import type { Pose } from "../../motion/forecast";
+import type { Pose } from "../../netcode/extrapolation";
 import { TICK_MS } from "./times";
 import type { Track } from "./track";
 
@@ -14,19 +13,19 @@ type Tagged<Union> = Union extends object
   : never;
 
 /** An event with its fields laid open. */
-export type Incident = Tagged<Event>;
+export type RaceEvent = Tagged<Event>;
 
-export function incidents(entries: Entry<unknown>[]): Incident[] {
+export function raceEvents(entries: Entry<unknown>[]): RaceEvent[] {
   return (entries as Entry<Event>[]).flatMap(({ body }) => {
     const event = "happened" in body ? body.happened : "moved" in body ? body.moved.event : {};
     return Object.entries(event).map(
-      ([kind, fields]) => ({ ...(fields as object), kind }) as Incident,
+      ([kind, fields]) => ({ ...(fields as object), kind }) as RaceEvent,
     );
   });
 }
 
 /** The board of a race that ended as `last`, when only `past` had happened. */
-export function boardAfter(last: View, past: Incident[]): View {
+export function boardAfter(last: View, past: RaceEvent[]): View {
   if (past.some(({ kind }) => kind === "closed")) return last;
   const riders = last.riders.map(
     (): Rider => ({
@@ -47,26 +46,26 @@ export function boardAfter(last: View, past: Incident[]): View {
     riders,
     order: [...riders.keys()],
   };
-  for (const incident of past) {
-    if ("starts" in incident) board.starts = incident.starts;
-    if ("closes" in incident) board.closes = incident.closes;
-    if ("position" in incident) {
-      const others = board.order.filter((seat) => seat !== incident.seat);
-      board.order = others.toSpliced(incident.position - 1, 0, incident.seat);
+  for (const event of past) {
+    if ("starts" in event) board.starts = event.starts;
+    if ("closes" in event) board.closes = event.closes;
+    if ("position" in event) {
+      const others = board.order.filter((seat) => seat !== event.seat);
+      board.order = others.toSpliced(event.position - 1, 0, event.seat);
     }
-    const rider = "seat" in incident ? riders[incident.seat] : undefined;
-    if (rider) note(rider, incident);
+    const rider = "seat" in event ? riders[event.seat] : undefined;
+    if (rider) note(rider, event);
   }
   return board;
 }
 
-function note(rider: Rider, incident: Incident): void {
-  if (incident.kind === "split") rider.splits_ms.push(incident.split_ms);
-  if (incident.kind === "finished") rider.race_ms = incident.race_ms;
-  if (incident.kind === "crashed") rider.crashes = incident.crashes;
-  if (incident.kind === "withdrew") rider.retired = true;
-  if (incident.kind === "lap") {
-    rider.laps_ms.push(incident.lap_ms);
+function note(rider: Rider, event: RaceEvent): void {
+  if (event.kind === "split") rider.splits_ms.push(event.split_ms);
+  if (event.kind === "finished") rider.race_ms = event.race_ms;
+  if (event.kind === "crashed") rider.crashes = event.crashes;
+  if (event.kind === "withdrew") rider.retired = true;
+  if (event.kind === "lap") {
+    rider.laps_ms.push(event.lap_ms);
     rider.splits_ms = [];
   }
 }
@@ -121,7 +120,7 @@ export function runningOrder(track: Track, board: View, poses: ReadonlyMap<Seat,
 }
 
 /** How long after the first rider `seat` came to the last line that it crossed. */
-export function gapMs(past: Incident[], seat: Seat): number | null {
+export function gapMs(past: RaceEvent[], seat: Seat): number | null {
   const lines = past.filter((it) => it.kind === "split" || it.kind === "lap");
   const place = (line: (typeof lines)[number]) =>
     `${line.lap} ${line.kind === "split" && line.checkpoint}`;

@@ -1,5 +1,6 @@
+// Reads a track from a match's scenery.
 import type { Details } from "../../generated/motocross";
-import { Course } from "../../motion/course";
+import { Course } from "../../netcode/course";
 
 export interface Track {
   course: Course;

@@ -1,3 +1,4 @@
+// Chooses the part of the city that is shown. Scales are CSS pixels for a metre.
 import { clamp, moved, type Point } from "../../maths";
 import type { Box } from "./city";
 
@@ -7,7 +8,6 @@ const [FOLLOW_MS, ZOOM_MS] = [160, 90];
 /** At first the longer side of the picture spans this much. */
 const FIRST_SPAN_M = 125;
 
-/** Which part of the city is shown. Scales are CSS pixels for a metre. */
 export class Camera {
   size: Point = [1, 1];
   scale = 0;

@@ -1,6 +1,7 @@
+// Reads a map, and casts lines on it. Points are metres from its south-west corner.
 import { type Details, GROUNDS, type Ground, type MapFile } from "../../generated/urban";
 import { distance, moved, type Point } from "../../maths";
-import type { Walls } from "../../motion/crowd/scene";
+import type { Walls } from "../../netcode/crowd/scene";
 
 const HEAD = "bastide map 1\n";
 /** A run is its length times this, plus the number of its ground. */
@@ -36,7 +37,6 @@ function boxOf(points: Point[], marginM: number): Box {
   return [most(0, -1), most(1, -1), most(0, 1), most(1, 1)];
 }
 
-/** A map. Points are metres east and north of its south-west corner. */
 export class City implements Walls {
   readonly details: Details;
   readonly extentM: Point;

@@ -1,3 +1,5 @@
+// The picture of Urban agents in the lobby.
+
 const ROOFS = ["#c47c5c", "#b5684e", "#d29468", "#8e8c94", "#bf8a62"];
 
 /** The corner of each block, and how many houses it has each way. */

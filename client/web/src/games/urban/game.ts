@@ -1,9 +1,10 @@
+// Describes Urban agents to the site.
 import { type Game, titled } from "../../catalogue/game";
 import { decidedBy } from "../../catalogue/outcome";
 import { TOWNS } from "../../generated/urban";
 import { count } from "../../widgets/format";
 import { Cover } from "./cover";
-import { Ways } from "./ways";
+import { StartButtons } from "./start-buttons";
 
 export default {
   name: "urban",
@@ -23,7 +24,7 @@ export default {
       return { picture: new Tiles(city).overview, extentM: city.extentM };
     },
   },
-  Ways,
+  StartButtons,
   Cover,
   screen: async () => (await import("./screen")).CityScreen,
 } satisfies Game;

@@ -1,7 +1,8 @@
+// Explains a scenario's rules and keys.
 import type { Scenario } from "../../generated/urban";
 import { keyLabel } from "../../widgets/key-labels";
 import { KeyList } from "../../widgets/key-list";
-import { missionOf, openOf, protestOf } from "./cast";
+import { missionOf, openOf, protestOf } from "./figures";
 import { ORDER_KEYS, walkingLabel } from "./keys";
 import { MoodKey } from "./moods";
 

@@ -1,3 +1,4 @@
+// The keys for walking and for orders.
 import { HeldKeys } from "../../widgets/held-keys";
 import { keyLabel } from "../../widgets/key-labels";
 
@@ -24,7 +25,6 @@ export function walkingLabel(): string {
   return keyLabel("KeyW", "KeyA", "KeyS", "KeyD");
 }
 
-/** The keys for walking. */
 export class Keys extends HeldKeys<keyof typeof KEYS> {
   constructor() {
     super(KEYS);

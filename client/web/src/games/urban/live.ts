@@ -1,26 +1,25 @@
+// Runs a live city: movement in and the squad's orders out, across reconnections.
 import type { Seat } from "../../generated/protocol";
 import { type Scenario, TICK_MS, type View } from "../../generated/urban";
 import { clamp, distance, moved, type Point } from "../../maths";
-import type { Own } from "../../motion/cockpit";
-import { Crowd } from "../../motion/crowd/scene";
-import { ORDERS, type Orders } from "../../motion/steering";
+import { Crowd } from "../../netcode/crowd/scene";
+import { ORDERS, type Orders } from "../../netcode/input-codec";
+import type { Own } from "../../netcode/prediction-client";
 import type { MatchFeed } from "../../state/feed";
-import { Vigil } from "../../state/vigil";
-import { Watch } from "../../state/watch";
-import { type Agent, agentId, castOf, type Moment } from "./cast";
+import { Watch, WatchSupervisor } from "../../state/watch";
 import type { City } from "./city";
-import { Commander } from "./commander";
+import { type Agent, agentId, type Moment, momentOf } from "./figures";
+import { SquadController } from "./squad-controller";
 
-const FORMAT = { steering: ORDERS, tickPeriodMs: TICK_MS, ticksPerBeat: 1 };
-/** The leader is foreseen no further than this beyond its last exact pose. */
-const FORESIGHT_S = 0.4;
+const FORMAT = { codec: ORDERS, tickPeriodMs: TICK_MS, ticksPerBeat: 1 };
+/** The leader is predicted no further than this beyond its last exact pose. */
+const PREDICTION_S = 0.4;
 /** The time constant with which it is drawn towards there. Over a longer way it jumps. */
 const [EASING_MS, JUMP_M] = [70, 5];
 
-/** A city as it happens: movement in and the squad's orders out, across reconnections. */
 export class Live {
-  readonly commander: Commander;
-  readonly vigil: Vigil;
+  readonly controller: SquadController;
+  readonly supervisor: WatchSupervisor;
   private watch: { seat: Seat | null; it: Watch<Crowd, Orders> } | null = null;
   private drawn = { at: [0, 0] as Point, nowMs: 0 };
 
@@ -29,17 +28,17 @@ export class Live {
     private readonly city: City,
     private readonly scenario: Scenario,
   ) {
-    this.commander = new Commander(scenario);
-    this.vigil = new Vigil(feed);
+    this.controller = new SquadController(scenario);
+    this.supervisor = new WatchSupervisor(feed);
   }
 
   /** Watches until the result is called. */
   start(): () => void {
-    return this.vigil.start((link, seat) => {
+    return this.supervisor.start((link, seat) => {
       const options = { ...FORMAT, seat, scene: new Crowd(this.city, TICK_MS) };
       const it = new Watch(this.feed, link, "exact", options, {
-        controls: (nowMs) => this.commander.orders(nowMs),
-        heard: (_, nowMs) => this.vigil.heard(nowMs),
+        controls: (nowMs) => this.controller.orders(nowMs),
+        heard: (_, nowMs) => this.supervisor.heard(nowMs),
       });
       this.watch = { seat, it };
       return it;
@@ -49,15 +48,15 @@ export class Live {
   /** Between watches, the last moment stays. */
   moment(nowMs: number): Moment | null {
     if (!this.watch) return null;
-    const [{ seat }, { cockpit }] = [this.watch, this.watch.it];
-    const tick = cockpit.drawnTicks(nowMs);
-    if (tick === null) return this.commander.moment;
-    const { own, scene } = cockpit;
-    const moment = castOf(this.scenario, tick, scene.figures(tick));
+    const [{ seat }, { client }] = [this.watch, this.watch.it];
+    const tick = client.drawnTicks(nowMs);
+    if (tick === null) return this.controller.moment;
+    const { own, scene } = client;
+    const moment = momentOf(this.scenario, tick, scene.figures(tick));
     const [health = 0, flags = 0, stamina = 0, member = 0] = own?.pose.looks ?? [];
     const agent = moment.agents.find(({ id }) => seat !== null && id === agentId(seat, member));
     if (own && agent) {
-      Object.assign(agent, this.foresee(agent, own, tick, nowMs), { health });
+      Object.assign(agent, this.predict(agent, own, tick, nowMs), { health });
       moment.leader = {
         ...agent,
         stamina,
@@ -65,19 +64,19 @@ export class Live {
         route: scene.route(agent.id, tick),
       };
     }
-    this.commander.moment = moment;
+    this.controller.moment = moment;
     return moment;
   }
 
   /** The leader goes on from its exact pose, the way that the keys point if any are held. */
-  private foresee({ role }: Agent, own: Own, tick: number, nowMs: number) {
+  private predict({ role }: Agent, own: Own, tick: number, nowMs: number) {
     const [[x, y], [east, north]] = [own.pose.position, own.pose.velocity];
     const starts = (this.feed.progress.peek()?.view as View | undefined)?.progress.starts;
-    const head = tick > (starts ?? Infinity) ? this.commander.keys.heading() : null;
+    const head = tick > (starts ?? Infinity) ? this.controller.keys.heading() : null;
     const speedMps = Math.max(Math.hypot(east, north), role.walk_mps);
     const velocity: Point =
       head === null ? [east, north] : [speedMps * Math.cos(head), speedMps * Math.sin(head)];
-    const aheadS = clamp(((tick - own.tick) * TICK_MS) / 1000, 0, FORESIGHT_S);
+    const aheadS = clamp(((tick - own.tick) * TICK_MS) / 1000, 0, PREDICTION_S);
     const goal = this.city.reach([x, y], moved([x, y], velocity, aheadS));
     const left =
       distance(goal, this.drawn.at) > JUMP_M ? 0 : Math.exp((this.drawn.nowMs - nowMs) / EASING_MS);

@@ -1,3 +1,4 @@
+// The citizens' moods, and the key to their colours.
 import type { Behaviour } from "../../generated/urban";
 
 /** The colours of the moods. With `counts`, those that are counted, and how many show each. */

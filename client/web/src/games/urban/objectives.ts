@@ -1,10 +1,10 @@
+// Lists a mission's havens or an open city's districts, and points to the nearest new one.
 import type { View } from "../../generated/urban";
 import { distance, type Point } from "../../maths";
 import type { Landmark } from "./art/marks";
-import { missionOf, openOf } from "./cast";
 import type { City } from "./city";
+import { missionOf, openOf } from "./figures";
 
-/** A mission's havens, or an open city's districts, of which the nearest new one is pointed to. */
 export function landmarks(
   city: City,
   { scenario, progress, sheet }: View,
@@ -16,10 +16,8 @@ export function landmarks(
     return { at, name: "Haven", radiusM, colour: "#1f6fd0", pointed: true, done: false };
   });
   const districts = city.details.districts.map(({ at, name }, index) => {
-    const [radiusM, done] = [
-      openOf(scenario)?.discovery_m ?? 0,
-      sheet?.districts.includes(index) ?? true,
-    ];
+    const radiusM = openOf(scenario)?.discovery_m ?? 0;
+    const done = sheet?.districts.includes(index) ?? true;
     return { at, name, radiusM, colour: "#c98a12", pointed: false, done };
   });
   const [next] = districts

@@ -1,8 +1,7 @@
-// A seat's input as bytes, as `games/urban/src/input.rs` reads them.
-
+// Encodes a seat's orders as the bytes that the server's game reads.
 import type { Order, Task } from "../../generated/urban";
 import { clamp } from "../../maths";
-import type { Orders } from "../../motion/steering";
+import type { Orders } from "../../netcode/input-codec";
 
 const [HEARD, DRINK, WAVE, RUN] = [1, 2, 4, 8];
 const STEPS_PER_M = 4;

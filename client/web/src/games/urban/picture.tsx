@@ -1,8 +1,9 @@
+// The city's canvas. A click moves or attacks, a drag looks round, and the wheel zooms.
 import { useEffect, useRef } from "preact/hooks";
 import { distance, moved, type Point } from "../../maths";
 import { agentRadiusPx } from "./art/agents";
-import type { Moment } from "./cast";
-import type { Painter, Situation } from "./painter";
+import type { Moment } from "./figures";
+import type { CityRenderer, Situation } from "./renderer";
 
 /** A pointer that has moved further than this is dragging the map. */
 const DRAG_PX = 8;
@@ -10,20 +11,19 @@ const DRAG_PX = 8;
 const DENSEST = 2;
 
 interface Props {
-  painter: Painter;
+  renderer: CityRenderer;
   situation: Situation;
   /** Asked for each frame. */
   moment(nowMs: number): Moment | null;
 }
 
-/** The city from above. A click moves or attacks, a drag looks round, and the wheel zooms. */
 export function Picture(props: Props) {
   const latest = useRef(props);
   latest.current = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const press = useRef<{ from: Point; last: Point; dragged: boolean } | null>(null);
-  const { painter } = props;
-  const { camera } = painter;
+  const { renderer } = props;
+  const { camera } = renderer;
   useEffect(() => {
     const pen = canvas.current?.getContext("2d", { alpha: false });
     if (!pen) return;
@@ -37,19 +37,19 @@ export function Picture(props: Props) {
         Object.assign(pen.canvas, { width, height });
       const { moment, situation } = latest.current;
       if (width * height > 0)
-        painter.draw(pen, [clientWidth, clientHeight], moment(nowMs), situation, nowMs);
+        renderer.draw(pen, [clientWidth, clientHeight], moment(nowMs), situation, nowMs);
     });
     return () => cancelAnimationFrame(request);
   }, []);
 
   const click = (place: Point, isSecondary: boolean) => {
-    const [at, { commander }] = [camera.toCity(place), props.situation];
+    const [at, { controller }] = [camera.toCity(place), props.situation];
     const aimM = (agentRadiusPx(camera) + 8) / camera.scale;
-    if (isSecondary) commander?.send(at);
-    else commander?.point(at, aimM);
-    const agent = painter.moment?.agents.find((it) => distance(it.at, at) < aimM);
-    if (agent) painter.chosen = agent.id;
-    if (agent || commander) camera.free = false;
+    if (isSecondary) controller?.send(at);
+    else controller?.point(at, aimM);
+    const agent = renderer.moment?.agents.find((it) => distance(it.at, at) < aimM);
+    if (agent) renderer.chosen = agent.id;
+    if (agent || controller) camera.free = false;
   };
   return (
     <canvas

@@ -1,3 +1,4 @@
+// The screen of Urban agents.
 import { useEffect, useMemo } from "preact/hooks";
 import { winnersOf } from "../../catalogue/outcome";
 import type { MatchInfo, Seat } from "../../generated/protocol";
@@ -6,15 +7,15 @@ import { MatchLayout } from "../../match/layout";
 import { useReplay } from "../../match/replay";
 import { ReplayBar } from "../../match/replay-bar";
 import { type SceneryProps, withScenery } from "../../match/scenery";
-import { Crowd } from "../../motion/crowd/scene";
+import { Crowd } from "../../netcode/crowd/scene";
 import { isOver } from "../../state/feed";
-import { castOf, roleOf } from "./cast";
 import { City } from "./city";
+import { momentOf, roleOf } from "./figures";
 import { Help } from "./help";
 import { Overlay } from "./hud/overlay";
 import { Live } from "./live";
-import { Painter } from "./painter";
 import { Picture } from "./picture";
+import { CityRenderer } from "./renderer";
 import { Standings } from "./standings";
 import "./city.css";
 
@@ -38,22 +39,22 @@ function outcome({ seats }: MatchInfo, { scenario, progress }: View, seat: Seat)
 function Streets({ feed, info, progress: log, scenery: city }: SceneryProps<City>) {
   const view = log.view as View;
   const [over, { scenario, progress }] = [isOver(info), view];
-  const painter = useMemo(() => new Painter(city, view), []);
+  const renderer = useMemo(() => new CityRenderer(city, view), []);
   const live = useMemo(() => new Live(feed, city, scenario), []);
   const first = (kept: number) => Math.max(progress.starts ?? 0, kept);
-  const show = (crowd: Crowd, tick: number) => castOf(scenario, tick, crowd.figures(tick));
+  const show = (crowd: Crowd, tick: number) => momentOf(scenario, tick, crowd.figures(tick));
   const replay = useReplay(info, TICK_MS, first, () => new Crowd(city, TICK_MS), show);
   const playing = !over && info.seats.some((it) => it.seat === view.seat && it.retired === null);
 
   useEffect(() => (over ? undefined : live.start()), [over]);
-  useEffect(() => (playing ? live.commander.keys.listen() : undefined), [playing]);
+  useEffect(() => (playing ? live.controller.keys.listen() : undefined), [playing]);
   useEffect(() => {
     // If this is lost, the next link says it again.
     if (feed.due.value && feed.following.value) feed.propose("ready").catch(() => {});
   }, [feed.due.value?.turn, feed.following.value]);
 
-  const commander = playing ? live.commander : null;
-  const situation = { entries: log.entries, info, view, chat: feed.chat.value, commander };
+  const controller = playing ? live.controller : null;
+  const situation = { entries: log.entries, info, view, chat: feed.chat.value, controller };
   return (
     <MatchLayout
       feed={feed}
@@ -65,14 +66,14 @@ function Streets({ feed, info, progress: log, scenery: city }: SceneryProps<City
     >
       <div class="picture city">
         <Picture
-          painter={painter}
+          renderer={renderer}
           situation={situation}
           moment={(nowMs) => (replay.value ?? live).moment(nowMs)}
         />
         <Overlay
-          painter={painter}
+          renderer={renderer}
           situation={situation}
-          vigil={over ? null : live.vigil}
+          supervisor={over ? null : live.supervisor}
           regions={() => feed.regions()}
         />
       </div>

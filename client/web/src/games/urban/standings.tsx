@@ -1,12 +1,12 @@
+// Lists the squads, or the best scores of an open city.
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import type { View } from "../../generated/urban";
 import { count } from "../../widgets/format";
 import { PlayerLink } from "../../widgets/player-name";
-import { colourOf, missionOf, roleOf } from "./cast";
+import { colourOf, missionOf, roleOf } from "./figures";
 
 const LEADERS = 5;
 
-/** The squads, or the best scores of an open city. */
 export function Standings({ info, view }: { info: MatchInfo; view: View }) {
   const { scenario, progress, sheet } = view;
   const leaders = progress.leaders.slice(0, LEADERS);

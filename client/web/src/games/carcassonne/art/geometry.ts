@@ -1,5 +1,4 @@
-// A tile is drawn in a square of `SIZE` units, with y growing downwards.
-
+// Positions and curves on a tile: a square of `SIZE` units, with y growing downwards.
 import type { Cell, Point } from "../../../generated/carcassonne";
 
 export const SIZE = 100;

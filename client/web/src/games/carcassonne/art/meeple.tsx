@@ -1,3 +1,4 @@
+// Draws a follower. It wears its seat's number, for those who cannot go by colour.
 import type { Follower, Tile } from "../../../generated/carcassonne";
 import type { Seat } from "../../../generated/protocol";
 import { seatColours } from "../../../widgets/seat";
@@ -16,7 +17,6 @@ interface Props extends Follower {
   rot: number;
 }
 
-/** A follower on its segment. It wears its seat's number, for those who cannot go by colour. */
 export function Meeple(props: Props) {
   const { fill, ink } = seatColours(props.seat);
   const [left, top] = origin(props);

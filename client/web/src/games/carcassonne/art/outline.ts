@@ -1,5 +1,4 @@
 // The lines of a tile, unturned, from nothing but the edges that its segments join.
-
 import type { CitySpec, RoadSpec, TileSpec } from "../../../generated/carcassonne";
 import { type Curve, EDGES, turn, turnCurve } from "./geometry";
 

@@ -1,5 +1,4 @@
 // A tile as a short list of paths. The ground turns with the tile, and what stands on it does not.
-
 import type { Tile } from "../../../generated/carcassonne";
 import { distance } from "../../../maths";
 import { along, CENTRE, type Curve, turn, turnCurve, type Xy } from "./geometry";

@@ -1,5 +1,4 @@
 // Finds room on a tile for its followers, houses and trees, by measuring between its lines.
-
 import {
   type Follower,
   type Point,
@@ -22,7 +21,7 @@ interface Plot {
   room: number;
 }
 
-interface Survey {
+interface TileLayout {
   spec: TileSpec;
   /** Where a follower stands on each segment, with the edges or half-edges that name it. */
   spots: { points: Point[]; at: Xy }[];
@@ -32,9 +31,9 @@ interface Survey {
   tufts: Xy[];
 }
 
-const surveys = new Map<Tile, Survey>();
+const surveys = new Map<Tile, TileLayout>();
 
-export function survey(tile: Tile): Survey {
+export function survey(tile: Tile): TileLayout {
   const found = surveys.get(tile) ?? measure(tile);
   surveys.set(tile, found);
   return found;
@@ -47,11 +46,11 @@ export function spot(tile: Tile, rot: number, follower: Follower): Xy {
   return turn(segment?.at ?? CENTRE, rot);
 }
 
-function measure(tile: Tile): Survey {
+function measure(tile: Tile): TileLayout {
   const spec = TILES.find(({ id }) => id === tile);
   if (!spec) throw new Error(`There is no tile ${tile}.`);
   const clearance = clearances(spec);
-  const found: Survey = { spec, spots: [], pennants: [], houses: [], trees: [], tufts: [] };
+  const found: TileLayout = { spec, spots: [], pennants: [], houses: [], trees: [], tufts: [] };
   const seed = tile.charCodeAt(0);
 
   for (const road of spec.roads) {

@@ -1,3 +1,4 @@
+// Draws a tile, on the board or by itself.
 import { useMemo } from "preact/hooks";
 import type { Cell, Tile } from "../../../generated/carcassonne";
 import { origin, SIZE } from "./geometry";

@@ -1,6 +1,7 @@
+// The position, times, speed and messages that lie over the picture.
 import type { Rider } from "../../../generated/motocross";
 import { sum } from "../../../maths";
-import type { Pose } from "../../../motion/forecast";
+import type { Pose } from "../../../netcode/extrapolation";
 import { formatClock, formatTime, ordinal } from "../../../widgets/format";
 import { type Call, closingMs, headline, news } from "../calls";
 import type { Situation } from "../situation";
@@ -15,7 +16,6 @@ interface Props {
   interruption: Call | null;
 }
 
-/** The figures and calls that lie over the picture. */
 export function Instruments({ situation, interruption }: Props) {
   const { track, moment, board, order, subject } = situation;
   const rider = board.riders[subject];

@@ -1,6 +1,7 @@
+// Draws the track from above, with north up.
 import { useMemo } from "preact/hooks";
 import type { Seat } from "../../../generated/protocol";
-import type { Pose } from "../../../motion/forecast";
+import type { Pose } from "../../../netcode/extrapolation";
 import { seatColours } from "../../../widgets/seat";
 import type { Track } from "../track";
 
@@ -14,7 +15,6 @@ interface Props {
   subject: Seat;
 }
 
-/** The track from above, with north up. */
 export function Minimap({ track, poses, subject }: Props) {
   const { box, outline, finish, place } = useMemo(() => chart(track), [track]);
   const subjectLast = [...poses].sort(([a], [b]) => Number(a === subject) - Number(b === subject));

@@ -1,3 +1,4 @@
+// Puts names over the riders. They move with every frame, so Preact is left out of it.
 import type { Occupant } from "../../../generated/protocol";
 import { seatColours } from "../../../widgets/seat";
 import type { Shot, World } from "../scene/world";
@@ -6,7 +7,6 @@ const SIGHT_M = 70;
 /** More than the nearest few would hide the track. */
 const MOST = 5;
 
-/** Names over the riders. They move with every frame, so Preact is left out of it. */
 export class NameTags {
   private readonly tags: HTMLElement[] = [];
 

@@ -1,18 +1,18 @@
+// Shows the netcode's traffic, and how near each bike is drawn to its true position.
 import type { Seat } from "../../../generated/protocol";
 import { sum } from "../../../maths";
-import type { CockpitStats } from "../../../motion/cockpit";
+import type { PredictionStats } from "../../../netcode/prediction-client";
 import { SeatBadge } from "../../../widgets/seat";
 import { useNow } from "../../../widgets/ticker";
 import { errorM, type Netcode, type Rate } from "../netcode";
 
 interface Props {
   netcode: Netcode;
-  cockpit: { stats: CockpitStats };
+  client: { stats: PredictionStats };
   seat: Seat | null;
 }
 
-/** What the movement costs, and how near each bike is drawn to the truth. */
-export function NetcodePanel({ netcode, cockpit: { stats }, seat: own }: Props) {
+export function NetcodePanel({ netcode, client: { stats }, seat: own }: Props) {
   const nowMs = useNow();
   const bytes = (rate: Rate) => `${Math.round(rate.perSecond(nowMs)).toLocaleString("en-GB")} B/s`;
   const span = (ms: number | null) => (ms === null ? "–" : `${Math.round(ms)} ms`);

@@ -1,3 +1,4 @@
+// Lays the instruments, tools and touch controls over the race.
 import type { MatchInfo } from "../../../generated/protocol";
 import { Icon, IconButton } from "../../../widgets/icon";
 import { SeatName } from "../../../widgets/seat";
@@ -24,7 +25,6 @@ interface Props {
   riding: boolean;
 }
 
-/** All that lies over the picture. */
 export function Overlay(props: Props) {
   const { director, live, riding } = props;
   const ride = live?.ride.value;
@@ -55,8 +55,8 @@ export function Overlay(props: Props) {
           </button>
         )}
       </div>
-      {live && riding && <PadNotice text={live.hands.gamepads.notice.value} />}
-      {live && riding && <TouchControls grip={live.hands.touch} />}
+      {live && riding && <PadNotice text={live.devices.gamepads.notice.value} />}
+      {live && riding && <TouchControls input={live.devices.touch} />}
     </>
   );
 }
@@ -82,8 +82,8 @@ function Changing({ info, director, live, riding }: Props) {
 }
 
 function interruption({ paused }: MatchInfo, live: Live): Call | null {
-  if (!live.vigil.isSilent(performance.now())) return null;
-  const detail = live.vigil.refusal.value ?? "Waiting for the server";
+  if (!live.supervisor.isSilent(performance.now())) return null;
+  const detail = live.supervisor.refusal.value ?? "Waiting for the server";
   return { text: paused === null ? "No signal" : "Paused", detail, tone: "plain" };
 }
 

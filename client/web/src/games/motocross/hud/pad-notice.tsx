@@ -1,8 +1,8 @@
+// Warns for a while of a gamepad without the standard mapping, as the Controls tab does.
 import { useEffect, useState } from "preact/hooks";
 
 const SHOWN_MS = 15_000;
 
-/** Tells for a while of a gamepad without the standard mapping. The tab of controls goes on telling. */
 export function PadNotice({ text }: { text: string | null }) {
   const [expired, setExpired] = useState(false);
   useEffect(() => {

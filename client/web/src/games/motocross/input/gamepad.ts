@@ -1,7 +1,6 @@
 // Riding with gamepads, with the browser's standard mapping or without.
-
 import { signal } from "@preact/signals";
-import { type Grip, stick, together } from "./grip";
+import { type RiderInput, stick, together } from "./rider-input";
 
 const DEAD_ZONE = 0.12;
 /** A thumb that steers strays up and down too. */
@@ -12,7 +11,7 @@ const BUTTONS = { a: 0, b: 1, x: 2, leftTrigger: 6, rightTrigger: 7, left: 14, r
 
 export type Pad = Pick<Gamepad, "id" | "index" | "mapping" | "axes" | "buttons">;
 
-export function readGamepad({ axes, buttons }: Pick<Gamepad, "axes" | "buttons">): Grip {
+export function readGamepad({ axes, buttons }: Pick<Gamepad, "axes" | "buttons">): RiderInput {
   const pressed = (name: keyof typeof BUTTONS) => buttons[BUTTONS[name]]?.value ?? 0;
   const pushed = (axis: number) => stick(-(axes[axis] ?? 0), LEAN_DEAD_ZONE);
   return {
@@ -29,7 +28,7 @@ export function readGamepad({ axes, buttons }: Pick<Gamepad, "axes" | "buttons">
  */
 class UnmappedPad {
   /** A switch or a lever that rests at one end must not ride the bike by itself. */
-  private readonly seenAtRest = new Set<keyof Grip>();
+  private readonly seenAtRest = new Set<keyof RiderInput>();
   /** A wheel has a pedal on its second axis, which rests at one end and passes through the middle. */
   private readonly leans: boolean;
 
@@ -37,8 +36,8 @@ class UnmappedPad {
     this.leans = Math.abs(axes[1] ?? 0) < PEDAL_AT_REST;
   }
 
-  read({ axes, buttons }: Pad): Grip {
-    const onceAtRest = (control: keyof Grip, value = 0) => {
+  read({ axes, buttons }: Pad): RiderInput {
+    const onceAtRest = (control: keyof RiderInput, value = 0) => {
       if (Math.abs(value) < DEAD_ZONE) this.seenAtRest.add(control);
       return this.seenAtRest.has(control) ? value : 0;
     };
@@ -57,7 +56,7 @@ export class Gamepads {
   readonly notice = signal<string | null>(null);
   private readonly unmapped = new Map<string, UnmappedPad>();
 
-  read(pads: Pad[] = connectedPads()): Grip {
+  read(pads: Pad[] = connectedPads()): RiderInput {
     const others = pads.filter((pad) => pad.mapping !== "standard");
     this.notice.value = [...new Set(others.map(describe))].join(" ") || null;
     return together([
@@ -66,7 +65,7 @@ export class Gamepads {
     ]);
   }
 
-  private readUnmapped(pad: Pad): Grip {
+  private readUnmapped(pad: Pad): RiderInput {
     const name = `${pad.index} ${pad.id}`;
     const known = this.unmapped.get(name) ?? new UnmappedPad(pad);
     this.unmapped.set(name, known);

@@ -1,6 +1,7 @@
+// Turns keys, which are on or off, into smooth steering. Times are in milliseconds.
 import { approach } from "../../../maths";
 import { HeldKeys } from "../../../widgets/held-keys";
-import type { Grip } from "./grip";
+import type { RiderInput } from "./rider-input";
 
 /** By their place on the keyboard, whatever its layout. */
 const KEYS = {
@@ -19,7 +20,6 @@ export const SHORTCUTS = { fullScreen: "KeyF", netcode: "KeyN", camera: "KeyC" }
 const STEER_IN_S = 0.32;
 const STEER_OUT_S = 0.12;
 
-/** Keys, which are on or off, made into steering that is smooth. Times are in milliseconds. */
 export class Keyboard extends HeldKeys<keyof typeof KEYS> {
   private steer = 0;
   private readMs = 0;
@@ -33,7 +33,7 @@ export class Keyboard extends HeldKeys<keyof typeof KEYS> {
     super.set(code, down, nowMs);
   }
 
-  read(nowMs: number): Grip {
+  read(nowMs: number): RiderInput {
     this.advance(nowMs);
     const [throttle, brake] = [this.on("throttle"), this.on("brake")];
     return { steer: this.steer, throttle, brake, lean: this.on("forward") - this.on("back") };

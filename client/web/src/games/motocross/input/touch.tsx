@@ -1,17 +1,17 @@
+// A stick for the left thumb and two pedals for the right. Only a touch screen shows them.
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { clamp } from "../../../maths";
 import { Icon } from "../../../widgets/icon";
-import { type Grip, LOOSE, stick } from "./grip";
+import { NO_INPUT, type RiderInput, stick } from "./rider-input";
 
-/** A stick for the left thumb and two pedals for the right. Only a touch screen shows them. */
-export function TouchControls({ grip }: { grip: Signal<Grip> }) {
-  const change = (some: Partial<Grip>) => {
-    grip.value = { ...grip.value, ...some };
+export function TouchControls({ input }: { input: Signal<RiderInput> }) {
+  const change = (some: Partial<RiderInput>) => {
+    input.value = { ...input.value, ...some };
   };
-  useEffect(() => () => change(LOOSE), [grip]);
-  const { steer, lean, throttle, brake } = grip.value;
+  useEffect(() => () => change(NO_INPUT), [input]);
+  const { steer, lean, throttle, brake } = input.value;
   const push = (at: Touch | null) =>
     change({ steer: stick(at?.x ?? 0, 0.06), lean: stick(-(at?.y ?? 0), 0.5) });
   return (

@@ -1,6 +1,6 @@
+// The 3D model of a bike. Its origin is on the ground, midway between the tyres.
 import { Group, type Material, Mesh, TorusGeometry, Vector3 } from "three";
-import type { Triple } from "../../../maths";
-import { TAU } from "../../../maths";
+import { TAU, type Triple } from "../../../maths";
 import { Model } from "./model";
 
 const WHEELBASE_M = 1.48;
@@ -26,7 +26,6 @@ const ENGINE = "#55595f";
 const GOLD = "#c8983a";
 const WHITE = "#f1f0ea";
 
-/** The machine. Its origin is on the ground, midway between the tyres. */
 export class Bike extends Group {
   /** All that the springs carry, placed as if they were fully out. */
   readonly chassis = new Group();

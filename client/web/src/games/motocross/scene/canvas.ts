@@ -1,3 +1,4 @@
+// Paints textures on a canvas.
 import { CanvasTexture, SRGBColorSpace } from "three";
 import type { Pen } from "../../../widgets/canvas";
 

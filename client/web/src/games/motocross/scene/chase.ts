@@ -1,6 +1,7 @@
+// Places the chase camera behind a bike, always above the ground.
 import { MathUtils, Vector3 } from "three";
 import { clamp, ease, mix, wrap } from "../../../maths";
-import type { Pose } from "../../../motion/forecast";
+import type { Pose } from "../../../netcode/extrapolation";
 import { readLooks } from "../looks";
 
 /** How the camera follows. */
@@ -20,8 +21,7 @@ const CHASE = {
   field: [56, 68],
 } as const;
 
-/** Where a camera behind a bike stands and looks. It is always above the ground. */
-export class Chase {
+export class ChaseCamera {
   readonly eye = new Vector3();
   readonly target = new Vector3();
   fieldDegrees: number = CHASE.field[0];
@@ -46,12 +46,8 @@ export class Chase {
       this.height(bike.x + forward.x * aheadM, bike.y + forward.y * aheadM);
     const pace = MathUtils.smoothstep(velocity.length(), 4, 28);
     this.levelM = clamp(ease(this.levelM, bike.z, passedS, CHASE.riseLagS), bike.z - 1, bike.z + 1);
-    this.slope = ease(
-      this.slope,
-      clamp((groundAt(14) - groundAt(-6)) / 20, -0.4, 0.4),
-      passedS,
-      0.6,
-    );
+    const slope = clamp((groundAt(14) - groundAt(-6)) / 20, -0.4, 0.4);
+    this.slope = ease(this.slope, slope, passedS, 0.6);
     this.fieldDegrees = ease(this.fieldDegrees, mix(...CHASE.field, pace), passedS, 0.5);
 
     const place = (point: Vector3, aheadM: number, aboveM: number) =>

@@ -1,3 +1,4 @@
+// Dust and clods. Each is written once, at its birth, and the GPU moves it from there.
 import { BufferAttribute, BufferGeometry, Color, Points, ShaderMaterial, Vector3 } from "three";
 import { dice } from "./noise";
 
@@ -34,7 +35,6 @@ void main() {
   #include <colorspace_fragment>
 }`;
 
-/** Dust and clods. Each is written once, at its birth, and the GPU works out where it is since. */
 export class Dust extends Points {
   private readonly origins = new BufferAttribute(new Float32Array(MOST * 3), 3);
   private readonly velocities = new BufferAttribute(new Float32Array(MOST * 3), 3);

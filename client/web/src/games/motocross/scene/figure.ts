@@ -1,3 +1,4 @@
+// Poses one seat's bike, rider and patch of shade.
 import {
   Group,
   MathUtils,
@@ -8,7 +9,7 @@ import {
   Vector3,
 } from "three";
 import { clamp, ease } from "../../../maths";
-import type { Pose } from "../../../motion/forecast";
+import type { Pose } from "../../../netcode/extrapolation";
 import { readLooks } from "../looks";
 import { Bike } from "./bike";
 import { smudge } from "./canvas";
@@ -20,7 +21,6 @@ const AIRBORNE_M = 0.3;
 /** The handlebar turns by a few degrees at speed, which would not be seen. */
 const BAR_GAIN = 1.5;
 
-/** One seat's bike, rider and patch of shade. */
 export class Figure extends Group {
   readonly velocity = new Vector3();
   airborne = false;
@@ -112,10 +112,8 @@ export class Figure extends Group {
     for (let index = 0; index < points.count; index++) {
       const aheadM = (uv.getX(index) - 0.5) * 3;
       const leftM = (uv.getY(index) - 0.5) * (1.1 + Math.abs(sideM)) - sideM * 0.5;
-      const [x, y] = [
-        position[0] + aheadM * cos - leftM * sin,
-        position[1] + aheadM * sin + leftM * cos,
-      ];
+      const x = position[0] + aheadM * cos - leftM * sin;
+      const y = position[1] + aheadM * sin + leftM * cos;
       points.setXYZ(index, x, y, this.land.height(x, y) + 0.07);
     }
     points.needsUpdate = true;

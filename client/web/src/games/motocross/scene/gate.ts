@@ -1,3 +1,4 @@
+// The starting gate: a bar before each place on the grid, which falls flat at the start.
 import { Group, type Material, Mesh } from "three";
 import { clamp } from "../../../maths";
 import type { Land } from "./land";
@@ -8,7 +9,6 @@ const HINGE_M = 1.55;
 const FALL_S = 0.2;
 const RAISED = 0.95;
 
-/** A bar before each place on the grid. They lean towards the bikes, and fall flat at the start. */
 export class Gate extends Group {
   private readonly bars: Mesh[] = [];
 

@@ -1,3 +1,4 @@
+// Meshes the land in square patches, made when first seen and coarser with distance.
 import { BufferGeometry, Float32BufferAttribute, Group, type Material, Mesh, Vector3 } from "three";
 import { clamp } from "../../../maths";
 import type { Land } from "./land";
@@ -8,7 +9,6 @@ const FEWEST_SQUARES = 4;
 /** Patches out of sight are dropped when more than this are kept. */
 const MOST_KEPT = 1500;
 
-/** The land in square patches, made when first seen and coarser the farther they are. */
 export class Ground extends Group {
   private readonly patches = new Map<string, Mesh>();
   private readonly cells: number;

@@ -1,7 +1,8 @@
+// A course's landscape: its ground carried on into hills, and a chart of what lies where.
 import { DataTexture, MathUtils, Vector3, Vector4 } from "three";
 import type { Details } from "../../../generated/motocross";
 import { clamp, sum, wrap } from "../../../maths";
-import type { Course } from "../../../motion/course";
+import type { Course } from "../../../netcode/course";
 import { noise, smoothed } from "./noise";
 import { PALETTES, type Palette } from "./palette";
 
@@ -14,7 +15,6 @@ const MOST_TEXELS = 1536;
 /** The hills reach their height this far beyond the terrain. */
 const FOOTHILLS_M = 130;
 
-/** A course as scenery: its ground carried on into hills, and a chart of what lies where. */
 export class Land {
   readonly palette: Palette;
   readonly halfWidthM: number;

@@ -1,3 +1,4 @@
+// Joins painted solids into one geometry, for one draw call. x is forward, y left, z up.
 import {
   BoxGeometry,
   BufferAttribute,
@@ -19,7 +20,6 @@ type Paint = ColorRepresentation;
 
 const CYLINDER_AXIS = new Vector3(0, 1, 0);
 
-/** Painted solids that become one geometry, and so one draw call. x is forward, y left and z up. */
 export class Model {
   private readonly parts: BufferGeometry[] = [];
 

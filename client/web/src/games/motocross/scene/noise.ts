@@ -1,5 +1,4 @@
-// Chance that repeats, so that a track looks the same to everyone.
-
+// Seeded noise and random numbers, so that a track looks the same to everyone.
 import {
   DataTexture,
   LinearFilter,
@@ -29,10 +28,8 @@ export function dice(seed: number): Dice {
 /** Smooth noise from 0 to 1, with bumps about 1 apart, that repeats after `period`. */
 export function noise(x: number, y: number, period = 1 << 16): number {
   const [west, south] = [Math.floor(x), Math.floor(y)];
-  const [east, north] = [
-    MathUtils.smoothstep(x - west, 0, 1),
-    MathUtils.smoothstep(y - south, 0, 1),
-  ];
+  const east = MathUtils.smoothstep(x - west, 0, 1);
+  const north = MathUtils.smoothstep(y - south, 0, 1);
   const at = (dx: number, dy: number) => hash((west + dx) % period, (south + dy) % period);
   return mix(mix(at(0, 0), at(1, 0), east), mix(at(0, 1), at(1, 1), east), north);
 }

@@ -1,6 +1,6 @@
+// The colours and the vegetation of each track theme.
 import type { Theme } from "../../../generated/motocross";
 
-/** The colours and the growth of a track's surroundings. */
 export interface Palette {
   /** Off the track, where it is lush and where it is dry. */
   turf: [string, string];

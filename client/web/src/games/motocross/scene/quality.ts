@@ -1,3 +1,4 @@
+// Finds the best graphics quality that the machine draws smoothly.
 import { sum } from "../../../maths";
 
 /** What the picture may cost. */
@@ -35,8 +36,7 @@ const FIRST_PATIENCE = 3;
 export const GRAPHICS = ["auto", "low", "high"] as const;
 export type Graphics = (typeof GRAPHICS)[number];
 
-/** Finds the best picture that the machine draws smoothly. */
-export class Governor {
+export class QualityScaler {
   private level: number;
   private frames: number[] = [];
   private smoothSpells = 0;

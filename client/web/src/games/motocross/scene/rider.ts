@@ -1,3 +1,4 @@
+// The 3D model of a rider: a jointed figure on a bike's chassis.
 import { Group, type Material, Mesh, MeshBasicMaterial, PlaneGeometry, Vector3 } from "three";
 import { mix } from "../../../maths";
 import { letter, painted } from "./canvas";
@@ -50,7 +51,6 @@ function aim(bone: Mesh, from: Vector3, to: Vector3): void {
   bone.quaternion.setFromUnitVectors(UP, to.clone().sub(from).normalize());
 }
 
-/** A jointed figure on a bike's chassis. */
 export class Rider extends Group {
   private readonly torso: Mesh;
   private readonly head: Mesh;
@@ -72,19 +72,10 @@ export class Rider extends Group {
     this.head.position.set(0.03, 0, SPINE_M + 0.15);
     this.torso.add(this.head);
     this.sides = [1, -1].map((side) => {
-      const forearm = bone(WHITE, ARM_M, 0.052, 0.038).ball(
-        DARK,
-        [0, 0, ARM_M],
-        [0.05, 0.05, 0.06],
-        7,
-      );
-      const shin = bone(kit.fill, LEG_M, 0.075, 0.05).rod(
-        WHITE,
-        [0, 0, 0.13],
-        [0, 0, LEG_M],
-        0.075,
-        0.058,
-      );
+      const forearm = bone(WHITE, ARM_M, 0.052, 0.038);
+      forearm.ball(DARK, [0, 0, ARM_M], [0.05, 0.05, 0.06], 7);
+      const shin = bone(kit.fill, LEG_M, 0.075, 0.05);
+      shin.rod(WHITE, [0, 0, 0.13], [0, 0, LEG_M], 0.075, 0.058);
       return {
         side,
         arm: new Limb(part(bone(kit.fill, ARM_M, 0.072, 0.052)), part(forearm), ARM_M),
@@ -114,10 +105,8 @@ export class Rider extends Group {
       arm.reach(shoulder, hand, new Vector3(-0.4, side, 0.15));
       // The inner leg is held out, ready to catch a slide.
       const out = Math.max(-turn * side, thrown, 0);
-      const ankle = new Vector3(-0.13, side * 0.21, 0.5).lerp(
-        new Vector3(0.5, side * 0.42, 0.6),
-        out,
-      );
+      const peg = new Vector3(-0.13, side * 0.21, 0.5);
+      const ankle = peg.lerp(new Vector3(0.5, side * 0.42, 0.6), out);
       leg.reach(onTorso(0.1, 0), ankle, new Vector3(1, side * 0.25, 0.4));
       boot.position.copy(ankle);
       boot.rotation.y = -out * 0.9;

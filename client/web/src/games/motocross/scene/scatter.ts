@@ -1,9 +1,9 @@
+// Joins things that never move into one mesh for each tile of the map.
 import { type BufferGeometry, Color, Group, type Material, Matrix4, Mesh, Vector3 } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 
 const TILE_M = 48;
 
-/** Things that never move, joined into a mesh for each tile of the map. */
 export class Scatter extends Group {
   private readonly tiles = new Map<string, BufferGeometry[]>();
 

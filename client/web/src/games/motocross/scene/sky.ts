@@ -1,3 +1,4 @@
+// The sky's dome, the haze and the light.
 import {
   BackSide,
   Color,
@@ -28,7 +29,6 @@ const HORIZON = (HEIGHT * (Math.PI / 2)) / (Math.PI / 2 + DIP);
 /** Half the side of the square in which bikes cast true shadows. */
 const SHADOWS_M = 16;
 
-/** The dome, the haze and the light. */
 export class Sky {
   private readonly sun = new DirectionalLight(SUNLIGHT, Math.PI);
   private readonly fog = new Fog(HAZE);

@@ -1,5 +1,4 @@
-// The ground's paint. The chart says where the track is, and noise does the rest.
-
+// The ground's shader. The chart says where the track is, and noise does the rest.
 import { Color, ShaderMaterial, type Texture, UniformsLib, UniformsUtils } from "three";
 import type { Land } from "./land";
 import { SKYLIGHT, SUN, SUNLIGHT } from "./sky";

@@ -1,5 +1,4 @@
-// What the organisers put up along the track. None of it is solid.
-
+// Places tape, flags, bales and spectators along the track. None of it is solid.
 import { Color, type Vector3 } from "three";
 import type { Feature } from "../../../generated/motocross";
 import type { Land } from "./land";

@@ -1,3 +1,4 @@
+// Draws the netcode: trails of true and reckoned positions, and each true bike's outline.
 import {
   BoxGeometry,
   BufferAttribute,
@@ -17,7 +18,6 @@ const INKS = { truth: "#5ff5ff", reckoned: "#ff9a3d" };
 /** The trails float, so that ruts do not hide them. */
 const TRAIL_ABOVE_M = 0.25;
 
-/** The netcode in the picture: trails of true and reckoned positions, and an outline of each truth. */
 export class TrueBikes extends Group {
   private readonly outlines: LineSegments[];
   private readonly trails: { of: keyof typeof INKS; dots: Points }[];

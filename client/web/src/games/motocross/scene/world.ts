@@ -1,26 +1,27 @@
+// Draws the track and its riders on a canvas, with three.js.
 import { MeshLambertMaterial, PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
 import type { Seat } from "../../../generated/protocol";
 import { clamp } from "../../../maths";
-import type { Pose } from "../../../motion/forecast";
+import type { Pose } from "../../../netcode/extrapolation";
 import { seatColours } from "../../../widgets/seat";
 import type { Moment } from "../situation";
 import { TICK_S } from "../times";
 import type { Track } from "../track";
-import { Chase } from "./chase";
+import { ChaseCamera } from "./chase";
 import { Dust } from "./dust";
 import { Figure } from "./figure";
 import { Gate } from "./gate";
 import { Ground } from "./ground";
-import { plant, sow } from "./growth";
 import { Land } from "./land";
 import { noiseTile } from "./noise";
-import { Governor, type Graphics, type Quality } from "./quality";
+import { type Graphics, type Quality, QualityScaler } from "./quality";
 import { Scatter } from "./scatter";
-import { signs } from "./signs";
+import { signboards } from "./signboards";
 import { Sky } from "./sky";
 import { soil } from "./soil";
 import { furnish } from "./trackside";
 import { TrueBikes } from "./true-bikes";
+import { plant, sow } from "./vegetation";
 
 const GRASS_SIGHT_M = 35;
 const DUST_SIGHT_M = 70;
@@ -39,10 +40,9 @@ export interface Shot {
   raceS: number;
 }
 
-/** The track and its riders, drawn on a canvas. */
 export class World {
   private readonly renderer: WebGLRenderer;
-  private readonly governor: Governor;
+  private readonly scaler: QualityScaler;
   private readonly scene = new Scene();
   private readonly camera = new PerspectiveCamera(60, 1, 0.3);
   private readonly sky = new Sky(this.scene);
@@ -53,7 +53,7 @@ export class World {
   private readonly ground: Ground;
   private readonly gate: Gate;
   private readonly dust: Dust;
-  private readonly chase: Chase;
+  private readonly chase: ChaseCamera;
   private readonly figures: Figure[];
   private readonly trueBikes: TrueBikes;
   private subject: Seat | null = null;
@@ -70,7 +70,7 @@ export class World {
     if (!context) throw new NoWebGl();
     this.renderer = new WebGLRenderer({ canvas, context });
     this.renderer.shadowMap.enabled = true;
-    this.governor = new Governor(feeble);
+    this.scaler = new QualityScaler(feeble);
     this.camera.up.set(0, 0, 1);
 
     const land = new Land(course, details);
@@ -82,20 +82,20 @@ export class World {
     this.ground = new Ground(land, soil(land, this.grain));
     this.gate = new Gate(land, seats, paint);
     this.dust = new Dust(land.palette.dirt);
-    this.chase = new Chase((x, y) => land.height(x, y));
+    this.chase = new ChaseCamera((x, y) => land.height(x, y));
     this.trueBikes = new TrueBikes(seats);
     this.figures = Array.from(
       { length: seats },
       (_, seat) => new Figure({ ...seatColours(seat), number: seat + 1 }, land),
     );
     this.scene.add(this.ground, this.props.finish(paint), this.grass.finish(paint));
-    this.scene.add(signs(land, paint), this.gate, this.dust, this.trueBikes, ...this.figures);
+    this.scene.add(signboards(land, paint), this.gate, this.dust, this.trueBikes, ...this.figures);
   }
 
   /** `frameMs` is the time since the last drawing. */
   draw(shot: Shot, frameMs: number, graphics: Graphics): void {
-    if (graphics === "auto") this.governor.drew(frameMs);
-    const quality = this.governor.quality(graphics);
+    if (graphics === "auto") this.scaler.drew(frameMs);
+    const quality = this.scaler.quality(graphics);
     const { eye, target } = this.chase;
     // A paused replay moves on by nothing, though the camera may.
     const tick = shot.moment?.tick ?? this.tick;

@@ -1,8 +1,9 @@
+// Draws the seats' agents, with their strikes and wounds. The pen counts CSS pixels.
 import type { Seat } from "../../../generated/protocol";
 import { moved, type Point, TAU } from "../../../maths";
-import { disc, outline, type Pen, paint, polyline, trace } from "../../../widgets/canvas";
+import { disc, outline, type Pen, paint, polyline } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
-import type { Agent } from "../cast";
+import type { Agent } from "../figures";
 
 const FLASH_MS = 260;
 /** Each part has a shape of its own as well as a colour: so many corners, or none for a circle. */
@@ -41,7 +42,6 @@ function spiny(pen: Pen, radius: number): void {
     disc(pen, [0.35 * radius, side * radius], 0.22 * radius, "#b6ff3c");
 }
 
-/** The seats' agents, with their strikes and their wounds. The pen counts CSS pixels. */
 export class Agents {
   monsters = new Set<Seat>();
   private traces = new Map<number, Trace>();
@@ -68,14 +68,8 @@ export class Agents {
   }
 
   private follow({ id, velocity, strike, health }: Agent, nowMs: number): Trace {
-    const fresh = {
-      facing: 0,
-      strikes: strike.count,
-      struckMs: -Infinity,
-      health,
-      hurtMs: -Infinity,
-    };
-    const seen = this.traces.get(id) ?? fresh;
+    const never = { facing: 0, struckMs: -Infinity, hurtMs: -Infinity };
+    const seen = this.traces.get(id) ?? { ...never, strikes: strike.count, health };
     if (Math.hypot(...velocity) > 0.4) seen.facing = Math.atan2(-velocity[1], velocity[0]);
     if (strike.count !== seen.strikes && strike.count > 0)
       [seen.struckMs, seen.facing] = [nowMs, -strike.bearing];
@@ -100,14 +94,10 @@ function strike(
 }
 
 function fallen(pen: Pen, { colour }: Agent, radius: number): void {
-  pen.beginPath();
-  for (const side of [radius * 0.7, -radius * 0.7])
-    trace(pen, [
-      [-side, -radius * 0.7],
-      [side, radius * 0.7],
-    ]);
-  outline(pen, "#fff", 5);
-  outline(pen, colour, 2.5);
+  const arm = radius * 0.7;
+  const cross = new Path2D(`M${-arm} ${-arm}L${arm} ${arm}M${arm} ${-arm}L${-arm} ${arm}`);
+  outline(pen, "#fff", 5, cross);
+  outline(pen, colour, 2.5, cross);
 }
 
 /** Its halo, wave, shadow and health. */

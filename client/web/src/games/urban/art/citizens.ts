@@ -1,6 +1,7 @@
-import { TAU } from "../../../maths";
-import type { Figure } from "../../../motion/crowd/scene";
-import { type Pen, paint, pick, scatter, sheet } from "../../../widgets/canvas";
+// Draws the crowd. Thousands are drawn in a frame, so each is a dot or a sprite.
+import { type Point, TAU } from "../../../maths";
+import type { Figure } from "../../../netcode/crowd/scene";
+import { createCanvas, type Pen, paint, pick, scatter } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import { MOODS } from "../moods";
 
@@ -23,9 +24,8 @@ const SPRITE_M = 1.9;
 /** Below this many pixels for a metre, a citizen is a dot. */
 const DOTS = 4.5;
 
-/** The crowd. Thousands are drawn in a frame, so each is a dot or a copy of a sprite. */
 export class Citizens {
-  private atlas = sheet(1);
+  private atlas = createCanvas(1);
   private side = 0;
 
   /** The pen counts the canvas's own pixels, of which a CSS pixel has `density`. */
@@ -49,43 +49,28 @@ export class Citizens {
         velocity[0] || velocity[1] ? Math.atan2(-velocity[1], velocity[0]) / TAU : scatter(id);
       const column = Math.round((turns + 1) * FACINGS) % FACINGS;
       const row = mood > 0 ? COATS.length + mood - 1 : id % COATS.length;
-      pen.drawImage(
-        this.atlas.canvas,
-        column * side,
-        row * side,
-        side,
-        side,
-        left,
-        top,
-        side,
-        side,
-      );
+      const sprite = [column * side, row * side, side, side] as const;
+      pen.drawImage(this.atlas.canvas, ...sprite, left, top, side, side);
     }
   }
 
   private paint(side: number): void {
-    [this.side, this.atlas] = [side, sheet(FACINGS * side, ROWS.length * side)];
+    [this.side, this.atlas] = [side, createCanvas(FACINGS * side, ROWS.length * side)];
     const [pen, scale] = [this.atlas, side / 1.5];
-    const blob = (
-      fill: string,
-      x: number,
-      y: number,
-      deep: number,
-      wide: number,
-      angle: number,
-    ) => {
+    const blob = (fill: string, [x, y]: Point, radii: Point, angle: number) => {
       pen.beginPath();
-      pen.ellipse(x, y, deep, wide, angle, 0, TAU);
+      pen.ellipse(x, y, ...radii, angle, 0, TAU);
       paint(pen, fill);
     };
     for (const [row, coat] of ROWS.entries()) {
       for (let column = 0; column < FACINGS; column++) {
         const angle = (column / FACINGS) * TAU;
         pen.setTransform(scale, 0, 0, scale, (column + 0.5) * side, (row + 0.5) * side);
-        blob("#3a2a3040", 0.13, 0.17, 0.36, 0.5, angle);
-        if (row >= COATS.length) blob(`${coat}70`, 0, 0, 0.72, 0.72, 0);
-        blob(coat, 0, 0, 0.31, 0.5, angle);
-        blob(pick(HAIR, row + 1), 0.07 * Math.cos(angle), 0.07 * Math.sin(angle), 0.22, 0.22, 0);
+        blob("#3a2a3040", [0.13, 0.17], [0.36, 0.5], angle);
+        if (row >= COATS.length) blob(`${coat}70`, [0, 0], [0.72, 0.72], 0);
+        blob(coat, [0, 0], [0.31, 0.5], angle);
+        const head: Point = [0.07 * Math.cos(angle), 0.07 * Math.sin(angle)];
+        blob(pick(HAIR, row + 1), head, [0.22, 0.22], 0);
       }
     }
   }

@@ -1,8 +1,9 @@
+// Draws fog over what a side cannot see.
 import { distance, moved, type Point, TAU } from "../../../maths";
-import { type Pen, polyline, sheet } from "../../../widgets/canvas";
+import { createCanvas, type Pen, polyline } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
-import type { Agent } from "../cast";
 import type { City } from "../city";
+import type { Agent } from "../figures";
 
 const RAYS = 240;
 /** Sight is drawn this far into a wall, so that the house fronts are lit. */
@@ -23,10 +24,9 @@ interface Eye {
   reachM: number[];
 }
 
-/** What a side cannot see. */
 export class Fog {
   private eyes = new Map<number, Eye>();
-  private readonly pen = sheet(1);
+  private readonly pen = createCanvas(1);
 
   constructor(
     private readonly city: City,
@@ -69,10 +69,10 @@ export class Fog {
       light.addColorStop(0, "#000");
       light.addColorStop(1, "#0000");
       pen.fillStyle = light;
-      polyline(
-        pen,
-        WAYS.map((way, ray) => camera.toScreen(moved(at, way, (reachM[ray] ?? 0) + INTO_M))),
+      const rim = WAYS.map((way, ray) =>
+        camera.toScreen(moved(at, way, (reachM[ray] ?? 0) + INTO_M)),
       );
+      polyline(pen, rim);
       pen.fill();
     }
     onto.drawImage(pen.canvas, 0, 0, wide * COARSE, high * COARSE);

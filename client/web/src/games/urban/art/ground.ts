@@ -1,15 +1,14 @@
 // Paints the city itself. The pen counts metres, with north up.
-
 import { GROUNDS, type Ground, type Trade } from "../../../generated/urban";
 import { moved, type Point } from "../../../maths";
 import {
+  createCanvas,
   disc,
   outline,
   type Pen,
   paint,
   pick,
   scatter,
-  sheet,
   trace,
 } from "../../../widgets/canvas";
 import type { Box, City, Shape } from "../city";
@@ -17,7 +16,7 @@ import { roof } from "./roofs";
 
 const COLOURS = new Map<Ground, string>(GROUNDS.map(({ name, colour }) => [name, colour]));
 const LEAVES = ["#6c9a5c", "#7aa562", "#5f8f5a", "#86ab60"];
-const SIGNS: Record<Trade, string | null> = {
+const PARASOLS: Record<Trade, string | null> = {
   food: "#d9822b",
   commerce: "#7b5ea7",
   health: "#d1495b",
@@ -66,7 +65,10 @@ function pathOf(shape: Shape): Path2D {
 }
 
 function grain(ground: Ground, colour: string): CanvasPattern | null {
-  const [pen, [wide, high, count, strength]] = [sheet(GRAIN_PX), GRAINS[ground] ?? [1, 1, 0, 0]];
+  const [pen, [wide, high, count, strength]] = [
+    createCanvas(GRAIN_PX),
+    GRAINS[ground] ?? [1, 1, 0, 0],
+  ];
   pen.fillStyle = colour;
   pen.fillRect(0, 0, GRAIN_PX, GRAIN_PX);
   for (let mark = 1; mark <= count; mark++) {
@@ -128,7 +130,7 @@ function tree(pen: Pen, at: Point, seed: number): void {
 }
 
 /** A parasol in the colour of its trade. */
-function sign(pen: Pen, [x, y]: Point, colour: string): void {
+function parasol(pen: Pen, [x, y]: Point, colour: string): void {
   disc(pen, [x + 0.3, y - 0.4], 1, SHADOW);
   disc(pen, [x, y], 1, "#fffaf0");
   pen.fillStyle = `${colour}70`;
@@ -179,7 +181,7 @@ export function paintGround(pen: Pen, city: City, [west, south, east, north]: Bo
   }
   for (const [index, at] of city.trees.entries()) if (holds(at)) tree(pen, at, 2 * index);
   for (const { at, trade } of fine ? city.details.services : []) {
-    const colour = SIGNS[trade];
-    if (colour && holds(at)) sign(pen, at, colour);
+    const colour = PARASOLS[trade];
+    if (colour && holds(at)) parasol(pen, at, colour);
   }
 }

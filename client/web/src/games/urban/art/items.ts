@@ -1,3 +1,4 @@
+// Draws food, potions, keys, coins and treasure.
 import type { Item } from "../../../generated/urban";
 import type { Point } from "../../../maths";
 import { disc, outline, type Pen } from "../../../widgets/canvas";

@@ -1,5 +1,4 @@
-// What is drawn over the city for the player's sake. The pen counts CSS pixels.
-
+// Draws landmarks, routes and speech bubbles over the city. The pen counts CSS pixels.
 import { clamp, distance, moved, type Point } from "../../../maths";
 import { caption, disc, outline, type Pen, paint, polyline, trace } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
@@ -21,14 +20,9 @@ export interface Landmark {
 }
 
 function flag(pen: Pen, [x, y]: Point, colour: string): void {
-  polyline(pen, [
-    [x, y],
-    [x, y - 22],
-    [x + 15, y - 16.5],
-    [x, y - 11],
-  ]);
-  paint(pen, colour);
-  outline(pen, "#2b2723", 1.6);
+  const path = new Path2D(`M${x} ${y}v-22l15 5.5l-15 5.5`);
+  paint(pen, colour, path);
+  outline(pen, "#2b2723", 1.6, path);
 }
 
 function pointer(pen: Pen, camera: Camera, { at, colour }: Landmark, from: Point): void {
@@ -39,15 +33,9 @@ function pointer(pen: Pen, camera: Camera, { at, colour }: Landmark, from: Point
   pen.save();
   pen.translate(...place);
   pen.rotate(Math.atan2(way[1], way[0]));
-  polyline(pen, [
-    [13, 0],
-    [-8, -10],
-    [-3, 0],
-    [-8, 10],
-    [13, 0],
-  ]);
-  paint(pen, colour);
-  outline(pen, "#fff", 2);
+  const arrow = new Path2D("M13 0L-8-10L-3 0L-8 10L13 0");
+  paint(pen, colour, arrow);
+  outline(pen, "#fff", 2, arrow);
   pen.restore();
   caption(pen, `${Math.round(distance(at, from))} m`, moved(place, [0, 27]), "700 12px");
 }

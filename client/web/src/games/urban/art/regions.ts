@@ -1,10 +1,9 @@
 // The regions of the city, and the way that one region's updates take.
-
 import type { RegionInfo, Seat } from "../../../generated/protocol";
 import { clamp, moved, type Point } from "../../../maths";
 import { caption, disc, outline, type Pen, paint, polyline } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
-import type { Agent } from "../cast";
+import type { Agent } from "../figures";
 
 const WORKER_COLOURS = ["#1f6fd0", "#e07b18", "#1f9d55", "#8e4fc7", "#0f9aa0", "#d0408f"];
 const [INK, GOLD] = ["#2b2723", "#ffd21f"];
@@ -45,12 +44,9 @@ export function drawRegions(pen: Pen, camera: Camera, [wide, tall]: Point, chart
 export function drawRelays(pen: Pen, camera: Camera, agents: Agent[], region: RegionInfo): void {
   const places = new Map(agents.map(({ seat, at }) => [seat, camera.toScreen(at)]));
   const link = (ends: (Seat | null)[], colour: string, width: number) => {
-    polyline(
-      pen,
-      ends.flatMap((seat) =>
-        seat !== null && places.has(seat) ? [places.get(seat) as Point] : [],
-      ),
-    );
+    const known = ends.map((seat) => (seat === null ? undefined : places.get(seat)));
+    const points = known.filter((place) => place !== undefined);
+    polyline(pen, points);
     outline(pen, colour, width);
   };
   const badge = (seat: Seat | null, radius: number, fill: string) => {

@@ -1,3 +1,4 @@
+// Draws the roofs of buildings.
 import { distance, moved, type Point } from "../../../maths";
 import { outline, type Pen, paint, pick, polyline } from "../../../widgets/canvas";
 import type { Shape } from "../city";

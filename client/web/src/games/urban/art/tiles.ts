@@ -1,4 +1,5 @@
-import { type Pen, sheet } from "../../../widgets/canvas";
+// Caches the painted city in squares, so that a frame only has to copy them.
+import { createCanvas, type Pen } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import type { City } from "../city";
 import { paintGround } from "./ground";
@@ -10,7 +11,6 @@ const OVERVIEW_PX = 1600;
 /** No more tiles are begun in a frame after this long. */
 const PAINTING_MS = 6;
 
-/** The city painted once into squares, so that a frame only has to copy them. */
 export class Tiles {
   /** The whole city. It stands in for tiles that are not painted yet. */
   readonly overview: HTMLCanvasElement;
@@ -20,7 +20,7 @@ export class Tiles {
   constructor(private readonly city: City) {
     const [wide, high] = city.extentM;
     const scale = OVERVIEW_PX / Math.max(wide, high);
-    const pen = sheet(Math.ceil(wide * scale), Math.ceil(high * scale));
+    const pen = createCanvas(Math.ceil(wide * scale), Math.ceil(high * scale));
     paintGround(pen, city, [0, 0, wide, high]);
     this.overview = pen.canvas;
   }
@@ -37,10 +37,8 @@ export class Tiles {
     const scale = camera.scale * density;
     const sideM = TILE_PX / 2 ** (Math.ceil(2 * Math.log2(scale) - 0.2) / 2);
     const span = (low: number, high: number, most: number) => {
-      const [first, end] = [
-        Math.floor(Math.max(low, 0) / sideM),
-        Math.ceil(Math.min(high, most) / sideM),
-      ];
+      const first = Math.floor(Math.max(low, 0) / sideM);
+      const end = Math.ceil(Math.min(high, most) / sideM);
       return Array.from({ length: Math.max(end - first, 0) }, (_, step) => (first + step) * sideM);
     };
     const isFar = scale <= this.overview.width / wide;
@@ -61,7 +59,7 @@ export class Tiles {
     let tile = this.tiles.get(key);
     if (!tile) {
       if (performance.now() > untilMs) return null;
-      const pen = sheet(TILE_PX);
+      const pen = createCanvas(TILE_PX);
       paintGround(pen, this.city, [x, y, x + sideM, y + sideM]);
       tile = pen.canvas;
     }

@@ -1,9 +1,10 @@
+// Shows the objective, the clock, and how the player is doing.
 import { type Item, type Sheet, TICK_MS, type View } from "../../../generated/urban";
 import { sum } from "../../../maths";
 import { formatClock } from "../../../widgets/format";
 import { ICONS, INK } from "../art/items";
-import { type Moment, missionOf, protestOf, roleOf } from "../cast";
 import type { City } from "../city";
+import { type Moment, missionOf, protestOf, roleOf } from "../figures";
 import { MoodKey } from "../moods";
 
 const AIMS = {
@@ -28,14 +29,14 @@ function Count({ item, count, label }: { item: Item; count: number; label: strin
   );
 }
 
-function Pockets({ sheet, city }: { sheet: Sheet; city: City }) {
+function Inventory({ sheet, city }: { sheet: Sheet; city: City }) {
   return (
     <>
       <p>
         <b data-score>{sheet.score}</b> points · {sheet.districts.length} of{" "}
         {city.details.districts.length} districts
       </p>
-      <ul class="pockets">
+      <ul class="inventory">
         <Count item="coin" count={sheet.coins} label="Coins" />
         <Count item="treasure" count={sheet.treasures} label="Treasures" />
         <Count item="key" count={sheet.keys} label="Keys" />
@@ -45,15 +46,14 @@ function Pockets({ sheet, city }: { sheet: Sheet; city: City }) {
   );
 }
 
-function Gauge({ label, value, low }: { label: string; value: number; low: boolean }) {
+function Meter({ label, value, low }: { label: string; value: number; low: boolean }) {
   return (
-    <label class="gauge" data-kind={label} data-low={low}>
+    <label class="meter" data-kind={label} data-low={low}>
       {label} <progress max={100} value={value} />
     </label>
   );
 }
 
-/** The objective, the clock, and how the player is doing. */
 export function Brief({ view, city, moment }: { view: View; city: City; moment: Moment | null }) {
   const [{ scenario, seat, progress, sheet }, leader] = [view, moment?.leader];
   const sinceMs = Math.max((moment?.tick ?? 0) - (progress.starts ?? Infinity), 0) * TICK_MS;
@@ -78,11 +78,11 @@ export function Brief({ view, city, moment }: { view: View; city: City; moment: 
           {sum(travellers.map(({ lost }) => lost.length))} lost
         </p>
       )}
-      {sheet && <Pockets sheet={sheet} city={city} />}
+      {sheet && <Inventory sheet={sheet} city={city} />}
       {leader && !protestOf(scenario) && (
-        <Gauge label="Health" value={leader.health} low={leader.health <= 35} />
+        <Meter label="Health" value={leader.health} low={leader.health <= 35} />
       )}
-      {leader && <Gauge label="Stamina" value={leader.stamina} low={leader.winded} />}
+      {leader && <Meter label="Stamina" value={leader.stamina} low={leader.winded} />}
     </section>
   );
 }

@@ -1,16 +1,16 @@
+// A map of the whole city. A click there sends the player, or a spectator's camera.
 import { useEffect, useRef } from "preact/hooks";
 import type { Point } from "../../../maths";
 import { disc, outline } from "../../../widgets/canvas";
 import { useNow } from "../../../widgets/ticker";
 import { landmarks } from "../objectives";
-import type { Painter, Situation } from "../painter";
+import type { CityRenderer, Situation } from "../renderer";
 
 /** The canvas's longer side, which is shown at about half that. */
 const SIDE_PX = 360;
 
-/** The whole city. A click there sends the player, or a spectator's eyes. */
-export function Minimap({ painter, situation }: { painter: Painter; situation: Situation }) {
-  const { city, camera, moment, tiles } = painter;
+export function Minimap({ renderer, situation }: { renderer: CityRenderer; situation: Situation }) {
+  const { city, camera, moment, tiles } = renderer;
   const [canvas, base] = [useRef<HTMLCanvasElement>(null), useRef<ImageBitmap>(null)];
   const scale = SIDE_PX / Math.max(...city.extentM);
   const [width, height] = [Math.ceil(city.extentM[0] * scale), Math.ceil(city.extentM[1] * scale)];
@@ -54,7 +54,7 @@ export function Minimap({ painter, situation }: { painter: Painter; situation: S
       onClick={({ offsetX, offsetY, currentTarget: { clientWidth } }) => {
         const perPx = city.extentM[0] / clientWidth;
         const at: Point = [offsetX * perPx, city.extentM[1] - offsetY * perPx];
-        if (situation.commander) situation.commander.point(at, 0);
+        if (situation.controller) situation.controller.point(at, 0);
         else camera.lookAt(at);
       }}
     />

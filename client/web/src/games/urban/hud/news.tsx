@@ -1,10 +1,11 @@
+// Shows the latest events for a few seconds.
 import { useRef } from "preact/hooks";
 import type { Entry, MatchInfo, Player, Seat } from "../../../generated/protocol";
 import type { Event, View } from "../../../generated/urban";
 import { PlayerName } from "../../../widgets/player-name";
 import { useNow } from "../../../widgets/ticker";
-import { roleOf } from "../cast";
 import type { City } from "../city";
+import { roleOf } from "../figures";
 
 const [SHOWN_MS, SHOWN] = [5000, 4];
 const FINDS = {
@@ -46,7 +47,6 @@ function wording(event: Event, { info, view, city }: Props): Wording | null {
   return waved ? [name(seat), " waves"] : null;
 }
 
-/** What has just happened. */
 export function News(props: Props) {
   const nowMs = useNow();
   const told = useRef({

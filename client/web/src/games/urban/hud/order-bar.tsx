@@ -1,9 +1,10 @@
+// The player's orders as buttons, each with its key.
 import type { Signal } from "@preact/signals";
 import type { Role, View } from "../../../generated/urban";
 import { keyLabel } from "../../../widgets/key-labels";
 import { useShortcuts } from "../../../widgets/shortcuts";
-import type { Commander, Stance } from "../commander";
 import { ORDER_KEYS } from "../keys";
+import type { SquadController, Stance } from "../squad-controller";
 
 const STANCES: [string, ...Stance[]][] = [
   ["Follow me", "follow"],
@@ -29,28 +30,27 @@ function toggle(label: string, key: string, state: Signal<boolean>): Order {
 }
 
 interface Props {
-  commander: Commander;
+  controller: SquadController;
   view: View;
   role: Role;
 }
 
-/** The player's orders as buttons, each with its key. */
-export function OrderBar({ commander, view: { sheet }, role }: Props) {
-  const { stance, running, speaking } = commander;
+export function OrderBar({ controller, view: { sheet }, role }: Props) {
+  const { stance, running, speaking } = controller;
   const squad = STANCES.map(([label, first = "follow", ...rest], index) => ({
     label,
     key: `Digit${index + 1}`,
     pressed: [first, ...rest].includes(stance.value),
-    give: () => commander.order(first),
+    give: () => controller.order(first),
   }));
   const own: Order[] = [
-    { label: "Attack", key: ORDER_KEYS.attack, give: () => commander.strike() },
-    { label: "Wave", key: ORDER_KEYS.wave, give: () => commander.pulse("wave") },
+    { label: "Attack", key: ORDER_KEYS.attack, give: () => controller.strike() },
+    { label: "Wave", key: ORDER_KEYS.wave, give: () => controller.pulse("wave") },
     {
       label: "Drink",
       key: ORDER_KEYS.drink,
       disabled: !sheet?.potions,
-      give: () => commander.pulse("drink"),
+      give: () => controller.pulse("drink"),
     },
   ];
   const orders: Order[] = [

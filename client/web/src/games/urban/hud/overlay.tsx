@@ -1,12 +1,13 @@
+// Lays the objective, minimap, news and orders over the city.
 import { useState } from "preact/hooks";
 import type { RegionInfo } from "../../../generated/protocol";
 import { TICK_MS } from "../../../generated/urban";
-import type { Vigil } from "../../../state/vigil";
+import type { WatchSupervisor } from "../../../state/watch";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import { useNow } from "../../../widgets/ticker";
-import { missionOf, roleOf } from "../cast";
+import { missionOf, roleOf } from "../figures";
 import { walkingLabel } from "../keys";
-import type { Painter, Situation } from "../painter";
+import type { CityRenderer, Situation } from "../renderer";
 import { Brief } from "./brief";
 import { Minimap } from "./minimap";
 import { News } from "./news";
@@ -16,25 +17,25 @@ import { Regions } from "./regions";
 const ZOOM = 1.6;
 
 interface Props {
-  painter: Painter;
+  renderer: CityRenderer;
   situation: Situation;
   /** `null` in a replay. */
-  vigil: Vigil | null;
+  supervisor: WatchSupervisor | null;
   regions(): Promise<RegionInfo[]>;
 }
 
 /** What the player most needs to know just now. */
 function call(
-  { painter: { moment }, situation: { view, commander }, vigil }: Props,
+  { renderer: { moment }, situation: { view, controller }, supervisor }: Props,
   nowMs: number,
 ) {
   const [{ starts, layout }, mission] = [view.progress, missionOf(view.scenario)];
-  if (!vigil) return null;
-  if (vigil.refusal.value || vigil.isSilent(nowMs))
-    return vigil.refusal.value ?? "Waiting for the server…";
+  if (!supervisor) return null;
+  if (supervisor.refusal.value || supervisor.isSilent(nowMs))
+    return supervisor.refusal.value ?? "Waiting for the server…";
   if (starts === null || !moment) return layout && "Waiting for every squad to be ready…";
   const leftS = ((starts - moment.tick) * TICK_MS) / 1000;
-  if (!commander) {
+  if (!controller) {
     return (
       mission?.fog && "Under fog, spectators see only the citizens. The replay will show the squads"
     );
@@ -44,17 +45,16 @@ function call(
     return layout
       ? "None of your squad is left in the streets"
       : "You are down, and will be back in a moment";
-  if (commander.stance.value === "sending") return "Click where the squad should go";
-  return !commander.hasMoved && `Click where to go, or walk with ${walkingLabel()}`;
+  if (controller.stance.value === "sending") return "Click where the squad should go";
+  return !controller.hasMoved && `Click where to go, or walk with ${walkingLabel()}`;
 }
 
-/** All that lies over the picture. */
 export function Overlay(props: Props) {
-  const { painter, situation } = props;
-  const [{ city, camera, moment }, { info, view, commander, entries }] = [painter, situation];
+  const { renderer, situation } = props;
+  const [{ city, camera, moment }, { info, view, controller, entries }] = [renderer, situation];
   const message = call(props, useNow());
   const [charted, setCharted] = useState(false);
-  const isSpectator = props.vigil !== null && !commander;
+  const isSpectator = props.supervisor !== null && !controller;
   useShortcuts((key) => {
     const factor = { "+": ZOOM, "=": ZOOM, "-": 1 / ZOOM }[key];
     if (factor) camera.zoom(factor);
@@ -66,12 +66,12 @@ export function Overlay(props: Props) {
   return (
     <>
       {charted && isSpectator ? (
-        <Regions painter={painter} info={info} ask={props.regions} />
+        <Regions renderer={renderer} info={info} ask={props.regions} />
       ) : (
         <Brief view={view} city={city} moment={moment} />
       )}
       <div class="city-corner">
-        <Minimap painter={painter} situation={situation} />
+        <Minimap renderer={renderer} situation={situation} />
         <div>
           {isSpectator && (
             <button type="button" aria-pressed={charted} onClick={() => setCharted(!charted)}>
@@ -93,8 +93,8 @@ export function Overlay(props: Props) {
             {message}
           </p>
         )}
-        {commander && view.seat !== null && (
-          <OrderBar commander={commander} view={view} role={roleOf(view.scenario, view.seat)} />
+        {controller && view.seat !== null && (
+          <OrderBar controller={controller} view={view} role={roleOf(view.scenario, view.seat)} />
         )}
       </div>
       {city.details.credit && <Credit text={city.details.credit} />}

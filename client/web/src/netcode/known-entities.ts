@@ -1,3 +1,4 @@
+// Keeps the latest news of each entity, whatever order the sections came in.
 import { ENTITIES, TOO_LARGE } from "./section";
 
 /** How long a removal is remembered, and so how late a section may come. */
@@ -7,7 +8,7 @@ const MEMORY_MS = 30_000;
  * The receiver of a match's movement. Times are in ticks. If the sender's start again from an
  * earlier one, as after a restart, start a new receiver.
  */
-export interface Receiver {
+export interface ReplicationReceiver {
   /**
    * Takes the section written at `tick`. Sections may be empty, and may come in any order and more
    * than once. If `bytes` are not a section it throws, and changes nothing.
@@ -15,8 +16,7 @@ export interface Receiver {
   handleSection(tick: number, bytes: Uint8Array): void;
 }
 
-/** What a receiver has last heard of each entity, whatever order the news came in. */
-export class Roster<E> {
+export class KnownEntities<E> {
   readonly present = new Map<number, E>();
   /** The tick of the latest section that told of each, also of those that have lately gone. */
   private readonly heard = new Map<number, number>();

@@ -1,6 +1,16 @@
-import { clamp, type Motion, plus, type Triple, triple, wrap } from "../maths";
-import { coasting, flying, readCoast } from "./coast";
+// Turns a vehicle's contract into its pose at any time, exactly as the Rust netcode does.
+import {
+  clamp,
+  type Motion,
+  minus,
+  type Placement,
+  plus,
+  type Triple,
+  triple,
+  wrap,
+} from "../maths";
 import type { Course } from "./course";
+import { coasting, flying, readKinematics } from "./kinematics";
 import { riding } from "./ride";
 import type { Contract, Looks } from "./section";
 import { surface } from "./terrain";
@@ -29,8 +39,14 @@ export interface Pose {
   looks: Looks;
 }
 
+/** How far `from` lies from `to`, and how far it is turned from it. */
+export function offsetBetween(from: Pose, to: Pose): Placement {
+  const angles = minus([from.yaw, from.pitch, from.roll], [to.yaw, to.pitch, to.roll]);
+  return { position: minus(from.position, to.position), angles: triple((at) => wrap(angles[at])) };
+}
+
 /** An entity's pose, so many seconds after its contract began. */
-export type Forecast = (ageS: number) => Pose;
+export type Extrapolation = (ageS: number) => Pose;
 
 function motion(contract: Contract, course: Course | null): [Motion, lifeS: number] {
   const { kind } = contract;
@@ -38,14 +54,14 @@ function motion(contract: Contract, course: Course | null): [Motion, lifeS: numb
     if (!course) throw new Error("the movement refers to a course, and there is none");
     return [riding(contract.rows, course, SHORTEST_LIFE_S), SHORTEST_LIFE_S];
   }
-  const coast = readCoast(contract, course?.terrain);
-  if (kind === "flies") return [flying(coast, course?.terrain, SHORTEST_LIFE_S), SHORTEST_LIFE_S];
-  const reachS = kind === "curved" ? 0 : REACH_M / Math.hypot(...coast.velocity);
-  return [coasting(coast), clamp(reachS, SHORTEST_LIFE_S, LONGEST_LIFE_S)];
+  const kinematics = readKinematics(contract, course?.terrain);
+  if (kind === "flies")
+    return [flying(kinematics, course?.terrain, SHORTEST_LIFE_S), SHORTEST_LIFE_S];
+  const reachS = kind === "curved" ? 0 : REACH_M / Math.hypot(...kinematics.velocity);
+  return [coasting(kinematics), clamp(reachS, SHORTEST_LIFE_S, LONGEST_LIFE_S)];
 }
 
-/** What a contract means, as `netcode/src/reckoning/extrapolation.rs` has it. */
-export function forecast(contract: Contract, course: Course | null): Forecast {
+export function extrapolate(contract: Contract, course: Course | null): Extrapolation {
   const [at, lifeS] = motion(contract, course);
   return (ageS) => {
     const startedS = Math.max(ageS || 0, 0);

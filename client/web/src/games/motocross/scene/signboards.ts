@@ -1,5 +1,4 @@
-// All that bears lettering or chequers: the banners, the finish arch and its line.
-
+// The banners, the finish arch and the finish line.
 import {
   Group,
   type Material,
@@ -21,7 +20,7 @@ const ARCH_M = 6.2;
 const INK = "#1d1e22";
 const PAPER = "#f4f2ec";
 
-export function signs(land: Land, paint: Material): Group {
+export function signboards(land: Land, paint: Material): Group {
   const designs = [
     ["BASTIDE", "#b5482a", PAPER],
     [land.details.name.toUpperCase(), INK, "#ffd21f"],
@@ -36,11 +35,8 @@ export function signs(land: Land, paint: Material): Group {
     });
     const sheets = [];
     const apartM = BANNERS_APART_M * designs.length;
-    for (
-      let alongM = index * BANNERS_APART_M + 16;
-      alongM < land.course.lengthM;
-      alongM += apartM
-    ) {
+    const firstM = index * BANNERS_APART_M + 16;
+    for (let alongM = firstM; alongM < land.course.lengthM; alongM += apartM) {
       sheets.push(...banners(land, alongM));
     }
     return sheets.length > 0

@@ -1,12 +1,11 @@
 // The player's own bike, drawn ahead of the server. The browser has no physics: for a fraction of a
 // second it is enough that a bike leans as it is told, turns because it leans, and falls.
-
-import { approach, clamp, ease, minus, plus, type Triple, wrap, ZERO } from "../../maths";
-import { GRAVITY_MPS2 } from "../../motion/coast";
-import type { Pose } from "../../motion/forecast";
-import type { Terrain } from "../../motion/terrain";
-import { slope, surface } from "../../motion/terrain";
-import type { Grip } from "./input/grip";
+import { approach, clamp, ease, type Placement, plus, type Triple, ZERO } from "../../maths";
+import type { Pose } from "../../netcode/extrapolation";
+import { offsetBetween } from "../../netcode/extrapolation";
+import { GRAVITY_MPS2 } from "../../netcode/kinematics";
+import { slope, surface, type Terrain } from "../../netcode/terrain";
+import type { RiderInput } from "./input/rider-input";
 import { readLooks } from "./looks";
 import { TICK_S } from "./times";
 
@@ -33,7 +32,7 @@ const AIRBORNE_M = 0.15;
 type Steering = (tick: number) => number;
 
 /** Where a bike that was at `pose` at tick `from` will be at `to`. */
-export function foresee(
+export function predict(
   pose: Pose,
   from: number,
   to: number,
@@ -70,9 +69,9 @@ function step(pose: Pose, steer: number, seconds: number, terrain: Terrain): Pos
 }
 
 /** Keeps the latest exact pose, and blends away the jump that each new one would cause. */
-export class Foresight {
+export class BikePrediction {
   private exact: { tick: number; pose: Pose } | null = null;
-  private offset: { position: Triple; angles: Triple } = { position: ZERO, angles: ZERO };
+  private offset: Placement = { position: ZERO, angles: ZERO };
   private drawnAt: number | null = null;
 
   constructor(
@@ -82,27 +81,25 @@ export class Foresight {
 
   correct(tick: number, pose: Pose): void {
     if (this.exact && tick <= this.exact.tick) return;
-    const before = this.drawnAt === null ? null : this.foreseen(this.drawnAt);
+    const before = this.drawnAt === null ? null : this.predicted(this.drawnAt);
     this.exact = { tick, pose };
-    const after = this.drawnAt === null ? null : this.foreseen(this.drawnAt);
+    const after = this.drawnAt === null ? null : this.predicted(this.drawnAt);
     if (!before || !after || this.drawnAt === null) return;
-    const position = plus(this.offset.position, minus(before.position, after.position));
-    const turn = (angle: "yaw" | "pitch" | "roll") => wrap(before[angle] - after[angle]);
-    const angles = plus(this.offset.angles, [turn("yaw"), turn("pitch"), turn("roll")]);
+    const jump = offsetBetween(before, after);
+    const position = plus(this.offset.position, jump.position);
+    const angles = plus(this.offset.angles, jump.angles);
     // A pose from after the last drawing says nothing of where that should have been.
     const blends = tick <= this.drawnAt && Math.hypot(...position) < SNAP_M;
     this.offset = blends ? { position, angles } : { position: ZERO, angles: ZERO };
   }
 
-  /** The pose to draw at `tick`. The handlebar and the rider answer `grip` at once. */
-  pose(tick: number, grip: Grip): Pose | null {
-    const pose = this.foreseen(tick);
+  /** The pose to draw at `tick`. The handlebar and the rider answer `input` at once. */
+  pose(tick: number, input: RiderInput): Pose | null {
+    const pose = this.predicted(tick);
     if (!pose) return null;
     const left = ease(1, 0, Math.max(tick - (this.drawnAt ?? tick), 0) * TICK_S, BLEND_S);
-    const [position, angles] = [
-      plus(ZERO, this.offset.position, left),
-      plus(ZERO, this.offset.angles, left),
-    ];
+    const position = plus(ZERO, this.offset.position, left);
+    const angles = plus(ZERO, this.offset.angles, left);
     this.offset = { position, angles };
     this.drawnAt = tick;
     const [yaw, pitch, roll] = plus([pose.yaw, pose.pitch, pose.roll], angles);
@@ -113,12 +110,12 @@ export class Foresight {
       yaw,
       pitch,
       roll,
-      looks: [front, rear, bar + grip.steer * BIKE.bar * 100, grip.lean * 127, state],
+      looks: [front, rear, bar + input.steer * BIKE.bar * 100, input.lean * 127, state],
     };
   }
 
-  private foreseen(tick: number): Pose | null {
+  private predicted(tick: number): Pose | null {
     const { exact } = this;
-    return exact && foresee(exact.pose, exact.tick, tick, this.steering, this.terrain);
+    return exact && predict(exact.pose, exact.tick, tick, this.steering, this.terrain);
   }
 }

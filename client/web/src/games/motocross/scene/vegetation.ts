@@ -1,8 +1,6 @@
 // Trees, bushes, boulders and grass.
-
 import { BufferGeometry, Color, Float32BufferAttribute, IcosahedronGeometry, Vector3 } from "three";
-import type { Triple } from "../../../maths";
-import { TAU } from "../../../maths";
+import { TAU, type Triple } from "../../../maths";
 import type { Land } from "./land";
 import { Model } from "./model";
 import { type Dice, dice, noise } from "./noise";
@@ -47,16 +45,9 @@ function species({ leaves, rock }: Palette): Record<Palette["growth"][number], S
   const cactus = new Model()
     .rod(leaves, [0, 0, -0.5], [0, 0, 4], 0.3, 0.24, 6)
     .mirrored((model, side) => {
-      const elbow: Triple = [0, side * 0.85, 1.9 + side * 0.35];
-      model.rod(leaves, [0, 0, elbow[2] - 0.2], elbow, 0.18, 0.18, 5);
-      model.rod(
-        leaves,
-        [0, elbow[1], elbow[2] - 0.15],
-        [0, elbow[1], elbow[2] + 1.2],
-        0.2,
-        0.16,
-        5,
-      );
+      const [y, z] = [side * 0.85, 1.9 + side * 0.35];
+      model.rod(leaves, [0, 0, z - 0.2], [0, y, z], 0.18, 0.18, 5);
+      model.rod(leaves, [0, y, z - 0.15], [0, y, z + 1.2], 0.2, 0.16, 5);
     });
   const bush = new Model()
     .add(green(1.1), lump([0, 0, 0.45], 0.95))

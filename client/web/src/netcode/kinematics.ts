@@ -1,7 +1,7 @@
+// Extrapolates the contracts hold, linear, curved and flies.
 import { type Motion, mix, type Placement, plus, type Triple } from "../maths";
 import { type Contract, values } from "./section";
-import type { Terrain } from "./terrain";
-import { slope } from "./terrain";
+import { slope, type Terrain } from "./terrain";
 
 export const GRAVITY_MPS2 = 9.81;
 /** Turning and acceleration last this long. Then the entity goes straight on. */
@@ -14,7 +14,7 @@ const SETTLE_S = 0.08;
 const LANDING_STEP_S = 0.05;
 
 /** What the contracts hold, linear, curved and flies say: a pose and how it changes. */
-interface Coast extends Placement {
+interface Kinematics extends Placement {
   velocity: Triple;
   /** The rates of the angles. */
   spin: Triple;
@@ -22,7 +22,7 @@ interface Coast extends Placement {
   bend: Triple;
 }
 
-export function readCoast({ kind, rows }: Contract, terrain: Terrain | undefined): Coast {
+export function readKinematics({ kind, rows }: Contract, terrain: Terrain | undefined): Kinematics {
   const row = (index: number) => values(kind, index, rows[index]);
   const [[x, y, yaw], [lift, pitch, roll]] = [row(0), row(1)];
   const [[vx, vy, yawing], [vz, pitching, rolling]] = [row(2), row(3)];
@@ -39,38 +39,38 @@ function faded(timeS: number, fadeS: number): number {
   return fadeS * (1 - Math.exp(-timeS / fadeS));
 }
 
-function spun({ angles, spin }: Coast, turnedS: number, tiltedS: number): Triple {
+function spun({ angles, spin }: Kinematics, turnedS: number, tiltedS: number): Triple {
   return plus(angles, [spin[0] * turnedS, spin[1] * tiltedS, spin[2] * tiltedS]);
 }
 
-function velocityAt({ velocity: [vx, vy, vz], bend }: Coast, ageS: number): Triple {
+function velocityAt({ velocity: [vx, vy, vz], bend }: Kinematics, ageS: number): Triple {
   const [turn, forwards, upwards] = bend;
   const gain = Math.max(1 + (forwards * ageS) / Math.max(Math.hypot(vx, vy), 0.1), 0);
   const [sin, cos] = [Math.sin(turn * ageS), Math.cos(turn * ageS)];
   return [(vx * cos - vy * sin) * gain, (vx * sin + vy * cos) * gain, vz + upwards * ageS];
 }
 
-export function coasting(coast: Coast): Motion {
+export function coasting(kinematics: Kinematics): Motion {
   return (ageS) => {
     const bentS = Math.min(ageS, BEND_S);
     // Simpson's rule over the bend, and straight on from its end.
     const position = [1, 4, 2, 4, 1].reduce(
       (sum, weight, index) =>
-        plus(sum, velocityAt(coast, (bentS * index) / 4), (bentS * weight) / 12),
-      plus(coast.position, velocityAt(coast, bentS), ageS - bentS),
+        plus(sum, velocityAt(kinematics, (bentS * index) / 4), (bentS * weight) / 12),
+      plus(kinematics.position, velocityAt(kinematics, bentS), ageS - bentS),
     );
-    return { position, angles: spun(coast, bentS, faded(ageS, TILT_FADE_S)) };
+    return { position, angles: spun(kinematics, bentS, faded(ageS, TILT_FADE_S)) };
   };
 }
 
-function thrown({ position, velocity }: Coast, ageS: number): Triple {
+function thrown({ position, velocity }: Kinematics, ageS: number): Triple {
   const [x, y, z] = plus(position, velocity, ageS);
   return [x, y, z - (GRAVITY_MPS2 * ageS * ageS) / 2];
 }
 
-function landing(coast: Coast, terrain: Terrain, withinS: number): number {
+function landing(kinematics: Kinematics, terrain: Terrain, withinS: number): number {
   const clearance = (ageS: number) => {
-    const [x, y, z] = thrown(coast, ageS);
+    const [x, y, z] = thrown(kinematics, ageS);
     return z - terrain.height(x, y);
   };
   let before = Math.max(clearance(LANDING_STEP_S), 0);
@@ -83,11 +83,15 @@ function landing(coast: Coast, terrain: Terrain, withinS: number): number {
 }
 
 /** Flies until it meets the ground, and then rolls on. */
-export function flying(coast: Coast, terrain: Terrain | undefined, lifeS: number): Motion {
-  const landingS = terrain ? landing(coast, terrain, lifeS) : lifeS;
+export function flying(
+  kinematics: Kinematics,
+  terrain: Terrain | undefined,
+  lifeS: number,
+): Motion {
+  const landingS = terrain ? landing(kinematics, terrain, lifeS) : lifeS;
   return (ageS) => {
     const spunS = faded(Math.min(ageS, landingS), AIR_TILT_FADE_S);
-    const [position, angles] = [thrown(coast, ageS), spun(coast, spunS, spunS)];
+    const [position, angles] = [thrown(kinematics, ageS), spun(kinematics, spunS, spunS)];
     if (!terrain || ageS <= landingS) return { position, angles };
     const [[x, y], [yaw, pitch, roll]] = [position, angles];
     const settled = 1 - Math.exp((landingS - ageS) / SETTLE_S);

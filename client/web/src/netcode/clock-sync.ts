@@ -1,3 +1,4 @@
+// Estimates the match's time from the arrival of frames.
 import { clamp } from "../maths";
 
 /** How long a frame counts as evidence. After a pause or a skip, the clock is right this soon. */
@@ -19,7 +20,7 @@ const STALE_US = 1_000_000;
  * A client's idea of the match's time, in whole microseconds. The *heard* time is that which a
  * frame arriving now by the quickest way would carry.
  */
-export class Clock {
+export class ClockSync {
   /** When the latest frames came, and how long after their time. The newest is first. */
   private arrivals: { atUs: number; offsetUs: number }[] = [];
   private frames = 0;

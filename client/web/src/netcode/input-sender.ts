@@ -1,7 +1,8 @@
+// Times a client's inputs, and builds the reports that carry them. Times are microseconds.
 import { clamp } from "../maths";
-import { Clock } from "./clock";
-import { Beats, type Frame, type Report, type Timing } from "./datagram";
-import type { Steering } from "./steering";
+import { ClockSync } from "./clock-sync";
+import { AckWindow, type Frame, type Report, type Timing } from "./datagram";
+import type { InputCodec } from "./input-codec";
 
 /** How long the server holds a seat's last input when no other comes, and its standing orders. */
 const [HOLD_US, STANDING_US] = [500_000, 1_500_000];
@@ -16,16 +17,15 @@ const REPEATED_BEATS = 16;
 /** With each input the lead grows by at most a third of a beat, or shrinks by a sixteenth. */
 const [LEAD_UP_PARTS, LEAD_DOWN_PARTS] = [3, 16];
 
-/** When a client's inputs are due, and the reports that carry them. Times are whole microseconds. */
-export class Helm<C> {
-  readonly acks = new Beats();
+export class InputSender<C> {
+  readonly acks = new AckWindow();
   /** The beat of the newest frame. */
   newest: number | null = null;
   timing: Timing | null = null;
   leadUs = 0;
   /** When a report must go. */
   reportUs: number | null = null;
-  private readonly clock = new Clock();
+  private readonly clock = new ClockSync();
   /** The beat whose input was asked for and is not given yet. */
   private asked: number | null = null;
   /** The first beat that has not been asked for. */
@@ -36,7 +36,7 @@ export class Helm<C> {
   private given: Report<C>["inputs"] = [];
 
   constructor(
-    private readonly steering: Steering<C>,
+    private readonly codec: InputCodec<C>,
     private readonly beatUs: number,
     private readonly steers: boolean,
     private readonly fast: boolean,
@@ -92,12 +92,11 @@ export class Helm<C> {
     const beat = this.asked;
     if (beat === null) return;
     [this.asked, this.unasked] = [null, beat + 1];
-    if (String(this.given[0]?.controls) !== String(this.steering.tidy(controls)))
-      this.changed = beat;
+    if (String(this.given[0]?.controls) !== String(this.codec.tidy(controls))) this.changed = beat;
     const isDue = (this.reportUs ?? Infinity) <= nowUs + this.beatUs;
-    if (this.steering.standing && !(this.fast || isDue || beat < this.changed + INSISTENCE)) return;
+    if (this.codec.standing && !(this.fast || isDue || beat < this.changed + INSISTENCE)) return;
     const kept = this.given.slice(0, KEPT_US / this.beatUs);
-    this.given = [{ beat, controls: this.steering.tidy(controls) }, ...kept];
+    this.given = [{ beat, controls: this.codec.tidy(controls) }, ...kept];
     const [upUs, downUs] = [this.beatUs / LEAD_UP_PARTS, this.beatUs / LEAD_DOWN_PARTS];
     this.leadUs += Math.trunc(clamp((this.timing?.leadUs ?? 0) - this.leadUs, -downUs, upUs));
     this.reportBy(nowUs);
@@ -106,10 +105,10 @@ export class Helm<C> {
   /** What the server does in `beat`, if every input reaches it in time. */
   controls(beat: number): C {
     const latest = this.given.find((given) => given.beat <= beat);
-    const holdUs = this.steering.standing ? STANDING_US : HOLD_US;
+    const holdUs = this.codec.standing ? STANDING_US : HOLD_US;
     return latest && (beat - latest.beat) * this.beatUs < holdUs
       ? latest.controls
-      : this.steering.none;
+      : this.codec.none;
   }
 
   /** The report that is due. It has the newest input, and those whose beats may not have run. */
@@ -131,7 +130,7 @@ export class Helm<C> {
     if (this.fast && this.steers && frame.beat === this.newest) return 0;
     // The server's first measurement, and so the first input, waits for this.
     if (!this.fast && !this.timing) return 0;
-    return this.steers && !this.steering.standing ? 2 * this.beatUs : ACK_DELAY_US;
+    return this.steers && !this.codec.standing ? 2 * this.beatUs : ACK_DELAY_US;
   }
 
   /** The first beat whose input is not due yet. */

@@ -1,7 +1,7 @@
+// Replaces the password and token forms on a connection that is not private.
 import { server } from "../state/client";
 
-/** Stands in for every form that asks for a password or gives out a token. */
-export function UnsafeWay({ guest }: { guest: boolean }) {
+export function InsecureNotice({ guest }: { guest: boolean }) {
   return (
     <section class="card" aria-label="Log in or register">
       <h2>Log in or register</h2>

@@ -1,9 +1,8 @@
-// The datagrams of a real-time match. `docs/real-time.md` gives the bytes.
-
+// Reads and writes the datagrams of a real-time match. `docs/real-time.md` gives the bytes.
 import { clamp, triple } from "../maths";
-import { Cursor, varint } from "./cursor";
-import type { Pose } from "./forecast";
-import type { Steering } from "./steering";
+import { ByteReader, varint } from "./bytes";
+import type { Pose } from "./extrapolation";
+import type { InputCodec } from "./input-codec";
 
 const DATAGRAM_BYTES = 1100;
 /** Round trips and leads travel as one byte of these. */
@@ -26,14 +25,13 @@ export interface Frame {
   /** How long the match will stand still before this beat begins. */
   waitMs: number;
   timing: Timing | null;
-  /** The own entity, and how many beats ago its latest input was meant for (0 if it had none). */
-  own: { pose: Pose; inputAge: number } | null;
+  own: Pose | null;
   truth: Map<number, Pose> | null;
   section: Uint8Array;
 }
 
 /** A set of beats, which remembers the 32 up to its newest. */
-export class Beats {
+export class AckWindow {
   newest = 0;
   /** Bit `i` stands for beat `newest - i`. */
   bits = 0;
@@ -60,20 +58,20 @@ export class Beats {
 export interface Report<C> {
   /** The match's time as the client hears it, which is one trip old. */
   stampMs: number;
-  acks: Beats;
+  acks: AckWindow;
   leadUs: number;
   /** The newest first, within 16 beats in a row. */
   inputs: readonly { beat: number; controls: C }[];
 }
 
-function readPose(cursor: Cursor): Pose {
+function readPose(reader: ByteReader): Pose {
   const position = triple(() => {
-    const folded = cursor.varint();
+    const folded = reader.varint();
     return ((folded >>> 1) ^ -(folded & 1)) / STEPS_PER_M;
   });
-  const velocity = triple(() => cursor.int16() / STEPS_PER_MPS);
-  const [yaw, pitch, roll] = triple(() => cursor.int16() / STEPS_PER_RADIAN);
-  const looks = [...triple(() => cursor.int8()), cursor.int8(), cursor.int8()] as const;
+  const velocity = triple(() => reader.int16() / STEPS_PER_MPS);
+  const [yaw, pitch, roll] = triple(() => reader.int16() / STEPS_PER_RADIAN);
+  const looks = [...triple(() => reader.int8()), reader.int8(), reader.int8()] as const;
   return { position, velocity, yaw, pitch, roll, looks };
 }
 
@@ -83,25 +81,27 @@ export function readFrame(bytes: Uint8Array, channel: number): Frame | null {
     throw new Error(`a datagram is at most ${DATAGRAM_BYTES} bytes`);
   }
   if (bytes[0] !== channel) return null;
-  const cursor = new Cursor(bytes.subarray(1), "the datagram is malformed");
-  const flags = cursor.byte();
-  if (flags >= TRUTH << 1) cursor.fail("it has a part that is unknown");
+  const reader = new ByteReader(bytes.subarray(1), "the datagram is malformed");
+  const flags = reader.byte();
+  if (flags >= TRUTH << 1) reader.fail("it has a part that is unknown");
   const part = <T>(flag: number, read: () => T) => (flags & flag ? read() : null);
-  const span = () => cursor.byte() * SPAN_UNIT_US;
-  const entity = () => [cursor.varint(), readPose(cursor)] as const;
+  const span = () => reader.byte() * SPAN_UNIT_US;
+  const entity = () => [reader.varint(), readPose(reader)] as const;
 
-  const beat = cursor.beat();
-  const waitMs = part(WAIT, () => cursor.varint()) ?? 0;
+  const beat = reader.beat();
+  const waitMs = part(WAIT, () => reader.varint()) ?? 0;
   const timing = part(TIMING, () => ({ roundTripUs: span(), leadUs: span() }));
-  part(CORRECTION, () => cursor.block());
-  const own = part(OWN, () => ({ pose: readPose(cursor), inputAge: cursor.varint() }));
-  const truth = part(TRUTH, () => new Map(Array.from({ length: cursor.byte() }, entity)));
-  return { beat, waitMs, timing, own, truth, section: cursor.rest() };
+  part(CORRECTION, () => reader.block());
+  const own = part(OWN, () => readPose(reader));
+  // The age of the latest input, for which this client has no use.
+  part(OWN, () => reader.varint());
+  const truth = part(TRUTH, () => new Map(Array.from({ length: reader.byte() }, entity)));
+  return { beat, waitMs, timing, own, truth, section: reader.rest() };
 }
 
 export function writeReport<C>(
   report: Report<C>,
-  steering: Steering<C>,
+  codec: InputCodec<C>,
   channel: number,
 ): Uint8Array<ArrayBuffer> {
   const { stampMs, acks, leadUs, inputs } = report;
@@ -110,7 +110,7 @@ export function writeReport<C>(
   bytes.push(...[0, 8, 16, 24].map((shift) => acks.bits >> shift));
   inputs.forEach(({ beat, controls }, index) => {
     const later = inputs[index - 1];
-    const written = steering.write(controls, later?.controls);
+    const written = codec.write(controls, later?.controls);
     if (later) bytes.push(((later.beat - beat - 1) << 4) | written.bits);
     else bytes.push(clamp(Math.round(leadUs / SPAN_UNIT_US), 0, 255), ...varint(beat));
     bytes.push(...written.bytes);

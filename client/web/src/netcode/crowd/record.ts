@@ -1,5 +1,4 @@
-// The records of a crowd's section, as `netcode/src/reckoning/crowd/record.rs` lays them out.
-
+// Decodes a crowd's section: the contracts of figures on foot in one frame.
 import type { Point } from "../../maths";
 import type { BitReader } from "../bits";
 import { type Looks, NEWER, openSection } from "../section";

@@ -1,7 +1,9 @@
-import { minus, type Placement, plus, wrap } from "../maths";
+// Turns the contracts of vehicles into poses, and blends corrections in.
+
+import { type Placement, plus, wrap } from "../maths";
 import type { Course } from "./course";
-import { type Forecast, forecast, type Pose } from "./forecast";
-import { type Receiver, Roster } from "./roster";
+import { type Extrapolation, extrapolate, offsetBetween, type Pose } from "./extrapolation";
+import { KnownEntities, type ReplicationReceiver } from "./known-entities";
 import { type Kind, readSection } from "./section";
 import { surface } from "./terrain";
 
@@ -14,14 +16,13 @@ interface Entity {
   start: number;
   kind: Kind;
   leap: boolean;
-  forecast: Forecast;
+  poseAt: Extrapolation;
   /** How far from its contract it was drawn at some time. */
   offset?: Placement & { at: number };
 }
 
-/** The vehicles that a receiver knows of: contracts in, poses out. */
-export class Scene implements Receiver {
-  private readonly roster: Roster<Entity>;
+export class Scene implements ReplicationReceiver {
+  private readonly known: KnownEntities<Entity>;
 
   private readonly tickS: number;
   private drawnAt = Number.NaN;
@@ -31,7 +32,7 @@ export class Scene implements Receiver {
     tickPeriodMs: number,
   ) {
     this.tickS = tickPeriodMs / 1000;
-    this.roster = new Roster(tickPeriodMs);
+    this.known = new KnownEntities(tickPeriodMs);
   }
 
   handleSection(tick: number, bytes: Uint8Array): void {
@@ -39,25 +40,25 @@ export class Scene implements Receiver {
       if (!contract) return [id, null];
       const { kind, leap, age } = contract;
       const start = tick - age;
-      return [id, { start, kind, leap, forecast: forecast(contract, this.course) }];
+      return [id, { start, kind, leap, poseAt: extrapolate(contract, this.course) }];
     });
-    this.roster.take(tick, records, (entity, old) => entity && this.blended(entity, old));
+    this.known.take(tick, records, (entity, old) => entity && this.blended(entity, old));
   }
 
   /** Each entity as it is to be drawn. Corrections are blended in from where the last call had them. */
   poses(time: number): Map<number, Pose> {
     this.drawnAt = time;
-    return new Map([...this.roster.present].map(([id, entity]) => [id, this.drawn(entity, time)]));
+    return new Map([...this.known.present].map(([id, entity]) => [id, this.drawn(entity, time)]));
   }
 
   /** Each entity exactly where its contract has it, with no blending. */
   reckoned(time: number): Map<number, Pose> {
-    return new Map([...this.roster.present].map(([id, entity]) => [id, this.exact(entity, time)]));
+    return new Map([...this.known.present].map(([id, entity]) => [id, this.exact(entity, time)]));
   }
 
   /** The kind of an entity's contract and the tick at which it began, to show reckoning at work. */
   contract(id: number): { kind: Kind; start: number } | undefined {
-    const entity = this.roster.present.get(id);
+    const entity = this.known.present.get(id);
     return entity && { kind: entity.kind, start: entity.start };
   }
 
@@ -65,18 +66,14 @@ export class Scene implements Receiver {
   private blended(entity: Entity, old?: Entity): Entity {
     const at = this.drawnAt;
     if (old?.leap === entity.leap && Number.isFinite(at)) {
-      const [from, to] = [this.drawn(old, at), this.exact(entity, at)];
-      const position = minus(from.position, to.position);
-      const turn = (angle: "yaw" | "pitch" | "roll") => wrap(from[angle] - to[angle]);
-      if (Math.hypot(...position) <= SNAP_M) {
-        entity.offset = { position, angles: [turn("yaw"), turn("pitch"), turn("roll")], at };
-      }
+      const offset = offsetBetween(this.drawn(old, at), this.exact(entity, at));
+      if (Math.hypot(...offset.position) <= SNAP_M) entity.offset = { ...offset, at };
     }
     return entity;
   }
 
   private exact(entity: Entity, time: number): Pose {
-    return entity.forecast((time - entity.start) * this.tickS);
+    return entity.poseAt((time - entity.start) * this.tickS);
   }
 
   private drawn(entity: Entity, time: number): Pose {

@@ -1,8 +1,8 @@
+// A rider's input: steering, throttle, brake and lean.
 import { clamp, sum } from "../../../maths";
-import type { Controls } from "../../../motion/steering";
+import type { Controls } from "../../../netcode/input-codec";
 
-/** What a rider does with the bike. */
-export interface Grip {
+export interface RiderInput {
   /** From -1, left, to 1, right. */
   steer: number;
   /** From 0 to 1. */
@@ -12,11 +12,11 @@ export interface Grip {
   lean: number;
 }
 
-export const LOOSE: Grip = { steer: 0, throttle: 0, brake: 0, lean: 0 };
+export const NO_INPUT: RiderInput = { steer: 0, throttle: 0, brake: 0, lean: 0 };
 
 /** Several devices at once, so that nobody has to choose one. */
-export function together(grips: Grip[]): Grip {
-  const axis = (name: keyof Grip) => clamp(sum(grips.map((grip) => grip[name])), -1, 1);
+export function together(inputs: RiderInput[]): RiderInput {
+  const axis = (name: keyof RiderInput) => clamp(sum(inputs.map((input) => input[name])), -1, 1);
   return {
     steer: axis("steer"),
     throttle: axis("throttle"),
@@ -26,7 +26,7 @@ export function together(grips: Grip[]): Grip {
 }
 
 /** A grip as it travels. */
-export function controls({ steer, throttle, brake, lean }: Grip): Controls {
+export function controls({ steer, throttle, brake, lean }: RiderInput): Controls {
   const byte = (value: number) => Math.round(value * 127);
   return [byte(steer), byte(throttle), byte(brake), byte(lean)];
 }

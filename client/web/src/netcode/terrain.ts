@@ -1,5 +1,5 @@
-import type { Triple } from "../maths";
-import { clamp, type Point } from "../maths";
+// A grid of heights, and the slope and surface at any point of it.
+import { clamp, type Point, type Triple } from "../maths";
 
 /** The most heights along one side. */
 const SIDE = 2049;

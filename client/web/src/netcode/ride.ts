@@ -1,3 +1,4 @@
+// Extrapolates the contract `rides`: a spline through knots along the track.
 import { clamp, type Motion, mix, type Placement, type Triple, triple, wrap, ZERO } from "../maths";
 import type { Course } from "./course";
 import { values } from "./section";

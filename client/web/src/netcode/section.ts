@@ -1,3 +1,4 @@
+// Decodes a section: the vehicles' contracts in one frame.
 import { type Triple, triple, ZERO } from "../maths";
 import { BitReader, OUT_OF_RANGE } from "./bits";
 

@@ -1,8 +1,7 @@
-// The two forms in which inputs travel.
-
+// Encodes inputs for the wire, as four axes or as standing orders.
 import { clamp } from "../maths";
 
-export interface Steering<C> {
+export interface InputCodec<C> {
   /** What a seat does when nothing has been heard from it. */
   none: C;
   /** Whether an input that repeats the last need not be sent. */
@@ -16,7 +15,7 @@ export interface Steering<C> {
 /** Four whole numbers from -127 to 127, whose meaning is the game's. */
 export type Controls = readonly [number, number, number, number];
 
-export const AXES: Steering<Controls> = {
+export const AXES: InputCodec<Controls> = {
   none: [0, 0, 0, 0],
   standing: false,
   tidy(controls) {
@@ -33,7 +32,7 @@ export const AXES: Steering<Controls> = {
 /** All that a seat wants done, in at most 60 bytes whose meaning is the game's. */
 export type Orders = readonly number[];
 
-export const ORDERS: Steering<Orders> = {
+export const ORDERS: InputCodec<Orders> = {
   none: [],
   standing: true,
   tidy: (orders) => orders.slice(0, 60),

@@ -1,3 +1,4 @@
+// Reads a course: terrain, a closed path of evenly spaced points, and the game's details.
 import { mix, type Point } from "../maths";
 import { Terrain } from "./terrain";
 
@@ -19,7 +20,6 @@ function isPoint(point: unknown): boolean {
   return Array.isArray(point) && point.length === 2 && point.every(Number.isFinite);
 }
 
-/** Terrain, a closed path of evenly spaced points, and what else the game wants to know of them. */
 export class Course {
   /** The way once round, as on a map. */
   readonly lengthM: number;
@@ -53,14 +53,8 @@ export class Course {
     const levels = new Uint16Array((bytes.length - end) / 2).map((_, index) =>
       view.getUint16(end + 2 * index, true),
     );
-    const terrain = new Terrain(
-      header.columns,
-      header.cell_m,
-      header.base_m,
-      header.unit_m,
-      levels,
-    );
-    return new Course(terrain, header.path, header.details);
+    const { columns, cell_m, base_m, unit_m, path, details } = header;
+    return new Course(new Terrain(columns, cell_m, base_m, unit_m, levels), path, details);
   }
 
   /** The path's direction, as a unit vector: that of the chord from a step before to a step after. */

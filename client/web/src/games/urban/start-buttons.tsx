@@ -1,3 +1,4 @@
+// The lobby's buttons that start a mission, a protest or an open city.
 import type { Plan } from "../../catalogue/game";
 import type { Player } from "../../generated/protocol";
 import { createMatch, joinMatch } from "../../lobby/seating";
@@ -31,7 +32,7 @@ async function roam(plan: Plan, bots: Player[]): Promise<void> {
   return createMatch({ ...plan, options, seats: bots.length > 0 ? TOWNSFOLK + 1 : 1 }, bots);
 }
 
-export function Ways({ plan, house }: { plan: Plan; house: Player[] }) {
+export function StartButtons({ plan, house }: { plan: Plan; house: Player[] }) {
   const [squad, town = squad, , monster = town] = house;
   const protest = { ...plan, options: { ...plan.options, scenario: "protest" } };
   return (

@@ -1,5 +1,6 @@
-/** Reads the numbers of datagrams and reels. Each error begins with `fault`. */
-export class Cursor {
+// Reads the numbers of datagrams and reels. Each error begins with the reader's `fault`.
+
+export class ByteReader {
   private at = 0;
 
   constructor(

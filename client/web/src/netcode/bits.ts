@@ -1,6 +1,7 @@
+// Reads numbers packed into bits, the most significant first. Throws if they run out.
+
 export const OUT_OF_RANGE = "the movement holds a number that is out of range";
 
-/** Reads numbers packed into bits, the most significant first. Throws if they run out. */
 export class BitReader {
   private at = 0;
 

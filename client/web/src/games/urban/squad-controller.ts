@@ -1,8 +1,9 @@
+// Turns the player's clicks and keys into orders for the squad.
 import { signal } from "@preact/signals";
 import type { Scenario, Task } from "../../generated/urban";
 import { distance, type Point } from "../../maths";
-import type { Orders } from "../../motion/steering";
-import { type Agent, areAllies, type Moment } from "./cast";
+import type { Orders } from "../../netcode/input-codec";
+import { type Agent, areAllies, type Moment } from "./figures";
 import { Keys } from "./keys";
 import { writeOrders } from "./orders";
 
@@ -16,8 +17,7 @@ const [LOST_M, ROUGHLY_M] = [80, 8];
 
 const go = ([x, y]: Point): Task => ({ go: [x, y] });
 
-/** Turns what the player does into orders for the squad. */
-export class Commander {
+export class SquadController {
   readonly keys = new Keys();
   readonly stance = signal<Stance>("follow");
   readonly running = signal(false);
@@ -71,8 +71,8 @@ export class Commander {
     if (foe) this.task = { attack: foe.id };
   }
 
-  pulse(deed: "drink" | "wave"): void {
-    this.until[deed] = performance.now() + PULSE_MS;
+  pulse(action: "drink" | "wave"): void {
+    this.until[action] = performance.now() + PULSE_MS;
   }
 
   orders(nowMs: number): Orders {

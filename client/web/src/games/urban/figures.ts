@@ -1,5 +1,4 @@
-// Who is who among the figures of a city.
-
+// Sorts a city's figures into citizens, items and agents, and tells their roles and sides.
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import {
   FIRST_AGENT,
@@ -11,7 +10,7 @@ import {
   SQUAD,
 } from "../../generated/urban";
 import type { Point } from "../../maths";
-import type { Figure } from "../../motion/crowd/scene";
+import type { Figure } from "../../netcode/crowd/scene";
 
 const ITEMS: Item[] = ["food", "potion", "key", "coin", "treasure"];
 const PART_COLOURS = {
@@ -95,7 +94,7 @@ export function monstersOf({ seats }: MatchInfo): Set<Seat> {
 }
 
 /** Sorts figures by what they are. There is no leader yet. */
-export function castOf(scenario: Scenario, tick: number, figures: Figure[]): Moment {
+export function momentOf(scenario: Scenario, tick: number, figures: Figure[]): Moment {
   const moment: Moment = { tick, citizens: [], items: [], agents: [], leader: null };
   for (const figure of figures) {
     const { id, at, looks } = figure;
@@ -108,18 +107,8 @@ export function castOf(scenario: Scenario, tick: number, figures: Figure[]): Mom
       const [seat, member] = [Math.floor((id - FIRST_AGENT) / SQUAD), (id - FIRST_AGENT) % SQUAD];
       const [role, colour] = [roleOf(scenario, seat), colourOf(scenario, seat)];
       const strike = { count, rangeM, bearing: (bearing / 128) * Math.PI };
-      const [waving, shielded] = [(flags & 4) > 0, (flags & 8) > 0];
-      moment.agents.push({
-        ...figure,
-        seat,
-        member,
-        role,
-        colour,
-        health,
-        waving,
-        shielded,
-        strike,
-      });
+      const condition = { health, waving: (flags & 4) > 0, shielded: (flags & 8) > 0 };
+      moment.agents.push({ ...figure, ...condition, seat, member, role, colour, strike });
     }
   }
   return moment;

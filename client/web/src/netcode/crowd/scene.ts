@@ -1,5 +1,6 @@
+// Turns the contracts of figures on foot into positions, none of them inside a wall.
 import { distance, moved, type Point } from "../../maths";
-import { type Receiver, Roster } from "../roster";
+import { KnownEntities, type ReplicationReceiver } from "../known-entities";
 import type { Looks } from "../section";
 import { type Entry, type Motion, readEntries } from "./record";
 
@@ -46,9 +47,8 @@ function walked(start: Point, corners: readonly Point[], speedMps: number, ageS:
   return { at: from, velocity: STILL, passed };
 }
 
-/** The figures on foot that a receiver knows of: contracts in, and none of them inside a wall. */
-export class Crowd implements Receiver {
-  private readonly roster: Roster<Entity>;
+export class Crowd implements ReplicationReceiver {
+  private readonly known: KnownEntities<Entity>;
   private readonly tickS: number;
   private drawnAt = Number.NaN;
 
@@ -57,11 +57,11 @@ export class Crowd implements Receiver {
     tickPeriodMs: number,
   ) {
     this.tickS = tickPeriodMs / 1000;
-    this.roster = new Roster(tickPeriodMs);
+    this.known = new KnownEntities(tickPeriodMs);
   }
 
   handleSection(tick: number, bytes: Uint8Array): void {
-    this.roster.take(tick, readEntries(bytes), (entry, old) => {
+    this.known.take(tick, readEntries(bytes), (entry, old) => {
       const entity = entry && entityOf(entry, tick, old);
       if (!entity || !old || !Number.isFinite(this.drawnAt)) return entity;
       const [from, to] = [this.place(old, this.drawnAt).at, this.place(entity, this.drawnAt).at];
@@ -73,7 +73,7 @@ export class Crowd implements Receiver {
   /** Each figure as it is to be drawn. Corrections are blended in from where the last call had them. */
   figures(time: number): Figure[] {
     this.drawnAt = time;
-    return Array.from(this.roster.present, ([id, entity]) => {
+    return Array.from(this.known.present, ([id, entity]) => {
       const { at, velocity } = this.place(entity, time);
       return { id, at, velocity, looks: entity.looks };
     });
@@ -81,7 +81,7 @@ export class Crowd implements Receiver {
 
   /** The corners that a figure has yet to pass, as far as its contract tells. */
   route(id: number, time: number): readonly Point[] {
-    const entity = this.roster.present.get(id);
+    const entity = this.known.present.get(id);
     if (entity?.motion.kind !== "walks") return [];
     const { corners, speedMps } = entity.motion;
     return corners.slice(
@@ -105,7 +105,7 @@ export class Crowd implements Receiver {
       const at = moved(from, motion.velocity, Math.min(ageS, lifeS));
       return { at, velocity: ageS < lifeS ? motion.velocity : STILL };
     }
-    const leader = motion.kind === "follows" && this.roster.present.get(motion.leader);
+    const leader = motion.kind === "follows" && this.known.present.get(motion.leader);
     if (!leader || leader.motion.kind === "follows") return { at: from, velocity: STILL };
     const { at, velocity } = this.place(leader, time);
     return { at: this.walls.reach(at, moved(at, motion.offset)), velocity };

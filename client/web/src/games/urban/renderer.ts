@@ -1,3 +1,4 @@
+// Draws the city, frame by frame.
 import type { ChatLine, Entry, MatchInfo } from "../../generated/protocol";
 import type { Event, View } from "../../generated/urban";
 import { distance, moved, type Point } from "../../maths";
@@ -10,10 +11,10 @@ import { drawBubble, drawLandmark, drawRoute } from "./art/marks";
 import { type Chart, drawRegions, drawRelays } from "./art/regions";
 import { Tiles } from "./art/tiles";
 import { Camera } from "./camera";
-import { type Agent, areAllies, type Moment, missionOf, monstersOf, openOf } from "./cast";
 import type { City } from "./city";
-import type { Commander } from "./commander";
+import { type Agent, areAllies, type Moment, missionOf, monstersOf, openOf } from "./figures";
 import { landmarks } from "./objectives";
+import type { SquadController } from "./squad-controller";
 
 const BUBBLE_MS = 6000;
 /** Names are shown from this many pixels for a metre, and for this many agents at most. */
@@ -29,11 +30,10 @@ export interface Situation {
   entries: Entry<unknown>[];
   chat: ChatLine[];
   /** `null` for a spectator and in a replay. */
-  commander: Commander | null;
+  controller: SquadController | null;
 }
 
-/** Draws the city, frame by frame. */
-export class Painter {
+export class CityRenderer {
   readonly camera: Camera;
   readonly tiles: Tiles;
   /** The latest that was drawn. */
@@ -62,7 +62,7 @@ export class Painter {
   }
 
   draw(pen: Pen, size: Point, moment: Moment | null, situation: Situation, nowMs: number): void {
-    const [{ camera, fog }, { view, commander }] = [this, situation];
+    const [{ camera, fog }, { view, controller }] = [this, situation];
     const { agents = [], items = [], citizens = [], leader = null } = moment ?? {};
     const { scenario, seat } = view;
     const allies = agents.filter(
@@ -70,10 +70,10 @@ export class Painter {
     );
     const own = agents.find((it) => it.seat === seat && openOf(scenario));
     const followed = leader ?? own ?? agents.find(({ id }) => id === this.chosen) ?? allies[0];
-    if (commander && commander.keys.heading() !== null) camera.free = false;
+    if (controller && controller.keys.heading() !== null) camera.free = false;
     camera.update(size, followed?.at, nowMs - this.drawnMs);
     [this.moment, this.drawnMs] = [moment, nowMs];
-    const isFoggy = commander !== null && (missionOf(scenario)?.fog ?? false);
+    const isFoggy = controller !== null && (missionOf(scenario)?.fog ?? false);
     if (isFoggy) fog.look(allies);
 
     const density = pen.canvas.width / size[0];
@@ -97,8 +97,8 @@ export class Painter {
       if (camera.shows(at, 20))
         drawItem(pen, item, moved(camera.toScreen(at), [0, bob]), Math.max(0.95 * camera.scale, 6));
     }
-    if (leader && commander) {
-      const { task, post } = commander;
+    if (leader && controller) {
+      const { task, post } = controller;
       const goal =
         typeof task === "object" && "go" in task && distance(task.go, leader.at) > 1
           ? task.go
@@ -109,12 +109,8 @@ export class Painter {
     this.agents.monsters = monstersOf(situation.info);
     this.agents.draw(pen, camera, agents, leader?.id, nowMs);
     if (this.chart?.chosen) drawRelays(pen, camera, agents, this.chart.chosen);
-    this.speech(
-      pen,
-      agents.filter(({ at }) => camera.shows(at, 0)),
-      situation,
-      nowMs,
-    );
+    const inSight = agents.filter(({ at }) => camera.shows(at, 0));
+    this.speech(pen, inSight, situation, nowMs);
   }
 
   /** The names of wanderers, and what anyone has just said. */
