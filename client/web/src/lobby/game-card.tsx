@@ -33,7 +33,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
           <game.Cover />
         </div>
       )}
-      <div class="ways">
+      <div class="start-options">
         <h1>{game.title}</h1>
         <p class="quiet">{game.tagline}</p>
         {game.options.map(
