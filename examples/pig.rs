@@ -16,35 +16,35 @@ const GOAL: u32 = 100;
 /// What a match's creator may choose: nothing yet.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Options {}
+pub(crate) struct Options {}
 
 /// Each roll adds to the pot, but a one empties it and ends the turn. Holding banks it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Command {
+pub(crate) enum Command {
     Roll,
     Hold,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Event {
+pub(crate) enum Event {
     Rolled(u32),
     Held,
 }
 
 /// What everyone may know.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Table {
+pub(crate) struct Table {
     banked: Vec<u32>,
     turn: Seat,
-    pot: u32,
+    pub(crate) pot: u32,
     rolls: u64,
 }
 
 /// The whole truth. It cannot be serialised, so the seed cannot leak.
 #[derive(Clone)]
-struct Pig {
+pub(crate) struct Pig {
     table: Table,
     seed: Seed,
 }

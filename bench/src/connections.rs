@@ -1,4 +1,4 @@
-//! One node under very many connections, and its memory over very many matches.
+//! Measures one node under very many connections, and its memory over very many matches.
 
 use std::path::Path;
 
@@ -6,18 +6,16 @@ use anyhow::Result;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
-use super::{
-    Report,
-    child::Child,
-    load::{Player, skirmish},
-    rounded,
-    schema::in_own_schema,
-    turns,
-    usage::Usage,
+use crate::{
+    harness::{
+        Environment, Report, ServerProcess, Usage,
+        duels::{Player, resign_at_once},
+        rounded,
+    },
+    turns::{self, Target},
 };
-use crate::place::Place;
 
-const SKIRMISHERS: u32 = 50;
+const PAIRS: u32 = 50;
 /// Memory is read after each of so many equal parts.
 const PARTS: u32 = 4;
 
@@ -35,7 +33,7 @@ pub struct Args {
 }
 
 fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -> Value {
-    let [making, playing, ending] = run.map_or([None; 3], turns::Measured::phases_p99_ms);
+    let [making, playing, ending] = run.map_or([f64::NAN; 3], turns::Measured::phases_p99_ms);
     json!({
         "what": what, "moves_per_s": run.map(|it| rounded(it.moves / it.seconds)),
         "cpu_us_per_move": run.map(|it| rounded(it.cpu_us)),
@@ -49,42 +47,38 @@ fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -
 
 async fn short_matches(count: u32, data: &Path, database: Option<&str>) -> Result<Vec<Value>> {
     tracing::info!("playing {count} short matches");
-    let (server, mut pairs) = (Child::start(&["serve"], data, database).await?, Vec::new());
-    let connect = || Player::connect(&server.address, &server.trust, true);
-    for _ in 0..SKIRMISHERS {
-        pairs.push([connect().await?, connect().await?]);
+    let (server, mut pairs) = (ServerProcess::serve("", data, database).await?, Vec::new());
+    for _ in 0..PAIRS {
+        pairs.push(Player::pair(&server, true).await?);
     }
-    let (each, mut rows) = (count.div_ceil(PARTS * SKIRMISHERS), Vec::new());
+    let (each, mut rows) = (count.div_ceil(PARTS * PAIRS), Vec::new());
     for part in 1..=PARTS {
-        let play = async |players| {
-            let players: &mut [Player; 2] = players;
+        let play = async |players: &mut [Player; 2]| {
             for _ in 0..each {
-                skirmish(players).await?;
+                resign_at_once(players).await?;
             }
             anyhow::Ok(())
         };
         try_join_all(pairs.iter_mut().map(play)).await?;
-        let what = format!("after {} short matches", part * each * SKIRMISHERS);
+        let what = format!("after {} short matches", part * each * PAIRS);
         rows.push(row(&what, None, Some(Usage::now().resident_bytes(server.id))));
     }
     server.stop().await.map(|()| rows)
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    crate::serve::raise_file_limit();
-    let (config, data) = place.resolve()?;
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
     let load = turns::Args { matches: args.connections / 2, think_ms: args.think_ms };
-    let relay = turns::measure(&load, &data, &["bench", "relay"], None).await?;
+    let relay = turns::measure(&load, &env.data, Target::Relay).await?;
     let measure = async |database: Option<&str>| {
-        let run = turns::measure(&load, &data, &["serve"], database).await?;
-        Ok((run, short_matches(args.short_matches, &data, database).await?))
+        let run = turns::measure(&load, &env.data, Target::Server(database)).await?;
+        Ok((run, short_matches(args.short_matches, &env.data, database).await?))
     };
-    let (what, (run, memory)) = match config.database.filter(|url| url.starts_with("postgres")) {
-        Some(url) => ("postgres", in_own_schema(&url, async |url| measure(Some(url)).await).await?),
+    let (what, (run, memory)) = match env.postgres {
+        Some(_) => ("postgres", env.with_postgres(async |url| measure(Some(url)).await).await?),
         None => ("sqlite", measure(None).await?),
     };
     let rows =
         [vec![row("relay", Some(&relay), None), row(what, Some(&run), None)], memory].concat();
     let unit = "ms is the p99 latency of a move";
-    Ok(Report { name: "connections", rows, headline: run.latency_ms(0.99), unit })
+    Ok(Report::new("connections", rows, run.latency_ms(0.99), unit))
 }

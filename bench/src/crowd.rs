@@ -1,19 +1,13 @@
-//! The city's own tick with crowds of several sizes, on one thread. The baseline is the same tick
+//! Times the city's tick with crowds of several sizes, on one thread. The baseline is the same tick
 //! with every pair of walkers compared.
 
 use anyhow::Result;
-use bastide_netcode::{RealTime, region::Sharding};
-use bastide_protocol::{Game, Seed, Tick};
-use bastide_urban::{Map, Options, Scenario, TICK, Urban, Vec2};
+use bastide_netcode::region::Sharding;
+use bastide_urban::{Map, TICK, Vec2};
 use serde_json::{Value, json};
 
-use super::{Report, rounded, usage::Usage};
-use crate::games;
+use crate::harness::{Loaders, Report, Simulation, Usage, rounded};
 
-/// For everyone to set out, and for trips and rests to mix.
-const SETTLING_TICKS: u64 = 1200;
-/// The ticks between two counts of the crowd, whose time is not measured.
-const STRETCH_TICKS: u64 = 20;
 /// Slower than this, a citizen is not counted as moving.
 const MOVING_MPS: f32 = 0.05;
 
@@ -32,8 +26,7 @@ pub struct Args {
 
 /// One crowd, and what has been counted of it.
 struct Trial {
-    city: Urban,
-    tick: Tick,
+    simulation: Simulation,
     all_pairs: bool,
     steps: u64,
     cpu_s: f64,
@@ -43,39 +36,25 @@ struct Trial {
 
 impl Trial {
     fn settled(map: &Map, citizens: u32, all_pairs: bool) -> Result<Self> {
-        let mut options = Options::on(map.clone(), Scenario::named("roam")?);
-        options.citizens = Some(citizens);
-        let mut city = Urban::new(&options, 1, &Seed::from_number(1))?;
-        if let Some(region_tree) = city.region_tree().filter(|_| all_pairs) {
-            region_tree.set_sharding(Sharding::default().with_hot_load(u32::MAX));
-        }
-        let (tick, steps, cpu_s, walked_m, inside_walls) = Default::default();
-        let mut trial = Self { city, tick, all_pairs, steps, cpu_s, walked_m, inside_walls };
-        trial.advance(SETTLING_TICKS)?;
+        let one_region = all_pairs.then(|| Sharding::default().with_hot_load(u32::MAX));
+        let mut simulation = Simulation::settled(map, citizens, one_region)?;
         if all_pairs {
-            trial.city.compare_all_pairs();
+            simulation.city.compare_all_pairs();
         }
-        Ok(trial)
+        Ok(Self { simulation, all_pairs, steps: 0, cpu_s: 0.0, walked_m: 0.0, inside_walls: 0 })
     }
 
-    fn advance(&mut self, ticks: u64) -> Result<()> {
-        for _ in 0..ticks {
-            self.tick.0 += 1;
-            self.city.tick(self.tick).iter().try_for_each(|event| self.city.apply(event))?;
-        }
-        Ok(())
-    }
-
+    /// The counting of the crowd after a turn is not timed.
     fn measure(&mut self, map: &Map) -> Result<()> {
-        let before = Usage::own_thread();
-        self.advance(STRETCH_TICKS)?;
+        let (before, ticks) = (Usage::own_thread(), Simulation::TURN_TICKS);
+        (0..ticks).try_for_each(|_| self.simulation.step())?;
         self.cpu_s += (Usage::own_thread() - before).as_secs_f64();
-        for citizen in self.city.citizens() {
+        for citizen in self.simulation.city.citizens() {
             let speed_mps = Vec2::from(citizen.velocity).length();
             self.inside_walls += u64::from(map.grid().ground(citizen.position.into()).is_solid());
             if speed_mps > MOVING_MPS {
-                self.steps += STRETCH_TICKS;
-                self.walked_m += f64::from(speed_mps) * STRETCH_TICKS as f64 * TICK.as_secs_f64();
+                self.steps += ticks;
+                self.walked_m += f64::from(speed_mps) * ticks as f64 * TICK.as_secs_f64();
             }
         }
         Ok(())
@@ -88,7 +67,7 @@ impl Trial {
     fn row(&self) -> Value {
         json!({
             "neighbours": if self.all_pairs { "all pairs" } else { "by squares" },
-            "citizens": self.city.citizens().count(),
+            "citizens": self.simulation.city.citizens().count(),
             "steps_per_cpu_s": self.rate(), "ns_per_step": rounded(1e9 / self.rate()),
             "mean_speed_mps": rounded(self.walked_m / (self.steps as f64 * TICK.as_secs_f64())),
             "inside_walls": self.inside_walls,
@@ -96,17 +75,16 @@ impl Trial {
     }
 }
 
-pub fn run(args: &Args) -> Result<Report> {
-    let map = games::map(&args.map, None, None)?;
+pub fn run(args: &Args, loaders: Loaders) -> Result<Report> {
+    let map = (loaders.map)(&args.map)?;
     let sizes = [(10, true), (10, false), (4, false), (2, false), (1, false)];
     let trials =
         sizes.map(|(part, all_pairs)| Trial::settled(&map, args.citizens / part, all_pairs));
     let mut trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
-    // By turns, so that a machine whose speed drifts is alike for all.
-    for _ in 0..args.seconds * 1000 / (STRETCH_TICKS * TICK.as_millis() as u64) {
+    for _ in 0..Simulation::turns(args.seconds) {
         trials.iter_mut().try_for_each(|trial| trial.measure(&map))?;
     }
     let (rows, headline) =
         (trials.iter().map(Trial::row).collect(), trials[sizes.len() - 1].rate());
-    Ok(Report { name: "crowd", rows, headline, unit: "agent-steps per CPU second" })
+    Ok(Report::new("crowd", rows, headline, "agent-steps per CPU second"))
 }

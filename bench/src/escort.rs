@@ -1,18 +1,13 @@
-//! Blue as `squad` and as `beeline`, in the same seeded missions against the same Red and Green.
+//! Plays Blue as `squad` and as `beeline`, in the same seeded missions against the same Red and Green.
 
-use std::thread;
-
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use bastide_bots::urban::{Outcome, Style, trial};
 use bastide_protocol::Seed;
 use bastide_urban::{Map, Options};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use super::{Report, estimate, rounded};
-use crate::games;
-
-const BLUES: [(&str, Style); 2] = [("beeline", Style::Beeline), ("squad", Style::Squad)];
+use crate::harness::{Loaders, Report, estimate, rounded};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,8 +25,8 @@ pub struct Args {
     seed: u64,
 }
 
-pub fn run(args: &Args) -> Result<Report> {
-    let options = Options::on(games::map(&args.map, None, None)?, games::scenario(&args.scenario)?);
+pub fn run(args: &Args, loaders: Loaders) -> Result<Report> {
+    let options = Options::on((loaders.map)(&args.map)?, (loaders.scenario)(&args.scenario)?);
     let progress = ProgressBar::new(2 * args.missions);
     let play = |blue| {
         let seeds = (0..args.missions).map(|it| Seed::from_number(args.seed.wrapping_add(it)));
@@ -39,12 +34,8 @@ pub fn run(args: &Args) -> Result<Report> {
             seeds.map(|seed| trial(&options, &[blue, Style::Squad, Style::Squad], &seed));
         outcomes.inspect(|_| progress.inc(1)).collect::<Result<Vec<_>, _>>()
     };
-    let played = thread::scope(|scope| {
-        BLUES.map(|(_, blue)| scope.spawn(move || play(blue))).map(|it| it.join())
-    });
+    let (beeline, squad) = rayon::join(|| play(Style::Beeline), || play(Style::Squad));
     progress.finish_and_clear();
-    let [beeline, squad] =
-        played.map(|it| anyhow::Ok(it.map_err(|_| anyhow!("a trial panicked"))??));
     let (beeline, squad) = (beeline?, squad?);
     let row = |blue: &str, outcomes: &[Outcome]| {
         let [home, margin] = estimate(outcomes.iter().map(|it| it.home() as f64));
@@ -60,6 +51,6 @@ pub fn run(args: &Args) -> Result<Report> {
         squad.iter().zip(&beeline).map(|(squad, it)| squad.home() as f64 - it.home() as f64);
     let [headline, margin] = estimate(gains);
     let gain = json!({"blue": "squad less beeline", "home": headline, "plus_minus": margin});
-    let rows = vec![row(BLUES[0].0, &beeline), row(BLUES[1].0, &squad), gain];
-    Ok(Report { name: "escort", rows, headline, unit: "more agents home in a mission" })
+    let rows = vec![row("beeline", &beeline), row("squad", &squad), gain];
+    Ok(Report::new("escort", rows, headline, "more agents home in a mission"))
 }

@@ -1,14 +1,14 @@
-//! An iteration of Baum-Welch for every label of a file, beside the textbook's loops and hmmlearn.
+//! Times an iteration of Baum-Welch for each label, beside the textbook's loops and hmmlearn.
 
 use std::{path::PathBuf, process::Command, time::Instant};
 
 use anyhow::{Context, Result, ensure};
 use bastide_analytics::{Corpus, Hmm, Symbol};
+use bastide_cli::{parse_states, read_corpus};
 use bastide_protocol::Seed;
 use serde_json::{Value, json};
 
-use super::{Report, rounded, usage::Usage};
-use crate::types;
+use crate::harness::{Report, Usage, rounded};
 
 const HMMLEARN: &str = include_str!("../../benches/hmmlearn_iteration.py");
 /// Without a file: the labels, their rows, a row's actions, and the alphabet.
@@ -18,7 +18,7 @@ const MADE_UP: [u32; 4] = [20, 15, 1000, 29];
 pub struct Args {
     /// A CSV file of labelled actions [default: 300 random rows of 1,000 actions]
     file: Option<PathBuf>,
-    #[arg(long, default_value = "8", value_parser = types::states)]
+    #[arg(long, default_value = "8", value_parser = parse_states)]
     states: usize,
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1000))]
     iterations: u32,
@@ -88,18 +88,15 @@ fn hmmlearn(args: &Args) -> Result<Option<Value>> {
         return Ok(None);
     };
     let mut command = Command::new(python);
-    command
-        .args(["-c", HMMLEARN])
-        .arg(file)
-        .arg(args.states.to_string())
-        .arg(args.iterations.to_string());
+    command.args(["-c", HMMLEARN]).arg(file);
+    command.args([args.states.to_string(), args.iterations.to_string()]);
     let ran = command.output().with_context(|| format!("cannot run {}", python.display()))?;
     ensure!(ran.status.success(), "hmmlearn failed: {}", String::from_utf8_lossy(&ran.stderr));
     Ok(Some(serde_json::from_slice(&ran.stdout)?))
 }
 
 pub fn run(args: &Args) -> Result<Report> {
-    let corpus = args.file.as_deref().map_or_else(made_up, types::read_corpus)?;
+    let corpus = args.file.as_deref().map_or_else(made_up, read_corpus)?;
     let labels = corpus.by_label();
     ensure!(!labels.is_empty(), "no row has a label");
     type Iterate<'a> = &'a (dyn Fn(&mut Hmm, &[&[Symbol]]) -> Result<f64> + Sync);
@@ -107,10 +104,8 @@ pub fn run(args: &Args) -> Result<Report> {
     let measure = |threads: usize, iterate: Iterate| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
             let mut dice = Seed::from_number(1).dice(0);
-            let mut hmms: Vec<_> = labels
-                .iter()
-                .map(|_| Hmm::random(args.states, corpus.symbols(), &mut dice))
-                .collect();
+            let random = |_| Hmm::random(args.states, corpus.symbols(), &mut dice);
+            let mut hmms: Vec<_> = labels.iter().map(random).collect();
             let (cpu, began, mut log_likelihood) = (Usage::own_thread(), Instant::now(), 0.0);
             for _ in 0..args.iterations {
                 let each = hmms.iter_mut().zip(&labels).map(|(hmm, rows)| iterate(hmm, rows));
@@ -123,36 +118,18 @@ pub fn run(args: &Args) -> Result<Report> {
     let ours: Iterate = &|hmm, rows| Ok(hmm.reestimate(rows, 0.0));
     let cores = std::thread::available_parallelism()?.get();
     let (own, plain, shared) = (measure(1, ours)?, measure(1, &textbook)?, measure(cores, ours)?);
-    let row = |engine: &str,
-               threads: usize,
-               cpu_s: Option<f64>,
-               wall_s: Option<f64>,
-               log_likelihood: Option<f64>| {
+    // What is not measured is NaN, which JSON writes as null.
+    let row = |engine: &str, threads: usize, ([cpu_s, wall_s], log_likelihood): ([f64; 2], f64)| {
+        let cpu_s = if threads == 1 { cpu_s } else { f64::NAN };
         json!({
-            "engine": engine, "threads": threads, "cpu_s": cpu_s.map(rounded), "wall_s": wall_s.map(rounded),
-            "times_ours": cpu_s.map(|it| rounded(it / own.0[0])), "log_likelihood": log_likelihood.map(f64::round),
+            "engine": engine, "threads": threads, "cpu_s": rounded(cpu_s), "wall_s": rounded(wall_s),
+            "times_ours": rounded(cpu_s / own.0[0]), "log_likelihood": log_likelihood.round(),
         })
     };
-    let theirs = hmmlearn(args)?.map(|it| {
-        row(
-            &format!("hmmlearn {}", it["version"].as_str().unwrap_or_default()),
-            1,
-            it["cpu_s"].as_f64(),
-            None,
-            None,
-        )
-    });
-    let mut rows = Vec::from_iter(theirs);
-    for (engine, threads, ([cpu_s, wall_s], log_likelihood)) in
-        [("textbook", 1, plain), ("ours", 1, own), ("ours", cores, shared)]
-    {
-        rows.push(row(
-            engine,
-            threads,
-            (threads == 1).then_some(cpu_s),
-            Some(wall_s),
-            Some(log_likelihood),
-        ));
-    }
-    Ok(Report { name: "hmm", rows, headline: rounded(own.0[0]), unit: "CPU seconds per iteration" })
+    let mut rows = Vec::from_iter(hmmlearn(args)?.map(|it| {
+        let engine = format!("hmmlearn {}", it["version"].as_str().unwrap_or_default());
+        row(&engine, 1, ([it["cpu_s"].as_f64().unwrap_or(f64::NAN), f64::NAN], f64::NAN))
+    }));
+    rows.extend([row("textbook", 1, plain), row("ours", 1, own), row("ours", cores, shared)]);
+    Ok(Report::new("hmm", rows, rounded(own.0[0]), "CPU seconds per iteration"))
 }

@@ -1,22 +1,13 @@
-//! How long each HTTP path and lobby request takes with many stored matches, and with few.
+//! Times each HTTP path and lobby request with many stored matches, and with few.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{path::Path, time::Instant};
 
 use anyhow::{Context, Result};
 use bastide_client::Client;
-use bastide_protocol::{BotModel, MatchSpec, Reply, Request};
+use bastide_protocol::{MatchSpec, Reply, Request};
 use serde_json::{Value, json};
 
-use super::{
-    Report,
-    child::Child,
-    history::{self, History},
-    quantile_ms, rounded,
-};
-use crate::place::Place;
+use crate::harness::{Environment, Report, ServerProcess, clients, history, quantile_ms, rounded};
 
 const FEW: u32 = 10_000;
 const REPEATS: usize = 41;
@@ -32,29 +23,27 @@ pub struct Args {
 type Timing = (String, f64, f64);
 
 async fn time(name: &str, mut ask: impl AsyncFnMut() -> Result<()>) -> Result<Timing> {
-    let mut times = Vec::<Duration>::new();
+    let mut times = Vec::new();
     for _ in 0..REPEATS {
         let began = Instant::now();
         ask().await.with_context(|| name.to_string())?;
         times.push(began.elapsed());
     }
-    Ok((name.into(), quantile_ms(&mut times[..1], 0.5), quantile_ms(&mut times, 0.5)))
+    Ok((name.into(), quantile_ms(&times[..1], 0.5), quantile_ms(&times, 0.5)))
 }
 
 async fn measure(url: &str, data: &Path, count: u32) -> Result<Vec<Timing>> {
-    let History { duel, race } = history::fill(url, data, count).await?;
-    let server = Child::start(&["serve"], data, Some(url)).await?;
+    let history::History { duel, race } = history::fill(url, data, count).await?;
+    let server = ServerProcess::serve("", data, Some(url)).await?;
     let client = Client::connect(&server.address, server.trust.clone()).await?;
     // The first bot of the real duel sits in half of all matches.
-    let model = Some(BotModel { name: "random".into(), version: "bench".into() });
+    let model = clients::model("random");
     let mut token = String::new();
     for file in std::fs::read_dir(data.join("tokens"))? {
         let found = std::fs::read_to_string(file?.path())?;
-        token = if client.sign_in(&found, model.clone()).await?.player.id.0 == 1 {
-            found
-        } else {
-            token
-        };
+        if client.sign_in(&found, model.clone()).await?.player.id.0 == 1 {
+            token = found;
+        }
     }
     let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
     let get = |path: &str| {
@@ -116,11 +105,9 @@ async fn measure(url: &str, data: &Path, count: u32) -> Result<Vec<Timing>> {
     server.stop().await.map(|()| timings)
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    let with = async |count| {
-        history::with_database(place.clone(), async |url, data| measure(url, data, count).await)
-            .await
-    };
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
+    let with =
+        async |count| env.with_database(async |url, data| measure(url, data, count).await).await;
     let (few, many) = (with(FEW).await?, with(args.matches).await?);
     let ratios = few.iter().zip(&many).map(|(few, many)| rounded(many.2 / few.2));
     let rows = few.iter().zip(&many).zip(ratios.clone()).map(|((few, many), ratio)| {
@@ -130,10 +117,5 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
         })
     });
     let unit = "times as long, for the request whose median grows most";
-    Ok(Report {
-        name: "listings",
-        rows: rows.collect(),
-        headline: ratios.fold(0.0, f64::max),
-        unit,
-    })
+    Ok(Report::new("listings", rows.collect(), ratios.fold(0.0, f64::max), unit))
 }

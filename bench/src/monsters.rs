@@ -1,14 +1,14 @@
-//! Packs of monsters that have learned, beside their twins as they were born, in the same seeded cities.
+//! Compares packs of monsters that have learned with their untrained twins, in the same cities.
 
 use anyhow::Result;
 use bastide_bots::urban::{Fights, Lair, Style, Urbanite, field_trial};
+use bastide_cli::output;
 use bastide_protocol::Seed;
 use bastide_urban::{Map, Options, Scenario};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Report, estimate};
-use crate::output;
+use crate::harness::{Report, estimate};
 
 const MONSTERS: usize = 6;
 const PEOPLE: [Style; 6] = [
@@ -83,5 +83,6 @@ pub fn run(args: &Args) -> Result<Report> {
     let [headline, margin] = estimate(packs.iter().map(|[twin, learner]| net(learner) - net(twin)));
     let gain = json!({"monsters": "learner less twin", "net_wins_per_100": headline, "plus_minus": margin});
     let rows = vec![row("frozen twin", 0), row("learner", 1), gain];
-    Ok(Report { name: "monsters", rows, headline, unit: "more wins less losses in 100 fights" })
+    let unit = "more wins less losses in 100 fights";
+    Ok(Report::new("monsters", rows, headline, unit))
 }

@@ -1,4 +1,4 @@
-//! Random games, played by the rules' own fast path and, as the baseline, by listing every move.
+//! Counts random games, played by the rules' fast path and, as the baseline, by listing every move.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use bastide_carcassonne::{Draw, Options, Position, Tile, playout};
 use bastide_protocol::{Dice, Seed};
 use serde_json::json;
 
-use super::{Report, rounded, usage::Usage};
+use crate::harness::{Report, Usage, rounded};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,17 +43,11 @@ pub fn run(args: &Args) -> Result<Report> {
         }
         let rate = rounded(games as f64 / (cpu() - before).as_secs_f64());
         let mean = rounded(points as f64 / (2 * games) as f64);
-        anyhow::Ok((
-            json!({"engine": engine, "games": games, "games_per_cpu_s": rate, "mean_score": mean}),
-            rate,
-        ))
+        let row =
+            json!({"engine": engine, "games": games, "games_per_cpu_s": rate, "mean_score": mean});
+        anyhow::Ok((row, rate))
     };
     let (baseline, _) = measure("listing every move", &by_listing)?;
     let (own, headline) = measure("playout", &|dice| Ok(playout(2, dice)?))?;
-    Ok(Report {
-        name: "playouts",
-        rows: vec![baseline, own],
-        headline,
-        unit: "games per CPU second",
-    })
+    Ok(Report::new("playouts", vec![baseline, own], headline, "games per CPU second"))
 }

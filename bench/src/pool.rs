@@ -1,4 +1,4 @@
-//! The paper's comparison: a pool of threads that follows the forecast against a fixed one, while
+//! Compares a pool of threads that follows the load's forecast with a fixed one, while
 //! crowded missions start and end in bursts beside one that runs throughout.
 
 use std::{path::Path, time::Duration};
@@ -9,15 +9,14 @@ use bastide_protocol::{Game, MatchId, MatchSpec, Request, Seat};
 use bastide_urban::Urban;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
-use super::{Report, child::Child, field, metrics::Metrics, rounded, usage::Usage};
-use crate::place::Place;
+use crate::harness::{Environment, Metrics, Report, ServerProcess, clients, rounded};
 
 const SEATS: u32 = 3;
 const CITIZENS: u32 = 3000;
 /// How long a burst lasts, and the calm after it.
-const SPELL: Duration = Duration::from_secs(3);
+const PHASE: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,32 +50,29 @@ async fn end(client: &Client, match_id: MatchId) -> Result<()> {
 async fn measure(args: &Args, data: &Path, pool: &str) -> Result<Value> {
     tracing::info!("{} bursts on the {pool} pool", args.bursts);
     let settings = format!("[load]\npool = '{pool}'\nmost_percent = 100\n[regions]\nworkers = 1\n");
-    let server = Child::with(&settings, &["serve"], data, None).await?;
-    let client = field::connect(&server.address, &server.trust).await?;
+    let server = ServerProcess::serve(&settings, data, None).await?;
+    let client = clients::connect(&server.address, &server.trust).await?;
     start(&client).await?;
-    sleep(SPELL).await;
-    let cpu = || Usage::now().cpu(server.id);
-    let (before, used, began) = (Metrics::of(&server.address).await?, cpu(), Instant::now());
+    sleep(PHASE).await;
+    let before = Metrics::of(&server.address).await?;
     for _ in 0..args.bursts {
         let burst = try_join_all((0..args.matches).map(|_| start(&client))).await?;
-        sleep(SPELL).await;
+        sleep(PHASE).await;
         try_join_all(burst.into_iter().map(|id| end(&client, id))).await?;
-        sleep(SPELL).await;
+        sleep(PHASE).await;
     }
-    let (after, used, took) = (Metrics::of(&server.address).await?, cpu() - used, began.elapsed());
-    let ticks = after.since(&before, "ticks")?;
+    let run = before.until_now().await?;
     let row = json!({
-        "pool": pool, "ticks_per_s": rounded(ticks / took.as_secs_f64()),
-        "late_share": after.late_share(&before)?,
-        "cpu_us_per_tick": rounded(used.as_secs_f64() * 1e6 / ticks),
+        "pool": pool, "ticks_per_s": run.per_second("ticks")?, "late_share": run.late_share()?,
+        "cpu_us_per_tick": rounded(run.cpu(server.id).as_secs_f64() * 1e6 / run.count("ticks")?),
     });
     server.stop().await.map(|()| row)
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    let data = place.resolve()?.1;
-    let rows = vec![measure(args, &data, "fixed").await?, measure(args, &data, "forecast").await?];
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
+    let data = &env.data;
+    let rows = vec![measure(args, data, "fixed").await?, measure(args, data, "forecast").await?];
     let headline = rows[1]["late_share"].as_f64().unwrap_or(f64::NAN);
     let unit = "of the ticks are late with the forecast's pool";
-    Ok(Report { name: "pool", rows, headline, unit })
+    Ok(Report::new("pool", rows, headline, unit))
 }

@@ -1,4 +1,4 @@
-//! Many races at once on one core. The server is `bastide serve`, with all its threads on that core,
+//! Runs many races on one core. The server is `bastide serve`, with all its threads on that core,
 //! and the riders replay the inputs of a recorded race from the other cores.
 
 use std::{
@@ -7,7 +7,7 @@ use std::{
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -24,15 +24,11 @@ use tokio::{
     time::sleep,
 };
 
-use super::{
-    Report,
-    child::Child,
-    field::{self, RIDERS},
-    metrics::Metrics,
+use crate::harness::{
+    Environment, Metrics, Report, ServerProcess, Usage,
+    clients::{self, RIDERS},
     rounded,
-    usage::Usage,
 };
-use crate::place::Place;
 
 const TRACK: &str = Track::NAMES[0];
 const LAPS: u32 = 4;
@@ -48,9 +44,9 @@ pub struct Args {
 }
 
 /// A rider whose input at each beat is kept.
-struct Taped(Box<dyn Driver<Motocross>>, Vec<Input>);
+struct RecordingDriver(Box<dyn Driver<Motocross>>, Vec<Input>);
 
-impl Driver<Motocross> for Taped {
+impl Driver<Motocross> for RecordingDriver {
     fn drive(&mut self, seen: &Observation) -> Result<Input, BotError> {
         self.0.drive(seen).inspect(|&input| self.1.push(input))
     }
@@ -62,7 +58,7 @@ impl Driver<Motocross> for Taped {
 
 /// Each seat's inputs in one race.
 struct Recording {
-    tapes: Vec<Vec<Input>>,
+    inputs: Vec<Vec<Input>>,
     /// The tick at which its gate dropped.
     starts: u64,
     /// The share of a core that its rules and physics take, with no server round them.
@@ -72,12 +68,12 @@ struct Recording {
 impl Recording {
     fn make() -> Result<Self> {
         let track: Track = TRACK.parse()?;
-        let taped = |seat| Taped(field::driver(Seat(seat)), Vec::new());
-        let mut riders: Vec<_> = (0..RIDERS).map(taped).collect();
+        let recorded = |seat| RecordingDriver(clients::driver(Seat(seat)), Vec::new());
+        let mut riders: Vec<_> = (0..RIDERS).map(recorded).collect();
         let mut field: Vec<_> = riders.iter_mut().map(|it| it as &mut dyn Driver<_>).collect();
         field_trial(&mut field, &track, LAPS)?;
-        let tapes = riders.into_iter().map(|it| it.1).collect();
-        let mut recording = Self { tapes, starts: 0, core_share: 0.0 };
+        let inputs = riders.into_iter().map(|it| it.1).collect();
+        let mut recording = Self { inputs, starts: 0, core_share: 0.0 };
 
         let options = Options::on(track).with_laps(LAPS);
         let mut race = Motocross::new(&options, RIDERS, &Seed::from_number(0))?;
@@ -102,24 +98,21 @@ impl Recording {
 
     fn input(&self, seat: Seat, tick: u64) -> Input {
         let beat = tick / u64::from(Motocross::TICKS_PER_BEAT);
-        self.tapes[seat.index()].get(beat as usize).copied().unwrap_or_default()
+        self.inputs[seat.index()].get(beat as usize).copied().unwrap_or_default()
     }
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    crate::serve::raise_file_limit();
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
     let cores = core_affinity::get_core_ids().unwrap_or_default();
     ensure!(cores.len() > 1, "this benchmark needs a core for the server and one for the riders");
-    let (data, recording) = (place.resolve()?.1, Arc::new(Recording::make()?));
+    let (data, recording) = (env.data.clone(), Arc::new(Recording::make()?));
 
     // A process inherits the core of the thread that starts it.
     let (own, handle) = (cores[0], runtime::Handle::current());
     let starting = thread::spawn(move || {
-        ensure!(
-            core_affinity::set_for_current(own),
-            "this system cannot keep a process on one core"
-        );
-        handle.block_on(Child::start(&["serve"], &data, None))
+        let is_pinned = core_affinity::set_for_current(own);
+        ensure!(is_pinned, "this system cannot keep a process on one core");
+        handle.block_on(ServerProcess::serve("", &data, None))
     });
     let server =
         spawn_blocking(|| starting.join()).await?.ok().context("the server did not start")??;
@@ -139,44 +132,46 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
     alone["run"] = "rules and physics alone".into();
     alone["core_share"] = rounded(recording.core_share * f64::from(args.races)).into();
     let unit = "of the ticks ran over 10 ms behind schedule";
-    Ok(Report { name: "races", rows: vec![alone, hosted], headline, unit })
+    Ok(Report::new("races", vec![alone, hosted], headline, unit))
 }
 
 /// The share of late ticks, and the server's row.
-async fn measure(args: Args, server: Child, recording: Arc<Recording>) -> Result<(f64, Value)> {
+async fn measure(
+    args: Args,
+    server: ServerProcess,
+    recording: Arc<Recording>,
+) -> Result<(f64, Value)> {
     tracing::info!("starting {} races of {RIDERS}", args.races);
     let mut tables = Vec::new();
     for _ in 0..args.races {
-        tables.extend(field::line_up(&server.address, &server.trust, TRACK, LAPS).await?);
+        tables.extend(clients::line_up(&server.address, &server.trust, TRACK, LAPS).await?);
     }
     let (mut riders, on_the_way) = (JoinSet::new(), Arc::new(Semaphore::new(0)));
     for table in tables {
         let (seat, recording) = (table.seat().context("a rider has no seat")?, recording.clone());
         let mut tell = Some(on_the_way.clone());
-        riders.spawn(field::ride(Pilot::blind(table).await?, move |pilot, tick| {
-            let Some(raced) = field::raced(pilot, tick) else { return Ok(Input::default()) };
+        riders.spawn(clients::ride(Pilot::blind(table).await?, move |pilot, tick| {
+            let Some(raced) = clients::raced(pilot, tick) else { return Ok(Input::default()) };
             tell.take().inspect(|it| it.add_permits(1));
             Ok(recording.input(seat, recording.starts + raced))
         }));
     }
     let measuring = async {
         on_the_way.acquire_many(args.races * RIDERS).await?.forget();
-        let before = (Metrics::of(&server.address).await?, Usage::now(), Instant::now());
+        let before = Metrics::of(&server.address).await?;
         sleep(Duration::from_secs(args.seconds)).await;
-        anyhow::Ok((before, Metrics::of(&server.address).await?, Usage::now()))
+        before.until_now().await
     };
-    let ((before, used_before, began), after, used) = tokio::select! {
+    let run = tokio::select! {
         measured = measuring => measured?,
         Some(ended) = riders.join_next() => return ended?.and(Err(anyhow!("a race ended too soon"))),
     };
-    let (took, count) = (began.elapsed(), |name| after.since(&before, name));
-    let late = after.late_share(&before)?;
-    let cpu = used.cpu(server.id).saturating_sub(used_before.cpu(server.id));
+    let late = run.late_share()?;
     let row = json!({
-        "run": "server", "core_share": rounded(cpu.div_duration_f64(took)),
-        "ticks_per_s": rounded(count("ticks")? / took.as_secs_f64()), "late_share": late,
-        "missing_input_share": rounded(count("missing_inputs")? / count("inputs")?),
-        "mib": used.resident_bytes(server.id) >> 20,
+        "run": "server", "core_share": rounded(run.cores(server.id)),
+        "ticks_per_s": run.per_second("ticks")?, "late_share": late,
+        "missing_input_share": run.share("missing_inputs", "inputs")?,
+        "mib": run.after.usage.resident_bytes(server.id) >> 20,
     });
     server.stop().await?;
     Ok((late, row))

@@ -1,4 +1,4 @@
-//! The riders alone against the clock, on seeded tracks that training never uses.
+//! Times the riders alone, on seeded tracks that training never uses.
 
 use std::path::PathBuf;
 
@@ -7,8 +7,7 @@ use bastide_bots::motocross::{Line, Neural, Ride, trial};
 use bastide_motocross::Track;
 use serde_json::json;
 
-use super::{Report, rounded};
-use crate::games;
+use crate::harness::{Loaders, Report, rounded};
 
 const LAPS: u32 = 3;
 
@@ -22,8 +21,8 @@ pub struct Args {
     weights: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<Report> {
-    let weights = args.weights.as_deref().map(games::weights).transpose()?.unwrap_or_default();
+pub fn run(args: &Args, loaders: Loaders) -> Result<Report> {
+    let weights = args.weights.as_deref().map(loaders.weights).transpose()?.unwrap_or_default();
     let mut pairs = Vec::new();
     for track in (1..=args.tracks).map(Track::generate) {
         let line = trial(&mut Line::default(), &track, LAPS)?;
@@ -46,5 +45,5 @@ pub fn run(args: &Args) -> Result<Report> {
     };
     let rows = ["line", "neural"].into_iter().enumerate().map(row).collect();
     let (headline, unit) = (rounded(mean_s(1) / mean_s(0)), "times line's mean lap");
-    Ok(Report { name: "riders", rows, headline, unit })
+    Ok(Report::new("riders", rows, headline, unit))
 }

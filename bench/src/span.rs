@@ -1,24 +1,15 @@
-//! One crowded city on one node, and then across several.
+//! Measures the CPU of one crowded city on one node, and then across several.
 
 use std::{collections::HashSet, path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use bastide_client::Client;
-use bastide_protocol::{Game, MatchId, MatchSpec, RegionInfo};
+use bastide_protocol::{MatchId, RegionInfo};
 use bastide_urban::Urban;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
-use super::{
-    Report,
-    child::Child,
-    field,
-    metrics::Metrics,
-    rounded,
-    schema::{for_cluster, in_own_schema},
-    usage::Usage,
-};
-use crate::place::Place;
+use crate::harness::{Environment, Metrics, Report, ServerProcess, clients, rounded};
 
 const SPREADING: Duration = Duration::from_secs(60);
 /// By then all have set out, and the regions are shared evenly.
@@ -48,13 +39,11 @@ pub async fn spread(client: &Client, city: MatchId, nodes: usize) -> Result<()> 
 
 async fn measure(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
     let settings = format!("[regions]\nworkers = 1\nnode_load = {}\n", args.citizens / args.nodes);
-    let start = || Child::with(&settings, &["serve"], data, Some(url));
+    let start = || ServerProcess::serve(&settings, data, Some(url));
     let mut nodes = vec![start().await?];
-    let client = field::connect(&nodes[0].address, &nodes[0].trust).await?;
-    let mut spec = MatchSpec::new(Urban::NAME, 1);
-    spec.options.set("scenario", "roam");
+    let client = clients::connect(&nodes[0].address, &nodes[0].trust).await?;
+    let mut spec = clients::roam(Some(args.citizens));
     spec.options.set("map", "castlemere");
-    spec.options.set("citizens", args.citizens);
     let (city, _) = client.create(spec).await?;
     client.join(city, None, None).await?;
     let mut table = client.follow::<Urban>(city, None, None).await?;
@@ -67,30 +56,22 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
         }
         spread(&client, city, count).await?;
         sleep(SETTLING).await;
-        let read = async || anyhow::Ok((Metrics::of(&nodes[0].address).await?, Usage::now()));
-        let (before, began) = (read().await?, Instant::now());
+        let before = Metrics::of(&nodes[0].address).await?;
         sleep(MEASURING).await;
-        let (after, took) = (read().await?, began.elapsed());
-        let cores = |it: &Child| (after.1.cpu(it.id) - before.1.cpu(it.id)).div_duration_f64(took);
+        let run = before.until_now().await?;
         rows.push(json!({
-            "nodes": count, "host_cores": rounded(cores(&nodes[0])),
-            "all_cores": rounded(nodes.iter().map(cores).sum()),
-            "late_share": after.0.late_share(&before.0)?,
-            "recalls": after.0.since(&before.0, "region_recalls")?,
+            "nodes": count, "host_cores": rounded(run.cores(nodes[0].id)),
+            "all_cores": rounded(nodes.iter().map(|it| run.cores(it.id)).sum()),
+            "late_share": run.late_share()?, "recalls": run.count("region_recalls")?,
         }));
     }
     Ok(rows)
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    let (url, data) = for_cluster(place)?;
-    let rows = in_own_schema(&url, async |url| measure(args, url, &data).await).await?;
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
+    let rows = env.with_postgres(async |url| measure(args, url, &env.data).await).await?;
     let cores = |row: &Value| row["host_cores"].as_f64().context("nothing was measured");
     let headline = rounded(cores(&rows[rows.len() - 1])? / cores(&rows[0])?);
-    Ok(Report {
-        name: "span",
-        rows,
-        headline,
-        unit: "of the host's CPU is left with the most nodes",
-    })
+    let unit = "of the host's CPU is left with the most nodes";
+    Ok(Report::new("span", rows, headline, unit))
 }

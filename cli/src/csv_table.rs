@@ -1,4 +1,4 @@
-//! CSV files as spreadsheets save them.
+//! Reads CSV files as spreadsheets save them.
 
 use std::borrow::Cow;
 
@@ -7,7 +7,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is looked for in this many lines from the top.
-pub const TITLE_LINES: usize = 100;
+pub(crate) const TITLE_LINES: usize = 100;
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
     let mut reader = ReaderBuilder::new();
@@ -25,7 +25,7 @@ fn trimmed(cell: &str) -> &str {
 }
 
 /// A table whose header has been found.
-pub struct Sheet<'a> {
+pub(crate) struct CsvTable<'a> {
     /// Up to the last that is not empty.
     pub headings: Vec<String>,
     /// The line of the header, counted from 1.
@@ -36,7 +36,7 @@ pub struct Sheet<'a> {
 }
 
 /// A row under the header.
-pub struct Row<'a> {
+pub(crate) struct Row<'a> {
     /// The line on which it begins.
     pub line: u64,
     record: &'a StringRecord,
@@ -53,7 +53,7 @@ impl<'a> Row<'a> {
     }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> CsvTable<'a> {
     /// Finds the first line that `is_header` under one of the separators.
     pub fn open(text: &'a str, is_header: impl Fn(&[String]) -> bool) -> Option<Self> {
         let text = match text.contains('\r') {
@@ -132,16 +132,16 @@ pub fn read<const N: usize>(
     let is_header = |headings: &[String]| {
         needed.iter().all(|name| headings.iter().any(|it| it.eq_ignore_ascii_case(name)))
     };
-    let sheet = Sheet::open(text, is_header).with_context(|| {
+    let table = CsvTable::open(text, is_header).with_context(|| {
         let names = needed.join(", ");
         format!("none of its first {TITLE_LINES} lines is a header with the columns {names}")
     })?;
     let (mut columns, mut required) = ([None; N], Vec::new());
     for (column, name) in columns.iter_mut().zip(names) {
-        *column = sheet.column(name)?;
+        *column = table.column(name)?;
         required.extend(column.filter(|_| needed.contains(&name)));
     }
-    sheet.rows(&required, |row| each(row.line, columns.map(|it| it.map_or("", |at| row.cell(at)))))
+    table.rows(&required, |row| each(row.line, columns.map(|it| it.map_or("", |at| row.cell(at)))))
 }
 
 #[cfg(test)]

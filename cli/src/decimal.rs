@@ -1,19 +1,19 @@
-//! Numbers with a decimal point or comma, and with or without marks between the thousands.
+//! Parses numbers with a decimal point or comma, and with or without marks between the thousands.
 
 use std::borrow::Cow;
 
 /// What stands before the decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Mark {
+pub enum DecimalMark {
     /// 1,234.5
     Point,
     /// 1.234,5
     Comma,
 }
 
-impl Mark {
+impl DecimalMark {
     /// The text as Rust parses numbers, unless its marks stand where no number has them.
-    pub fn plain(self, text: &str) -> Option<Cow<'_, str>> {
+    pub(crate) fn plain(self, text: &str) -> Option<Cow<'_, str>> {
         if text.bytes().all(|it| it.is_ascii_digit() || (it == b'.' && self == Self::Point)) {
             return Some(text.into());
         }
@@ -57,7 +57,7 @@ mod tests {
             ("", None, None),
         ] {
             assert_eq!(
-                [Mark::Point, Mark::Comma].map(|it| it.number(text)),
+                [DecimalMark::Point, DecimalMark::Comma].map(|it| it.number(text)),
                 [point, comma],
                 "{text}"
             );

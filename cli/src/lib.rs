@@ -1,53 +1,29 @@
-//! The subcommands of `bastide`.
-#![allow(missing_docs, async_fn_in_trait)]
+//! Bastide's command line, for any game: `serve`, `match`, `bot`, `tournament`, `export`, `sql`,
+//! `types`, `admin`, `nodes`, `backup` and `restore`. A [`Cli`] is handed a [`Plugin`] for each game.
+//! The modules are for the subcommands that a program adds.
+//!
+//! ```no_run
+//! use bastide_cli::{Cli, Plugin};
+//! # use bastide_testkit::well::Well;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     Cli::new("well", "1.0.0").game(Plugin::<Well>::turn_based()).run()
+//! }
+//! ```
 
-#[path = "commands/admin.rs"]
-pub mod admin;
-#[path = "commands/backup.rs"]
-pub mod backup;
-#[path = "commands/bot.rs"]
-pub mod bot;
-#[path = "decimal.rs"]
+mod commands;
+pub mod csv_table;
 pub mod decimal;
-#[path = "commands/export.rs"]
-pub mod export;
-#[path = "../../src/games/mod.rs"]
-pub mod games;
-#[path = "../../src/train/imitate.rs"]
-pub mod imitate;
-#[path = "play/network.rs"]
-pub mod link;
-#[path = "../../src/games/urban/map.rs"]
-pub mod map;
-#[path = "commands/matches.rs"]
-pub mod matches;
-#[path = "game/bots.rs"]
-pub mod model;
-#[path = "commands/nodes.rs"]
-pub mod nodes;
-#[path = "output.rs"]
+pub mod files;
+mod game;
 pub mod output;
-#[path = "commands/pages.rs"]
-pub mod pages;
-#[path = "storage.rs"]
-pub mod place;
-#[path = "play/remote.rs"]
-pub mod remote;
-#[path = "../../src/games/carcassonne/replay.rs"]
-pub mod replay;
-#[path = "commands/serve.rs"]
-pub mod serve;
-#[path = "csv_table.rs"]
-pub mod sheet;
-#[path = "commands/sql.rs"]
-pub mod sql;
-#[path = "commands/tally.rs"]
-pub mod tally;
-#[path = "commands/tournament/mod.rs"]
-pub mod tournament;
-#[path = "../../src/games/motocross/track.rs"]
-pub mod track;
-#[path = "../../src/train/mod.rs"]
-pub mod train;
-#[path = "commands/types/mod.rs"]
-pub mod types;
+mod play;
+mod process;
+mod program;
+pub mod storage;
+
+pub use commands::types::{parse_states, read_corpus};
+pub use game::{BotFactory, Outcome, Plugin, StoredMatch};
+pub use play::{Flow, SimulatedNetwork, Traffic, parse_address};
+pub use process::raise_file_limit;
+pub use program::Cli;

@@ -1,4 +1,4 @@
-//! Results on standard output.
+//! Prints lines, tables and progress bars.
 
 use std::{
     fmt::Display,
@@ -9,13 +9,13 @@ use comfy_table::{Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Prints a line. Unlike `println!`, it does not panic when the reader has gone.
-pub fn line(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{text}")
+pub fn line(text: impl Display) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout().lock(), "{text}")?)
 }
 
 /// Prints JSON on a line. The encoder leaves DEL and the C1 controls as they are, and a terminal would
 /// obey those.
-pub fn write_json(out: &mut impl Write, json: &impl Display) -> io::Result<()> {
+pub(crate) fn write_json(out: &mut impl Write, json: &impl Display) -> io::Result<()> {
     let escape =
         |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
     match json.to_string() {
@@ -27,24 +27,26 @@ pub fn write_json(out: &mut impl Write, json: &impl Display) -> io::Result<()> {
 }
 
 /// Whether the reader of the output has had enough, as `head` does.
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// `text` with its control characters spelled out, so that it cannot command a terminal.
-pub fn inert(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let spell = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(spell).collect()
 }
 
+/// A Markdown table, whose cells are made printable.
 pub fn table<R: IntoIterator<Item: AsRef<str>>>(
     header: impl IntoIterator<Item: AsRef<str>>,
     rows: impl IntoIterator<Item = R>,
 ) -> Table {
     let mut table = Table::new();
     table.load_style(presets::ASCII_MARKDOWN);
-    table.set_header(header.into_iter().map(|name| inert(name.as_ref())));
-    table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| inert(cell.as_ref()))));
+    table.set_header(header.into_iter().map(|name| printable(name.as_ref())));
+    table
+        .add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| printable(cell.as_ref()))));
     table
 }
 

@@ -1,20 +1,21 @@
-//! Where things are kept, and reading the files that users name.
+//! Finds the settings, the data folder and the database, and reads rows and players from that.
 
-use std::{
-    fs::File,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use bastide_server::Config;
-use bastide_store::Database;
+use anyhow::{Context, Result, bail};
+use bastide_protocol::{Player, PlayerId};
+use bastide_server::{Archive, Config};
+use bastide_store::{Database, Rows};
+use serde_json::Value;
+
+use crate::{files::read_text, process::variable};
 
 const CONFIG_BYTES: u64 = 1 << 20;
 
-#[derive(Clone, clap::Args)]
+/// The flags `--data`, `--database` and `--config`, which every subcommand has.
+#[derive(clap::Args)]
 #[command(next_help_heading = "Storage")]
-pub struct Place {
+pub struct Storage {
     /// The folder for the SQLite file, known servers and tokens [default: the user's data folder]
     /// [env: BASTIDE_DATA]
     #[arg(long, global = true, value_name = "DIR")]
@@ -25,11 +26,13 @@ pub struct Place {
     /// A TOML file of the server's settings; flags override it
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[arg(skip)]
+    pub(crate) program: &'static str,
 }
 
-impl Place {
+impl Storage {
     /// The settings, and the data folder.
-    pub fn resolve(self) -> Result<(Config, PathBuf)> {
+    pub fn resolve(&self) -> Result<(Config, PathBuf)> {
         let mut config = match &self.config {
             Some(file) => {
                 Config::from_toml(&read_text(file, CONFIG_BYTES)?, file.parent().unwrap_or(file))
@@ -37,68 +40,78 @@ impl Place {
             }
             None => Config::default(),
         };
+        let inherited = std::env::var("DATABASE_URL").ok().filter(|_| self.database.is_none());
         let given = [
             (self.database.clone(), "--database".into()),
-            (
-                self.database.is_none().then(|| std::env::var("DATABASE_URL").ok()).flatten(),
-                "the variable DATABASE_URL".into(),
-            ),
-            (config.database.take(), self.config.unwrap_or_default().display().to_string()),
+            (inherited, "the variable DATABASE_URL".into()),
+            (config.database.take(), self.config.clone().unwrap_or_default().display().to_string()),
         ];
         let mut given = given.into_iter().filter_map(|(url, origin)| Some((url?, origin)));
         (config.database, config.database_origin) = given.find(|(url, _)| !url.is_empty()).unzip();
-        let own = || Some(directories::BaseDirs::new()?.data_dir().join("bastide"));
-        let data = self
-            .data
-            .or(variable("BASTIDE_DATA").map(PathBuf::from))
-            .or(config.data.take())
-            .or_else(own);
+        let own = || Some(directories::BaseDirs::new()?.data_dir().join(self.program));
+        let data = self.data.clone().or(variable("BASTIDE_DATA").map(PathBuf::from));
+        let data = data.or(config.data.take()).or_else(own);
         Ok((config, data.context("this user has no data folder; give one with --data")?))
     }
 
-    pub fn database(self) -> Result<Database> {
+    /// The database that the flags, the environment or the settings name.
+    pub fn database(&self) -> Result<Database> {
         let (config, data) = self.resolve()?;
         Ok(config.database(&data)?)
     }
 }
 
-/// A variable of the environment. An empty one counts as unset, as it is what `NAME=$OTHER` leaves.
-pub fn variable(name: &str) -> Option<std::ffi::OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
+/// The one player of any kind whom `name` means: a name, or # and an id.
+pub async fn find_player(archive: &Archive, name: &str) -> Result<Player> {
+    if let Some(id) = name.strip_prefix('#').and_then(|id| id.parse().ok()) {
+        let player = archive.player(PlayerId(id)).await?;
+        return player.with_context(|| format!("no player has the id {id}"));
+    }
+    match &archive.players_named(name).await?[..] {
+        [] => bail!("no player is named {name:?}"),
+        [only] => Ok(only.clone()),
+        several => {
+            let ids: Vec<_> =
+                several.iter().map(|it| format!("'#{}' ({:?})", it.id, it.kind)).collect();
+            bail!("several players are named {name:?}; give one of {}", ids.join(", "))
+        }
+    }
 }
 
-/// A file of at most `limit` bytes. `-` is standard input.
-pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
-    let read = || {
-        let source: Box<dyn Read> =
-            if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
-        let mut bytes = Vec::new();
-        source.take(limit + 1).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() as u64 <= limit, "it is larger than the limit of {limit} bytes");
-        Ok(bytes)
+/// The rows of a query, with each cell as text.
+pub async fn text_rows<const N: usize>(
+    database: &Database,
+    query: &str,
+) -> Result<Vec<[String; N]>> {
+    let mut rows = Vec::new();
+    each_row(database, query, |cells: [&str; N]| {
+        rows.push(cells.map(String::from));
+        Ok(())
+    })
+    .await?;
+    Ok(rows)
+}
+
+/// Gives `row` the cells of each row of a query, as text.
+pub(crate) async fn each_row<const N: usize>(
+    database: &Database,
+    query: &str,
+    mut row: impl FnMut([&str; N]) -> Result<()>,
+) -> Result<()> {
+    let read = async |mut rows: Rows<'_>| {
+        while let Some(cells) = rows.next().await? {
+            let cells: Vec<_> = cells.into_iter().map(text).collect();
+            row(std::array::from_fn(|at| cells[at].as_str()))?;
+        }
+        Ok(())
     };
-    read().with_context(|| format!("cannot read {}", path.display()))
+    database.query(query, read).await?
 }
 
-/// The text of such a file, without its byte order mark.
-pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    let bytes = read_bytes(path, limit)?;
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_damaged, "cannot read {}: it is not UTF-8 text; save it as UTF-8", path.display());
-    Ok(text.into_owned())
-}
-
-/// A folder that cannot be written is better told before a training than after it.
-pub fn check_writable(path: &Path) -> Result<()> {
-    tempfile::tempfile_in(folder_of(path))
-        .map(drop)
-        .with_context(|| format!("cannot write {}", path.display()))
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
-}
-
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    std::fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
+fn text(cell: Value) -> String {
+    match cell {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
 }

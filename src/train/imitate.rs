@@ -1,22 +1,21 @@
-//! `bastide train imitate`.
+//! `train imitate`: learns a rider or a city agent from what one player did.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use bastide_bots::{motocross, urban};
+use bastide_cli::{
+    StoredMatch,
+    files::{check_writable, write_file},
+    output,
+    storage::{Storage, find_player, text_rows},
+};
 use bastide_motocross::Motocross;
-use bastide_protocol::{MatchId, PlayerId, Seat};
+use bastide_protocol::{PlayerId, Seat};
 use bastide_server::Archive;
 use bastide_store::Database;
 
-use crate::{
-    admin,
-    export::Stored,
-    games::{self, Name},
-    output,
-    place::{Place, check_writable, write_file},
-    types::each_row,
-};
+use crate::games;
 
 /// A rider is learned from so many races, the latest.
 const RACES: u32 = 6;
@@ -28,66 +27,58 @@ pub struct Args {
     player: String,
     /// motocross or urban [default: the only one of them that the player has played]
     #[arg(long)]
-    game: Option<Name>,
+    game: Option<String>,
     /// Where to write it, for `--model imitation:FILE`
     #[arg(short, long, value_name = "FILE", default_value = "imitation.json")]
     output: PathBuf,
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
+pub async fn run(args: Args, storage: &Storage) -> Result<()> {
     check_writable(&args.output)?;
-    let database = place.database()?;
+    let database = storage.database()?;
     let archive = Archive::open(&database).await?;
-    let (id, name) = (admin::player(&archive, &args.player).await?.id, &args.player);
-    let mut played = Vec::new();
+    let (id, name) = (find_player(&archive, &args.player).await?.id, &args.player);
     let query = format!(
         "SELECT DISTINCT game FROM player_days WHERE player_id = {id} AND game IN ('motocross', 'urban')"
     );
-    each_row(&database, &query, |[game]| games::named(game).map(|it| played.push(it))).await?;
-    let game = match (args.game, &played[..]) {
-        (Some(game), _) | (None, &[game]) => game,
+    let played = text_rows::<1>(&database, &query).await?.concat();
+    let game = match (&args.game, &played[..]) {
+        (Some(game), _) | (None, [game]) => game.as_str(),
         (None, []) => bail!("{name:?} has neither raced nor been in a city"),
         (None, _) => bail!("{name:?} has played motocross and urban; choose one with --game"),
     };
     let file = match game {
-        Name::Motocross => rider(&database, &archive, id).await,
-        Name::Urban => city_agent(&database, id).await,
-        Name::Carcassonne => bail!("only a rider or a city agent can be imitated"),
+        "motocross" => rider(&database, &archive, id).await,
+        "urban" => city_agent(&database, id).await,
+        _ => bail!("only a rider or a city agent can be imitated"),
     };
     archive.close().await;
     write_file(&args.output, file.with_context(|| format!("cannot imitate {name:?}"))?.as_bytes())?;
-    let (game, file) = (game.word(), args.output.display());
-    Ok(output::line(format_args!("Run it with: bastide bot {game} --model imitation:{file}"))?)
+    let file = args.output.display();
+    output::line(format_args!("Run it with: bastide bot {game} --model imitation:{file}"))
 }
 
 async fn city_agent(database: &Database, player: PlayerId) -> Result<String> {
-    let mut counts = BTreeMap::new();
     let query = format!(
         "SELECT action, count(*) FROM actions WHERE player_id = {player} AND game = 'urban' GROUP BY action"
     );
-    each_row(database, &query, |[action, count]| {
-        counts.insert(action.into(), count.parse()?);
-        Ok(())
-    })
-    .await?;
-    Ok(urban::Imitation::learn(&counts)?.to_json())
+    let rows = text_rows(database, &query).await?;
+    let counts = rows.into_iter().map(|[action, count]| Ok((action, count.parse()?)));
+    Ok(urban::Imitation::learn(&counts.collect::<Result<_>>()?)?.to_json())
 }
 
 async fn rider(database: &Database, archive: &Archive, player: PlayerId) -> Result<String> {
-    let (mut seats, mut races) = (Vec::<(MatchId, Seat)>::new(), Vec::new());
     let query = format!(
         "SELECT match_id, seat FROM match_results WHERE player_id = {player} AND game = 'motocross'
          AND retired IS NULL ORDER BY ended_at DESC, seat LIMIT {RACES}"
     );
-    each_row(database, &query, |[id, seat]| {
-        seats.push((id.parse()?, Seat(seat.parse()?)));
-        Ok(())
-    })
-    .await?;
-    for (id, seat) in seats {
+    let mut races = Vec::new();
+    for [id, seat] in text_rows(database, &query).await? {
+        let (id, seat) = (id.parse()?, Seat(seat.parse()?));
         let info = archive.info(id).await?.with_context(|| format!("match {id} has gone"))?;
-        let (stored, mut beats) = (Stored::<Motocross>::read(archive, info).await?, Vec::new());
-        games::beats(&stored, &archive.reel(id).await?, seat, |beat| {
+        let (stored, mut beats) =
+            (StoredMatch::<Motocross>::read(archive, info).await?, Vec::new());
+        games::motocross::beats(&stored, &archive.reel(id).await?, seat, |beat| {
             beats.push((beat.view, beat.input));
             Ok(())
         })?;

@@ -1,4 +1,6 @@
-//! `bastide train`.
+//! `train`: trains the bots that learn.
+
+mod imitate;
 
 use std::{
     fs::File,
@@ -12,17 +14,25 @@ use bastide_bots::{
     carcassonne::search,
     motocross::{Progress, Training, train},
 };
+use bastide_cli::{
+    files::{check_writable, write_file},
+    output,
+    storage::Storage,
+};
 use bastide_motocross::{Input, Observation};
 use serde::Deserialize;
 
-use crate::{
-    games::Beat,
-    imitate, output,
-    place::{Place, check_writable, write_file},
-};
+use crate::games::motocross::Beat;
 
 /// About four hours of riding.
 const RECORDING_BYTES: u64 = 1 << 30;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Train a bot, or an imitation of a player
+    #[command(subcommand)]
+    Train(Model),
+}
 
 #[derive(clap::Subcommand)]
 pub enum Model {
@@ -78,11 +88,11 @@ pub struct Rider {
     threads: Option<NonZero<usize>>,
 }
 
-pub async fn run(model: Model, place: Place) -> Result<()> {
+pub async fn run(Command::Train(model): Command, storage: Storage) -> Result<()> {
     match model {
         Model::Rider(args) => rider(&args),
         Model::Carcassonne(args) => value(&args),
-        Model::Imitate(args) => imitate::run(args, place).await,
+        Model::Imitate(args) => imitate::run(args, &storage).await,
     }
 }
 
@@ -98,7 +108,7 @@ fn value(args: &Carcassonne) -> Result<()> {
     })?;
     bar.finish_and_clear();
     write_file(&args.output, value.to_json().as_bytes())?;
-    Ok(output::line(format_args!("Play it as search:{}", args.output.display()))?)
+    output::line(format_args!("Play it as search:{}", args.output.display()))
 }
 
 fn rider(args: &Rider) -> Result<()> {
@@ -127,13 +137,13 @@ fn rider(args: &Rider) -> Result<()> {
     })?;
     bar.finish_and_clear();
     write_file(&args.output, weights.to_json().as_bytes())?;
-    Ok(output::line(format_args!("Race it as neural:{}", args.output.display()))?)
+    output::line(format_args!("Race it as neural:{}", args.output.display()))
 }
 
 /// The ticks of an export. Its other lines are passed over.
 fn recording(file: &Path) -> Result<Vec<(Observation, Input)>> {
     #[derive(Deserialize)]
-    struct Line {
+    struct Tagged {
         r#type: String,
     }
     let file = File::open(file)?;
@@ -144,7 +154,7 @@ fn recording(file: &Path) -> Result<Vec<(Observation, Input)>> {
         let (line, place) = (line?, || format!("line {number}"));
         let line = line.trim_start_matches('\u{feff}').trim();
         if !line.is_empty()
-            && serde_json::from_str::<Line>(line).with_context(place)?.r#type == "tick"
+            && serde_json::from_str::<Tagged>(line).with_context(place)?.r#type == "tick"
         {
             let beat: Beat = serde_json::from_str(line).with_context(place)?;
             riding.push((beat.view, beat.input));

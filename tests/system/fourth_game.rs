@@ -4,9 +4,12 @@
 #[expect(dead_code, reason = "its `main`")]
 mod pig;
 
-use bastide_server::Config;
+use std::{env::consts::EXE_EXTENSION, path::Path};
 
-use crate::support::Db;
+use bastide_server::Config;
+use tokio::process::Command;
+
+use crate::support::{Db, json_lines, soon};
 
 /// Holds from 10 points up, after a `pause`.
 fn program(pause: &str) -> String {
@@ -35,4 +38,36 @@ async fn programs_meet_in_its_lobby_and_finish_their_match_after_a_restart() {
     assert_eq!(db.count("match_results WHERE won = 1 AND score >= 100").await, 1);
     assert_eq!(db.count("commands WHERE timeout").await, 0);
     assert_eq!(db.count("ratings WHERE game = 'pig' AND matches = 1").await, 2);
+}
+
+/// The standard output of `examples/pig_cli.rs`, which `cargo test` builds beside the program.
+async fn pig_cli(db: &Db, arguments: &[&str]) -> String {
+    let examples = Path::new(env!("CARGO_BIN_EXE_bastide")).with_file_name("examples");
+    let mut command = Command::new(examples.join("pig_cli").with_extension(EXE_EXTENSION));
+    command.args(arguments).arg("--data").arg(db.data()).env_remove("DATABASE_URL");
+    let output = soon(command.kill_on_drop(true).output()).await;
+    let output = output.expect("run `cargo build --example pig_cli` first");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[tokio::test]
+async fn a_few_lines_of_main_give_it_tournaments_and_exports() {
+    let (db, bots) = (Db::sqlite(), format!("random,careful,exec:{}", program("")));
+    let tournament = ["tournament", "pig", "--bots", &bots, "--rounds", "1", "--json"];
+    let standings = json_lines(&pig_cli(&db, &tournament).await);
+    assert_eq!(standings.len(), 3);
+    for bot in standings {
+        let games = ["wins", "draws", "losses"].map(|key| bot[key].as_u64().unwrap());
+        assert!(games.iter().sum::<u64>() == 4 && bot["lost_turns"] == 0, "{bot}");
+    }
+    assert_eq!(db.count("matches WHERE game = 'pig' AND status = 'finished'").await, 6);
+
+    let first = ["sql", "SELECT min(id) AS id FROM matches", "--json"];
+    let first = json_lines(&pig_cli(&db, &first).await);
+    let id = first[0]["id"].as_str().unwrap();
+    let record = json_lines(&pig_cli(&db, &["export", id]).await);
+    assert!(record[0]["game"] == "pig" && record[0]["events"][0]["rolled"].is_u64());
+    let turns = json_lines(&pig_cli(&db, &["export", id, "--seat", "0"]).await);
+    assert!(turns[1]["command"] == "roll" && turns[turns.len() - 1]["type"] == "end");
 }

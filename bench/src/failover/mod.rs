@@ -1,8 +1,9 @@
-//! Three nodes on one Postgres, with players at all of them. The city spans all three. Its host,
-//! and then one of its tenants, fails in one way after another, and at the end all that was announced must be in the log.
+//! Measures how long play stops when a node fails. Three nodes share one Postgres, with players at
+//! all of them, and a city spans all three. Its host, and then a tenant, fails in one way after
+//! another. At the end all that was announced must be in the log.
 
-mod gate;
-mod play;
+mod players;
+mod proxy;
 
 use std::{collections::HashSet, ops::Range, path::Path, time::Duration};
 
@@ -14,8 +15,8 @@ use bastide_protocol::{Game, MatchId, MatchSpec};
 use bastide_server::Archive;
 use bastide_store::Database;
 use bastide_urban::Urban;
-use gate::Gate;
-use play::{Diary, THINKING};
+use players::{Recorder, THINKING};
+use proxy::Proxy;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tokio::{
@@ -23,14 +24,10 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use super::{
-    Report,
-    child::Child,
-    field, rounded,
-    schema::{for_cluster, in_own_schema},
+use crate::{
+    harness::{Environment, Report, ServerProcess, clients, rounded},
     span::spread,
 };
-use crate::place::Place;
 
 const NODES: usize = 3;
 const CLIENTS: usize = 30;
@@ -39,9 +36,9 @@ const WALKERS: usize = 6;
 /// With these, a city of 1,500 citizens takes all the nodes.
 const SETTINGS: &str = "[regions]\nhot_load = 200\nnode_load = 500\n";
 /// How long a node is frozen or cut off, which is well past its lease.
-const ABSENCE: Duration = Duration::from_secs(6);
+const OUTAGE: Duration = Duration::from_secs(6);
 /// How long play is watched after a fault has ended.
-const AFTERMATH: Duration = Duration::from_secs(5);
+const RECOVERY: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -80,21 +77,21 @@ const FAULTS: [(Fault, &str, bool); 10] = [
 struct Cluster<'a> {
     url: &'a str,
     data: &'a Path,
-    nodes: Vec<(Child, Gate)>,
+    nodes: Vec<(ServerProcess, Proxy)>,
 }
 
 impl Cluster<'_> {
     async fn fill(&mut self) -> Result<()> {
         while self.nodes.len() < NODES {
-            let gate = Gate::to(self.url).await?;
-            let node = Child::with(SETTINGS, &["serve"], self.data, Some(&gate.url)).await?;
-            self.nodes.push((node, gate));
+            let proxy = Proxy::to(self.url).await?;
+            let node = ServerProcess::serve(SETTINGS, self.data, Some(&proxy.url)).await?;
+            self.nodes.push((node, proxy));
         }
         sleep(Duration::from_secs(1)).await;
         Ok(())
     }
 
-    /// The place among the nodes of a match's host, or else of another, and how many matches that has.
+    /// The index among the nodes of a match's host, or else of another, and how many matches that has.
     async fn victim(&self, id: MatchId, is_host: bool) -> Result<(usize, Value)> {
         let sql = format!(
             "SELECT address, report::json #> '{{figures,matches}}' FROM nodes n
@@ -103,30 +100,30 @@ impl Cluster<'_> {
         let database = Database::new(Some(self.url), self.data)?;
         let row = database.query(&sql, async |mut rows| rows.next().await).await??;
         let row = row.context("the city has no host")?;
-        let place = self.nodes.iter().position(|(node, _)| row[0] == *node.address);
-        Ok((place.context("the city's host is a stranger")?, row[1].clone()))
+        let index = self.nodes.iter().position(|(node, _)| row[0] == *node.address);
+        Ok((index.context("the city's host is a stranger")?, row[1].clone()))
     }
 
     /// Gives how long Postgres was away for all.
-    async fn strike(&mut self, fault: Fault, place: usize, args: &Args) -> Result<Duration> {
-        let (began, (node, gate)) = (Instant::now(), &self.nodes[place]);
+    async fn strike(&mut self, fault: Fault, index: usize, args: &Args) -> Result<Duration> {
+        let (began, (node, proxy)) = (Instant::now(), &self.nodes[index]);
         let process = Pid::from_raw(node.id as i32).context("a node has no process")?;
         match (fault, &args.restart) {
             (Fault::None, _) => {}
-            (Fault::Kill, _) => self.nodes.remove(place).0.stop().await?,
+            (Fault::Kill, _) => self.nodes.remove(index).0.stop().await?,
             (Fault::Drain, _) => {
                 kill_process(process, Signal::TERM)?;
-                self.nodes.remove(place).0.ended().await?;
+                self.nodes.remove(index).0.ended().await?;
             }
             (Fault::Freeze, _) => {
                 kill_process(process, Signal::STOP)?;
-                sleep(ABSENCE).await;
+                sleep(OUTAGE).await;
                 kill_process(process, Signal::CONT)?;
             }
             (Fault::Cut, _) => {
-                gate.set_shut(true);
-                sleep(ABSENCE).await;
-                gate.set_shut(false);
+                proxy.set_cut(true);
+                sleep(OUTAGE).await;
+                proxy.set_cut(false);
             }
             (Fault::Restart, Some(command)) => {
                 let mut shell = tokio::process::Command::new("sh");
@@ -135,9 +132,9 @@ impl Cluster<'_> {
                 return Ok(began.elapsed());
             }
             (Fault::Restart, None) => {
-                self.nodes.iter().for_each(|(_, gate)| gate.set_shut(true));
-                sleep(ABSENCE).await;
-                self.nodes.iter().for_each(|(_, gate)| gate.set_shut(false));
+                self.nodes.iter().for_each(|(_, proxy)| proxy.set_cut(true));
+                sleep(OUTAGE).await;
+                self.nodes.iter().for_each(|(_, proxy)| proxy.set_cut(false));
                 return Ok(began.elapsed());
             }
         }
@@ -146,21 +143,22 @@ impl Cluster<'_> {
 }
 
 /// The longest that any player of `game` saw nothing happen, less its own thinking.
-fn pause_ms(diary: &Diary, game: &str, span: &Range<Instant>) -> f64 {
-    let longest = |pulses: &Vec<Instant>| {
-        let from = pulses.partition_point(|&it| it < span.start).saturating_sub(1);
-        let times: Vec<_> = pulses[from..].iter().copied().chain([span.end]).collect();
+fn pause_ms(recorder: &Recorder, game: &str, span: &Range<Instant>) -> f64 {
+    let longest = |progress: &Vec<Instant>| {
+        let from = progress.partition_point(|&it| it < span.start).saturating_sub(1);
+        let times: Vec<_> = progress[from..].iter().copied().chain([span.end]).collect();
         times.windows(2).map(|it| it[1] - it[0]).max().unwrap_or(span.end - span.start)
     };
-    let notes = diary.read();
-    let pause = notes.pulses.iter().filter(|it| it.0 == game).map(|it| longest(&it.1)).max();
+    let records = recorder.read();
+    let pause = records.progress.iter().filter(|it| it.0 == game).map(|it| longest(&it.1)).max();
     let thinking = if game == Carcassonne::NAME { THINKING } else { Duration::ZERO };
     rounded(pause.unwrap_or_default().saturating_sub(thinking).as_secs_f64() * 1e3)
 }
 
 /// Fails unless every entry that was announced is in the log. Gives their number.
-async fn audit(diary: &Diary, database: &Database) -> Result<usize> {
-    let (archive, told) = (Archive::open(database).await?, std::mem::take(&mut diary.read().told));
+async fn audit(recorder: &Recorder, database: &Database) -> Result<usize> {
+    let (archive, told) =
+        (Archive::open(database).await?, std::mem::take(&mut recorder.read().told));
     let mut count = 0;
     for (id, told) in told {
         let stored = archive.log::<Value>(id).await?.entries;
@@ -195,28 +193,26 @@ fn is_same(stored: &Value, told: &Value) -> bool {
 async fn populate(
     cluster: &Cluster<'_>,
     matches: usize,
-    diary: &Diary,
+    recorder: &Recorder,
     players: &mut JoinSet<Result<()>>,
 ) -> Result<(MatchId, Client)> {
     let mut clients = Vec::new();
     for (node, _) in cluster.nodes.iter().cycle().take(CLIENTS) {
-        clients.push(field::connect(&node.address, &cluster.nodes[0].0.trust).await?);
+        clients.push(clients::connect(&node.address, &cluster.nodes[0].0.trust).await?);
     }
-    let mut spec = MatchSpec::new(Urban::NAME, 1);
-    spec.options.set("scenario", "roam");
-    let city = play::create(&clients[0], spec).await?;
+    let city = players::create(&clients[0], clients::roam(None)).await?;
     for client in &clients[..WALKERS] {
-        players.spawn(play::stand::<Urban>(client.clone(), city, diary.clone()));
+        players.spawn(players::stand::<Urban>(client.clone(), city, recorder.clone()));
     }
     for index in 0..RACES {
-        let race = play::create(&clients[index], MatchSpec::new(Motocross::NAME, 1)).await?;
+        let race = players::create(&clients[index], MatchSpec::new(Motocross::NAME, 1)).await?;
         let rider = clients[WALKERS + index + index / NODES].clone();
-        players.spawn(play::stand::<Motocross>(rider, race, diary.clone()));
+        players.spawn(players::stand::<Motocross>(rider, race, recorder.clone()));
     }
     for index in 0..matches {
         let pair =
             [index, index + 1 + index / CLIENTS % NODES].map(|it| clients[it % CLIENTS].clone());
-        players.spawn(play::duel(pair, diary.clone()));
+        players.spawn(players::duel(pair, recorder.clone()));
         sleep(THINKING / 20).await;
     }
     Ok((city, clients.swap_remove(0)))
@@ -225,21 +221,21 @@ async fn populate(
 async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
     let mut cluster = Cluster { url, data, nodes: Vec::new() };
     cluster.fill().await?;
-    let (diary, mut players) = (Diary::default(), JoinSet::new());
-    let (city, walker) = populate(&cluster, args.matches as usize, &diary, &mut players).await?;
-    sleep(AFTERMATH).await;
+    let (recorder, mut players) = (Recorder::default(), JoinSet::new());
+    let (city, walker) = populate(&cluster, args.matches as usize, &recorder, &mut players).await?;
+    sleep(RECOVERY).await;
     let (mut rows, mut headline) = (Vec::new(), 0f64);
     for (fault, name, is_host) in FAULTS {
         spread(&walker, city, NODES).await?;
         tracing::info!("the fault is: {name}");
-        let ((place, hosted), began) = (cluster.victim(city, is_host).await?, Instant::now());
-        let away_ms = rounded(cluster.strike(fault, place, args).await?.as_secs_f64() * 1e3);
-        sleep(AFTERMATH).await;
+        let ((index, hosted), began) = (cluster.victim(city, is_host).await?, Instant::now());
+        let away_ms = rounded(cluster.strike(fault, index, args).await?.as_secs_f64() * 1e3);
+        sleep(RECOVERY).await;
         if let Some(ended) = players.try_join_next() {
             ended?.context("a player has stopped")?;
         }
         let pauses_ms = [Carcassonne::NAME, Motocross::NAME, Urban::NAME]
-            .map(|game| pause_ms(&diary, game, &(began..Instant::now())));
+            .map(|game| pause_ms(&recorder, game, &(began..Instant::now())));
         headline = pauses_ms.iter().fold(headline, |worst, it| worst.max(it - away_ms));
         rows.push(json!({
             "fault": name, "of_the_city": if is_host { "host" } else { "tenant" },
@@ -249,16 +245,15 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
         cluster.fill().await?;
     }
     players.shutdown().await;
-    let count = audit(&diary, &Database::new(Some(url), data)?).await?;
+    let count = audit(&recorder, &Database::new(Some(url), data)?).await?;
     tracing::info!("all {count} entries that were announced are in the log");
     for (node, _) in cluster.nodes {
         node.stop().await?;
     }
     let unit = "ms is the longest pause, beyond the time that Postgres was away";
-    Ok(Report { name: "failover", rows, headline, unit })
+    Ok(Report::new("failover", rows, headline, unit))
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    let (url, data) = for_cluster(place)?;
-    in_own_schema(&url, async |url| measure(args, url, &data).await).await
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
+    env.with_postgres(async |url| measure(args, url, &env.data).await).await
 }

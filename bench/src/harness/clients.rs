@@ -1,4 +1,4 @@
-//! The riders of a benchmark's race, each with a connection of its own.
+//! Clients for the real-time games, each with a connection of its own.
 
 use anyhow::Result;
 use bastide_bots::{
@@ -7,21 +7,57 @@ use bastide_bots::{
 };
 use bastide_client::{Client, Cue, Pilot, Table, Trust};
 use bastide_motocross::{Input, Motocross};
-use bastide_protocol::{BotModel, Game, MatchSpec, Seat, Tick};
+use bastide_netcode::{EntityId, Pose, RealTime};
+use bastide_protocol::{BotModel, Detail, Game, MatchId, MatchSpec, Seat, Tick};
+use bastide_urban::{Map, Urban};
 
 pub const RIDERS: u32 = 8;
+
+pub type Poses = Vec<(EntityId, Pose)>;
 
 /// `line` and `neural` by turns.
 pub fn driver(seat: Seat) -> Box<dyn Driver<Motocross>> {
     if seat.0.is_multiple_of(2) { Box::new(Line::default()) } else { Box::new(Neural::default()) }
 }
 
+pub fn model(name: &str) -> Option<BotModel> {
+    Some(BotModel { name: name.into(), version: "bench".into() })
+}
+
 pub async fn connect(address: &str, trust: &Trust) -> Result<Client> {
     let client = Client::connect(address, trust.clone()).await?;
-    client
-        .sign_up("Bench", Some(BotModel { name: "rider".into(), version: "bench".into() }))
-        .await?;
+    client.sign_up("Bench", model("rider")).await?;
     Ok(client)
+}
+
+/// An open city.
+pub fn roam(citizens: Option<u32>) -> MatchSpec {
+    let mut spec = MatchSpec::new(Urban::NAME, 1);
+    spec.options.set("scenario", "roam");
+    citizens.into_iter().for_each(|count| spec.options.set("citizens", count));
+    spec
+}
+
+/// Makes an open city, and follows it as a spectator who is sent everyone's true position.
+pub async fn observe_city(
+    client: &Client,
+    map: &Map,
+    citizens: u32,
+) -> Result<(MatchId, Pilot<Urban>)> {
+    let mut spec = roam(Some(citizens));
+    (spec.seed, spec.scenery) = (Some(0), Some(client.upload(Urban::NAME, &map.to_bytes()).await?));
+    let (id, _) = client.create(spec).await?;
+    Ok((id, Pilot::new(client.follow(id, None, None).await?, Detail::Truth).await?))
+}
+
+/// Says that the seat is ready, if it is asked.
+pub async fn say_ready<G: RealTime>(pilot: &mut Pilot<G>) -> Result<()> {
+    let table = pilot.table();
+    let asked = table.turn().and(table.replica().view()).zip(table.seat());
+    if let Some(ready) = asked.and_then(|(view, seat)| G::legal(view, seat).pop()) {
+        pilot.propose(ready).await?;
+    }
+    Ok(())
 }
 
 /// Makes a race and fills it. It starts when all its riders [`ride`].
@@ -54,11 +90,7 @@ pub async fn ride(
     mut rider: impl FnMut(&mut Pilot<Motocross>, Tick) -> Result<Input>,
 ) -> Result<()> {
     loop {
-        let table = pilot.table();
-        let asked = table.turn().and(table.replica().view()).zip(table.seat());
-        if let Some(ready) = asked.and_then(|(view, seat)| Motocross::legal(view, seat).pop()) {
-            pilot.propose(ready).await?;
-        }
+        say_ready(&mut pilot).await?;
         match pilot.next().await? {
             Some(Cue::Beat(tick)) => {
                 let input = rider(&mut pilot, tick)?;

@@ -1,14 +1,16 @@
-//! The players of `turns`: each has a connection of its own, and does the same on every server.
+//! Players of Carcassonne, each with a bare connection, who do the same on every server.
 
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use bastide_carcassonne::{Carcassonne, Move, Position};
-use bastide_client::{Link, Trust};
+use bastide_client::Link;
 use bastide_protocol::{
-    BotModel, ClientMessage, Encoding, Follow, Game, MatchId, MatchSpec, Payload, Proposal,
+    ClientMessage, Digest, Encoding, Follow, Game, MatchId, MatchSpec, Payload, Proposal,
     Rejection, Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
 };
+
+use super::{ServerProcess, clients::model};
 
 /// When a move was sent, and how long it took to be accepted.
 pub type Latency = (Instant, Duration);
@@ -30,12 +32,15 @@ pub fn choice(position: &Position, turn: Seq) -> Option<Move> {
 }
 
 impl Player {
-    pub async fn connect(address: &str, trust: &Trust, sign_up: bool) -> Result<Self> {
-        let mut player =
-            Self { link: Link::open(address, trust).await?, replica: Replica::default() };
+    pub async fn pair(server: &ServerProcess, sign_up: bool) -> Result<[Self; 2]> {
+        Ok([Self::connect(server, sign_up).await?, Self::connect(server, sign_up).await?])
+    }
+
+    async fn connect(server: &ServerProcess, sign_up: bool) -> Result<Self> {
+        let link = Link::open(&server.address, &server.trust).await?;
+        let mut player = Self { link, replica: Replica::default() };
         if sign_up {
-            let bot = Some(BotModel { name: "random".into(), version: "bench".into() });
-            player.ask(Request::SignUp { name: "Bench".into(), bot }).await?;
+            player.ask(Request::SignUp { name: "Bench".into(), bot: model("random") }).await?;
         }
         Ok(player)
     }
@@ -46,7 +51,7 @@ impl Player {
     }
 
     /// Takes one message, and gives it if it is a reply.
-    async fn hear(&mut self) -> Result<Option<Reply>> {
+    async fn receive(&mut self) -> Result<Option<Reply>> {
         match self.link.next().await? {
             ServerMessage::Reply { reply, .. } => return Ok(Some(reply)),
             ServerMessage::Rejected { rejection, .. } => bail!(rejection),
@@ -59,7 +64,7 @@ impl Player {
     async fn ask(&mut self, request: Request) -> Result<Reply> {
         self.link.send(&ClientMessage::Request { id: 1, request })?;
         loop {
-            if let Some(reply) = self.hear().await? {
+            if let Some(reply) = self.receive().await? {
                 return Ok(reply);
             }
         }
@@ -68,12 +73,12 @@ impl Player {
     /// Makes a match, and asks again for as long as the server says when to.
     async fn create(&mut self) -> Result<MatchId> {
         loop {
-            let refusal =
-                match self.ask(Request::Create(MatchSpec::new(Carcassonne::NAME, 2))).await {
-                    Ok(Reply::Created { match_id, .. }) => return Ok(match_id),
-                    Ok(other) => bail!("unexpected reply {other:?}"),
-                    Err(failure) => failure.downcast::<Rejection>()?,
-                };
+            let request = Request::Create(MatchSpec::new(Carcassonne::NAME, 2));
+            let refusal = match self.ask(request).await {
+                Ok(Reply::Created { match_id, .. }) => return Ok(match_id),
+                Ok(other) => bail!("unexpected reply {other:?}"),
+                Err(failure) => failure.downcast::<Rejection>()?,
+            };
             let wait_ms = refusal.retry_after_ms.ok_or(refusal)?;
             tokio::time::sleep(Duration::from_millis(wait_ms.into())).await;
         }
@@ -85,14 +90,12 @@ impl Player {
         seat: Seat,
         think: Duration,
     ) -> Result<Vec<Latency>> {
-        let mut pace =
-            Seed::from_bytes(bastide_protocol::Digest::of(format!("{match_id}{seat}")).0).dice(0);
+        let mut pace = Seed::from_bytes(Digest::of(format!("{match_id}{seat}")).0).dice(0);
         let mut latencies = Vec::new();
         while self.replica.standings().is_none() {
-            let Some(turn) =
-                self.replica.clocks().iter().find(|it| it.seat == seat).map(|it| it.turn)
-            else {
-                self.hear().await?;
+            let own_clock = self.replica.clocks().iter().find(|it| it.seat == seat);
+            let Some(turn) = own_clock.map(|it| it.turn) else {
+                self.receive().await?;
                 continue;
             };
             let step = self.replica.view().and_then(|position| choice(position, turn));
@@ -124,7 +127,7 @@ async fn begin(players: &mut [Player; 2], relayed: Option<MatchId>) -> Result<Ma
 }
 
 /// Makes a match, which its second player gives up at once.
-pub async fn skirmish(players: &mut [Player; 2]) -> Result<()> {
+pub async fn resign_at_once(players: &mut [Player; 2]) -> Result<()> {
     let match_id = begin(players, None).await?;
     players[1].ask(Request::Resign { match_id, seat: Seat(1) }).await?;
     for (seat, player) in (0..).map(|seat| Some(Seat(seat))).zip(players) {
@@ -144,9 +147,8 @@ pub async fn duel(
     let match_id = begin(players, relayed).await?;
     let wait = asked.elapsed();
     let [first, second] = players;
-    let both = tokio::try_join!(
-        first.play(match_id, Seat(0), think),
-        second.play(match_id, Seat(1), think)
-    )?;
-    Ok(Duel { wait, latencies: [both.0, both.1].concat() })
+    let (first, second) =
+        (first.play(match_id, Seat(0), think), second.play(match_id, Seat(1), think));
+    let (first, second) = tokio::try_join!(first, second)?;
+    Ok(Duel { wait, latencies: [first, second].concat() })
 }

@@ -1,14 +1,11 @@
-//! A database with a long past: two real matches, and any number that are made up in SQL.
+//! Fills a database with a long past: two real matches, and any number that are made up in SQL.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tokio::process::Command;
-
-use super::schema::in_own_schema;
-use crate::place::Place;
 
 /// The real matches.
 pub struct History {
@@ -17,32 +14,10 @@ pub struct History {
     pub race: String,
 }
 
-/// Runs `work` with the URL of an empty database of the host's kind, and a scratch folder.
-pub async fn with_database<T>(
-    place: Place,
-    work: impl AsyncFnOnce(&str, &Path) -> Result<T>,
-) -> Result<T> {
-    let (config, data): (_, PathBuf) = place.resolve()?;
-    std::fs::create_dir_all(&data)?;
-    let scratch = tempfile::tempdir_in(data)?;
-    match config.database.filter(|url| url.starts_with("postgres")) {
-        Some(url) => in_own_schema(&url, async |url| work(url, scratch.path()).await).await,
-        None => {
-            work(&format!("sqlite:{}", scratch.path().join("bastide.db").display()), scratch.path())
-                .await
-        }
-    }
-}
-
 async fn play(arguments: &str, url: &str, data: &Path) -> Result<String> {
     let mut command = Command::new(std::env::current_exe()?);
-    command
-        .args(arguments.split(' '))
-        .arg("--json")
-        .arg("--data")
-        .arg(data)
-        .env("DATABASE_URL", url);
-    let output = command.output().await?;
+    command.args(arguments.split(' ')).args(["--json", "--data"]).arg(data);
+    let output = command.env("DATABASE_URL", url).output().await?;
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let line: Value = serde_json::from_slice(&output.stdout)?;
     Ok(line["match"].as_str().context("no match was played")?.into())

@@ -1,4 +1,4 @@
-//! The CPU time and memory of processes.
+//! Reads the CPU time and memory of processes.
 
 use std::{collections::HashMap, time::Duration};
 

@@ -1,5 +1,7 @@
-//! Actions on their way into `actions`, through the committer and the filing, and one player's
+//! Times actions on their way into `actions`, through the committer and the filing, and one player's
 //! queries once they are there.
+
+mod direct_store;
 
 use std::time::{Duration, Instant};
 
@@ -10,8 +12,8 @@ use bastide_urban::Urban;
 use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection, SqliteConnection};
 
-use super::{Report, direct_store::DirectStore, rounded, schema::in_own_schema};
-use crate::place::Place;
+use self::direct_store::DirectStore;
+use crate::harness::{Environment, Report, quantile_ms, rounded};
 
 const PLAYERS: usize = 2000;
 const SEATS: usize = 20;
@@ -38,16 +40,8 @@ pub struct Args {
     actions: u64,
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    let (config, data) = place.resolve()?;
-    std::fs::create_dir_all(&data)?;
-    let scratch = tempfile::tempdir_in(&data)?;
-    match config.database.filter(|url| url.starts_with("postgres")) {
-        Some(url) => in_own_schema(&url, async |url| measure(args, url).await).await,
-        None => {
-            measure(args, &format!("sqlite:{}", scratch.path().join("bench.db").display())).await
-        }
-    }
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
+    env.with_database(async |url, _| measure(args, url).await).await
 }
 
 fn action(seat: Seat, dice: &mut Dice) -> Action {
@@ -113,16 +107,16 @@ async fn queries(database: &Database, players: &[Player]) -> Result<Vec<Value>> 
     for view in VIEWS {
         let mut times = Vec::new();
         for (index, player) in players.iter().take(ASKED_PLAYERS).enumerate() {
-            let who = if index % 2 == 0 {
-                format!("player_id = {}", player.id)
-            } else {
-                format!("player = '{}'", player.name)
+            let who = match index % 2 {
+                0 => format!("player_id = {}", player.id),
+                _ => format!("player = '{}'", player.name),
             };
             times.push(ask(database, &format!("SELECT * FROM {view} WHERE {who}")).await?.0);
         }
-        times.sort_unstable();
-        let ms = |at: usize| rounded(times[at].as_secs_f64() * 1e3);
-        rows.push(json!({"what": view, "actions_per_s": null, "median_ms": ms(times.len() / 2), "worst_ms": ms(times.len() - 1)}));
+        let [median, worst] = [0.5, 1.0].map(|share| quantile_ms(&times, share));
+        rows.push(
+            json!({"what": view, "actions_per_s": null, "median_ms": median, "worst_ms": worst}),
+        );
     }
     Ok(rows)
 }
@@ -161,5 +155,5 @@ async fn measure(args: &Args, url: &str) -> Result<Report> {
         rate(format!("{total} actions in batches"), headline),
     ];
     rows.extend(queries(&database, &players).await?);
-    Ok(Report { name: "logging", rows, headline, unit: "actions stored a second" })
+    Ok(Report::new("logging", rows, headline, "actions stored a second"))
 }

@@ -1,7 +1,7 @@
-//! Ordinary players on a server with the default limits: alone, and beside guests who do their worst.
-//! All come from one address, so only their accounts tell them apart.
+//! Measures ordinary players on a server with the default limits: alone, and beside abusive guests.
+//! All time_newcomer from one address, so only their accounts tell them apart.
 
-mod mischief;
+mod guests;
 
 use std::{
     path::Path,
@@ -16,16 +16,11 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use tokio::{task::JoinSet, time::sleep};
 
-use super::{
-    Report,
-    child::Child,
-    field, history,
-    load::{Player, duel},
-    metrics::Metrics,
-    quantile_ms, rounded,
-    usage::Usage,
+use crate::harness::{
+    Environment, Metrics, Report, ServerProcess, Usage, clients,
+    duels::{Player, duel},
+    history, quantile_ms, rounded,
 };
-use crate::place::Place;
 
 const CAP_KIB: u64 = 3 << 20;
 const DUELS: usize = 20;
@@ -47,7 +42,7 @@ pub struct Args {
 }
 
 /// How long it takes to connect and sign in, and then to get a race of one's own under way.
-async fn come(server: &Child, token: &str) -> Result<[Duration; 2]> {
+async fn time_newcomer(server: &ServerProcess, token: &str) -> Result<[Duration; 2]> {
     let began = Instant::now();
     let client = Client::connect(&server.address, server.trust.clone()).await?;
     client.sign_in(token, None).await?;
@@ -63,7 +58,7 @@ async fn come(server: &Child, token: &str) -> Result<[Duration; 2]> {
 
 async fn measure(
     name: &str,
-    server: &Child,
+    server: &ServerProcess,
     token: &str,
     pairs: &mut [[Player; 2]],
     time: Duration,
@@ -80,57 +75,55 @@ async fn measure(
         anyhow::Ok(latencies)
     }));
     let coming = async {
-        let (mut waits, mut most_bytes) = (Vec::new(), 0);
+        let (mut waits, mut most_bytes) = (Vec::new(), 0_u64);
         while Instant::now() < until {
-            waits.push(come(server, token).await?);
-            let id = server.id;
-            most_bytes = tokio::task::spawn_blocking(move || Usage::now().resident_bytes(id))
-                .await?
-                .max(most_bytes);
+            waits.push(time_newcomer(server, token).await?);
+            let usage = tokio::task::spawn_blocking(Usage::now).await?;
+            most_bytes = usage.resident_bytes(server.id).max(most_bytes);
             sleep(NEWCOMER_EVERY).await;
         }
-        anyhow::Ok((waits, most_bytes, Metrics::of(&server.address).await?))
+        anyhow::Ok((waits, most_bytes, before.until_now().await?))
     };
-    let (moves, (waits, most_bytes, after)) = tokio::try_join!(moving, coming)?;
-    let mut moves = moves.concat();
-    let longest =
-        |index: usize| quantile_ms(&mut Vec::from_iter(waits.iter().map(|it| it[index])), 1.0);
+    let (moves, (waits, most_bytes, run)) = tokio::try_join!(moving, coming)?;
+    let moves = moves.concat();
+    let longest = |index: usize| quantile_ms(waits.iter().map(|it| &it[index]), 1.0);
+    let late =
+        run.share(r#"game_late_ticks{game="motocross"}"#, r#"game_ticks{game="motocross"}"#)?;
     Ok(json!({
-        "run": name, "moves": moves.len(), "move_p50_ms": quantile_ms(&mut moves, 0.5),
-        "move_p99_ms": quantile_ms(&mut moves, 0.99),
-        "late_race_ticks": after.late_share_of(&before, Motocross::NAME)?,
+        "run": name, "moves": moves.len(), "move_p50_ms": quantile_ms(&moves, 0.5),
+        "move_p99_ms": quantile_ms(&moves, 0.99),
+        "late_race_ticks": late,
         "longest_sign_in_ms": longest(0), "longest_new_race_ms": longest(1), "most_mib": most_bytes >> 20,
         "back_after_ms": null,
     }))
 }
 
 /// The riders, who go on until they are dropped, and the pairs for Carcassonne.
-async fn gather(server: &Child) -> Result<(JoinSet<Result<()>>, Vec<[Player; 2]>)> {
+async fn gather(server: &ServerProcess) -> Result<(JoinSet<Result<()>>, Vec<[Player; 2]>)> {
     let (mut riders, mut pairs) = (JoinSet::new(), Vec::new());
     for _ in 0..RACES {
-        for table in field::line_up(&server.address, &server.trust, Track::NAMES[0], 50).await? {
+        for table in clients::line_up(&server.address, &server.trust, Track::NAMES[0], 50).await? {
             let input = Input { throttle: 0.4, ..Input::default() };
-            riders.spawn(field::ride(Pilot::blind(table).await?, move |_, _| Ok(input)));
+            riders.spawn(clients::ride(Pilot::blind(table).await?, move |_, _| Ok(input)));
         }
     }
-    let connect = || Player::connect(&server.address, &server.trust, true);
     for _ in 0..DUELS {
-        pairs.push([connect().await?, connect().await?]);
+        pairs.push(Player::pair(server, true).await?);
     }
     Ok((riders, pairs))
 }
 
 async fn contest(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
-    let (history, maps) = (history::fill(url, data, args.stored).await?, mischief::Maps::draw()?);
+    let (history, maps) = (history::fill(url, data, args.stored).await?, guests::Maps::draw()?);
     let (server, time) =
-        (Child::capped(CAP_KIB, data, url).await?, Duration::from_secs(args.seconds));
+        (ServerProcess::capped(CAP_KIB, data, url).await?, Duration::from_secs(args.seconds));
     let newcomer = Client::connect(&server.address, server.trust.clone()).await?;
     let token = newcomer.sign_up("Newcomer", None).await?.token;
     let (mut riders, mut pairs) = gather(&server).await?;
-    come(&server, &token).await?;
+    time_newcomer(&server, &token).await?;
     let alone = measure("alone", &server, &token, &mut pairs, time).await?;
 
-    let guests = mischief::Guests::start(args.guests, &server, maps, history.duel)?;
+    let guests = guests::Guests::start(args.guests, &server, maps, history.duel)?;
     let beside = tokio::select! {
         beside = measure("beside the guests", &server, &token, &mut pairs, time) => beside?,
         Some(ended) = riders.join_next() => bail!("a race ended too soon: {ended:?}"),
@@ -141,20 +134,20 @@ async fn contest(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
     server.stop().await?;
     tracing::info!("the guests' requests: {}", guests.stop());
     drop((riders, pairs));
-    let server = Child::capped(CAP_KIB, data, url).await.context("the server did not come back")?;
-    come(&server, &token).await?;
+    let server = ServerProcess::capped(CAP_KIB, data, url)
+        .await
+        .context("the server did not time_newcomer back")?;
+    time_newcomer(&server, &token).await?;
     let back = killed.elapsed();
     let (_riders, mut pairs) = gather(&server).await?;
     let mut restarted = measure("after kill -9", &server, &token, &mut pairs, time / 4).await?;
-    restarted["back_after_ms"] = quantile_ms(&mut [back], 0.5).into();
+    restarted["back_after_ms"] = quantile_ms(&[back], 0.5).into();
     server.stop().await.map(|()| vec![alone, beside, restarted])
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    crate::serve::raise_file_limit();
-    let rows =
-        history::with_database(place, async |url, data| contest(args, url, data).await).await?;
+pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
+    let rows = env.with_database(async |url, data| contest(args, url, data).await).await?;
     let [alone, beside] = [0, 1].map(|row| rows[row]["move_p99_ms"].as_f64().unwrap_or(f64::NAN));
     let unit = "times the p99 of a move on a server without those guests";
-    Ok(Report { name: "neighbours", rows, headline: rounded(beside / alone), unit })
+    Ok(Report::new("neighbours", rows, rounded(beside / alone), unit))
 }

@@ -1,4 +1,4 @@
-//! What it costs to tell a walker where the crowd is. Each method has a server of its own with the
+//! Measures the bytes that tell a walker where the crowd is. Each method has a server of its own with the
 //! same city, and the bytes are counted on the way between the sockets.
 
 use std::{collections::HashMap, time::Duration};
@@ -6,16 +6,12 @@ use std::{collections::HashMap, time::Duration};
 use anyhow::{Context, Result, bail};
 use bastide_client::{Cue, Pilot};
 use bastide_netcode::reckoning::Contracts;
-use bastide_protocol::{Detail, Game, MatchSpec, Tick};
+use bastide_protocol::{Detail, Tick};
 use bastide_urban::{FIRST_ITEM, Input, Map, Order, Task, Urban, Vec2};
 use serde_json::Value;
 
-use super::{
-    Report, field,
-    metered::{Metered, Reading, errors_m},
-    rounded,
-};
-use crate::games::{self, Name};
+use super::metered::{Metered, Reading, errors_m};
+use crate::harness::{Loaders, Report, clients, rounded};
 
 const CITIZENS: u32 = 5000;
 const SECONDS: u64 = 60;
@@ -27,7 +23,7 @@ const SETTLING: Tick = Tick(400);
 pub struct Args {
     /// The game to measure [default: urban if a flag below is given, else motocross]
     #[arg(long, conflicts_with = "trace")]
-    game: Option<Name>,
+    game: Option<String>,
     /// A town, a seed or a file [default: millbrook]
     #[arg(long, conflicts_with_all = ["track", "laps", "trace", "round_trip_ms"])]
     map: Option<String>,
@@ -42,16 +38,16 @@ pub struct Args {
 impl Args {
     pub fn is_meant(&self) -> Result<bool> {
         let has_flags = self.map.is_some() || self.citizens.is_some() || self.seconds.is_some();
-        match self.game {
-            Some(Name::Carcassonne) => bail!("nothing moves in carcassonne"),
-            Some(Name::Motocross) if has_flags => bail!("those flags are for --game urban"),
-            game => Ok(has_flags || matches!(game, Some(Name::Urban))),
+        match self.game.as_deref() {
+            Some("carcassonne") => bail!("nothing moves in carcassonne"),
+            Some("motocross") if has_flags => bail!("those flags are for --game urban"),
+            game => Ok(has_flags || game == Some("urban")),
         }
     }
 }
 
-pub async fn run(args: &Args) -> Result<Report> {
-    let map = games::map(args.map.as_deref().unwrap_or(Map::NAMES[0]), None, None)?.to_bytes();
+pub async fn run(args: &Args, loaders: Loaders) -> Result<Report> {
+    let map = (loaders.map)(args.map.as_deref().unwrap_or(Map::NAMES[0]))?;
     let methods = [
         ("snapshots at 20 Hz", Contracts::Snapshots),
         ("linear", Contracts::Linear),
@@ -67,26 +63,17 @@ pub async fn run(args: &Args) -> Result<Report> {
     for row in &mut rows {
         row["ours_over_this"] = rounded(headline / bytes(row)?).into();
     }
-    Ok(Report {
-        name: "reckoning",
-        rows,
-        headline,
-        unit: "UDP bytes a second to a walker, at 0.5 m",
-    })
+    let unit = "UDP bytes a second to a walker, at 0.5 m";
+    Ok(Report::new("reckoning", rows, headline, unit))
 }
 
-async fn measure(args: &Args, map: &[u8], method: &str, contracts: Contracts) -> Result<Value> {
+async fn measure(args: &Args, map: &Map, method: &str, contracts: Contracts) -> Result<Value> {
     let metered = Metered::start::<Urban>(Urban::policy().with_contracts(contracts), 0).await?;
     let citizens = args.citizens.unwrap_or(CITIZENS);
-    // The judge goes round the counted way.
-    let judge = field::connect(&metered.direct, &metered.trust).await?;
-    let mut spec = MatchSpec::new(Urban::NAME, 1);
-    spec.options.set("scenario", "roam");
-    spec.options.set("citizens", citizens);
-    (spec.seed, spec.scenery) = (Some(0), Some(judge.upload(Urban::NAME, map).await?));
-    let (id, _) = judge.create(spec).await?;
-    let mut judge = Pilot::<Urban>::new(judge.follow(id, None, None).await?, Detail::Truth).await?;
-    let client = field::connect(&metered.network.address.to_string(), &metered.trust).await?;
+    // The observer goes round the counted way.
+    let observer = clients::connect(&metered.direct, &metered.trust).await?;
+    let (id, mut observer) = clients::observe_city(&observer, map, citizens).await?;
+    let client = clients::connect(&metered.network.address.to_string(), &metered.trust).await?;
     let seat = client.join(id, None, None).await?;
     let mut walker =
         Pilot::<Urban>::new(client.follow(id, Some(seat), None).await?, Detail::Predicted).await?;
@@ -95,16 +82,16 @@ async fn measure(args: &Args, map: &[u8], method: &str, contracts: Contracts) ->
     let mut tour: Vec<_> = districts.iter().map(|district| district.at).collect();
     let (mut truths, mut sights, mut in_view) = (HashMap::new(), Vec::new(), 0);
     let (mut opened, time) = (None, Duration::from_secs(args.seconds.unwrap_or(SECONDS)));
-    while opened.as_ref().is_none_or(|it: &Reading| it.at.elapsed() < time) {
+    while opened.as_ref().is_none_or(|it: &Reading| it.metrics.at.elapsed() < time) {
         let cue = tokio::select! {
             cue = walker.next() => cue?,
-            // The judge has no cues but the log's, so it works whenever it is polled.
-            cue = judge.next() => cue?,
+            // The observer has no cues but the log's, so it works whenever it is polled.
+            cue = observer.next() => cue?,
         };
         let Cue::Beat(tick) = cue.context("the city closed")? else { continue };
         let at = walker.observation().and_then(|seen| Some(seen.own.first()?.at));
         walker.steer(&at.map(|at| onward(&mut tour, at)).unwrap_or_default());
-        truths.extend(judge.prediction().truth().map(|(tick, poses)| (tick, poses.to_vec())));
+        truths.extend(observer.prediction().truth().map(|(tick, poses)| (tick, poses.to_vec())));
         if tick >= SETTLING {
             let mut poses = walker.prediction().reckoned(tick.0 as f64);
             poses.retain(|(id, _)| id.0 < FIRST_ITEM);
@@ -115,12 +102,10 @@ async fn measure(args: &Args, map: &[u8], method: &str, contracts: Contracts) ->
             }
         }
     }
-    let (opened, closed) = (opened.context("nothing was counted")?, metered.read().await?);
-    metered.stop().await;
-    let in_view = in_view / sights.len();
-    let mut row =
-        closed.row(&opened, method, [1, citizens.max(1)], errors_m(sights.into_iter(), &truths))?;
-    row["in_view"] = in_view.into();
+    let (opened, count) = (opened.context("nothing was counted")?, sights.len());
+    let errors = || errors_m(sights.into_iter(), &truths);
+    let mut row = metered.finish(opened, method, [1, citizens.max(1)], errors).await?;
+    row["in_view"] = (in_view / count).into();
     Ok(row)
 }
 

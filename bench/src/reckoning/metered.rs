@@ -1,40 +1,32 @@
-//! A server of one game, with a way to it on which the bytes are counted.
+//! Runs a server of one game, and counts the bytes on the way to it.
 
-use std::{
-    collections::HashMap,
-    net::Ipv4Addr,
-    sync::atomic::Ordering::Relaxed,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, net::Ipv4Addr, time::Duration};
 
 use anyhow::Result;
+use bastide_cli::SimulatedNetwork;
 use bastide_client::Trust;
-use bastide_netcode::{Conditions, EntityId, Pose, RealTime, reckoning::Policy};
+use bastide_netcode::{Conditions, RealTime, reckoning::Policy};
 use bastide_protocol::{Seed, Tick};
 use bastide_server::{Config, Server};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{metrics::Metrics, rounded};
-use crate::link::Network;
-
-pub type Poses = Vec<(EntityId, Pose)>;
+use crate::harness::{Metrics, clients::Poses, quantile, rounded};
 
 pub struct Metered {
     /// The address that goes round the counted way.
     pub direct: String,
     pub trust: Trust,
-    pub network: Network,
+    pub network: SimulatedNetwork,
     server: Server,
     _data: TempDir,
 }
 
 /// The counts at one moment.
 pub struct Reading {
-    metrics: Metrics,
+    pub metrics: Metrics,
     /// Down and up.
     bytes: [u64; 2],
-    pub at: Instant,
 }
 
 impl Metered {
@@ -46,44 +38,42 @@ impl Metered {
         let (direct, trust) =
             (server.address().to_string(), Trust::Fingerprint(server.fingerprint()));
         let conditions = Conditions::new(Duration::from_millis(round_trip_ms), 0.0);
-        let network = Network::start(server.address(), conditions, Seed::from_number(1)).await?;
+        let network =
+            SimulatedNetwork::start(server.address(), conditions, Seed::from_number(1)).await?;
         Ok(Self { direct, trust, network, server, _data: data })
     }
 
+    fn bytes(&self) -> [u64; 2] {
+        [&self.network.traffic.down, &self.network.traffic.up].map(|flow| flow.totals().1)
+    }
+
     pub async fn read(&self) -> Result<Reading> {
-        let (metrics, traffic) = (Metrics::of(&self.direct).await?, &self.network.traffic);
-        let bytes = [&traffic.down, &traffic.up].map(|flow| flow.bytes.load(Relaxed));
-        Ok(Reading { metrics, bytes, at: Instant::now() })
+        Ok(Reading { bytes: self.bytes(), metrics: Metrics::of(&self.direct).await? })
     }
 
-    pub async fn stop(self) {
-        self.server.shut_down(None).await;
-    }
-}
-
-impl Reading {
-    /// What a method has cost since `earlier`, for each of so many clients and entities.
-    pub fn row(
-        &self,
-        earlier: &Self,
+    /// Stops, and gives what a method has cost since `start`, for each of so many clients and entities.
+    pub async fn finish(
+        self,
+        start: Reading,
         method: &str,
         counts: [u32; 2],
-        errors_m: Vec<f64>,
+        errors_m: impl FnOnce() -> Vec<f64>,
     ) -> Result<Value> {
-        let [client_s, entity_s] =
-            counts.map(|it| (self.at - earlier.at).as_secs_f64() * f64::from(it));
-        let [down, up] = [0, 1].map(|way| (self.bytes[way] - earlier.bytes[way]) as f64 / client_s);
-        let contracts = self.metrics.since(&earlier.metrics, "contracts")?;
+        let (bytes, run) = (self.bytes(), start.metrics.until_now().await?);
+        self.server.shut_down(None).await;
+        let ([client_s, entity_s], errors_m) =
+            (counts.map(|it| run.seconds() * f64::from(it)), errors_m());
+        let [down, up] = [0, 1].map(|way| (bytes[way] - start.bytes[way]) as f64 / client_s);
         Ok(json!({
-            "method": method, "updates_per_s": rounded(contracts / entity_s),
+            "method": method, "updates_per_s": rounded(run.count("contracts")? / entity_s),
             "down_bytes_per_s": rounded(down), "up_bytes_per_s": rounded(up),
             "mean_error_m": rounded(errors_m.iter().sum::<f64>() / errors_m.len() as f64),
-            "p99_error_m": errors_m.get(errors_m.len() * 99 / 100).copied().map(rounded),
+            "p99_error_m": quantile(errors_m, 0.99),
         }))
     }
 }
 
-/// How far each entity that was seen was from its true place, in rising order.
+/// How far each entity that was seen was from its true place.
 pub fn errors_m(
     sights: impl Iterator<Item = (Tick, Poses)>,
     truths: &HashMap<Tick, Poses>,
@@ -96,6 +86,5 @@ pub fn errors_m(
             errors_m.push(f64::from(x.hypot(y).hypot(z)));
         }
     }
-    errors_m.sort_by(f64::total_cmp);
     errors_m
 }

@@ -1,5 +1,9 @@
-//! What it costs to tell eight riders where the others are. Each method has a server of its own and
-//! a real race, and the bytes are counted on the way between the sockets.
+//! Measures the bytes that tell eight riders where the others are. Each method has a server of its
+//! own and a real race, and the bytes are counted on the way between the sockets.
+
+mod city;
+mod metered;
+mod trace;
 
 use std::{collections::HashMap, path::PathBuf, sync::mpsc, time::Duration};
 
@@ -12,15 +16,14 @@ use futures_util::future::try_join_all;
 use serde_json::Value;
 use tokio::{task::JoinSet, time::timeout};
 
-use super::{
-    Report, city,
-    field::{self, RIDERS},
-    metered::{Metered, Poses, errors_m},
-    trace,
+use self::metered::{Metered, errors_m};
+use crate::harness::{
+    Loaders, Report,
+    clients::{self, Poses, RIDERS},
 };
 
 /// How often the truth is looked at: more often than it changes.
-const GLANCE: Duration = Duration::from_millis(10);
+const POLL: Duration = Duration::from_millis(10);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,12 +43,12 @@ pub struct Args {
     city: city::Args,
 }
 
-pub async fn run(args: &Args) -> Result<Report> {
+pub async fn run(args: &Args, loaders: Loaders) -> Result<Report> {
     if !args.trace.is_empty() {
         return trace::run(&args.trace);
     }
     if args.city.is_meant()? {
-        return city::run(&args.city).await;
+        return city::run(&args.city, loaders).await;
     }
     let even = Policy::default().uniform();
     let methods = [
@@ -58,53 +61,56 @@ pub async fn run(args: &Args) -> Result<Report> {
     let rows = try_join_all(methods.map(|(name, policy)| measure(args, name, policy))).await?;
     let headline = rows[methods.len() - 1]["down_bytes_per_s"].as_f64().context("no bytes")?;
     let unit = "UDP bytes a second to each rider, as the server is shipped";
-    Ok(Report { name: "reckoning", rows, headline, unit })
+    Ok(Report::new("reckoning", rows, headline, unit))
 }
 
 async fn measure(args: &Args, method: &str, policy: Policy) -> Result<Value> {
     let metered = Metered::start::<Motocross>(policy, args.round_trip_ms).await?;
     let Metered { direct, trust, network, .. } = &metered;
     let tables =
-        field::line_up(&network.address.to_string(), trust, &args.track, args.laps).await?;
+        clients::line_up(&network.address.to_string(), trust, &args.track, args.laps).await?;
 
-    // The judge goes round the counted link.
-    let judge = field::connect(direct, trust).await?;
-    let judge = judge.follow(tables[0].info().id, None, None).await?;
-    let mut judge = Pilot::<Motocross>::new(judge, Detail::Truth).await?;
+    // The observer goes round the counted link.
+    let observer = clients::connect(direct, trust).await?;
+    let observer = observer.follow(tables[0].info().id, None, None).await?;
+    let mut observer = Pilot::<Motocross>::new(observer, Detail::Truth).await?;
     let (mut riders, (tell, sights)) = (JoinSet::new(), mpsc::channel());
     for table in tables {
         riders.spawn(ride(table, tell.clone()));
     }
     // From the drop of the gate until the winner finishes, when all eight are at speed.
     let (mut truths, mut opened) = (HashMap::new(), None);
-    while judge.table().replica().view().is_none_or(|it| it.riders.iter().all(|it| it.is_racing()))
+    while observer
+        .table()
+        .replica()
+        .view()
+        .is_none_or(|it| it.riders.iter().all(|it| it.is_racing()))
     {
-        if let Ok(cue) = timeout(GLANCE, judge.next()).await {
+        if let Ok(cue) = timeout(POLL, observer.next()).await {
             cue?.context("nobody finished the race")?;
         }
         if let Some(ended) = riders.try_join_next() {
             ended??;
         }
-        let Some((tick, poses)) = judge.prediction().truth() else { continue };
-        if field::raced(&judge, tick).is_some() {
+        let Some((tick, poses)) = observer.prediction().truth() else { continue };
+        if clients::raced(&observer, tick).is_some() {
             truths.insert(tick, poses.to_vec());
             if opened.is_none() {
                 opened = Some(metered.read().await?);
             }
         }
     }
-    let (opened, closed) = (opened.context("the race did not start")?, metered.read().await?);
+    let opened = opened.context("the race did not start")?;
     riders.shutdown().await;
-    metered.stop().await;
-    closed.row(&opened, method, [RIDERS; 2], errors_m(sights.try_iter(), &truths))
+    metered.finish(opened, method, [RIDERS; 2], || errors_m(sights.try_iter(), &truths)).await
 }
 
 /// Rides, and tells where it has the others at each tick that it steers.
 async fn ride(table: Table<Motocross>, tell: mpsc::Sender<(Tick, Poses)>) -> Result<()> {
     let seat = table.seat().context("a rider has no seat")?;
-    let (pilot, mut driver) = (Pilot::new(table, Detail::Predicted).await?, field::driver(seat));
+    let (pilot, mut driver) = (Pilot::new(table, Detail::Predicted).await?, clients::driver(seat));
     driver.start(pilot.table().info(), seat, pilot.options());
-    field::ride(pilot, |pilot, tick| {
+    clients::ride(pilot, |pilot, tick| {
         tell.send((tick, pilot.prediction().reckoned(tick.0 as f64)))?;
         Ok(pilot.observation().map(|seen| driver.drive(&seen)).transpose()?.unwrap_or_default())
     })

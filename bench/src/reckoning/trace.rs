@@ -1,13 +1,13 @@
-//! `bench reckoning --trace`: recorded positions, beside textbook dead reckoning.
+//! Follows recorded positions with our reckoning, beside textbook dead reckoning.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use bastide_cli::{csv_table, decimal::DecimalMark, files::read_text};
 use bastide_netcode::reckoning::{Policy, TraceError, TraceRow, trace, trace_baseline};
 use serde_json::json;
 
-use super::{Report, rounded};
-use crate::{decimal::Mark, place::read_text, sheet};
+use crate::harness::{Report, rounded};
 
 const FILE_BYTES: u64 = 256 << 20;
 const COLUMNS: [&str; 5] = ["id", "t", "x", "y", "z"];
@@ -32,7 +32,7 @@ pub fn run(files: &[PathBuf]) -> Result<Report> {
         }));
     }
     let unit = "times the textbook's updates, on the hardest file";
-    Ok(Report { name: "reckoning", rows, headline: rounded(worst), unit })
+    Ok(Report::new("reckoning", rows, rounded(worst), unit))
 }
 
 /// A file's positions, in the order of time within each track, and the line of each.
@@ -45,7 +45,7 @@ struct Positions {
 impl Positions {
     /// The file has decimal points, or else decimal commas.
     fn read(text: &str) -> Result<Self> {
-        let [point, comma] = [Mark::Point, Mark::Comma].map(|mark| rows(text, mark));
+        let [point, comma] = [DecimalMark::Point, DecimalMark::Comma].map(|mark| rows(text, mark));
         let mut rows = match (point, comma) {
             (Ok(rows), Err(_)) | (Err(_), Ok(rows)) => rows,
             (Ok(point), Ok(comma)) => {
@@ -91,9 +91,9 @@ struct Rows {
 }
 
 /// The rows under one decimal mark. An error comes with the number of rows before it.
-fn rows(text: &str, mark: Mark) -> Result<Rows, (usize, anyhow::Error)> {
+fn rows(text: &str, mark: DecimalMark) -> Result<Rows, (usize, anyhow::Error)> {
     let mut found = Rows::default();
-    let read = sheet::read(text, COLUMNS, &[], |line, cells| {
+    let read = csv_table::read(text, COLUMNS, &[], |line, cells| {
         let [t, x, y, z] = [1, 2, 3, 4].map(|at| {
             mark.number(cells[at])
                 .with_context(|| format!("{} is not a number: {:?}", COLUMNS[at], cells[at]))

@@ -1,22 +1,21 @@
-//! What regions are worth: to the uplink, when relays fail, and to the tick.
+//! Measures what regions are worth: to the server's uplink, when relays fail, and to the tick.
 
+mod city;
 mod faults;
 mod peer;
 mod ticks;
-mod town;
 
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
 use bastide_netcode::relay::{MOST_FAN_OUT, Terms};
 use bastide_urban::Map;
-use peer::Manner;
+use city::City;
+use peer::PeerMode;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
-use town::Town;
 
-use super::{Report, metrics::Metrics, rounded, usage::Usage};
-use crate::{games, place::Place};
+use crate::harness::{Environment, Loaders, Metrics, Report, quantile, rounded};
 
 /// For the citizens to set out, and the players to leave the square where they appear.
 const SETTLING: Duration = Duration::from_secs(15);
@@ -53,14 +52,13 @@ pub struct Args {
     ticks: bool,
 }
 
-pub async fn run(args: &Args, place: Place) -> Result<Report> {
-    crate::serve::raise_file_limit();
-    let (map, data) = (games::map(&args.map, None, None)?, place.resolve()?.1);
+pub async fn run(args: &Args, loaders: Loaders, env: &Environment) -> Result<Report> {
+    let (map, data) = ((loaders.map)(&args.map)?, env.data.as_path());
     if args.ticks {
         return ticks::run(&map, args.citizens.unwrap_or(20_000), args.seconds);
     } else if args.faults {
-        let town = Town::open(&map, args.citizens(), "", &data).await?;
-        return faults::run(town, args.clients.last().copied().unwrap_or(60), args.seconds).await;
+        let city = City::open(&map, args.citizens(), "", data).await?;
+        return faults::run(city, args.clients.last().copied().unwrap_or(60), args.seconds).await;
     }
     let by_region = format!("[regions]\ncliques = false\nfan_out = {MOST_FAN_OUT}\n");
     let cliques = format!("[regions]\nfan_out = {}\n", args.fan_out);
@@ -74,7 +72,7 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
                 continue;
             }
             tracing::info!("{clients} players roam in real time: {method}");
-            let mut row = measure(args, (&map, &data), clients, method, relaying).await?;
+            let mut row = measure(args, (&map, data), clients, method, relaying).await?;
             let bytes = row["server_bytes_per_s"].as_f64().context("no bytes")?;
             direct = direct.or(relaying.is_none().then_some(bytes));
             headline = direct.map_or(f64::NAN, |direct| rounded(bytes / direct));
@@ -82,24 +80,14 @@ pub async fn run(args: &Args, place: Place) -> Result<Report> {
             rows.push(row);
         }
     }
-    Ok(Report {
-        name: "regions",
-        rows,
-        headline,
-        unit: "of the direct bytes are sent with cliques",
-    })
+    let unit = "of the direct bytes are sent with cliques";
+    Ok(Report::new("regions", rows, headline, unit))
 }
 
 impl Args {
     fn citizens(&self) -> u32 {
         self.citizens.unwrap_or(5000)
     }
-}
-
-/// The value below which `share` of them lie.
-fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get((values.len().checked_sub(1)? as f64 * share).round() as usize).copied().map(rounded)
 }
 
 /// `relaying` has the server's settings, if the players volunteer.
@@ -110,30 +98,25 @@ async fn measure(
     method: &str,
     relaying: Option<&str>,
 ) -> Result<Value> {
-    let mut town = Town::open(map, args.citizens(), relaying.unwrap_or_default(), data).await?;
+    let mut city = City::open(map, args.citizens(), relaying.unwrap_or_default(), data).await?;
     for index in 0..clients {
         let sees = clients <= ALL_SEEING || index % 20 == 0;
-        town.admit(relaying.is_some(), if sees { Manner::Plain } else { Manner::Blind }).await?;
+        city.admit(relaying.is_some(), if sees { PeerMode::Plain } else { PeerMode::Blind })
+            .await?;
         sleep(ARRIVALS).await;
     }
     sleep(SETTLING).await;
-    let read = async |town: &Town| {
-        let traffic: Vec<_> = town.peers.iter().map(|peer| peer.client.traffic()).collect();
-        let (at, usage) = (Instant::now(), Usage::now());
-        let cpu = [town.server.id, std::process::id()].map(|process| usage.cpu(process));
-        anyhow::Ok((traffic, at, cpu, Metrics::of(&town.server.address).await?))
-    };
-    let before = read(&town).await?;
+    let read = || Vec::from_iter(city.peers.iter().map(|peer| peer.client.traffic()));
+    let (before, began, metrics) =
+        (read(), Instant::now(), Metrics::of(&city.server.address).await?);
     sleep(Duration::from_secs(args.seconds)).await;
-    let after = read(&town).await?;
-    let (span, time_s) = (before.1..after.1, (after.1 - before.1).as_secs_f64());
-    let traffic = || after.0.iter().zip(&before.0);
+    let (after, span, run) = (read(), began..Instant::now(), metrics.until_now().await?);
+    let (time_s, traffic) = (run.seconds(), || after.iter().zip(&before));
     let sent: u64 = traffic().map(|(it, was)| it.from_server.saturating_sub(was.from_server)).sum();
     let uploads = traffic()
         .map(|(it, was)| (it.to_peers + it.to_server).saturating_sub(was.to_peers + was.to_server));
     let [server_cores, client_cores] =
-        [0, 1].map(|it| rounded((after.2[it] - before.2[it]).as_secs_f64() / time_s));
-    let grown = |name| after.3.since(&before.3, name);
+        [city.server.id, std::process::id()].map(|it| rounded(run.cores(it)));
     for name in [
         "frames",
         "frame_bytes",
@@ -145,15 +128,15 @@ async fn measure(
         "relay_demotions",
         "region_splits",
     ] {
-        tracing::debug!("{name}: {} a second", rounded(grown(name)? / time_s));
+        tracing::debug!("{name}: {} a second", run.per_second(name)?);
     }
-    let (ages_ms, errors_m) = (town.ages_ms(&span), town.errors_m(&span));
-    town.close().await?;
+    let (ages_ms, errors_m) = (city.ages_ms(&span), city.errors_m(&span));
+    city.close().await?;
     Ok(json!({
         "clients": clients, "method": method,
         "server_bytes_per_s": rounded(sent as f64 / time_s), "over_direct": null,
         "server_cores": server_cores, "client_cores": client_cores,
-        "late_ticks": rounded(grown("late_ticks")? / grown("ticks")?),
+        "late_ticks": run.share("late_ticks", "ticks")?,
         "worst_upload_bytes_per_s": uploads.max().map(|bytes| rounded(bytes as f64 / time_s)),
         "median_age_ms": quantile(ages_ms.clone(), 0.5), "p99_age_ms": quantile(ages_ms, 0.99),
         "median_error_m": quantile(errors_m.clone(), 0.5), "p99_error_m": quantile(errors_m, 0.99),

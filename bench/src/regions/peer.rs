@@ -10,9 +10,11 @@ use bastide_bots::{
 };
 use bastide_client::{Client, Cue, Pilot, Trust};
 use bastide_netcode::EntityId;
-use bastide_protocol::{BotModel, Detail, MatchId, Seat, Seed, Tick};
+use bastide_protocol::{Detail, MatchId, Seat, Seed, Tick};
 use bastide_urban::{Input, Order, Task, Urban, Vec2};
 use tokio::{sync::oneshot, time::Instant};
+
+use crate::harness::clients::model;
 
 /// A persona decides once in so many ticks, so it need not look more often.
 const THINKING_TICKS: u64 = 5;
@@ -25,7 +27,7 @@ const NOTED_M: f32 = 140.0;
 const WANDERING_TICKS: u64 = 1200;
 
 /// At one beat: the server's time, and the tick up to which it had news.
-pub struct Pulse {
+pub struct Freshness {
     pub at: Instant,
     pub ticks: f64,
     pub heard: Tick,
@@ -40,16 +42,16 @@ pub struct Sight {
 }
 
 #[derive(Default)]
-pub struct Diary {
-    pub pulses: Vec<Pulse>,
+pub struct Samples {
+    pub freshness: Vec<Freshness>,
     pub sights: Vec<Sight>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
+pub enum PeerMode {
     Plain,
     /// On a thread of its own, so that it can be killed.
-    Mortal,
+    Killable,
     /// It relays and walks from service to service, but reckons nothing and notes nothing.
     Blind,
 }
@@ -58,7 +60,7 @@ pub enum Manner {
 pub struct Peer {
     pub client: Client,
     pub seat: Seat,
-    diary: Arc<Mutex<Diary>>,
+    samples: Arc<Mutex<Samples>>,
     _alive: oneshot::Sender<()>,
 }
 
@@ -68,33 +70,28 @@ impl Peer {
         trust: Trust,
         id: MatchId,
         relays: bool,
-        manner: Manner,
+        mode: PeerMode,
     ) -> Result<Self> {
-        let (diary, (alive, dropped), (ready, seated)) =
-            (Arc::<Mutex<Diary>>::default(), oneshot::channel(), oneshot::channel());
-        let noted = diary.clone();
+        let (samples, (alive, dropped), (ready, seated)) =
+            (Arc::<Mutex<Samples>>::default(), oneshot::channel(), oneshot::channel());
+        let noted = samples.clone();
         let playing = async move {
             let client = match relays {
                 true => Client::connect_as_relay(&address, trust).await?,
                 false => Client::connect(&address, trust).await?,
             };
-            client
-                .sign_up(
-                    "Bench",
-                    Some(BotModel { name: "townsfolk".into(), version: "bench".into() }),
-                )
-                .await?;
+            client.sign_up("Bench", model("townsfolk")).await?;
             let seat = client.join(id, None, None).await?;
             let table = client.follow(id, Some(seat), None).await?;
-            let pilot = match manner {
-                Manner::Blind => Pilot::blind(table).await?,
+            let pilot = match mode {
+                PeerMode::Blind => Pilot::blind(table).await?,
                 _ => Pilot::new(table, Detail::Predicted).await?,
             };
             let _ = ready.send((client, seat));
-            match manner {
-                Manner::Plain => roam(pilot, seat, NOTED_LOOKS, &noted).await,
-                Manner::Mortal => roam(pilot, seat, 1, &noted).await,
-                Manner::Blind => wander(pilot, seat).await,
+            match mode {
+                PeerMode::Plain => roam(pilot, seat, NOTED_LOOKS, &noted).await,
+                PeerMode::Killable => roam(pilot, seat, 1, &noted).await,
+                PeerMode::Blind => wander(pilot, seat).await,
             }
         };
         let living = async {
@@ -104,31 +101,36 @@ impl Peer {
                 Err(failure) = playing => tracing::debug!("a player has stopped: {failure:#}"),
             }
         };
-        if manner == Manner::Mortal {
+        if mode == PeerMode::Killable {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             std::thread::spawn(move || runtime.block_on(living));
         } else {
             tokio::spawn(living);
         }
         let (client, seat) = seated.await.context("a player could not join")?;
-        Ok(Self { client, seat, diary, _alive: alive })
+        Ok(Self { client, seat, samples, _alive: alive })
     }
 
-    pub fn read<T>(&self, read: impl FnOnce(&Diary) -> T) -> T {
-        read(&self.diary.lock().unwrap_or_else(PoisonError::into_inner))
+    pub fn read<T>(&self, read: impl FnOnce(&Samples) -> T) -> T {
+        read(&self.samples.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
 
-async fn roam(mut pilot: Pilot<Urban>, seat: Seat, every: u64, diary: &Mutex<Diary>) -> Result<()> {
+async fn roam(
+    mut pilot: Pilot<Urban>,
+    seat: Seat,
+    every: u64,
+    samples: &Mutex<Samples>,
+) -> Result<()> {
     let mut persona = Urbanite::new(Style::Townsfolk, &Seed::from_number(seat.0.into()));
     persona.start(pilot.table().info(), seat, pilot.options());
     let (mut input, mut looks, mut looks_at) = (Input::default(), u64::from(seat.0), Tick(0));
     while let Some(cue) = pilot.next().await? {
         let Cue::Beat(tick) = cue else { continue };
-        let (at, mut diary) =
-            (Instant::now(), diary.lock().unwrap_or_else(PoisonError::into_inner));
+        let (at, mut samples) =
+            (Instant::now(), samples.lock().unwrap_or_else(PoisonError::into_inner));
         let times = pilot.server_ticks().zip(pilot.heard());
-        diary.pulses.extend(times.map(|(ticks, heard)| Pulse { at, ticks, heard }));
+        samples.freshness.extend(times.map(|(ticks, heard)| Freshness { at, ticks, heard }));
         if let Some(seen) = (tick >= looks_at).then(|| pilot.observation()).flatten() {
             (input, looks, looks_at) =
                 (persona.drive(&seen)?, looks + 1, Tick(tick.0 + THINKING_TICKS));
@@ -136,7 +138,7 @@ async fn roam(mut pilot: Pilot<Urban>, seat: Seat, every: u64, diary: &Mutex<Dia
                 let all = pilot.prediction().reckoned(tick.0 as f64).into_iter();
                 let all = all.map(|(id, pose)| (id, Vec2::from_slice(&pose.position)));
                 let seen = all.filter(|it| it.1.distance(eye) < NOTED_M).collect();
-                diary.sights.push(Sight { at, tick, eye, seen });
+                samples.sights.push(Sight { at, tick, eye, seen });
             }
         }
         pilot.steer(&input);

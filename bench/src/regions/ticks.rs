@@ -1,45 +1,24 @@
-//! The city's own tick on the server's workers, with its crowd all over the map and in one quarter.
+//! Times the city's tick on the server's workers, with its crowd spread out and in one quarter.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bastide_netcode::{RealTime, region::Sharding};
-use bastide_protocol::{Game, Seed, Tick};
-use bastide_urban::{Map, Options, Scenario, TICK, Urban, Vec2};
+use bastide_urban::{Map, Vec2};
 use serde_json::json;
 
-use crate::{Report, rounded};
+use crate::harness::{Report, Simulation, rounded};
 
-const SETTLING_TICKS: u64 = 1200;
-const STRETCH_TICKS: u64 = 20;
 /// Between ticks, and not timed. The workers fall asleep in it, as they do in a real match.
 const REST: Duration = Duration::from_millis(2);
 
-struct Trial {
-    city: Urban,
-    tick: Tick,
-    spent: Duration,
-}
-
-impl Trial {
-    fn new(options: &Options, sharding: Sharding) -> Result<Self> {
-        let mut city = Urban::new(options, 1, &Seed::from_number(1))?;
-        city.region_tree().context("the city has no regions")?.set_sharding(sharding);
-        let mut trial = Self { city, tick: Tick(0), spent: Duration::ZERO };
-        trial.advance(SETTLING_TICKS, Duration::ZERO)?;
-        Ok(Self { spent: Duration::ZERO, ..trial })
-    }
-
-    fn advance(&mut self, ticks: u64, rest: Duration) -> Result<()> {
-        for _ in 0..ticks {
-            std::thread::sleep(rest);
-            let began = Instant::now();
-            self.tick.0 += 1;
-            self.city.tick(self.tick).iter().try_for_each(|event| self.city.apply(event))?;
-            self.spent += began.elapsed();
-        }
-        Ok(())
-    }
+fn time_turn(simulation: &mut Simulation) -> Result<Duration> {
+    let time_tick = |_| {
+        std::thread::sleep(REST);
+        let began = Instant::now();
+        simulation.step().map(|()| began.elapsed())
+    };
+    (0..Simulation::TURN_TICKS).map(time_tick).sum()
 }
 
 pub fn run(map: &Map, citizens: u32, seconds: u64) -> Result<Report> {
@@ -51,38 +30,34 @@ pub fn run(map: &Map, citizens: u32, seconds: u64) -> Result<Report> {
     let lopsided = map.with_services(|service| quarter(service.at) == liveliest);
     let (mut rows, mut headline) = (Vec::new(), f64::INFINITY);
     for map in [map.clone(), lopsided] {
-        let mut options = Options::on(map, Scenario::named("roam")?);
-        options.citizens = Some(citizens);
         let setups = [(u32::MAX, 1), (Sharding::HOT_LOAD, 1), (Sharding::HOT_LOAD, 2)];
         let mut trials = Vec::new();
         for (hot_load, count) in setups {
             let sharding = Sharding::default().with_hot_load(hot_load);
-            trials.push(Trial::new(&options, sharding.with_workers(Threads::start(count)?))?);
+            let sharding = sharding.with_workers(Threads::start(count)?);
+            trials.push((Simulation::settled(&map, citizens, Some(sharding))?, Duration::ZERO));
         }
-        let stretches = (seconds * 1000).div_ceil(STRETCH_TICKS * TICK.as_millis() as u64);
-        // By turns, so that a machine whose speed drifts is alike for all.
-        for _ in 0..stretches {
-            trials.iter_mut().try_for_each(|trial| trial.advance(STRETCH_TICKS, REST))?;
+        let turns = Simulation::turns(seconds);
+        for _ in 0..turns {
+            trials
+                .iter_mut()
+                .try_for_each(|(it, spent)| time_turn(it).map(|time| *spent += time))?;
         }
-        let one_worker = trials[1].spent;
-        headline = headline.min(rounded(one_worker.div_duration_f64(trials[2].spent)));
-        for (Trial { mut city, spent, .. }, (_, workers)) in trials.into_iter().zip(setups) {
+        let one_worker = trials[1].1;
+        headline = headline.min(rounded(one_worker.div_duration_f64(trials[2].1)));
+        for ((Simulation { mut city, .. }, spent), (_, workers)) in trials.into_iter().zip(setups) {
             let there =
                 city.citizens().filter(|it| quarter(it.position.into()) == liveliest).count();
             rows.push(json!({
                 "share_in_one_quarter": rounded(there as f64 / f64::from(citizens.max(1))),
                 "regions": city.region_tree().map(|region_tree| region_tree.regions().len()), "workers": workers,
-                "ms_per_tick": rounded(spent.as_secs_f64() * 1e3 / (stretches * STRETCH_TICKS) as f64),
+                "ms_per_tick": rounded(spent.as_secs_f64() * 1e3 / (turns * Simulation::TURN_TICKS) as f64),
                 "speed_over_one_worker": rounded(one_worker.div_duration_f64(spent)),
             }));
         }
     }
-    Ok(Report {
-        name: "regions",
-        rows,
-        headline,
-        unit: "times as fast on two workers as on one, at worst",
-    })
+    let unit = "times as fast on two workers as on one, at worst";
+    Ok(Report::new("regions", rows, headline, unit))
 }
 
 /// The calling thread is the first worker, as in the server.

@@ -11,6 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use bastide_carcassonne::{Carcassonne, Options};
+use bastide_cli::output;
 use bastide_protocol::{
     ALPN, ClientMessage, Encoding, Frames, MatchId, NODE_NAME, Post, Proposal, Replica, Reply,
     Request, Seat, Seed, ServerMessage, Setup, Viewer, limits, write_frame,
@@ -22,8 +23,7 @@ use quinn::{
 };
 use rustls::pki_types::PrivatePkcs8KeyDer;
 
-use super::load::choice;
-use crate::output;
+use crate::harness::duels::choice;
 
 /// What each seat is sent: first for its follow, and then for each move.
 type Script = Vec<[Bytes; 2]>;
@@ -66,14 +66,9 @@ fn script() -> Result<Script> {
         script.push([told(Seat(0))?, told(Seat(1))?]);
         let Some(due) = replica.clocks().first() else { return Ok(script) };
         let command = replica.view().and_then(|position| choice(position, due.turn));
-        let seq = post.propose(Proposal {
-            seat: due.seat,
-            id: due.turn.0,
-            turn: None,
-            command,
-            reasons: None,
-        })?;
-        replies[due.seat.index()] = Some(Reply::Accepted(seq));
+        let (seat, id) = (due.seat, due.turn.0);
+        let seq = post.propose(Proposal { seat, id, turn: None, command, reasons: None })?;
+        replies[seat.index()] = Some(Reply::Accepted(seq));
     }
 }
 
@@ -119,9 +114,8 @@ async fn next(stream: &mut RecvStream, frames: &mut Frames) -> Result<Bytes> {
         if let Some(message) = frames.poll()? {
             return Ok(message);
         }
-        frames.handle_bytes(
-            &stream.read_chunk(limits::REQUEST_BYTES, true).await?.context("closed")?.bytes,
-        );
+        let chunk = stream.read_chunk(limits::REQUEST_BYTES, true).await?;
+        frames.handle_bytes(&chunk.context("closed")?.bytes);
     }
 }
 

@@ -1,10 +1,13 @@
-//! `bastide admin`. It works on the database, and a running server notices within seconds.
+//! `admin`: manages accounts in the database. A running server notices within seconds.
 
-use anyhow::{Context, Result, bail};
-use bastide_protocol::{Player, PlayerId};
+use anyhow::{Context, Result};
+
 use bastide_server::Archive;
 
-use crate::{output, place::Place};
+use crate::{
+    output,
+    storage::{Storage, find_player},
+};
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -25,27 +28,8 @@ pub enum Action {
     Analyst { role: String },
 }
 
-/// The one player of any kind whom `name` means.
-pub async fn player(archive: &Archive, name: &str) -> Result<Player> {
-    if let Some(id) = name.strip_prefix('#').and_then(|id| id.parse().ok()) {
-        return archive
-            .player(PlayerId(id))
-            .await?
-            .with_context(|| format!("no player has the id {id}"));
-    }
-    match &archive.players_named(name).await?[..] {
-        [] => bail!("no player is named {name:?}"),
-        [only] => Ok(only.clone()),
-        several => {
-            let ids: Vec<_> =
-                several.iter().map(|it| format!("'#{}' ({:?})", it.id, it.kind)).collect();
-            bail!("several players are named {name:?}; give one of {}", ids.join(", "))
-        }
-    }
-}
-
-pub async fn run(action: Action, place: Place) -> Result<()> {
-    let archive = Archive::open(&place.database()?).await?;
+pub async fn run(action: Action, storage: &Storage) -> Result<()> {
+    let archive = Archive::open(&storage.database()?).await?;
     let member = async |name: &str| {
         archive.member(name).await?.with_context(|| format!("no member is named {name:?}"))
     };
@@ -54,7 +38,7 @@ pub async fn run(action: Action, place: Place) -> Result<()> {
             format!("a member has the name {name:?} already, or one that looks like it")
         })?;
         eprintln!("{name} is now a member, with this password:");
-        anyhow::Ok(output::line(password)?)
+        output::line(password)
     };
     match action {
         Action::Add { name } => add(&name).await?,
@@ -75,7 +59,7 @@ pub async fn run(action: Action, place: Place) -> Result<()> {
             output::line(password)?;
         }
         Action::Erase { player: name } => {
-            let Player { id, .. } = player(&archive, &name).await?;
+            let id = find_player(&archive, &name).await?.id;
             let bots = archive.erase(id).await?.saturating_sub(1);
             eprintln!("Player #{id} is erased, with the bots that they owned ({bots}).");
         }

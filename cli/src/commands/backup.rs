@@ -1,29 +1,27 @@
-//! `bastide backup` and `bastide restore`.
+//! `backup` and `restore`: copy the database to a file, and back.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::place::{Place, folder_of};
+use crate::{files::folder_of, storage::Storage};
 
 /// The file is there only once it is whole.
-pub async fn save(file: &Path, place: Place) -> Result<()> {
+pub async fn save(file: &Path, storage: &Storage) -> Result<()> {
     ensure!(!file.exists(), "{} exists already; name a new file", file.display());
     let unwritable = || format!("cannot write {}", file.display());
     let scratch = tempfile::tempdir_in(folder_of(file)).with_context(unwritable)?;
     let draft = scratch.path().join("backup");
-    let rows = place.database()?.back_up(&draft).await?;
+    let rows = storage.database()?.back_up(&draft).await?;
     std::fs::rename(draft, file).with_context(unwritable)?;
-    eprintln!(
-        "{} holds {rows} rows, the service's key among them. Keep it private.",
-        file.display()
-    );
+    let file = file.display();
+    eprintln!("{file} holds {rows} rows, the service's key among them. Keep it private.");
     Ok(())
 }
 
-pub async fn restore(file: &Path, place: Place) -> Result<()> {
+pub async fn restore(file: &Path, storage: &Storage) -> Result<()> {
     ensure!(file.is_file(), "there is no file {}", file.display());
-    let (config, data) = place.resolve()?;
+    let (config, data) = storage.resolve()?;
     let target = config.database(&data)?;
     // The data folder is likelier than the system's to have room for a copy.
     let scratch = std::fs::create_dir_all(&data).and_then(|()| tempfile::tempdir_in(&data));

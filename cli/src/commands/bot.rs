@@ -1,25 +1,24 @@
-//! `bastide bot`.
+//! `bot`: keeps one bot online at a server.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use bastide_bots::{Terms, attend};
+use bastide_bots::Terms;
 
 use crate::{
-    games::{Name, Offered, with_game},
-    model,
-    place::{Place, variable},
-    remote::{self, Remote, TrustArgs},
-    serve::stop_signal,
+    game::{ExecTimes, Games},
+    play::{Remote, TrustArgs, parse_address},
+    process::{stop_signal, variable},
+    storage::Storage,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    game: Name,
-    /// One of the bots that `bastide match --help` lists, or exec:COMMAND
+    game: String,
+    /// One of the bots that `match --help` lists, or exec:COMMAND
     #[arg(long, value_name = "NAME")]
     model: String,
-    #[arg(long, value_name = "HOST:PORT", value_parser = remote::address, default_value = "127.0.0.1:7420")]
+    #[arg(long, value_name = "HOST:PORT", value_parser = parse_address, default_value = "127.0.0.1:7420")]
     server: String,
     /// The name that players see, unless a token is given [default: the model's]
     #[arg(long)]
@@ -38,30 +37,26 @@ pub struct Args {
     #[arg(long)]
     relay: bool,
     #[command(flatten)]
-    exec: model::ExecTimes,
+    exec: ExecTimes,
     #[command(flatten)]
     trust: TrustArgs,
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
-    let remote = Remote::new(args.server.clone(), &args.trust, &place.resolve()?.1);
+pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
+    let remote = Remote::new(args.server.clone(), &args.trust, &storage.resolve()?.1);
     let remote = Remote { relay: args.relay, ..remote };
-    with_game!(args.game, G => stay::<G>(&args, &remote).await)
-}
-
-async fn stay<G: Offered>(args: &Args, remote: &Remote) -> Result<()> {
-    let model = model::parse::<G>(&args.model, args.exec)?;
-    let name = args.name.as_ref().unwrap_or(&model.account);
+    let bot = games.named(&args.game)?.bot(&args.model, args.exec)?;
+    let name = args.name.as_ref().unwrap_or(&bot.account);
     let token = args.token.clone().or(variable("BASTIDE_TOKEN").map(|it| it.display().to_string()));
     let token = token.as_deref().map(str::trim).filter(|token| !token.is_empty());
-    let (client, player) = remote.sign_in(name, &model.public, token).await?;
+    let (client, player) = remote.sign_in(name, &bot.model, token).await?;
     client.set_patience(Duration::MAX);
     let stopped = stop_signal()?;
     tracing::info!("{} is online at {} as player {}", player.name, remote.address, player.id);
     let mut terms = Terms::default();
     (terms.queue, terms.seats) = (!args.no_queue, args.max_seats);
     tokio::select! {
-        end = attend(&client, player.id, terms, || model.make(None)) => Err(end.into()),
+        end = bot.maker.attend(&client, player.id, terms) => Err(end.into()),
         () = stopped => {
             client.close().await;
             Ok(())

@@ -1,32 +1,23 @@
-//! `bastide match`.
-
-#[path = "../play/lineup.rs"]
-mod arena;
-#[path = "../play/one_match.rs"]
-mod one_match;
-#[path = "../play/local_server.rs"]
-mod own_server;
+//! `match`: plays bots against each other, and prints each result and a table of wins.
 
 use std::num::NonZeroU32;
 
 use anyhow::{Result, bail, ensure};
-pub use arena::{Arena, Setting};
 use bastide_protocol::{Seat, Status};
-pub use one_match::Played;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
+use super::tally::Tally;
 use crate::{
-    games::{Name, Offered, with_game},
+    game::{Games, with_fields},
     output,
-    place::Place,
-    tally::Tally,
+    play::{Lineup, PlayArgs, Played},
+    storage::Storage,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    game: Name,
     #[command(flatten)]
-    setting: Setting,
+    play: PlayArgs,
     /// Seat each bot so many times. Every seat is an account of its own
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
     copies: u16,
@@ -44,52 +35,41 @@ pub struct Args {
     json: bool,
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
-    with_game!(args.game, G => contest::<G>(&args, place).await)
-}
-
-async fn contest<G: Offered>(args: &Args, place: Place) -> Result<()> {
-    let (labels, seed) = (args.setting.labels(), args.seed.unwrap_or_default());
-    let labels = Vec::from_iter(labels.iter().map(String::as_str)).repeat(args.copies.into());
-    let arena = Arena::<G>::open(&args.setting, &labels, labels.len(), seed, place).await?;
-    let outcome = play_all(args, &arena).await;
-    arena.close().await;
+pub async fn run(args: &Args, games: &Games, storage: &Storage) -> Result<()> {
+    let labels = vec![args.play.labels(); args.copies.into()].concat();
+    let seed = args.seed.unwrap_or_default();
+    let lineup = Lineup::open(&args.play, &labels, labels.len(), seed, games, storage).await?;
+    let outcome = play_all(args, &lineup).await;
+    lineup.close().await;
     outcome
 }
 
-async fn play_all<G: Offered>(args: &Args, arena: &Arena<G>) -> Result<()> {
+async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
     let (progress, entrants) =
-        (output::progress(args.games.get().into(), "matches")?, &arena.entrants);
-    let mut tally = Tally::new(entrants.iter().map(|entrant| entrant.label.clone()), G::SCORE);
+        (output::progress(args.games.get().into(), "matches")?, &lineup.entrants);
+    let mut tally = Tally::new(entrants.iter().map(|it| it.label.clone()), lineup.game.score);
     let (mut aborted, mut absentee) = (Vec::new(), None);
     let games = (0..args.games.get()).map(|number| {
         let order = (0..entrants.len()).map(|seat| (seat + number as usize) % entrants.len());
         ((), order.collect(), args.seed.map(|seed| seed.wrapping_add(number.into())))
     });
-    let take = async |(), order: &[usize], played: Played<G>| {
-        let (info, labels) = (&played.info, order.iter().map(|&it| entrants[it].label.as_str()));
+    let take = async |(), order: &[usize], played: Played| {
+        let info = &played.info;
         for (&entrant, conduct) in order.iter().zip(&played.conduct) {
             tally.add_lost_turns(entrant, conduct.lost_turns());
         }
         if info.status != Status::Finished {
-            aborted.push(format!(
-                "{} ({})",
-                info.id,
-                info.abort_reason.as_deref().unwrap_or_default()
-            ));
-        } else if let Some((seat, why)) = played.absentee() {
-            absentee.get_or_insert(format!(
-                "{} never played in {}: {why}",
-                entrants[order[seat]].label, info.id
-            ));
+            let why = info.abort_reason.as_deref().unwrap_or_default();
+            aborted.push(format!("{} ({why})", info.id));
+        } else if let Some(absence) = played.absence() {
+            absentee.get_or_insert(absence);
         } else {
-            let options = info.options.read()?;
-            tally.add(order, &info.seats, |seat| G::side(&options, seat));
+            tally.add(order, &info.seats, &lineup.game.rules.sides(info)?);
         }
         progress.inc(1);
-        Ok(progress.suspend(|| output::line(describe(&played, labels, args.json)))?)
+        progress.suspend(|| output::line(describe(&played, args.json)))
     };
-    let outcome = arena.play_all(games, args.parallel, take).await;
+    let outcome = lineup.play_all(games, args.parallel, take).await;
     progress.finish_and_clear();
     if args.json {
         eprintln!("{tally}")
@@ -102,29 +82,23 @@ async fn play_all<G: Offered>(args: &Args, arena: &Arena<G>) -> Result<()> {
         .map_or(Ok(()), |who| bail!("{who}\nA match in which a bot never played is not counted."))
 }
 
-fn describe<'a, G: Offered>(
-    played: &Played<G>,
-    labels: impl Iterator<Item = &'a str>,
-    json: bool,
-) -> String {
-    let Played { info, view, conduct } = played;
-    let counted = info.status == Status::Finished && played.absentee().is_none();
+fn describe(played: &Played, json: bool) -> String {
+    let Played { info, outcomes, labels, conduct } = played;
+    let counted = info.status == Status::Finished && played.absence().is_none();
     // One that has left an open city is no longer among its seats.
-    let seats = (0..).map(Seat).zip(labels.zip(conduct)).map(|(seat, (bot, conduct))| {
+    let seats = (0..).map(Seat).zip(labels.iter().zip(conduct)).map(|(seat, (bot, conduct))| {
         let it = info.occupant(seat);
         let (score, rank) = (it.and_then(|it| it.score), it.and_then(|it| it.rank));
-        let outcome = view.as_ref().filter(|_| rank.is_some());
-        let outcome = outcome.map(|view| G::outcome(view, seat, score.unwrap_or_default()));
-        let bare = || (score.map_or("-".into(), |score| score.to_string()), Map::new());
+        let outcome = outcomes.as_ref().filter(|_| rank.is_some());
+        let outcome = outcome.map(|it| it(seat, score.unwrap_or_default()));
+        let bare = || (score.map_or("-".into(), |score| score.to_string()), Value::Null);
         let (words, fields) = outcome.unwrap_or_else(bare);
         let lost_turns = conduct.lost_turns();
-        let mut object =
-            json!({"bot": bot, "score": score, "rank": rank, "lost_turns": lost_turns});
-        fields.into_iter().for_each(|(key, value)| object[key] = value);
+        let object = json!({"bot": bot, "score": score, "rank": rank, "lost_turns": lost_turns});
         let lost =
             if lost_turns > 0 { format!(" (lost turns: {lost_turns})") } else { String::new() };
         let out = if it.is_none_or(|it| it.retired.is_some()) { " (out)" } else { "" };
-        (format!("{bot} {words}{lost}{out}"), object)
+        (format!("{bot} {words}{lost}{out}"), with_fields(object, &fields))
     });
     let (words, objects): (Vec<_>, Vec<Value>) = seats.unzip();
     if json {

@@ -1,4 +1,4 @@
-//! `bastide nodes`.
+//! `nodes`: lists the servers of a cluster, and drains or resumes one.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use bastide_protocol::api::NodeInfo;
 use bastide_server::Archive;
 use tokio::time::{sleep, timeout};
 
-use crate::{output, place::Place};
+use crate::{output, storage::Storage};
 
 const DRAINING: Duration = Duration::from_secs(60);
 
@@ -32,13 +32,14 @@ async fn drained(archive: &Archive, id: u64) -> Result<()> {
     Ok(())
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
-    let archive = Archive::open(&place.database()?).await?;
+pub async fn run(args: Args, storage: &Storage) -> Result<()> {
+    let archive = Archive::open(&storage.database()?).await?;
     if let Some(id) = args.drain.or(args.resume) {
         let nodes = archive.nodes().await?;
         ensure!(nodes.iter().any(|it| it.id == id), "there is no node {id}");
-        let has_heir = nodes.iter().any(|it| it.id != id && it.address.is_some() && !it.draining);
-        ensure!(has_heir || args.drain.is_none(), "no other node could take its matches");
+        let has_successor =
+            nodes.iter().any(|it| it.id != id && it.address.is_some() && !it.draining);
+        ensure!(has_successor || args.drain.is_none(), "no other node could take its matches");
         archive.set_draining(id, args.drain.is_some()).await?;
     }
     if let Some(id) = args.drain {
@@ -48,7 +49,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     let nodes = archive.nodes().await?;
     archive.close().await;
     if args.json {
-        return nodes.iter().try_for_each(|it| Ok(output::line(serde_json::to_string(it)?)?));
+        return nodes.iter().try_for_each(|it| output::line(serde_json::to_string(it)?));
     }
     let row = |NodeInfo { id, address, draining, silence_ms, report }: NodeInfo| {
         let state = match silence_ms {
@@ -62,5 +63,5 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         [id.to_string(), address, state, report.version, connections, matches, load]
     };
     let header = ["id", "address", "state", "version", "connections", "matches", "load"];
-    Ok(output::line(output::table(header, nodes.into_iter().map(row)))?)
+    output::line(output::table(header, nodes.into_iter().map(row)))
 }

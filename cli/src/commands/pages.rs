@@ -1,4 +1,4 @@
-//! The browser client's files.
+//! Gives the browser client's files: the embedded ones, or those in a folder.
 
 use std::path::Path;
 

@@ -1,18 +1,20 @@
-//! `bastide serve`.
+//! `serve`: runs the server and its house bots.
 
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
-use anyhow::Result;
-use bastide_bots::{Terms, attend};
+use anyhow::{Result, ensure};
+use bastide_bots::Terms;
 use bastide_client::{Client, Trust};
 use bastide_server::Server;
 use futures_util::FutureExt;
 use tokio::{runtime::Runtime, task::JoinSet};
 
+use super::pages;
 use crate::{
-    games::{self, Offered, with_game},
-    model, output, pages,
-    place::Place,
+    game::{AnyGame, Games},
+    output,
+    process::{raise_file_limit, stop_signal},
+    storage::Storage,
 };
 
 #[derive(Default, PartialEq, clap::Args)]
@@ -37,21 +39,18 @@ pub struct Args {
 
 const MOST_HOUSE_BOTS: u32 = 100;
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
-    let (mut config, data) = place.resolve()?;
+pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
+    let (mut config, data) = storage.resolve()?;
     config.listen = args.listen.unwrap_or(config.listen);
     config.advertise = args.advertise.or(config.advertise);
     let house_bots = args.house_bots.unwrap_or(config.house_bots);
-    anyhow::ensure!(
-        house_bots <= MOST_HOUSE_BOTS,
-        "there may be {MOST_HOUSE_BOTS} house bots at most"
-    );
+    ensure!(house_bots <= MOST_HOUSE_BOTS, "there may be {MOST_HOUSE_BOTS} house bots at most");
     let pages = args.web.map_or_else(|| Ok(pages::embedded()), |folder| pages::read(&folder))?;
 
     raise_file_limit();
     let stopped = stop_signal()?;
     let clock = Duration::from_millis(config.matches.turn_ms.into());
-    let server = games::host_all(Server::builder(config, data)).pages(pages).start().await?;
+    let server = games.host(Server::builder(config, data))?.pages(pages).start().await?;
     let (mut bots, mut term) = (JoinSet::new(), server.term(None).now_or_never().flatten());
     // Guests can make them think, so they have threads of their own, which give way to the server's.
     let mut threads = tokio::runtime::Builder::new_multi_thread();
@@ -60,8 +59,8 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
     let threads: &Runtime = Box::leak(threads.build()?.into());
     let house = async |term: Option<u64>, bots: &mut JoinSet<()>| {
         bots.shutdown().await;
-        for name in games::all().filter(|_| term.is_some()) {
-            with_game!(name, G => seat_house::<G>(&server, house_bots, clock, (bots, threads)).await?);
+        for game in games.0.iter().filter(|_| term.is_some()) {
+            seat_house(game, &server, house_bots, clock, (bots, threads)).await?;
         }
         anyhow::Ok(())
     };
@@ -94,23 +93,25 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
 }
 
 /// House bots are clients like any other, and know only what their seats are told.
-async fn seat_house<G: Offered>(
+async fn seat_house(
+    game: &AnyGame,
     server: &Server,
     count: u32,
     default_clock: Duration,
     (bots, threads): (&mut JoinSet<()>, &Runtime),
 ) -> Result<()> {
-    for (index, &(name, spec)) in G::HOUSE.iter().cycle().take(count as usize).enumerate() {
-        let name = match index / G::HOUSE.len() {
-            0 => name.to_string(),
+    for (index, (name, spec, seats)) in
+        game.house_bots.iter().cycle().take(count as usize).enumerate()
+    {
+        let name = match index / game.house_bots.len() {
+            0 => name.clone(),
             round => format!("{name} {}", round + 1),
         };
-        let (model, trust) =
-            (model::built_in::<G>(spec)?, Trust::Fingerprint(server.fingerprint()));
+        let (bot, trust) = (game.built_in_bot(spec)?, Trust::Fingerprint(server.fingerprint()));
         let client = Client::connect(&server.address().to_string(), trust).await?;
         client.set_patience(Duration::MAX);
         let token = server.house_token(&name).await?;
-        let player = match client.sign_in(&token, Some(model.public.clone())).await {
+        let player = match client.sign_in(&token, Some(bot.model.clone())).await {
             Ok(account) => account.player,
             // An admin's ban on one bot must not keep the server from starting.
             Err(refusal) => {
@@ -119,46 +120,15 @@ async fn seat_house<G: Offered>(
             }
         };
         // So that whoever opens the printed address at once finds it there.
-        client.request(bastide_protocol::Request::Offer { game: G::NAME.into() }).await?;
+        client.request(bastide_protocol::Request::Offer { game: game.name.into() }).await?;
         let mut terms = Terms::default();
-        terms.seats =
-            G::FEWER_SEATS.iter().find(|it| it.0 == spec).map_or(G::HOUSE_SEATS, |it| it.1);
+        (terms.seats, terms.seats_for_newcomers) = (*seats, seats / 2);
         terms.shortest_turn = terms.shortest_turn.min(default_clock);
-        terms.seats_for_newcomers = terms.seats / 2;
         let attending = async move {
-            let end = attend(&client, player.id, terms, || model.make(None)).await;
+            let end = bot.maker.attend(&client, player.id, terms).await;
             tracing::warn!("{name} has left: {end}");
         };
         bots.spawn_on(attending, threads.handle());
     }
     Ok(())
-}
-
-/// Each WebSocket is a file, and the usual soft limit is 1,024.
-pub fn raise_file_limit() {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-        let limit = getrlimit(Resource::Nofile);
-        let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
-    }
-}
-
-/// Resolves at Ctrl-C or SIGTERM. They are caught from this call on.
-#[cfg(unix)]
-pub fn stop_signal() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-pub fn stop_signal() -> Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

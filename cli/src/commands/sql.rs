@@ -1,4 +1,4 @@
-//! `bastide sql`.
+//! `sql`: runs a read-only query, and prints a table, CSV or JSON.
 
 use std::io::{self, BufWriter, Write};
 
@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use bastide_store::{Cell, Rows};
 use serde_json::Value;
 
-use crate::{output, place::Place};
+use crate::{output, storage::Storage};
 
 /// A table is held in memory to be aligned. The other formats stream, and have no limit.
 const TABLE_ROWS: usize = 100_000;
@@ -31,22 +31,14 @@ enum Format {
     Json,
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
+pub async fn run(args: Args, storage: &Storage) -> Result<()> {
     let print = async |rows: Rows<'_>| match args.format {
         _ if args.json => json(rows).await,
         Format::Json => json(rows).await,
         Format::Csv => csv(rows).await,
         Format::Table => table(rows).await,
     };
-    place.database()?.query(&args.query, print).await?
-}
-
-pub fn plain(cell: Value) -> String {
-    match cell {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        other => other.to_string(),
-    }
+    storage.database()?.query(&args.query, print).await?
 }
 
 async fn table(mut rows: Rows<'_>) -> Result<()> {
@@ -58,24 +50,18 @@ async fn table(mut rows: Rows<'_>) -> Result<()> {
         );
         all.push(row.into_iter().map(|cell| cell.text().unwrap_or_default().to_owned()));
     }
-    Ok(output::line(output::table(rows.columns(), all))?)
+    output::line(output::table(rows.columns(), all))
 }
 
 /// A spreadsheet would run text that begins like a formula, and one that splits at semicolons, tabs
 /// or line ends would find a beginning after each of those. After an apostrophe it is text. Other
 /// control characters are spelled out, since the output may go to a terminal.
-fn unrunnable(text: &str) -> String {
+fn escape_formulas(text: &str) -> String {
     let guarded = |part: &str| {
-        let (is_formula, words) = (
-            part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '\t', '\r']),
-            part.trim_end_matches(['\t', '\n', '\r']),
-        );
-        format!(
-            "{}{}{}",
-            if is_formula { "'" } else { "" },
-            output::inert(words),
-            &part[words.len()..]
-        )
+        let start = part.trim_start_matches([' ', '"']);
+        let guard = if start.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+        let words = part.trim_end_matches(['\t', '\n', '\r']);
+        format!("{guard}{}{}", output::printable(words), &part[words.len()..])
     };
     // A carriage return alone would let the rest of a cell overwrite its line.
     let lines = text.split("\r\n").map(|line| line.replace('\r', "\n"));
@@ -89,7 +75,7 @@ fn field(cell: &Cell) -> String {
     let text = match cell {
         Cell::Null => return String::new(),
         Cell::Literal(number) => return number.clone(),
-        Cell::Json(text) | Cell::Text(text) => unrunnable(text),
+        Cell::Json(text) | Cell::Text(text) => escape_formulas(text),
     };
     let needs_quotes = text.is_empty() || text == r"\." || text.contains([',', '"', '\n', '\r']);
     if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }

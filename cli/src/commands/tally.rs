@@ -1,8 +1,8 @@
-//! Wins and mean scores over many matches, with 95% confidence intervals.
+//! Counts wins and mean scores over many matches, with 95% confidence intervals.
 
 use std::{collections::HashSet, fmt};
 
-use bastide_protocol::{Occupant, Seat};
+use bastide_protocol::Occupant;
 
 use crate::output;
 
@@ -10,13 +10,13 @@ use crate::output;
 const Z: f64 = 1.959_964;
 
 pub struct Tally {
-    lines: Vec<Line>,
+    entrants: Vec<Entrant>,
     /// What people call a score, and its worth in that unit.
     score: (&'static str, f64),
 }
 
 #[derive(Default)]
-struct Line {
+struct Entrant {
     label: String,
     matches: u32,
     /// A first place that is shared with opponents counts as that share of a win.
@@ -28,28 +28,26 @@ struct Line {
 
 impl Tally {
     pub fn new(labels: impl Iterator<Item = String>, score: (&'static str, f64)) -> Self {
-        let lines = labels.map(|label| Line { label, ..Line::default() });
-        Self { lines: lines.collect(), score }
+        let entrants = labels.map(|label| Entrant { label, ..Entrant::default() });
+        Self { entrants: entrants.collect(), score }
     }
 
     pub fn add_lost_turns(&mut self, entrant: usize, count: u32) {
-        self.lines[entrant].lost_turns += count;
+        self.entrants[entrant].lost_turns += count;
     }
 
-    /// Adds a finished match, in which entrant `order[i]` had seat `i`.
-    pub fn add(&mut self, order: &[usize], seats: &[Occupant], side: impl Fn(Seat) -> Option<u32>) {
-        let first = seats.iter().filter(|it| it.rank == Some(1));
-        let winners =
-            first.map(|it| side(it.seat).ok_or(it.seat)).collect::<HashSet<_>>().len() as f64;
-        // Others may have joined an open city.
-        for (&entrant, seat) in
-            seats.iter().filter_map(|it| Some((order.get(it.seat.index())?, it)))
-        {
-            let line = &mut self.lines[entrant];
-            line.matches += 1;
-            line.wins += if seat.rank == Some(1) { 1.0 / winners } else { 0.0 };
-            line.forfeits += u32::from(seat.retired.is_some());
-            line.scores.extend(seat.score.map(|score| score as f64 * self.score.1));
+    /// Adds a finished match, in which entrant `order[i]` had seat `i`. `sides` go with `seats`.
+    pub fn add(&mut self, order: &[usize], seats: &[Occupant], sides: &[Option<u32>]) {
+        let first = seats.iter().zip(sides).filter(|(it, _)| it.rank == Some(1));
+        let winners = HashSet::<_>::from_iter(first.map(|(it, side)| side.ok_or(it.seat)));
+        for seat in seats {
+            // Others may have joined an open match.
+            let Some(&entrant) = order.get(seat.seat.index()) else { continue };
+            let counts = &mut self.entrants[entrant];
+            counts.matches += 1;
+            counts.wins += if seat.rank == Some(1) { 1.0 / winners.len() as f64 } else { 0.0 };
+            counts.forfeits += u32::from(seat.retired.is_some());
+            counts.scores.extend(seat.score.map(|score| score as f64 * self.score.1));
         }
     }
 }
@@ -82,7 +80,7 @@ fn mean_interval(values: &[f64]) -> (f64, Option<f64>) {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |Line { label, matches, wins, lost_turns, forfeits, scores }: &Line| {
+        let row = |Entrant { label, matches, wins, lost_turns, forfeits, scores }: &Entrant| {
             let n = f64::from(*matches);
             let ((low, high), (mean, half)) = (share_interval(*wins, n), mean_interval(scores));
             let rate =
@@ -93,20 +91,16 @@ impl fmt::Display for Tally {
                 all if all == *matches as usize => format!("{mean:.1}{half}"),
                 some => format!("{mean:.1}{half}, in {some} of them"),
             };
-            [
-                label.clone(),
-                n.to_string(),
-                ((wins * 100.0).round() / 100.0).to_string(),
-                if *matches > 0 { rate } else { "-".into() },
-                mean,
-                forfeits.to_string(),
-                lost_turns.to_string(),
-            ]
+            let [wins, forfeits, lost_turns] =
+                [(wins * 100.0).round() / 100.0, (*forfeits).into(), (*lost_turns).into()]
+                    .map(|it| it.to_string());
+            let rate = if *matches > 0 { rate } else { "-".into() };
+            [label.clone(), n.to_string(), wins, rate, mean, forfeits, lost_turns]
         };
         let mean = format!("mean {} (95% CI)", self.score.0);
         let header =
             ["bot", "matches", "wins", "win rate (95% CI)", &mean, "forfeits", "lost turns"];
-        output::table(header, self.lines.iter().map(row)).fmt(f)
+        output::table(header, self.entrants.iter().map(row)).fmt(f)
     }
 }
 

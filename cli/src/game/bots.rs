@@ -1,24 +1,21 @@
-//! From a bot's name on the command line to the bot.
+//! Turns a bot's name on the command line into a bot, whatever its game.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{marker::PhantomData, path::Path, sync::Arc, time::Duration};
 
-use anyhow::{Context, Result};
-use bastide_bots::{BotError, Contestant, Exec};
-use bastide_protocol::{BotModel, Digest, Game, Seed};
+use anyhow::Result;
+use bastide_bots::{BotError, Conduct, Contestant, Exec, Terms, attend};
+use bastide_client::{Client, ClientError};
+use bastide_protocol::{BotModel, Digest, Game, MatchId, MatchInfo, PlayerId, Seat, Seed};
+use futures_util::future::BoxFuture;
 
-use crate::{
-    games::Offered,
-    place::{read_bytes, read_text},
-};
+use crate::files::file_version;
 
-/// A larger file in an `exec:` command counts towards the bot's version by its size and time alone.
-const SCRIPT_BYTES: u64 = 16 << 20;
 /// The name of a model that is a program of the user's.
-pub const EXEC: &str = "exec";
+const EXEC: &str = "exec";
 
-const FILE_BYTES: u64 = 1 << 20;
-
-type Make<G> = dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync;
+type Make<G> = Box<dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync>;
+type Loading = BoxFuture<'static, Result<Box<dyn AnyContestant>, BotError>>;
+type Playing<'a> = BoxFuture<'a, Result<MatchInfo, ClientError>>;
 
 /// The times that `exec:` bots have outside the clock.
 #[derive(Clone, Copy, clap::Args)]
@@ -31,61 +28,103 @@ pub struct ExecTimes {
     exit_ms: u64,
 }
 
-/// A kind of bot.
-#[derive(Clone)]
-pub struct Model<G> {
-    /// The name of its account, unless the user gives one.
-    pub account: String,
-    /// What the server is told. It never holds a command or a path.
-    pub public: BotModel,
-    make: Arc<Make<G>>,
-}
+/// A kind of bot for `G`, which makes a contestant for each seat.
+pub struct BotFactory<G>(pub(super) AnyBot, PhantomData<G>);
 
-fn short_hash(bytes: &[u8]) -> String {
-    format!("{:.8}", Digest::of(bytes))
-}
-
-impl<G: Game> Model<G> {
+impl<G: Game> BotFactory<G> {
+    /// `name` is that of its model and of its account. The server is told it, so it holds no path.
     pub fn new(
         name: &str,
         make: impl Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync + 'static,
     ) -> Self {
-        let public = BotModel { name: name.into(), version: env!("CARGO_PKG_VERSION").into() };
-        Self { account: name.into(), public, make: Arc::new(make) }
+        let model = BotModel { name: name.into(), version: String::new() };
+        let maker = Box::new(Box::new(make) as Make<G>);
+        Self(AnyBot { account: name.into(), model, maker }, PhantomData)
     }
 
     /// Gives a user's own bot an account for each `spec`, and a version for each `content`.
-    pub fn told_apart_by(mut self, spec: &str, content: &[u8]) -> Self {
-        self.account = format!("{}-{}", self.public.name, short_hash(spec.as_bytes()));
-        self.public.version = short_hash(content);
+    pub fn identified_by(mut self, spec: &str, content: &[u8]) -> Self {
+        self.0.account = format!("{}-{:.8}", self.0.model.name, Digest::of(spec));
+        self.0.model.version = format!("{:.8}", Digest::of(content));
         self
     }
 
-    /// A bot that takes its chance from `seed`, or from the system.
-    pub fn make(&self, seed: Option<Seed>) -> Result<Contestant<G>, BotError> {
-        let any = || {
-            Seed::from_number(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()))
-        };
-        (self.make)(&seed.unwrap_or_else(any))
+    pub(super) fn exec(
+        command: &str,
+        times: ExecTimes,
+        seat: fn(Exec) -> Contestant<G>,
+    ) -> Result<Self> {
+        // A command that cannot run is better told now than after a match has been made for it.
+        Exec::new(command)?;
+        let [load, exit] = [times.load_ms, times.exit_ms].map(Duration::from_millis);
+        let own = command.to_string();
+        let bot = Self::new(EXEC, move |_| Ok(seat(Exec::new(&own)?.with_times(load, exit))));
+        Ok(bot.identified_by(&format!("exec:{command}"), &exec_content(command)))
     }
 }
 
-/// What a trained bot's file holds, and its text. `hint` says where such a file comes from.
-pub fn load<T>(
-    file: &str,
-    hint: &'static str,
-    read: fn(&str) -> Result<T, BotError>,
-) -> Result<(T, String)> {
-    let text = read_text(Path::new(file), FILE_BYTES).context(hint)?;
-    Ok((read(&text).with_context(|| file.to_string())?, text))
+/// A [`BotFactory`] without its game's type.
+pub struct AnyBot {
+    /// The name of its account, unless the user gives one.
+    pub account: String,
+    /// What the server is told. It never holds a command or a path.
+    pub model: BotModel,
+    pub maker: Box<dyn Maker>,
 }
 
-pub const IMITATION: &str = "after `imitation:` comes a file from `bastide train imitate`";
+impl AnyBot {
+    pub fn is_exec(&self) -> bool {
+        self.model.name == EXEC
+    }
+}
 
-/// What tells one state of a file from another.
-pub fn file_version(path: &Path) -> Vec<u8> {
-    let stamp = || path.metadata().map(|it| format!("{} {:?}", it.len(), it.modified().ok()));
-    read_bytes(path, SCRIPT_BYTES).unwrap_or_else(|_| stamp().unwrap_or_default().into())
+pub trait Maker: Send + Sync {
+    /// A bot that takes its chance from `seed`, or from the system.
+    fn make(&self, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError>;
+    /// Stays online, until the connection is lost for good.
+    fn attend<'a>(&'a self, _: &'a Client, _: PlayerId, _: Terms) -> BoxFuture<'a, ClientError>;
+}
+
+impl<G: Game> Maker for Make<G> {
+    fn make(&self, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError> {
+        Ok(Box::new(self(&seed.unwrap_or_else(random_seed))?))
+    }
+
+    fn attend<'a>(
+        &'a self,
+        to: &'a Client,
+        me: PlayerId,
+        terms: Terms,
+    ) -> BoxFuture<'a, ClientError> {
+        Box::pin(attend(to, me, terms, || self(&random_seed())))
+    }
+}
+
+fn random_seed() -> Seed {
+    Seed::from_number(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()))
+}
+
+/// A [`Contestant`] without its game's type.
+pub trait AnyContestant: Send {
+    fn conduct(&self) -> Arc<Conduct>;
+    fn load(self: Box<Self>, upcoming: Option<(MatchInfo, Seat)>) -> Loading;
+    fn play(self: Box<Self>, client: &Client, id: MatchId, seat: Seat) -> Playing<'_>;
+}
+
+impl<G: Game> AnyContestant for Contestant<G> {
+    fn conduct(&self) -> Arc<Conduct> {
+        Contestant::conduct(self)
+    }
+
+    fn load(self: Box<Self>, upcoming: Option<(MatchInfo, Seat)>) -> Loading {
+        Box::pin(async {
+            Ok(Box::new(Contestant::load(*self, upcoming).await?) as Box<dyn AnyContestant>)
+        })
+    }
+
+    fn play(self: Box<Self>, client: &Client, id: MatchId, seat: Seat) -> Playing<'_> {
+        Box::pin(Contestant::play(*self, client, id, seat))
+    }
 }
 
 /// A command, and the files that it names, also as the value of a `--flag=FILE`.
@@ -96,28 +135,8 @@ fn exec_content(command: &str) -> Vec<u8> {
     command.bytes().chain(files.flat_map(file_version)).collect()
 }
 
-/// A built-in bot, or a program.
-pub fn parse<G: Offered>(spec: &str, times: ExecTimes) -> Result<Model<G>> {
-    if let Some(command) = spec.strip_prefix("exec:") {
-        // A command that cannot run is better told now than after a match has been made for it.
-        Exec::new(command)?;
-        let (content, command) = (exec_content(command), command.to_string());
-        let [load, exit] = [times.load_ms, times.exit_ms].map(Duration::from_millis);
-        let model =
-            Model::new(EXEC, move |_| Ok(G::exec(Exec::new(&command)?.with_times(load, exit))));
-        return Ok(model.told_apart_by(spec, &content));
-    }
-    built_in(spec)
-}
-
-pub fn built_in<G: Offered>(spec: &str) -> Result<Model<G>> {
-    let unknown =
-        || format!("{} has no bot {spec:?}; there are {} and exec:COMMAND", G::NAME, G::MODELS);
-    G::model(spec)?.with_context(unknown)
-}
-
 /// The names in a list. It is cut at commas, unless they are quoted or escaped as in a shell.
-pub fn split(list: &str) -> impl Iterator<Item = String> {
+pub fn split_bots(list: &str) -> impl Iterator<Item = String> {
     let (mut quote, mut is_escaped) = (None, false);
     let cuts = move |c| {
         match (quote, c) {
@@ -155,7 +174,7 @@ mod tests {
             ("utility:'1,2.toml',random", "utility:1,2.toml"),
             (r"utility:C:\bots\own.toml,random", r"utility:C:\bots\own.toml"),
         ] {
-            assert_eq!(Vec::from_iter(super::split(list)), [first, "random"]);
+            assert_eq!(Vec::from_iter(super::split_bots(list)), [first, "random"]);
         }
     }
 }

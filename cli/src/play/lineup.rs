@@ -1,9 +1,9 @@
-//! Bots that are signed in to a server, and play the matches that they are told to.
+//! Signs a list of bots in to a server, and plays many matches between them at once.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bastide_client::Client;
+
 use bastide_netcode::Conditions;
 use bastide_protocol::{MatchSpec, Seed};
 use futures_util::{FutureExt, StreamExt, stream};
@@ -11,14 +11,15 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    one_match::{self, Played},
-    own_server::OwnServer,
+    Played, Remote, TrustArgs,
+    local_server::LocalServer,
+    one_match::{self, Entrant},
+    parse_address,
 };
 use crate::{
-    games::Offered,
-    model::{self, Model},
-    place::Place,
-    remote::{self, Remote, TrustArgs},
+    game::{AnyGame, ExecTimes, Games, split_bots},
+    process::{raise_file_limit, stop_signal},
+    storage::Storage,
 };
 
 /// A connection watches 256 matches at most, and after a drop it may watch each twice for a moment.
@@ -26,14 +27,11 @@ const PARALLEL_IN_REAL_TIME: u32 = 128;
 
 /// Who plays, where, and by what rules.
 #[derive(clap::Args)]
-pub struct Setting {
-    /// Carcassonne: random, greedy, utility[:easy|medium|hard|FILE], search[:50ms|:5000nodes][:FILE],
-    /// builder, farmer, invader, blocker. Motocross: line[:easy], neural[:FILE], cruiser, racer,
-    /// daredevil, bruiser, imitation:FILE. Urban: squad, beeline, killer, achiever, explorer,
-    /// socialiser, townsfolk, monster, imitation:FILE. Any game: exec:COMMAND
+pub struct PlayArgs {
+    game: String,
+    // The help of this and the next flag comes from the games.
     #[arg(long, value_name = "A,B,…", required = true)]
     bots: Vec<String>,
-    /// A match option, such as farms=off, laps=1, track=FILE, scenario=roam or map=FILE
     #[arg(long, value_name = "KEY=VALUE", value_parser = option)]
     set: Vec<(String, Value)>,
     /// Tick a real-time game as soon as every bot has answered; unrated
@@ -49,7 +47,7 @@ pub struct Setting {
     #[arg(long, value_name = "PERCENT", conflicts_with = "server", value_parser = percent)]
     loss: Option<f64>,
     /// Play there [default: on the server that has this machine's database, or one of its own on it]
-    #[arg(long, value_name = "HOST:PORT", value_parser = remote::address)]
+    #[arg(long, value_name = "HOST:PORT", value_parser = parse_address)]
     server: Option<String>,
     /// Tokens from your account page, for the bots in order
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', requires = "server")]
@@ -58,7 +56,7 @@ pub struct Setting {
     #[arg(long, conflicts_with_all = ["fast", "round_trip_ms", "loss"])]
     relay: bool,
     #[command(flatten)]
-    exec: model::ExecTimes,
+    exec: ExecTimes,
     #[command(flatten)]
     trust: TrustArgs,
 }
@@ -74,10 +72,10 @@ fn percent(text: &str) -> Result<f64, &'static str> {
     number.map(|percent: f64| percent / 100.0).ok_or("expected a percentage from 0 to 50")
 }
 
-impl Setting {
+impl PlayArgs {
     /// The bots as the user names them.
     pub fn labels(&self) -> Vec<String> {
-        self.bots.iter().flat_map(|list| model::split(list)).collect()
+        self.bots.iter().flat_map(|list| split_bots(list)).collect()
     }
 
     fn link(&self, seed: u64) -> Option<(Conditions, Seed)> {
@@ -88,82 +86,69 @@ impl Setting {
     }
 }
 
-pub struct Entrant<G> {
-    pub label: String,
-    /// The name of its account, unless it has a token.
-    pub account: String,
-    pub model: Model<G>,
-    pub(super) client: Client,
-}
-
-pub struct Arena<G> {
+pub struct Lineup<'a> {
+    pub game: &'a AnyGame,
     pub spec: MatchSpec,
-    pub entrants: Vec<Entrant<G>>,
-    own: Option<OwnServer>,
+    pub entrants: Vec<Entrant>,
+    own: Option<LocalServer>,
     /// Cancelled at Ctrl-C.
     interrupt: CancellationToken,
 }
 
-impl<G: Offered> Arena<G> {
+impl<'a> Lineup<'a> {
     /// Signs in a bot for each label, for matches of so many `seats`. `seed` is for a simulated link.
     pub async fn open(
-        setting: &Setting,
-        labels: &[&str],
+        args: &PlayArgs,
+        labels: &[String],
         seats: usize,
         seed: u64,
-        place: Place,
+        games: &'a Games,
+        storage: &Storage,
     ) -> Result<Self> {
-        crate::serve::raise_file_limit();
-        let models = labels
-            .iter()
-            .map(|label| model::parse::<G>(label, setting.exec))
-            .collect::<Result<Vec<_>>>()?;
-        ensure!(!models.is_empty(), "--bots names no bot");
-        let mut spec = MatchSpec::new(G::NAME, seats as u32);
-        setting.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
-        (spec.turn_ms, spec.fast) = (Some(setting.turn_ms), setting.fast);
-        let scenery = G::own_files(&mut spec.options)?;
+        raise_file_limit();
+        let game = games.named(&args.game)?;
+        let bots = labels.iter().map(|label| game.bot(label, args.exec));
+        let bots = bots.collect::<Result<Vec<_>>>()?;
+        ensure!(!bots.is_empty(), "--bots names no bot");
+        let mut spec = MatchSpec::new(game.name, seats as u32);
+        args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
+        (spec.turn_ms, spec.fast) = (Some(args.turn_ms), args.fast);
+        let scenery = (game.read_files)(&mut spec.options)?;
         // Too many are better refused before each has an account.
-        let most = spec
-            .options
-            .read()
-            .ok()
-            .and_then(|it| G::seating(&it).ok())
-            .map_or(u32::MAX, |it| it.max);
-        ensure!(spec.seats <= most, "{} seats {most} at most, not {}", G::NAME, spec.seats);
-        let (config, data) = place.resolve()?;
-        let (remote, own) = match &setting.server {
-            Some(address) => (Remote::new(address.clone(), &setting.trust, &data), None),
-            None => OwnServer::find(config, data, setting.link(seed))
+        let most = game.rules.seating(&spec.options).map_or(u32::MAX, |it| it.max);
+        ensure!(spec.seats <= most, "{} seats {most} at most, not {}", game.name, spec.seats);
+        let (config, data) = storage.resolve()?;
+        let (remote, own) = match &args.server {
+            Some(address) => (Remote::new(address.clone(), &args.trust, &data), None),
+            None => LocalServer::find(games, config, data, args.link(seed))
                 .await
                 .map(|(own, remote)| (remote, Some(own)))?,
         };
-        let remote = Remote { relay: setting.relay, ..remote };
-        let mut entrants = Vec::<Entrant<G>>::new();
-        for (index, (&label, model)) in labels.iter().zip(models).enumerate() {
-            let token = setting.tokens.get(index).map(String::as_str);
-            let account =
-                match entrants.iter().filter(|it| it.model.account == model.account).count() {
-                    0 => model.account.clone(),
-                    earlier => format!("{} {}", model.account, earlier + 1),
-                };
-            let (client, player) = remote.sign_in(&account, &model.public, token).await?;
-            if model.public.name == model::EXEC && labels[..index].iter().all(|&it| it != label) {
+        let remote = Remote { relay: args.relay, ..remote };
+        let mut entrants = Vec::<Entrant>::new();
+        for (index, (label, bot)) in labels.iter().zip(bots).enumerate() {
+            let token = args.tokens.get(index).map(String::as_str);
+            let account = match entrants.iter().filter(|it| it.bot.account == bot.account).count() {
+                0 => bot.account.clone(),
+                earlier => format!("{} {}", bot.account, earlier + 1),
+            };
+            let (client, player) = remote.sign_in(&account, &bot.model, token).await?;
+            if bot.is_exec() && !labels[..index].contains(label) {
                 tracing::info!("{label} is the player {:?}", player.name);
             }
-            entrants.push(Entrant { label: label.into(), account, model, client });
+            entrants.push(Entrant { label: label.clone(), account, bot, client });
         }
         if let Some(scenery) = scenery {
-            let upload = entrants[0].client.upload(G::NAME, &scenery).await;
+            let upload = entrants[0].client.upload(game.name, &scenery).await;
             spec.scenery = Some(upload.context("cannot upload the file")?);
         }
         if let Some(archive) = remote.archive {
             archive.close().await;
         }
-        let (interrupt, stopped) = (CancellationToken::new(), crate::serve::stop_signal()?);
+        let (interrupt, stopped) = (CancellationToken::new(), stop_signal()?);
         let signalled = interrupt.clone();
         tokio::spawn(stopped.map(move |()| signalled.cancel()));
-        Ok(Self { spec, entrants, own, interrupt })
+        Ok(Self { game, spec, entrants, own, interrupt })
     }
 
     /// Plays `games`, so many at once, and hands each to `take` when it is over. A game is what `take`
@@ -173,7 +158,7 @@ impl<G: Offered> Arena<G> {
         &self,
         games: impl Iterator<Item = (T, Vec<usize>, Option<u64>)>,
         parallel: u32,
-        mut take: impl AsyncFnMut(T, &[usize], Played<G>) -> Result<()>,
+        mut take: impl AsyncFnMut(T, &[usize], Played) -> Result<()>,
     ) -> Result<()> {
         let stop = self.interrupt.child_token();
         let games = stream::iter(games.take_while(|_| !stop.is_cancelled()));
@@ -181,9 +166,10 @@ impl<G: Offered> Arena<G> {
             let seated: Vec<_> = order.iter().map(|&entrant| &self.entrants[entrant]).collect();
             let mut spec = self.spec.clone();
             spec.seed = seed;
-            (tag, one_match::play(spec, &seated, &stop).await, order)
+            (tag, one_match::play(self.game, spec, &seated, &stop).await, order)
         });
-        let room = parallel.min(if ticks::<G>() { PARALLEL_IN_REAL_TIME } else { u32::MAX });
+        let room =
+            parallel.min(if self.game.rules.ticks() { PARALLEL_IN_REAL_TIME } else { u32::MAX });
         let (mut games, mut outcome) = (games.buffer_unordered(room as usize), Ok(()));
         while let Some((tag, played, order)) = games.next().await {
             outcome = outcome.and(match played {
@@ -206,8 +192,4 @@ impl<G: Offered> Arena<G> {
             server.close().await;
         }
     }
-}
-
-pub(super) fn ticks<G: Offered>() -> bool {
-    G::tick_period(&G::Options::default()).is_some()
 }

@@ -1,10 +1,9 @@
-//! The server on this machine's database: the one that is running on it, or one for this command alone.
+//! Finds the server that is running on this machine's database, or starts one for this command.
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
     num::NonZeroU32,
     path::PathBuf,
-    sync::atomic::Ordering::Relaxed,
     time::Duration,
 };
 
@@ -16,11 +15,12 @@ use bastide_server::{Archive, Config, Server, StartError};
 use bastide_store::{Database, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::{games, link::Network, remote::Remote};
+use super::{Remote, SimulatedNetwork};
+use crate::{game::Games, process::stop_signal};
 
-const ROOMY: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
+const PER_MINUTE: NonZeroU32 = NonZeroU32::new(100_000).unwrap();
 /// The longest wait for a server that has the database, and is starting or stopping.
-const PATIENCE: Duration = Duration::from_secs(20);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(20);
 
 enum Found {
     Started(Box<Server>),
@@ -28,9 +28,9 @@ enum Found {
     Running(Client),
 }
 
-pub struct OwnServer {
+pub struct LocalServer {
     found: Found,
-    network: Option<Network>,
+    network: Option<SimulatedNetwork>,
 }
 
 /// The server that is running on `database`, if it will stay for as long as it has this client.
@@ -42,41 +42,44 @@ async fn visit(database: &Database) -> Option<(Found, (SocketAddr, Digest))> {
     Some((Found::Running(client), database.server().filter(|it| *it == (address, fingerprint))?))
 }
 
-impl OwnServer {
+impl LocalServer {
     /// The server, and the way to it: over a simulated `link`, if there is one.
     pub async fn find(
+        games: &Games,
         mut config: Config,
         data: PathBuf,
         link: Option<(Conditions, Seed)>,
     ) -> Result<(Self, Remote)> {
         config.listen = (Ipv4Addr::LOCALHOST, 0).into();
         // Only its own bots reach it, and in a fast match their minutes pass in seconds.
-        config.limits.messages_per_minute = ROOMY;
-        config.limits.matches_per_minute = ROOMY;
+        config.limits.messages_per_minute = PER_MINUTE;
+        config.limits.matches_per_minute = PER_MINUTE;
         config.advertise = None;
         let (database, began) = (config.database(&data)?, Instant::now());
         let (found, (address, fingerprint)) = loop {
-            let builder = games::host_all(Server::builder(config.clone(), &data));
+            let builder = games.host(Server::builder(config.clone(), &data))?;
             match builder.without_resuming().start().await {
                 Err(StartError::Store(busy @ StoreError::InUse(_))) => {
                     if let Some(running) = visit(&database).await {
                         tracing::info!("playing on the server at {}", running.1.0);
                         break running;
                     }
-                    ensure!(began.elapsed() < PATIENCE, "{busy}; give --server to play on it");
+                    ensure!(began.elapsed() < BUSY_TIMEOUT, "{busy}; give --server to play on it");
                     sleep(Duration::from_millis(200)).await;
                 }
                 server => {
                     let server = server?;
-                    let place = (server.address(), server.fingerprint());
-                    break (Found::Started(server.into()), place);
+                    let reached = (server.address(), server.fingerprint());
+                    break (Found::Started(server.into()), reached);
                 }
             }
         };
         // `--server` may have led to the same accounts.
         let public = matches!(found, Found::Running(_)).then_some(address.to_string());
         let network = match link {
-            Some((conditions, seed)) => Some(Network::start(address, conditions, seed).await?),
+            Some((conditions, seed)) => {
+                Some(SimulatedNetwork::start(address, conditions, seed).await?)
+            }
             None => None,
         };
         let remote = Remote {
@@ -95,8 +98,8 @@ impl OwnServer {
         match self.found {
             Found::Running(client) => client.close().await,
             Found::Started(server) => {
-                if timeout(PATIENCE / 4, server.await_no_clients()).await.is_err()
-                    && let Ok(stopped) = crate::serve::stop_signal()
+                if timeout(BUSY_TIMEOUT / 4, server.await_no_clients()).await.is_err()
+                    && let Ok(stopped) = stop_signal()
                 {
                     tracing::info!(
                         "another command plays on this one's server; waiting for it, or for Ctrl-C"
@@ -109,10 +112,10 @@ impl OwnServer {
                 server.shut_down(None).await;
             }
         }
-        for (way, flow) in
-            self.network.iter().flat_map(|it| [("to", &it.traffic.up), ("from", &it.traffic.down)])
+        let Some(SimulatedNetwork { traffic, .. }) = &self.network else { return };
+        for (way, (packets, bytes)) in
+            [("to", traffic.up.totals()), ("from", traffic.down.totals())]
         {
-            let (packets, bytes) = (flow.packets.load(Relaxed), flow.bytes.load(Relaxed));
             tracing::info!(
                 "the link was given {packets} packets {way} the server, of {bytes} bytes"
             );

@@ -24,9 +24,10 @@ const PACKET_BYTES: usize = 65_536;
 const WAITING_PACKETS: usize = 1024;
 
 /// Listens on loopback, and gives each client a link of its own to the server, until it is dropped.
-pub struct Network {
+pub struct SimulatedNetwork {
     /// Where clients connect.
     pub address: SocketAddr,
+    /// What it has been given to carry.
     pub traffic: Arc<Traffic>,
     _task: JoinSet<()>,
 }
@@ -34,24 +35,32 @@ pub struct Network {
 /// What all clients and the server have sent so far, lost or not. Bytes are UDP payload.
 #[derive(Default)]
 pub struct Traffic {
+    /// Towards the server.
     pub up: Flow,
+    /// Towards the clients.
     pub down: Flow,
 }
 
+/// The traffic in one direction.
 #[derive(Default)]
 pub struct Flow {
-    pub packets: AtomicU64,
-    pub bytes: AtomicU64,
+    packets: AtomicU64,
+    bytes: AtomicU64,
 }
 
 impl Flow {
+    /// The packets and the bytes so far.
+    pub fn totals(&self) -> (u64, u64) {
+        (self.packets.load(Relaxed), self.bytes.load(Relaxed))
+    }
+
     fn count(&self, bytes: usize) {
         self.packets.fetch_add(1, Relaxed);
         self.bytes.fetch_add(bytes as u64, Relaxed);
     }
 }
 
-impl Network {
+impl SimulatedNetwork {
     /// Each direction of each link has these `conditions`, and dice of its own from `seed`.
     pub async fn start(server: SocketAddr, conditions: Conditions, seed: Seed) -> io::Result<Self> {
         let front = Arc::new(UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).await?);

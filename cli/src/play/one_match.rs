@@ -1,52 +1,67 @@
-//! Playing one match between signed-in bots, or calling it off.
+//! Plays one match between signed-in bots, or aborts it.
 
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use bastide_bots::{BotError, Conduct, Contestant};
-use bastide_client::ClientError;
+use bastide_bots::Conduct;
+use bastide_client::{Client, ClientError};
 use bastide_protocol::{Digest, MatchId, MatchInfo, MatchSpec, Request, Seat, Seed, Status};
 use futures_util::future::join_all;
 use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::arena::{Entrant, ticks};
-use crate::{games::Offered, model, serve::stop_signal};
+use crate::{
+    game::{AnyBot, AnyContestant, AnyGame, Outcomes},
+    process::stop_signal,
+};
 
-/// The longest that a server is waited for, to call a match off.
-const CALLING_OFF: Duration = Duration::from_secs(8);
+/// The longest that a server is waited for, to abort a match.
+const ABORT_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// The time for the bots of an aborted match to hear of it.
-const HEARING: Duration = Duration::from_secs(1);
+const ABORT_NOTICE: Duration = Duration::from_secs(1);
+
+/// A bot that is signed in.
+pub struct Entrant {
+    pub label: String,
+    /// The name of its account, unless it has a token.
+    pub account: String,
+    pub bot: AnyBot,
+    pub(super) client: Client,
+}
 
 /// A match that is over.
-pub struct Played<G: Offered> {
+pub struct Played {
     pub info: MatchInfo,
-    /// The last view of a real-time one.
-    pub view: Option<G::View>,
+    /// From the last view of a real-time one.
+    pub outcomes: Option<Outcomes>,
     /// By seat.
+    pub labels: Vec<String>,
     pub conduct: Vec<Arc<Conduct>>,
 }
 
-impl<G: Offered> Played<G> {
-    /// The first seat whose bot never played, and why. Such a match says nothing of its bots.
-    pub fn absentee(&self) -> Option<(usize, &BotError)> {
-        self.conduct.iter().enumerate().find_map(|(seat, it)| Some((seat, it.never_played()?)))
+impl Played {
+    /// Names the first bot that never played, and why. Such a match says nothing of its bots.
+    pub fn absence(&self) -> Option<String> {
+        let mut seats = self.labels.iter().zip(&self.conduct);
+        let (bot, why) = seats.find_map(|(bot, it)| Some((bot, it.never_played()?)))?;
+        Some(format!("{bot} never played in {}: {why}", self.info.id))
     }
 }
 
 /// `None` if `stop` came first. A match that is left, for that or for an error, is aborted, so that it
 /// counts for nothing.
-pub async fn play<G: Offered>(
+pub async fn play(
+    game: &AnyGame,
     spec: MatchSpec,
-    seated: &[&Entrant<G>],
+    seated: &[&Entrant],
     stop: &CancellationToken,
-) -> Result<Option<Played<G>>> {
+) -> Result<Option<Played>> {
     let own_seed =
         |seat| spec.seed.map(|seed| Seed::from_bytes(Digest::of(format!("{seed} {seat}")).0));
-    let bots = (0..).zip(seated).map(|(seat, entrant)| entrant.model.make(own_seed(seat)));
+    let bots = (0..).zip(seated).map(|(seat, entrant)| entrant.bot.maker.make(own_seed(seat)));
     let bots = bots.collect::<Result<Vec<_>, _>>()?;
-    let conduct: Vec<_> = bots.iter().map(Contestant::conduct).collect();
+    let conduct: Vec<_> = bots.iter().map(|bot| bot.conduct()).collect();
     let creating = async {
         loop {
             match seated[0].client.create(spec.clone()).await {
@@ -59,57 +74,53 @@ pub async fn play<G: Offered>(
     tokio::pin!(creating);
     let created = match stop.run_until_cancelled(&mut creating).await {
         Some(created) => Some(created?),
-        None => timeout(CALLING_OFF / 4, creating).await.ok().and_then(Result::ok),
+        None => timeout(ABORT_TIMEOUT / 4, creating).await.ok().and_then(Result::ok),
     };
     let Some((match_id, _)) = created else { return Ok(None) };
-    let is_open = spec.options.read().is_ok_and(|it| G::seating(&it).is_ok_and(|it| it.open));
-    let mut running = Box::pin(run(match_id, is_open, seated, bots));
-    let (info, view) = match stop.run_until_cancelled(&mut running).await {
+    let is_open = game.rules.seating(&spec.options).is_some_and(|it| it.open);
+    let mut running = Box::pin(run(game, match_id, is_open, seated, bots));
+    let (info, outcomes) = match stop.run_until_cancelled(&mut running).await {
         Some(Ok(ended)) => ended,
         left => {
-            let finished = timeout(CALLING_OFF, call_off(match_id, seated)).await.ok().flatten();
+            let finished = timeout(ABORT_TIMEOUT, abort(game, match_id, seated)).await;
             left.transpose().with_context(|| format!("match {match_id}"))?;
             tokio::select! {
                 _ = running => {}
                 () = saving(&conduct) => {}
                 () = stop_signal()? => {}
             }
-            let Some(info) = finished else { return Ok(None) };
+            let Ok(Some(info)) = finished else { return Ok(None) };
             (info, None)
         }
     };
-    Ok(Some(Played { info, view, conduct }))
+    let labels = seated.iter().map(|it| it.label.clone()).collect();
+    Ok(Some(Played { info, outcomes, labels, conduct }))
 }
 
 async fn saving(bots: &[Arc<Conduct>]) {
-    tokio::time::sleep(HEARING).await;
+    tokio::time::sleep(ABORT_NOTICE).await;
     while bots.iter().any(|bot| bot.is_saving()) {
-        tokio::time::sleep(HEARING / 20).await;
+        tokio::time::sleep(ABORT_NOTICE / 20).await;
     }
 }
 
-async fn run<G: Offered>(
+async fn run(
+    game: &AnyGame,
     match_id: MatchId,
     is_open: bool,
-    seated: &[&Entrant<G>],
-    bots: Vec<Contestant<G>>,
-) -> Result<(MatchInfo, Option<G::View>)> {
-    let (client, mut spectator) = (&seated[0].client, None);
-    if ticks::<G>() {
-        let table = spectator.insert(client.follow::<G>(match_id, None, None).await?);
-        // Now, so that no clock runs during the download.
-        client.options::<G>(table.info()).await?;
-    }
-    // A program is sent `start` ahead, since it may load only once it knows the match.
-    let is_program = |entrant: &&Entrant<G>| entrant.model.public.name == model::EXEC;
-    let upcoming = match !is_open && seated.iter().any(is_program) {
-        true => Some(client.follow::<G>(match_id, None, None).await?.info().clone()),
-        false => None,
+    seated: &[&Entrant],
+    bots: Vec<Box<dyn AnyContestant>>,
+) -> Result<(MatchInfo, Option<Outcomes>)> {
+    let client = &seated[0].client;
+    // Before the seats are taken, so that no clock runs while the scenery is downloaded.
+    let watching = match game.rules.ticks() {
+        true => game.rules.watch(client, match_id).await?,
+        false => Box::pin(async { Ok(None) }),
     };
-    let watching = async {
-        let Some(table) = &mut spectator else { return Ok(None) };
-        while table.next().await?.is_some() {}
-        anyhow::Ok(table.replica().view().cloned())
+    // A program is sent `start` ahead, since it may load only once it knows the match.
+    let upcoming = match !is_open && seated.iter().any(|it| it.bot.is_exec()) {
+        true => Some(game.rules.info(client, match_id).await?),
+        false => None,
     };
     // Each seat is a task, so that the bots' own physics runs on all cores.
     let mut seats = JoinSet::new();
@@ -137,7 +148,7 @@ async fn run<G: Offered>(
 
 /// Gives the match if it has finished meanwhile. Where others play too, as in an open city, it goes on
 /// without these bots.
-async fn call_off<G: Offered>(match_id: MatchId, seated: &[&Entrant<G>]) -> Option<MatchInfo> {
+async fn abort(game: &AnyGame, match_id: MatchId, seated: &[&Entrant]) -> Option<MatchInfo> {
     let creator = &seated[0].client;
     let all = async |request: &dyn Fn(Seat) -> Request| {
         let seats = (0..).map(Seat).zip(seated);
@@ -147,7 +158,7 @@ async fn call_off<G: Offered>(match_id: MatchId, seated: &[&Entrant<G>]) -> Opti
         return None;
     }
     all(&|_| Request::OfferAbort { match_id, if_all_leave: false }).await;
-    let info = creator.follow::<G>(match_id, None, None).await.ok()?.info().clone();
+    let info = game.rules.info(creator, match_id).await.ok()?;
     if info.status == Status::Running {
         all(&|seat| Request::Leave { match_id, seat }).await;
     }

@@ -1,4 +1,4 @@
-//! Reaching a server as a bot.
+//! Connects and signs in to a server as a bot, and keeps the bot's token.
 
 use std::{
     fs,
@@ -37,7 +37,7 @@ pub struct Remote {
 }
 
 /// Takes `HOST:PORT`, or the address that the server printed for browsers.
-pub fn address(text: &str) -> Result<String, String> {
+pub fn parse_address(text: &str) -> Result<String, String> {
     let url = url::Url::parse(text).ok().filter(|url| url.scheme().starts_with("http"));
     let from_url =
         url.and_then(|url| Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?)));
@@ -54,14 +54,8 @@ impl Remote {
             None if args.authority => Trust::Authority,
             None => Trust::FirstUse(data.join("known_servers")),
         };
-        Self {
-            realms: vec![address.clone()],
-            address,
-            trust,
-            data: data.into(),
-            relay: false,
-            archive: None,
-        }
+        let realms = vec![address.clone()];
+        Self { address, trust, realms, data: data.into(), relay: false, archive: None }
     }
 
     /// Signs in with `token`, or else as the bot called `name` that this machine has made there
@@ -109,10 +103,8 @@ impl Remote {
             secret.write_all(account.token.as_bytes())?;
             anyhow::Ok(secret.persist(file).map(drop)?)
         };
-        files
-            .iter()
-            .try_for_each(keep)
-            .with_context(|| format!("cannot keep the bot's token in {}", folder.display()))?;
+        let kept = files.iter().try_for_each(keep);
+        kept.with_context(|| format!("cannot keep the bot's token in {}", folder.display()))?;
         Ok((client, account.player))
     }
 }

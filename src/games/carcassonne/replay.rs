@@ -1,11 +1,10 @@
-//! `bastide replay`.
+//! `replay`: plays Carcassonne records through the rules, and prints each move.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use bastide_carcassonne::record::{self, Entry, Record};
-
-use crate::{output, place::read_text};
+use bastide_cli::{files::read_text, output};
 
 /// About a hundred thousand games.
 const FILE_BYTES: u64 = 1 << 30;
@@ -29,11 +28,11 @@ pub fn run(args: &Args) -> Result<()> {
             Ok(record) if args.json => output::line(serde_json::to_string(&record)?)?,
             Ok(record) => output::line(page(&record, played))?,
             Err(error) if error.game.is_none() => {
-                bail!("{file}: {}", output::inert(&error.to_string()))
+                bail!("{file}: {}", output::printable(&error.to_string()))
             }
             Err(error) => {
                 failed += 1;
-                eprintln!("error: {}", output::inert(&error.to_string()));
+                eprintln!("error: {}", output::printable(&error.to_string()));
             }
         }
     }
@@ -66,7 +65,7 @@ fn row((number, entry): (usize, &Entry)) -> [String; 9] {
 }
 
 fn page(record: &Record, number: usize) -> String {
-    let name = record.id.as_deref().map_or(number.to_string(), output::inert);
+    let name = record.id.as_deref().map_or(number.to_string(), output::printable);
     let header =
         ["move", "player", "tile", "place", "follower", "cells", "spots", "scores", "supply"];
     let moves = output::table(header, (1..).zip(&record.moves).map(row));

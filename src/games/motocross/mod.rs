@@ -1,27 +1,62 @@
-//! Motocross on the command line.
+//! Motocross's plugin, with its bots, tracks and results, and the subcommand `track`.
+
+mod track;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use bastide_bots::{
-    Contestant, Exec,
+    Contestant,
     motocross::{Imitation, Line, Neural, Persona, Weights},
+};
+use bastide_cli::{
+    BotFactory, Outcome, Plugin, StoredMatch,
+    files::{read_bytes, read_text},
+    output,
+    storage::Storage,
 };
 use bastide_motocross::{Input, Motocross, Observation, Track, View, track::TrackError};
 use bastide_netcode::{Reel, reckoning::Policy};
 use bastide_protocol::{Game, Options, Seat, Tick, limits};
-use bastide_server::Builder;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use super::{Offered, is_file};
-use crate::{
-    export::Stored,
-    model::{self, Model},
-    place::{read_bytes, read_text},
-};
+use super::{IMITATION_HINT, MODEL_BYTES, is_file, read_model};
 
-const WEIGHTS_BYTES: u64 = 1 << 20;
+const BOTS: &str =
+    "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser, imitation:FILE";
+/// Each seat runs its own bike's physics.
+const HOUSE_SEATS: usize = 64;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make and draw motocross tracks
+    #[command(subcommand)]
+    Track(track::Action),
+}
+
+pub async fn run(Command::Track(action): Command, _: Storage) -> Result<()> {
+    track::run(action)
+}
+
+pub fn plugin() -> Plugin<Motocross> {
+    Plugin::real_time(Policy::default())
+        .bots(BOTS, bot)
+        .house_bots(&[
+            ("Easy rider", "line:easy", HOUSE_SEATS),
+            ("Line rider", "line", HOUSE_SEATS),
+            ("Neural rider", "neural", HOUSE_SEATS),
+            ("Bruiser", "bruiser", HOUSE_SEATS),
+        ])
+        .player_types(include_str!("../types/motocross.json"))
+        .option_examples("laps=1, track=FILE")
+        .option_files(option_files)
+        .score_unit("race time in s", -0.001)
+        .outcome(outcome)
+        .decisions(|stored, reel, seat| {
+            beats(stored, reel, seat, |beat| output::line(serde_json::to_string(&beat)?))
+        })
+}
 
 /// A line of `export --seat`, which `train rider` reads.
 #[derive(Serialize, Deserialize)]
@@ -33,7 +68,7 @@ pub struct Beat {
 }
 
 /// The track that a user names: a built-in one, a seed, or a file.
-pub fn track(name: &str) -> Result<Track> {
+fn read_track(name: &str) -> Result<Track> {
     match name.parse() {
         Err(TrackError::Unknown(_)) if is_file(name, Track::NAMES) => {
             let bytes = read_bytes(Path::new(name), limits::SCENERY_BYTES as u64)?;
@@ -45,8 +80,8 @@ pub fn track(name: &str) -> Result<Track> {
 }
 
 /// The weights that `train rider` wrote to a file.
-pub fn weights(file: &Path) -> Result<Weights> {
-    let text = read_text(file, WEIGHTS_BYTES)?;
+pub fn read_weights(file: &Path) -> Result<Weights> {
+    let text = read_text(file, MODEL_BYTES)?;
     Weights::from_json(&text).with_context(|| file.display().to_string())
 }
 
@@ -55,91 +90,55 @@ fn clock(time_ms: u32) -> String {
     format!("{}:{:02}.{:02}", time_ms / 60_000, time_ms / 1000 % 60, time_ms / 10 % 100)
 }
 
-impl Offered for Motocross {
-    const HOUSE: &[(&str, &str)] = &[
-        ("Easy rider", "line:easy"),
-        ("Line rider", "line"),
-        ("Neural rider", "neural"),
-        ("Bruiser", "bruiser"),
-    ];
-    /// Each seat runs its own bike's physics.
-    const HOUSE_SEATS: usize = 64;
-    const TYPES: &str = include_str!("../types/motocross.json");
-    const MODELS: &str =
-        "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser, imitation:FILE";
-    const SCORE: (&str, f64) = ("race time in s", -0.001);
-
-    fn host(builder: Builder) -> Builder {
-        builder.real_time::<Self>(Policy::default())
+fn bot(spec: &str) -> Result<Option<BotFactory<Motocross>>> {
+    if let Some(&(name, persona)) = Persona::NAMED.iter().find(|(name, _)| *name == spec) {
+        return Ok(Some(BotFactory::new(name, move |seed| {
+            Ok(Contestant::driver(persona.rider(seed)))
+        })));
     }
-
-    fn exec(program: Exec) -> Contestant<Self> {
-        Contestant::driver(program)
-    }
-
-    fn model(spec: &str) -> Result<Option<Model<Self>>> {
-        if let Some(&(name, persona)) = Persona::NAMED.iter().find(|(name, _)| *name == spec) {
-            return Ok(Some(Model::new(name, move |seed| {
-                Ok(Contestant::driver(persona.rider(seed)))
-            })));
+    let neural = |name, weights: Weights| {
+        BotFactory::new(name, move |_| Ok(Contestant::driver(Neural::new(weights.clone()))))
+    };
+    Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
+        ("line", "") => BotFactory::new(spec, |_| Ok(Contestant::driver(Line::default()))),
+        ("line", "easy") => BotFactory::new(spec, |_| Ok(Contestant::driver(Line::easy()))),
+        ("neural", "") => neural(spec, Weights::default()),
+        ("neural", file) => {
+            let weights = read_weights(Path::new(file))?;
+            let content = weights.to_json();
+            neural("neural:custom", weights).identified_by(spec, content.as_bytes())
         }
-        let neural = |name, weights: Weights| {
-            Model::new(name, move |_| Ok(Contestant::driver(Neural::new(weights.clone()))))
-        };
-        Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
-            ("line", "") => Model::new(spec, |_| Ok(Contestant::driver(Line::default()))),
-            ("line", "easy") => Model::new(spec, |_| Ok(Contestant::driver(Line::easy()))),
-            ("neural", "") => neural(spec, Weights::default()),
-            ("neural", file) => {
-                let weights = weights(Path::new(file))?;
-                let content = weights.to_json();
-                neural("neural:custom", weights).told_apart_by(spec, content.as_bytes())
-            }
-            ("imitation", file) => {
-                let (learned, text) = model::load(file, model::IMITATION, Imitation::from_json)?;
-                Model::new("imitation", move |_| Ok(Contestant::driver(learned.rider())))
-                    .told_apart_by(spec, text.as_bytes())
-            }
-            _ => return Ok(None),
-        }))
-    }
+        ("imitation", file) => {
+            let (learned, text) = read_model(file, IMITATION_HINT, Imitation::from_json)?;
+            BotFactory::new("imitation", move |_| Ok(Contestant::driver(learned.rider())))
+                .identified_by(spec, text.as_bytes())
+        }
+        _ => return Ok(None),
+    }))
+}
 
-    fn own_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
-        let name = options.read::<bastide_motocross::Options>().map(|it| it.track);
-        let Some(file) = name.ok().filter(|name| is_file(name, Track::NAMES)) else {
-            return Ok(None);
-        };
-        let track = track(&file)?;
-        options.set("track", track.details().name.as_str());
-        Ok(Some(track.course().to_bytes()))
-    }
+fn option_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
+    let name = options.read::<bastide_motocross::Options>().map(|it| it.track);
+    let Some(file) = name.ok().filter(|name| is_file(name, Track::NAMES)) else {
+        return Ok(None);
+    };
+    let track = read_track(&file)?;
+    options.set("track", track.details().name.as_str());
+    Ok(Some(track.course().to_bytes()))
+}
 
-    fn outcome(view: &View, seat: Seat, _score: i64) -> (String, Map<String, Value>) {
-        let rider = view.riders.get(seat.index()).cloned().unwrap_or_default();
-        let time = rider.race_ms.map_or("did not finish".into(), clock);
-        let best = rider.laps_ms.iter().min().map(|&lap| format!(" (best lap {})", clock(lap)));
-        let fields = [
-            ("race_ms", json!(rider.race_ms)),
-            ("laps_ms", json!(rider.laps_ms)),
-            ("crashes", json!(rider.crashes)),
-        ];
-        let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
-        (time + &best.unwrap_or_default(), fields.collect())
-    }
-
-    fn decisions(
-        stored: &Stored<Self>,
-        reel: &Reel,
-        seat: Seat,
-        mut line: impl FnMut(String) -> Result<()>,
-    ) -> Result<()> {
-        beats(stored, reel, seat, |beat| line(serde_json::to_string(&beat)?))
-    }
+fn outcome(view: &View, seat: Seat, _score: i64) -> Outcome {
+    let rider = view.riders.get(seat.index()).cloned().unwrap_or_default();
+    let time = rider.race_ms.map_or("did not finish".into(), clock);
+    let best = rider.laps_ms.iter().min().map(|&lap| format!(" (best lap {})", clock(lap)));
+    let fields =
+        json!({"race_ms": rider.race_ms, "laps_ms": rider.laps_ms, "crashes": rider.crashes});
+    (time + &best.unwrap_or_default(), fields)
 }
 
 /// Gives `each` every beat at which a seat rode.
 pub fn beats(
-    stored: &Stored<Motocross>,
+    stored: &StoredMatch<Motocross>,
     reel: &Reel,
     seat: Seat,
     mut each: impl FnMut(Beat) -> Result<()>,

@@ -1,8 +1,12 @@
-//! `bastide track`.
+//! `track`: imports and draws motocross tracks.
 
 use std::{path::PathBuf, str::FromStr};
 
 use anyhow::Result;
+use bastide_cli::{
+    files::{read_bytes, write_file},
+    output,
+};
 use bastide_motocross::{
     Track,
     track::{HEIGHTMAP_BYTES, Imported, LINE_BYTES, RgbEncoding, Settings, Theme},
@@ -11,10 +15,7 @@ use bastide_protocol::{Digest, limits};
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use serde_json::json;
 
-use crate::{
-    games, output,
-    place::{read_bytes, write_file},
-};
+use super::read_track;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -97,7 +98,7 @@ fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
 pub fn run(action: Action) -> Result<()> {
     match action {
         Action::Import(args) => import(args),
-        Action::Draw { track, output } => write_file(&output, &games::track(&track)?.picture()),
+        Action::Draw { track, output } => write_file(&output, &read_track(&track)?.picture()),
     }
 }
 
@@ -133,12 +134,12 @@ fn import(args: Import) -> Result<()> {
     let [length_m, unused_m, filled_m] =
         [track.course().length_m(), unused_m, filled_m].map(|it| it.round() as u32);
     if args.json {
-        return Ok(output::line(json!({
+        return output::line(json!({
             "name": name, "length_m": length_m, "features": features, "scenery": Digest::of(&bytes),
             "smoothed": is_smoothed, "unused_m": unused_m, "filled_m": filled_m,
-        }))?);
+        }));
     }
-    let name = output::inert(name);
+    let name = output::printable(name);
     output::line(format!("{name}: a lap of {length_m} m, with {features} berms, jumps and bumps"))?;
     if is_smoothed {
         output::line("The line's jitter and stops were smoothed away.")?;

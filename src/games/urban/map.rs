@@ -1,8 +1,12 @@
-//! `bastide map`.
+//! `map`: imports, draws and routes city maps.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use bastide_cli::{
+    files::{read_text, write_file},
+    output,
+};
 use bastide_protocol::{Digest, limits};
 use bastide_urban::{
     map::{Bounds, problems},
@@ -10,10 +14,7 @@ use bastide_urban::{
 };
 use serde_json::json;
 
-use crate::{
-    games, output,
-    place::{read_text, write_file},
-};
+use super::{import_map, read_map};
 
 const PROBLEMS_BYTES: u64 = 16 << 20;
 
@@ -60,11 +61,9 @@ pub struct Import {
 pub fn run(action: Action) -> Result<()> {
     match action {
         Action::Import(args) => import(&args),
-        Action::Draw { map, output } => {
-            write_file(&output, &games::map(&map, None, None)?.picture())
-        }
+        Action::Draw { map, output } => write_file(&output, &read_map(&map)?.picture()),
         Action::Route { map, scen, json } => {
-            let (map, text) = (games::map(&map, None, None)?, read_text(&scen, PROBLEMS_BYTES)?);
+            let (map, text) = (read_map(&map)?, read_text(&scen, PROBLEMS_BYTES)?);
             for problem in
                 problems(&text, map.grid()).with_context(|| scen.display().to_string())?
             {
@@ -79,7 +78,7 @@ pub fn run(action: Action) -> Result<()> {
 }
 
 fn import(args: &Import) -> Result<()> {
-    let map = games::map(&args.file, args.name.as_deref(), args.bbox)?;
+    let map = import_map(&args.file, args.name.as_deref(), args.bbox)?;
     let (bytes, most) = (map.to_bytes(), limits::SCENERY_BYTES);
     ensure!(
         bytes.len() <= most,
@@ -90,7 +89,7 @@ fn import(args: &Import) -> Result<()> {
     let (it, cell_m, [width_m, height_m]) =
         (map.details(), map.grid().cell_m(), map.grid().extent_m().into());
     let (buildings, services, districts) = (it.buildings, it.services.len(), it.districts.len());
-    Ok(output::line(if args.json {
+    output::line(if args.json {
         json!({
             "buildings": buildings, "services": services, "courtyards": it.courtyards,
             "doors": it.doors.len(), "districts": districts, "name": it.name, "credit": it.credit,
@@ -101,8 +100,8 @@ fn import(args: &Import) -> Result<()> {
         format!(
             "{}: {width_m:.0} by {height_m:.0} m in cells of {cell_m} m, with {buildings} buildings, \
              {services} services and {districts} districts{}",
-            output::inert(&it.name),
-            it.credit.as_ref().map_or(String::new(), |it| format!(". {}", output::inert(it))),
+            output::printable(&it.name),
+            it.credit.as_ref().map_or(String::new(), |it| format!(". {}", output::printable(it))),
         )
-    })?)
+    })
 }

@@ -1,25 +1,29 @@
-//! Urban agents on the command line.
+//! The city's plugin, with its bots, maps and results, and the subcommands `map` and `scenario`.
+
+mod map;
 
 use std::{path::Path, sync::LazyLock};
 
 use anyhow::{Context, Result, ensure};
 use bastide_bots::{
-    Contestant, Exec,
+    Contestant,
     urban::{Imitation, Lair, Style, Urbanite},
 };
-use bastide_netcode::{RealTime, Reel};
+use bastide_cli::{
+    BotFactory, Outcome, Plugin,
+    files::{read_bytes, read_text},
+    output,
+    storage::Storage,
+};
 use bastide_protocol::{Options, Seat, Seed, limits};
-use bastide_server::Builder;
-use bastide_urban::{Map, Scenario, Urban, View, map::Bounds, scenario::Part};
+use bastide_urban::{Map, Scenario, Urban, View, map::Bounds, moods::Moods, scenario::Part};
 use serde_json::{Value, json};
 
-use super::{Offered, is_file};
-use crate::{
-    export::Stored,
-    model::{self, Model},
-    place::{read_bytes, read_text},
-};
+use super::{IMITATION_HINT, is_file, read_model};
 
+const BOTS: &str =
+    "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
+const HOUSE_SEATS: usize = 128;
 const MAP_BYTES: u64 = 1 << 30;
 const SCENARIO_BYTES: u64 = 64 << 10;
 /// How long bots play an open city that has no time limit, unless the user says 0 for none.
@@ -28,6 +32,43 @@ const ROAM_S: u32 = 300;
 /// All monsters of a process are one pack.
 static LAIR: LazyLock<Lair> = LazyLock::new(|| Lair::new(&Seed::from_number(0), u32::MAX));
 
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Import, draw and route city maps
+    #[command(subcommand)]
+    Map(map::Action),
+    /// Print a city's scenario as TOML, to change and give to `--set scenario=FILE`
+    Scenario {
+        /// escort, roam or protest; or moods, for the rules of feeling that any of them may end with
+        name: String,
+    },
+}
+
+pub async fn run(command: Command, _: Storage) -> Result<()> {
+    match command {
+        Command::Map(action) => map::run(action),
+        Command::Scenario { name } if name.eq_ignore_ascii_case("moods") => {
+            output::line(Moods::TEXT.trim_end())
+        }
+        Command::Scenario { name } => output::line(Scenario::text(&name)?.trim_end()),
+    }
+}
+
+pub fn plugin() -> Plugin<Urban> {
+    Plugin::real_time(Urban::policy())
+        .bots(BOTS, bot)
+        .house_bots(&[
+            ("Squad bot", "squad", HOUSE_SEATS),
+            ("Town bot", "townsfolk", HOUSE_SEATS),
+            ("Beeline bot", "beeline", HOUSE_SEATS),
+            ("Monster", "monster", HOUSE_SEATS),
+        ])
+        .player_types(include_str!("../types/urban.json"))
+        .option_examples("scenario=roam, map=FILE")
+        .option_files(option_files)
+        .outcome(outcome)
+}
+
 /// A file's name without its folder and its endings.
 fn label(file: &str) -> String {
     let stem = Path::new(file).file_prefix().unwrap_or_default().to_string_lossy();
@@ -35,7 +76,11 @@ fn label(file: &str) -> String {
 }
 
 /// The map that a user names: a built-in town, a seed, or a file of any kind that can be imported.
-pub fn map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Map> {
+pub fn read_map(name: &str) -> Result<Map> {
+    import_map(name, None, None)
+}
+
+fn import_map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Map> {
     if !is_file(name, &Map::NAMES) {
         ensure!(bounds.is_none(), "only an OpenStreetMap extract can be cut to a box");
         return Ok(Map::named(name)?);
@@ -49,7 +94,7 @@ fn is_scenario_file(name: &str) -> bool {
 }
 
 /// The scenario that a user names: a built-in one, or a file.
-pub fn scenario(name: &str) -> Result<Scenario> {
+pub fn read_scenario(name: &str) -> Result<Scenario> {
     if !is_scenario_file(name) {
         return Ok(Scenario::named(name)?);
     }
@@ -57,79 +102,46 @@ pub fn scenario(name: &str) -> Result<Scenario> {
     Scenario::from_toml(&text).with_context(|| name.to_string())
 }
 
-impl Offered for Urban {
-    const HOUSE: &[(&str, &str)] = &[
-        ("Squad bot", "squad"),
-        ("Town bot", "townsfolk"),
-        ("Beeline bot", "beeline"),
-        ("Monster", "monster"),
-    ];
-    const HOUSE_SEATS: usize = 128;
-    const TYPES: &str = include_str!("../types/urban.json");
-    const MODELS: &str = "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
-
-    fn host(builder: Builder) -> Builder {
-        builder.real_time::<Self>(Self::policy())
+fn bot(spec: &str) -> Result<Option<BotFactory<Urban>>> {
+    if spec == "monster" {
+        return Ok(Some(BotFactory::new(spec, |seed| Ok(Contestant::driver(LAIR.monster(seed))))));
+    } else if let Some(file) = spec.strip_prefix("imitation:") {
+        let (learned, text) = read_model(file, IMITATION_HINT, Imitation::from_json)?;
+        let model =
+            BotFactory::new("imitation", move |seed| Ok(Contestant::driver(learned.player(seed))));
+        return Ok(Some(model.identified_by(spec, text.as_bytes())));
     }
+    Ok(Style::NAMED.iter().find(|(name, _)| *name == spec).map(|&(name, style)| {
+        BotFactory::new(name, move |seed| Ok(Contestant::driver(Urbanite::new(style, seed))))
+    }))
+}
 
-    fn exec(program: Exec) -> Contestant<Self> {
-        Contestant::driver(program)
+fn option_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
+    let Ok(mut typed) = options.read::<bastide_urban::Options>() else { return Ok(None) };
+    if is_scenario_file(&typed.scenario) {
+        typed.rules = Some(read_scenario(&typed.scenario)?);
+        typed.scenario = label(&typed.scenario);
     }
+    let own = is_file(&typed.map, &Map::NAMES).then(|| read_map(&typed.map)).transpose()?;
+    own.iter().for_each(|map| typed.map.clone_from(&map.details().name));
+    if typed.resolved()?.time_limit_s == 0 && typed.time_limit_s.is_none() {
+        tracing::info!("playing for {ROAM_S} s; --set time_limit_s=0 keeps the city open");
+        typed.time_limit_s = Some(ROAM_S);
+    }
+    *options = Options::of(&typed)?;
+    Ok(own.map(|map| map.to_bytes()))
+}
 
-    fn model(spec: &str) -> Result<Option<Model<Self>>> {
-        if spec == "monster" {
-            return Ok(Some(Model::new(spec, |seed| Ok(Contestant::driver(LAIR.monster(seed))))));
-        } else if let Some(file) = spec.strip_prefix("imitation:") {
-            let (learned, text) = model::load(file, model::IMITATION, Imitation::from_json)?;
-            let model =
-                Model::new("imitation", move |seed| Ok(Contestant::driver(learned.player(seed))));
-            return Ok(Some(model.told_apart_by(spec, text.as_bytes())));
-        }
-        Ok(Style::NAMED.iter().find(|(name, _)| *name == spec).map(|&(name, style)| {
-            Model::new(name, move |seed| Ok(Contestant::driver(Urbanite::new(style, seed))))
-        }))
-    }
-
-    fn own_files(options: &mut Options) -> Result<Option<Vec<u8>>> {
-        let Ok(mut typed) = options.read::<bastide_urban::Options>() else { return Ok(None) };
-        if is_scenario_file(&typed.scenario) {
-            typed.rules = Some(scenario(&typed.scenario)?);
-            typed.scenario = label(&typed.scenario);
-        }
-        let own =
-            is_file(&typed.map, &Map::NAMES).then(|| map(&typed.map, None, None)).transpose()?;
-        own.iter().for_each(|map| typed.map.clone_from(&map.details().name));
-        if typed.resolved()?.time_limit_s == 0 && typed.time_limit_s.is_none() {
-            tracing::info!("playing for {ROAM_S} s; --set time_limit_s=0 keeps the city open");
-            typed.time_limit_s = Some(ROAM_S);
-        }
-        *options = Options::of(&typed)?;
-        Ok(own.map(|map| map.to_bytes()))
-    }
-
-    fn outcome(view: &View, seat: Seat, score: i64) -> (String, serde_json::Map<String, Value>) {
-        let Some(squad) = view.progress.squads.get(seat.index()) else {
-            return (score.to_string(), Default::default());
-        };
-        let (role, home, lost) = (view.scenario.role(seat), squad.home.len(), squad.lost.len());
-        let fate = match role.part {
-            Part::Traveller => format!(", {home} of {} home", role.squad),
-            Part::Leader | Part::Steward => String::new(),
-            _ => format!(", {lost} of {} lost", role.squad),
-        };
-        let fields = [("role", json!(role.name)), ("home", json!(home)), ("lost", json!(lost))];
-        let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
-        (format!("{score} ({}{fate})", crate::output::inert(&role.name)), fields.collect())
-    }
-
-    fn decisions(
-        _stored: &Stored<Self>,
-        reel: &Reel,
-        seat: Seat,
-        mut line: impl FnMut(String) -> Result<()>,
-    ) -> Result<()> {
-        reel.inputs(seat)?.into_iter().try_for_each(|(tick, orders)| {
-            line(json!({"type": "tick", "tick": tick, "input": Self::input(orders)}).to_string())
-        })
-    }
+fn outcome(view: &View, seat: Seat, score: i64) -> Outcome {
+    let Some(squad) = view.progress.squads.get(seat.index()) else {
+        return (score.to_string(), Value::Null);
+    };
+    let (role, home, lost) = (view.scenario.role(seat), squad.home.len(), squad.lost.len());
+    let fate = match role.part {
+        Part::Traveller => format!(", {home} of {} home", role.squad),
+        Part::Leader | Part::Steward => String::new(),
+        _ => format!(", {lost} of {} lost", role.squad),
+    };
+    let fields = json!({"role": role.name, "home": home, "lost": lost});
+    (format!("{score} ({}{fate})", output::printable(&role.name)), fields)
 }

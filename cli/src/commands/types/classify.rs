@@ -1,6 +1,9 @@
-//! `bastide types classify`.
+//! `types classify`: tells the type of each row of a file, or of each player in the database.
 
-use std::{num::NonZero, path::PathBuf};
+use std::{
+    num::NonZero,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, Result};
 use bastide_analytics::{Model, Verdict, name_key};
@@ -12,9 +15,13 @@ use super::{
     game_of,
     log::{Format, Sequence},
     read_model,
-    source::{each_row, played_game},
+    source::played_game,
 };
-use crate::{games::Name, output, place::Place};
+use crate::{
+    game::Games,
+    output,
+    storage::{Storage, text_rows},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +32,7 @@ pub struct Args {
     model: Option<PathBuf>,
     /// [default: the model's, or the only game that has been played]
     #[arg(long)]
-    game: Option<Name>,
+    game: Option<String>,
     /// Use only the first so many actions of each row
     #[arg(long, value_name = "N", requires = "file")]
     first: Option<NonZero<usize>>,
@@ -36,14 +43,14 @@ pub struct Args {
     format: Format,
 }
 
-struct Line {
+struct Row {
     player: String,
     name: String,
     confidence: Option<f64>,
     actions: usize,
 }
 
-impl Line {
+impl Row {
     fn new(player: &str, verdict: &Verdict) -> Self {
         let (name, confidence) = (verdict.name().into(), (verdict.confidence * 1e4).round() / 1e4);
         let confidence = (name != bastide_analytics::UNKNOWN).then_some(confidence);
@@ -51,59 +58,53 @@ impl Line {
     }
 }
 
-fn of_file(
-    model: &Model,
-    file: &std::path::Path,
-    format: &Format,
-    first: usize,
-) -> Result<Vec<Line>> {
-    let (mut lines, mut labelled, mut right, mut total) = (Vec::new(), 0, 0, 0);
+fn of_file(model: &Model, file: &Path, format: &Format, first: usize) -> Result<Vec<Row>> {
+    let (mut rows, mut labelled, mut right, mut total) = (Vec::new(), 0, 0, 0);
     format.read(file, &mut |Sequence { player, label, actions }| {
         let verdict = model.classify([actions.iter().copied().take(first).inspect(|_| total += 1)]);
         labelled += usize::from(label.is_some());
         right += usize::from(label.is_some_and(|it| name_key(it) == name_key(verdict.name())));
-        lines.push(Line::new(player, &verdict));
+        rows.push(Row::new(player, &verdict));
         Ok(())
     })?;
-    let unseen = total - lines.iter().map(|line| line.actions).sum::<usize>();
+    let unseen = total - rows.iter().map(|row| row.actions).sum::<usize>();
     if unseen > 0 {
         tracing::warn!("{unseen} of {total} actions are new to the model, and count for nothing");
     }
     if labelled > 0 {
         tracing::info!("{right} of {labelled} labelled rows got their label");
     }
-    Ok(lines)
+    Ok(rows)
 }
 
-async fn of_database(model: &Model, game: Name, place: Place) -> Result<Vec<Line>> {
-    let (database, mut players) = (place.database()?, Vec::new());
-    let game = played_game(&database, Some(game)).await?.word();
+async fn of_database(
+    model: &Model,
+    game: &str,
+    games: &Games,
+    storage: &Storage,
+) -> Result<Vec<Row>> {
+    let database = storage.database()?;
+    let game = played_game(&database, Some(game), games).await?;
     let query = format!(
         "SELECT id, name FROM players
          WHERE id IN (SELECT player_id FROM player_days WHERE game = '{game}') ORDER BY id"
     );
-    each_row(&database, &query, |[id, name]| {
-        players.push((PlayerId(id.parse()?), name.to_string()));
-        Ok(())
-    })
-    .await?;
-    let (archive, mut lines) = (Archive::open(&database).await?, Vec::new());
-    for (id, name) in players {
-        let latest = archive.latest_actions(id, game).await?;
-        lines.push(Line::new(
-            &name,
-            &model.classify(latest.iter().map(|line| line.split_whitespace())),
-        ));
+    let players = text_rows(&database, &query).await?;
+    let (archive, mut rows) = (Archive::open(&database).await?, Vec::new());
+    for [id, name] in players {
+        let latest = archive.latest_actions(PlayerId(id.parse()?), game).await?;
+        let verdict = model.classify(latest.iter().map(|line| line.split_whitespace()));
+        rows.push(Row::new(&name, &verdict));
     }
     archive.close().await;
-    Ok(lines)
+    Ok(rows)
 }
 
-async fn in_force(game: Option<Name>, place: Place) -> Result<Model> {
-    let database = place.database()?;
+async fn in_force(game: Option<&str>, games: &Games, storage: &Storage) -> Result<Model> {
+    let database = storage.database()?;
     let game = match game {
-        Some(game) => game.word(),
-        None => played_game(&database, None).await?.word(),
+        Some(game) => game,
+        None => played_game(&database, None, games).await?,
     };
     let archive = Archive::open(&database).await?;
     let model = archive.model(game).await?.with_context(|| format!("{game} has no model"));
@@ -111,28 +112,23 @@ async fn in_force(game: Option<Name>, place: Place) -> Result<Model> {
     model
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
+pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
+    let (game, first) = (args.game.as_deref(), args.first.map_or(usize::MAX, NonZero::get));
     let model = match &args.model {
         Some(file) => read_model(file)?,
-        None => in_force(args.game, place.clone()).await.context("no --model is given")?,
+        None => in_force(game, games, storage).await.context("no --model is given")?,
     };
-    let lines = match &args.file {
-        Some(file) => {
-            of_file(&model, file, &args.format, args.first.map_or(usize::MAX, NonZero::get))?
-        }
-        None => of_database(&model, game_of(&model, args.game)?, place).await?,
+    let rows = match &args.file {
+        Some(file) => of_file(&model, file, &args.format, first)?,
+        None => of_database(&model, game_of(&model, game, games)?, games, storage).await?,
     };
     if args.json {
-        let object = |it: Line| json!({"player": it.player, "type": it.name, "confidence": it.confidence, "actions": it.actions});
-        return Ok(lines.into_iter().map(object).try_for_each(output::line)?);
+        let object = |it: Row| json!({"player": it.player, "type": it.name, "confidence": it.confidence, "actions": it.actions});
+        return rows.into_iter().map(object).try_for_each(output::line);
     }
-    let rows = lines.into_iter().map(|it| {
-        [
-            it.player,
-            it.name,
-            it.confidence.map(|it| format!("{it:.2}")).unwrap_or_default(),
-            it.actions.to_string(),
-        ]
+    let rows = rows.into_iter().map(|it| {
+        let confidence = it.confidence.map(|it| format!("{it:.2}")).unwrap_or_default();
+        [it.player, it.name, confidence, it.actions.to_string()]
     });
-    Ok(output::line(output::table(["player", "type", "confidence", "actions"], rows))?)
+    output::line(output::table(["player", "type", "confidence", "actions"], rows))
 }

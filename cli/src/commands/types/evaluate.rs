@@ -1,4 +1,4 @@
-//! `bastide types evaluate`: the table of Thawonmas's paper, for any rows.
+//! `types evaluate`: compares ways of training, in a table like that of Thawonmas's paper.
 
 use std::{num::NonZero, path::PathBuf};
 
@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::source::Source;
-use crate::{output, place::Place};
+use crate::{game::Games, output, storage::Storage};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -75,8 +75,8 @@ fn spread(values: impl Iterator<Item = usize>) -> Option<[f64; 2]> {
     (count > 0.0).then(|| [mean, variance.sqrt()].map(|it| (it * 100.0).round() / 100.0))
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
-    let (corpus, _) = args.source.read(&place).await?;
+pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
+    let (corpus, _) = args.source.read(games, storage).await?;
     let test = args.test.as_deref().map(|file| args.source.format.corpus(file)).transpose()?;
     let methods: Vec<_> = args.methods.iter().flat_map(|family| family.methods()).collect();
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len}  {msg}")?;

@@ -1,4 +1,4 @@
-//! `bastide types`.
+//! `types`: learns, tells and compares player types.
 
 mod classify;
 mod evaluate;
@@ -11,14 +11,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bastide_analytics::{Model, limits};
 use bastide_server::Archive;
-pub use source::each_row;
 pub use source::read_corpus;
-pub use train::states;
+pub use train::parse_states;
 
 use crate::{
-    admin,
-    games::{self, Name},
-    place::{Place, read_text},
+    files::read_text,
+    game::{AnyGame, Games},
+    storage::{Storage, find_player},
 };
 
 const MODEL_BYTES: u64 = 256 << 20;
@@ -36,7 +35,7 @@ pub enum Action {
         model: PathBuf,
         /// [default: the game whose actions the model knows]
         #[arg(long)]
-        game: Option<Name>,
+        game: Option<String>,
     },
     /// Set a player's row in `player_labels`, or without LABEL remove it
     Label {
@@ -44,7 +43,7 @@ pub enum Action {
         player: String,
         label: Option<String>,
         #[arg(long)]
-        game: Name,
+        game: String,
     },
 }
 
@@ -53,50 +52,52 @@ fn read_model(file: &Path) -> Result<Model> {
 }
 
 /// The game, of all or of the `wanted` one alone, that has most of the model's actions.
-fn game_of(model: &Model, wanted: Option<Name>) -> Result<Name> {
-    let shared = |game: &Name| {
-        model.alphabet().iter().filter(|it| game.actions().contains(&it.as_str())).count()
-    };
-    let game = wanted
-        .or(games::all().max_by_key(shared))
-        .filter(|game| 2 * shared(game) > model.alphabet().len());
-    game.with_context(|| {
-        format!(
-            "most of the model's actions are not those of {}",
-            wanted.map_or("any game", Name::word)
-        )
-    })
+fn game_of(model: &Model, wanted: Option<&str>, games: &Games) -> Result<&'static str> {
+    let alphabet = model.alphabet();
+    let shared =
+        |game: &AnyGame| alphabet.iter().filter(|it| game.actions.contains(&it.as_str())).count();
+    let candidates = games.0.iter().filter(|game| wanted.is_none_or(|it| it == game.name));
+    let best = candidates.max_by_key(|it| shared(it)).filter(|it| 2 * shared(it) > alphabet.len());
+    let wanted = wanted.unwrap_or("any game");
+    Ok(best.with_context(|| format!("most of the model's actions are not those of {wanted}"))?.name)
 }
 
-async fn install(model: &Model, game: Option<Name>, place: Place) -> Result<()> {
-    let game = game_of(model, game)?.word();
-    let archive = Archive::open(&place.database()?).await?;
+async fn install(
+    model: &Model,
+    game: Option<&str>,
+    games: &Games,
+    storage: &Storage,
+) -> Result<()> {
+    let game = game_of(model, game, games)?;
+    let archive = Archive::open(&storage.database()?).await?;
     let version = archive.install_model(game, model).await?;
     eprintln!("It is now in force, as version {version} of the types of {game}.");
     archive.close().await;
     Ok(())
 }
 
-async fn label(player: &str, label: Option<&str>, game: Name, place: Place) -> Result<()> {
+async fn label(player: &str, label: Option<&str>, game: &str, storage: &Storage) -> Result<()> {
     let (label, most) = (label.map(str::trim), limits::NAME_CHARS);
     ensure!(
         label.is_none_or(|it| (1..=most).contains(&it.chars().count())),
         "a label has 1 to {most} characters"
     );
-    let archive = Archive::open(&place.database()?).await?;
-    archive.set_label(admin::player(&archive, player).await?.id, game.word(), label).await?;
+    let archive = Archive::open(&storage.database()?).await?;
+    archive.set_label(find_player(&archive, player).await?.id, game, label).await?;
     archive.close().await;
     Ok(())
 }
 
-pub async fn run(action: Action, place: Place) -> Result<()> {
+pub async fn run(action: Action, games: &Games, storage: &Storage) -> Result<()> {
     match action {
-        Action::Train(args) => train::run(args, place).await,
-        Action::Classify(args) => classify::run(args, place).await,
-        Action::Evaluate(args) => evaluate::run(args, place).await,
-        Action::Install { model, game } => install(&read_model(&model)?, game, place).await,
+        Action::Train(args) => train::run(args, games, storage).await,
+        Action::Classify(args) => classify::run(args, games, storage).await,
+        Action::Evaluate(args) => evaluate::run(args, games, storage).await,
+        Action::Install { model, game } => {
+            install(&read_model(&model)?, game.as_deref(), games, storage).await
+        }
         Action::Label { player, label: text, game } => {
-            label(&player, text.as_deref(), game, place).await
+            label(&player, text.as_deref(), &game, storage).await
         }
     }
 }

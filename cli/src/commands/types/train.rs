@@ -1,4 +1,4 @@
-//! `bastide types train`.
+//! `types train`: learns a model of player types.
 
 use std::path::PathBuf;
 
@@ -8,8 +8,10 @@ use serde_json::json;
 
 use super::source::Source;
 use crate::{
+    files::{check_writable, write_file},
+    game::Games,
     output,
-    place::{Place, check_writable, write_file},
+    storage::Storage,
 };
 
 #[derive(clap::Args)]
@@ -29,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "TF,NTF", value_parser = thresholds, group = "start")]
     thresholds: Option<Thresholds>,
     /// Start at random with this many states, in place of feature mapping
-    #[arg(long, value_name = "STATES", value_parser = states, group = "start")]
+    #[arg(long, value_name = "STATES", value_parser = parse_states, group = "start")]
     random: Option<usize>,
     /// Start at random with 10 states, and prune them by BIC
     #[arg(long, group = "start")]
@@ -53,43 +55,36 @@ fn thresholds(text: &str) -> Result<Thresholds, &'static str> {
     read.ok_or("expected two numbers from 0 to 1, such as 0.03,0.6")
 }
 
-pub fn states(text: &str) -> Result<usize, String> {
+/// Parses the number of states of a hidden Markov model.
+pub fn parse_states(text: &str) -> Result<usize, String> {
     let states = text.parse().ok().filter(|it| (1..=limits::STATES).contains(it));
     states.ok_or_else(|| format!("expected 1 to {} states", limits::STATES))
 }
 
-fn print(model: &Model, json: bool) -> std::io::Result<()> {
+fn print(model: &Model, json: bool) -> Result<()> {
     let types = model.types().iter();
     if json {
         let line = |it: &bastide_analytics::PlayerType| json!({"type": it.name, "rows": it.rows, "states": it.hmm.states(), "iterations": it.iterations, "telling": it.telling});
         return types.map(line).try_for_each(output::line);
     }
     let rows = types.map(|it| {
-        [
-            it.name.clone(),
-            it.rows.to_string(),
-            it.hmm.states().to_string(),
-            it.iterations.to_string(),
-            it.telling.join(", "),
-        ]
+        let [rows, states] = [it.rows.to_string(), it.hmm.states().to_string()];
+        [it.name.clone(), rows, states, it.iterations.to_string(), it.telling.join(", ")]
     });
     output::line(output::table(["type", "rows", "states", "iterations", "tells it apart"], rows))
 }
 
-pub async fn run(args: Args, place: Place) -> Result<()> {
+pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     check_writable(&args.output)?;
-    let (mut corpus, origin) = args.source.read(&place).await?;
+    let (mut corpus, origin) = args.source.read(games, storage).await?;
     let clusters = args.clusters.is_some() || corpus.labelled() == 0;
     if clusters {
         tracing::info!("finding types among {} rows without labels", corpus.rows());
         corpus = cluster(&corpus, args.clusters.map(usize::from), args.seed)?;
     }
-    if corpus.labelled() < corpus.rows() {
-        tracing::info!(
-            "{} of {} rows have no label or no actions, and are left out",
-            corpus.rows() - corpus.labelled(),
-            corpus.rows()
-        );
+    let (rows, left_out) = (corpus.rows(), corpus.rows() - corpus.labelled());
+    if left_out > 0 {
+        tracing::info!("{left_out} of {rows} rows have no label or no actions, and are left out");
     }
     let mut training = Training::default();
     let start = args.thresholds.map(Start::MappingWith).or(args.random.map(Start::Random));
@@ -103,7 +98,7 @@ pub async fn run(args: Args, place: Place) -> Result<()> {
         tracing::info!("its features have a TF from {tf} and an NTF from {ntf:.2}");
     }
     if args.install {
-        super::install(&model, args.source.game, place).await?;
+        super::install(&model, args.source.game.as_deref(), games, storage).await?;
     }
-    Ok(print(&model, args.json)?)
+    print(&model, args.json)
 }

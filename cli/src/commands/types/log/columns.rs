@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use bastide_analytics::name_key;
 
 use super::{Format, quoted};
-use crate::sheet::{Sheet, TITLE_LINES};
+use crate::csv_table::{CsvTable, TITLE_LINES};
 
 /// Headings as their [`key`]s, in ranks. A rank counts only if the file has none of an earlier one.
 type Ranks = &'static [&'static [&'static str]];
@@ -171,17 +171,17 @@ fn usual(headings: &[String], ranks: Ranks, taken: &[usize]) -> Vec<usize> {
 }
 
 /// Finds the header: the first line with a column of players and one of actions.
-pub fn open<'a>(text: &'a str, format: &Format) -> Result<Sheet<'a>> {
+pub fn open<'a>(text: &'a str, format: &Format) -> Result<CsvTable<'a>> {
     let has = |headings: &[String], flag: &Option<String>, ranks| match flag {
         Some(name) => !named(headings, name).is_empty(),
         None => !usual(headings, ranks, &[]).is_empty(),
     };
     let has_player = |headings: &[String]| has(headings, &format.player_column, PLAYERS);
     let has_action = |headings: &[String]| has(headings, &format.action_column, ACTIONS);
-    Sheet::open(text, |it| it.len() > 1 && has_player(it) && has_action(it)).with_context(|| {
+    CsvTable::open(text, |it| it.len() > 1 && has_player(it) && has_action(it)).with_context(|| {
         let player = format.player_column.as_deref().unwrap_or("player");
         let actions = format.action_column.as_deref().unwrap_or("actions");
-        let nearest = Sheet::open(text, |it| it.len() > 1 && (has_player(it) || has_action(it)));
+        let nearest = CsvTable::open(text, |it| it.len() > 1 && (has_player(it) || has_action(it)));
         let flags = match &nearest {
             Some(it) if has_player(&it.headings) => "--action-column",
             Some(_) => "--player-column",
@@ -213,8 +213,8 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn find(sheet: &Sheet, format: &Format) -> Result<Self> {
-        let mut finder = Finder { sheet, taken: Vec::new() };
+    pub fn find(table: &CsvTable, format: &Format) -> Result<Self> {
+        let mut finder = Finder { table, taken: Vec::new() };
         let player = finder.flagged("--player-column", format.player_column.as_deref())?;
         let action = finder.flagged("--action-column", format.action_column.as_deref())?;
         let label = finder.flagged("--label-column", format.label_column.as_deref())?;
@@ -223,10 +223,10 @@ impl Columns {
             times.extend(finder.flagged("--time-column", Some(name))?);
         }
         let mut players = player.map_or_else(|| finder.take(PLAYERS), |it| vec![it]);
-        players.sort_by_key(|&at| key(&sheet.headings[at]) != "player");
+        players.sort_by_key(|&at| key(&table.headings[at]) != "player");
         let (&player, others) =
             players.split_first().context("--player-column must name a column")?;
-        sheet.column(&sheet.headings[player])?;
+        table.column(&table.headings[player])?;
         let action = match action {
             Some(at) => at,
             None => finder
@@ -241,7 +241,7 @@ impl Columns {
         if format.time_column.is_empty() {
             (times, session) = (finder.times(), finder.take(MATCHES).first().copied());
         }
-        let is_plural = PLURALS.contains(&&*key(&sheet.headings[action]));
+        let is_plural = PLURALS.contains(&&*key(&table.headings[action]));
         Ok(Self { player, other_players: others.into(), action, is_plural, label, times, session })
     }
 
@@ -253,14 +253,14 @@ impl Columns {
 
 /// Hands out each column once.
 struct Finder<'a> {
-    sheet: &'a Sheet<'a>,
+    table: &'a CsvTable<'a>,
     taken: Vec<usize>,
 }
 
 impl Finder<'_> {
     fn flagged(&mut self, flag: &str, name: Option<&str>) -> Result<Option<usize>> {
         let Some(name) = name.filter(|it| *it != NONE) else { return Ok(None) };
-        let (headings, line) = (&self.sheet.headings, self.sheet.header_line);
+        let (headings, line) = (&self.table.headings, self.table.header_line);
         match named(headings, name)[..] {
             [] => bail!("{flag}: line {line} has no column {name}, but {:?}", headings.join(", ")),
             [at] => {
@@ -273,30 +273,30 @@ impl Finder<'_> {
     }
 
     fn take(&mut self, ranks: Ranks) -> Vec<usize> {
-        let found = usual(&self.sheet.headings, ranks, &self.taken);
+        let found = usual(&self.table.headings, ranks, &self.taken);
         self.taken.extend(&found);
         found
     }
 
     fn only(&mut self, ranks: Ranks, flag: &str) -> Result<Option<usize>> {
-        let (found, sheet) = (self.take(ranks), self.sheet);
+        let (found, table) = (self.take(ranks), self.table);
         // `label` wins over `label (old)`.
-        if let Some(at) = sheet.column(ranks[0][0])?.filter(|at| found.contains(at)) {
+        if let Some(at) = table.column(ranks[0][0])?.filter(|at| found.contains(at)) {
             return Ok(Some(at));
         }
         if let [first, second, ..] = found[..] {
-            let [first, second] = [first, second].map(|at| &sheet.headings[at]);
-            sheet.column(first)?;
+            let [first, second] = [first, second].map(|at| &table.headings[at]);
+            table.column(first)?;
             bail!(
                 "line {}: both {first:?} and {second:?} may be meant; choose one with {flag}",
-                sheet.header_line
+                table.header_line
             );
         }
         Ok(found.first().copied())
     }
 
     fn times(&mut self) -> Vec<usize> {
-        let headings = &self.sheet.headings;
+        let headings = &self.table.headings;
         let is_free_time = |at: &usize| !self.taken.contains(at) && is_time(&key(&headings[*at]));
         let times: Vec<_> = (0..headings.len()).filter(is_free_time).collect();
         if times.is_empty() { self.take(COUNTERS) } else { times }

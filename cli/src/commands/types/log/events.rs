@@ -15,7 +15,7 @@ use super::{
     quoted,
     times::{Times, is_rounded, looks_like_time},
 };
-use crate::sheet::{Row, Sheet};
+use crate::csv_table::{CsvTable, Row};
 
 /// Texts, numbered in the order in which they first came.
 #[derive(Default)]
@@ -77,9 +77,9 @@ struct Log<'a> {
 }
 
 /// Gives `each` the players in the order of their names, so that the order of the rows changes nothing.
-pub fn read(sheet: &Sheet, columns: &Columns, format: &Format, each: Sink) -> Result<Gaps> {
+pub fn read(table: &CsvTable, columns: &Columns, format: &Format, each: Sink) -> Result<Gaps> {
     let mut log = Log {
-        headings: &sheet.headings,
+        headings: &table.headings,
         columns,
         format,
         missing: Missing(format.missing.as_deref()),
@@ -92,7 +92,7 @@ pub fn read(sheet: &Sheet, columns: &Columns, format: &Format, each: Sink) -> Re
         lines: Vec::new(),
         gaps: Gaps::default(),
     };
-    sheet.rows(&columns.required(), |row| log.add(row))?;
+    table.rows(&columns.required(), |row| log.add(row))?;
     log.times.iter_mut().for_each(Times::finish);
     let order = Order::new(&log.times, log.headings, &log.lines, !format.time_column.is_empty());
     let mut players: Vec<_> = log.names.texts.iter().zip(log.players).collect();

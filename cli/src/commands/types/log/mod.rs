@@ -22,7 +22,7 @@ use bastide_analytics::{Corpus, name_key};
 use unicode_normalization::UnicodeNormalization;
 
 use self::{cells::Splitter, columns::Columns, dates::DateOrder, missing::Missing, survey::Survey};
-use crate::{decimal::Mark, place::read_text, sheet::Sheet};
+use crate::{csv_table::CsvTable, decimal::DecimalMark, files::read_text};
 
 const HEADING: &str = "Reading FILE";
 const FILE_BYTES: u64 = 1 << 30;
@@ -55,7 +55,7 @@ pub struct Format {
     dates: Option<DateOrder>,
     /// How to read a time such as 1,234
     #[arg(long, requires = "file", help_heading = HEADING)]
-    decimal: Option<Mark>,
+    decimal: Option<DecimalMark>,
     /// The words that mean "missing", or '' for none [default: NA, null, None and the like]
     #[arg(
         long,
@@ -117,16 +117,16 @@ impl Format {
     }
 
     fn read_text(&self, text: &str, each: Sink) -> Result<Gaps> {
-        let sheet = columns::open(text, self)?;
-        let (columns, missing) = (Columns::find(&sheet, self)?, Missing(self.missing.as_deref()));
-        let survey = Survey::take(&sheet, &columns, missing)?;
+        let table = columns::open(text, self)?;
+        let (columns, missing) = (Columns::find(&table, self)?, Missing(self.missing.as_deref()));
+        let survey = Survey::take(&table, &columns, missing)?;
         ensure!(survey.rows > 0, "it has no rows below its header");
         let shape = self.rows.or(self.separator.as_ref().map(|_| Shape::Sequences));
         match shape.map_or_else(|| survey.shape(&columns), Ok)? {
-            Shape::Events => events::read(&sheet, &columns, self, each),
+            Shape::Events => events::read(&table, &columns, self, each),
             Shape::Sequences => {
                 let splitter = Splitter::new(self.separator.as_deref(), survey.names);
-                sequences(&sheet, &columns, &splitter, missing, each)
+                sequences(&table, &columns, &splitter, missing, each)
             }
         }
     }
@@ -148,14 +148,14 @@ impl Gaps {
 
 /// Reads a file in which each row is a sequence.
 fn sequences(
-    sheet: &Sheet,
+    table: &CsvTable,
     columns: &Columns,
     splitter: &Splitter,
     missing: Missing,
     each: Sink,
 ) -> Result<Gaps> {
     let mut gaps = Gaps::default();
-    sheet.rows(&columns.required(), |row| {
+    table.rows(&columns.required(), |row| {
         let player = row.cell(columns.player);
         ensure!(!player.is_empty(), "it names no player");
         let label = missing.label(columns.label.map_or("", |at| row.cell(at)))?;

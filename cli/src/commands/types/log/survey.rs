@@ -13,7 +13,7 @@ use super::{
     missing::Missing,
     quoted,
 };
-use crate::sheet::Sheet;
+use crate::csv_table::CsvTable;
 
 /// Under a heading such as `actions`, cells of up to this many words may be events without a flag.
 const EVENT_WORDS: usize = 4;
@@ -37,9 +37,9 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn take(sheet: &Sheet, columns: &Columns, missing: Missing) -> Result<Self> {
+    pub fn take(table: &CsvTable, columns: &Columns, missing: Missing) -> Result<Self> {
         let (mut survey, mut players) = (Self::default(), HashSet::new());
-        sheet.rows(&columns.required(), |row| {
+        table.rows(&columns.required(), |row| {
             survey.rows += 1;
             survey.has_repeated_player = survey.has_repeated_player
                 || !players.insert(cells::composed(row.cell(columns.player)).into_owned());

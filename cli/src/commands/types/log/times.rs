@@ -7,7 +7,7 @@ use super::{
     dates::{self, DateOrder, Kind},
     quoted,
 };
-use crate::decimal::Mark;
+use crate::decimal::DecimalMark;
 
 /// Times are kept in billionths of their unit.
 const BILLION: i128 = 1_000_000_000;
@@ -25,7 +25,7 @@ pub fn is_rounded(cell: &str) -> bool {
     })
 }
 
-fn number(text: &str, mark: Mark) -> Option<i128> {
+fn number(text: &str, mark: DecimalMark) -> Option<i128> {
     let plain = mark.plain(text)?;
     // Unix time in nanoseconds has more digits than an `f64`.
     let whole = plain.parse::<i64>().ok().map(|it| i128::from(it) * BILLION);
@@ -40,7 +40,7 @@ fn unix_time(number: i128) -> Option<i128> {
 
 /// Whether a cell under a heading that says nothing is a date, or Unix time.
 pub fn looks_like_time(cell: &str) -> bool {
-    match number(cell, Mark::Point) {
+    match number(cell, DecimalMark::Point) {
         Some(number) => unix_time(number).is_some(),
         None => dates::parse(cell).is_some(),
     }
@@ -72,7 +72,7 @@ impl Times {
         ensure!(!is_rounded(cell), "a spreadsheet has rounded {cell}; export all of its digits");
         let numbers = match cell.contains([':', '/']) {
             true => [None; 2],
-            false => [Mark::Point, Mark::Comma].map(|mark| number(cell, mark)),
+            false => [DecimalMark::Point, DecimalMark::Comma].map(|mark| number(cell, mark)),
         };
         let (kind, times) = match numbers {
             [None, None] => dates::parse(cell).with_context(|| {
@@ -113,7 +113,7 @@ impl Times {
     /// Rules out the reading that a flag speaks against.
     fn obey(&mut self, kind: Kind, format: &Format) {
         let is_first = match kind {
-            Kind::Number => format.decimal.map(|it| it == Mark::Point),
+            Kind::Number => format.decimal.map(|it| it == DecimalMark::Point),
             _ => format.dates.map(|it| it == DateOrder::DayFirst),
         };
         if let Some(is_first) = is_first {

@@ -1,4 +1,4 @@
-//! An open city on a server of its own, its players, and a judge who is told the truth.
+//! An open city on a server of its own, its players, and an observer who is sent true positions.
 
 use std::{
     collections::HashMap,
@@ -9,85 +9,79 @@ use std::{
 };
 
 use anyhow::Result;
-use bastide_client::{Client, Pilot};
-use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Tick};
-use bastide_urban::{Map, Scenario, TICK, Urban, Vec2};
+use bastide_client::Client;
+use bastide_protocol::{MatchId, Tick};
+use bastide_urban::{Map, Scenario, TICK, Vec2};
 use tokio::{
     task::JoinSet,
     time::{Instant, timeout},
 };
 
-use super::peer::{Diary, Manner, Peer, Sight};
-use crate::{child::Child, field, metered::Poses};
+use super::peer::{Peer, PeerMode, Samples, Sight};
+use crate::harness::{
+    ServerProcess,
+    clients::{self, Poses},
+};
 
 /// What is this far inside a player's view must be known to it, and if it is not, it counts as so
 /// far off.
 const EDGE_M: f32 = 5.0;
 const UNKNOWN_M: f64 = 100.0;
+const POLL: Duration = Duration::from_millis(20);
 
-pub struct Town {
-    pub server: Child,
+pub struct City {
+    pub server: ServerProcess,
     pub id: MatchId,
-    pub judge: Client,
+    pub observer: Client,
     pub peers: Vec<Peer>,
     view_m: f32,
     truths: Arc<Mutex<HashMap<Tick, Poses>>>,
-    _judging: JoinSet<()>,
+    _observing: JoinSet<()>,
 }
 
-impl Town {
+impl City {
     pub async fn open(map: &Map, citizens: u32, settings: &str, data: &Path) -> Result<Self> {
-        let server = Child::with(settings, &["serve"], data, None).await?;
-        let judge = field::connect(&server.address, &server.trust).await?;
-        let mut spec = MatchSpec::new(Urban::NAME, 1);
-        spec.options.set("scenario", "roam");
-        spec.options.set("citizens", citizens);
-        (spec.seed, spec.scenery) =
-            (Some(0), Some(judge.upload(Urban::NAME, &map.to_bytes()).await?));
-        let (id, _) = judge.create(spec).await?;
-        let mut pilot =
-            Pilot::<Urban>::new(judge.follow(id, None, None).await?, Detail::Truth).await?;
-        let (truths, mut judging) = (Arc::<Mutex<HashMap<_, _>>>::default(), JoinSet::new());
+        let server = ServerProcess::serve(settings, data, None).await?;
+        let observer = clients::connect(&server.address, &server.trust).await?;
+        let (id, mut pilot) = clients::observe_city(&observer, map, citizens).await?;
+        let (truths, mut observing) = (Arc::<Mutex<HashMap<_, _>>>::default(), JoinSet::new());
         let told = truths.clone();
-        judging.spawn(async move {
+        observing.spawn(async move {
             // A spectator has no beats to wait for.
-            while !matches!(
-                timeout(Duration::from_millis(20), pilot.next()).await,
-                Ok(Err(_) | Ok(None))
-            ) {
+            while let Err(_) | Ok(Ok(Some(_))) = timeout(POLL, pilot.next()).await {
                 let truth = pilot.prediction().truth().map(|(tick, poses)| (tick, poses.to_vec()));
                 told.lock().unwrap_or_else(PoisonError::into_inner).extend(truth);
             }
         });
         let view_m = Scenario::named("roam")?.view_m;
-        Ok(Self { server, id, judge, peers: Vec::new(), view_m, truths, _judging: judging })
+        Ok(Self { server, id, observer, peers: Vec::new(), view_m, truths, _observing: observing })
     }
 
     pub fn newcomer(
         &self,
         relays: bool,
-        manner: Manner,
+        mode: PeerMode,
     ) -> impl Future<Output = Result<Peer>> + use<> {
-        Peer::start(self.server.address.clone(), self.server.trust.clone(), self.id, relays, manner)
+        Peer::start(self.server.address.clone(), self.server.trust.clone(), self.id, relays, mode)
     }
 
-    pub async fn admit(&mut self, relays: bool, manner: Manner) -> Result<()> {
-        self.peers.push(self.newcomer(relays, manner).await?);
+    pub async fn admit(&mut self, relays: bool, mode: PeerMode) -> Result<()> {
+        self.peers.push(self.newcomer(relays, mode).await?);
         Ok(())
     }
 
     /// How old the players' news was at each of their beats.
     pub fn ages_ms(&self, span: &Range<Instant>) -> Vec<f64> {
-        let ages_ms = |diary: &Diary| -> Vec<_> {
-            let pulses = diary.pulses.iter().filter(|pulse| span.contains(&pulse.at));
-            pulses
+        let ages_ms = |samples: &Samples| -> Vec<_> {
+            let freshness = samples.freshness.iter().filter(|sample| span.contains(&sample.at));
+            freshness
                 .map(|it| (it.ticks - it.heard.0 as f64).max(0.0) * TICK.as_secs_f64() * 1e3)
                 .collect()
         };
         self.peers.iter().flat_map(|peer| peer.read(ages_ms)).collect()
     }
 
-    /// At each of a player's looks, how far off it had those in its view whose true places the judge
+    /// At each of a player's looks, how far off it had those in its view whose true places the observer
     /// was told.
     pub fn looks(&self, peer: &Peer, span: &Range<Instant>) -> Vec<(Instant, Vec<f64>)> {
         let truths = self.truths.lock().unwrap_or_else(PoisonError::into_inner);
@@ -100,8 +94,8 @@ impl Town {
             };
             truths.filter(|it| it.1.distance(*eye) < self.view_m - EDGE_M).map(error_m).collect()
         };
-        peer.read(|diary| {
-            let sights = diary.sights.iter().filter(|sight| span.contains(&sight.at));
+        peer.read(|samples| {
+            let sights = samples.sights.iter().filter(|sight| span.contains(&sight.at));
             sights.map(|sight| (sight.at, errors_m(sight))).collect()
         })
     }
@@ -111,7 +105,7 @@ impl Town {
     }
 
     pub async fn close(self) -> Result<()> {
-        let clients = self.peers.iter().map(|peer| &peer.client).chain([&self.judge]);
+        let clients = self.peers.iter().map(|peer| &peer.client).chain([&self.observer]);
         futures_util::future::join_all(clients.map(Client::close)).await;
         self.server.stop().await
     }

@@ -1,4 +1,5 @@
-//! The guests of `neighbours`. Each does all of these at once, again and again, within the stated rates.
+//! The abusive guests of `neighbours`. Each sends all of these requests at once, again and again,
+//! within the stated rates.
 
 use std::{
     collections::BTreeMap,
@@ -7,9 +8,10 @@ use std::{
 };
 
 use anyhow::Result;
-use bastide_client::{Client, ClientError, Trust};
+use bastide_client::{Client, Trust};
 use bastide_protocol::{Digest, Game, MatchSpec, Request, limits};
 use bastide_urban::{Map, Scenario, Urban, scenario::Mode};
+use futures_util::{TryFutureExt, future::try_join_all};
 use serde_json::{Value, json};
 use tokio::{
     runtime::{Builder, Runtime},
@@ -17,7 +19,7 @@ use tokio::{
     time::sleep,
 };
 
-use crate::child::Child;
+use crate::harness::ServerProcess;
 
 const CITIZENS: u32 = 50_000;
 const PAUSE: Duration = Duration::from_secs(2);
@@ -43,7 +45,7 @@ impl Maps {
 }
 
 /// What the guests share.
-struct Plot {
+struct Shared {
     address: String,
     trust: Trust,
     maps: Maps,
@@ -53,7 +55,7 @@ struct Plot {
 }
 
 struct Guest {
-    plot: Arc<Plot>,
+    shared: Arc<Shared>,
     number: u32,
     token: String,
 }
@@ -70,15 +72,24 @@ fn city(scenery: Option<Digest>, citizens: u32) -> Result<MatchSpec> {
 }
 
 impl Guest {
+    async fn run(shared: Arc<Shared>, number: u32) -> Result<()> {
+        let client = Client::connect(&shared.address, shared.trust.clone()).await?;
+        let it = Self { shared, number, token: client.sign_up("Guest", None).await?.token };
+        // These go first, or the vast maps would leave no memory for any crowd.
+        let Maps { tiny, packed, .. } = &it.shared.maps;
+        let small = [it.upload(&client, tiny, 0).await, it.upload(&client, packed, 0).await];
+        tokio::try_join!(it.vast_maps(), it.crowds(small), it.uploads(), it.browse()).map(drop)
+    }
+
     fn note<T, E>(&self, what: &'static str, outcome: Result<T, E>) -> Option<T> {
-        if let Ok(mut outcomes) = self.plot.outcomes.lock() {
+        if let Ok(mut outcomes) = self.shared.outcomes.lock() {
             outcomes.entry(what).or_default()[usize::from(outcome.is_err())] += 1;
         }
         outcome.ok()
     }
 
     async fn connect(&self) -> Result<Client> {
-        let client = Client::connect(&self.plot.address, self.plot.trust.clone()).await?;
+        let client = Client::connect(&self.shared.address, self.shared.trust.clone()).await?;
         client.sign_in(&self.token, None).await?;
         client.set_patience(Duration::ZERO);
         Ok(client)
@@ -100,7 +111,7 @@ impl Guest {
         let (client, mut tables) = (self.connect().await?, Vec::new());
         for round in 0.. {
             let (map, mut last) =
-                (Some(self.upload(&client, &self.plot.maps.vast, round).await), None);
+                (Some(self.upload(&client, &self.shared.maps.vast, round).await), None);
             for citizens in 0..20 {
                 last = self.note("make a city", client.create(city(map, citizens)?).await).or(last);
             }
@@ -134,7 +145,7 @@ impl Guest {
                     Some(seat) => {
                         tables.extend(client.follow::<Urban>(match_id, Some(seat), None).await);
                         let flood = (0..300).map(|_| client.regions(match_id));
-                        self.note("ask a crowd", futures_util::future::try_join_all(flood).await);
+                        self.note("ask a crowd", try_join_all(flood).await);
                     }
                     None => {}
                 }
@@ -149,20 +160,14 @@ impl Guest {
         let mut stalled = Vec::new();
         for round in 0_u32.. {
             let mut bytes =
-                [&self.plot.maps.tiny[..], format!("{} {round}", self.number).as_bytes()].concat();
+                [&self.shared.maps.tiny[..], format!("{} {round}", self.number).as_bytes()]
+                    .concat();
             bytes.resize(limits::SCENERY_BYTES, 0);
             self.note("upload 8 MiB", client.upload(Urban::NAME, &bytes).await);
             let (other, total) = (self.connect().await?, limits::SCENERY_BYTES as u32);
-            let piece = Request::Upload {
-                game: Urban::NAME.into(),
-                total,
-                offset: 0,
-                bytes: vec![0; 16_000],
-            };
-            stalled.extend(
-                self.note::<_, ClientError>("stall an upload", other.request(piece).await)
-                    .map(|_| other),
-            );
+            let (game, bytes) = (Urban::NAME.into(), vec![0; 16_000]);
+            let sent = other.request(Request::Upload { game, total, offset: 0, bytes }).await;
+            stalled.extend(self.note("stall an upload", sent).map(|_| other));
             sleep(3 * PAUSE).await;
         }
         Ok(())
@@ -172,20 +177,15 @@ impl Guest {
     async fn browse(&self) -> Result<()> {
         let agent = ureq::Agent::config_builder().proxy(None).build().new_agent();
         let get = async |what, path: &str| {
-            let request = agent.get(format!("http://{}/api/matches{path}", self.plot.address));
+            let request = agent.get(format!("http://{}/api/matches{path}", self.shared.address));
             let read = spawn_blocking(|| request.call()?.into_body().read_to_vec()).await?;
-            anyhow::Ok(
-                self.note(what, read)
-                    .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok()),
-            )
+            let body = self.note(what, read);
+            anyhow::Ok(body.and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok()))
         };
-        get("review", &format!("/{}/review", self.plot.duel)).await?;
+        get("review", &format!("/{}/review", self.shared.duel)).await?;
         loop {
             for _ in 0..20 {
-                tokio::try_join!(get("list", "?game=urban"), async {
-                    sleep(PAUSE / 20).await;
-                    Ok(())
-                })?;
+                tokio::join!(get("list", "?game=urban"), sleep(PAUSE / 20)).0?;
             }
             let ended = get("list", "?game=carcassonne&status=finished").await?.unwrap_or_default();
             if let Some(id) = ended[self.number as usize]["id"].as_str() {
@@ -198,47 +198,26 @@ impl Guest {
 /// They run on threads that give way, as if on other machines.
 pub struct Guests {
     runtime: Option<Runtime>,
-    plot: Arc<Plot>,
+    shared: Arc<Shared>,
 }
 
 impl Guests {
-    pub fn start(count: u32, server: &Child, maps: Maps, duel: String) -> Result<Self> {
+    pub fn start(count: u32, server: &ServerProcess, maps: Maps, duel: String) -> Result<Self> {
         let (address, trust) = (server.address.clone(), server.trust.clone());
-        let plot = Arc::new(Plot { address, trust, maps, duel, outcomes: Mutex::default() });
-        let runtime = Builder::new_multi_thread()
-            .on_thread_start(bastide_server::lower_priority)
-            .enable_all()
-            .build()?;
+        let shared = Arc::new(Shared { address, trust, maps, duel, outcomes: Mutex::default() });
+        let mut runtime = Builder::new_multi_thread();
+        let runtime =
+            runtime.on_thread_start(bastide_server::lower_priority).enable_all().build()?;
+        let stopped = |why| tracing::info!("a guest has stopped: {why:#}");
         for number in 0..count {
-            let plot = plot.clone();
-            let guest = async move {
-                let client = Client::connect(&plot.address, plot.trust.clone()).await?;
-                let token = client.sign_up("Guest", None).await?.token;
-                let guest = Guest { plot, number, token };
-                // These go first, or the vast maps would leave no memory for any crowd.
-                let Maps { tiny, packed, .. } = &guest.plot.maps;
-                let small =
-                    [guest.upload(&client, tiny, 0).await, guest.upload(&client, packed, 0).await];
-                tokio::try_join!(
-                    guest.vast_maps(),
-                    guest.crowds(small),
-                    guest.uploads(),
-                    guest.browse()
-                )
-            };
-            runtime.spawn(async {
-                guest
-                    .await
-                    .map(drop)
-                    .inspect_err(|why| tracing::info!("a guest has stopped: {why:#}"))
-            });
+            runtime.spawn(Guest::run(shared.clone(), number).map_err(stopped));
         }
-        Ok(Self { runtime: Some(runtime), plot })
+        Ok(Self { runtime: Some(runtime), shared })
     }
 
     /// Gives what became of their requests.
     pub fn stop(self) -> String {
-        let outcomes = self.plot.outcomes.lock().map(|it| it.clone()).unwrap_or_default();
+        let outcomes = self.shared.outcomes.lock().map(|it| it.clone()).unwrap_or_default();
         let line = |(what, [served, refused]): (_, [u32; 2])| {
             format!("{what}: {served} served, {refused} refused")
         };

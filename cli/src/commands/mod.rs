@@ -1,0 +1,62 @@
+//! The subcommands that every program has.
+
+mod admin;
+mod backup;
+mod bot;
+mod export;
+mod matches;
+mod nodes;
+mod pages;
+pub mod serve;
+mod sql;
+mod tally;
+mod tournament;
+pub mod types;
+
+use std::path::PathBuf;
+
+use crate::{game::Games, storage::Storage};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run the server, and print the address to open
+    Serve(serve::Args),
+    /// Play bots against each other
+    Match(matches::Args),
+    /// Rate bots in a round robin, which is kept in SQL and can be resumed
+    Tournament(tournament::Args),
+    /// Keep a bot online, taking challenges and queueing
+    Bot(bot::Args),
+    /// Print the record of a match
+    Export(export::Args),
+    /// Run a read-only query
+    Sql(sql::Args),
+    /// Learn, tell and compare player types
+    #[command(subcommand)]
+    Types(types::Action),
+    /// Make admins and analysts, reset passwords, erase players
+    #[command(subcommand)]
+    Admin(admin::Action),
+    /// List the servers that share a Postgres, or drain one
+    Nodes(nodes::Args),
+    /// Copy the database into a new file, also while servers run
+    Backup { file: PathBuf },
+    /// Fill an empty database from a backup, or from another server's bastide.db
+    Restore { file: PathBuf },
+}
+
+pub async fn run(command: Command, games: &Games, storage: &Storage) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(args) => serve::run(args, games, storage).await,
+        Command::Match(args) => matches::run(&args, games, storage).await,
+        Command::Tournament(args) => tournament::run(&args, games, storage).await,
+        Command::Bot(args) => bot::run(args, games, storage).await,
+        Command::Export(args) => export::run(args, games, storage).await,
+        Command::Sql(args) => sql::run(args, storage).await,
+        Command::Types(action) => types::run(action, games, storage).await,
+        Command::Admin(action) => admin::run(action, storage).await,
+        Command::Nodes(args) => nodes::run(args, storage).await,
+        Command::Backup { file } => backup::save(&file, storage).await,
+        Command::Restore { file } => backup::restore(&file, storage).await,
+    }
+}

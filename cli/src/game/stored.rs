@@ -1,0 +1,123 @@
+//! Reads a stored match, and prints it for `export`.
+
+use anyhow::{Context, Result, ensure};
+use bastide_bots::Exec;
+use bastide_netcode::{RealTime, Reel};
+use bastide_protocol::{Body, Game, MatchInfo, Seat, Seed};
+use bastide_server::{Archive, MatchLog};
+use serde_json::{Value, json};
+
+use super::rules::{Hooks, with_fields};
+use crate::output;
+
+pub type PrintDecisions<G> = fn(&StoredMatch<G>, &Reel, Seat) -> Result<()>;
+
+/// A stored match, without its movement.
+pub struct StoredMatch<G: Game> {
+    /// Its seats, status and options as sent.
+    pub info: MatchInfo,
+    /// Its options, with its scenery in them.
+    pub options: G::Options,
+    /// Its public entries, and its seed.
+    pub log: MatchLog<G::Event>,
+}
+
+impl<G: Game> StoredMatch<G> {
+    /// Reads the match that `info` describes.
+    pub async fn read(archive: &Archive, info: MatchInfo) -> Result<Self> {
+        let mut options = info.options.read()?;
+        if let Some(hash) = info.scenery {
+            let scenery = archive.scenery(hash).await?.context("its scenery is missing")?;
+            G::furnish(&mut options, &scenery)?;
+        }
+        let log = archive.log(info.id).await?;
+        Ok(Self { info, options, log })
+    }
+
+    /// Its public events, in order.
+    pub fn events(&self) -> impl Iterator<Item = &G::Event> {
+        self.log.entries.iter().filter_map(|entry| entry.body.event())
+    }
+
+    /// The game before its first event. Until the match is over its seed is a secret, and another
+    /// stands in for it.
+    fn opening(&self) -> Result<G> {
+        let seed = self.log.seed.map_or([0; 32], |seed| seed.0);
+        Ok(G::new(&self.options, self.info.size, &Seed::from_bytes(seed))?)
+    }
+
+    /// What a spectator knows after the last event.
+    pub fn view(&self) -> Result<G::View> {
+        let mut view = self.opening()?.view(None);
+        self.events().try_for_each(|event| G::observe(&mut view, event))?;
+        Ok(view)
+    }
+
+    pub(super) async fn export(
+        self,
+        hooks: &Hooks<G>,
+        from: &Archive,
+        seat: Option<Seat>,
+    ) -> Result<()> {
+        let info = &self.info;
+        let is_hidden = G::is_secret(&self.options) && !info.status.is_over();
+        ensure!(!is_hidden, "it is played under fog, and can be read once it is over");
+        let Some(seat) = seat else {
+            return output::line(hooks.record.map_or_else(|| self.record(hooks), |it| it(&self))?);
+        };
+        // The lines are those that an `exec:` bot is sent, each decision with its answer.
+        ensure!(info.status.is_over(), "it is not over");
+        let (reel, result) = (from.reel(info.id).await?, self.result(hooks, &self.view()?, seat)?);
+        output::line(Exec::greeting(info, seat))?;
+        (hooks.decisions)(&self, &reel, seat)?;
+        output::line(with_fields(json!({"type": "end", "status": info.status}), &result))
+    }
+
+    /// Who had a seat, and how they did by the last view.
+    fn result(&self, hooks: &Hooks<G>, view: &G::View, seat: Seat) -> Result<Value> {
+        let it = self.info.occupant(seat).with_context(|| format!("it has no seat {seat}"))?;
+        let result = json!({
+            "seat": seat, "player": it.player.name, "bot": it.bot, "score": it.score,
+            "rank": it.rank, "retired": it.retired,
+        });
+        Ok(with_fields(result, &(hooks.outcome)(view, seat, it.score.unwrap_or_default()).1))
+    }
+
+    fn record(&self, hooks: &Hooks<G>) -> Result<String> {
+        let (info, view) = (&self.info, self.view()?);
+        let seats = info.seats.iter().map(|it| self.result(hooks, &view, it.seat));
+        let record = json!({
+            "version": 1, "match": info.id, "game": info.game, "status": info.status,
+            "options": info.options, "scenery": info.scenery,
+            "seats": seats.collect::<Result<Vec<_>>>()?, "events": Vec::from_iter(self.events()),
+        });
+        Ok(record.to_string())
+    }
+
+    /// Prints each turn that a seat played itself: its view, its legal commands and its choice.
+    pub(super) fn print_turns(&self, _: &Reel, own: Seat) -> Result<()> {
+        let mut game = self.opening()?;
+        for entry in &self.log.entries {
+            if let Body::Moved { seat, ref event, timeout: false, .. } = entry.body
+                && seat == own
+            {
+                let (view, logged) = (game.view(Some(seat)), json!(event));
+                let legal = G::legal(&view, seat);
+                let is_made = |it: &&_| game.decide(seat, it).is_ok_and(|it| json!(it) == logged);
+                let made = legal.iter().find(is_made);
+                output::line(
+                    json!({"type": "turn", "view": view, "legal": legal, "command": made}),
+                )?;
+            }
+            entry.body.event().map_or(Ok(()), |event| game.apply(event))?;
+        }
+        Ok(())
+    }
+}
+
+/// Prints each input of a seat in a real-time match.
+pub fn print_inputs<G: RealTime>(reel: &Reel, seat: Seat) -> Result<()> {
+    reel.inputs(seat)?.into_iter().try_for_each(|(tick, controls)| {
+        output::line(json!({"type": "tick", "tick": tick, "input": G::input(controls)}))
+    })
+}

@@ -1,0 +1,12 @@
+//! Signs bots in to a server, and plays matches between them.
+
+mod lineup;
+mod local_server;
+mod network;
+mod one_match;
+mod remote;
+
+pub use lineup::{Lineup, PlayArgs};
+pub use network::{Flow, SimulatedNetwork, Traffic};
+pub use one_match::Played;
+pub use remote::{Remote, TrustArgs, parse_address};
