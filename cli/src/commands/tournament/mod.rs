@@ -112,7 +112,7 @@ async fn play(args: &Args, lineup: &Lineup<'_>, stored: &Tournament) -> Result<(
             bail!(absence);
         }
         let Played { info, conduct, .. } = played;
-        let why = info.abort_reason.unwrap_or_default();
+        let why = info.abort_reason.as_deref().unwrap_or_default();
         ensure!(info.status == Status::Finished, "the server aborted {} ({why})", info.id);
         // One that has left an open city has no rank.
         let rank = |seat| info.occupant(Seat(seat)).and_then(|it| it.rank).unwrap_or(u32::MAX);
