@@ -24,7 +24,7 @@ fn main() -> ExitCode {
             eprintln!("The browser client could not be built: {cause}");
             eprintln!("It needs Node 20.19 or later with npm, from https://nodejs.org.");
             eprintln!("For a server without it, add --no-default-features to this cargo command,");
-eprintln!("or in a crate of your own give bastide-cli `default-features = false`.");
+            eprintln!("or in a crate of your own give bastide-cli `default-features = false`.");
             ExitCode::FAILURE
         }
     }

@@ -9,7 +9,7 @@ use std::{env::consts::EXE_EXTENSION, path::Path};
 use bastide_server::Config;
 use tokio::process::Command;
 
-use crate::support::{Db, json_lines, soon};
+use crate::support::{Db, process::json_lines, soon};
 
 /// Holds from 10 points up, after a `pause`.
 fn program(pause: &str) -> String {
