@@ -37,10 +37,12 @@ pub struct Cli {
     added: Vec<AddedCommands>,
 }
 
+type RunCommand = dyn FnOnce(ArgMatches, Storage) -> Task<'static, ()>;
+
 struct AddedCommands {
     declare: fn(clap::Command) -> clap::Command,
     has: fn(&str) -> bool,
-    run: Box<dyn FnOnce(ArgMatches, Storage) -> Task<'static, ()>>,
+    run: Box<RunCommand>,
 }
 
 impl Cli {

@@ -63,7 +63,7 @@ async fn play(store: &DirectStore, matches: &[MatchInfo], dice: &mut Dice) -> Re
         };
         tokio::try_join!(logging, store.file())?;
     }
-    Ok(store.file().await?)
+    store.file().await
 }
 
 /// What a server with no batches would do: a statement for each action, inside the same commits.

@@ -13,6 +13,7 @@ pub use plugin::Plugin;
 pub use rules::{Outcome, Outcomes, Task, with_fields};
 pub use stored::StoredMatch;
 
+type ConfigureServer = dyn Fn(Builder) -> Result<Builder>;
 type ParseBot = dyn Fn(&str) -> Result<Option<AnyBot>>;
 
 /// What a [`Plugin`] says of its game.
@@ -25,7 +26,7 @@ pub struct AnyGame<R: ?Sized = dyn rules::Rules> {
     pub bots: Vec<(&'static str, Box<ParseBot>)>,
     /// The name of each, its bot, and the most seats that it holds at once.
     pub house_bots: Vec<(String, &'static str, usize)>,
-    pub hosting: Vec<Box<dyn Fn(Builder) -> Result<Builder>>>,
+    pub hosting: Vec<Box<ConfigureServer>>,
     pub option_examples: Option<&'static str>,
     pub read_files: fn(&mut Options) -> Result<Option<Vec<u8>>>,
     /// What people call a score, and its worth in that unit.

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-
 use bastide_netcode::Conditions;
 use bastide_protocol::{MatchSpec, Seed};
 use futures_util::{FutureExt, StreamExt, stream};
