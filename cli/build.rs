@@ -1,5 +1,5 @@
-//! Builds the browser client for `src/commands/pages.rs` to embed. It builds a copy, because a build script
-//! may write nowhere but in its own folder.
+//! Builds the browser client for `src/commands/pages.rs` to embed. It builds a copy, because a
+//! build script may write nowhere but in its own folder.
 
 use std::{
     env, fs, io,

@@ -1,5 +1,5 @@
-//! Measures the bytes that tell a walker where the crowd is. Each method has a server of its own with the
-//! same city, and the bytes are counted on the way between the sockets.
+//! Measures the bytes that tell a walker where the crowd is. Each method has a server of its own
+//! with the same city, and the bytes are counted on the way between the sockets.
 
 use std::{collections::HashMap, time::Duration};
 
