@@ -28,13 +28,13 @@ pub(crate) async fn offer(db: &mut Db, id: &String, seat: Seat, time_ms: u32) ->
     db.run(sql, &[id, &int(seat.0), &int(time_ms), &now()]).await.map(drop)
 }
 
-#[derive(sqlx::FromRow)]
-struct TimeRow {
-    #[sqlx(flatten)]
-    player: PlayerRow,
-    time_ms: i64,
-    match_id: Option<String>,
-    at: Time,
+row! {
+    struct TimeRow {
+        ..player,
+        time_ms: i64,
+        match_id: Option<String>,
+        at: Time,
+    }
 }
 
 impl TimeRow {

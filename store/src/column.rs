@@ -41,12 +41,13 @@ pub(crate) fn damaged(cause: impl std::error::Error + Send + Sync + 'static) -> 
     sqlx::Error::Decode(Box::new(cause))
 }
 
-/// The columns `player_id`, `name` and `kind` of a query.
-#[derive(sqlx::FromRow)]
-pub(crate) struct PlayerRow {
-    player_id: i64,
-    name: String,
-    kind: String,
+row! {
+    /// The columns `player_id`, `name` and `kind` of a query.
+    pub(crate) struct PlayerRow {
+        player_id: i64,
+        name: String,
+        kind: String,
+    }
 }
 
 impl PlayerRow {

@@ -32,15 +32,16 @@ pub struct CommandRow {
     pub reasons: Option<String>,
 }
 
-/// An entry on its way out.
-#[derive(sqlx::FromRow)]
-pub struct StoredEntry {
-    seq: i64,
-    proposal: Option<i64>,
-    audience: Option<Json<Vec<Seat>>>,
-    body: String,
-    reasons: Option<String>,
-    at: Time,
+row! {
+    /// An entry on its way out.
+    pub struct StoredEntry {
+        seq: i64,
+        proposal: Option<i64>,
+        audience: Option<Json<Vec<Seat>>>,
+        body: String,
+        reasons: Option<String>,
+        at: Time,
+    }
 }
 
 impl StoredEntry {

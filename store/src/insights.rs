@@ -22,14 +22,14 @@ const CELL_M: f64 = 4.0;
 const PLACED_ACTIONS: i64 = 200_000;
 const PLACED_MATCHES: i64 = 100;
 
-#[derive(sqlx::FromRow)]
-struct SpellRow {
-    #[sqlx(flatten)]
-    player: PlayerRow,
-    r#type: String,
-    confidence: f64,
-    model_version: i64,
-    since: Time,
+row! {
+    struct SpellRow {
+        ..player,
+        r#type: String,
+        confidence: f64,
+        model_version: i64,
+        since: Time,
+    }
 }
 
 impl SpellRow {

@@ -13,6 +13,9 @@
 //! # }
 //! ```
 
+#[macro_use]
+mod row;
+
 mod actions;
 mod address;
 mod analyst;

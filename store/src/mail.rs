@@ -10,28 +10,28 @@ use crate::{
 /// How many of a chat's latest lines a new follower gets.
 const CHAT_HISTORY: i64 = 100;
 
-#[derive(sqlx::FromRow)]
-struct ChatRow {
-    id: i64,
-    #[sqlx(flatten)]
-    from: PlayerRow,
-    text: String,
-    at: Time,
+row! {
+    struct ChatRow {
+        ..from,
+        id: i64,
+        text: String,
+        at: Time,
+    }
 }
 
-#[derive(sqlx::FromRow)]
-struct LetterRow {
-    id: i64,
-    #[sqlx(flatten)]
-    from: PlayerRow,
-    at: Time,
-    text: Option<String>,
-    match_id: Option<String>,
-    game: Option<String>,
-    seat: Option<i64>,
-    code: Option<String>,
-    rematch_of: Option<String>,
-    turn_ms: Option<i64>,
+row! {
+    struct LetterRow {
+        ..from,
+        id: i64,
+        at: Time,
+        text: Option<String>,
+        match_id: Option<String>,
+        game: Option<String>,
+        seat: Option<i64>,
+        code: Option<String>,
+        rematch_of: Option<String>,
+        turn_ms: Option<i64>,
+    }
 }
 
 impl LetterRow {

@@ -36,30 +36,31 @@ pub struct Record {
     pub payer: Payer,
 }
 
-#[derive(sqlx::FromRow)]
-struct MatchRow {
-    id: String,
-    game: String,
-    game_version: i64,
-    status: String,
-    options: Json<Options>,
-    size: i64,
-    open_seats: bool,
-    creator_id: i64,
-    turn_ms: i64,
-    forfeit_after: i64,
-    fast: bool,
-    unrated: Option<String>,
-    seed_hash: Option<String>,
-    abort_reason: Option<String>,
-    rematch_of: Option<String>,
-    created_at: Time,
-    scenery: Option<String>,
-    transient: bool,
-    secret_seed: String,
-    code: Option<String>,
-    address: Option<i64>,
-    epoch: i64,
+row! {
+    struct MatchRow {
+        id: String,
+        game: String,
+        game_version: i64,
+        status: String,
+        options: Json<Options>,
+        size: i64,
+        open_seats: bool,
+        creator_id: i64,
+        turn_ms: i64,
+        forfeit_after: i64,
+        fast: bool,
+        unrated: Option<String>,
+        seed_hash: Option<String>,
+        abort_reason: Option<String>,
+        rematch_of: Option<String>,
+        created_at: Time,
+        scenery: Option<String>,
+        transient: bool,
+        secret_seed: String,
+        code: Option<String>,
+        address: Option<i64>,
+        epoch: i64,
+    }
 }
 
 impl MatchRow {
@@ -99,21 +100,21 @@ impl MatchRow {
     }
 }
 
-#[derive(sqlx::FromRow)]
-struct SeatRow {
-    match_id: String,
-    seat: i64,
-    #[sqlx(flatten)]
-    player: PlayerRow,
-    bot_name: Option<String>,
-    bot_version: Option<String>,
-    retired: Option<String>,
-    score: Option<i64>,
-    rank: Option<i64>,
-    rating_before: f64,
-    rated_before: i64,
-    rating_after: Option<f64>,
-    side: Option<i64>,
+row! {
+    struct SeatRow {
+        ..player,
+        match_id: String,
+        seat: i64,
+        bot_name: Option<String>,
+        bot_version: Option<String>,
+        retired: Option<String>,
+        score: Option<i64>,
+        rank: Option<i64>,
+        rating_before: f64,
+        rated_before: i64,
+        rating_after: Option<f64>,
+        side: Option<i64>,
+    }
 }
 
 impl SeatRow {

@@ -34,15 +34,15 @@ pub struct Login {
     pub is_members: bool,
 }
 
-#[derive(sqlx::FromRow)]
-struct LoginRow {
-    #[sqlx(flatten)]
-    player: PlayerRow,
-    token: i64,
-    admin: bool,
-    muted: bool,
-    banned: bool,
-    is_members: bool,
+row! {
+    struct LoginRow {
+        ..player,
+        token: i64,
+        admin: bool,
+        muted: bool,
+        banned: bool,
+        is_members: bool,
+    }
 }
 
 macro_rules! login_where {
@@ -239,12 +239,12 @@ impl Store {
 
     /// The valid tokens of a member's bots.
     pub async fn bot_tokens(&self, owner: PlayerId) -> sqlx::Result<Vec<BotToken>> {
-        #[derive(sqlx::FromRow)]
-        struct Row {
-            #[sqlx(flatten)]
-            bot: PlayerRow,
-            id: i64,
-            created_at: Time,
+        row! {
+            struct Row {
+                ..bot,
+                id: i64,
+                created_at: Time,
+            }
         }
         let sql = "SELECT player_id, t.id, t.created_at, name, kind
                    FROM tokens t JOIN players p ON p.id = player_id
@@ -313,14 +313,14 @@ impl Store {
 
     /// A player with their ratings.
     pub async fn profile(&self, player: PlayerId) -> sqlx::Result<Option<Profile>> {
-        #[derive(sqlx::FromRow)]
-        struct Row {
-            #[sqlx(flatten)]
-            row: PlayerRow,
-            owner: Option<i64>,
-            at: Time,
-            muted: bool,
-            banned: bool,
+        row! {
+            struct Row {
+                ..row,
+                owner: Option<i64>,
+                at: Time,
+                muted: bool,
+                banned: bool,
+            }
         }
         let sql = "SELECT id AS player_id, name, kind, owner_id AS owner, created_at AS at, muted,
                        banned_at IS NOT NULL AS banned FROM players WHERE id = $1";

@@ -184,14 +184,14 @@ pub(crate) fn shown(rating: f64, matches: i64) -> bastide_protocol::Rating {
     Skill { rating, matches: matches as u32, ..Skill::NEW }.shown()
 }
 
-#[derive(sqlx::FromRow)]
-struct RatedRow {
-    #[sqlx(flatten)]
-    player: PlayerRow,
-    game: String,
-    rating: f64,
-    matches: i64,
-    wins: i64,
+row! {
+    struct RatedRow {
+        ..player,
+        game: String,
+        rating: f64,
+        matches: i64,
+        wins: i64,
+    }
 }
 
 impl RatedRow {

@@ -1,13 +1,26 @@
 //! Telling our database from another's, and bringing its tables up to date.
 
-use sqlx::migrate::{MigrateError, Migrator};
+use std::sync::LazyLock;
+
+use sqlx::{SqlSafeStr, migrate::{MigrateError, Migration, MigrationType, Migrator}};
 
 use crate::{Database, Store, StoreError, db::Pool};
 
-static POSTGRES: Migrator = sqlx::migrate!("../migrations/postgres");
-static SQLITE: Migrator = sqlx::migrate!("../migrations/sqlite");
+static POSTGRES: LazyLock<Migrator> = LazyLock::new(|| migrator(include!(concat!(env!("OUT_DIR"), "/postgres"))));
+static SQLITE: LazyLock<Migrator> = LazyLock::new(|| migrator(include!(concat!(env!("OUT_DIR"), "/sqlite"))));
 /// Every release has had this table, and no other application is likely to.
 const OWN_TABLE: &str = "match_secrets";
+
+/// From each file's name, such as `0001_matches`, and its text.
+fn migrator(files: &[(&str, &'static str)]) -> Migrator {
+    let read = |&(name, sql): &(&str, &'static str)| {
+        let (number, words) = name.split_once('_')?;
+        let (words, sql) = (words.replace('_', " ").into(), sql.into_sql_str());
+        Some(Migration::new(number.parse().ok()?, words, MigrationType::Simple, sql, false))
+    };
+    let migrations = files.iter().map(read).collect::<Option<_>>();
+    Migrator::with_migrations(migrations.expect("a migration's name begins with its number"))
+}
 
 /// The last migration of this release.
 pub(crate) fn latest() -> i64 {
