@@ -6,10 +6,9 @@ It looks at the crates, at the top modules of each crate, and at the top folders
 
 import re
 import sys
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-
-import tomllib
 
 Graph = dict[str, dict[str, Path]]
 """What each part uses, with a file that shows it."""
@@ -34,7 +33,9 @@ CRATES = {
     "testkit": PURE,
 }
 # Where the order is fixed, each part may use only those after it.
-ORDERS = {"server": "server cluster_events archive http net lobby accounts analytics matches cluster ops"}
+ORDERS = {
+    "server": "server cluster_events archive http net lobby accounts analytics matches cluster ops"
+}
 
 
 def use_paths(tree: str) -> Iterator[list[str]]:
@@ -60,16 +61,24 @@ def rust_graph(source: Path) -> Graph:
     homes = {name: name for name in modules}
     for root in filter(Path.exists, [source / "lib.rs", source / "main.rs"]):
         for tree in re.findall(r"\buse ([^;]*);", code(root)):
-            homes |= {path[-1]: path[0] for path in use_paths(tree) if path[0] in modules and path[-1] not in modules}
+            homes |= {
+                path[-1]: path[0]
+                for path in use_paths(tree)
+                if path[0] in modules and path[-1] not in modules
+            }
     graph: Graph = {}
     for file in sorted(source.rglob("*.rs")):
         parts = file.relative_to(source).with_suffix("").parts
         if parts[0] not in modules or {"tests", "simulation"} & set(parts):
             continue
         up = ["super"] * (len(parts) - (parts[-1] == "mod"))
-        trees = re.findall(r"\buse ([^;]*);", code(file)) + re.findall(r"\b(?:crate|super)(?:::\w+)+", code(file))
+        trees = re.findall(r"\buse ([^;]*);", code(file)) + re.findall(
+            r"\b(?:crate|super)(?:::\w+)+", code(file)
+        )
         for path in (path for tree in trees for path in use_paths(tree)):
-            rest = path[1:] if path[0] == "crate" else path[len(up) :] if path[: len(up)] == up else []
+            rest = (
+                path[1:] if path[0] == "crate" else path[len(up) :] if path[: len(up)] == up else []
+            )
             if rest and homes.get(rest[0], parts[0]) != parts[0]:
                 graph.setdefault(parts[0], {})[homes[rest[0]]] = file
     return graph
@@ -92,11 +101,13 @@ def web_graph(source: Path) -> Graph:
 def circles(graph: Graph, source: Path) -> Iterator[str]:
     """The shortest way from each folder back to itself."""
     for start in (name for name in graph if (source / name).is_dir()):
-        ways, seen = [[start]], set()
+        ways, seen = [[start]], set[str]()
         for way in ways:
             if start in graph.get(way[-1], {}):
                 steps = zip(way, [*way[1:], start], strict=True)
-                yield "a circle: " + ", ".join(f"{graph[user][used]} uses {used}" for user, used in steps)
+                yield "a circle: " + ", ".join(
+                    f"{graph[user][used]} uses {used}" for user, used in steps
+                )
                 break
             new = sorted(graph.get(way[-1], {}).keys() - seen)
             seen.update(new)
@@ -111,7 +122,9 @@ def faults() -> Iterator[str]:
         if crate not in CRATES:
             yield f"the crate {crate} has no place in .ci/layers.py"
         for name in manifest.get("dependencies", {}):
-            if name.startswith("bastide") and name.removeprefix("bastide-") not in CRATES.get(crate, ()):
+            if name.startswith("bastide") and name.removeprefix("bastide-") not in CRATES.get(
+                crate, ()
+            ):
                 yield f"an arrow points up: {folder / 'Cargo.toml'} uses {name}"
         graph, order = rust_graph(folder / "src"), ORDERS.get(crate, "").split()
         yield from circles(graph, folder / "src")

@@ -1,4 +1,4 @@
-//! The handle that a program holds.
+//! [`Client`]: a program's handle on its connection, with a method for each common request.
 
 use std::{
     sync::{Arc, atomic::Ordering::Relaxed},

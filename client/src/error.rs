@@ -1,4 +1,4 @@
-//! What can go wrong for a client.
+//! The SDK's errors.
 
 use bastide_protocol::{Reason, Rejection, ReplicaError};
 

@@ -1,4 +1,4 @@
-//! One QUIC connection, past its hello.
+//! [`Link`]: one QUIC connection after its hello, with no reconnecting.
 
 use std::{
     fmt::Display,

@@ -1,4 +1,4 @@
-//! Work that outlives the cancelled call which began it.
+//! Keeps a future running when the call that began it is cancelled.
 
 use futures_util::future::BoxFuture;
 use parking_lot::Mutex;

@@ -1,4 +1,4 @@
-//! One watched real-time match.
+//! [`Pilot`]: watches a real-time match, predicts its own entity and sends its inputs.
 
 use bastide_netcode::{
     EntityId, Pose, PredictionClient, PredictionStats, RealTime,

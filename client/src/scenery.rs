@@ -1,4 +1,4 @@
-//! Tracks and maps: up to a server, and down from it.
+//! Uploads, downloads and caches tracks and maps.
 
 use std::{
     any::{Any, TypeId},

@@ -1,4 +1,4 @@
-//! One followed match.
+//! [`Table`]: follows one match, and proposes its moves.
 
 use std::{
     sync::{

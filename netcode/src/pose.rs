@@ -1,4 +1,4 @@
-//! Where things are.
+//! An entity's id, position, velocity and orientation.
 
 use bastide_protocol::Seat;
 use serde::{Deserialize, Serialize};

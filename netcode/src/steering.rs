@@ -1,4 +1,4 @@
-//! Inputs as they travel.
+//! The wire format of players' inputs.
 
 use bastide_protocol::limits;
 use serde::{Deserialize, Serialize};

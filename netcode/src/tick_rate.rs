@@ -1,4 +1,4 @@
-//! Ticks, beats and time, and the spans that both ends of a match rely on.
+//! Converts between ticks, beats and time.
 //!
 //! A beat's number also names the moment at which it begins. Times are signed microseconds.
 

@@ -1,4 +1,4 @@
-//! Play in a few words, for analysts.
+//! Actions: what a player did, as one word that analysts can count.
 
 use crate::{Seat, Tick};
 

@@ -1,4 +1,4 @@
-//! What a game gives the command post.
+//! The trait [`Game`], which the rules of a game implement.
 
 use std::{fmt::Debug, time::Duration};
 

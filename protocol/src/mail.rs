@@ -1,4 +1,4 @@
-//! What players say to each other.
+//! Chat lines, letters and invitations.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -1,4 +1,4 @@
-//! The database as the host's own tools use it, whether or not a server is running.
+//! Administration of a database from the command line, whether or not a server is running.
 
 use bastide_analytics::Model;
 use bastide_netcode::Reel;

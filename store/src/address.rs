@@ -1,4 +1,4 @@
-//! Where a database is, and who said so. No message made here shows a password.
+//! Parses a database's address. No message made here shows a password.
 
 use std::path::Path;
 

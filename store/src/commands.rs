@@ -1,4 +1,4 @@
-//! The logs' entries.
+//! Writes and reads the entries of matches' logs.
 
 use bastide_protocol::{Audience, Body, Entry, Logged, MatchId, Seat, Seq, Snapshot, Stream};
 use chrono::SecondsFormat;

@@ -2,12 +2,17 @@
 
 use std::sync::LazyLock;
 
-use sqlx::{SqlSafeStr, migrate::{MigrateError, Migration, MigrationType, Migrator}};
+use sqlx::{
+    SqlSafeStr,
+    migrate::{MigrateError, Migration, MigrationType, Migrator},
+};
 
 use crate::{Database, Store, StoreError, db::Pool};
 
-static POSTGRES: LazyLock<Migrator> = LazyLock::new(|| migrator(include!(concat!(env!("OUT_DIR"), "/postgres"))));
-static SQLITE: LazyLock<Migrator> = LazyLock::new(|| migrator(include!(concat!(env!("OUT_DIR"), "/sqlite"))));
+static POSTGRES: LazyLock<Migrator> =
+    LazyLock::new(|| migrator(include!(concat!(env!("OUT_DIR"), "/postgres"))));
+static SQLITE: LazyLock<Migrator> =
+    LazyLock::new(|| migrator(include!(concat!(env!("OUT_DIR"), "/sqlite"))));
 /// Every release has had this table, and no other application is likely to.
 const OWN_TABLE: &str = "match_secrets";
 

@@ -1,4 +1,4 @@
-//! What must not be guessed: tokens, codes, seeds and ids.
+//! Random tokens, codes, seeds and ids.
 
 use bastide_protocol::Digest;
 

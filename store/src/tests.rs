@@ -1,4 +1,4 @@
-//! The committer's promises, on each database.
+//! Tests of group commit, on each database.
 
 #[path = "../../tests/system/support/database.rs"]
 mod database;

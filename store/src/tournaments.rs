@@ -1,4 +1,4 @@
-//! The books of `bastide tournament`. Its tables are stable, and these types are not.
+//! Stores a tournament's entrants and games.
 
 use bastide_protocol::{MatchId, Options};
 use sqlx::types::Json;

@@ -1,4 +1,4 @@
-//! Models of player types, labels, and what the models have said of players.
+//! Stores models of player types, labels, and each player's type.
 
 use bastide_analytics::{Model, UNKNOWN};
 use bastide_protocol::{Digest, PlayerId};

@@ -1,4 +1,4 @@
-//! What one match stores at one time, all or nothing.
+//! One match's part of a commit, which is stored whole or not at all.
 //!
 //! When a commit's reply is lost, the write is made again. So every statement here must leave the
 //! same rows if it runs twice.

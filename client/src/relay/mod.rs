@@ -37,7 +37,7 @@ struct Shared {
     zero: Instant,
     /// Changes whenever a line may have more to send.
     news: watch::Sender<()>,
-    /// Rung when the relay has notes.
+    /// Notified when the relay has notes.
     wake: Notify,
 }
 

@@ -1,4 +1,4 @@
-//! A client's idea of the match's time.
+//! A client's estimate of the server's tick.
 //!
 //! The *heard* time is that which a frame arriving now by the quickest way would carry. Leads are
 //! reckoned from it, so they need no guess at how the round trip divides between its directions.

@@ -1,4 +1,4 @@
-//! What one connection is told of the vehicles.
+//! Chooses which vehicles to send to one connection, within its budget.
 
 use bastide_protocol::Tick;
 

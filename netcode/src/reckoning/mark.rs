@@ -1,4 +1,4 @@
-//! An entity's state, told by the course.
+//! An entity's state in the track's coordinates: along it, across it and above it.
 
 use std::array::from_fn;
 

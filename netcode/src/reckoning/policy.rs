@@ -1,4 +1,4 @@
-//! How closely receivers follow the truth, and by what means.
+//! The tolerances of dead reckoning, and the kinds of contract that it may use.
 
 use serde::{Deserialize, Serialize};
 

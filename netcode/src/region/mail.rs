@@ -1,4 +1,4 @@
-//! What one region sends in one tick.
+//! The messages that one region sends to the others in one tick.
 
 use bastide_protocol::{Area, Point};
 

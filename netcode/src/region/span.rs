@@ -1,4 +1,4 @@
-//! The host's side of a world that spans nodes.
+//! Ticks a world some of whose regions are leased to other nodes.
 //!
 //! A tick is then a *round*: the host sends each tenant an order, all parties send each other the mail
 //! of their borders, and the tenants report. Nothing of a round counts until every report is in. If

@@ -30,7 +30,7 @@ struct Holding<R: Portable> {
     world: Regions<R>,
     /// The one that is between its two halves.
     round: Option<Round<R>>,
-    /// Sacks that have overtaken their round's order: the latest from each sender.
+    /// Messages that have overtaken their round's order: the latest from each sender.
     early: Vec<(u64, Holder, Inboxes<R>)>,
 }
 

@@ -1,4 +1,4 @@
-//! An issue of a region update, encoded and signed once for all its receivers.
+//! Signs and verifies the chunks in which a region's updates are relayed.
 
 use std::{
     collections::{HashSet, VecDeque},
@@ -88,7 +88,7 @@ impl VerifiedChunks {
     }
 }
 
-/// A seal with its key unpacked, which is a tenth of a check's work.
+/// A signing context with its key unpacked, which is a tenth of a check's work.
 pub(super) struct ChunkVerifier {
     key: VerifyingKey,
     match_id: MatchId,

@@ -1,4 +1,4 @@
-//! A volunteer's side, as a state machine.
+//! A relaying client's state machine.
 
 use std::{
     collections::{BTreeMap, VecDeque},

@@ -1,4 +1,4 @@
-//! Notes and notices, in the binary encoding. As in [`bastide_protocol::message`], a released variant keeps its
+//! Notes and notices, in the binary encoding. As on the clients' wire, a released variant keeps its
 //! place and its fields.
 
 use std::net::SocketAddr;

@@ -1,4 +1,4 @@
-//! What one client is told, and when.
+//! Builds the frames for one watching client.
 
 use std::collections::VecDeque;
 

@@ -1,4 +1,4 @@
-//! What the insights of a game are made of.
+//! The answers of the insights API.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

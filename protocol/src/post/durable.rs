@@ -1,4 +1,4 @@
-//! What passes between the post and the store.
+//! The commits and snapshots that the post gives the store.
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -288,11 +288,11 @@ impl Accounts {
                 .for_each(|client| client.dismiss(why.clone()));
         }
         for (match_id, player) in self.store.erased_seats().await.unwrap_or_default() {
-            let order = MatchRequest {
+            let request = MatchRequest {
                 action: MatchAction::Forget(player),
                 answer: Responder::awaited().0,
             };
-            self.matches.send_if_running(match_id, order);
+            self.matches.send_if_running(match_id, request);
         }
     }
 }

@@ -16,7 +16,7 @@ use tokio::{
 use super::{Cluster, lease::Lease, members::Members};
 use crate::ops::config::Config;
 
-/// How often the lease is renewed, and the mail looked for in case a knock was missed.
+/// How often the lease is renewed, and the mail looked for in case a notification was missed.
 const BEAT: Duration = Duration::from_millis(400);
 
 /// What the parts above the cluster tell it, and hear from it.
@@ -140,7 +140,7 @@ impl Membership {
 
     fn publish(&self, members: Members) {
         let cluster = &self.cluster;
-        // The id goes first, so that no host of an earlier one sees the new lease as its own.
+        // The id goes first, so that no actor of an earlier one sees the new lease as its own.
         cluster.own.store(members.own.0, SeqCst);
         cluster.is_draining.store(members.is_draining(), SeqCst);
         cluster.is_cut_off.store(false, SeqCst);
@@ -167,7 +167,7 @@ impl Membership {
     }
 }
 
-/// Wakes the hosts when the lease runs out. The node cannot tell then whether the store is away for
+/// Wakes the actors when the lease runs out. The node cannot tell then whether the store is away for
 /// all, so it asks the others whether they have gone on without it.
 async fn watch_lease(cluster: &Cluster, observer: &dyn Observer) {
     let mut was_leased = true;

@@ -40,7 +40,7 @@ pub(crate) struct Cluster {
     pub is_shared: bool,
     /// It tells its receivers of new roles and of changes to the lease, but not of new figures.
     pub members: watch::Sender<Members>,
-    /// Copies of what every host looks at all the time.
+    /// Copies of what every actor looks at all the time.
     own: AtomicU64,
     is_draining: AtomicBool,
     /// The lease's end, in milliseconds since the start.
@@ -124,12 +124,12 @@ impl Cluster {
         self.has_had_company.load(SeqCst)
     }
 
-    /// Has every host look at its standing again.
+    /// Has every actor look at its standing again.
     pub fn notify_matches(&self) {
         self.members.send_modify(|_| {});
     }
 
-    /// Ends when that node is no longer on the roll.
+    /// Ends when that node is no longer a member.
     pub async fn gone(&self, node: NodeId) {
         let _ = self.members.subscribe().wait_for(|members| members.member(node).is_none()).await;
     }

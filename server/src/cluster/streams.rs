@@ -18,13 +18,13 @@ const FRAME_BYTES: usize = 8 * limits::RESPONSE_BYTES;
 /// The first message of a stream.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Opening {
-    /// It carries one match, of which this node is taken to be the host.
+    /// It carries one match, of which this node is taken to be the owner.
     Match(NodeId, MatchId),
     /// Asks whether this node has been expelled. The answer is a `bool`.
     Standing(NodeId),
-    /// From a match's host, which wants to lease regions to this node. An empty frame accepts.
+    /// From a match's owner, which wants to lease regions to this node. An empty frame accepts.
     Regions(MatchId, Epoch),
-    /// From another tenant of that host.
+    /// From another tenant of that owner.
     Border(MatchId, Epoch, NodeId),
 }
 
@@ -80,7 +80,7 @@ pub(crate) struct StreamSender<T> {
 }
 
 impl<T: Serialize> StreamSender<T> {
-    /// The spout, and the work of emptying it, which ends if anything is lost.
+    /// The sender, and the work of emptying it, which ends if anything is lost.
     pub fn new(mut stream: SendStream) -> (Self, impl Future<Output = ()>) {
         let ((sender, mut queue), overflow) = (mpsc::channel(UNSENT), CancellationToken::new());
         let sending = async move {

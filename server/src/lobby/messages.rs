@@ -97,12 +97,12 @@ impl Messages {
     /// Who is near enough to hear a player, in a game where that counts.
     async fn hearers(&self, match_id: MatchId, player: PlayerId) -> Result<Audience, Rejection> {
         let ((answer, outcome), (hearers, heard)) = (Responder::awaited(), oneshot::channel());
-        let order = MatchRequest { action: MatchAction::Speak { player, hearers }, answer };
-        if let Some(order) = self.matches.send_if_running(match_id, order) {
+        let request = MatchRequest { action: MatchAction::Speak { player, hearers }, answer };
+        if let Some(request) = self.matches.send_if_running(match_id, request) {
             if self.matches.record(match_id).await?.info.status.is_over() {
                 return Ok(Audience::Everyone);
             }
-            self.matches.send(match_id, order);
+            self.matches.send(match_id, request);
         }
         outcome.await?;
         Ok(heard.await.unwrap_or(Audience::Everyone))

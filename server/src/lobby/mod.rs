@@ -67,7 +67,7 @@ impl Lobby {
         Arc::new(Self { ops, store, cluster, matches, accounts, messages })
     }
 
-    /// Stores a new match and starts its host.
+    /// Stores a new match and starts its actor.
     pub async fn create(
         &self,
         (draft, place): Draft,
@@ -81,10 +81,10 @@ impl Lobby {
         let mut record = Box::new(Record { rematch_of, ..draft });
         // A quick match has been placed already.
         let own = self.cluster.own();
-        let host = if guests.is_some() || !seated.is_empty() { own } else { self.place() };
+        let owner = if guests.is_some() || !seated.is_empty() { own } else { self.place() };
         let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
-        write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(host)));
+        write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(owner)));
         for (seat, who) in (0..).map(Seat).zip(&seated) {
             let occupant =
                 who.occupant(seat, self.matches.games.rules(&info.game)?.side(&info.options, seat));
@@ -102,10 +102,10 @@ impl Lobby {
                 record.info.seats.push(occupant);
             }
         }
-        if host == own {
+        if owner == own {
             self.matches.start(info.id, Origin::Created { record, place, guests, owner: own });
         } else {
-            self.matches.hand_to(host, info.id);
+            self.matches.hand_to(owner, info.id);
         }
         Ok(info)
     }
@@ -234,7 +234,7 @@ impl Lobby {
         outcome.await.map(drop)
     }
 
-    /// An admin can also abort a match that this server cannot replay, and that so has no host.
+    /// An admin can also abort a match that this server cannot replay, and that so has no actor.
     pub async fn abort(&self, who: &Account, match_id: MatchId) -> Result<(), Rejection> {
         let admin = self.accounts.current(who).await?.admin;
         match self.reseat(match_id, SeatingAction::Abort { player: who.player.id, admin }).await {

@@ -1,4 +1,4 @@
-//! The wait for a quick match at one game, as a state machine with no clock.
+//! The quick-match queue of one game, as a state machine with no clock.
 
 use std::{collections::HashMap, time::Duration};
 

@@ -50,7 +50,7 @@ impl Channels {
         self.0.lock().remove(&number).inspect(|mailbox| mailbox.closed.store(true, Relaxed));
     }
 
-    /// Takes a datagram from the client. It wakes nobody, unless its match has hung a bell.
+    /// Takes a datagram from the client. It wakes nobody, unless its match has asked to be woken.
     pub fn deliver(&self, datagram: Bytes) {
         let open = self.0.lock();
         let mailbox = datagram.first().and_then(|number| open.get(number));

@@ -1,4 +1,4 @@
-//! One connection, as the rest of the server sees it: somewhere to put messages that never waits.
+//! One client's outgoing queues. Sending to them never waits.
 
 use std::{
     net::{Ipv4Addr, SocketAddr},
@@ -131,7 +131,7 @@ impl Client {
         }
     }
 
-    /// Queues a message, or drops a peer that has fallen too far behind.
+    /// Queues a message, or drops a client that has fallen too far behind.
     pub fn send_encoded(&self, class: Class, message: &[u8]) {
         if let Some(RemoteClient { id, sender, .. }) = &self.remote {
             return sender.send(FromMatch::Message(*id, class, message.into()));
@@ -224,7 +224,7 @@ impl Client {
         }
     }
 
-    /// All the frames of a class that are waiting. `None` once the peer is closed and none is left.
+    /// All the frames of a class that are waiting. `None` once the client is closed and none is left.
     pub async fn take(&self, class: Class) -> Option<Vec<u8>> {
         let queue = &self.queues[class as usize];
         loop {

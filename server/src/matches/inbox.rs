@@ -11,27 +11,27 @@ use crate::ops::unavailable;
 /// Past this many requests that a match has not read, more are refused. Nobody ever waits for a match.
 pub(super) const INBOX: usize = 4096;
 
-/// A host's orders. Closing or dropping it takes the host out of the registry.
+/// An actor's requests. Closing or dropping it takes the actor out of the registry.
 pub(crate) struct Inbox {
-    pub orders: mpsc::Receiver<MatchRequest>,
+    pub requests: mpsc::Receiver<MatchRequest>,
     pub matches: Arc<Matches>,
     pub match_id: MatchId,
 }
 
 impl Inbox {
-    /// Takes no more orders. Those that are in can still be read.
+    /// Takes no more requests. Those that are in can still be read.
     pub fn close(&mut self) {
-        self.orders.close();
+        self.requests.close();
         self.matches.inboxes.remove_if(&self.match_id, |_, inbox| inbox.is_closed());
     }
 
     /// Closes, and gives what is in to whoever has the match next, or else the `refusal`.
     pub async fn pass_on(&mut self, refusal: Option<Rejection>) {
         self.close();
-        while let Some(order) = self.orders.recv().await {
+        while let Some(request) = self.requests.recv().await {
             match &refusal {
-                Some(refusal) => order.answer.give(Err(refusal.clone())),
-                None => self.matches.send(self.match_id, order),
+                Some(refusal) => request.answer.give(Err(refusal.clone())),
+                None => self.matches.send(self.match_id, request),
             }
         }
     }
@@ -43,15 +43,15 @@ impl Drop for Inbox {
     }
 }
 
-/// Gives the order back if the host has left.
+/// Gives the request back if the actor has left.
 pub(super) fn deliver(
     inbox: &mpsc::Sender<MatchRequest>,
-    order: MatchRequest,
+    request: MatchRequest,
 ) -> Option<MatchRequest> {
-    match inbox.try_send(order).err()? {
-        TrySendError::Closed(order) => return Some(order),
-        TrySendError::Full(order) => {
-            order
+    match inbox.try_send(request).err()? {
+        TrySendError::Closed(request) => return Some(request),
+        TrySendError::Full(request) => {
+            request
                 .answer
                 .give(Err(unavailable(format_args!("{INBOX} requests are waiting for the match"))));
         }

@@ -49,7 +49,7 @@ pub(crate) enum MatchMail {
     Adopt(MatchId),
 }
 
-/// Why a host is started.
+/// Why an actor is started.
 pub(crate) enum Origin {
     /// The match has just been stored.
     Created { record: Box<Record>, place: Claim, guests: Option<Vec<PlayerId>>, owner: NodeId },
@@ -95,8 +95,8 @@ impl Matches {
         }))
     }
 
-    /// The inbox of a match's host. The entry is made before anything is loaded, so that any
-    /// number of callers get one host.
+    /// The inbox of a match's actor. The entry is made before anything is loaded, so that any
+    /// number of callers get one actor.
     pub fn start(
         self: &Arc<Self>,
         match_id: MatchId,
@@ -108,33 +108,37 @@ impl Matches {
         {
             return inbox.get().clone();
         }
-        let (sender, orders) = mpsc::channel(INBOX);
+        let (sender, requests) = mpsc::channel(INBOX);
         entry.insert(sender.clone());
-        let inbox = Inbox { orders, matches: self.clone(), match_id };
-        let host = actor::recovery::host(self.clone(), match_id, origin, inbox);
+        let inbox = Inbox { requests, matches: self.clone(), match_id };
+        let host = actor::recovery::run(self.clone(), match_id, origin, inbox);
         // The caller may be on a thread for ticks.
         self.tasks.spawn_on(host, &self.ops.network);
         sender
     }
 
-    /// Gives an order to a match's host.
-    pub fn send(self: &Arc<Self>, match_id: MatchId, order: MatchRequest) {
-        let mut undelivered = self.send_if_running(match_id, order);
-        // The host may leave between being found and being told.
-        while let Some(order) = undelivered {
+    /// Gives a request to a match's actor.
+    pub fn send(self: &Arc<Self>, match_id: MatchId, request: MatchRequest) {
+        let mut undelivered = self.send_if_running(match_id, request);
+        // The actor may leave between being found and being told.
+        while let Some(request) = undelivered {
             if self.ops.stop.is_cancelled() {
-                return order.answer.give(Err(unavailable(STOPPING)));
+                return request.answer.give(Err(unavailable(STOPPING)));
             }
-            let asker = order.asker(&self.ops.shares);
-            undelivered = deliver(&self.start(match_id, Origin::Asked(asker)), order);
+            let asker = request.asker(&self.ops.shares);
+            undelivered = deliver(&self.start(match_id, Origin::Asked(asker)), request);
         }
     }
 
-    /// Gives the order back if the match has no host now.
-    pub fn send_if_running(&self, match_id: MatchId, order: MatchRequest) -> Option<MatchRequest> {
+    /// Gives the request back if the match has no actor now.
+    pub fn send_if_running(
+        &self,
+        match_id: MatchId,
+        request: MatchRequest,
+    ) -> Option<MatchRequest> {
         match self.inboxes.get(&match_id).map(|inbox| inbox.clone()) {
-            Some(inbox) => deliver(&inbox, order),
-            None => Some(order),
+            Some(inbox) => deliver(&inbox, request),
+            None => Some(request),
         }
     }
 

@@ -42,7 +42,7 @@ type Follows = HashMap<MatchId, HashSet<Option<Seat>>>;
 pub(crate) struct Presence {
     connections: DashMap<ClientId, Connection>,
     players: DashMap<PlayerId, HashMap<ClientId, (Arc<Client>, TokenId)>>,
-    /// Who hears a match's chat. It outlives the match's host, so that players can talk afterwards.
+    /// Who hears a match's chat. It outlives the match's actor, so that players can talk afterwards.
     rooms: DashMap<MatchId, HashMap<ClientId, Arc<Client>>>,
     offers: DashMap<ClientId, (Player, HashSet<String>)>,
 }

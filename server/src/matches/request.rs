@@ -1,4 +1,4 @@
-//! What a match can be asked, and who may see it.
+//! The requests that a match takes, and the rule for who may see it.
 
 use std::{sync::Arc, time::Duration};
 

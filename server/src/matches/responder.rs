@@ -1,4 +1,4 @@
-//! The one answer that each request gets.
+//! Makes sure that each request is answered exactly once.
 
 use std::{net::IpAddr, sync::Arc};
 

@@ -1,4 +1,4 @@
-//! What users' text may hold. It is kept as typed, or refused, and never altered inside.
+//! Checks the length and the characters of users' text, which is never altered inside.
 
 use bastide_protocol::{Reason, Rejection, limits};
 use unicode_normalization::UnicodeNormalization;

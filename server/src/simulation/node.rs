@@ -17,7 +17,7 @@ use super::{
 
 const TERM: Duration = Duration::from_millis(2500);
 
-struct Flight<G: Subject> {
+struct PendingWrite<G: Subject> {
     commit: Option<Commit<G::Event>>,
     successor: Option<NodeId>,
     is_confirmed: bool,
@@ -28,7 +28,7 @@ pub struct Host<G: Subject> {
     engine: Engine<G>,
     owner: NodeId,
     epoch: Epoch,
-    flight: Option<Flight<G>>,
+    pending: Option<PendingWrite<G>>,
     /// A player's index, its proposal's id, and the entry.
     accepted: Vec<(usize, u64, Seq)>,
 }
@@ -58,29 +58,31 @@ pub struct Scene<'a, G: Subject> {
 impl<G: Subject> Host<G> {
     pub fn new(post: Post<G>, owner: NodeId, setup: &Setup<G::Options>) -> Self {
         let (engine, epoch) = (G::engine(setup), setup.epoch);
-        Self { post, engine, owner, epoch, flight: None, accepted: Vec::new() }
+        Self { post, engine, owner, epoch, pending: None, accepted: Vec::new() }
     }
 
     fn is_handing_over(&self) -> bool {
-        self.flight.as_ref().is_some_and(|flight| flight.successor.is_some())
+        self.pending.as_ref().is_some_and(|pending| pending.successor.is_some())
     }
 
     /// A write needs no lease: it may have set out long before. Gives whether the host lives on.
     fn write(&mut self, index: usize, scene: &mut Scene<G>) -> bool {
-        let Some(flight) = self.flight.as_mut().filter(|it| !it.is_confirmed) else { return true };
+        let Some(pending) = self.pending.as_mut().filter(|it| !it.is_confirmed) else {
+            return true;
+        };
         let is_stored =
-            scene.store.write((index, self.epoch), flight.commit.as_ref(), flight.successor);
+            scene.store.write((index, self.epoch), pending.commit.as_ref(), pending.successor);
         scene.tally.fenced_writes += u64::from(!is_stored);
         // If the reply is lost, it is made again.
-        flight.is_confirmed = scene.dice.chance(0.8);
+        pending.is_confirmed = scene.dice.chance(0.8);
         is_stored
     }
 
     fn work(&mut self, index: usize, successor: Option<NodeId>, scene: &mut Scene<G>) -> bool {
-        let landed = self.flight.take_if(|flight| flight.is_confirmed);
+        let landed = self.pending.take_if(|pending| pending.is_confirmed);
         landed.iter().for_each(|_| self.post.handle_committed(scene.now));
         self.tell(index, scene);
-        if landed.is_some_and(|flight| flight.successor.is_some()) {
+        if landed.is_some_and(|pending| pending.successor.is_some()) {
             scene.tally.hand_overs += 1;
             return false;
         } else if !self.is_handing_over() && scene.is_lively {
@@ -89,14 +91,14 @@ impl<G: Subject> Host<G> {
             scene.tally.broken_rounds += counts.recalls;
             self.listen(index, scene);
         }
-        if self.flight.is_none() {
+        if self.pending.is_none() {
             successor.inspect(|_| self.post.save_soon());
-            let flight = Flight {
+            let pending = PendingWrite {
                 commit: self.post.poll_commit(),
                 successor: successor,
                 is_confirmed: false,
             };
-            self.flight = Some(flight).filter(|it| it.commit.is_some() || it.successor.is_some());
+            self.pending = Some(pending).filter(|it| it.commit.is_some() || it.successor.is_some());
         }
         true
     }

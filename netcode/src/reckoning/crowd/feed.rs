@@ -1,4 +1,4 @@
-//! What one connection is told of a crowd.
+//! Chooses which walkers to send to one connection, within its budget.
 
 use bastide_protocol::{Area, Point, Tick};
 

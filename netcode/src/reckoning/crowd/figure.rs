@@ -1,4 +1,4 @@
-//! What a game shows a crowd replicator.
+//! The input of crowd replication: each walker, and where it means to go.
 
 use crate::{EntityId, Pose};
 

@@ -1,4 +1,4 @@
-//! What everyone may know of one area, told once for all who listen.
+//! Encodes one region's public movement once, for all who get it by relay.
 
 use bastide_protocol::Tick;
 

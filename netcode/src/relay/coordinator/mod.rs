@@ -1,7 +1,7 @@
 //! The world server's side: who subscribes to which region, who relays it, and over which links.
 
 mod links;
-mod offices;
+mod roles;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -28,7 +28,7 @@ const MARGIN_M: [f32; 2] = [25.0, 70.0];
 const SILENCE_US: i64 = 1_500_000;
 /// After a gap this long between two issues, the server itself is why peers hear nothing.
 const HITCH_US: i64 = 180_000;
-/// How long one that is demoted holds no office.
+/// How long one that is demoted gets no role.
 const DISGRACE_US: i64 = 60_000_000;
 /// How long one whose link has failed is served directly: at first, and after many doublings.
 const REST_US: [i64; 2] = [2_000_000, 64_000_000];

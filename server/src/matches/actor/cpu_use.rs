@@ -86,7 +86,7 @@ impl MatchActor {
     }
 
     /// Notes how far a beat that was due at `alarm` is behind. If beats cannot catch up, the match's own
-    /// time falls back, so that it reads its orders between any two.
+    /// time falls back, so that it reads its requests between any two.
     pub(super) fn note_lag(&mut self, alarm: Duration) {
         let lost =
             self.clock.now().saturating_sub(alarm + LAG[usize::from(self.cpu_use.is_saturated)]);

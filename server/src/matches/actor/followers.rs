@@ -1,4 +1,4 @@
-//! Who follows a match, and telling them.
+//! A match's followers, and the updates that they are sent.
 
 use std::sync::Arc;
 

@@ -28,7 +28,7 @@ pub(super) struct Loading {
     pub preparing: Option<(AbortOnDropHandle<Result<Prepared, Rejection>>, Duration)>,
     /// A post for its start, until the last seat is taken.
     pub ready: Option<Prepared>,
-    /// Orders that wait for its post.
+    /// Requests that wait for its post.
     pub parked: Vec<MatchRequest>,
     /// When it prepares with nobody asking: to go on, or to close if it has slept for its idle limit.
     pub due: Option<Instant>,
@@ -49,7 +49,7 @@ impl MatchActor {
             && self.abort_reason.is_none()
     }
 
-    /// Settles what a new host does first.
+    /// Settles what a new actor does first.
     pub(super) fn plan_loading(&mut self) {
         let (info, rules) =
             (&self.record.info, self.matches.games.rules(&self.record.info.game).ok());
@@ -87,20 +87,21 @@ impl MatchActor {
         }
     }
 
-    /// Keeps an order that needs the post until there is one, and gives any other back.
-    pub(super) fn park(&mut self, order: MatchRequest) -> Option<MatchRequest> {
+    /// Keeps a request that needs the post until there is one, and gives any other back.
+    pub(super) fn park(&mut self, request: MatchRequest) -> Option<MatchRequest> {
         let aborts = matches!(
-            order.action,
+            request.action,
             MatchAction::Seating(SeatingAction::Abort { .. } | SeatingAction::OfferAbort { .. })
         );
-        let tidies = matches!(order.action, MatchAction::Forget(_) | MatchAction::Unfollow { .. });
+        let tidies =
+            matches!(request.action, MatchAction::Forget(_) | MatchAction::Unfollow { .. });
         if !self.is_unloaded() || aborts || (tidies && self.loading.parked.is_empty()) {
-            return Some(order);
+            return Some(request);
         }
         if self.loading.parked.len() >= WAITING_REQUESTS {
-            order.answer.give(Err(unavailable("the match is being loaded")));
+            request.answer.give(Err(unavailable("the match is being loaded")));
         } else {
-            self.loading.parked.push(order);
+            self.loading.parked.push(request);
             // One that sleeps is admitted like a new one, unless it has players to come back.
             let has_players = !self.record.info.seats.is_empty();
             self.begin_preparing(
@@ -129,14 +130,14 @@ impl MatchActor {
                 }
                 self.is_resumed = false;
                 self.load_post(prepared);
-                parked.into_iter().try_for_each(|order| self.handle(order))?;
+                parked.into_iter().try_for_each(|request| self.handle(request))?;
             }
             Err(refusal) => {
                 let mut told = refusal.clone();
                 if told.reason == Reason::Limit {
                     told.message = format!("its creator has no room for the match: {told}");
                 }
-                parked.into_iter().for_each(|order| order.answer.give(Err(told.clone())));
+                parked.into_iter().for_each(|request| request.answer.give(Err(told.clone())));
                 self.handle_refusal(refusal);
             }
         }

@@ -1,4 +1,4 @@
-//! The task that owns one match. It carries orders to the post, the post's commits to the store,
+//! The task that owns one match. It carries requests to the post, the post's commits to the store,
 //! and what is committed to the followers.
 
 mod aborting;
@@ -70,7 +70,7 @@ struct MatchActor {
     offers: aborting::Offers,
     /// Why it is to be aborted at the next chance.
     abort_reason: Option<String>,
-    /// Why this host can do no more for it.
+    /// Why this actor can do no more for it.
     lost: Option<Loss>,
     compacted: Seq,
 }
@@ -109,7 +109,7 @@ impl MatchActor {
         }
     }
 
-    /// Runs `step`, in which the game's code may fail or panic. That dooms this match alone.
+    /// Runs `step`, in which the game's code may fail or panic. That aborts this match alone.
     fn guarded(&mut self, step: impl FnOnce(&mut Self) -> Result<(), RuleError>) {
         let Err(cause) = prepare::attempt(|| step(self)) else { return };
         tracing::error!(id = %self.record.info.id, "the game failed: {cause}");
@@ -159,7 +159,7 @@ impl MatchActor {
             if self.check_ownership()
                 && let Some(verdict) = verdict_due.take()
             {
-                self.guarded(|host| host.finish_write(verdict));
+                self.guarded(|actor| actor.finish_write(verdict));
             }
             while !stopping && self.can_advance() {
                 self.guarded(Self::advance);
@@ -212,12 +212,12 @@ impl MatchActor {
                 Ok(()) = standing.changed() => {}
                 receipt = receipt => verdict_due = Some(receipt.ok()),
                 () = &mut stop, if !stopping => stopping = true,
-                prepared = prepared, if works => self.guarded(|host| host.handle_prepared(prepared)),
+                prepared = prepared, if works => self.guarded(|actor| actor.handle_prepared(prepared)),
                 () = &mut timer, if ticks => match due.is_some_and(|due| due <= Instant::now()) {
                     true => self.handle_due(),
                     false => self.take_turn(inbox).await,
                 },
-                Some(order) = inbox.orders.recv(), if works => self.guarded(|host| host.handle(order)),
+                Some(request) = inbox.requests.recv(), if works => self.guarded(|actor| actor.handle(request)),
                 () = wake.notified(), if listens => self.take_turn(inbox).await,
             }
         }
@@ -247,8 +247,8 @@ impl MatchActor {
         }
         drop(turn);
         if self.next_alarm().is_some_and(|alarm| alarm <= self.clock.now()) {
-            for order in (0..INBOX / 16).map_while(|_| inbox.orders.try_recv().ok()) {
-                self.guarded(|host| host.handle(order));
+            for request in (0..INBOX / 16).map_while(|_| inbox.requests.try_recv().ok()) {
+                self.guarded(|actor| actor.handle(request));
             }
             tokio::task::yield_now().await;
         }
@@ -278,10 +278,10 @@ impl MatchActor {
             self.pending_write.take().and_then(|pending_write| pending_write.reply).map(|it| it.0);
         let unanswered = self.accepted.drain(..).map(|it| it.1).chain(pending);
         unanswered.for_each(|answer| answer.give(Err(last.clone())));
-        for order in std::mem::take(&mut self.loading.parked) {
+        for request in std::mem::take(&mut self.loading.parked) {
             match &refusal {
-                Some(refusal) => order.answer.give(Err(refusal.clone())),
-                None => self.guarded(|host| host.handle(order)),
+                Some(refusal) => request.answer.give(Err(refusal.clone())),
+                None => self.guarded(|actor| actor.handle(request)),
             }
         }
         let deferred = std::mem::take(&mut self.deferred).into_iter();
@@ -290,10 +290,10 @@ impl MatchActor {
             return inbox.pass_on(Some(refusal).filter(|it| *it != moved())).await;
         }
         for (action, answer) in deferred {
-            self.guarded(|host| host.reseat(action, answer));
+            self.guarded(|actor| actor.reseat(action, answer));
         }
-        while let Some(order) = inbox.orders.recv().await {
-            self.guarded(|host| host.handle(order));
+        while let Some(request) = inbox.requests.recv().await {
+            self.guarded(|actor| actor.handle(request));
         }
         self.clients().for_each(|client| client.release());
     }
@@ -321,8 +321,8 @@ impl MatchActor {
         self.run_post()
     }
 
-    fn handle(&mut self, order: MatchRequest) -> Result<(), RuleError> {
-        let Some(MatchRequest { action, answer }) = self.park(order) else { return Ok(()) };
+    fn handle(&mut self, request: MatchRequest) -> Result<(), RuleError> {
+        let Some(MatchRequest { action, answer }) = self.park(request) else { return Ok(()) };
         let busy = || unavailable("the match is waiting for its store");
         match action {
             MatchAction::Follow { client, who, follow } => {

@@ -1,4 +1,4 @@
-//! Whether a host may go on: its lease, the store's health, and handing the match to another node.
+//! Checks that this node may still run a match, and hands it to another node.
 
 use std::time::Duration;
 
@@ -12,9 +12,9 @@ use crate::matches::rules::post::AnyPost;
 /// connected, and need only that to watch it again.
 const SETTLING: Duration = Duration::from_millis(100);
 
-/// Why a host can do no more for its match.
+/// Why an actor can do no more for its match.
 pub(super) enum Loss {
-    /// It has another host, or may have.
+    /// It has another actor, or may have.
     Moved,
     Failed(Rejection),
     /// This server cannot run it, and another may.
@@ -38,7 +38,7 @@ impl MatchActor {
             self.clock.set_paused(trouble.is_some());
             self.describe();
             // The clocks that followers have been counting down are wrong now.
-            self.guarded(|host| host.announce(true));
+            self.guarded(|actor| actor.announce(true));
         }
         is_leased
     }

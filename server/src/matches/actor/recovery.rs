@@ -18,8 +18,8 @@ use crate::matches::{
 
 const RETRY: Duration = Duration::from_millis(500);
 
-/// The whole life of a host.
-pub(crate) async fn host(
+/// The whole life of an actor.
+pub(crate) async fn run(
     matches: Arc<Matches>,
     match_id: MatchId,
     origin: Origin,
@@ -40,11 +40,11 @@ pub(crate) async fn host(
                     Box::pin(remote::proxy::run(&matches, match_id, other, &mut inbox)).await.err();
                 return inbox.pass_on(refusal).await;
             }
-            Ok(Found::Here(host)) => {
-                let Record { info, payer, .. } = &host.record;
+            Ok(Found::Here(actor)) => {
+                let Record { info, payer, .. } = &actor.record;
                 let place =
                     (!info.status.is_over()).then(|| matches.ops.shares.matches.charge(*payer, 1));
-                return host.live(inbox, place).await;
+                return actor.live(inbox, place).await;
             }
             // Nobody else may ever ask for it, and its clocks must run.
             Err(passing)
@@ -52,8 +52,8 @@ pub(crate) async fn host(
                     && passing.retry_after_ms.is_some()
                     && !matches.ops.stop.is_cancelled() =>
             {
-                while let Ok(order) = inbox.orders.try_recv() {
-                    order.answer.give(Err(passing.clone()));
+                while let Ok(request) = inbox.requests.try_recv() {
+                    request.answer.give(Err(passing.clone()));
                 }
                 tokio::time::sleep(RETRY).await;
             }
@@ -121,17 +121,17 @@ async fn load(
         Some(earlier) => Some(players(&matches.record(earlier).await?.info)),
         None => None,
     };
-    let mut host = Box::new(MatchActor::new(matches.clone(), own, record, guests));
-    host.is_resumed = true;
-    let (record, is_over) = (&host.record, host.record.info.status.is_over());
-    if record.info.seed_hash.is_some() && (is_over || !host.is_costly()) {
-        // A costly one waits in another line, and its host loads it if it is still running.
-        let _turn = turn.filter(|_| !host.is_costly());
+    let mut actor = Box::new(MatchActor::new(matches.clone(), own, record, guests));
+    actor.is_resumed = true;
+    let (record, is_over) = (&actor.record, actor.record.info.status.is_over());
+    if record.info.seed_hash.is_some() && (is_over || !actor.is_costly()) {
+        // A costly one waits in another line, and its actor loads it if it is still running.
+        let _turn = turn.filter(|_| !actor.is_costly());
         let payer = asker.filter(|_| is_over).unwrap_or(record.payer);
-        match prepare(matches.clone(), record.clone(), payer, true, host.clock.now()).await {
+        match prepare(matches.clone(), record.clone(), payer, true, actor.clock.now()).await {
             Ok(mut prepared) => {
-                host.give_grace(&mut *prepared.post);
-                host.load_post(prepared);
+                actor.give_grace(&mut *prepared.post);
+                actor.load_post(prepared);
             }
             Err(refusal) if refusal.reason != Reason::Version => return Err(refusal),
             // Its result can still be told.
@@ -142,7 +142,7 @@ async fn load(
             }
         }
     }
-    Ok(Found::Here(host))
+    Ok(Found::Here(actor))
 }
 
 /// Lets another node try a match that this one cannot run.

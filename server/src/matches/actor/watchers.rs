@@ -19,7 +19,7 @@ pub(super) struct Watchers {
     newest: u64,
     /// The tick server knows those up to this key. Before the start there is no tick server to tell.
     registered: u64,
-    /// Rung by each datagram of a fast match, which may be the last that its beat waits for.
+    /// Notified by each datagram of a fast match, which may be the last that its beat waits for.
     pub wake: Arc<Notify>,
 }
 

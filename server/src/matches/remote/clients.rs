@@ -1,4 +1,4 @@
-//! Another node's clients in a match that is hosted here. Each has a shadow, which the host takes
+//! Another node's clients in a match that is hosted here. Each has a stand-in, which the owner takes
 //! for a connection like any other.
 
 use std::{collections::HashMap, sync::Arc};
@@ -33,8 +33,8 @@ pub(super) async fn serve(
     let mut remote_clients = RemoteClients { sender: sender.into(), clients: HashMap::new() };
     let reading = async {
         while let Some(up) = reader.next().await {
-            if let Some(order) = remote_clients.handle(up) {
-                matches.send(match_id, order);
+            if let Some(request) = remote_clients.handle(up) {
+                matches.send(match_id, request);
             }
             tokio::task::coop::consume_budget().await;
         }
@@ -50,7 +50,7 @@ impl RemoteClients {
     fn handle(&mut self, up: ToMatch) -> Option<MatchRequest> {
         let remote = |id| self.clients.get(&id);
         match up {
-            ToMatch::MatchRequest(id, action) => return self.order(id, action),
+            ToMatch::MatchRequest(id, action) => return self.request(id, action),
             ToMatch::Datagram(id, bytes) => remote(id)?.channels.deliver(bytes.into()),
             ToMatch::Note(id, channel, note) => {
                 drop(remote(id)?.channels.deliver_note(channel, note))
@@ -62,7 +62,7 @@ impl RemoteClients {
         None
     }
 
-    fn order(&mut self, id: u64, action: RemoteAction) -> Option<MatchRequest> {
+    fn request(&mut self, id: u64, action: RemoteAction) -> Option<MatchRequest> {
         let (sender, (hearers, mut heard)) = (self.sender.clone(), oneshot::channel());
         let answer = Responder::by(move |it| {
             sender.send(FromMatch::Responder(id, it, heard.try_recv().ok()))

@@ -1,4 +1,4 @@
-//! Regions that this node ticks for a match whose host is another.
+//! Ticks regions that another node has leased to this one.
 
 use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
@@ -21,13 +21,13 @@ use crate::{
 /// A round has two messages from each party, so no queue that works comes near this.
 pub(super) const QUEUED: usize = 64;
 
-/// A match, under one host. Nothing that is sent under one reaches the regions of another.
+/// A match, under one owner. Nothing that is sent under one reaches the regions of another.
 pub(crate) type MatchEpoch = (MatchId, Epoch);
 
-/// The way to each tenancy, for the other tenants' mail.
+/// The way to each match's leased regions, for the other tenants' mail.
 pub(crate) type RegionInboxes = DashMap<MatchEpoch, Sender<(Holder, Bytes)>>;
 
-/// Holds regions for as long as the host's stream lasts, and this node's lease.
+/// Holds regions for as long as the owner's stream lasts, and this node's lease.
 pub(super) async fn serve(
     matches: Arc<Matches>,
     match_epoch: MatchEpoch,
@@ -48,8 +48,8 @@ pub(super) async fn serve(
     let ((to_host, queued), (border, mail)) = (mpsc::channel(QUEUED), mpsc::channel(QUEUED));
     matches.region_inboxes.insert(match_epoch, border.clone());
     to_host.send(Vec::new()).await?;
-    let lines = [(Holder::HOST, to_host)].into();
-    let leased = LeasedRegions { matches: matches.clone(), match_epoch, own, tenant, lines };
+    let queues = [(Holder::HOST, to_host)].into();
+    let leased = LeasedRegions { matches: matches.clone(), match_epoch, own, tenant, queues };
     let (ended, _) = tokio::join!(
         matches.ops.shares.background.spawn(leased.run(reader, mail)),
         send_frames(queued, send)
@@ -76,7 +76,7 @@ struct LeasedRegions {
     /// The lease under which it began.
     own: NodeId,
     tenant: Box<dyn Tenant>,
-    lines: BTreeMap<Holder, Sender<Vec<u8>>>,
+    queues: BTreeMap<Holder, Sender<Vec<u8>>>,
 }
 
 impl LeasedRegions {
@@ -96,15 +96,15 @@ impl LeasedRegions {
             }
             let began = Instant::now();
             for (to, bytes) in self.tenant.handle(from, &bytes)? {
-                self.line(to).try_send(bytes).map_err(|_| "another node does not listen")?;
+                self.queue_to(to).try_send(bytes).map_err(|_| "another node does not listen")?;
             }
             self.matches.ops.load.note_paced(began.elapsed());
         }
     }
 
-    fn line(&mut self, to: Holder) -> &Sender<Vec<u8>> {
-        self.lines.retain(|&to, line| to == Holder::HOST || !line.is_closed());
-        self.lines.entry(to).or_insert_with(|| {
+    fn queue_to(&mut self, to: Holder) -> &Sender<Vec<u8>> {
+        self.queues.retain(|&to, queue_to| to == Holder::HOST || !queue_to.is_closed());
+        self.queues.entry(to).or_insert_with(|| {
             let (matches, (queue, queued)) = (self.matches.clone(), mpsc::channel(QUEUED));
             let opening = Opening::Border(self.match_epoch.0, self.match_epoch.1, self.own);
             self.matches.ops.network.spawn(async move {

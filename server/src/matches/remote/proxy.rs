@@ -31,7 +31,7 @@ use crate::{
 /// How often it looks for connections that have gone, and tells the routes of those that relay.
 const SWEEP: Duration = Duration::from_secs(1);
 
-/// What is done here when an order is answered.
+/// What is done here when a request is answered.
 enum Continuation {
     None,
     Follow { client: Arc<Client>, seat: Option<Seat>, reads_chat: bool },
@@ -52,23 +52,23 @@ struct Proxy<'a> {
     clients: HashMap<ClientId, ProxiedClient>,
     pending: HashMap<u64, (Responder, Continuation)>,
     last_id: u64,
-    /// Rung by every datagram and note.
+    /// Notified by every datagram and note.
     wake: Arc<Notify>,
 }
 
-/// Stands in for the match until nobody here needs it, or until it moves. Fails if its `host`
+/// Stands in for the match until nobody here needs it, or until it moves. Fails if its `owner`
 /// cannot be reached.
 pub(crate) async fn run(
     matches: &Arc<Matches>,
     match_id: MatchId,
-    host: NodeId,
+    owner: NodeId,
     inbox: &mut Inbox,
 ) -> Result<(), Rejection> {
-    matches.cluster.trunk_of(host).await.ok_or_else(moved)?;
+    matches.cluster.trunk_of(owner).await.ok_or_else(moved)?;
     let (send, mut reader) = tokio::select! {
-        () = matches.cluster.gone(host) => return Ok(()),
-        called = matches.cluster.call(host, Opening::Match(host, match_id)) => called.map_err(|why| {
-            tracing::warn!("node {} cannot be reached: {why}", host.0);
+        () = matches.cluster.gone(owner) => return Ok(()),
+        called = matches.cluster.call(owner, Opening::Match(owner, match_id)) => called.map_err(|why| {
+            tracing::warn!("node {} cannot be reached: {why}", owner.0);
             unavailable("the match's node cannot be reached")
         })?,
     };
@@ -78,7 +78,7 @@ pub(crate) async fn run(
     let outcome = tokio::select! {
         () = proxy.carry(inbox, &mut reader) => Ok(()),
         () = sending => Ok(()),
-        () = matches.cluster.gone(host) => Ok(()),
+        () = matches.cluster.gone(owner) => Ok(()),
         () = matches.ops.stop.cancelled() => Err(unavailable(STOPPING)),
     };
     inbox.close();
@@ -99,7 +99,7 @@ impl Proxy<'_> {
                     None | Some(FromMatch::Moved) => return,
                     Some(down) => drop(self.hear(down)),
                 },
-                Some(order) = inbox.orders.recv() => self.forward(order),
+                Some(request) = inbox.requests.recv() => self.forward(request),
                 () = wake.notified() => self.relay(),
                 _ = sweeps.tick() => if !self.sweep() {
                     return;
@@ -149,7 +149,7 @@ impl Proxy<'_> {
                 }
             }
             MatchAction::Seating(action) => (RemoteAction::Seating(action), Continuation::None),
-            // The host's own node finds that out for itself.
+            // The owner's own node finds that out for itself.
             MatchAction::Forget(_) => return answer.give(Ok(Reply::Done)),
             MatchAction::Speak { player, hearers } => {
                 (RemoteAction::Speak(player), Continuation::Speak(hearers))
@@ -204,7 +204,7 @@ impl Proxy<'_> {
                     reads_chat.then(|| self.matches.repeat_chat(&client, self.match_id));
                 }
             }
-            // Whatever has become of the host, the follow is at an end.
+            // Whatever has become of the owner, the follow is at an end.
             Continuation::Unfollow(client, seat) => {
                 self.clients.get_mut(&client).map(|proxied| proxied.seats.remove(&seat));
                 self.matches.presence.unfollow(client, self.match_id, seat);

@@ -1,4 +1,4 @@
-//! A host's lines to the nodes that tick some of its match's regions.
+//! Leases some of a match's regions to other nodes, and carries their messages.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -22,7 +22,7 @@ use crate::{
     matches::Matches,
 };
 
-/// The longest that a host waits for its tenants. What it has waited comes back at half the rate
+/// The longest that an owner waits for its tenants. What it has waited comes back at half the rate
 /// of time, so one that is always slow is evicted as surely as one that has died.
 const PATIENCE: Duration = Duration::from_millis(400);
 /// A tenant that has failed is not asked again for this long.
@@ -32,14 +32,14 @@ const MOST_TENANTS: u32 = 7;
 /// What a tenant has sent, or `None` if its line has ended.
 type Heard = (Holder, Option<Vec<u8>>);
 
-/// Dropping it ends the tenancy.
+/// Dropping it ends the lease.
 struct RegionStream {
     queue: mpsc::Sender<Vec<u8>>,
     is_ready: Arc<AtomicBool>,
 }
 
 struct State {
-    lines: BTreeMap<NodeId, RegionStream>,
+    streams: BTreeMap<NodeId, RegionStream>,
     avoided: BTreeMap<NodeId, Instant>,
     heard: Receiver<Heard>,
     /// The patience that was left, and when.
@@ -57,8 +57,8 @@ pub(crate) struct RegionLeases {
 impl RegionLeases {
     pub fn new(matches: Arc<Matches>, match_id: MatchId, epoch: Epoch) -> Self {
         let (hearer, heard) = sync_channel(QUEUED);
-        let (lines, avoided) = Default::default();
-        let state = State { lines, avoided, heard, patience: (PATIENCE, Instant::now()) }.into();
+        let (streams, avoided) = Default::default();
+        let state = State { streams, avoided, heard, patience: (PATIENCE, Instant::now()) }.into();
         Self { matches, match_id, epoch, hearer, state }
     }
 
@@ -88,40 +88,40 @@ impl RegionLeases {
 
 impl Tenants for RegionLeases {
     fn ready(&self, load: u32) -> Vec<Holder> {
-        let State { lines, avoided, heard, .. } = &mut *self.state.lock();
+        let State { streams, avoided, heard, .. } = &mut *self.state.lock();
         heard.try_iter().for_each(drop);
         let (members, now) = (self.matches.cluster.members.borrow(), Instant::now());
         avoided.retain(|_, until| now < *until);
-        for (node, _) in lines.extract_if(.., |_, line| line.queue.is_closed()) {
+        for (node, _) in streams.extract_if(.., |_, stream| stream.queue.is_closed()) {
             avoided.insert(node, now + AVOIDED);
         }
         // Regions travel in a form that any release may change.
         let is_fit = |it: &&Member| {
             it.takes_work() && it.report.figures.version == env!("CARGO_PKG_VERSION")
         };
-        lines.retain(|&node, _| members.member(node).filter(is_fit).is_some());
+        streams.retain(|&node, _| members.member(node).filter(is_fit).is_some());
         let needs =
             |load: u32| (load / self.matches.ops.config.regions.node_load.get()).min(MOST_TENANTS);
-        if lines.len() as u32 > needs(load + load / 2) {
-            lines.pop_last();
-        } else if (lines.len() as u32) < needs(load) && !members.is_private() {
+        if streams.len() as u32 > needs(load + load / 2) {
+            streams.pop_last();
+        } else if (streams.len() as u32) < needs(load) && !members.is_private() {
             let is_free =
-                |it: &&Member| !lines.contains_key(&it.id) && !avoided.contains_key(&it.id);
+                |it: &&Member| !streams.contains_key(&it.id) && !avoided.contains_key(&it.id);
             let idlest = (members.others().filter(is_fit).filter(is_free))
                 .min_by(|a, b| a.report.figures.load.total_cmp(&b.report.figures.load));
-            lines.extend(idlest.map(|member| (member.id, self.call(member.id))));
+            streams.extend(idlest.map(|member| (member.id, self.call(member.id))));
         }
-        let ready = lines.iter().filter(|(_, line)| line.is_ready.load(SeqCst));
+        let ready = streams.iter().filter(|(_, stream)| stream.is_ready.load(SeqCst));
         ready.map(|(node, _)| Holder(node.0)).collect()
     }
 
     fn send(&self, to: Holder, bytes: Vec<u8>) {
         // If it is lost, the round fails.
-        self.state.lock().lines.get(&NodeId(to.0)).map(|line| line.queue.try_send(bytes));
+        self.state.lock().streams.get(&NodeId(to.0)).map(|stream| stream.queue.try_send(bytes));
     }
 
     fn receive(&self) -> Option<(Holder, Vec<u8>)> {
-        let State { lines, heard, patience: (left, since), .. } = &mut *self.state.lock();
+        let State { streams, heard, patience: (left, since), .. } = &mut *self.state.lock();
         loop {
             let (began, patience) = (Instant::now(), PATIENCE.min(*left + since.elapsed() / 2));
             let wait = || block_in_place(|| heard.recv_timeout(patience));
@@ -130,7 +130,7 @@ impl Tenants for RegionLeases {
             match next.ok()? {
                 (from, Some(bytes)) => return Some((from, bytes)),
                 (from, None)
-                    if lines.get(&NodeId(from.0)).is_some_and(|it| it.queue.is_closed()) =>
+                    if streams.get(&NodeId(from.0)).is_some_and(|it| it.queue.is_closed()) =>
                 {
                     return None;
                 }
@@ -140,8 +140,8 @@ impl Tenants for RegionLeases {
     }
 
     fn evict(&self, silent: &BTreeSet<Holder>) {
-        let State { lines, avoided, .. } = &mut *self.state.lock();
-        lines.clear();
+        let State { streams, avoided, .. } = &mut *self.state.lock();
+        streams.clear();
         for &Holder(node) in silent {
             tracing::warn!(id = %self.match_id, "node {node} did not tick its regions in time");
             avoided.insert(NodeId(node), Instant::now() + AVOIDED);

@@ -11,7 +11,7 @@ use crate::matches::{
     request::SeatingAction,
 };
 
-/// To a match's host. A peer's id is that of the node by which it entered.
+/// To a match's owner. A client's id is that of the node by which it entered.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum ToMatch {
     MatchRequest(u64, RemoteAction),
@@ -35,7 +35,7 @@ pub(crate) enum RemoteAction {
     Speak(PlayerId),
 }
 
-/// From a match's host.
+/// From a match's owner.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum FromMatch {
     Responder(u64, Result<Reply, Rejection>, Option<Audience>),

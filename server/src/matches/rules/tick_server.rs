@@ -9,7 +9,7 @@ use bastide_netcode::{
 };
 use bastide_protocol::{Detail, Game, Post, RegionInfo, RuleError, Seat};
 
-/// What a host does with a tick server.
+/// What an actor does with a tick server.
 pub(crate) trait AnyTickServer: Send {
     fn watch(&mut self, key: u64, seat: Option<Seat>, channel: u8, detail: Detail);
     fn unwatch(&mut self, key: u64);

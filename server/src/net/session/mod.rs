@@ -1,4 +1,4 @@
-//! One client's conversation, whatever carries it.
+//! Reads one client's requests, and routes each to the part that handles it.
 
 mod requests;
 mod sign_in;
@@ -44,8 +44,8 @@ struct Session {
     queue: mpsc::Sender<Box<QueuedRequest>>,
 }
 
-/// Serves a client until either side ends it. `writing` carries the peer's messages out, and ends
-/// when the peer is closed and they are all delivered.
+/// Serves a client until either side ends it. `writing` carries the client's messages out, and ends
+/// when the client is closed and they are all delivered.
 pub(crate) async fn run(
     net: Arc<Net>,
     client: Arc<Client>,
@@ -125,7 +125,7 @@ impl Session {
         self.client.encoding.decode(bytes).map_err(unreadable)
     }
 
-    /// Play goes straight to the match's host. What needs the database waits in a lane of its own,
+    /// Play goes straight to the match's actor. What needs the database waits in a lane of its own,
     /// so that it never holds a move up.
     async fn handle(&mut self, request: Request, answer: Responder) {
         let leave = |who: &Account, seat, resign| {

@@ -26,7 +26,7 @@ pub(super) struct QueuedRequest {
     pub answer: Responder,
 }
 
-/// A task apart from its session, so that an errand that has begun is never left half done.
+/// A task apart from its session, so that a request that has begun is never left half done.
 pub(super) async fn run(
     net: Arc<Net>,
     client: Arc<Client>,

@@ -1,4 +1,4 @@
-//! Something that payers hold a part of for a time, with a limit for the node, an address and an account.
+//! Counts what each account and address holds of a resource, and refuses what is past a limit.
 
 use std::{collections::HashMap, num::NonZeroU32, sync::Arc, time::Duration};
 
