@@ -71,6 +71,7 @@ fn a_geotiff_that_cannot_work_is_refused_with_its_cause() {
     assert_refused(import_fixture("sparse.tif", |_| {}), "near longitude 8.49");
     assert_refused(import_fixture("strips.tif", |it| it.south_west = Some([8.0, 47.0])), "its own");
     assert_refused(import_fixture("strips.tif", |it| it.crs = Some("EPSG:1".into())), "EPSG:1 ");
+    assert_refused(import_fixture("strips.tif", |it| it.crs = Some("2000".into())), "+towgs84");
     let elsewhere = import(fixture("gdal/britain.tif"), fixture("cases/line-gps/a.gpx"));
     assert_refused(
         elsewhere,

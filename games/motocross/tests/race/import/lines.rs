@@ -96,6 +96,7 @@ fn a_file_that_holds_no_line_is_refused_with_its_cause() {
         (whole.replacen("lat='", "lat='x", 1).into(), "line 2: \"x-33."),
         (whole.replacen("lat='", "let='", 1).into(), "line 2: a point has no lat"),
         (whole.replacen("lat='-", "lat='-1", 1).into(), "is not on the globe"),
+        (slope().into(), "give the heightmap first"),
         (gpx("").into(), "no line and no points"),
         (b"<html></html>".into(), "\"html\", not GPX"),
         (b"{\"a\": 1}".into(), "not GeoJSON"),

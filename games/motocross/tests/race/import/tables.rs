@@ -17,7 +17,8 @@ fn columns_are_found_under_any_usual_heading() {
         let text = headed(header, &oval(), |_, x, y| format!("{y},{x}"));
         assert_eq!(import(slope(), text), expected, "{header}");
     }
-    let tables: [(&str, Row); 12] = [
+    let tables: [(&str, Row); 13] = [
+        ("x y", |_, x, y| format!("{x:.2} {y:.2}").replace('.', ",")),
         ("n,speed_x,speed_y,y,x", |it, x, y| format!("{it},{y},{x},{y},{x}")),
         ("Survey, 12, 2024\n\nid,Y,X\n,m,m", |it, x, y| format!("#{it},{y},{x}")),
         ("Y (m)  X (m)", |_, x, y| format!("{y}  {x}")),

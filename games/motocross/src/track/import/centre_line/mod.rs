@@ -51,6 +51,11 @@ pub(super) struct Reading {
 pub(super) fn read(bytes: &[u8], settings: &Settings) -> Result<Vec<Reading>, String> {
     let file = unpack(bytes, &EXTENSIONS, LINE_BYTES)?;
     let text = text(&file.bytes);
+    let is_grid = text.get(..5).is_some_and(|it| it.eq_ignore_ascii_case("ncols"));
+    if is_grid || [&b"\x89PNG"[..], b"II*\0", b"MM\0*"].iter().any(|it| file.bytes.starts_with(it))
+    {
+        return Err("it is a heightmap; give the heightmap first, and then the line".into());
+    }
     if text.contains('\0') {
         return Err("it is not text in UTF-8, or in UTF-16 with a byte-order mark; a line is a \
                     CSV table, GPX, TCX, KML or GeoJSON"

@@ -81,7 +81,16 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     records.map(row).filter(|it| !it.cells.is_empty())
 }
 
-pub(super) fn read(text: &str) -> Result<Vec<Row>, String> {
+/// Whether its rows are like `265,5 120,5`, which commas would also cut into numbers.
+fn has_spaced_decimal_commas(text: &str) -> bool {
+    let mut points = split(text, b' ').take(SAMPLE_ROWS).filter(Row::is_point).peekable();
+    let is_numbers = |row: Row| {
+        row.numeric().len() == row.cells.len() && !row.cells.iter().any(|it| it.ends_with(','))
+    };
+    points.peek().is_some() && points.all(is_numbers)
+}
+
+fn separator(text: &str) -> u8 {
     let points = |it: &u8| split(text, *it).take(SAMPLE_ROWS).filter(Row::is_point).count();
     let counts = SEPARATORS.map(|it| points(&it));
     // Bad rows must not hand the choice to a separator that cuts numbers or dates in two.
@@ -91,8 +100,14 @@ pub(super) fn read(text: &str) -> Result<Vec<Row>, String> {
     };
     let best = counts.iter().position(|it| 2 * it > most);
     let best = best.or_else(|| SEPARATORS.iter().position(has_header)).unwrap_or_default();
-    let rows: Vec<_> =
-        split(text, SEPARATORS[best]).take(super::POINTS + SAMPLE_ROWS + 1).collect();
+    match SEPARATORS[best] {
+        b',' if 2 * points(&b' ') > most && has_spaced_decimal_commas(text) => b' ',
+        separator => separator,
+    }
+}
+
+pub(super) fn read(text: &str) -> Result<Vec<Row>, String> {
+    let rows: Vec<_> = split(text, separator(text)).take(super::POINTS + SAMPLE_ROWS + 1).collect();
     check_count(rows.len().saturating_sub(SAMPLE_ROWS))?;
     Ok(rows)
 }
