@@ -19,7 +19,7 @@ use crate::{
 #[derive(clap::Subcommand)]
 pub enum Action {
     /// Lay a track over a heightmap, for `--set track=FILE`
-    Import(Import),
+    Import(Box<Import>),
     /// Draw a track from above
     Draw {
         /// meadow, canyon, pines, a seed, or a file from `track import`
@@ -96,7 +96,7 @@ fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
 
 pub fn run(action: Action) -> Result<()> {
     match action {
-        Action::Import(args) => import(args),
+        Action::Import(args) => import(&args),
         Action::Draw { track, output } => write_file(&output, &games::track(&track)?.picture()),
     }
 }
@@ -121,7 +121,7 @@ impl Import {
     }
 }
 
-fn import(args: Import) -> Result<()> {
+fn import(args: &Import) -> Result<()> {
     let settings = args.settings();
     let line = read_bytes(&args.line, LINE_BYTES)?;
     let Imported { track, is_smoothed, unused_m, filled_m, .. } =
