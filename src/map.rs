@@ -42,7 +42,7 @@ pub enum Action {
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// An OpenStreetMap extract (.osm.pbf, .osm or .osm.gz), or a Moving AI .map
+    /// An OpenStreetMap extract (.osm.pbf, .osm, .osm.gz, .osm.bz2 or Overpass JSON), or a Moving AI .map
     file: String,
     #[arg(short, long, value_name = "MAP")]
     output: PathBuf,
@@ -79,13 +79,14 @@ pub fn run(action: Action) -> Result<()> {
 }
 
 fn import(args: &Import) -> Result<()> {
-    let map = games::map(&args.file, args.name.as_deref(), args.bbox)?;
+    let (map, omissions) = games::map_with_omissions(&args.file, args.name.as_deref(), args.bbox)?;
     let (bytes, most) = (map.to_bytes(), limits::SCENERY_BYTES);
     ensure!(
         bytes.len() <= most,
         "the map is over the limit of {most} bytes; choose a part with --bbox"
     );
     write_file(&args.output, &bytes)?;
+    omissions.iter().for_each(|(cause, count)| eprintln!("left out: {cause}: {count}"));
 
     let (it, cell_m, [width_m, height_m]) =
         (map.details(), map.grid().cell_m(), map.grid().extent_m().into());

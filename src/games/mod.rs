@@ -10,7 +10,7 @@ use bastide_protocol::{Game, Options, Seat, motion::Reel};
 use bastide_server::Builder;
 pub use motocross::{Beat, beats, track, weights};
 use serde_json::{Map, Value, json};
-pub use urban::{map, scenario};
+pub use urban::{map, map_with_omissions, scenario};
 
 use crate::{export::Stored, model::Model};
 

@@ -12,7 +12,11 @@ use bastide_protocol::{
     motion::{RealTime, Reel},
 };
 use bastide_server::Builder;
-use bastide_urban::{Map, Scenario, Urban, View, map::Bounds, scenario::Part};
+use bastide_urban::{
+    Map, Scenario, Urban, View,
+    map::{Bounds, Omissions},
+    scenario::Part,
+};
 use serde_json::{Value, json};
 
 use super::{Offered, is_file};
@@ -38,12 +42,22 @@ fn label(file: &str) -> String {
 
 /// The map that a user names: a built-in town, a seed, or a file of any kind that can be imported.
 pub fn map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Map> {
+    map_with_omissions(name, title, bounds).map(|(map, _)| map)
+}
+
+/// That map, and what of its file is not on it.
+pub fn map_with_omissions(
+    name: &str,
+    title: Option<&str>,
+    bounds: Option<Bounds>,
+) -> Result<(Map, Omissions)> {
     if !is_file(name, &Map::NAMES) {
         ensure!(bounds.is_none(), "only an OpenStreetMap extract can be cut to a box");
-        return Ok(Map::named(name)?);
+        return Ok((Map::named(name)?, Omissions::default()));
     }
     let bytes = read_bytes(Path::new(name), MAP_BYTES)?;
-    Map::import(&bytes, title.unwrap_or(&label(name)), bounds).with_context(|| name.to_string())
+    Map::import_with_omissions(&bytes, title.unwrap_or(&label(name)), bounds)
+        .with_context(|| name.to_string())
 }
 
 fn is_scenario_file(name: &str) -> bool {

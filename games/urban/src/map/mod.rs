@@ -6,6 +6,7 @@ mod grid;
 mod ground;
 mod halls;
 mod moving_ai;
+mod omissions;
 mod osm;
 mod paint;
 mod picture;
@@ -20,6 +21,7 @@ pub use grid::Grid;
 pub(crate) use grid::snapped;
 pub use ground::Ground;
 pub use moving_ai::{Problem, problems};
+pub use omissions::{Omission, Omissions};
 pub use osm::Bounds;
 
 use crate::route::Network;
@@ -82,17 +84,29 @@ impl Map {
     }
 
     /// Reads a file of any kind: one of [`to_bytes`](Self::to_bytes), an OpenStreetMap extract (PBF,
-    /// XML or gzipped XML), or a Moving AI grid. The last two are given `name`, and an extract is
-    /// cut to `bounds`.
+    /// XML or JSON, also in gzip or bzip2), or a Moving AI grid. The last two are given `name`, and
+    /// an extract is cut to `bounds`.
     pub fn import(bytes: &[u8], name: &str, bounds: Option<Bounds>) -> Result<Self, MapError> {
+        Self::import_with_omissions(bytes, name, bounds).map(|(map, _)| map)
+    }
+
+    /// As [`import`](Self::import), and also counts what of the file is not on the map.
+    pub fn import_with_omissions(
+        bytes: &[u8],
+        name: &str,
+        bounds: Option<Bounds>,
+    ) -> Result<(Self, Omissions), MapError> {
         let is_own = bytes.starts_with(file::MAGIC.as_bytes());
         if !is_own && !moving_ai::is_grid(bytes) {
-            return osm::plan(bytes, name, bounds)?.build();
+            return osm::import(bytes, name, bounds);
         }
         if bounds.is_some() {
             return Err(MapError::new("only an OpenStreetMap extract can be cut to a box"));
         }
-        if is_own { Self::from_bytes(bytes) } else { moving_ai::plan(bytes, name)?.build() }
+        match is_own {
+            true => Ok((Self::from_bytes(bytes)?, Omissions::default())),
+            false => moving_ai::plan(bytes, name)?.build_with_omissions(),
+        }
     }
 
     /// Its name and its places.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use encoding_rs::UTF_8;
 use glam::{IVec2, Vec2};
 
 use super::{Details, Grid, Ground, MapError, Shape, check_size, plan::Plan};
@@ -17,7 +18,7 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 pub(super) fn is_grid(bytes: &[u8]) -> bool {
-    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(512)]).to_lowercase();
+    let head = UTF_8.decode(&bytes[..bytes.len().min(512)]).0.to_lowercase();
     !head.contains('<') && lines(&head).any(|(_, line)| line.starts_with("type"))
 }
 
@@ -63,7 +64,7 @@ fn outlines(grid: &Grid, ground: Ground) -> Vec<Vec<Vec2>> {
 
 /// Each cell is a metre wide.
 pub(super) fn plan(bytes: &[u8], name: &str) -> Result<Plan, MapError> {
-    let (text, mut size) = (String::from_utf8_lossy(bytes), IVec2::ZERO);
+    let (text, mut size) = (UTF_8.decode(bytes).0, IVec2::ZERO);
     let mut lines = lines(&text);
     for (number, line) in lines.by_ref().take_while(|(_, line)| !line.eq_ignore_ascii_case("map")) {
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));

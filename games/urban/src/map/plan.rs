@@ -6,7 +6,7 @@ use bastide_protocol::limits::NAME_CHARS;
 use glam::{IVec2, Vec2};
 
 use super::{
-    Details, District, Grid, Map, MapError, Parts, Service, Shape, check_size,
+    Details, District, Grid, Map, MapError, Omission, Omissions, Parts, Service, Shape, check_size,
     details::packed,
     file::{DISTRICTS, PLACES},
     halls::Hall,
@@ -35,6 +35,7 @@ pub(super) struct Plan {
     pub labels: Vec<(Vec2, String)>,
     /// The cells, if they are given rather than painted.
     pub grid: Option<Grid>,
+    pub omissions: Omissions,
 }
 
 pub(super) fn short_name(name: &str) -> String {
@@ -78,16 +79,25 @@ fn districts(grid: &Grid, network: &Network, mut labels: Vec<(Vec2, String)>) ->
 }
 
 impl Plan {
+    fn painted(&self) -> Grid {
+        rasterise(&[&self.shapes[..], &self.passages].concat(), self.size, self.cell_m)
+    }
+
+    /// The cells before any hall is opened. Its size must be within a map's limits.
+    pub fn paint(&mut self) -> &Grid {
+        self.grid.insert(self.painted())
+    }
+
     fn survey(&mut self) -> Result<(Arc<Grid>, Network), MapError> {
-        let painted = || {
-            let shapes = [&self.shapes[..], &self.passages].concat();
-            rasterise(&shapes, self.size, self.cell_m)
-        };
-        let grid = Arc::new(self.grid.take().unwrap_or_else(painted));
+        let grid = Arc::new(self.grid.take().unwrap_or_else(|| self.painted()));
         Network::new(&grid).map(|network| (grid, network))
     }
 
-    pub fn build(mut self) -> Result<Map, MapError> {
+    pub fn build(self) -> Result<Map, MapError> {
+        self.build_with_omissions().map(|(map, _)| map)
+    }
+
+    pub fn build_with_omissions(mut self) -> Result<(Map, Omissions), MapError> {
         check_size(self.size)?;
         let (mut grid, mut network) = self.survey()?;
         if !self.halls.is_empty() {
@@ -96,7 +106,7 @@ impl Plan {
             }
             (grid, network) = self.survey()?;
         }
-        let Self { mut details, mut shapes, passages, mut trees, labels, .. } = self;
+        let Self { mut details, mut shapes, passages, mut trees, labels, mut omissions, .. } = self;
         shapes.extend(passages);
         details.name = short_name(&details.name);
         details.doors.retain(|door| {
@@ -105,11 +115,15 @@ impl Plan {
             is_sound && outside && inside != door.locked
         });
         let placed = |it: Service| Some(Service { at: in_street(&grid, &network, it.at)?, ..it });
-        details.services = details.services.into_iter().filter_map(placed).take(PLACES).collect();
+        let (count, mut services) = (details.services.len(), details.services.into_iter());
+        details.services = services.by_ref().filter_map(placed).take(PLACES).collect();
+        omissions.add(Omission::SurplusServices, services.len());
+        omissions.add(Omission::FarServices, count - services.len() - details.services.len());
         details.doors.truncate(PLACES);
         details.windows.truncate(PLACES);
         details.districts = districts(&grid, &network, labels);
         trees.retain(|&tree| !grid.ground(tree).is_solid());
-        Ok(Map(Arc::new(Parts { details, grid, network, shapes, trees: packed(&trees) })))
+        let parts = Parts { details, grid, network, shapes, trees: packed(&trees) };
+        Ok((Map(Arc::new(parts)), omissions))
     }
 }

@@ -3,8 +3,10 @@
 mod crowd;
 mod extracts;
 mod fog;
+mod formats;
 mod maps;
 mod moods;
+mod osm;
 mod play;
 mod reckoning;
 mod reference;
@@ -12,4 +14,5 @@ mod regions;
 mod relay;
 mod roam;
 mod scenarios;
+mod shores;
 mod swarm;

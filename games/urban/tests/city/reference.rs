@@ -1,6 +1,16 @@
 //! Real extracts and benchmark grids, from the folder that `REFERENCE_DATA` names.
 
-use bastide_urban::{Map, map::problems, route::shortest_m};
+use std::io::Read;
+
+use bastide_protocol::Seed;
+use bastide_urban::{
+    Map, Vec2,
+    map::{Ground, problems},
+    route::shortest_m,
+};
+use glam::DVec2;
+
+use crate::osm::{self, Osm, cells};
 
 fn read(name: &str) -> Vec<u8> {
     let folder = std::env::var("REFERENCE_DATA").expect("REFERENCE_DATA names the folder");
@@ -57,4 +67,89 @@ fn every_route_is_as_short_as_the_benchmark_says() {
         }
     }
     assert_eq!(count, 2040);
+}
+
+#[test]
+#[ignore = "needs REFERENCE_DATA"]
+fn helsinki_as_overpass_gives_it_has_the_same_buildings() {
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(&read("osm/Helsinki.osm.gz")[..])
+        .read_to_string(&mut text)
+        .unwrap();
+    let (helsinki, expected) = (Osm::parse(&text), import("osm/Helsinki.osm.pbf"));
+    for has_geometry in [false, true] {
+        for text in [helsinki.xml(has_geometry), helsinki.json(has_geometry)] {
+            let (map, _) = osm::import(text, None).unwrap();
+            assert_eq!(map.details().buildings, expected.details().buildings);
+            assert!(map.grid() == expected.grid(), "with geometry: {has_geometry}");
+        }
+    }
+}
+
+/// For each of 200 boxes, the share of its cells that are land or water as on the whole file's map,
+/// whose corners are `low` and `high`. Three boxes in four hold a shore.
+fn agreements(name: &str, [low, high]: [DVec2; 2]) -> Vec<f64> {
+    let (bytes, whole) = (read(name), import(name));
+    let (grid, mut dice) = (whole.grid(), Seed::from_number(16).dice(0));
+    let middle = low.midpoint(high).y.to_radians();
+    let squash = 1.0 - 0.006_694_38 * middle.sin().powi(2);
+    let degree_m = DVec2::new(middle.cos(), 0.993_305_62 / squash) * 111_319.49 / squash.sqrt();
+    let extent_m = ((high - low) * degree_m).as_vec2();
+    assert!(extent_m.abs_diff_eq(grid.extent_m(), grid.cell_m()), "{extent_m} {}", grid.extent_m());
+    let is_water = |at| grid.ground(at) == Ground::Water;
+    let is_shore = |&(at, it): &(Vec2, Ground)| {
+        it == Ground::Water && !is_water(at + 2.0) && (at + 4.0).cmplt(extent_m).all()
+    };
+    let shore: Vec<_> = cells(&whole).filter(is_shore).map(|(at, _)| at).collect();
+    let agreement = |index| {
+        let [size, share, anywhere] =
+            [(); 3].map(|()| Vec2::from([(); 2].map(|()| dice.unit() as f32)));
+        let size = 150.0 + 350.0 * size;
+        let held = if index % 4 == 0 {
+            anywhere * extent_m
+        } else {
+            shore[dice.below(shore.len() as _) as usize]
+        };
+        let corner = (held - share * size).clamp(Vec2::ZERO, extent_m - size);
+        let [a, b] = [corner, corner + size].map(|it| low + it.as_dvec2() / degree_m);
+        let same: Vec<_> =
+            match osm::import(&bytes, Some(&format!("{},{},{},{}", a.x, a.y, b.x, b.y))) {
+                Ok((map, _)) => {
+                    let scale = size / map.grid().extent_m();
+                    cells(&map)
+                        .map(|(at, it)| (it == Ground::Water) == is_water(corner + at * scale))
+                        .collect()
+                }
+                Err(error) => {
+                    assert!(error.contains("% is water"), "{error}");
+                    let shares = (0..10_000)
+                        .map(|it| Vec2::new((it % 100) as f32, (it / 100) as f32) / 100.0);
+                    shares.map(|share| is_water(corner + share * size)).collect()
+                }
+            };
+        same.iter().filter(|&&it| it).count() as f64 / same.len() as f64
+    };
+    (0..200).map(agreement).collect()
+}
+
+fn assert_boxes_agree(name: &str, corners: [[f64; 2]; 2]) {
+    let mut shares = agreements(name, corners.map(DVec2::from));
+    shares.sort_by(f64::total_cmp);
+    println!("{name}: the worst box agrees on {:.4}, the median on {:.4}", shares[0], shares[100]);
+    assert!(shares[0] >= 0.99, "{:?}", &shares[..10]);
+}
+
+#[test]
+#[ignore = "needs REFERENCE_DATA"]
+fn boxes_of_monaco_have_the_water_of_the_whole() {
+    assert_boxes_agree("osm/monaco.osm.pbf", [[7.349, 43.714_987_4], [7.491, 43.77]]);
+}
+
+#[test]
+#[ignore = "needs REFERENCE_DATA"]
+fn boxes_of_helsinki_have_the_water_of_the_whole() {
+    assert_boxes_agree(
+        "osm/Helsinki.osm.pbf",
+        [[24.935_176_2, 60.164_155], [24.953_414_5, 60.179_113]],
+    );
 }

@@ -1,15 +1,21 @@
 //! From an extract's nodes, ways and relations to a plan.
 
-use glam::Vec2;
+use std::collections::HashSet;
+
+use glam::{DVec2, Vec2};
 
 use super::{
-    coast,
+    bounds::Place,
     element::Tags,
-    extract::{Extract, chains},
+    extract::{Extract, Line, Multipolygon, Way},
+    gaps::{Closing, Gaps},
+    geometry::{Rect, Ring},
+    outline::Outline,
     tags::{self, Coat},
+    water::{Shores, Water},
 };
 use crate::map::{
-    Details, Ground, MapError, Service, Shape,
+    Details, Ground, MapError, Omission, Service, Shape,
     halls::{Hall, area_m2},
     plan::{Plan, short_name},
 };
@@ -21,26 +27,41 @@ const VAULT_M2: [f32; 2] = [60.0, 450.0];
 const VAULTS: usize = 16;
 /// On coarser cells no wall or door can be told from the next.
 const FINE_M: f32 = 1.0;
+/// Areas are cut off this far outside the map.
+const SPARE_M: f64 = 500.0;
 
-#[derive(Default)]
-struct Drawing {
+fn narrowed(points: &[DVec2]) -> Vec<Vec2> {
+    points.iter().map(|it| it.as_vec2()).collect()
+}
+
+struct Drawing<'a, P> {
     plan: Plan,
-    extent: Vec2,
+    area: Rect,
+    project: P,
+    shores: Shores<'a>,
+    /// The nodes that are tagged as fords.
+    fords: HashSet<Place>,
     /// Each with its area, for within a coat the larger go under the smaller.
     shapes: Vec<(Coat, f32, Shape)>,
     labels: Vec<(u8, Vec2, String)>,
     vaults: Vec<Vec<Vec2>>,
 }
 
-impl Drawing {
-    fn touches(&self, points: &[Vec2]) -> bool {
-        let span = |pick: fn(Vec2, Vec2) -> Vec2| points.iter().copied().reduce(pick);
-        span(Vec2::max).is_some_and(|high| high.min_element() >= 0.0)
-            && span(Vec2::min).is_some_and(|low| low.cmple(self.extent).all())
+impl<P: Fn(Place) -> DVec2 + Copy> Drawing<'_, P> {
+    fn points(&self, line: &[Option<Place>]) -> impl Iterator<Item = DVec2> {
+        line.iter().flatten().copied().map(self.project)
+    }
+
+    fn touches(&self, lines: &[Line]) -> bool {
+        self.area.touches(lines.iter().flat_map(|line| self.points(line)))
+    }
+
+    fn omit(&mut self, cause: Omission) {
+        self.plan.omissions.add(cause, 1);
     }
 
     fn place(&mut self, at: Vec2, tags: &Tags) {
-        if !self.touches(&[at]) {
+        if !self.area.touches([at.as_dvec2()].into_iter()) {
             return;
         }
         self.labels.extend(tags::fame(tags).map(|(rank, name)| (rank, at, name.into())));
@@ -51,17 +72,27 @@ impl Drawing {
         self.plan.trees.extend((tags.get("natural") == Some("tree")).then_some(at));
     }
 
-    /// Gives whether the tags make it an area.
-    fn area(&mut self, mut rings: Vec<Vec<Vec2>>, holes: usize, tags: &Tags) -> bool {
+    fn water(&mut self, water: Water) {
+        water.omission.into_iter().for_each(|cause| self.omit(cause));
+        if !water.rings.is_empty() {
+            let rings: Vec<_> = water.rings.iter().map(|ring| narrowed(ring)).collect();
+            self.shapes.push((Coat::Water, 0.0, Shape::area(Ground::Water, &rings)));
+        }
+    }
+
+    /// Draws any area but water, and notes its name and service. The first ring is an outer one.
+    fn area(&mut self, mut rings: Vec<Ring>, holes: usize, tags: &Tags) {
         rings.iter_mut().filter(|ring| ring.first() == ring.last()).for_each(|it| _ = it.pop());
         rings.retain(|ring| ring.len() > 2);
-        let Some(outer) = rings.first() else { return true };
+        let Some(outer) = rings.first().map(|ring| narrowed(ring)) else { return };
         self.place(outer.iter().sum::<Vec2>() / outer.len() as f32, tags);
-        let Some((coat, ground)) = tags::area(tags) else { return false };
-        if !rings.iter().any(|ring| self.touches(ring)) {
-            return true;
+        let Some((coat, ground)) = tags::area(tags).filter(|it| it.0 != Coat::Water) else {
+            return;
+        };
+        if !rings.iter().any(|ring| self.area.touches(ring.iter().copied())) {
+            return;
         }
-        let area_m2 = area_m2(outer).abs();
+        let area_m2 = area_m2(&outer).abs();
         if tags.has("building") {
             self.plan.details.buildings += 1;
             self.plan.details.courtyards += holes as u32;
@@ -69,23 +100,87 @@ impl Drawing {
         if coat == Coat::Building && rings.len() == 1 && self.plan.cell_m <= FINE_M {
             let is = |[least, most]: [f32; 2]| (least..most).contains(&area_m2);
             if tags::is_public(tags) && is(HALL_M2) {
-                self.plan.halls.push(Hall { ring: outer.clone(), locked: false });
+                self.plan.halls.push(Hall { ring: outer, locked: false });
             } else if is(VAULT_M2) {
-                self.vaults.push(outer.clone());
+                self.vaults.push(outer);
             }
         }
+        let spare = self.area.grown(SPARE_M);
+        let rings: Vec<_> = rings.into_iter().map(|ring| narrowed(&spare.clip(ring))).collect();
         self.shapes.push((coat, area_m2, Shape::area(ground, &rings)));
-        true
     }
 
-    fn line(&mut self, points: &[Vec2], tags: &Tags) {
-        let Some((coat, ground, width_m)) = tags::line(tags) else { return };
+    /// A missing node breaks a line.
+    fn line(&mut self, way: &Way) {
+        let Some((mut coat, ground, width_m)) = tags::line(&way.tags) else { return };
         let cell_m = self.plan.cell_m;
-        if points.len() > 1 && self.touches(points) && (coat != Coat::Barrier || cell_m <= FINE_M) {
-            // A thinner line would have gaps between its cells.
-            self.shapes.push((coat, 0.0, Shape::line(ground, width_m.max(1.5 * cell_m), points)));
-            let middle = points[points.len() / 2];
-            self.labels.extend(tags::fame(tags).map(|(rank, name)| (rank, middle, name.into())));
+        if coat == Coat::Barrier && cell_m > FINE_M {
+            return self.omit(Omission::Barriers);
+        }
+        if way.tags.has("highway") && way.line.iter().flatten().any(|it| self.fords.contains(it)) {
+            coat = coat.max(Coat::Ford);
+        }
+        for stretch in way.line.split(Option::is_none) {
+            if stretch.len() > 1 && self.area.touches(self.points(stretch)) {
+                let points: Vec<_> = self.points(stretch).map(|it| it.as_vec2()).collect();
+                // A thinner line would have gaps between its cells.
+                self.shapes.push((
+                    coat,
+                    0.0,
+                    Shape::line(ground, width_m.max(1.5 * cell_m), &points),
+                ));
+                let (middle, fame) = (points[points.len() / 2], tags::fame(&way.tags));
+                self.labels.extend(fame.map(|(rank, name)| (rank, middle, name.into())));
+            }
+        }
+    }
+
+    /// Notes why something on the map is not drawn, or not whole. Water speaks for itself.
+    fn check(&mut self, tags: &Tags, is_whole: bool) {
+        if tags::is_drawn(tags) && tags::is_underground(tags) {
+            self.omit(Omission::Underground);
+        } else if !is_whole && tags::is_drawn(tags) && !is_lake(tags) && !tags::is_coast(tags) {
+            self.omit(Omission::Parts);
+        }
+    }
+
+    fn way(&mut self, way: &Way) {
+        let (lines, tags) = (std::slice::from_ref(&way.line), &way.tags);
+        // A broken shore can put water on a map that it does not touch.
+        if is_lake(tags) && !way.is_outer_ring && (way.is_closed || tags::line(tags).is_none()) {
+            self.water(self.shores.lake(lines, &[]));
+        }
+        if !self.touches(lines) {
+            return;
+        }
+        self.check(tags, !way.line.contains(&None));
+        let is_area = way.is_closed || tags.has("building");
+        if is_area && !way.is_outer_ring {
+            // A ring is closed across its missing nodes.
+            self.area(vec![self.points(&way.line).collect()], 0, tags);
+        }
+        if !(is_area && tags::area(tags).is_some()) || tags.has("barrier") {
+            self.line(way);
+        }
+    }
+
+    fn multipolygon(&mut self, Multipolygon { outers, inners, tags }: &Multipolygon) {
+        if is_lake(tags) {
+            self.water(self.shores.lake(outers, inners));
+        }
+        if !self.touches(outers) {
+            return;
+        }
+        let [outer, inner] = [outers, inners].map(|lines| {
+            let mut outline = Outline::default();
+            outline.add(lines.iter(), self.project);
+            Gaps::new(&outline, false, None).close(Closing::Across)
+        });
+        let has_all = outers.iter().chain(inners).all(|line| line.iter().any(Option::is_some));
+        self.check(tags, has_all && outer.guesses.is_empty() && inner.guesses.is_empty());
+        if outer.rings.iter().any(|ring| ring.len() > 2) {
+            let holes = inner.rings.len();
+            self.area([outer.rings, inner.rings].concat(), holes, tags);
         }
     }
 
@@ -104,39 +199,30 @@ impl Drawing {
     }
 }
 
+fn is_lake(tags: &Tags) -> bool {
+    tags::area(tags).is_some_and(|(coat, _)| coat == Coat::Water)
+}
+
 pub(super) fn draw(extract: &Extract, name: &str) -> Result<Plan, MapError> {
-    let Extract { bounds, places, nodes, ways, multipolygons } = extract;
+    let Extract { bounds, nodes, ways, multipolygons, omissions, .. } = extract;
     let (cell_m, project) = (bounds.cell_m()?, bounds.projection());
     let details = Details { name: name.into(), credit: Some(CREDIT.into()), ..Details::default() };
-    let plan = Plan { details, size: bounds.size(cell_m), cell_m, ..Plan::default() };
-    let mut drawing = Drawing { extent: plan.size.as_vec2() * cell_m, plan, ..Drawing::default() };
-    // A missing node breaks a line, but a ring is closed across the gap.
-    let points = |ids: &[i64]| -> Vec<_> {
-        ids.iter().filter_map(|id| places.get(id).copied().map(&project)).collect()
+    let (size, omissions) = (bounds.size(cell_m), omissions.clone());
+    let extent_m = size.as_dvec2() * f64::from(cell_m);
+    let is_ford = |tags: &Tags| tags.has("ford") || tags.get("highway") == Some("ford");
+    let mut drawing = Drawing {
+        plan: Plan { details, size, cell_m, omissions, ..Plan::default() },
+        area: Rect::sized(extent_m),
+        project,
+        shores: Shores::new(extract, extent_m),
+        fords: nodes.iter().filter(|(_, tags)| is_ford(tags)).map(|(at, _)| *at).collect(),
+        shapes: Vec::new(),
+        labels: Vec::new(),
+        vaults: Vec::new(),
     };
-    let stretches =
-        |ids: &[i64]| -> Vec<_> { ids.split(|id| !places.contains_key(id)).map(points).collect() };
-    nodes.iter().for_each(|(id, tags)| drawing.place(project(places[id]), tags));
-    for (ids, tags) in ways.values() {
-        let is_closed = ids.first() == ids.last() || tags.has("building");
-        if !(is_closed && drawing.area(vec![points(ids)], 0, tags)) || tags.has("barrier") {
-            stretches(ids).iter().for_each(|stretch| drawing.line(stretch, tags));
-        }
-    }
-    for (members, tags) in multipolygons.values() {
-        let [outers, inners] = [false, true].map(|inner| {
-            let members = members.iter().filter(|member| member.1 == inner);
-            let rings = chains(members.filter_map(|(id, _)| Some(&ways.get(id)?.0)), true);
-            rings.iter().map(|ring| points(ring)).collect::<Vec<_>>()
-        });
-        if !outers.is_empty() {
-            let holes = inners.len();
-            drawing.area([outers, inners].concat(), holes, tags);
-        }
-    }
-    let coasts = ways.values().filter(|(_, tags)| tags.get("natural") == Some("coastline"));
-    let coasts = chains(coasts.map(|(ids, _)| ids), false);
-    let sea = coast::sea(coasts.iter().flat_map(|it| stretches(it)).collect(), drawing.extent);
-    drawing.shapes.push((Coat::Water, f32::MAX, Shape::area(Ground::Water, &sea)));
+    drawing.water(drawing.shores.sea());
+    nodes.iter().for_each(|(at, tags)| drawing.place(project(*at).as_vec2(), tags));
+    ways.iter().filter(|way| !way.tags.is_empty()).for_each(|way| drawing.way(way));
+    multipolygons.iter().for_each(|it| drawing.multipolygon(it));
     Ok(drawing.finish())
 }

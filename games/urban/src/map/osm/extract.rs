@@ -1,137 +1,212 @@
-//! The part of an extract that a map is made from. Ways may name nodes that it lacks.
+//! The nodes, ways and multipolygons of an extract with their places, and the box of its map.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    io::{BufReader, Read},
-};
+use std::collections::HashSet;
 
-use flate2::read::MultiGzDecoder;
 use glam::IVec2;
 
 use super::{
     Bounds,
-    element::{Element, Tags},
-    pbf, xml,
+    bounds::{Place, unwrapped},
+    element::{Course, Member, Record, Tags},
+    error::ExtractError,
+    store::{Store, check_parts, find},
+    tags,
 };
-use crate::map::MapError;
+use crate::map::{Omission, Omissions};
 
-const NODES: usize = 8_000_000;
-const UNZIPPED_BYTES: u64 = 4 << 30;
-/// Nodes this far outside the box are kept, for the ways that cross its edge.
-const MARGIN_M: f64 = 500.0;
 /// A file's own box grows by up to this, to take in the buildings on its edge.
-const OVERHANG_M: f64 = 150.0;
+pub(super) const OVERHANG_M: f64 = 150.0;
 
-/// Everything is in the order of its ids, so that both encodings give the same map.
-pub(super) struct Extract {
-    pub bounds: Bounds,
-    pub places: HashMap<i64, IVec2>,
-    /// The nodes that have tags.
-    pub nodes: BTreeMap<i64, Tags>,
-    pub ways: BTreeMap<i64, (Vec<i64>, Tags)>,
-    pub multipolygons: BTreeMap<i64, (Vec<(i64, bool)>, Tags)>,
+/// The places of a way's nodes, with `None` for each that the file lacks.
+pub(super) type Line = Vec<Option<Place>>;
+
+pub(super) struct Way {
+    pub line: Line,
+    pub is_closed: bool,
+    /// Whether a multipolygon draws its area, with the holes.
+    pub is_outer_ring: bool,
+    pub tags: Tags,
 }
 
-fn each(
-    bytes: &[u8],
-    mut take: impl FnMut(Element) -> Result<(), MapError>,
-) -> Result<(), MapError> {
-    if pbf::is_pbf(bytes) {
-        pbf::read(bytes, &mut take)
-    } else if bytes.starts_with(&[0x1f, 0x8b]) {
-        xml::read(BufReader::new(MultiGzDecoder::new(bytes).take(UNZIPPED_BYTES)), &mut take)
+pub(super) struct Multipolygon {
+    pub outers: Vec<Line>,
+    pub inners: Vec<Line>,
+    pub tags: Tags,
+}
+
+pub(super) struct Extract {
+    /// What the map shows.
+    pub bounds: Bounds,
+    /// Where the file is taken to have everything. A shore that ends outside this merely leaves it.
+    pub covered: Bounds,
+    /// The nodes that have tags.
+    pub nodes: Vec<(Place, Tags)>,
+    pub ways: Vec<Way>,
+    pub multipolygons: Vec<Multipolygon>,
+    pub omissions: Omissions,
+}
+
+fn is_built(tags: &Tags) -> bool {
+    tags.has("building") || tags.has("highway")
+}
+
+fn places(store: &Store, course: &Course) -> impl Iterator<Item = Option<IVec2>> {
+    // Ids cannot be matched with places unless there is one for each.
+    let has_ids = course.nodes.len() == course.len();
+    (0..course.len()).map(move |index| {
+        let of_node = || find(&store.nodes, *course.nodes.get(index).filter(|_| has_ids)?)?.body;
+        course.places.get(index).copied().flatten().or_else(of_node)
+    })
+}
+
+/// A longitude near the map.
+fn meridian(store: &Store) -> Option<i64> {
+    let ways = store.ways.iter().filter(|way| is_built(&way.tags));
+    let members = store.relations.iter().filter(|it| is_built(&it.tags)).flat_map(|it| &it.body);
+    let mut places = ways
+        .flat_map(|way| places(store, &way.body))
+        .chain(members.flat_map(|member| member.places.iter().copied()))
+        .chain(store.nodes.iter().map(|node| node.body));
+    places.find_map(|place| Some(place?.x.into()))
+}
+
+fn why_empty(store: &Store) -> ExtractError {
+    let mut built = store.ways.iter().filter(|way| is_built(&way.tags)).peekable();
+    if store.kept.is_some() {
+        ExtractError::NoStreetsInBox(store.stated.iter().copied().reduce(Bounds::union))
+    } else if store.ways.is_empty() {
+        ExtractError::NoStreets
+    } else if store.ways.iter().all(|way| way.body.len() == 0) {
+        ExtractError::NoOutlines
+    } else if store.ways.iter().all(|way| way.tags.is_empty()) {
+        ExtractError::NoTags
+    } else if built.peek().is_none() {
+        ExtractError::NoStreets
+    } else if built.all(|way| way.body.len() == 0) {
+        ExtractError::NoOutlines
     } else {
-        xml::read(bytes, &mut take)
+        ExtractError::NoNodes
+    }
+}
+
+fn known(line: &Line) -> usize {
+    line.iter().flatten().count()
+}
+
+/// Gives ways and multipolygons their places.
+struct Resolver<'a> {
+    store: &'a Store,
+    meridian: i64,
+    /// In the order of the store's ways.
+    ways: Vec<Way>,
+    points: usize,
+}
+
+impl Resolver<'_> {
+    fn line(&self, places: impl Iterator<Item = Option<IVec2>>) -> Line {
+        places.map(|place| Some(unwrapped(place?.as_i64vec2(), self.meridian))).collect()
+    }
+
+    fn way(&self, way: &Record<Course>) -> Way {
+        let (line, ids) = (self.line(places(self.store, &way.body)), &way.body.nodes);
+        let is_closed = matches!(ids[..], [first, .., last] if first == last)
+            || matches!(line[..], [Some(first), .., Some(last)] if first == last);
+        Way { line, is_closed, is_outer_ring: false, tags: way.tags.clone() }
+    }
+
+    fn index(&self, member: &Member) -> Option<usize> {
+        self.store.ways.binary_search_by_key(&member.way, |it| it.id).ok()
+    }
+
+    fn multipolygon(&mut self, it: &Record<Vec<Member>>) -> Result<Multipolygon, ExtractError> {
+        let outers = it.body.iter().filter(|member| !member.is_inner);
+        let outers: Vec<_> = outers.filter_map(|member| self.index(member)).collect();
+        // The old way to tag a multipolygon is on its outer ways.
+        let tags = match outers.first() {
+            Some(&first) if it.tags.len() == 1 => self.ways[first].tags.clone(),
+            _ => it.tags.clone(),
+        };
+        let area = tags::area(&tags);
+        for index in outers {
+            let way = &mut self.ways[index];
+            way.is_outer_ring |= area.is_some() && tags::area(&way.tags) == area;
+        }
+        let mut polygon = Multipolygon { outers: Vec::new(), inners: Vec::new(), tags };
+        let mut seen = HashSet::new();
+        for member in it.body.iter().filter(|member| seen.insert(member.way)) {
+            let given = self.line(member.places.iter().copied());
+            let of_way = self.index(member).map(|index| &self.ways[index].line);
+            self.points += of_way.map_or(0, Vec::len);
+            check_parts(self.points)?;
+            let line = of_way.filter(|line| known(line) >= known(&given)).cloned().unwrap_or(given);
+            if member.is_inner { &mut polygon.inners } else { &mut polygon.outers }.push(line);
+        }
+        Ok(polygon)
     }
 }
 
 impl Extract {
-    /// It is read twice, since a way may come before its nodes.
-    pub fn read(bytes: &[u8], wanted: Option<Bounds>) -> Result<Self, MapError> {
-        let (mut stated, mut places, mut nodes) = (None, HashMap::new(), BTreeMap::new());
-        let kept = wanted.map(|bounds| bounds.grown(MARGIN_M));
-        each(bytes, |element| {
-            match element {
-                Element::Bounds(it) => stated = Some(stated.map_or(it, |other| it.union(other))),
-                Element::Node { id, place, tags } if kept.is_none_or(|it| it.holds(place)) => {
-                    places.insert(id, place);
-                    nodes.extend((!tags.0.is_empty()).then_some((id, tags)));
-                }
-                _ => {}
-            }
-            let too_many =
-                || MapError(format!("it has over {NODES} nodes; choose a part with --bbox"));
-            (places.len() <= NODES).then_some(()).ok_or_else(too_many)
-        })?;
-        let (mut ways, mut multipolygons) = (BTreeMap::new(), BTreeMap::new());
-        each(bytes, |element| {
-            match element {
-                Element::Way { id, nodes, tags }
-                    if nodes.iter().any(|it| places.contains_key(it)) =>
-                {
-                    ways.insert(id, (nodes, tags));
-                }
-                Element::Relation { id, ways, tags }
-                    if tags.get("type") == Some("multipolygon") =>
-                {
-                    multipolygons.insert(id, (ways, tags));
-                }
-                _ => {}
-            }
-            Ok(())
-        })?;
-        let extent = |keys: &[&str]| {
-            let ways = ways.values().filter(|(_, tags)| keys.iter().any(|key| tags.has(key)));
-            Bounds::around(
-                ways.flat_map(|(nodes, _)| nodes).filter_map(|it| places.get(it)).copied(),
-            )
+    pub fn new(store: Store, wanted: Option<Bounds>) -> Result<Self, ExtractError> {
+        let meridian = wanted.map(|it| it.low.x).or_else(|| meridian(&store)).unwrap_or(0);
+        let mut resolver = Resolver { store: &store, meridian, ways: Vec::new(), points: 0 };
+        resolver.ways = store.ways.iter().map(|way| resolver.way(way)).collect();
+        let relations =
+            store.relations.iter().filter(|it| it.tags.get("type") == Some("multipolygon"));
+        let multipolygons = relations.map(|relation| resolver.multipolygon(relation));
+        let multipolygons = multipolygons.collect::<Result<Vec<_>, _>>()?;
+        let ways = resolver.ways;
+
+        let lines = || {
+            let outers = multipolygons
+                .iter()
+                .flat_map(|it| it.outers.iter().map(move |line| (line, &it.tags)));
+            ways.iter().map(|way| (&way.line, &way.tags)).chain(outers)
         };
-        let stated = stated.map(|stated| {
-            let overhang = extent(&["building"]).and_then(|it| it.within(stated.grown(OVERHANG_M)));
+        let extent = |has: fn(&Tags) -> bool| {
+            let lines = lines().filter(|(_, tags)| has(tags));
+            Bounds::around(lines.flat_map(|(line, _)| line).flatten().copied())
+        };
+        let built = extent(is_built).ok_or_else(|| why_empty(&store))?.grown(5.0);
+        let stated =
+            store.stated.iter().filter_map(|it| it.unwrapped(meridian)).reduce(Bounds::union);
+        let own = stated.map(|stated| {
+            let buildings = extent(|tags| tags.has("building"));
+            let overhang = buildings.and_then(|it| it.within(stated.grown(OVERHANG_M)));
             overhang.map_or(stated, |overhang| stated.union(overhang))
         });
-        let built = extent(&["building", "highway"]).map(|built| built.grown(5.0));
-        let bounds =
-            built.and_then(|built| wanted.or(stated).map_or(Some(built), |it| it.within(built)));
-        let bounds = bounds.ok_or_else(|| {
-            MapError::new(match wanted {
-                Some(_) => {
-                    "it has no streets or buildings in that box, which is WEST,SOUTH,EAST,NORTH"
-                }
-                None => "it has no streets or buildings; is it cut off?",
-            })
-        })?;
-        Ok(Self { bounds, places, nodes, ways, multipolygons })
-    }
-}
+        let cut =
+            |whole: Bounds, by: Option<Bounds>| by.and_then(|it| it.within(whole)).unwrap_or(whole);
+        let bounds = match wanted {
+            Some(wanted) => wanted.within(built).ok_or_else(|| {
+                ExtractError::NoStreetsInBox(if store.kept.is_some() {
+                    stated
+                } else {
+                    Some(built)
+                })
+            })?,
+            None => cut(built, own),
+        };
+        let covered = cut(cut(built, stated), store.kept);
 
-/// Joins lines that share an end. Unless they may `turn`, each keeps its direction.
-pub(super) fn chains<'a>(lines: impl Iterator<Item = &'a Vec<i64>>, turn: bool) -> Vec<Vec<i64>> {
-    let mut lines: Vec<_> = lines.filter(|line| line.len() > 1).map(Some).collect();
-    let mut ends = HashMap::<i64, Vec<usize>>::new();
-    for (index, line) in lines.iter().flatten().enumerate() {
-        [line[0], line[line.len() - 1]]
-            .iter()
-            .for_each(|&end| ends.entry(end).or_default().push(index));
-    }
-    let mut chains = Vec::new();
-    for first in 0..lines.len() {
-        let Some(mut chain) = lines[first].take().cloned() else { continue };
-        // It grows at its end, and then, turned round, at its start.
-        for backwards in [false, true] {
-            while let Some(&end) = chain.last().filter(|&&end| end != chain[0]) {
-                let fits = |line: &mut &Vec<i64>| turn || (line[0] == end) != backwards;
-                let Some(line) = ends[&end].iter().find_map(|&it| lines[it].take_if(fits)) else {
-                    break;
-                };
-                match line[0] == end {
-                    true => chain.extend(&line[1..]),
-                    false => chain.extend(line.iter().rev().skip(1)),
-                }
-            }
-            chain.reverse();
+        let mut omissions = Omissions::default();
+        omissions.add(Omission::OldVersions, store.superseded);
+        if store.kept.is_none() {
+            let ways = ways.iter().filter(|way| known(&way.line) == 0).map(|way| &way.tags);
+            let polygons = multipolygons.iter();
+            let polygons =
+                polygons.filter(|it| it.outers.iter().chain(&it.inners).all(|it| known(it) == 0));
+            let placeless = ways.chain(polygons.map(|it| &it.tags));
+            omissions.add(Omission::NoPlaces, placeless.filter(|it| tags::is_drawn(it)).count());
         }
-        chains.push(chain);
+        let nodes = store.nodes.into_iter().filter(|node| !node.tags.is_empty());
+        let nodes =
+            nodes.filter_map(|it| Some((unwrapped(it.body?.as_i64vec2(), meridian), it.tags)));
+        Ok(Self { bounds, covered, nodes: nodes.collect(), ways, multipolygons, omissions })
     }
-    chains
+
+    /// The segments of the ways whose tags pass `has`, where both ends are known.
+    pub fn segments(&self, has: fn(&Tags) -> bool) -> impl Iterator<Item = [Place; 2]> {
+        let ways = self.ways.iter().filter(move |way| has(&way.tags));
+        ways.flat_map(|way| way.line.array_windows()).filter_map(|&[a, b]| Some([a?, b?]))
+    }
 }
