@@ -39,7 +39,9 @@ pub(super) struct Plan {
 }
 
 pub(super) fn short_name(name: &str) -> String {
-    name.chars().filter(|it| !it.is_control()).take(NAME_CHARS).collect()
+    let letters =
+        name.chars().map(|it| if it.is_control() && it.is_whitespace() { ' ' } else { it });
+    letters.filter(|it| !it.is_control()).take(NAME_CHARS).collect()
 }
 
 /// The nearest place to `at` with room to stand, among the streets.

@@ -128,7 +128,7 @@ fn a_cut_off_or_wrong_file_or_too_large_an_area_is_refused() {
         (import("<html><body/></html>", None), "not an OpenStreetMap extract"),
         (import(TOWNLESS, None), "no streets or buildings"),
         (import([0x89, b'P', b'N', b'G', 0, 0xff], None), "not an OpenStreetMap extract"),
-        (import("", None), "not an OpenStreetMap extract"),
+        (import("", None), "an empty file"),
         (import(text.replace("lat='0.0000000'", "lat='north'"), None), "no number for its lat"),
         (import(&text, Some("10,10,10.01,10.01")), "in that box"),
         (import(&text, Some("0,0,1,1")), "--bbox"),

@@ -32,6 +32,7 @@ fn each_case_has_the_ground_of_its_reference() {
         ("osm-underground/a.osm", "osm-underground/a.ref.osm"),
         ("osm-inline-geometry/a.osm", "osm-inline-geometry/a.ref.osm"),
         ("osm-inline-geometry/b.osm.pbf", PLAIN),
+        ("osm-wrong-cause/a.osm.pbf", PLAIN),
         ("osmium/raw.osm.pbf", PLAIN),
         ("osmium/sparse.osm.pbf", PLAIN),
         ("osmium/lz4.osm.pbf", PLAIN),
@@ -64,13 +65,8 @@ fn a_bridge_mapped_as_an_area_and_a_ford_can_be_walked_across() {
 }
 
 #[test]
-fn json_bzip2_lz4_and_latin_1_are_read_with_nothing_left_out() {
-    for name in [
-        "osm-overpass-json/a.json",
-        "osm-bz2/a.osm.bz2",
-        "osm-wrong-cause/a.osm.pbf",
-        "osm-wrong-cause/b.osm",
-    ] {
+fn json_bzip2_and_latin_1_are_read_with_nothing_left_out() {
+    for name in ["osm-overpass-json/a.json", "osm-bz2/a.osm.bz2", "osm-wrong-cause/b.osm"] {
         let (map, omissions) = import(case(name), None).unwrap();
         assert_eq!((map.details().buildings, omissions), (3, vec![]), "{name}");
         assert_eq!(map.details().services[0].name.as_deref(), Some("Café Öst"), "{name}");
@@ -186,6 +182,7 @@ fn a_file_that_makes_no_map_is_refused_for_its_true_cause() {
         (b"PK\x03\x04".into(), "packed as zip"),
         (plain.replace("UTF-8", "Runic").into(), "encoding \"Runic\""),
         ([b"<osm>\xff", plain.as_bytes()].concat(), "not UTF-8 text"),
+        (json.replacen("\"node\"", "\"Node\"", 1).into(), "is not node, way or relation"),
         (json[..200].into(), "JSON is cut off"),
         (pbf[..pbf.len() - 1].into(), "PBF file is cut off"),
         (zip[..zip.len() - 3].into(), "bzip2 file is cut off"),

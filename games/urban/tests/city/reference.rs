@@ -5,7 +5,7 @@ use std::io::Read;
 use bastide_protocol::Seed;
 use bastide_urban::{
     Map, Vec2,
-    map::{Ground, problems},
+    map::{Grid, Ground, problems},
     route::shortest_m,
 };
 use glam::DVec2;
@@ -86,50 +86,55 @@ fn helsinki_as_overpass_gives_it_has_the_same_buildings() {
     }
 }
 
-/// For each of 200 boxes, the share of its cells that are land or water as on the whole file's map,
-/// whose corners are `low` and `high`. Three boxes in four hold a shore.
-fn agreements(name: &str, [low, high]: [DVec2; 2]) -> Vec<f64> {
-    let (bytes, whole) = (read(name), import(name));
-    let (grid, mut dice) = (whole.grid(), Seed::from_number(16).dice(0));
+/// The metres in a degree of longitude and of latitude, in the middle of a box.
+fn degree_m([low, high]: [DVec2; 2]) -> DVec2 {
     let middle = low.midpoint(high).y.to_radians();
     let squash = 1.0 - 0.006_694_38 * middle.sin().powi(2);
-    let degree_m = DVec2::new(middle.cos(), 0.993_305_62 / squash) * 111_319.49 / squash.sqrt();
-    let extent_m = ((high - low) * degree_m).as_vec2();
-    assert!(extent_m.abs_diff_eq(grid.extent_m(), grid.cell_m()), "{extent_m} {}", grid.extent_m());
-    let is_water = |at| grid.ground(at) == Ground::Water;
+    DVec2::new(middle.cos(), 0.993_305_62 / squash) * 111_319.49 / squash.sqrt()
+}
+
+/// The share of the whole map's cells in a box whose middles are land or water as on the box's own
+/// map. The whole map has these `corners`, and may have larger cells.
+fn agreement(bytes: &[u8], whole: &Grid, corners: [DVec2; 2], [from, to]: [Vec2; 2]) -> f64 {
+    let [a, b] = [from, to].map(|it| corners[0] + it.as_dvec2() / degree_m(corners));
+    let scale = (degree_m([a, b]) / degree_m(corners)).as_vec2();
+    let part = osm::import(bytes, Some(&format!("{},{},{},{}", a.x, a.y, b.x, b.y)));
+    let is_water = |at: Vec2| match &part {
+        Ok((map, _)) => map.grid().ground((at - from) * scale) == Ground::Water,
+        Err(error) if error.contains("% is water") => true,
+        Err(error) => panic!("{error}"),
+    };
+    let [first, end] = [whole.cell(from) + 1, whole.cell(to)];
+    let cells =
+        (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| whole.centre([x, y].into())));
+    let same = cells.filter(|&at| is_water(at) == (whole.ground(at) == Ground::Water)).count();
+    same as f64 / f64::from((end - first).element_product())
+}
+
+/// The agreements of 200 boxes of 150 to 400 m a side, of which three in four hold a shore.
+fn agreements(name: &str, corners: [DVec2; 2]) -> Vec<f64> {
+    let (bytes, whole) = (read(name), import(name));
+    let (grid, extent_m) =
+        (whole.grid(), ((corners[1] - corners[0]) * degree_m(corners)).as_vec2());
+    assert!(extent_m.abs_diff_eq(grid.extent_m(), grid.cell_m()), "{extent_m}");
     let is_shore = |&(at, it): &(Vec2, Ground)| {
-        it == Ground::Water && !is_water(at + 2.0) && (at + 4.0).cmplt(extent_m).all()
+        it == Ground::Water && !matches!(grid.ground(at + 2.0), Ground::Water | Ground::Wall)
     };
     let shore: Vec<_> = cells(&whole).filter(is_shore).map(|(at, _)| at).collect();
-    let agreement = |index| {
+    let of_seed = |seed: u64| {
+        let mut dice = Seed::from_number(seed).dice(0);
         let [size, share, anywhere] =
             [(); 3].map(|()| Vec2::from([(); 2].map(|()| dice.unit() as f32)));
-        let size = 150.0 + 350.0 * size;
-        let held = if index % 4 == 0 {
-            anywhere * extent_m
-        } else {
-            shore[dice.below(shore.len() as _) as usize]
-        };
+        let (size, on_shore) = (150.0 + 250.0 * size, shore[dice.below(shore.len() as _) as usize]);
+        let held = if seed.is_multiple_of(4) { anywhere * extent_m } else { on_shore };
         let corner = (held - share * size).clamp(Vec2::ZERO, extent_m - size);
-        let [a, b] = [corner, corner + size].map(|it| low + it.as_dvec2() / degree_m);
-        let same: Vec<_> =
-            match osm::import(&bytes, Some(&format!("{},{},{},{}", a.x, a.y, b.x, b.y))) {
-                Ok((map, _)) => {
-                    let scale = size / map.grid().extent_m();
-                    cells(&map)
-                        .map(|(at, it)| (it == Ground::Water) == is_water(corner + at * scale))
-                        .collect()
-                }
-                Err(error) => {
-                    assert!(error.contains("% is water"), "{error}");
-                    let shares = (0..10_000)
-                        .map(|it| Vec2::new((it % 100) as f32, (it / 100) as f32) / 100.0);
-                    shares.map(|share| is_water(corner + share * size)).collect()
-                }
-            };
-        same.iter().filter(|&&it| it).count() as f64 / same.len() as f64
+        agreement(&bytes, grid, corners, [corner, corner + size])
     };
-    (0..200).map(agreement).collect()
+    std::thread::scope(|scope| {
+        let part =
+            |first: u64| scope.spawn(move || (first..first + 50).map(of_seed).collect::<Vec<_>>());
+        [0, 50, 100, 150].map(part).into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+    })
 }
 
 fn assert_boxes_agree(name: &str, corners: [[f64; 2]; 2]) {

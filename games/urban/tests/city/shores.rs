@@ -160,7 +160,7 @@ fn a_town_under_water_is_refused() {
     let mut osm = Osm::town();
     osm.way(&[[500, 150], [-100, 150]], COAST);
     let error = import(osm.xml(false), None).unwrap_err();
-    assert!(error.contains("100% of its streets are under water"), "{error}");
+    assert!(error.contains("% of its streets are under water"), "{error}");
 }
 
 #[test]

@@ -4,8 +4,8 @@ use glam::IVec2;
 
 use super::{Bounds, error::ExtractError, tags::KEYS};
 
-/// OpenStreetMap's own limit.
-const VALUE_CHARS: usize = 255;
+/// A longer value is cut. A name is shown with fewer bytes than this.
+const VALUE_BYTES: usize = 255;
 
 /// Those of an element's tags that mean something to a map.
 #[derive(Clone, Debug, Default)]
@@ -13,10 +13,12 @@ pub(super) struct Tags(Vec<(&'static str, Box<str>)>);
 
 impl Tags {
     pub fn insert(&mut self, key: &str, value: &str) {
-        if let Some(key) = KEYS.iter().find(|it| **it == key)
+        let value = value.trim();
+        if !value.is_empty()
+            && let Some(key) = KEYS.iter().find(|it| **it == key)
             && self.0.iter().all(|(own, _)| own != key)
         {
-            self.0.push((key, value.chars().take(VALUE_CHARS).collect::<String>().into()));
+            self.0.push((key, value[..value.floor_char_boundary(VALUE_BYTES)].into()));
         }
     }
 

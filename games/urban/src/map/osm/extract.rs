@@ -53,8 +53,12 @@ fn is_built(tags: &Tags) -> bool {
 fn places(store: &Store, course: &Course) -> impl Iterator<Item = Option<IVec2>> {
     // Ids cannot be matched with places unless there is one for each.
     let has_ids = course.nodes.len() == course.len();
+    let mut last = 0;
     (0..course.len()).map(move |index| {
-        let of_node = || find(&store.nodes, *course.nodes.get(index).filter(|_| has_ids)?)?.body;
+        let of_node = || {
+            last = find(&store.nodes, *course.nodes.get(index).filter(|_| has_ids)?, last)?;
+            store.nodes[last].body
+        };
         course.places.get(index).copied().flatten().or_else(of_node)
     })
 }
@@ -123,7 +127,9 @@ impl Resolver<'_> {
         let outers: Vec<_> = outers.filter_map(|member| self.index(member)).collect();
         // The old way to tag a multipolygon is on its outer ways.
         let tags = match outers.first() {
-            Some(&first) if it.tags.len() == 1 => self.ways[first].tags.clone(),
+            Some(&first) if it.tags.len() == 1 + usize::from(it.tags.has("name")) => {
+                self.ways[first].tags.clone()
+            }
             _ => it.tags.clone(),
         };
         let area = tags::area(&tags);

@@ -124,7 +124,7 @@ impl<'a> Gaps<'a> {
         let frame = surroundings.map_or(Rect::sized(DVec2::ZERO), |it| it.frame);
         let around = surroundings.map(|it| {
             let shores = outline.segments().filter(|&segment| it.covered.cut(segment).is_some());
-            (it, Obstacles::new(shores))
+            (it, Obstacles::new(shores.collect()))
         });
         let exits =
             around.iter().flat_map(|(it, shores)| ends.iter().map(|end| it.exit(shores, end)));

@@ -1,7 +1,12 @@
 //! Rectangles, segments and rings in the plane, in metres. Rings are filled by the even-odd rule.
 
+use std::ops::Range;
+
 use glam::DVec2;
-use rstar::{AABB, RTree, SelectionFunction, primitives::Line};
+use rstar::{
+    AABB, RTree, SelectionFunction,
+    primitives::{GeomWithData, Rectangle},
+};
 
 pub(super) type Segment = [DVec2; 2];
 /// Its last point is joined to its first.
@@ -143,35 +148,46 @@ impl<T> Probes<T> {
     }
 }
 
+/// Segments that follow each other, and the rectangle round them.
+type Run = GeomWithData<Rectangle<[f64; 2]>, Range<usize>>;
+
 /// Segments, indexed to count those that another crosses.
-pub(super) struct Obstacles(RTree<Line<[f64; 2]>>);
+pub(super) struct Obstacles {
+    segments: Vec<Segment>,
+    runs: RTree<Run>,
+}
 
-struct Crossing(Segment);
+/// Selects the runs whose rectangles a segment meets.
+struct Along(Segment);
 
-impl SelectionFunction<Line<[f64; 2]>> for Crossing {
+impl SelectionFunction<Run> for Along {
     fn should_unpack_parent(&self, envelope: &AABB<[f64; 2]>) -> bool {
         Rect { low: envelope.lower().into(), high: envelope.upper().into() }.cut(self.0).is_some()
-    }
-
-    fn should_unpack_leaf(&self, line: &Line<[f64; 2]>) -> bool {
-        let other = [line.from, line.to].map(DVec2::from);
-        // Segments that only touch do not cross.
-        let parts = |[a, b]: Segment, [c, d]: Segment| {
-            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < -1e-6
-        };
-        parts(self.0, other) && parts(other, self.0)
     }
 }
 
 impl Obstacles {
     /// Counting stops here, which bounds its cost.
     const MOST: usize = 32;
+    const RUN: usize = 32;
 
-    pub fn new(segments: impl Iterator<Item = Segment>) -> Self {
-        Self(RTree::bulk_load(segments.map(|[a, b]| Line::new(a.into(), b.into())).collect()))
+    pub fn new(segments: Vec<Segment>) -> Self {
+        let lines = segments.chunk_by(|a, b| a[1].abs_diff_eq(b[0], 0.001));
+        let runs = lines.flat_map(|line| line.chunks(Self::RUN)).scan(0, |end, run| {
+            let Rect { low, high } = Rect::around(run.iter().flatten().copied())?;
+            *end += run.len();
+            Some(Run::new(Rectangle::from_corners(low.into(), high.into()), *end - run.len()..*end))
+        });
+        Self { runs: RTree::bulk_load(runs.collect()), segments }
     }
 
+    /// Segments that only touch do not cross.
     pub fn crossings(&self, segment: Segment) -> usize {
-        self.0.locate_with_selection_function(Crossing(segment)).take(Self::MOST).count()
+        let parts = |[a, b]: Segment, [c, d]: Segment| {
+            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < -1e-6
+        };
+        let runs = self.runs.locate_with_selection_function(Along(segment));
+        let near = runs.flat_map(|run| &self.segments[run.data.clone()]);
+        near.filter(|&&it| parts(segment, it) && parts(it, segment)).take(Self::MOST).count()
     }
 }

@@ -53,7 +53,7 @@ struct JsonElement {
     visible: Option<bool>,
     lon: Option<f64>,
     lat: Option<f64>,
-    tags: Option<BTreeMap<String, String>>,
+    tags: Option<BTreeMap<String, Option<String>>>,
     nodes: Option<Vec<i64>>,
     geometry: Option<Vec<Option<Point>>>,
     members: Option<Vec<JsonMember>>,
@@ -83,10 +83,16 @@ fn convert(it: JsonElement) -> Result<Option<Element>, ExtractError> {
     let lacks = |what| ExtractError::damaged("JSON", format_args!("an element has no {what}"));
     let kind = it.kind.ok_or_else(|| lacks("type"))?;
     if !matches!(kind.as_str(), "node" | "way" | "relation") {
-        return Ok(None);
+        // Overpass also gives areas, counts and what a query made up, which have no geometry.
+        let why = format_args!("{kind:?} is not node, way or relation");
+        let has_geometry = it.lat.is_some() || it.nodes.is_some() || it.members.is_some();
+        return if has_geometry { Err(ExtractError::damaged("JSON", why)) } else { Ok(None) };
     }
     let mut tags = Tags::default();
-    it.tags.iter().flatten().for_each(|(key, value)| tags.insert(key, value));
+    it.tags
+        .iter()
+        .flatten()
+        .for_each(|(key, value)| tags.insert(key, value.as_deref().unwrap_or_default()));
     let (id, version) = (it.id.ok_or_else(|| lacks("id"))?, it.version.unwrap_or(0));
     let record = Record { id, version, is_deleted: it.visible == Some(false), tags, body: () };
     let member = |it: JsonMember| {

@@ -58,6 +58,7 @@ fn parse(mut source: impl Read, take: Sink) -> Result<(), ExtractError> {
         Some('<') => xml::read(whole, take),
         Some('{') => json::read(whole, take),
         _ => Err(match head[..] {
+            [] => ExtractError::OtherKind("an empty file"),
             [b'P', b'K', 3, 4, ..] => ExtractError::OtherPacking("zip"),
             [0xfd, b'7', b'z', b'X', b'Z', ..] => ExtractError::OtherPacking("xz"),
             [0x28, 0xb5, 0x2f, 0xfd, ..] => ExtractError::OtherPacking("zstd"),

@@ -34,8 +34,12 @@ pub(super) struct Store {
     parts: usize,
 }
 
-pub(super) fn find<T>(records: &[Record<T>], id: i64) -> Option<&Record<T>> {
-    records.binary_search_by_key(&id, |it| it.id).ok().map(|index| &records[index])
+/// The index of an id. It looks around `near` first, since a way's nodes were mostly made together.
+pub(super) fn find<T>(records: &[Record<T>], id: i64, near: usize) -> Option<usize> {
+    let search = |records: &[Record<T>]| records.binary_search_by_key(&id, |it| it.id).ok();
+    let first = near.saturating_sub(16);
+    let around = records.get(first..near + 16).and_then(search);
+    around.map(|index| first + index).or_else(|| search(records))
 }
 
 pub(super) fn check_parts(count: usize) -> Result<(), ExtractError> {

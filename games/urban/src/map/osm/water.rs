@@ -22,6 +22,8 @@ use crate::map::Omission;
 
 /// How many points stand for the streets and buildings, and for the coast's direction.
 const PROBES: usize = 4096;
+/// The most islands on a map that are cut out of lakes which have no hole for them.
+const ISLANDS: usize = 4096;
 /// The coast within this of the map says which side of it is the sea.
 const VOTING_M: f64 = 500.0;
 /// A way to close a shore is taken at once if its doubt is at most this.
@@ -84,6 +86,7 @@ impl<'a> Shores<'a> {
         let project = extract.covered.projection();
         let scale = extract.bounds.unit_m() / extract.covered.unit_m();
         let low = project(extract.bounds.low);
+        let map = Rect { low, high: low + map_extent_m / scale };
         let islands = extract.ways.iter().filter(|way| way.is_closed && tags::is_island(&way.tags));
         let islands = islands.filter_map(|way| {
             let ring: Ring = way.line.iter().map(|it| it.map(project)).collect::<Option<_>>()?;
@@ -93,10 +96,12 @@ impl<'a> Shores<'a> {
         Self {
             extract,
             covered: Rect::sized(extract.covered.extent_m()),
-            map: Rect { low, high: low + map_extent_m / scale },
+            map,
             scale,
             land: OnceCell::new(),
-            islands: Probes::new(islands.take(PROBES)),
+            islands: Probes::new(
+                islands.filter(|(_, ring)| map.touches(ring.iter().copied())).take(ISLANDS),
+            ),
         }
     }
 
@@ -106,10 +111,11 @@ impl<'a> Shores<'a> {
 
     fn land(&self) -> &Land {
         self.land.get_or_init(|| {
-            let segments = self.extract.segments(tags::is_on_land).map(|it| it.map(self.project()));
+            let project = self.project();
+            let segments = self.extract.segments(tags::is_on_land).map(|it| it.map(project));
             let segments: Vec<_> = segments.filter_map(|it| self.covered.cut(it)).collect();
             let points = Probes::new(spread(&segments, PROBES).into_iter().map(|it| (it, ())));
-            Land { points, streets: Obstacles::new(segments.into_iter()) }
+            Land { points, streets: Obstacles::new(segments) }
         })
     }
 

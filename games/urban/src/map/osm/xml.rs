@@ -1,10 +1,6 @@
 //! Reads the XML encoding.
 
-use std::{
-    borrow::Cow,
-    io::{BufRead, ErrorKind},
-    str::FromStr,
-};
+use std::{borrow::Cow, io::BufRead, str::FromStr};
 
 use glam::{DVec2, IVec2};
 use quick_xml::{
@@ -194,7 +190,7 @@ pub(super) fn read(source: impl BufRead, take: Sink) -> Result<(), ExtractError>
             Ok(Event::Eof) if document.has_root && document.depth == 0 => return Ok(()),
             Ok(Event::Eof) => return Err(damaged(at, "it ends before </osm>")),
             Ok(_) => {}
-            Err(quick_xml::Error::Io(why)) if why.kind() == ErrorKind::InvalidData => {
+            Err(quick_xml::Error::Encoding(_)) => {
                 return Err(ExtractError::WrongEncoding(reader.get_ref().encoding().name()));
             }
             Err(why) => return Err(damaged(at, why)),
