@@ -16,7 +16,12 @@ use bastide_cli::{
     storage::Storage,
 };
 use bastide_protocol::{Options, Seat, Seed, limits};
-use bastide_urban::{Map, Scenario, Urban, View, map::Bounds, moods::Moods, scenario::Part};
+use bastide_urban::{
+    Map, Scenario, Urban, View,
+    map::{Bounds, Omissions},
+    moods::Moods,
+    scenario::Part,
+};
 use serde_json::{Value, json};
 
 use super::{IMITATION_HINT, is_file, read_model};
@@ -77,16 +82,18 @@ fn label(file: &str) -> String {
 
 /// The map that a user names: a built-in town, a seed, or a file of any kind that can be imported.
 pub fn read_map(name: &str) -> Result<Map> {
-    import_map(name, None, None)
+    Ok(import_map(name, None, None)?.0)
 }
 
-fn import_map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<Map> {
+/// That map, and what of its file is not on it.
+fn import_map(name: &str, title: Option<&str>, bounds: Option<Bounds>) -> Result<(Map, Omissions)> {
     if !is_file(name, &Map::NAMES) {
         ensure!(bounds.is_none(), "only an OpenStreetMap extract can be cut to a box");
-        return Ok(Map::named(name)?);
+        return Ok((Map::named(name)?, Omissions::default()));
     }
     let bytes = read_bytes(Path::new(name), MAP_BYTES)?;
-    Map::import(&bytes, title.unwrap_or(&label(name)), bounds).with_context(|| name.to_string())
+    Map::import_with_omissions(&bytes, title.unwrap_or(&label(name)), bounds)
+        .with_context(|| name.to_string())
 }
 
 fn is_scenario_file(name: &str) -> bool {
