@@ -1,66 +1,14 @@
 //! A bot of any kind, ready to take a seat.
 
-use std::{
-    pin::Pin,
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicBool, AtomicU32, Ordering::Relaxed},
-    },
-};
+use std::{pin::Pin, sync::Arc};
 
 use bastide_client::{Client, ClientError};
 use bastide_netcode::RealTime;
 use bastide_protocol::{Game, MatchId, MatchInfo, Seat};
 
-use crate::{Bot, BotError, Driver, runner};
+use crate::{Bot, BotError, Conduct, Driver, runner};
 
 type Playing = Pin<Box<dyn Future<Output = Result<MatchInfo, ClientError>> + Send>>;
-
-/// How a bot has kept up with its match so far.
-#[derive(Debug, Default)]
-pub struct Conduct {
-    has_played: AtomicBool,
-    is_saving: AtomicBool,
-    lost_turns: AtomicU32,
-    first_failure: OnceLock<BotError>,
-}
-
-impl Conduct {
-    /// The turns on which the server moved for it, or in real time the times that it failed.
-    pub fn lost_turns(&self) -> u32 {
-        self.lost_turns.load(Relaxed)
-    }
-
-    /// Why it has never given a move or an input, if it was asked for one and has not.
-    pub fn never_played(&self) -> Option<&BotError> {
-        self.first_failure.get().filter(|_| !self.has_played())
-    }
-
-    /// Whether it has been told of the end, and is still dealing with that.
-    pub fn is_saving(&self) -> bool {
-        self.is_saving.load(Relaxed)
-    }
-
-    pub(crate) fn note_saving(&self, is_saving: bool) {
-        self.is_saving.store(is_saving, Relaxed);
-    }
-
-    pub(crate) fn has_played(&self) -> bool {
-        self.has_played.load(Relaxed)
-    }
-
-    pub(crate) fn note_play(&self) {
-        self.has_played.store(true, Relaxed);
-    }
-
-    pub(crate) fn note_lost_turn(&self) {
-        self.lost_turns.fetch_add(1, Relaxed);
-    }
-
-    pub(crate) fn note_failure(&self, failure: &BotError) {
-        self.first_failure.get_or_init(|| failure.clone());
-    }
-}
 
 /// A [`Bot`] or a [`Driver`], with its runner.
 trait Player<G>: Send {

@@ -1,7 +1,7 @@
 //! The one trait that a bot for a real-time game implements.
 
 use bastide_netcode::RealTime;
-use bastide_protocol::{MatchId, MatchInfo, Options, PlayerId, Seat, Status};
+use bastide_protocol::{MatchInfo, Seat};
 
 use crate::BotError;
 
@@ -25,7 +25,9 @@ pub trait Driver<G: RealTime>: Send {
 }
 
 /// What a driver is told of a match that has no server.
+#[cfg(any(feature = "motocross", feature = "urban"))]
 pub(crate) fn offline<G: RealTime>(options: &G::Options, size: u32) -> Result<MatchInfo, BotError> {
+    use bastide_protocol::{MatchId, Options, PlayerId, Status};
     let open = G::seating(options).map_err(BotError::new)?.open;
     let options = Options::of(options).map_err(BotError::new)?;
     let info = MatchInfo::new(MatchId::from_bits(0), G::NAME, options, size, PlayerId(0));

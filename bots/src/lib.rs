@@ -24,8 +24,6 @@
 //! }
 //! ```
 
-#[cfg(any(feature = "carcassonne", feature = "motocross"))]
-mod adam;
 mod attendant;
 mod bot;
 #[cfg(feature = "carcassonne")]
@@ -33,12 +31,9 @@ pub mod carcassonne;
 mod contestant;
 mod driver;
 mod exec;
-#[cfg(any(feature = "carcassonne", feature = "motocross", feature = "urban"))]
-mod model_file;
+mod learning;
 #[cfg(feature = "motocross")]
 pub mod motocross;
-#[cfg(any(feature = "carcassonne", feature = "motocross"))]
-mod parallel;
 mod random;
 mod runner;
 #[cfg(feature = "urban")]
@@ -46,7 +41,9 @@ pub mod urban;
 
 pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};
-pub use contestant::{Conduct, Contestant};
+pub use contestant::Contestant;
 pub use driver::Driver;
 pub use exec::Exec;
+pub use learning::model_file::ModelError;
 pub use random::Random;
+pub use runner::Conduct;

@@ -7,7 +7,7 @@ pub mod urban;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use bastide_bots::BotError;
+use bastide_bots::ModelError;
 use bastide_cli::files::read_text;
 
 const MODEL_BYTES: u64 = 1 << 20;
@@ -23,7 +23,7 @@ fn is_file(name: &str, own: &[&str]) -> bool {
 fn read_model<T>(
     file: &str,
     hint: &'static str,
-    read: fn(&str) -> Result<T, BotError>,
+    read: fn(&str) -> Result<T, ModelError>,
 ) -> Result<(T, String)> {
     let text = read_text(Path::new(file), MODEL_BYTES).context(hint)?;
     Ok((read(&text).with_context(|| file.to_string())?, text))

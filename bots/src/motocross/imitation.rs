@@ -11,9 +11,13 @@ use super::{
     network::from_input,
     style::{STYLE, Style},
 };
-use crate::{BotError, model_file, parallel};
+use crate::{
+    BotError,
+    learning::model_file::{self, Format, ModelError},
+};
 
-const VERSION: u32 = 1;
+const FORMAT: Format =
+    Format { version: 1, refusal: "that is not an imitation of a rider", subject: "it is" };
 /// About twenty seconds of riding.
 const FEWEST_BEATS: usize = 600;
 /// At most so many beats of a race are compared.
@@ -95,10 +99,9 @@ impl Imitation {
         if beats < FEWEST_BEATS {
             return Err(BotError::new("it takes twenty seconds of a finished race to learn from"));
         }
-        let fits = parallel::map(parallel::cores(), 2, |rams| {
-            fit(Style { rams: rams == 1, ..STYLE }, races)
-        });
-        Ok(Self(if fits[1].0 < fits[0].0 { fits[1].1 } else { fits[0].1 }))
+        let (clean, ramming) =
+            rayon::join(|| fit(STYLE, races), || fit(Style { rams: true, ..STYLE }, races));
+        Ok(Self(if ramming.0 < clean.0 { ramming.1 } else { clean.1 }))
     }
 
     /// A rider like the one that was learned.
@@ -107,18 +110,18 @@ impl Imitation {
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_json(text: &str) -> Result<Self, BotError> {
-        let File { mut rider, rams, .. } =
-            model_file::read(text, VERSION, "an imitation of a rider")?;
+    pub fn from_json(text: &str) -> Result<Self, ModelError> {
+        let File { mut rider, rams, .. } = FORMAT.read(text)?;
         let mut style = Style { rams, ..STYLE };
         for (name, field, range) in TRAITS {
-            let number =
-                rider.remove(name).ok_or_else(|| BotError::new(format_args!("it lacks {name}")))?;
+            let number = rider
+                .remove(name)
+                .ok_or_else(|| ModelError::Malformed(format!("it lacks {name}")))?;
             model_file::within(name, number, range)?;
             *field(&mut style) = number;
         }
         match rider.keys().next() {
-            Some(name) => Err(BotError::new(format_args!("a rider has no {name:.48?}"))),
+            Some(name) => Err(ModelError::Malformed(format!("a rider has no {name:.48?}"))),
             None => Ok(Self(style)),
         }
     }
@@ -127,7 +130,7 @@ impl Imitation {
     pub fn to_json(&self) -> String {
         let mut style = self.0;
         let rider = TRAITS.map(|(name, field, _)| (name.into(), *field(&mut style))).into();
-        let file = File { version: VERSION, rider, rams: style.rams };
+        let file = File { version: FORMAT.version, rider, rams: style.rams };
         serde_json::to_string_pretty(&file).expect("numbers") + "\n"
     }
 }

@@ -27,4 +27,4 @@ pub use neural::Neural;
 pub use persona::Persona;
 pub use training::{Progress, Training, train};
 pub use trial::{Ride, field_trial, trial};
-pub use weights::{Weights, WeightsError};
+pub use weights::Weights;

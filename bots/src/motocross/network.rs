@@ -7,6 +7,7 @@ use bastide_motocross::Input;
 use bastide_protocol::Dice;
 
 use super::features::{EVEN, Features, INPUTS};
+use crate::learning::network::Layer;
 
 const FIRST: usize = 32;
 const SECOND: usize = 16;
@@ -14,9 +15,10 @@ const SECOND: usize = 16;
 const OUTPUTS: usize = 3;
 /// The width of each layer, the inputs first.
 pub const LAYERS: [usize; 4] = [INPUTS, FIRST, SECOND, OUTPUTS];
-/// Where the second and the last layer begin among the weights.
-const STARTS: [usize; 2] = [(INPUTS + 1) * FIRST, (INPUTS + 1) * FIRST + (FIRST + 1) * SECOND];
-pub const WEIGHTS: usize = STARTS[1] + (SECOND + 1) * OUTPUTS;
+const INPUT: Layer<INPUTS, FIRST> = Layer::with_biases(0);
+const HIDDEN: Layer<FIRST, SECOND> = Layer::with_biases(INPUT.range().end);
+const OUTPUT: Layer<SECOND, OUTPUTS> = Layer::with_biases(HIDDEN.range().end);
+pub const WEIGHTS: usize = OUTPUT.range().end;
 /// What a mirror does to the outputs.
 const MIRRORED: Outputs = [-1.0, 1.0, 1.0];
 
@@ -43,38 +45,9 @@ pub fn random(dice: &mut Dice) -> Vec<f32> {
     layers.map(|inputs| normal(dice) / (inputs as f32).sqrt()).collect()
 }
 
-fn layer<const N: usize>(weights: &[f32], inputs: &[f32]) -> [f32; N] {
-    let rows = weights.as_chunks::<N>().0;
-    let mut sums = rows[inputs.len()];
-    for (row, input) in rows.iter().zip(inputs) {
-        for unit in 0..N {
-            sums[unit] += row[unit] * input;
-        }
-    }
-    sums
-}
-
-/// Adds a layer's share to `gradient`, given the loss's slope at its sums.
-fn blame<const N: usize>(gradient: &mut [f32], inputs: &[f32], slopes: &[f32; N]) {
-    for (row, input) in gradient.as_chunks_mut::<N>().0.iter_mut().zip(inputs.iter().chain(&[1.0]))
-    {
-        for unit in 0..N {
-            row[unit] += slopes[unit] * input;
-        }
-    }
-}
-
-/// The loss's slope at the sums that gave a layer its `inputs`.
-fn back<const M: usize, const N: usize>(
-    weights: &[f32],
-    inputs: &[f32; M],
-    slopes: &[f32; N],
-) -> [f32; M] {
-    let rows = weights.as_chunks::<N>().0;
-    std::array::from_fn(|unit| {
-        let slope: f32 = rows[unit].iter().zip(slopes).map(|(weight, slope)| weight * slope).sum();
-        slope * (1.0 - inputs[unit].abs()).powi(2)
-    })
+/// The slopes before a softsign, given its outputs and the slopes after it.
+fn before_softsign<const N: usize>(outputs: &[f32; N], slopes: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|unit| slopes[unit] * (1.0 - outputs[unit].abs()).powi(2))
 }
 
 fn softsign(sum: f32) -> f32 {
@@ -91,9 +64,9 @@ struct Pass {
 
 impl Pass {
     fn new(weights: &[f32], inputs: Features) -> Self {
-        let first = layer(weights, &inputs).map(softsign);
-        let second = layer(&weights[STARTS[0]..], &first).map(softsign);
-        Self { inputs, first, second, outputs: layer(&weights[STARTS[1]..], &second) }
+        let first = INPUT.forward(weights, &inputs).map(softsign);
+        let second = HIDDEN.forward(weights, &first).map(softsign);
+        Self { inputs, first, second, outputs: OUTPUT.forward(weights, &second) }
     }
 
     fn both(weights: &[f32], features: &Features) -> ([Self; 2], Outputs) {
@@ -107,10 +80,11 @@ impl Pass {
     }
 
     fn propagate(&self, weights: &[f32], slopes: Outputs, gradient: &mut [f32]) {
-        blame(&mut gradient[STARTS[1]..], &self.second, &slopes);
-        let slopes = back(&weights[STARTS[1]..], &self.second, &slopes);
-        blame(&mut gradient[STARTS[0]..], &self.first, &slopes);
-        blame(gradient, &self.inputs, &back(&weights[STARTS[0]..], &self.first, &slopes));
+        OUTPUT.add_gradient(gradient, &self.second, &slopes);
+        let slopes = before_softsign(&self.second, OUTPUT.backward(weights, &slopes));
+        HIDDEN.add_gradient(gradient, &self.first, &slopes);
+        let slopes = before_softsign(&self.first, HIDDEN.backward(weights, &slopes));
+        INPUT.add_gradient(gradient, &self.inputs, &slopes);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use bastide_motocross::Track;
 use bastide_netcode::{Course, Station};
+use glam::Vec2;
 
 use super::style::{GRAVITY_MPS2, Style};
 
@@ -46,13 +47,9 @@ pub struct Plan {
     spacing_m: f32,
 }
 
-fn minus(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-/// The angle from `a` to `b`, anticlockwise.
-fn angle(a: [f32; 2], b: [f32; 2]) -> f32 {
-    (a[0] * b[1] - a[1] * b[0]).atan2(a[0] * b[0] + a[1] * b[1])
+/// The angle from `a` to `b`, anticlockwise. glam's own `angle_to` is an approximation.
+fn angle(a: Vec2, b: Vec2) -> f32 {
+    a.perp_dot(b).atan2(a.dot(b))
 }
 
 impl Plan {
@@ -63,17 +60,17 @@ impl Plan {
         let room_m = (track.details().width_m / 2.0 - style.margin_m).max(0.0);
         let (lefts_m, points) = relax(course, count, room_m, style.shortness);
         let survey = |index: usize| {
-            let [x, y] = points[index];
-            let [before, after] = [count - 2, 2].map(|by| points[(index + by) % count]);
-            let (chord, step) = (minus(after, before), minus(points[(index + 1) % count], [x, y]));
-            let chord_m = chord[0].hypot(chord[1]).max(f32::EPSILON);
-            let curvature = 2.0 * angle(minus([x, y], before), minus(after, [x, y])) / chord_m;
-            let heading = angle(course.direction(index as f32 * spacing_m), chord);
+            let [before, here, next, after] =
+                [count - 2, 0, 1, 2].map(|by| points[(index + by) % count]);
+            let (chord, step) = (after - before, next - here);
+            let chord_m = chord.x.hypot(chord.y).max(f32::EPSILON);
+            let curvature = 2.0 * angle(here - before, after - here) / chord_m;
+            let heading = angle(course.direction(index as f32 * spacing_m).into(), chord);
             let height = |inward_m: f32| {
                 let left = inward_m * curvature.signum() / chord_m;
-                course.terrain().height([x - chord[1] * left, y + chord[0] * left])
+                course.terrain().height((here + chord.perp() * left).into())
             };
-            let (step_m, bank) = (step[0].hypot(step[1]), (height(-0.5) - height(0.5)).atan());
+            let (step_m, bank) = (step.x.hypot(step.y), (height(-0.5) - height(0.5)).atan());
             let node = Node { left_m: lefts_m[index], heading, curvature, speed_mps: 0.0 };
             (node, Footing { height_m: height(0.0), step_m: step_m.max(0.1), bank })
         };
@@ -154,26 +151,26 @@ impl Plan {
 }
 
 /// The line within `room_m` of the centre that bends least, as offsets and as points.
-fn relax(course: &Course, count: usize, room_m: f32, shortness: f32) -> (Vec<f32>, Vec<[f32; 2]>) {
+fn relax(course: &Course, count: usize, room_m: f32, shortness: f32) -> (Vec<f32>, Vec<Vec2>) {
     let along_m = |index: usize| index as f32 * course.length_m() / count as f32;
     let centre = |index| course.place(Station { along_m: along_m(index), left_m: 0.0 });
-    let mut points: Vec<_> = (0..count).map(centre).collect();
+    let mut points: Vec<_> = (0..count).map(centre).map(Vec2::from).collect();
     let directions: Vec<_> = (0..count).map(|index| course.direction(along_m(index))).collect();
     let mut lefts_m = vec![0.0; count];
     for stride in STRIDES {
         let tension = shortness * (stride as f32 * SPACING_M).powi(2);
         for index in (0..SWEEPS).flat_map(|_| 0..count) {
-            let ([east, north], [x, y]) = (directions[index], points[index]);
+            let (direction, here) = (Vec2::from(directions[index]), points[index]);
             let beside_m = |by: usize| {
                 let (a, b) = (points[(index + by) % count], points[(index + count - by) % count]);
-                (a[1] + b[1] - 2.0 * y) * east - (a[0] + b[0] - 2.0 * x) * north
+                direction.perp_dot(a + b - 2.0 * here)
             };
             // Where the squared second differences, and the squared steps, have the least sum.
             let pull_m = (4.0 + tension) * beside_m(stride) - beside_m(2 * stride);
             let wanted_m = lefts_m[index] + OVER_RELAXATION * pull_m / (6.0 + 2.0 * tension);
             let moved_m = wanted_m.clamp(-room_m, room_m) - lefts_m[index];
             lefts_m[index] += moved_m;
-            points[index] = [x - north * moved_m, y + east * moved_m];
+            points[index] += direction.perp() * moved_m;
         }
     }
     (lefts_m, points)

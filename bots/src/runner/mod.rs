@@ -1,6 +1,7 @@
 //! Plays one seat of one match with a bot.
 
 pub(crate) mod beats;
+mod conduct;
 pub(crate) mod turns;
 
 use std::{
@@ -16,7 +17,8 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use crate::{BotError, Conduct};
+pub use self::conduct::Conduct;
+use crate::BotError;
 
 /// How long a bot that is still busy with a turn is waited for, to tell it of the end.
 const BUSY_WAIT: Duration = Duration::from_secs(2);

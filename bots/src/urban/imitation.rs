@@ -12,9 +12,13 @@ use super::{
     temperament::{PASTIMES, Pastime, Temperament},
     urbanite::Nature,
 };
-use crate::{BotError, model_file};
+use crate::{
+    BotError,
+    learning::model_file::{Format, ModelError},
+};
 
-const VERSION: u32 = 1;
+const FORMAT: Format =
+    Format { version: 1, refusal: "that is not an imitation of a city agent", subject: "it is" };
 /// About two minutes of play.
 const FEWEST_ACTIONS: f64 = 30.0;
 /// Each pastime is tried at a walk and at a run, by so many agents for so long.
@@ -105,15 +109,14 @@ impl Imitation {
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_json(text: &str) -> Result<Self, BotError> {
-        let File { city_agent, .. } =
-            model_file::read(text, VERSION, "an imitation of a city agent")?;
+    pub fn from_json(text: &str) -> Result<Self, ModelError> {
+        let File { city_agent, .. } = FORMAT.read(text)?;
         city_agent.check().map(|()| Self(city_agent))
     }
 
     /// The imitation as JSON.
     pub fn to_json(&self) -> String {
-        let file = File { version: VERSION, city_agent: self.0.clone() };
+        let file = File { version: FORMAT.version, city_agent: self.0.clone() };
         serde_json::to_string_pretty(&file).expect("numbers") + "\n"
     }
 }

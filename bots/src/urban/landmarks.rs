@@ -5,7 +5,7 @@ use std::{
     collections::{BTreeMap, BinaryHeap},
 };
 
-use bastide_urban::{Map, Vec2, route::search};
+use bastide_urban::{Map, Vec2, map::route::search};
 
 const APART_M: f32 = 48.0;
 

@@ -3,7 +3,10 @@
 
 use std::collections::HashMap;
 
-use bastide_urban::{Map, Vec2, map::Ground, route::search};
+use bastide_urban::{
+    Map, Vec2,
+    map::{Ground, route::search},
+};
 
 use super::{dangers::Dangers, landmarks::Landmarks};
 

@@ -4,7 +4,7 @@ use bastide_protocol::Dice;
 use serde::{Deserialize, Serialize};
 
 use super::Style;
-use crate::{BotError, model_file::within};
+use crate::learning::model_file::{ModelError, within};
 
 /// What a persona spends a while on. The first four are what Bartle's types like best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +75,7 @@ impl Temperament {
         Self { odds, persistence_s: 20.0, haste, thirst: 50, temper, greed_m, reserve_s: 5.0 }
     }
 
-    pub fn check(&self) -> Result<(), BotError> {
+    pub fn check(&self) -> Result<(), ModelError> {
         self.odds.iter().try_for_each(|&odds| within("each of the odds", odds, [0.0, 1.0]))?;
         within("the sum of the odds", self.odds.iter().sum(), [0.99, 1.01])?;
         within("persistence_s", self.persistence_s, [1.0, 600.0])?;

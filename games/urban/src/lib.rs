@@ -26,11 +26,12 @@ mod game;
 mod headcount;
 mod ids;
 mod input;
+mod item;
+mod limits;
 pub mod map;
 pub mod moods;
 mod options;
 mod replicating;
-pub mod route;
 pub mod scenario;
 mod senses;
 mod view;
@@ -41,9 +42,12 @@ pub use glam::Vec2;
 pub use headcount::Headcount;
 pub use ids::{FIRST_AGENT, FIRST_ITEM, SQUAD};
 pub use input::{Input, Order, Task};
+pub use item::Item;
 pub use map::Map;
 pub use options::Options;
 pub use scenario::Scenario;
 pub use senses::{Find, Observation, Senses, Sighting};
 pub use view::{Event, Layout, Progress, Sheet, Squad, View};
-pub use world::{Item, TICK};
+
+/// The time from one step to the next.
+pub const TICK: std::time::Duration = std::time::Duration::from_millis(50);

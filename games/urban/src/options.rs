@@ -4,7 +4,7 @@ use bastide_protocol::{RuleError, limits};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Map, Scenario, scenario::within};
+use crate::{Map, Scenario, limits::within};
 
 const LONGEST_S: f32 = 7200.0;
 
@@ -63,10 +63,10 @@ impl Options {
                 "scenario and map are 1 to {most} characters"
             )));
         }
-        let mut scenario =
-            self.rules.clone().map_or_else(|| Scenario::named(&self.scenario), Ok)?;
+        let named = || Scenario::named(&self.scenario).map_err(RuleError::new);
+        let mut scenario = self.rules.clone().map_or_else(named, Ok)?;
         scenario.citizens = self.citizens.unwrap_or(scenario.citizens);
         scenario.time_limit_s = self.time_limit_s.unwrap_or(scenario.time_limit_s);
-        scenario.check().map(|()| scenario)
+        scenario.check().map(|()| scenario).map_err(RuleError::new)
     }
 }

@@ -9,8 +9,8 @@ use bastide_cli::{
 };
 use bastide_protocol::{Digest, limits};
 use bastide_urban::{
+    map::route::shortest_m,
     map::{Bounds, problems},
-    route::shortest_m,
 };
 use serde_json::json;
 

@@ -5,13 +5,14 @@ use std::{collections::VecDeque, num::NonZero};
 
 use bastide_carcassonne::{Draw, Farms, Options, Position};
 use bastide_protocol::{Dice, Seed};
+use rayon::{ThreadPoolBuilder, prelude::*};
 
 use super::{
     outlook::{after, deck, ending, glance},
     survey::{Survey, Surveyor},
     value::{self, Points, Value, WEIGHTS},
 };
-use crate::{BotError, adam::Adam, parallel};
+use crate::{BotError, learning::network::Adam};
 
 const GAMES_PER_ROUND: u32 = 16;
 const POSITIONS_PER_STEP: usize = 128;
@@ -44,7 +45,8 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { seed: 1, games: 32_000, lambda: 0.5, threads: parallel::cores() }
+        let threads = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
+        Self { seed: 1, games: 32_000, lambda: 0.5, threads }
     }
 }
 
@@ -54,16 +56,17 @@ pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<
     if !(0.0..=1.0).contains(&lambda) {
         return Err(BotError::new("lambda is from 0 to 1"));
     }
+    let pool =
+        ThreadPoolBuilder::new().num_threads(threads.get()).build().map_err(BotError::new)?;
     let seed = Seed::from_number(seed);
     let mut dice = seed.dice(1);
     let (mut weights, mut adam) = (value::untrained(&mut dice), Adam::new(WEIGHTS));
     let mut kept = VecDeque::new();
     for done in (0..games).step_by(GAMES_PER_ROUND as usize) {
         let count = GAMES_PER_ROUND.min(games - done);
-        let game = |at| {
-            play(&weights, lambda, &mut seed.dice(FIRST_PURPOSE + u64::from(done) + at as u64))
-        };
-        let lessons = parallel::map(threads, count as usize, game).concat();
+        let game = |at: u32| play(&weights, lambda, &mut seed.dice(FIRST_PURPOSE + u64::from(at)));
+        let lessons: Vec<_> =
+            pool.install(|| (done..done + count).into_par_iter().flat_map_iter(game).collect());
         let steps = REPLAYS * lessons.len() / POSITIONS_PER_STEP;
         lessons.into_iter().for_each(|lesson| kept.push_front(lesson));
         kept.truncate(KEPT);

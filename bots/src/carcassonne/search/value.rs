@@ -10,18 +10,21 @@ use bastide_protocol::Dice;
 use serde::{Deserialize, Serialize};
 
 use super::survey::{INPUTS, Row, SORTS, Survey};
-use crate::{BotError, model_file};
+use crate::learning::{
+    model_file::{self, Format, ModelError},
+    network::Layer,
+};
 
-const VERSION: u32 = 1;
+const FORMAT: Format =
+    Format { version: 1, refusal: "that is not a value of positions", subject: "it is" };
 const FIRST: usize = 32;
 const SECOND: usize = 16;
-/// Where the second layer begins among the weights, where the output's from that do, and where the
-/// output's from the sum.
-const STARTS: [usize; 3] = {
-    let second = SORTS * INPUTS * FIRST;
-    [second, second + FIRST * SECOND, second + FIRST * SECOND + SECOND]
-};
-pub(super) const WEIGHTS: usize = STARTS[2] + FIRST;
+/// It follows a first layer for each sort of row.
+const HIDDEN: Layer<FIRST, SECOND> = Layer::new(SORTS * INPUTS * FIRST);
+const OUTPUT: Layer<SECOND, 1> = Layer::new(HIDDEN.range().end);
+/// From a seat's sum straight to the output.
+const SKIP: Layer<FIRST, 1> = Layer::new(OUTPUT.range().end);
+pub(super) const WEIGHTS: usize = SKIP.range().end;
 /// The points for one unit of output.
 const SCALE: f32 = 10.0;
 /// No weight is larger, so no sum overflows.
@@ -50,63 +53,51 @@ impl Default for Value {
 }
 
 impl Value {
-    /// To four decimals, which halves the file.
     pub(super) fn rounded(weights: &[f32]) -> Self {
-        Self(weights.iter().map(|it| (it.clamp(-LARGEST, LARGEST) * 1e4).round() / 1e4).collect())
+        Self(model_file::rounded(weights, LARGEST))
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_json(text: &str) -> Result<Self, BotError> {
-        let File { position_value, .. } = model_file::read(text, VERSION, "a value of positions")?;
+    pub fn from_json(text: &str) -> Result<Self, ModelError> {
+        let File { position_value, .. } = FORMAT.read(text)?;
         if position_value.len() != WEIGHTS || position_value.iter().any(|it| it.abs() > LARGEST) {
-            return Err(BotError::new(format!("a value has {WEIGHTS} weights within ±{LARGEST}")));
+            let shape = format!("a value has {WEIGHTS} weights within ±{LARGEST}");
+            return Err(ModelError::Malformed(shape));
         }
         Ok(Self(position_value.into()))
     }
 
     /// The value as a line of JSON.
     pub fn to_json(&self) -> String {
-        let file = File { version: VERSION, position_value: self.0.to_vec() };
+        let file = File { version: FORMAT.version, position_value: self.0.to_vec() };
         serde_json::to_string(&file).expect("numbers") + "\n"
     }
 }
 
 /// Weights to start from, which value a position at its points as they lie.
 pub(super) fn untrained(dice: &mut Dice) -> Vec<f32> {
-    let weight = |index| if index < STARTS[1] { dice.between([-0.2, 0.2]) } else { 0.0 };
+    let hidden = HIDDEN.range().end;
+    let weight = |index| if index < hidden { dice.between([-0.2, 0.2]) } else { 0.0 };
     (0..WEIGHTS).map(weight).collect()
 }
 
-fn layer<const N: usize>(weights: &[f32], inputs: &[f32]) -> [f32; N] {
-    let mut sums = [0.0; N];
-    for (row, input) in weights.as_chunks::<N>().0.iter().zip(inputs) {
-        for unit in 0..N {
-            sums[unit] += row[unit] * input;
-        }
-    }
-    sums.map(|sum| sum.max(0.0))
+fn relu(sum: f32) -> f32 {
+    sum.max(0.0)
 }
 
-fn blame<const N: usize>(gradient: &mut [f32], inputs: &[f32], slopes: [f32; N]) {
-    for (row, input) in gradient.as_chunks_mut::<N>().0.iter_mut().zip(inputs) {
-        for unit in 0..N {
-            row[unit] += slopes[unit] * input;
-        }
-    }
+/// The slopes before a ReLU, given its outputs and the slopes after it.
+fn before_relu<const N: usize>(outputs: &[f32; N], slopes: &[f32; N]) -> [f32; N] {
+    std::array::from_fn(|unit| slopes[unit] * f32::from(outputs[unit] > 0.0))
 }
 
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn start_of(row: &Row) -> usize {
-    usize::from(row.sort) * INPUTS * FIRST
+fn first_layer(row: &Row) -> Layer<INPUTS, FIRST> {
+    Layer::new(usize::from(row.sort) * INPUTS * FIRST)
 }
 
 fn pooled(weights: &[f32], survey: &Survey) -> [[f32; FIRST]; MAX_PLAYERS] {
     let mut sums = [[0.0; FIRST]; MAX_PLAYERS];
     for row in &survey.rows {
-        let first: [f32; FIRST] = layer(&weights[start_of(row)..], &row.inputs);
+        let first = first_layer(row).forward(weights, &row.inputs).map(relu);
         sums[usize::from(row.seat)].iter_mut().zip(first).for_each(|(sum, it)| *sum += it);
     }
     sums
@@ -116,8 +107,8 @@ fn pooled(weights: &[f32], survey: &Survey) -> [[f32; FIRST]; MAX_PLAYERS] {
 pub(super) fn judge(weights: &[f32], survey: &Survey) -> Points {
     let mut points = survey.points;
     for (points, sum) in points.iter_mut().zip(&pooled(weights, survey)).take(survey.players) {
-        let second: [f32; SECOND] = layer(&weights[STARTS[0]..], sum);
-        *points += SCALE * (dot(&second, &weights[STARTS[1]..]) + dot(sum, &weights[STARTS[2]..]));
+        let second = HIDDEN.forward(weights, sum).map(relu);
+        *points += SCALE * (OUTPUT.forward(weights, &second)[0] + SKIP.forward(weights, sum)[0]);
     }
     centred(points, survey.players)
 }
@@ -140,22 +131,19 @@ pub(super) fn learn(
     for (seat, sum) in pooled(weights, survey).iter().enumerate().take(survey.players) {
         let error = (guess[seat] - target[seat]) / SCALE;
         squares += (error * SCALE).powi(2);
-        let second: [f32; SECOND] = layer(&weights[STARTS[0]..], sum);
-        blame(&mut gradient[STARTS[1]..], &[error], second);
-        blame(&mut gradient[STARTS[2]..], &[error], *sum);
-        let slopes: [f32; SECOND] = std::array::from_fn(|unit| {
-            error * weights[STARTS[1] + unit] * f32::from(second[unit] > 0.0)
-        });
-        blame(&mut gradient[STARTS[0]..], sum, slopes);
-        at_sums[seat] = std::array::from_fn(|unit| {
-            error * weights[STARTS[2] + unit] + dot(&slopes, &weights[STARTS[0] + unit * SECOND..])
-        });
+        let second = HIDDEN.forward(weights, sum).map(relu);
+        OUTPUT.add_gradient(gradient, &second, &[error]);
+        SKIP.add_gradient(gradient, sum, &[error]);
+        let slopes = before_relu(&second, &OUTPUT.backward(weights, &[error]));
+        HIDDEN.add_gradient(gradient, sum, &slopes);
+        let (direct, hidden) =
+            (SKIP.backward(weights, &[error]), HIDDEN.backward(weights, &slopes));
+        at_sums[seat] = std::array::from_fn(|unit| direct[unit] + hidden[unit]);
     }
     for row in &survey.rows {
-        let first: [f32; FIRST] = layer(&weights[start_of(row)..], &row.inputs);
-        let slope =
-            |unit: usize| at_sums[usize::from(row.seat)][unit] * f32::from(first[unit] > 0.0);
-        blame::<FIRST>(&mut gradient[start_of(row)..], &row.inputs, std::array::from_fn(slope));
+        let first = first_layer(row).forward(weights, &row.inputs).map(relu);
+        let slopes = before_relu(&first, &at_sums[usize::from(row.seat)]);
+        first_layer(row).add_gradient(gradient, &row.inputs, &slopes);
     }
     squares
 }

@@ -9,7 +9,7 @@ use super::{
     Progress, School,
     heat::{BIKES, Heat},
 };
-use crate::adam::Adam;
+use crate::learning::network::Adam;
 use crate::motocross::{
     features::features,
     network::{self, WEIGHTS},

@@ -11,7 +11,7 @@ use super::{
     Progress, School,
     heat::{BIKES, Heat},
 };
-use crate::adam::Adam;
+use crate::learning::network::Adam;
 use crate::motocross::{
     Line,
     features::{Features, features},

@@ -8,9 +8,10 @@ use std::num::NonZero;
 
 use bastide_motocross::{Input, Observation, Track};
 use bastide_protocol::{Dice, Seed};
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 
 use super::{Weights, network};
-use crate::{BotError, parallel};
+use crate::BotError;
 
 /// The seed of the first track that is trained on. Lower seeds are left for trials.
 const FIRST_TRACK: u64 = 1_000_000;
@@ -37,7 +38,7 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        let threads = parallel::cores();
+        let threads = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
         Self { seed: 1, tracks: 96, lessons: 6, generations: 1000, recorded: Vec::new(), threads }
     }
 }
@@ -64,7 +65,7 @@ pub enum Progress {
     },
 }
 
-/// Trains a rider, and tells `progress` of each step. It fails only if a setting is out of range.
+/// Trains a rider, and tells `progress` of each step. It fails if a setting is out of range.
 pub fn train(training: &Training, mut progress: impl FnMut(Progress)) -> Result<Weights, BotError> {
     if !(1..=MOST_TRACKS).contains(&training.tracks) {
         return Err(BotError::new(format!("training takes 1 to {MOST_TRACKS} tracks")));
@@ -72,7 +73,9 @@ pub fn train(training: &Training, mut progress: impl FnMut(Progress)) -> Result<
     if !(1..=MOST_LESSONS).contains(&training.lessons) {
         return Err(BotError::new(format!("training takes 1 to {MOST_LESSONS} lessons")));
     }
-    let mut school = School { training, tracks: Vec::new(), round: 0 };
+    let pool = ThreadPoolBuilder::new().num_threads(training.threads.get());
+    let pool = pool.build().map_err(BotError::new)?;
+    let mut school = School { training, pool, tracks: Vec::new(), round: 0 };
     let track = |at: usize, _: &mut Dice| Track::generate(FIRST_TRACK + at as u64);
     school.tracks = school.in_parallel(training.tracks as usize, track);
     let mut weights = network::random(&mut school.dice(0));
@@ -84,6 +87,7 @@ pub fn train(training: &Training, mut progress: impl FnMut(Progress)) -> Result<
 /// What both stages share.
 struct School<'a> {
     training: &'a Training,
+    pool: ThreadPool,
     tracks: Vec<Track>,
     /// Counts lessons and generations, so that each has dice of its own.
     round: u64,
@@ -100,6 +104,7 @@ impl School<'_> {
         jobs: usize,
         job: impl Fn(usize, &mut Dice) -> T + Sync,
     ) -> Vec<T> {
-        parallel::map(self.training.threads, jobs, |at| job(at, &mut self.dice(at)))
+        let job = |at| job(at, &mut self.dice(at));
+        self.pool.install(|| (0..jobs).into_par_iter().map(job).collect())
     }
 }

@@ -2,8 +2,13 @@
 
 use bastide_protocol::Dice;
 
+use crate::learning::network::Layer;
+
 const INPUTS: usize = 4;
-const HIDDEN: usize = 3;
+const UNITS: usize = 3;
+/// Each layer has one more input, always 1, whose weights are its biases.
+const HIDDEN: Layer<{ INPUTS + 1 }, UNITS> = Layer::new(0);
+const WEIGHTS: usize = HIDDEN.range().end + TACTICS.len() * (UNITS + 1);
 /// How fast it learns its instinct, and then from fights, whose ends are mostly luck.
 const INSTINCT_RATE: f32 = 0.5;
 const RATE: f32 = 0.05;
@@ -35,8 +40,9 @@ pub struct Situation {
 }
 
 impl Situation {
-    fn inputs(self) -> [f32; INPUTS] {
-        [self.distance, self.health, self.foes_health, self.kin].map(|it| 4.0 * it - 2.0)
+    fn inputs(self) -> [f32; INPUTS + 1] {
+        let inputs = [self.distance, self.health, self.foes_health, self.kin];
+        std::array::from_fn(|at| inputs.get(at).map_or(1.0, |it| 4.0 * it - 2.0))
     }
 
     /// The paper's rules: it evades when badly hurt, and goes for a foe that no other has.
@@ -49,46 +55,30 @@ impl Situation {
     }
 }
 
-/// A sigmoid unit, and the last change of each of its weights.
-#[derive(Clone, Copy)]
-struct Unit<const N: usize> {
-    weights: [(f32, f32); N],
-    bias: (f32, f32),
+fn sigmoid(sum: f32) -> f32 {
+    1.0 / (1.0 + (-sum).exp())
 }
 
-impl<const N: usize> Unit<N> {
-    fn new(dice: &mut Dice) -> Self {
-        Self { weights: [(); N].map(|()| (dice.between([-0.5, 0.5]), 0.0)), bias: (0.0, 0.0) }
-    }
-
-    fn fire(&self, inputs: [f32; N]) -> f32 {
-        let sum: f32 = self.weights.iter().zip(inputs).map(|((weight, _), it)| weight * it).sum();
-        1.0 / (1.0 + (-sum - self.bias.0).exp())
-    }
-
-    /// Δw(n) = α Δw(n − 1) + η δ y, where `step` is η δ.
-    fn correct(&mut self, inputs: [f32; N], step: f32) {
-        for ((weight, last), input) in
-            self.weights.iter_mut().zip(inputs).chain([(&mut self.bias, 1.0)])
-        {
-            *last = MOMENTUM * *last + step * input;
-            *weight += *last;
-        }
-    }
+/// Each tactic's output is a layer of its own, as it learns only when that tactic is tried.
+fn output(tactic: Tactic) -> Layer<{ UNITS + 1 }, 1> {
+    Layer::new(HIDDEN.range().end + tactic as usize * (UNITS + 1))
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Brain {
-    hidden: [Unit<INPUTS>; HIDDEN],
-    outputs: [Unit<HIDDEN>; TACTICS.len()],
+    weights: [f32; WEIGHTS],
+    /// The last change of each weight.
+    changes: [f32; WEIGHTS],
 }
 
 impl Brain {
     /// One that has been taught its instinct, and nothing else.
     pub fn newborn(dice: &mut Dice) -> Self {
-        let (hidden, outputs) =
-            ([(); _].map(|()| Unit::new(dice)), [(); _].map(|()| Unit::new(dice)));
-        let mut brain = Self { hidden, outputs };
+        let mut brain = Self::default();
+        let hidden = (0..UNITS).flat_map(|unit| (unit..INPUTS * UNITS).step_by(UNITS));
+        for at in hidden.chain(TACTICS.into_iter().flat_map(|it| output(it).range().take(UNITS))) {
+            brain.weights[at] = dice.between([-0.5, 0.5]);
+        }
         for _ in 0..INSTINCT_LESSONS {
             let [distance, health, foes_health] = [(); 3].map(|()| dice.unit() as f32);
             let seen = Situation { distance, health, foes_health, kin: dice.below(3) as f32 / 2.0 };
@@ -100,9 +90,15 @@ impl Brain {
         brain
     }
 
+    /// The hidden layer's outputs, and the worth that follows from them for `tactic`.
+    fn forward(&self, seen: Situation, tactic: Tactic) -> ([f32; UNITS + 1], f32) {
+        let [a, b, c] = HIDDEN.forward(&self.weights, &seen.inputs()).map(sigmoid);
+        let hidden = [a, b, c, 1.0];
+        (hidden, sigmoid(output(tactic).forward(&self.weights, &hidden)[0]))
+    }
+
     pub fn choose(&self, seen: Situation) -> Tactic {
-        let hidden = self.hidden.map(|unit| unit.fire(seen.inputs()));
-        let worth = |tactic: &Tactic| self.outputs[*tactic as usize].fire(hidden).to_bits();
+        let worth = |tactic: &Tactic| self.forward(seen, *tactic).1.to_bits();
         TACTICS.into_iter().max_by_key(worth).unwrap_or(Tactic::Wander)
     }
 
@@ -110,16 +106,18 @@ impl Brain {
         self.correct(seen, tactic, worth, RATE);
     }
 
-    /// One step of back-propagation, for the output of `tactic` alone.
+    /// One step of back-propagation with momentum, for the output of `tactic` alone.
     fn correct(&mut self, seen: Situation, tactic: Tactic, worth: f32, rate: f32) {
-        let hidden = self.hidden.map(|unit| unit.fire(seen.inputs()));
-        let output = &mut self.outputs[tactic as usize];
-        let guess = output.fire(hidden);
-        let step = rate * (worth - guess) * guess * (1.0 - guess);
-        for ((unit, fired), (weight, _)) in self.hidden.iter_mut().zip(hidden).zip(output.weights) {
-            unit.correct(seen.inputs(), step * weight * fired * (1.0 - fired));
+        let ((hidden, guess), output) = (self.forward(seen, tactic), output(tactic));
+        let step = [rate * (worth - guess) * guess * (1.0 - guess)];
+        let (back, mut steps) = (output.backward(&self.weights, &step), [0.0; WEIGHTS]);
+        let back = std::array::from_fn(|unit| back[unit] * hidden[unit] * (1.0 - hidden[unit]));
+        output.add_gradient(&mut steps, &hidden, &step);
+        HIDDEN.add_gradient(&mut steps, &seen.inputs(), &back);
+        for at in HIDDEN.range().chain(output.range()) {
+            self.changes[at] = MOMENTUM * self.changes[at] + steps[at];
+            self.weights[at] += self.changes[at];
         }
-        output.correct(hidden, step);
     }
 }
 

@@ -146,11 +146,31 @@ pub struct RecordError {
     pub entry: Option<usize>,
     /// What is wrong.
     pub cause: String,
+    /// Which kind of fault that is.
+    pub kind: RecordErrorKind,
+}
+
+/// The kinds of [`RecordError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RecordErrorKind {
+    /// The text is not JSON, or is cut short. Nothing after it is read.
+    Syntax,
+    /// The game is of a version that this release cannot read.
+    Version,
+    /// The game is longer than [`GAME_BYTES`].
+    TooLarge,
+    /// The game is missing, or breaks the format or the rules.
+    Invalid,
 }
 
 impl RecordError {
     fn new(cause: impl std::fmt::Display) -> Self {
-        Self { game: None, entry: None, cause: cause.to_string() }
+        Self::of(RecordErrorKind::Invalid, cause)
+    }
+
+    fn of(kind: RecordErrorKind, cause: impl std::fmt::Display) -> Self {
+        Self { game: None, entry: None, cause: cause.to_string(), kind }
     }
 
     fn in_game(self, game: impl Into<String>) -> Self {

@@ -4,7 +4,13 @@ use std::fmt::Debug;
 
 use serde_json::{Deserializer, Value, value::RawValue};
 
-use super::{GAME_BYTES, Record, RecordError, VERSION, object::Object, recorder::Recorder};
+use super::{
+    GAME_BYTES, Record, RecordError,
+    RecordErrorKind::{Syntax, TooLarge, Version},
+    VERSION,
+    object::Object,
+    recorder::Recorder,
+};
 use crate::{Follower, Move};
 
 const COUNT: &str = "a whole number, 0 or more";
@@ -53,12 +59,12 @@ fn list(raw: &RawValue) -> Option<Vec<&RawValue>> {
 fn not_json(error: &serde_json::Error, text: &str) -> RecordError {
     const SHOWN: usize = 16;
     if error.is_eof() {
-        return RecordError::new(format!("the text is cut short: {error}"));
+        return RecordError::of(Syntax, format!("the text is cut short: {error}"));
     }
     let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
     let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
     let found: String = rest.chars().take(SHOWN).collect();
-    RecordError::new(format!("not valid JSON: {error}, at {found:?}"))
+    RecordError::of(Syntax, format!("not valid JSON: {error}, at {found:?}"))
 }
 
 /// Counts lines as the reading moves on, so that many bad games cost one pass over the text.
@@ -81,7 +87,8 @@ impl Lines<'_> {
 /// Sets `id` as soon as it is known, so that an error can use it.
 fn replay(raw: &RawValue, id: &mut Option<String>) -> Result<Record, RecordError> {
     if raw.get().len() > GAME_BYTES {
-        return Err(RecordError::new(format!("a game may be at most {GAME_BYTES} bytes long")));
+        let why = format!("a game may be at most {GAME_BYTES} bytes long");
+        return Err(RecordError::of(TooLarge, why));
     }
     let mut game = Object::parse(raw, "a game")?;
     *id = game.take_as("id", "text", |id| match id {
@@ -92,7 +99,7 @@ fn replay(raw: &RawValue, id: &mut Option<String>) -> Result<Record, RecordError
     let version = game.take_as("version", "1 or more", |v| v.as_u64().filter(|&v| v > 0))?;
     if let Some(newer) = version.filter(|&version| version > VERSION.into()) {
         let why = format!("the record has version {newer}, and this program reads up to {VERSION}");
-        return Err(RecordError::new(why));
+        return Err(RecordError::of(Version, why));
     }
     let players = game.take("players", "a number from 2 to 6")?;
     let farms = game.name("farms", "modern, first-edition or off")?.unwrap_or_default();

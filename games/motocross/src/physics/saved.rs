@@ -62,6 +62,7 @@ fn visit(bike: &mut Bike, length_m: f32, mut each: impl FnMut(Field<'_>)) {
 }
 
 /// Every bit of the state, for a hash.
+#[cfg(test)]
 pub fn bits(bike: &Bike, mut each: impl FnMut(u32)) {
     visit(&mut { *bike }, 0.0, |field| each(field.0.to_bits()));
     bike.frame.centre.to_array().map(f32::to_bits).into_iter().for_each(&mut each);

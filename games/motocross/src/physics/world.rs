@@ -196,7 +196,8 @@ impl World {
     }
 
     /// A hash (FNV-1a) of every bike's exact state.
-    pub fn state_hash(&self) -> u64 {
+    #[cfg(test)]
+    pub(super) fn state_hash(&self) -> u64 {
         let mut hash = 0xcbf2_9ce4_8422_2325_u64;
         for entry in &self.entries {
             saved::bits(&entry.bike, |bits| {

@@ -3,8 +3,9 @@
 use std::f32::consts::TAU;
 
 use bastide_protocol::Dice;
+use glam::Vec2;
 
-use super::line::{Line, Point, between, distance};
+use super::line::{Line, Point, angle, between, distance};
 
 /// The width of a built-in or seeded track.
 pub(super) const WIDTH_M: f32 = 9.0;
@@ -16,8 +17,8 @@ pub(super) type Corner = (Point, f32);
 
 /// The angle through which a way turns at `at`, positive to the left.
 pub(super) fn turn(from: Point, at: Point, to: Point) -> f32 {
-    let (a, b) = ([at[0] - from[0], at[1] - from[1]], [to[0] - at[0], to[1] - at[1]]);
-    (a[0] * b[1] - a[1] * b[0]).atan2(a[0] * b[0] + a[1] * b[1])
+    let [from, at, to] = [from, at, to].map(Vec2::from);
+    angle(at - from, to - at)
 }
 
 /// The line from `finish` round the corners and back. Neighbouring turns must not overlap.

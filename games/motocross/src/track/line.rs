@@ -2,13 +2,21 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use glam::Vec2;
+
 /// East and north, in metres.
 pub(super) type Point = [f32; 2];
 
-pub(super) fn distance([ax, ay]: Point, [bx, by]: Point) -> f32 {
-    ((bx - ax) * (bx - ax) + (by - ay) * (by - ay)).sqrt()
+pub(super) fn distance(a: Point, b: Point) -> f32 {
+    Vec2::from(a).distance(b.into())
 }
 
+/// The angle from `a` to `b`, anticlockwise. glam's own `angle_to` is an approximation.
+pub(super) fn angle(a: Vec2, b: Vec2) -> f32 {
+    a.perp_dot(b).atan2(a.dot(b))
+}
+
+/// glam's `lerp` rounds otherwise, which would change the track that a seed gives.
 pub(super) fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
@@ -78,7 +86,7 @@ pub(super) fn pinch(points: &[Point], clear_m: f32) -> Option<(Point, f32)> {
 pub(super) struct Line {
     pub points: Vec<Point>,
     /// The unit direction at each point.
-    pub directions: Vec<Point>,
+    directions: Vec<Vec2>,
     pub step_m: f32,
 }
 
@@ -100,8 +108,7 @@ impl Line {
         points.resize(count, corners[0]);
         let direction = |index: usize| {
             let (from, to) = (points[(index + count - 1) % count], points[(index + 1) % count]);
-            let chord_m = distance(from, to).max(f32::EPSILON);
-            [(to[0] - from[0]) / chord_m, (to[1] - from[1]) / chord_m]
+            (Vec2::from(to) - Vec2::from(from)) / distance(from, to).max(f32::EPSILON)
         };
         Self { directions: (0..count).map(direction).collect(), points, step_m }
     }
@@ -128,7 +135,7 @@ impl Line {
         let count = self.points.len();
         let at = |index: usize| {
             let [a, b] = [count - 1, 1].map(|ahead| self.directions[(index + ahead) % count]);
-            (a[0] * b[1] - a[1] * b[0]).atan2(a[0] * b[0] + a[1] * b[1]) / (2.0 * self.step_m)
+            angle(a, b) / (2.0 * self.step_m)
         };
         (0..count).map(at).collect()
     }
@@ -150,9 +157,8 @@ impl Line {
     pub fn project(&self, point: Point, nearest: usize) -> (f32, f32) {
         let count = self.points.len();
         let seen_from = |index: usize| {
-            let ([x, y], [east, north]) = (self.points[index], self.directions[index]);
-            let (dx, dy) = (point[0] - x, point[1] - y);
-            (dx * east + dy * north, dy * east - dx * north)
+            let offset = Vec2::from(point) - Vec2::from(self.points[index]);
+            (offset.dot(self.directions[index]), self.directions[index].perp_dot(offset))
         };
         let first =
             if seen_from(nearest).0 < 0.0 { (nearest + count - 1) % count } else { nearest };

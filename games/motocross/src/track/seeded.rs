@@ -21,15 +21,15 @@ struct Taste {
     /// The grid's columns and rows.
     grid: [i32; 2],
     /// The width of a column or a row.
-    lane_m: Range<f32>,
+    lane_m: [f32; 2],
     /// The cells in the patch.
-    cells: Range<f32>,
+    cells: [f32; 2],
     /// How far a corner may be moved each way.
     jitter_m: f32,
     /// The chance that a corner is left out, which makes a diagonal.
     skip: f32,
     /// The radius that a turn gets if there is room.
-    radius_m: Range<f32>,
+    radius_m: [f32; 2],
     /// The least distance between the middles of two lanes.
     clear_m: f32,
     /// The lap.
@@ -44,11 +44,11 @@ struct Taste {
 
 const TASTE: Taste = Taste {
     grid: [5, 4],
-    lane_m: 28.0..56.0,
-    cells: 7.0..12.0,
+    lane_m: [28.0, 56.0],
+    cells: [7.0, 12.0],
     jitter_m: 9.0,
     skip: 0.2,
-    radius_m: 10.5..30.0,
+    radius_m: [10.5, 30.0],
     clear_m: 21.0,
     length_m: 600.0..880.0,
     start_m: [16.0, 60.0],
@@ -65,10 +65,6 @@ pub(super) fn generate(seed: u64) -> Track {
             return track;
         }
     }
-}
-
-fn within(dice: &mut Dice, range: Range<f32>) -> f32 {
-    range.start + (range.end - range.start) * dice.unit() as f32
 }
 
 fn draft(seed: u64, dice: &mut Dice) -> Option<Track> {
@@ -99,7 +95,7 @@ fn patch(dice: &mut Dice) -> Vec<Cell> {
     let [columns, rows] = TASTE.grid;
     let grid = || (0..columns).flat_map(|x| (0..rows).map(move |y| [x, y]));
     let mut cells = vec![TASTE.grid.map(|side| dice.below(side as u32) as i32)];
-    for _ in 1..within(dice, TASTE.cells) as usize {
+    for _ in 1..dice.between(TASTE.cells) as usize {
         let steps =
             |[x, y]: Cell| cells.iter().map(move |it| (it[0] - x).abs() + (it[1] - y).abs());
         let buds = grid().filter(|&cell| steps(cell).filter(|&it| it <= 1).eq([1]));
@@ -132,16 +128,16 @@ fn outline(cells: &[Cell]) -> Option<Vec<Cell>> {
 /// The outline on a map, with little left of the grid's right angles.
 fn bend(outline: &[Cell], dice: &mut Dice) -> Vec<Point> {
     let lanes =
-        TASTE.grid.map(|side| (0..side).map(|_| within(dice, TASTE.lane_m)).collect::<Vec<_>>());
-    let (shear, taper) = (within(dice, -0.3..0.3), within(dice, -0.002..0.002));
+        TASTE.grid.map(|side| (0..side).map(|_| dice.between(TASTE.lane_m)).collect::<Vec<_>>());
+    let (shear, taper) = (dice.between([-0.3, 0.3]), dice.between([-0.002, 0.002]));
     let mirror = if dice.below(2) == 0 { 1.0 } else { -1.0 };
     let mut polygon = Vec::new();
     for corner in outline {
         let [x, y] = [0, 1].map(|axis| {
             let on_grid_m: f32 = lanes[axis][..corner[axis] as usize].iter().sum();
-            on_grid_m + within(dice, -TASTE.jitter_m..TASTE.jitter_m)
+            on_grid_m + dice.between([-TASTE.jitter_m, TASTE.jitter_m])
         });
-        if within(dice, 0.0..1.0) >= TASTE.skip {
+        if dice.between([0.0, 1.0]) >= TASTE.skip {
             polygon.push([mirror * (x + shear * y), y * (1.0 + taper * (x - 100.0))]);
         }
     }
@@ -160,10 +156,10 @@ fn round_off(mut polygon: Vec<Point>, dice: &mut Dice) -> Option<Line> {
         |index: usize| (turn(at(index + count - 1), at(index), at(index + 1)).abs() / 2.0).tan();
     let room_m =
         |index: usize| distance(at(index), at(index + 1)) / (bite(index) + bite(index + 1));
-    let Range { start: tightest_m, end: widest_m } = TASTE.radius_m;
+    let [tightest_m, widest_m] = TASTE.radius_m;
     let corner = |index: usize| {
         // Squaring favours tight turns; a slight bend is always a fast one.
-        let wish_m = tightest_m + (widest_m - tightest_m) * within(dice, 0.0..1.0).powi(2);
+        let wish_m = tightest_m + (widest_m - tightest_m) * dice.between([0.0, 1.0]).powi(2);
         let wish_m = wish_m.max(tightest_m / bite(index).max(0.1));
         let radius_m = wish_m.min(room_m(index)).min(room_m(index + count - 1));
         (radius_m >= tightest_m).then_some((at(index), radius_m))
@@ -178,9 +174,9 @@ fn round_off(mut polygon: Vec<Point>, dice: &mut Dice) -> Option<Line> {
 fn hills(line: &Line, dice: &mut Dice) -> Vec<Hill> {
     let [low, high] = bounds(&line.points);
     let hill = |_| {
-        let radius_m = within(dice, 55.0..120.0);
-        let top = [0, 1].map(|axis| within(dice, low[axis]..high[axis]));
-        Hill { top, radius_m, height_m: radius_m * within(dice, -0.05..0.11) }
+        let radius_m = dice.between([55.0, 120.0]);
+        let top = [0, 1].map(|axis| dice.between([low[axis], high[axis]]));
+        Hill { top, radius_m, height_m: radius_m * dice.between([-0.05, 0.11]) }
     };
     (0..3).map(hill).collect()
 }

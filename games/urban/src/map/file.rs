@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Details, Grid, Ground, Map, MapError, Parts, Shape, check_size};
-use crate::route::Network;
+use crate::map::route::Network;
 
 pub(super) const MAGIC: &str = "bastide map ";
 const VERSION: &str = "1";
@@ -39,12 +39,33 @@ pub struct MapFile {
     trees: Vec<i32>,
 }
 
-fn damaged(why: impl std::fmt::Display) -> MapError {
-    MapError(format!("the map is cut off or damaged: {why}"))
+/// Why a file holds no map.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MapFileError {
+    /// It is another kind of file.
+    #[error("it is not what `bastide map import` writes")]
+    NotAMap,
+    /// It is of a version that this release cannot read.
+    #[error("the map was made by a newer release")]
+    Version,
+    /// It holds more than a map may.
+    #[error("{0}")]
+    TooLarge(String),
+    /// It is cut off, or its parts do not agree.
+    #[error("the map is cut off or damaged: {0}")]
+    Damaged(String),
+    /// Its grid has too few or too many cells, or no ground that can be walked.
+    #[error(transparent)]
+    Grid(#[from] MapError),
+}
+
+fn damaged(why: impl std::fmt::Display) -> MapFileError {
+    MapFileError::Damaged(why.to_string())
 }
 
 impl MapFile {
-    fn grid(&self) -> Result<Grid, MapError> {
+    fn grid(&self) -> Result<Grid, MapFileError> {
         let size = IVec2::from(self.size);
         check_size(size)?;
         if !(0.1..=4.0).contains(&self.cell_m) {
@@ -64,7 +85,7 @@ impl MapFile {
     }
 }
 
-fn check(details: &Details, grid: &Grid) -> Result<(), MapError> {
+fn check(details: &Details, grid: &Grid) -> Result<(), MapFileError> {
     let Details { name, credit, services, doors, windows, districts, .. } = details;
     if services.len().max(doors.len()).max(windows.len()) > PLACES || districts.len() > DISTRICTS {
         return Err(damaged(format_args!("it has over {PLACES} places or {DISTRICTS} districts")));
@@ -102,19 +123,19 @@ impl Map {
     }
 
     /// The map in such a file, which anyone may have made.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, MapError> {
-        let rest = bytes.strip_prefix(MAGIC.as_bytes());
-        let rest =
-            rest.ok_or_else(|| MapError::new("it is not what `bastide map import` writes"))?;
-        let zipped = rest.strip_prefix(format!("{VERSION}\n").as_bytes());
-        let zipped = zipped.ok_or_else(|| MapError::new("the map was made by a newer release"))?;
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, MapFileError> {
+        let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or(MapFileError::NotAMap)?;
+        let zipped =
+            rest.strip_prefix(format!("{VERSION}\n").as_bytes()).ok_or(MapFileError::Version)?;
         let mut json = Vec::new();
         GzDecoder::new(zipped).take(JSON_BYTES + 1).read_to_end(&mut json).map_err(damaged)?;
         if json.len() as u64 > JSON_BYTES {
-            return Err(MapError(format!("the map unpacks to more than {JSON_BYTES} bytes")));
+            let why = format!("the map unpacks to more than {JSON_BYTES} bytes");
+            return Err(MapFileError::TooLarge(why));
         }
         if json.iter().filter(|&&byte| byte == b'[').count() > LISTS {
-            return Err(MapError(format!("the map has more than {LISTS} lines and points")));
+            let why = format!("the map has more than {LISTS} lines and points");
+            return Err(MapFileError::TooLarge(why));
         }
         let file: MapFile = serde_json::from_slice(&json).map_err(damaged)?;
         drop(json);

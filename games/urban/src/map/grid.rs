@@ -196,7 +196,7 @@ impl Grid {
     }
 
     /// What walking a line costs, if a metre of each ground costs `price`.
-    pub fn toll(&self, from: Vec2, to: Vec2, price: impl Fn(Ground) -> f32) -> f32 {
+    pub(crate) fn toll(&self, from: Vec2, to: Vec2, price: impl Fn(Ground) -> f32) -> f32 {
         let length_m = from.distance(to);
         let samples = (length_m / (4.0 * self.cell_m)) as u32 + 1;
         let at = |index| from.lerp(to, (index as f32 + 0.5) / samples as f32);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Details, Door, Ground, Shape, snapped};
-use crate::route::Network;
+use crate::map::route::Network;
 
 const WALL_M: f32 = 1.0;
 /// Doors and windows are cut this deep, to be sure of getting through.

@@ -10,19 +10,20 @@ mod osm;
 mod paint;
 mod picture;
 mod plan;
+pub mod route;
 mod town;
 
 use std::{fmt, sync::Arc};
 
 pub use details::{Details, District, Door, Service, Shape, Trade};
-pub use file::MapFile;
+pub use file::{MapFile, MapFileError};
 pub use grid::Grid;
 pub(crate) use grid::snapped;
 pub use ground::Ground;
 pub use moving_ai::{Problem, problems};
 pub use osm::Bounds;
 
-use crate::route::Network;
+use self::route::Network;
 
 /// The most cells in a map.
 const CELLS: i64 = 26_000_000;
@@ -92,7 +93,11 @@ impl Map {
         if bounds.is_some() {
             return Err(MapError::new("only an OpenStreetMap extract can be cut to a box"));
         }
-        if is_own { Self::from_bytes(bytes) } else { moving_ai::plan(bytes, name)?.build() }
+        if is_own {
+            Self::from_bytes(bytes).map_err(MapError::new)
+        } else {
+            moving_ai::plan(bytes, name)?.build()
+        }
     }
 
     /// Its name and its places.

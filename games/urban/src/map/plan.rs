@@ -12,7 +12,7 @@ use super::{
     halls::Hall,
     paint::rasterise,
 };
-use crate::route::Network;
+use crate::map::route::Network;
 
 /// A service further than this from the streets is left out.
 const SERVICE_REACH_M: f32 = 40.0;

@@ -6,7 +6,7 @@ use bastide_protocol::{Dice, RuleError};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, Conduct, Moods, Sense};
-use crate::scenario::{require, within};
+use crate::limits::{require, within};
 
 const EMOTIONS: [Sense; 4] =
     [Sense::Confidence, Sense::Suggestibility, Sense::Aggressiveness, Sense::Energy];

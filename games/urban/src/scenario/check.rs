@@ -1,32 +1,22 @@
 //! The limits of a scenario.
 
-use std::ops::RangeInclusive;
-
 use bastide_protocol::{RuleError, limits};
 
-use super::{Items, Mode, Part, ROLES, Role, Scenario, Services};
-use crate::{FIRST_ITEM, SQUAD, moods::Rulebook, world::REACH_M};
+use super::{Items, Mode, Part, ROLES, Role, Scenario, ScenarioError, Services};
+use crate::{
+    FIRST_ITEM, SQUAD,
+    limits::{REACH_M, require, within},
+    moods::Rulebook,
+};
 
 const VERSION: u32 = 1;
 const DAY_S: f32 = 86_400.0;
 
-pub(crate) fn within(
-    key: &str,
-    value: impl Into<f64>,
-    range: RangeInclusive<f32>,
-) -> Result<(), RuleError> {
-    let (value, (low, high)) = (value.into() as f32, (*range.start(), *range.end()));
-    let broken = || RuleError::new(format_args!("{key} is {value}, and must be {low} to {high}"));
-    range.contains(&value).then_some(()).ok_or_else(broken)
-}
-
-pub(crate) fn require(holds: bool, rule: &str) -> Result<(), RuleError> {
-    holds.then_some(()).ok_or_else(|| RuleError::new(rule))
-}
-
 impl Scenario {
-    pub(crate) fn check(&self) -> Result<(), RuleError> {
-        require(self.version == VERSION, "the scenario's version must be 1")?;
+    pub(crate) fn check(&self) -> Result<(), ScenarioError> {
+        if self.version != VERSION {
+            return Err(ScenarioError::Version(self.version));
+        }
         within("citizens", self.citizens, 0.0..=FIRST_ITEM as f32)?;
         within("time_limit_s", self.time_limit_s, 0.0..=366.0 * DAY_S)?;
         within("sight_m", self.sight_m, 5.0..=REACH_M)?;
@@ -41,7 +31,7 @@ impl Scenario {
         within("return_s", return_s, 0.0..=DAY_S)?;
         self.services.check()?;
         self.moods.as_ref().map(Rulebook::new).transpose()?;
-        self.check_mode()
+        Ok(self.check_mode()?)
     }
 
     fn check_mode(&self) -> Result<(), RuleError> {

@@ -5,13 +5,30 @@
 mod check;
 
 use bastide_protocol::{RuleError, Seat, Seating};
-pub(crate) use check::{require, within};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::moods::Moods;
 
 const ROLES: usize = 6;
+
+/// Why there is no scenario.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScenarioError {
+    /// No built-in scenario has this name.
+    #[error("there is no scenario {0:.48?}; there are escort, roam and protest")]
+    Unknown(String),
+    /// The text is not TOML, or a key is missing, unknown or of the wrong type.
+    #[error("{0}")]
+    Malformed(String),
+    /// It has this version, which this release cannot read.
+    #[error("the scenario's version must be 1")]
+    Version(u32),
+    /// A value is beyond its limit, or does not go with the others.
+    #[error(transparent)]
+    Invalid(#[from] RuleError),
+}
 
 /// What a match is about, and all its tuning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -221,21 +238,20 @@ impl Scenario {
     ];
 
     /// The file of a built-in scenario.
-    pub fn text(name: &str) -> Result<&'static str, RuleError> {
+    pub fn text(name: &str) -> Result<&'static str, ScenarioError> {
         let found = Self::BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
-        let unknown =
-            format_args!("there is no scenario {name:.48?}; there are escort, roam and protest");
-        found.map(|(_, text)| *text).ok_or_else(|| RuleError::new(unknown))
+        found.map(|(_, text)| *text).ok_or_else(|| ScenarioError::Unknown(name.into()))
     }
 
     /// A built-in scenario.
-    pub fn named(name: &str) -> Result<Self, RuleError> {
+    pub fn named(name: &str) -> Result<Self, ScenarioError> {
         Self::from_toml(Self::text(name)?)
     }
 
     /// The scenario in a file, checked.
-    pub fn from_toml(text: &str) -> Result<Self, RuleError> {
-        let scenario: Self = toml::from_str(text).map_err(RuleError::new)?;
+    pub fn from_toml(text: &str) -> Result<Self, ScenarioError> {
+        let scenario: Self =
+            toml::from_str(text).map_err(|error| ScenarioError::Malformed(error.to_string()))?;
         scenario.check().map(|()| scenario)
     }
 
@@ -255,7 +271,7 @@ impl Scenario {
     }
 
     /// Whether a seat is told only of the opponents that its side sees.
-    pub fn has_fog(&self) -> bool {
+    pub(crate) fn has_fog(&self) -> bool {
         self.mission().is_some_and(|mission| mission.fog)
     }
 

@@ -25,7 +25,7 @@ mod tests;
 mod walk;
 mod ward;
 
-use std::{ops::Range, sync::Arc, time::Duration};
+use std::{ops::Range, sync::Arc};
 
 use actions::Deed;
 use bastide_netcode::region::{self, Portable, RegionTree, Regions, Sharding, Tenant};
@@ -36,20 +36,19 @@ use serde::{Deserialize, Serialize};
 use signs::Signs;
 use ward::{Cue, Ward};
 
-use crate::{Event, Layout, Map, Scenario, ids, moods::Rulebook};
+use crate::{
+    Event, Item, Layout, Map, Scenario, TICK, ids,
+    limits::{REACH_M, require},
+    moods::Rulebook,
+};
 
 pub(crate) use actions::ALPHABET;
 pub(crate) use agent::{Agent, Presence, State};
 pub(crate) use citizen::Citizen;
-pub use item::Item;
 pub(crate) use item::Lying;
 pub(crate) use placing::layout;
 
-/// The time from one step to the next.
-pub const TICK: Duration = Duration::from_millis(50);
 const STEP_S: f32 = TICK.as_secs_f32();
-/// No entity knows of another that is further away.
-pub(crate) const REACH_M: f32 = 100.0;
 
 /// At the start a citizen may share a square of this side with so many, on average. That is several
 /// times what a real crowd can.
@@ -186,7 +185,7 @@ impl World {
         }
         let company = squares.values().map(|count| count * count).sum::<u64>();
         let company = company / squares.values().sum::<u64>().max(1);
-        crate::scenario::require(
+        require(
             company <= MOST_COMPANY,
             &format!(
                 "the map has too little room for so many citizens: each would share a square of \

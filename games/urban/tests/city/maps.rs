@@ -3,8 +3,8 @@ use std::io::{Read, Write};
 use bastide_protocol::Seed;
 use bastide_urban::{
     Map, Vec2,
+    map::route::shortest_m,
     map::{Ground, problems},
-    route::shortest_m,
 };
 
 use crate::play::{TOWN, drawn};

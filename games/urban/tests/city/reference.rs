@@ -1,6 +1,9 @@
 //! Real extracts and benchmark grids, from the folder that `REFERENCE_DATA` names.
 
-use bastide_urban::{Map, map::problems, route::shortest_m};
+use bastide_urban::{
+    Map,
+    map::{problems, route::shortest_m},
+};
 
 fn read(name: &str) -> Vec<u8> {
     let folder = std::env::var("REFERENCE_DATA").expect("REFERENCE_DATA names the folder");
