@@ -1,4 +1,4 @@
-//! From likelihoods to a confidence that can be believed.
+//! Calibrates likelihoods into the probability that a type is right.
 //!
 //! Players of one type differ from each other, so a thousand actions of one player are not a
 //! thousand pieces of evidence, and Bayes's rule on raw likelihoods is always all but sure.

@@ -1,9 +1,9 @@
-//! Types for players whom nobody has labelled: k-means on their actions and pairs of actions.
+//! Finds types among unlabelled players, by k-means on their actions and pairs of actions.
 
 use bastide_protocol::{Dice, Seed};
 use rayon::prelude::*;
 
-use crate::{Corpus, Error, corpus::Names, limits, telling::shares};
+use crate::{Corpus, Error, corpus::Names, limits, ngrams::shares};
 
 /// Only the most common n-grams are compared.
 const FEATURES: usize = 200;

@@ -1,4 +1,4 @@
-//! Players' actions, with the types that some of them are known to be.
+//! The training data: players' actions, some labelled with a type.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! Why there is no model.
+//! The errors of training and of reading a model.
 
 use crate::limits::{NAME_CHARS, ROW_ACTIONS, SYMBOLS, TYPES};
 

@@ -1,4 +1,4 @@
-//! How well a way of training does on rows that it has not seen.
+//! Measures a training method on rows that it has not seen.
 
 use bastide_protocol::Seed;
 use rayon::prelude::*;

@@ -26,8 +26,8 @@ pub mod limits;
 mod mapping;
 mod model;
 mod neighbours;
+mod ngrams;
 mod pruning;
-mod telling;
 mod training;
 
 pub use cluster::cluster;

@@ -1,4 +1,4 @@
-//! The sizes that are taken. A later release may raise one, never lower it.
+//! Size limits of training data and models. A later release may raise one, never lower it.
 
 /// The most states of one hidden Markov model.
 pub const STATES: usize = 32;

@@ -1,4 +1,4 @@
-//! A model of player types, its file, and what it says of a player.
+//! A model of player types: its file, and classifying a player with it.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! From labelled rows to a model.
+//! Trains a model of player types from labelled rows.
 
 use bastide_protocol::{Dice, Seed};
 use rayon::prelude::*;
@@ -193,7 +193,7 @@ pub(crate) fn train_on(
     let (start, calibration, _) = best.expect("there is always a candidate");
 
     let (hmms, iterations) = lesson.learn(start, SCHEDULE);
-    let mut telling = telling::describe(&lesson.types, &corpus.alphabet.all);
+    let mut telling = ngrams::describe(&lesson.types, &corpus.alphabet.all);
     let types = hmms.iter().zip(iterations).enumerate().map(|(label, (hmm, iterations))| {
         let mut hmm = hmm.keeping(&hmm.by_occupancy());
         hmm.round();

@@ -1,7 +1,7 @@
 //! Compares packs of monsters that have learned with their untrained twins, in the same cities.
 
 use anyhow::Result;
-use bastide_bots::urban::{Fights, Lair, Style, Urbanite, field_trial};
+use bastide_bots::urban::{CityBot, Fights, MonsterPack, Style, field_trial};
 use bastide_cli::output;
 use bastide_protocol::Seed;
 use bastide_urban::{Map, Options, Scenario};
@@ -36,12 +36,12 @@ pub struct Args {
     seed: u32,
 }
 
-fn roam(options: &Options, lair: &Lair, seed: u64) -> Result<()> {
+fn roam(options: &Options, monsters: &MonsterPack, seed: u64) -> Result<()> {
     let seed = Seed::from_number(seed);
     let mut dice = seed.dice(1 << 63);
     let player = |style: Option<Style>| {
         let seed = Seed::from_number(dice.below(u32::MAX).into());
-        style.map_or_else(|| lair.monster(&seed), |style| Urbanite::new(style, &seed))
+        style.map_or_else(|| monsters.monster(&seed), |style| CityBot::new(style, &seed))
     };
     let players = [None; MONSTERS].into_iter().chain(PEOPLE.map(Some)).map(player).collect();
     Ok(field_trial(options, players, &seed).map(drop)?)
@@ -49,16 +49,16 @@ fn roam(options: &Options, lair: &Lair, seed: u64) -> Result<()> {
 
 /// How the twin and the learner fare.
 fn raise(options: &Options, fights: u32, pack: u64) -> Result<[Fights; 2]> {
-    let lair = Lair::new(&Seed::from_number(pack), fights);
-    let (twin, first) = (lair.frozen(), pack << 20);
-    for city in (first + JUDGED..).take_while(|_| lair.fights().count() < fights) {
-        roam(options, &lair, city)?;
+    let monsters = MonsterPack::new(&Seed::from_number(pack), fights);
+    let (twin, first) = (monsters.frozen(), pack << 20);
+    for city in (first + JUDGED..).take_while(|_| monsters.fights().count() < fights) {
+        roam(options, &monsters, city)?;
     }
-    let judged = [twin, lair.frozen()];
+    let judged = [twin, monsters.frozen()];
     for city in first..first + JUDGED {
-        judged.iter().try_for_each(|lair| roam(options, lair, city))?;
+        judged.iter().try_for_each(|monsters| roam(options, monsters, city))?;
     }
-    Ok(judged.map(|lair| lair.fights()))
+    Ok(judged.map(|monsters| monsters.fights()))
 }
 
 pub fn run(args: &Args) -> Result<Report> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use bastide_bots::motocross::{Line, Neural, Ride, trial};
+use bastide_bots::motocross::{LineRider, Neural, Ride, trial};
 use bastide_motocross::Track;
 use serde_json::json;
 
@@ -25,7 +25,7 @@ pub fn run(args: &Args, loaders: Loaders) -> Result<Report> {
     let weights = args.weights.as_deref().map(loaders.weights).transpose()?.unwrap_or_default();
     let mut pairs = Vec::new();
     for track in (1..=args.tracks).map(Track::generate) {
-        let line = trial(&mut Line::default(), &track, LAPS)?;
+        let line = trial(&mut LineRider::default(), &track, LAPS)?;
         pairs.push([line, trial(&mut Neural::new(weights.clone()), &track, LAPS)?]);
     }
     // Times are compared where both finished, so that giving up on a slow track gains nothing.

@@ -1,4 +1,4 @@
-//! The one trait that a bot implements.
+//! The trait that a bot for a turn-based game implements.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! A bot of any kind, ready to take a seat.
+//! Pairs a bot of either kind with the runner that plays its seat.
 
 use std::{pin::Pin, sync::Arc};
 

@@ -1,4 +1,4 @@
-//! The one trait that a bot for a real-time game implements.
+//! The trait that a bot for a real-time game implements.
 
 use bastide_netcode::RealTime;
 use bastide_protocol::{MatchInfo, Seat};

@@ -24,7 +24,6 @@
 //! }
 //! ```
 
-mod attendant;
 mod bot;
 #[cfg(feature = "carcassonne")]
 pub mod carcassonne;
@@ -34,16 +33,17 @@ mod exec;
 mod learning;
 #[cfg(feature = "motocross")]
 pub mod motocross;
+mod online;
 mod random;
 mod runner;
 #[cfg(feature = "urban")]
 pub mod urban;
 
-pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};
 pub use contestant::Contestant;
 pub use driver::Driver;
 pub use exec::Exec;
 pub use learning::model_file::ModelError;
+pub use online::{Terms, attend};
 pub use random::Random;
 pub use runner::Conduct;

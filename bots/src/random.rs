@@ -1,4 +1,4 @@
-//! The baseline for any game.
+//! A bot that plays a random legal move, in any game.
 
 use bastide_protocol::{Dice, Game, Seed};
 

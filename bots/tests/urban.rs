@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bastide_bots::urban::{Imitation, Lair, Outcome, Style, Urbanite, field_trial, trial};
+use bastide_bots::urban::{CityBot, Imitation, MonsterPack, Outcome, Style, field_trial, trial};
 use bastide_protocol::{Seat, Seed};
 use bastide_urban::{Event, Item, Map, Options, Scenario};
 
@@ -83,13 +83,13 @@ fn in_a_protest_each_side_does_better_for_reading_the_crowd() {
 }
 
 #[test]
-fn monsters_fight_people_and_their_lair_counts_how_that_ends() {
+fn monsters_fight_people_and_their_pack_counts_how_that_ends() {
     let mut options = options(Map::named("millbrook").unwrap(), "roam");
     options.time_limit_s = Some(200);
-    let lair = Lair::new(&Seed::from_number(1), 200);
+    let pack = MonsterPack::new(&Seed::from_number(1), 200);
     let player = |seat| match (seat, Seed::from_number(seat)) {
-        (..4, seed) => lair.monster(&seed),
-        (_, seed) => Urbanite::new(Style::Killer, &seed),
+        (..4, seed) => pack.monster(&seed),
+        (_, seed) => CityBot::new(Style::Killer, &seed),
     };
     let outcome = field_trial(&options, (0..8).map(player).collect(), &Seed::from_number(1));
     let mut wins = 0;
@@ -98,7 +98,7 @@ fn monsters_fight_people_and_their_lair_counts_how_that_ends() {
         assert!(seat.0 >= 4, "a monster downed its kin");
         wins += 1;
     }
-    let fights = lair.fights();
+    let fights = pack.fights();
     assert!(wins > 0 && fights.won.abs_diff(wins) <= 2 && fights.parted > 0, "{wins} {fights:?}");
 }
 

@@ -1,6 +1,6 @@
 //! Signs in to a release's accounts, and plays on in the matches that it left running.
 
-use bastide_bots::{Contestant, motocross::Line};
+use bastide_bots::{Contestant, motocross::LineRider};
 use bastide_client::{Client, Cue, Pilot, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{Detail, Game, Seat, Status};
@@ -49,7 +49,7 @@ async fn ride(client: Client, race: &Running) {
     until(&mut spectator, |table| riders(table).is_some()).await;
     let before = riders(&spectator).unwrap();
     assert!(!before[0].laps_ms.is_empty() && before[1].splits_ms.is_empty(), "{before:?}");
-    let rider = Contestant::<Motocross>::driver(Line::default());
+    let rider = Contestant::<Motocross>::driver(LineRider::default());
     tokio::select! {
         end = rider.play(&client, race.id, Seat(1)) => panic!("the race ended: {end:?}"),
         _ = until(&mut spectator, |table| !riders(table).unwrap()[1].splits_ms.is_empty()) => {}

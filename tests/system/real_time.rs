@@ -1,6 +1,6 @@
 //! The real-time host over real sockets: watching, scenery, restarts and replays.
 
-use bastide_bots::{Contestant, motocross::Line};
+use bastide_bots::{Contestant, motocross::LineRider};
 use bastide_client::{Pilot, Table};
 use bastide_motocross::{Motocross, Track};
 use bastide_netcode::{Pose, RealTime, ReplayPlayer};
@@ -51,7 +51,7 @@ async fn a_race_goes_on_after_kill_9_and_its_replay_is_whole(db: Db) {
     let table = client.follow::<Motocross>(id, None, None).await.unwrap();
     let mut spectator = Pilot::new(table, Detail::Truth).await.unwrap();
 
-    let riding = Contestant::driver(Line::default()).play(&client, id, seat);
+    let riding = Contestant::driver(LineRider::default()).play(&client, id, seat);
     let watching = async {
         let (_, gate) = see(&mut spectator, |_, _| true).await;
         let before = see(&mut spectator, |_, pose| apart_m(pose, &gate) > 25.0).await;

@@ -111,7 +111,7 @@ async fn a_rider_who_did_not_finish_has_no_time(db: Db) {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_rider_who_resigns_after_finishing_keeps_the_win() {
-    use bastide_bots::{Contestant, motocross::Line};
+    use bastide_bots::{Contestant, motocross::LineRider};
     use bastide_motocross::Motocross;
     let db = Db::sqlite();
     let served = Served::with(&db, "").await;
@@ -122,7 +122,7 @@ async fn a_rider_who_resigns_after_finishing_keeps_the_win() {
     spec.fast = true;
     let (id, _) = quick.create(spec).await.unwrap();
     let mut riding = tokio::task::JoinSet::new();
-    for (user, line) in [(&quick, Line::default()), (&slow, Line::easy())] {
+    for (user, line) in [(&quick, LineRider::default()), (&slow, LineRider::easy())] {
         let (seat, client) = (user.join(id, None, None).await.unwrap(), user.client.clone());
         riding.spawn(
             async move { Contestant::<Motocross>::driver(line).play(&client, id, seat).await },

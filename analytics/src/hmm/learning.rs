@@ -1,4 +1,4 @@
-//! Baum-Welch.
+//! Trains a hidden Markov model by Baum-Welch.
 
 use super::{Hmm, Symbol, kernel, normalised};
 

@@ -1,4 +1,4 @@
-//! The likeliest states behind a sequence.
+//! Finds the likeliest states behind a sequence, by Viterbi's algorithm.
 
 use super::{Hmm, Symbol};
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bastide_bots::{
     Driver,
-    motocross::{Line, Neural},
+    motocross::{LineRider, Neural},
 };
 use bastide_client::{Client, Cue, Pilot, Table, Trust};
 use bastide_motocross::{Input, Motocross};
@@ -17,7 +17,11 @@ pub type Poses = Vec<(EntityId, Pose)>;
 
 /// `line` and `neural` by turns.
 pub fn driver(seat: Seat) -> Box<dyn Driver<Motocross>> {
-    if seat.0.is_multiple_of(2) { Box::new(Line::default()) } else { Box::new(Neural::default()) }
+    if seat.0.is_multiple_of(2) {
+        Box::new(LineRider::default())
+    } else {
+        Box::new(Neural::default())
+    }
 }
 
 pub fn model(name: &str) -> Option<BotModel> {

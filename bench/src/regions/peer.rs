@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result};
 use bastide_bots::{
     Driver,
-    urban::{Style, Urbanite},
+    urban::{CityBot, Style},
 };
 use bastide_client::{Client, Cue, Pilot, Trust};
 use bastide_netcode::EntityId;
@@ -122,7 +122,7 @@ async fn roam(
     every: u64,
     samples: &Mutex<Samples>,
 ) -> Result<()> {
-    let mut persona = Urbanite::new(Style::Townsfolk, &Seed::from_number(seat.0.into()));
+    let mut persona = CityBot::new(Style::Townsfolk, &Seed::from_number(seat.0.into()));
     persona.start(pilot.table().info(), seat, pilot.options());
     let (mut input, mut looks, mut looks_at) = (Input::default(), u64::from(seat.0), Tick(0));
     while let Some(cue) = pilot.next().await? {

@@ -1,4 +1,4 @@
-//! The baseline that looks at nothing but its own points.
+//! A baseline bot that maximises its own score after one move.
 
 use bastide_carcassonne::{Carcassonne, Move};
 use bastide_protocol::{Dice, Seed};

@@ -17,11 +17,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod estimate;
+mod evaluation;
 mod greedy;
 mod odds;
-mod outlook;
 mod persona;
-mod prospect;
 mod reason;
 pub mod search;
 mod utility;

@@ -1,9 +1,9 @@
-//! The reasons for and against a move, in points and in words.
+//! Splits a move's utility into reasons, and explains them in words.
 
 use bastide_carcassonne::{Kind, Move, Position, Scoring};
 use bastide_protocol::Seat;
 
-use super::{Weights, outlook::Outlook};
+use super::{Weights, evaluation::Evaluation};
 
 /// The most reasons that an explanation gives.
 const TOLD: usize = 4;
@@ -27,7 +27,7 @@ pub(super) struct Reasons([(Reason, f64); 6]);
 
 impl Reasons {
     /// `scored` says whether the move paid the seat that made it.
-    pub fn new(step: &Move, scored: bool, before: &Outlook, after: &Outlook) -> Self {
+    pub fn new(step: &Move, scored: bool, before: &Evaluation, after: &Evaluation) -> Self {
         let (mut built, mut risk) =
             (after.own.built - before.own.built, after.own.risk - before.own.risk);
         let building = match step.follower {

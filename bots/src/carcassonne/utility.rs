@@ -4,7 +4,7 @@
 use bastide_carcassonne::{Carcassonne, Move};
 use bastide_protocol::{Dice, Seed};
 
-use super::{Weights, outlook::Judge, reason::Reasons};
+use super::{Weights, evaluation::Evaluator, reason::Reasons};
 use crate::{Bot, BotError, Decision, Turn};
 
 /// Enough chance to choose fairly among moves of equal utility, and too little to do more.
@@ -28,14 +28,14 @@ impl Utility {
 impl Bot<Carcassonne> for Utility {
     fn decide(&mut self, turn: &Turn<'_, Carcassonne>) -> Result<Decision<Move>, BotError> {
         let (position, seat) = (turn.view, turn.view.turn().index());
-        let judge = Judge::new(position);
-        let before = judge.outlook(position);
+        let evaluator = Evaluator::new(position);
+        let before = evaluator.evaluate(position);
         let mut best: Option<(f64, &Move, Reasons)> = None;
         for step in turn.legal {
             let mut after = position.clone();
             after.play(step).map_err(BotError::new)?;
             let scored = after.scores()[seat] > position.scores()[seat];
-            let reasons = Reasons::new(step, scored, &before, &judge.outlook(&after));
+            let reasons = Reasons::new(step, scored, &before, &evaluator.evaluate(&after));
             let noise = (self.weights.noise + TIE_BREAK) * self.dice.unit();
             let utility = reasons.utility(&self.weights) + noise;
             if best.as_ref().is_none_or(|(most, ..)| utility > *most) {

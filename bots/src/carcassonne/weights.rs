@@ -1,4 +1,4 @@
-//! How much the utility bot cares about each reason.
+//! The utility bot's weights: their presets, and reading them from TOML.
 
 /// The factors by which [`Utility`](super::Utility) multiplies its reasons.
 ///

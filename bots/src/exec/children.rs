@@ -1,4 +1,4 @@
-//! Starting a bot's program so that nothing that it starts outlives it.
+//! Starts a bot's program, and kills it with all its descendants afterwards.
 
 use std::{
     ffi::OsStr,

@@ -1,4 +1,4 @@
-//! Any program that reads and writes JSON lines, as a bot.
+//! Runs any program that reads and writes JSON lines as a bot.
 
 mod children;
 mod process;

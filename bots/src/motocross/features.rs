@@ -1,4 +1,4 @@
-//! An observation as the network's inputs. Changing them needs a new version of the weights.
+//! Encodes an observation as the network's inputs. Changing them needs a new version of the weights.
 
 use bastide_motocross::{Neighbour, Observation};
 

@@ -7,7 +7,7 @@ use bastide_motocross::{Input, Observation, Track};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Line,
+    LineRider,
     network::from_input,
     style::{STYLE, Style},
 };
@@ -57,7 +57,7 @@ type Race = (Track, Vec<(Observation, Input)>);
 /// was at that stop, so a keyboard's all or nothing fits too.
 fn misfit(style: Style, races: &[Race]) -> f32 {
     let race = |(track, beats): &Race| {
-        let line = Line::on(track, style);
+        let line = LineRider::on(track, style);
         let sampled = beats.iter().step_by(beats.len() / SAMPLED + 1);
         let beat = |(seen, input): &(Observation, Input)| {
             let errors = line.wish(seen).into_iter().zip(from_input(*input)).map(|(wish, done)| {
@@ -105,8 +105,8 @@ impl Imitation {
     }
 
     /// A rider like the one that was learned.
-    pub fn rider(&self) -> Line {
-        Line::with(self.0)
+    pub fn rider(&self) -> LineRider {
+        LineRider::with(self.0)
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.

@@ -1,17 +1,17 @@
 //! Riders for motocross, their training, and trials that need no server.
 //!
 //! ```
-//! use bastide_bots::motocross::{Line, trial};
+//! use bastide_bots::motocross::{LineRider, trial};
 //! use bastide_motocross::Track;
 //!
-//! let ride = trial(&mut Line::default(), &Track::generate(7), 1)?;
+//! let ride = trial(&mut LineRider::default(), &Track::generate(7), 1)?;
 //! assert!(ride.finished && ride.crashes == 0);
 //! # Ok::<(), bastide_bots::BotError>(())
 //! ```
 
 mod features;
 mod imitation;
-mod line;
+mod line_rider;
 mod network;
 mod neural;
 mod persona;
@@ -22,7 +22,7 @@ mod trial;
 mod weights;
 
 pub use imitation::Imitation;
-pub use line::Line;
+pub use line_rider::LineRider;
 pub use neural::Neural;
 pub use persona::Persona;
 pub use training::{Progress, Training, train};

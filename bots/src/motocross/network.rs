@@ -1,4 +1,4 @@
-//! A small network, and its back-propagation.
+//! The neural rider's network.
 //!
 //! It looks at each scene and at its mirror image and takes the mean of its two answers, so what
 //! it learns in a left turn it also knows in a right turn.

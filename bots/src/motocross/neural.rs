@@ -1,4 +1,4 @@
-//! The rider that has learned to ride.
+//! The rider that is driven by a neural network.
 
 use bastide_motocross::{Input, Motocross, Observation};
 

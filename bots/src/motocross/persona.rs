@@ -3,11 +3,11 @@
 use bastide_protocol::Seed;
 
 use super::{
-    Line,
+    LineRider,
     style::{STYLE, Style},
 };
 
-/// A [`Line`] rider with a character.
+/// A [`LineRider`] rider with a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Persona {
@@ -31,7 +31,7 @@ impl Persona {
     ];
 
     /// A rider of this style, whose quirks come from `seed`.
-    pub fn rider(self, seed: &Seed) -> Line {
+    pub fn rider(self, seed: &Seed) -> LineRider {
         let mut dice = seed.dice(0);
         let mut style = |top_mps, cornering, braking_mps2, landing_mps| Style {
             top_mps: dice.between(top_mps),
@@ -40,7 +40,7 @@ impl Persona {
             landing_mps: dice.between(landing_mps),
             ..STYLE
         };
-        Line::with(match self {
+        LineRider::with(match self {
             Self::Cruiser => style([14.0, 18.0], [0.45, 0.65], [3.0, 5.0], [4.0, 6.0]),
             Self::Racer => Style {
                 elbow_m: 1.8,

@@ -1,4 +1,4 @@
-//! A racing line, and the speed at which to ride it.
+//! Computes a racing line, and the speed at each point of it.
 
 use bastide_motocross::Track;
 use bastide_netcode::{Course, Station};

@@ -1,8 +1,8 @@
-//! What `line` believes of the bike, and how it likes to ride.
+//! The line rider's parameters: its model of the bike, and its style.
 
 pub const GRAVITY_MPS2: f32 = 9.81;
 
-/// The numbers of [`Line`](super::Line).
+/// The numbers of [`LineRider`](super::LineRider).
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     /// The bike's roll at full steer on level ground.

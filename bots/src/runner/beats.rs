@@ -1,4 +1,4 @@
-//! Plays a real-time game.
+//! Runs a [`Driver`] in a real-time match.
 
 use std::{sync::Arc, time::Duration};
 
@@ -7,7 +7,7 @@ use bastide_netcode::RealTime;
 use bastide_protocol::{Detail, MatchId, MatchInfo, Seat, Status};
 use tokio::{sync::Mutex, task::JoinSet, time::Instant};
 
-use super::{call, end, excuse};
+use super::{call, end, ignore_if_late};
 use crate::{BotError, Conduct, Driver};
 
 /// The time that a driver has to start, and for one input.
@@ -92,7 +92,7 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
         let is_ready = self.conduct.has_played() || table.info().open;
         let view = table.turn().and(table.replica().view()).filter(|_| is_ready);
         match view.and_then(|view| G::legal(view, seat).into_iter().next()) {
-            Some(command) => excuse(self.pilot.propose(command).await),
+            Some(command) => ignore_if_late(self.pilot.propose(command).await),
             None => Ok(()),
         }
     }
@@ -130,6 +130,6 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
         let fate = if resigns { "resigns" } else { "lets go of the controls" };
         tracing::warn!("{name} {fate} at seat {seat} of match {}: {failure}", table.info().id);
         self.resting_beats = if resigns { u32::MAX } else { RESTING_BEATS };
-        if resigns { excuse(table.leave().await) } else { Ok(()) }
+        if resigns { ignore_if_late(table.leave().await) } else { Ok(()) }
     }
 }

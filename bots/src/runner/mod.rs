@@ -55,7 +55,7 @@ async fn call<B: Send + 'static, T: Send + 'static>(
 }
 
 /// A turn or a match may end while a bot thinks. The table will tell of it.
-fn excuse(outcome: Result<(), ClientError>) -> Result<(), ClientError> {
+fn ignore_if_late(outcome: Result<(), ClientError>) -> Result<(), ClientError> {
     use Reason::{Internal, NotRunning, NotSeated, OutOfTurn};
     match outcome {
         Err(ClientError::Rejected(why))

@@ -1,4 +1,4 @@
-//! Plays a game of turns.
+//! Runs a [`Bot`] in a turn-based match.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,7 +6,7 @@ use bastide_client::{Client, ClientError, Table};
 use bastide_protocol::{Body, Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
 use tokio::{sync::Mutex, time::Instant};
 
-use super::{call, end, excuse};
+use super::{call, end, ignore_if_late};
 use crate::{Bot, BotError, Conduct, Decision, Turn};
 
 /// Kept back from a bot's time besides the round trip, for the moments that it takes to send.
@@ -87,7 +87,7 @@ async fn answer<G: Game>(
                 Err(ClientError::Rejected(why)) if why.reason == Reason::Illegal => {
                     BotError::new(format_args!("its move is illegal: {why}"))
                 }
-                outcome => return excuse(outcome.map(drop)),
+                outcome => return ignore_if_late(outcome.map(drop)),
             }
         }
         Err(failure) => failure,
@@ -95,7 +95,7 @@ async fn answer<G: Game>(
     conduct.note_failure(&failure);
     let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
     tracing::warn!("{name} loses a turn at seat {seat} of match {}: {failure}", table.info().id);
-    excuse(
+    ignore_if_late(
         table
             .propose(None, Some(fit(format!("lost its turn: {}", failure.public()))))
             .await

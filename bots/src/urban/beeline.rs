@@ -1,4 +1,4 @@
-//! The baseline: the shortest way by plain A*, as fast as its stamina allows.
+//! A baseline bot that takes the shortest way by plain A*, as fast as its stamina allows.
 
 use bastide_urban::{
     Input, Map, Observation, Order, Sighting, Task, Vec2,
@@ -6,8 +6,8 @@ use bastide_urban::{
 };
 
 use super::{
-    tactics::{self, Approach, charges, quarry},
-    urbanite::Mind,
+    city_bot::Strategy,
+    tactics::{self, Approach, best_target, escorted},
 };
 
 pub(super) struct Beeline {
@@ -22,7 +22,7 @@ impl Beeline {
     }
 }
 
-impl Mind for Beeline {
+impl Strategy for Beeline {
     fn decide(&mut self, seen: &Observation, _time_s: f32) -> Input {
         let Some(layout) = &seen.layout else { return Input::default() };
         let haven = *self.haven.get_or_insert_with(|| {
@@ -30,9 +30,9 @@ impl Mind for Beeline {
             let shortest = approaches.iter().min_by_key(|approach| approach.length_m.to_bits());
             shortest.map_or(layout.start, |approach| approach.short_of_haven(0.0))
         });
-        let charge = charges(&seen.others).first().map(|traveller| Task::Follow(traveller.id));
+        let charge = escorted(&seen.others).first().map(|traveller| Task::Follow(traveller.id));
         let order = |agent: &Sighting| {
-            let attack = quarry(agent, &seen.others, f32::MAX).map(|foe| Task::Attack(foe.id));
+            let attack = best_target(agent, &seen.others, f32::MAX).map(|foe| Task::Attack(foe.id));
             let task = match self.role.part {
                 Part::Traveller => None,
                 _ => attack.or(charge),

@@ -1,4 +1,4 @@
-//! Where opponents were seen, and where they are to be feared.
+//! Remembers where opponents were seen, and rates the danger of a place.
 
 use std::collections::BTreeMap;
 

@@ -8,9 +8,10 @@ use bastide_urban::{Map, Options, Scenario};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Urbanite, field_trial,
+    CityBot,
+    city_bot::BotKind,
+    field_trial,
     temperament::{PASTIMES, Pastime, Temperament},
-    urbanite::Nature,
 };
 use crate::{
     BotError,
@@ -40,14 +41,14 @@ struct File {
 }
 
 /// How often each way of passing the time logs each word.
-fn babble() -> Result<BTreeMap<&'static str, [f64; WAYS]>, BotError> {
+fn action_rates() -> Result<BTreeMap<&'static str, [f64; WAYS]>, BotError> {
     let map = Map::named(Map::NAMES[0]).map_err(BotError::new)?;
     let mut options = Options::on(map, Scenario::named("roam").map_err(BotError::new)?);
     (options.citizens, options.time_limit_s) = (Some(0), Some(TRY_S));
     let trier = |seat: usize| {
         let odds = PASTIMES.map(|it| f32::from(it as usize == seat % WAYS / 2));
-        let nature = Nature::Imitation(Temperament::plain(odds, (seat % 2) as f32));
-        Urbanite::of(nature, &Seed::from_number(seat as u64))
+        let kind = BotKind::Imitation(Temperament::plain(odds, (seat % 2) as f32));
+        CityBot::of(kind, &Seed::from_number(seat as u64))
     };
     let mut words = BTreeMap::new();
     for action in
@@ -66,7 +67,7 @@ fn babble() -> Result<BTreeMap<&'static str, [f64; WAYS]>, BotError> {
 impl Imitation {
     /// From how often the player did each of the game's actions. Those of missions do not count.
     pub fn learn(counts: &BTreeMap<String, u64>) -> Result<Self, BotError> {
-        let tried = babble()?;
+        let tried = action_rates()?;
         let count = |word: &str| counts.get(word).copied().unwrap_or_default() as f64;
         let all: f64 = tried.keys().map(|word| count(word)).sum();
         if all < FEWEST_ACTIONS {
@@ -104,8 +105,8 @@ impl Imitation {
     }
 
     /// A player like the one that was learned. Outside an open city it plays as a squad does.
-    pub fn player(&self, seed: &Seed) -> Urbanite {
-        Urbanite::of(Nature::Imitation(self.0.clone()), seed)
+    pub fn player(&self, seed: &Seed) -> CityBot {
+        CityBot::of(BotKind::Imitation(self.0.clone()), seed)
     }
 
     /// Reads what [`to_json`](Self::to_json) wrote.

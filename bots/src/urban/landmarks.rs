@@ -1,4 +1,4 @@
-//! What a stranger knows of a city: landmarks, and which are next to which.
+//! A coarse graph of landmarks, for planning routes across the city.
 
 use std::{
     cmp::Reverse,

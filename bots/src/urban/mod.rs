@@ -13,6 +13,7 @@
 //! ```
 
 mod beeline;
+mod city_bot;
 mod dangers;
 mod imitation;
 mod landmarks;
@@ -25,9 +26,8 @@ mod tactics;
 mod team;
 mod temperament;
 mod trial;
-mod urbanite;
 
+pub use city_bot::{CityBot, Style};
 pub use imitation::Imitation;
-pub use monster::{Fights, Lair};
+pub use monster::{Fights, MonsterPack};
 pub use trial::{Outcome, field_trial, trial};
-pub use urbanite::{Style, Urbanite};

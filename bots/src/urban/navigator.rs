@@ -143,7 +143,7 @@ pub(super) struct Navigator {
 
 impl Navigator {
     /// Has the next plan make a coarse pass too.
-    pub fn doubt(&mut self) {
+    pub fn forget_course(&mut self) {
         self.goal = None;
     }
 

@@ -1,14 +1,14 @@
-//! A player of an open city, who goes from one pastime to the next by its temperament.
+//! A bot for an open city, which draws one pastime after another by its temperament.
 
 use bastide_protocol::Dice;
 use bastide_urban::{Find, Input, Item, Map, Observation, Order, Scenario, Sighting, Task, Vec2};
 
 use super::{
+    city_bot::Strategy,
     dangers::Dangers,
     navigator::{Caution, Knowledge, Navigator},
-    tactics::quarry,
+    tactics::best_target,
     temperament::{Pastime, Temperament},
-    urbanite::Mind,
 };
 
 const EASY: Caution =
@@ -44,12 +44,12 @@ pub(super) struct Persona {
     reaction: Option<(Task, f32)>,
     health: u8,
     /// A place that it has set out for.
-    outing: Option<Vec2>,
+    destination: Option<Vec2>,
     /// Where it has met others.
-    haunt: Option<Vec2>,
+    meeting_place: Option<Vec2>,
     /// The item that it is after, and since when; and those that it has given up on.
-    errand: Option<(Vec2, f32)>,
-    spurned: Vec<Vec2>,
+    target_item: Option<(Vec2, f32)>,
+    abandoned: Vec<Vec2>,
     greets_at_s: f32,
 }
 
@@ -64,10 +64,10 @@ impl Persona {
             pastime: (Pastime::Idle, 0.0, false),
             reaction: None,
             health: 0,
-            outing: None,
-            haunt: None,
-            errand: None,
-            spurned: Vec::new(),
+            destination: None,
+            meeting_place: None,
+            target_item: None,
+            abandoned: Vec::new(),
             greets_at_s: 0.0,
         }
     }
@@ -84,15 +84,16 @@ impl Persona {
         Task::Go(self.navigator.ahead(&self.known.map, from, AT_HAND_M).unwrap_or(to))
     }
 
-    /// Makes for its outing, or a new one from `choose` once it is there.
+    /// Makes for its destination, or a new one from `choose` once it is there.
     fn stroll(
         &mut self,
         from: Vec2,
         time_s: f32,
         choose: impl FnOnce(&mut Self) -> Option<Vec2>,
     ) -> Task {
-        self.outing = self.outing.filter(|to| to.distance(from) > 8.0).or_else(|| choose(self));
-        self.outing.map_or(Task::Hold, |to| self.make_for(from, to, time_s))
+        self.destination =
+            self.destination.filter(|to| to.distance(from) > 8.0).or_else(|| choose(self));
+        self.destination.map_or(Task::Hold, |to| self.make_for(from, to, time_s))
     }
 
     fn somewhere(&mut self, near: Vec2, radius_m: f32) -> Option<Vec2> {
@@ -122,15 +123,17 @@ impl Persona {
         };
         let wanted =
             seen.items.iter().filter(|it| it.at.distance(me.at) < range_m && worth(it) > 0.0);
-        let wanted = wanted.filter(|find| !self.spurned.contains(&find.at));
-        let current = wanted.clone().find(|find| self.errand.is_some_and(|(at, _)| at == find.at));
+        let wanted = wanted.filter(|find| !self.abandoned.contains(&find.at));
+        let current =
+            wanted.clone().find(|find| self.target_item.is_some_and(|(at, _)| at == find.at));
         let to =
             current.or(wanted.min_by_key(|it| (it.at.distance(me.at) / worth(it)).to_bits()))?.at;
-        let (_, since_s) =
-            *self.errand.insert(self.errand.filter(|it| it.0 == to).unwrap_or((to, time_s)));
+        let (_, since_s) = *self
+            .target_item
+            .insert(self.target_item.filter(|it| it.0 == to).unwrap_or((to, time_s)));
         if time_s - since_s > PATIENCE_S + to.distance(me.at) {
-            self.spurned.truncate(15);
-            self.spurned.insert(0, to);
+            self.abandoned.truncate(15);
+            self.abandoned.insert(0, to);
         }
         Some(Task::Go(to))
     }
@@ -138,8 +141,8 @@ impl Persona {
     fn react(&mut self, me: &Sighting, seen: &Observation, time_s: f32) -> Option<Task> {
         self.reaction.take_if(|(_, until_s)| time_s > *until_s);
         let is_struck = me.health < std::mem::replace(&mut self.health, me.health);
-        if let Some(foe) =
-            quarry(me, &seen.others, COMPANY_M).filter(|_| is_struck && self.reaction.is_none())
+        if let Some(foe) = best_target(me, &seen.others, COMPANY_M)
+            .filter(|_| is_struck && self.reaction.is_none())
         {
             let fights =
                 self.pastime.0 == Pastime::Hunt || self.dice.chance(self.temperament.temper);
@@ -154,10 +157,10 @@ impl Persona {
 
     fn pursue(&mut self, me: &Sighting, seen: &Observation, time_s: f32) -> Task {
         let nearest = seen.others.iter().min_by_key(|other| other.at.distance(me.at).to_bits());
-        let haunt = *self.haunt.get_or_insert(me.at);
+        let meeting_place = *self.meeting_place.get_or_insert(me.at);
         let company = match self.pastime.0 {
             Pastime::Hunt => {
-                quarry(me, &seen.others, f32::MAX).map(|foe| (foe.at, Task::Attack(foe.id)))
+                best_target(me, &seen.others, f32::MAX).map(|foe| (foe.at, Task::Attack(foe.id)))
             }
             Pastime::Mingle => nearest.map(|other| (other.at, Task::Follow(other.id))),
             _ => None,
@@ -166,7 +169,7 @@ impl Persona {
             (_, Some((at, task))) if at.distance(me.at) < AT_HAND_M => task,
             (_, Some((at, _))) => self.make_for(me.at, at, time_s),
             (Pastime::Hunt | Pastime::Mingle, _) => {
-                self.stroll(me.at, time_s, |it| it.somewhere(haunt, 60.0))
+                self.stroll(me.at, time_s, |it| it.somewhere(meeting_place, 60.0))
             }
             (Pastime::Gather, _) => (self.fetch(me, seen, f32::MAX, time_s))
                 .unwrap_or_else(|| self.stroll(me.at, time_s, |it| it.somewhere(me.at, 150.0))),
@@ -185,14 +188,14 @@ impl Persona {
     }
 }
 
-impl Mind for Persona {
+impl Strategy for Persona {
     fn decide(&mut self, seen: &Observation, time_s: f32) -> Input {
         let me = &seen.own[0];
         if time_s >= self.pastime.1 {
             let pastime = self.temperament.pastime(&mut self.dice);
             let share = self.dice.between(pastime.span());
             let runs = pastime == Pastime::Hunt || self.dice.chance(self.temperament.haste);
-            self.outing = self.outing.filter(|_| pastime == self.pastime.0);
+            self.destination = self.destination.filter(|_| pastime == self.pastime.0);
             self.pastime = (pastime, time_s + share * self.temperament.persistence_s, runs);
         }
         let reaction = self.react(me, seen, time_s);

@@ -1,4 +1,4 @@
-//! A squad in a mission: travellers slip through, guards screen them, interceptors lie in wait.
+//! A bot for a squad in a mission: travellers evade, guards escort, interceptors ambush.
 
 use bastide_protocol::Dice;
 use bastide_urban::{
@@ -7,11 +7,11 @@ use bastide_urban::{
 };
 
 use super::{
+    city_bot::Strategy,
     dangers::Dangers,
     navigator::{Caution, Knowledge},
-    tactics::{self, Approach, charges, quarry},
-    team::{Brief, Team, anchor},
-    urbanite::Mind,
+    tactics::{self, Approach, best_target, escorted},
+    team::{Context, Team, anchor},
 };
 
 const WARY: Caution =
@@ -34,7 +34,7 @@ const AMBUSH: [f32; 2] = [0.25, 0.45];
 /// How far before a haven interceptors make their last stand.
 const LAST_STAND_M: f32 = 35.0;
 /// How long they go by a sighting.
-const SCENT_S: f32 = 40.0;
+const SIGHTING_S: f32 = 40.0;
 
 pub(super) struct Squad {
     role: Role,
@@ -46,7 +46,7 @@ pub(super) struct Squad {
     teams: Vec<Team>,
     haven: Option<Vec2>,
     /// A share of [`AMBUSH`].
-    cunning: f32,
+    ambush_share: f32,
     looks: usize,
 }
 
@@ -60,7 +60,7 @@ impl Squad {
             approaches: Vec::new(),
             teams: Vec::new(),
             haven: None,
-            cunning: dice.unit() as f32,
+            ambush_share: dice.unit() as f32,
             looks: 0,
         }
     }
@@ -81,8 +81,8 @@ impl Squad {
         caution: Caution,
         time_s: f32,
     ) -> Vec<Order> {
-        let brief = Brief { known: &self.known, dangers: &self.dangers, caution, time_s };
-        self.teams[team].orders(members, goal, &brief)
+        let context = Context { known: &self.known, dangers: &self.dangers, caution, time_s };
+        self.teams[team].orders(members, goal, &context)
     }
 
     fn travel(&mut self, seen: &Observation, from: Vec2, is_news: bool, time_s: f32) -> Vec<Order> {
@@ -111,14 +111,14 @@ impl Squad {
             if is_near_home && self.known.map.grid().is_walkable(agent.at, haven) {
                 order.task = Task::Go(haven);
             }
-            order.run |= is_near_home || quarry(agent, &seen.others, ALARM_M[0]).is_some();
+            order.run |= is_near_home || best_target(agent, &seen.others, ALARM_M[0]).is_some();
         }
         orders
     }
 
     fn guard(&mut self, seen: &Observation, from: Vec2, time_s: f32) -> Vec<Order> {
-        let charges = charges(&seen.others);
-        let Some(charge) = anchor(&charges).and_then(|at| charges.iter().find(|it| it.at == at))
+        let escorted = escorted(&seen.others);
+        let Some(charge) = anchor(&escorted).and_then(|at| escorted.iter().find(|it| it.at == at))
         else {
             return vec![Order::default(); seen.own.len()];
         };
@@ -126,7 +126,7 @@ impl Squad {
         for (order, agent) in orders.iter_mut().zip(&seen.own) {
             let is_behind = (charge.at - agent.at).dot(charge.velocity.normalize_or_zero()) > 4.0;
             order.run = is_behind || from.distance(charge.at) > 20.0;
-            if let Some(foe) = quarry(agent, &seen.others, SCREEN_M) {
+            if let Some(foe) = best_target(agent, &seen.others, SCREEN_M) {
                 *order = Order::new(Task::Attack(foe.id)).running(true);
             }
         }
@@ -134,9 +134,10 @@ impl Squad {
     }
 
     fn intercept(&mut self, seen: &Observation, time_s: f32) -> Vec<Order> {
-        let scents = self.dangers.memories().filter(|it| time_s - it.seen_s < SCENT_S);
-        let scent =
-            scents.max_by_key(|it| (it.last.part == Part::Traveller, it.seen_s.to_bits())).copied();
+        let sightings = self.dangers.memories().filter(|it| time_s - it.seen_s < SIGHTING_S);
+        let sighting = sightings
+            .max_by_key(|it| (it.last.part == Part::Traveller, it.seen_s.to_bits()))
+            .copied();
         let (mut orders, teams) = (vec![Order::default(); seen.own.len()], self.teams.len());
         for team in 0..teams {
             let places =
@@ -145,21 +146,21 @@ impl Squad {
             let (Some(from), approach) = (anchor(&members), &self.approaches[team]) else {
                 continue;
             };
-            let goal = if let Some(scent) = scent {
+            let goal = if let Some(sighting) = sighting {
                 // As far towards their haven as they can have got by the time the team is there.
-                let gone_m = (time_s - scent.seen_s) * self.role.walk_mps
-                    + from.distance(scent.last.at) * 0.7;
-                scent.last.at.move_towards(self.nearest_haven(scent.last.at), gone_m)
+                let gone_m = (time_s - sighting.seen_s) * self.role.walk_mps
+                    + from.distance(sighting.last.at) * 0.7;
+                sighting.last.at.move_towards(self.nearest_haven(sighting.last.at), gone_m)
             } else {
                 let back_m =
-                    approach.length_m * (AMBUSH[0] + (AMBUSH[1] - AMBUSH[0]) * self.cunning);
+                    approach.length_m * (AMBUSH[0] + (AMBUSH[1] - AMBUSH[0]) * self.ambush_share);
                 let are_late = time_s * self.role.walk_mps > approach.length_m - back_m;
                 approach.short_of_haven(if are_late { LAST_STAND_M } else { back_m })
             };
             for (index, order) in places.zip(self.march(team, &members, goal, BOLD, time_s)) {
-                orders[index] = match quarry(&seen.own[index], &seen.others, POUNCE_M) {
+                orders[index] = match best_target(&seen.own[index], &seen.others, POUNCE_M) {
                     Some(foe) => Order::new(Task::Attack(foe.id)).running(true),
-                    None => order.running(order.run || scent.is_some()),
+                    None => order.running(order.run || sighting.is_some()),
                 };
             }
         }
@@ -167,7 +168,7 @@ impl Squad {
     }
 }
 
-impl Mind for Squad {
+impl Strategy for Squad {
     fn decide(&mut self, seen: &Observation, time_s: f32) -> Input {
         let Some((layout, from)) = seen.layout.as_ref().zip(anchor(&seen.own)) else {
             return Input::default();

@@ -1,4 +1,4 @@
-//! Where each part in a mission wants to be.
+//! Routes to havens, choice of targets and squad orders, shared by the city's bots.
 
 use bastide_urban::{Input, Layout, Map, Order, Sighting, Vec2, scenario::Part};
 
@@ -34,7 +34,7 @@ impl Approach {
 
 /// The opponent within `range_m` that an agent should go for: a near one, a weak one, and of those
 /// a traveller.
-pub(super) fn quarry<'a>(
+pub(super) fn best_target<'a>(
     agent: &Sighting,
     others: &'a [Sighting],
     range_m: f32,
@@ -48,7 +48,7 @@ pub(super) fn quarry<'a>(
 }
 
 /// The travellers among `agents` that are on the seat's own side.
-pub(super) fn charges(agents: &[Sighting]) -> Vec<Sighting> {
+pub(super) fn escorted(agents: &[Sighting]) -> Vec<Sighting> {
     agents.iter().filter(|it| !it.hostile && it.part == Part::Traveller).copied().collect()
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 
 /// How the modules are weighed, and the force between two members.
-struct Doctrine {
+struct Steering {
     /// Of navigation's unit vector.
     navigation: f32,
     /// Of the push from opponents in sight, for each unit of [`Caution::danger`].
@@ -24,7 +24,7 @@ struct Doctrine {
     repulsion: f32,
 }
 
-const DOCTRINE: Doctrine = Doctrine {
+const STEERING: Steering = Steering {
     navigation: 1.0,
     recoil: 0.08,
     grouping: 1.0,
@@ -59,7 +59,7 @@ pub(super) struct Team {
 }
 
 /// What a team goes by.
-pub(super) struct Brief<'a> {
+pub(super) struct Context<'a> {
     pub known: &'a Knowledge,
     pub dangers: &'a Dangers,
     pub caution: Caution,
@@ -77,16 +77,16 @@ pub(super) fn anchor(members: &[Sighting]) -> Option<Vec2> {
 impl Team {
     /// Has the next orders be planned afresh.
     pub fn reconsider(&mut self) {
-        self.navigator.doubt();
+        self.navigator.forget_course();
         self.planned_s = None;
     }
 
     /// An order for each of `members`, towards `goal`.
-    pub fn orders(&mut self, members: &[Sighting], goal: Vec2, brief: &Brief) -> Vec<Order> {
-        let (Some(from), map) = (anchor(members), &brief.known.map) else { return Vec::new() };
-        if self.planned_s.is_none_or(|then_s| (brief.time_s - then_s).abs() >= PLAN_EVERY_S) {
-            self.navigator.plan(brief.known, [from, goal], brief.dangers, &brief.caution);
-            self.planned_s = Some(brief.time_s);
+    pub fn orders(&mut self, members: &[Sighting], goal: Vec2, context: &Context) -> Vec<Order> {
+        let (Some(from), map) = (anchor(members), &context.known.map) else { return Vec::new() };
+        if self.planned_s.is_none_or(|then_s| (context.time_s - then_s).abs() >= PLAN_EVERY_S) {
+            self.navigator.plan(context.known, [from, goal], context.dangers, &context.caution);
+            self.planned_s = Some(context.time_s);
         }
         let front = self.navigator.ahead(map, from, 2.0 * LOOK_AHEAD_M).unwrap_or(goal);
         // Success is being far along, and whole.
@@ -100,8 +100,8 @@ impl Team {
                 return Order::default();
             }
             let ahead = self.navigator.ahead(map, member.at, LOOK_AHEAD_M).unwrap_or(goal);
-            let to = (self.escape(member, front, brief.time_s))
-                .or_else(|| steered(member, ahead, members, &model, brief))
+            let to = (self.escape(member, front, context.time_s))
+                .or_else(|| steered(member, ahead, members, &model, context))
                 .unwrap_or(ahead);
             let behind_m = member.at.distance(front) - from.distance(front);
             Order::new(Task::Go(to)).running(behind_m > STRAGGLING_M)
@@ -128,21 +128,21 @@ fn steered(
     ahead: Vec2,
     mates: &[Sighting],
     model: &Sighting,
-    brief: &Brief,
+    context: &Context,
 ) -> Option<Vec2> {
-    let (grid, Doctrine { attraction, repulsion, .. }) = (brief.known.map.grid(), DOCTRINE);
+    let (grid, Steering { attraction, repulsion, .. }) = (context.known.map.grid(), STEERING);
     let (way, ahead_m) = (ahead - member.at).normalize_and_length();
-    let foes = brief.dangers.memories().filter(|it| it.seen_s == brief.time_s);
+    let foes = context.dangers.memories().filter(|it| it.seen_s == context.time_s);
     let recoil = foes.map(|foe| (member.at - foe.last.at).normalize_or_zero()).sum::<Vec2>();
     let force = |mate: &Sighting| {
         let (towards, apart_m) = (mate.at - member.at).normalize_and_length();
         towards * (attraction * apart_m.powf(0.3) - repulsion / apart_m.max(1.0).powi(2))
     };
     let others = mates.iter().filter(|mate| mate.id != member.id);
-    let sum = DOCTRINE.navigation * way
-        + (DOCTRINE.recoil * brief.caution.danger * recoil).clamp_length_max(0.6)
-        + DOCTRINE.grouping * others.map(force).sum::<Vec2>().clamp_length_max(0.5)
-        + DOCTRINE.imitation
+    let sum = STEERING.navigation * way
+        + (STEERING.recoil * context.caution.danger * recoil).clamp_length_max(0.6)
+        + STEERING.grouping * others.map(force).sum::<Vec2>().clamp_length_max(0.5)
+        + STEERING.imitation
             * model.velocity.normalize_or_zero()
             * f32::from(model.id != member.id);
     let to = member.at + sum.normalize_or_zero() * STRIDE_M.min(ahead_m);

@@ -1,4 +1,4 @@
-//! What sets one persona apart from another of its type.
+//! The parameters of a persona: the odds of its pastimes, and its habits.
 
 use bastide_protocol::Dice;
 use serde::{Deserialize, Serialize};

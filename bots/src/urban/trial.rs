@@ -8,7 +8,7 @@ use bastide_netcode::{
 use bastide_protocol::{Action, Game, RuleError, Seat, Seed, Tick, limits};
 use bastide_urban::{Event, Options, TICK, Urban, Vec2, scenario::Part};
 
-use super::{Style, Urbanite};
+use super::{CityBot, Style};
 use crate::{BotError, Driver, driver::offline};
 
 /// An agent is stuck if for this long it has somewhere to go, and stays this near to one spot.
@@ -44,20 +44,20 @@ impl Outcome {
 /// Plays a match to its end, with a player of each style at the seats in order.
 pub fn trial(options: &Options, styles: &[Style], seed: &Seed) -> Result<Outcome, BotError> {
     let mut dice = seed.dice(1 << 63);
-    let player = |&style| Urbanite::new(style, &Seed::from_number(dice.below(u32::MAX).into()));
+    let player = |&style| CityBot::new(style, &Seed::from_number(dice.below(u32::MAX).into()));
     field_trial(options, styles.iter().map(player).collect(), seed)
 }
 
 /// A [`trial`] of these players.
 pub fn field_trial(
     options: &Options,
-    players: Vec<Urbanite>,
+    players: Vec<CityBot>,
     seed: &Seed,
 ) -> Result<Outcome, BotError> {
     play(options, players, seed).map_err(BotError::new)
 }
 
-fn play(options: &Options, players: Vec<Urbanite>, seed: &Seed) -> Result<Outcome, RuleError> {
+fn play(options: &Options, players: Vec<CityBot>, seed: &Seed) -> Result<Outcome, RuleError> {
     let (scenario, size) = (options.resolved()?, players.len() as u32);
     if scenario.time_limit_s == 0 {
         return Err(RuleError::new("a trial needs a time limit"));

@@ -1,4 +1,4 @@
-//! What a move does, in an analyst's words.
+//! Names what a move does, for analytics.
 
 use bastide_protocol::Seat;
 

@@ -1,4 +1,4 @@
-//! The order of the tiles: the game's one secret.
+//! The shuffled deck, which is the game's only hidden state.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! What a match's log holds, and how a position follows it.
+//! The events of a match's log, and applying them to a position.
 
 use bastide_protocol::{RuleError, Seat};
 use serde::{Deserialize, Serialize};

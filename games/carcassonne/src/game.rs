@@ -1,4 +1,4 @@
-//! Carcassonne as the command post hosts it.
+//! Implements [`Game`] for Carcassonne.
 
 use bastide_protocol::{Action, Game, RuleError, Seat, Seating, Seed};
 

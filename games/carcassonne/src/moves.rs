@@ -1,4 +1,4 @@
-//! Moves: which are legal, and why the others are not.
+//! Generates and validates moves.
 
 use bastide_protocol::RuleError;
 use serde::{Deserialize, Serialize};

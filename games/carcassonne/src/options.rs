@@ -1,4 +1,4 @@
-//! What the creator of a match may choose.
+//! The options of a match.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -1,4 +1,4 @@
-//! All that lies open on the table.
+//! The public state of a game, and drawing and playing tiles.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! Who is paid what, and why.
+//! Scores features, during play and at the end.
 
 use bastide_protocol::Seat;
 use serde::{Deserialize, Serialize};

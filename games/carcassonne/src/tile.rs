@@ -1,4 +1,4 @@
-//! The 24 types of tile, and their description for those who draw them.
+//! The 24 types of tile, and their description for renderers.
 
 use std::fmt;
 

@@ -25,14 +25,14 @@
 //! # Ok::<(), bastide_protocol::RuleError>(())
 //! ```
 
+mod observation;
 mod physics;
 mod race;
-mod senses;
 pub mod track;
 
+pub use observation::{Landmark, Neighbour, Observation};
 pub use physics::{Input, Spot, World};
 pub use race::{Cause, Command, Event, Motocross, Options, Predictor, Rider, Unfinished, View};
-pub use senses::{Landmark, Neighbour, Observation};
 pub use track::{Details, Track};
 
 /// The most riders in a race.

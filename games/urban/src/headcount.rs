@@ -1,4 +1,4 @@
-//! What a protest is scored by.
+//! Counts citizens by behaviour, to score a protest.
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -1,4 +1,4 @@
-//! What a seat tells its agents, and the bytes in which that travels.
+//! A seat's orders to its agents, and their encoding on the wire.
 
 use std::f32::consts::TAU;
 

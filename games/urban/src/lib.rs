@@ -30,10 +30,10 @@ mod item;
 mod limits;
 pub mod map;
 pub mod moods;
+mod observation;
 mod options;
-mod replicating;
+mod replication;
 pub mod scenario;
-mod senses;
 mod view;
 mod world;
 
@@ -44,9 +44,9 @@ pub use ids::{FIRST_AGENT, FIRST_ITEM, SQUAD};
 pub use input::{Input, Order, Task};
 pub use item::Item;
 pub use map::Map;
+pub use observation::{Find, Observation, Senses, Sighting};
 pub use options::Options;
 pub use scenario::Scenario;
-pub use senses::{Find, Observation, Senses, Sighting};
 pub use view::{Event, Layout, Progress, Sheet, Squad, View};
 
 /// The time from one step to the next.

@@ -1,4 +1,4 @@
-//! What the creator of a match may choose.
+//! The options of a match.
 
 use bastide_protocol::{RuleError, limits};
 use serde::{Deserialize, Serialize};

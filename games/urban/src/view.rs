@@ -1,4 +1,4 @@
-//! What the log holds, and what it adds up to. None of it says where an agent is.
+//! A match's events, and the view that is built from them. None of it says where an agent is.
 
 use bastide_protocol::{Audience, Seat, Tick};
 use glam::Vec2;

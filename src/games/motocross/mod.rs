@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant,
-    motocross::{Imitation, Line, Neural, Persona, Weights},
+    motocross::{Imitation, LineRider, Neural, Persona, Weights},
 };
 use bastide_cli::{
     BotFactory, Outcome, Plugin, StoredMatch,
@@ -100,8 +100,8 @@ fn bot(spec: &str) -> Result<Option<BotFactory<Motocross>>> {
         BotFactory::new(name, move |_| Ok(Contestant::driver(Neural::new(weights.clone()))))
     };
     Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
-        ("line", "") => BotFactory::new(spec, |_| Ok(Contestant::driver(Line::default()))),
-        ("line", "easy") => BotFactory::new(spec, |_| Ok(Contestant::driver(Line::easy()))),
+        ("line", "") => BotFactory::new(spec, |_| Ok(Contestant::driver(LineRider::default()))),
+        ("line", "easy") => BotFactory::new(spec, |_| Ok(Contestant::driver(LineRider::easy()))),
         ("neural", "") => neural(spec, Weights::default()),
         ("neural", file) => {
             let weights = read_weights(Path::new(file))?;

@@ -7,7 +7,7 @@ use std::{path::Path, sync::LazyLock};
 use anyhow::{Context, Result, ensure};
 use bastide_bots::{
     Contestant,
-    urban::{Imitation, Lair, Style, Urbanite},
+    urban::{CityBot, Imitation, MonsterPack, Style},
 };
 use bastide_cli::{
     BotFactory, Outcome, Plugin,
@@ -30,7 +30,8 @@ const SCENARIO_BYTES: u64 = 64 << 10;
 const ROAM_S: u32 = 300;
 
 /// All monsters of a process are one pack.
-static LAIR: LazyLock<Lair> = LazyLock::new(|| Lair::new(&Seed::from_number(0), u32::MAX));
+static MONSTERS: LazyLock<MonsterPack> =
+    LazyLock::new(|| MonsterPack::new(&Seed::from_number(0), u32::MAX));
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -104,7 +105,9 @@ pub fn read_scenario(name: &str) -> Result<Scenario> {
 
 fn bot(spec: &str) -> Result<Option<BotFactory<Urban>>> {
     if spec == "monster" {
-        return Ok(Some(BotFactory::new(spec, |seed| Ok(Contestant::driver(LAIR.monster(seed))))));
+        return Ok(Some(BotFactory::new(spec, |seed| {
+            Ok(Contestant::driver(MONSTERS.monster(seed)))
+        })));
     } else if let Some(file) = spec.strip_prefix("imitation:") {
         let (learned, text) = read_model(file, IMITATION_HINT, Imitation::from_json)?;
         let model =
@@ -112,7 +115,7 @@ fn bot(spec: &str) -> Result<Option<BotFactory<Urban>>> {
         return Ok(Some(model.identified_by(spec, text.as_bytes())));
     }
     Ok(Style::NAMED.iter().find(|(name, _)| *name == spec).map(|&(name, style)| {
-        BotFactory::new(name, move |seed| Ok(Contestant::driver(Urbanite::new(style, seed))))
+        BotFactory::new(name, move |seed| Ok(Contestant::driver(CityBot::new(style, seed))))
     }))
 }
 

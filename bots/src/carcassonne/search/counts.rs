@@ -1,5 +1,5 @@
-//! How many of the tiles that are left suit a gap. That depends only on the edges around it, so one
-//! count serves every gap of every move in a turn.
+//! Caches how many of the remaining tiles suit a gap. That depends only on the edges around it, so
+//! one count serves every gap of every move in a turn.
 
 use bastide_carcassonne::{Gap, Point};
 
@@ -13,7 +13,7 @@ const UNKNOWN: u8 = u8::MAX;
 pub(super) struct Counts(Vec<u8>);
 
 /// The counts of one gap.
-pub(super) struct Suitors<'a> {
+pub(super) struct GapCounts<'a> {
     gap: Gap<'a>,
     row: &'a mut [u8],
 }
@@ -23,12 +23,12 @@ impl Counts {
         Self(vec![UNKNOWN; PATTERNS * ROW])
     }
 
-    pub fn of<'a>(&'a mut self, gap: Gap<'a>) -> Suitors<'a> {
-        Suitors { gap, row: &mut self.0[usize::from(gap.pattern()) * ROW..][..ROW] }
+    pub fn of<'a>(&'a mut self, gap: Gap<'a>) -> GapCounts<'a> {
+        GapCounts { gap, row: &mut self.0[usize::from(gap.pattern()) * ROW..][..ROW] }
     }
 }
 
-impl Suitors<'_> {
+impl GapCounts<'_> {
     fn remembered(&mut self, index: usize, count: impl FnOnce(Gap) -> u32) -> u32 {
         if self.row[index] == UNKNOWN {
             self.row[index] = count(self.gap) as u8;

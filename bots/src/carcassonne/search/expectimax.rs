@@ -1,5 +1,6 @@
-//! Looking ahead. Every tile that can be drawn counts by its odds, and each seat plays for itself.
-//! Two turns are searched in full, and so is the endgame. Further turns are sampled.
+//! Expectimax search with iterative deepening. Every tile that can be drawn counts by its odds, and
+//! each seat plays for itself. Two turns are searched in full, and so is the endgame. Further turns
+//! are sampled.
 
 use std::time::Instant;
 
@@ -7,8 +8,8 @@ use bastide_carcassonne::{Draw, MAX_PLAYERS, Move, Position, Tile};
 use bastide_protocol::Seed;
 
 use super::{
-    hints::Hints,
-    outlook::{Line, Outlook, after, deck, ending, ranked},
+    evaluation::{Candidate, Evaluation, after, deck, ending, ranked},
+    reply_cache::ReplyCache,
     value::Value,
 };
 
@@ -27,7 +28,7 @@ const BEHIND: f32 = 2.0;
 
 pub(super) struct Expectimax<'a> {
     value: &'a Value,
-    hints: Hints,
+    reply_cache: ReplyCache,
     nodes: u64,
     most_nodes: u64,
     deadline: Option<Instant>,
@@ -35,23 +36,23 @@ pub(super) struct Expectimax<'a> {
 
 impl<'a> Expectimax<'a> {
     pub fn new(value: &'a Value, most_nodes: u64, deadline: Option<Instant>) -> Self {
-        Self { value, hints: Hints::default(), nodes: 0, most_nodes, deadline }
+        Self { value, reply_cache: ReplyCache::default(), nodes: 0, most_nodes, deadline }
     }
 
     /// The best moves, the best first, and how many turns ahead that looks. The first turn is always
     /// looked at in full.
-    pub fn deepen(&mut self, position: &Position) -> (Vec<Line>, u32) {
+    pub fn deepen(&mut self, position: &Position) -> (Vec<Candidate>, u32) {
         let (began, seat) = (Instant::now(), position.turn().index());
-        let (mut lines, mut turns) = (self.glance(position), 1);
+        let (mut candidates, mut turns) = (self.rank_moves(position), 1);
         let kinds = Tile::ALL.iter().filter(|&&tile| position.left(tile) > 0).count() as u32;
         let mut last = (1, 0, began);
         while turns <= position.tiles_left() {
             let depth = turns as usize - 1;
-            let least = lines[0].outlook.lead(seat) - HOPELESS[depth.min(1)];
-            let hopeful = lines.iter().take(WIDTHS[depth.min(2)]);
-            let hopeful: Vec<_> = hopeful.filter(|it| it.outlook.lead(seat) > least).collect();
+            let least = candidates[0].evaluation.lead(seat) - HOPELESS[depth.min(1)];
+            let hopeful = candidates.iter().take(WIDTHS[depth.min(2)]);
+            let hopeful: Vec<_> = hopeful.filter(|it| it.evaluation.lead(seat) > least).collect();
             if turns == 2 && position.tiles_left() > MAX_PLAYERS as u32 {
-                return self.race(position, lines);
+                return self.race(position, candidates);
             }
             // Each further turn costs once more for every kind of tile, and it takes two to compare.
             let (count, nodes, now) = (last.0 as u32, self.nodes - last.1, Instant::now());
@@ -66,63 +67,67 @@ impl<'a> Expectimax<'a> {
             if deeper.len() < 2 {
                 break;
             }
-            (lines, turns) = (ranked(deeper, position), turns + 1);
+            (candidates, turns) = (ranked(deeper, position), turns + 1);
         }
-        (lines, turns)
+        (candidates, turns)
     }
 
-    /// Plays the likeliest of `lines` on with the same draws, round after round, and drops those that
+    /// Plays the likeliest of `candidates` on with the same draws, round after round, and drops those that
     /// fall behind.
-    fn race(&mut self, position: &Position, mut lines: Vec<Line>) -> (Vec<Line>, u32) {
+    fn race(
+        &mut self,
+        position: &Position,
+        mut candidates: Vec<Candidate>,
+    ) -> (Vec<Candidate>, u32) {
         let (seat, mut turns) = (position.turn().index(), 2);
         let (mut deck, mut dice) = (deck(position), Seed::from_number(0).dice(0));
-        lines.truncate(RACERS);
+        candidates.truncate(RACERS);
         let rolled = ROLLED.max(position.players() as usize);
         for round in 1..=ROUNDS {
-            let least = lines[0].outlook.lead(seat) - BEHIND / f32::from(round).sqrt();
-            let best = lines[0].step;
-            lines.retain(|it| it.step == best || it.outlook.lead(seat) > least);
-            if lines.len() < 2 {
+            let least = candidates[0].evaluation.lead(seat) - BEHIND / f32::from(round).sqrt();
+            let best = candidates[0].step;
+            candidates.retain(|it| it.step == best || it.evaluation.lead(seat) > least);
+            if candidates.len() < 2 {
                 break;
             }
             dice.shuffle(&mut deck);
-            let further = lines.iter().map_while(|&Line { step, outlook: before }| {
-                let mut outlook = Outlook::default();
-                outlook.add(
+            let further = candidates.iter().map_while(|&Candidate { step, evaluation: before }| {
+                let mut evaluation = Evaluation::default();
+                evaluation.add(
                     &self.roll(&after(position, &step), &deck, rolled)?,
                     1.0 / f32::from(round),
                 );
-                outlook.add(&before, 1.0 - 1.0 / f32::from(round));
-                Some(Line { step, outlook })
+                evaluation.add(&before, 1.0 - 1.0 / f32::from(round));
+                Some(Candidate { step, evaluation })
             });
             let further: Vec<_> = further.collect();
             if further.len() < 2 {
                 break;
             }
-            (lines, turns) = (ranked(further, position), 1 + rolled as u32);
+            (candidates, turns) = (ranked(further, position), 1 + rolled as u32);
         }
-        (lines, turns)
+        (candidates, turns)
     }
 
-    /// The mean outlook after the second and later of the next turns, drawn from each place in `deck`
+    /// The mean evaluation after the second and later of the next turns, drawn from each place in `deck`
     /// on. So at each turn every tile comes up as often as its odds say.
-    fn roll(&mut self, start: &Position, deck: &[Tile], rolled: usize) -> Option<Outlook> {
-        let mut mean = Outlook::default();
+    fn roll(&mut self, start: &Position, deck: &[Tile], rolled: usize) -> Option<Evaluation> {
+        let mut mean = Evaluation::default();
         let share = 1.0 / ((rolled - 1) * deck.len()) as f32;
         for first in 0..deck.len() {
             let mut position = start.clone();
             let mut tiles = deck.iter().cycle().skip(first).take(deck.len());
             for turn in 0..rolled {
-                let outlook = match tiles.find(|&&tile| position.draw(tile) == Ok(Draw::Held)) {
+                let evaluation = match tiles.find(|&&tile| position.draw(tile) == Ok(Draw::Held)) {
                     Some(_) => {
                         self.may_go_on()?;
-                        let best = *self.glance(&position).first()?;
+                        let best = *self.rank_moves(&position).first()?;
                         position.play(&best.step).ok()?;
-                        best.outlook
+                        best.evaluation
                     }
-                    None => Outlook::new(ending(&position), &position),
+                    None => Evaluation::new(ending(&position), &position),
                 };
-                mean.add(&outlook, if turn == 0 { 0.0 } else { share });
+                mean.add(&evaluation, if turn == 0 { 0.0 } else { share });
             }
         }
         Some(mean)
@@ -139,20 +144,20 @@ impl<'a> Expectimax<'a> {
         (self.nodes < self.most_nodes && !is_late).then_some(())
     }
 
-    fn glance(&mut self, position: &Position) -> Vec<Line> {
-        let lines = self.hints.glance(&self.value.0, position);
-        self.nodes += lines.len() as u64;
-        lines
+    fn rank_moves(&mut self, position: &Position) -> Vec<Candidate> {
+        let candidates = self.reply_cache.rank_moves(&self.value.0, position);
+        self.nodes += candidates.len() as u64;
+        candidates
     }
 
     /// What comes of a move in so many more turns. `None` once the budget is spent.
-    pub fn follow(&mut self, position: &Position, step: Move, turns: u32) -> Option<Line> {
-        Some(Line { step, outlook: self.draw(&after(position, &step), turns)? })
+    pub fn follow(&mut self, position: &Position, step: Move, turns: u32) -> Option<Candidate> {
+        Some(Candidate { step, evaluation: self.draw(&after(position, &step), turns)? })
     }
 
     /// A tile that fits nowhere changes nothing on the board, so the tile that is played is one of
     /// those that fit, by their odds among themselves. Trying each order of discards would never end.
-    fn draw(&mut self, position: &Position, turns: u32) -> Option<Outlook> {
+    fn draw(&mut self, position: &Position, turns: u32) -> Option<Evaluation> {
         let held = |&tile: &Tile| {
             let mut drawn = position.clone();
             (drawn.draw(tile) == Ok(Draw::Held)).then(|| (position.left(tile) as f32, drawn))
@@ -160,23 +165,23 @@ impl<'a> Expectimax<'a> {
         let fitting: Vec<_> =
             Tile::ALL.iter().filter(|&&tile| position.left(tile) > 0).filter_map(held).collect();
         if fitting.is_empty() {
-            return Some(Outlook::new(ending(position), position));
+            return Some(Evaluation::new(ending(position), position));
         }
-        let (mut mean, all) = (Outlook::default(), fitting.iter().map(|it| it.0).sum::<f32>());
+        let (mut mean, all) = (Evaluation::default(), fitting.iter().map(|it| it.0).sum::<f32>());
         for (copies, drawn) in &fitting {
             mean.add(&self.reply(drawn, turns)?, copies / all);
         }
         Some(mean)
     }
 
-    fn reply(&mut self, position: &Position, turns: u32) -> Option<Outlook> {
+    fn reply(&mut self, position: &Position, turns: u32) -> Option<Evaluation> {
         self.may_go_on()?;
-        let mut lines = self.glance(position);
+        let mut candidates = self.rank_moves(position);
         if turns > 1 {
-            lines.truncate(if position.tiles_left() <= ENDGAME.0 { ENDGAME.1 } else { 1 });
-            let deeper = lines.iter().map(|it| self.follow(position, it.step, turns - 1));
-            lines = ranked(deeper.collect::<Option<_>>()?, position);
+            candidates.truncate(if position.tiles_left() <= ENDGAME.0 { ENDGAME.1 } else { 1 });
+            let deeper = candidates.iter().map(|it| self.follow(position, it.step, turns - 1));
+            candidates = ranked(deeper.collect::<Option<_>>()?, position);
         }
-        Some(lines.first()?.outlook)
+        Some(candidates.first()?.evaluation)
     }
 }

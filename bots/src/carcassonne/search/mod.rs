@@ -18,11 +18,11 @@
 //! ```
 
 mod counts;
+mod encoding;
+mod evaluation;
 mod expectimax;
-mod hints;
-mod outlook;
+mod reply_cache;
 mod review;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod training;
@@ -76,13 +76,13 @@ impl Bot<Carcassonne> for Search {
         };
         let deadline = Instant::now().checked_add(time.min(turn.time / 2));
         let mut search = Expectimax::new(&self.value, nodes, deadline);
-        let (lines, turns) = search.deepen(turn.view);
-        let best = lines.first().ok_or_else(|| BotError::new("there is no legal move"))?;
+        let (candidates, turns) = search.deepen(turn.view);
+        let best = candidates.first().ok_or_else(|| BotError::new("there is no legal move"))?;
         let (seat, ahead) = (turn.seat.index(), if turns == 1 { "turn" } else { "turns" });
         Ok(Decision::new(best.step).because(format!(
             "looks {turns} {ahead} ahead, and expects to end at {:+.1} with {:.0}% to win",
-            best.outlook.lead(seat),
-            100.0 * best.outlook.odds[seat],
+            best.evaluation.lead(seat),
+            100.0 * best.evaluation.odds[seat],
         )))
     }
 }

@@ -1,4 +1,4 @@
-//! Going over a game that has been played.
+//! Reviews a finished game: the odds after each move, and better moves.
 
 use bastide_carcassonne::{Carcassonne, Event, Move, Options, Position};
 use bastide_protocol::{
@@ -6,7 +6,7 @@ use bastide_protocol::{
     api::{Missed, Remark},
 };
 
-use super::{Value, expectimax::Expectimax, outlook::glance};
+use super::{Value, evaluation::rank_moves, expectimax::Expectimax};
 
 /// A move that seems so many points better than the one that was made is compared with it two turns
 /// ahead.
@@ -30,14 +30,14 @@ pub fn review(
         Carcassonne::observe(&mut position, event)?;
         let &Event::Placed { seat, x, y, rot, follower, .. } = event else { continue };
         let made = Move { x, y, rot, follower };
-        let lines = glance(&value.0, &before);
-        let Some(own) = lines.iter().find(|it| it.step == made).map(|it| it.outlook) else {
+        let candidates = rank_moves(&value.0, &before);
+        let Some(own) = candidates.iter().find(|it| it.step == made).map(|it| it.evaluation) else {
             continue;
         };
-        let (best, seat) = (lines[0], seat.index());
+        let (best, seat) = (candidates[0], seat.index());
         let mut search = Expectimax::new(&value, NODES_PER_MOVE, None);
-        let mut lead = |step| Some(search.follow(&before, step, 1)?.outlook.lead(seat));
-        let is_suspect = best.outlook.lead(seat) - own.lead(seat) >= SUSPECT;
+        let mut lead = |step| Some(search.follow(&before, step, 1)?.evaluation.lead(seat));
+        let is_suspect = best.evaluation.lead(seat) - own.lead(seat) >= SUSPECT;
         let gain = is_suspect.then(|| Some(lead(best.step)? - lead(made)?)).flatten();
         let command = Payload::new(Encoding::Json, &best.step).map_err(RuleError::new)?;
         let missed = gain.filter(|&it| it >= SLIGHT).map(|points| Missed { command, points });

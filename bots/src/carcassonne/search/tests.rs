@@ -7,8 +7,8 @@ use bastide_protocol::{Dice, Seed};
 
 use super::{
     Value,
+    evaluation::{after, deck},
     expectimax::Expectimax,
-    outlook::{after, deck},
     review::NODES_PER_MOVE,
 };
 
@@ -41,8 +41,9 @@ fn check(value: &Value, (position, step): &(Position, Move)) -> [u64; 2] {
     let mut search = Expectimax::new(value, BUDGET, None);
     assert!(!search.deepen(position).0.is_empty() && search.nodes() <= BUDGET + WIDEST_LOOK);
     let mut review = Expectimax::new(value, NODES_PER_MOVE / 2, None);
-    let outlook = review.follow(position, *step, 1).expect("the review's budget is enough").outlook;
-    assert!((outlook.odds.iter().sum::<f32>() - 1.0).abs() < 1e-3);
+    let evaluation =
+        review.follow(position, *step, 1).expect("the review's budget is enough").evaluation;
+    assert!((evaluation.odds.iter().sum::<f32>() - 1.0).abs() < 1e-3);
     [search.nodes(), review.nodes()]
 }
 

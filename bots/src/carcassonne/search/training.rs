@@ -8,8 +8,8 @@ use bastide_protocol::{Dice, Seed};
 use rayon::{ThreadPoolBuilder, prelude::*};
 
 use super::{
-    outlook::{after, deck, ending, glance},
-    survey::{Survey, Surveyor},
+    encoding::{Encoded, Encoder},
+    evaluation::{after, deck, ending, rank_moves},
     value::{self, Points, Value, WEIGHTS},
 };
 use crate::{BotError, learning::network::Adam};
@@ -74,9 +74,9 @@ pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<
         for _ in 0..steps {
             let mut gradient = vec![0.0; WEIGHTS];
             for _ in 0..POSITIONS_PER_STEP {
-                let (survey, target) = &kept[dice.below(kept.len() as u32) as usize];
-                squares += value::learn(&weights, survey, target, &mut gradient);
-                seats += survey.players;
+                let (encoded, target) = &kept[dice.below(kept.len() as u32) as usize];
+                squares += value::learn(&weights, encoded, target, &mut gradient);
+                seats += encoded.players;
             }
             adam.descend(&mut weights, &gradient, RATE * (1.0 - done as f32 / games as f32));
         }
@@ -86,7 +86,7 @@ pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<
 }
 
 /// One game against itself: each position after a move, and its λ-return.
-fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Survey, Points)> {
+fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Encoded, Points)> {
     let farms = FARMS.into_iter().find(|&(_, odds)| dice.chance(odds)).unwrap_or_default().0;
     let players = TABLES[dice.below(TABLES.len() as u32) as usize];
     let mut position =
@@ -96,21 +96,21 @@ fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Survey, Points)> 
     let mut moves = Vec::new();
     for tile in deck {
         if position.draw(tile) == Ok(Draw::Held) {
-            let (lines, explores) = (glance(weights, &position), dice.chance(EXPLORING));
-            let chosen = if explores { dice.below(lines.len() as u32) as usize } else { 0 };
-            let (mut surveyor, mut survey) = (Surveyor::new(&position), Survey::default());
-            position = after(&position, &lines[chosen].step);
-            surveyor.survey(&position, &mut survey);
-            moves.push((survey, lines[0].outlook.points, explores));
+            let (candidates, explores) = (rank_moves(weights, &position), dice.chance(EXPLORING));
+            let chosen = if explores { dice.below(candidates.len() as u32) as usize } else { 0 };
+            let (mut encoder, mut encoded) = (Encoder::new(&position), Encoded::default());
+            position = after(&position, &candidates[chosen].step);
+            encoder.encode(&position, &mut encoded);
+            moves.push((encoded, candidates[0].evaluation.points, explores));
         }
     }
     let mut target = ending(&position);
-    let lesson = |(survey, best, explored): (Survey, Points, bool)| {
+    let lesson = |(encoded, best, explored): (Encoded, Points, bool)| {
         let own = target;
         // What follows a move by chance says nothing of the positions before it.
         let kept = if explored { 0.0 } else { lambda };
         target = std::array::from_fn(|seat| best[seat] + kept * (own[seat] - best[seat]));
-        (survey, own)
+        (encoded, own)
     };
     moves.into_iter().rev().map(lesson).collect()
 }

@@ -1,6 +1,6 @@
 //! The learned value of a position: the points that each seat can expect in the end.
 //!
-//! Every row of a [`Survey`] goes through the first layer of its sort. A seat's rows are summed, and a
+//! Every row of a [`Encoded`] goes through the first layer of its sort. A seat's rows are summed, and a
 //! second layer turns the sum into what that seat will gain beyond its points as they lie.
 
 use std::sync::{Arc, LazyLock};
@@ -9,7 +9,7 @@ use bastide_carcassonne::MAX_PLAYERS;
 use bastide_protocol::Dice;
 use serde::{Deserialize, Serialize};
 
-use super::survey::{INPUTS, Row, SORTS, Survey};
+use super::encoding::{Encoded, INPUTS, Row, SORTS};
 use crate::learning::{
     model_file::{self, Format, ModelError},
     network::Layer,
@@ -94,9 +94,9 @@ fn first_layer(row: &Row) -> Layer<INPUTS, FIRST> {
     Layer::new(usize::from(row.sort) * INPUTS * FIRST)
 }
 
-fn pooled(weights: &[f32], survey: &Survey) -> [[f32; FIRST]; MAX_PLAYERS] {
+fn pooled(weights: &[f32], encoded: &Encoded) -> [[f32; FIRST]; MAX_PLAYERS] {
     let mut sums = [[0.0; FIRST]; MAX_PLAYERS];
-    for row in &survey.rows {
+    for row in &encoded.rows {
         let first = first_layer(row).forward(weights, &row.inputs).map(relu);
         sums[usize::from(row.seat)].iter_mut().zip(first).for_each(|(sum, it)| *sum += it);
     }
@@ -104,13 +104,13 @@ fn pooled(weights: &[f32], survey: &Survey) -> [[f32; FIRST]; MAX_PLAYERS] {
 }
 
 /// The seats' final points, over their mean.
-pub(super) fn judge(weights: &[f32], survey: &Survey) -> Points {
-    let mut points = survey.points;
-    for (points, sum) in points.iter_mut().zip(&pooled(weights, survey)).take(survey.players) {
+pub(super) fn predict(weights: &[f32], encoded: &Encoded) -> Points {
+    let mut points = encoded.points;
+    for (points, sum) in points.iter_mut().zip(&pooled(weights, encoded)).take(encoded.players) {
         let second = HIDDEN.forward(weights, sum).map(relu);
         *points += SCALE * (OUTPUT.forward(weights, &second)[0] + SKIP.forward(weights, sum)[0]);
     }
-    centred(points, survey.players)
+    centred(points, encoded.players)
 }
 
 pub(super) fn centred(mut points: Points, players: usize) -> Points {
@@ -122,13 +122,13 @@ pub(super) fn centred(mut points: Points, players: usize) -> Points {
 /// Adds the gradient of half the squared error, in units of output, and gives that in points.
 pub(super) fn learn(
     weights: &[f32],
-    survey: &Survey,
+    encoded: &Encoded,
     target: &Points,
     gradient: &mut [f32],
 ) -> f32 {
-    let (guess, mut squares) = (judge(weights, survey), 0.0);
+    let (guess, mut squares) = (predict(weights, encoded), 0.0);
     let mut at_sums = [[0.0; FIRST]; MAX_PLAYERS];
-    for (seat, sum) in pooled(weights, survey).iter().enumerate().take(survey.players) {
+    for (seat, sum) in pooled(weights, encoded).iter().enumerate().take(encoded.players) {
         let error = (guess[seat] - target[seat]) / SCALE;
         squares += (error * SCALE).powi(2);
         let second = HIDDEN.forward(weights, sum).map(relu);
@@ -140,7 +140,7 @@ pub(super) fn learn(
             (SKIP.backward(weights, &[error]), HIDDEN.backward(weights, &slopes));
         at_sums[seat] = std::array::from_fn(|unit| direct[unit] + hidden[unit]);
     }
-    for row in &survey.rows {
+    for row in &encoded.rows {
         let first = first_layer(row).forward(weights, &row.inputs).map(relu);
         let slopes = before_relu(&first, &at_sums[usize::from(row.seat)]);
         first_layer(row).add_gradient(gradient, &row.inputs, &slopes);
@@ -163,14 +163,14 @@ mod tests {
             sort: at % 5,
             inputs: std::array::from_fn(|_| dice.between([0.0, 1.0])),
         };
-        let survey = Survey { players: 3, rows: (0..8).map(row).collect(), ..Survey::default() };
+        let encoded = Encoded { players: 3, rows: (0..8).map(row).collect(), ..Encoded::default() };
         let (target, mut gradient) = ([4.0, -1.0, -3.0, 0.0, 0.0, 0.0], vec![0.0; WEIGHTS]);
-        learn(&weights, &survey, &target, &mut gradient);
+        learn(&weights, &encoded, &target, &mut gradient);
         for index in (0..WEIGHTS).rev().step_by(23) {
             let [more, less] = [0.001, -0.001].map(|nudge| {
                 let mut nudged = weights.clone();
                 nudged[index] += nudge;
-                learn(&nudged, &survey, &target, &mut vec![0.0; WEIGHTS]) / (2.0 * SCALE * SCALE)
+                learn(&nudged, &encoded, &target, &mut vec![0.0; WEIGHTS]) / (2.0 * SCALE * SCALE)
             });
             let slope = (more - less) / 0.002;
             assert!((slope - gradient[index]).abs() < 2e-3 + 0.03 * slope.abs(), "weight {index}");

@@ -1,4 +1,4 @@
-//! Back-propagation on recorded riding.
+//! Trains the network by back-propagation on recorded riding.
 //!
 //! A network that has seen only good riding is lost after its first mistake. So after the first
 //! lesson it rides itself, and `line` says what it would have done (Ross, Gordon and Bagnell's
@@ -8,12 +8,12 @@ use bastide_motocross::{Input, Observation, Track};
 use bastide_protocol::Dice;
 
 use super::{
-    Progress, School,
-    heat::{BIKES, Heat},
+    Progress, Trainer,
+    episode::{BIKES, Episode},
 };
 use crate::learning::network::Adam;
 use crate::motocross::{
-    Line,
+    LineRider,
     features::{Features, features},
     network::{self, Outputs, WEIGHTS},
     style::STYLE,
@@ -50,10 +50,10 @@ const LESSON: Lesson = Lesson {
 
 type Example = (Features, Outputs);
 
-impl School<'_> {
+impl Trainer<'_> {
     pub(super) fn imitate(&mut self, weights: &mut [f32], progress: &mut impl FnMut(Progress)) {
         let teachers =
-            self.in_parallel(self.tracks.len(), |at, _| Line::on(&self.tracks[at], STYLE));
+            self.in_parallel(self.tracks.len(), |at, _| LineRider::on(&self.tracks[at], STYLE));
         let example = |(seen, input): &(Observation, Input)| {
             let clamped = bastide_netcode::Controls::from(*input).into();
             (features(seen), network::from_input(clamped))
@@ -77,13 +77,13 @@ impl School<'_> {
 fn record(
     track: &Track,
     together: bool,
-    teacher: &Line,
+    teacher: &LineRider,
     pupil: Option<&[f32]>,
     dice: &mut Dice,
 ) -> Vec<Example> {
     let mut examples = Vec::new();
     let mut wobbles = [[0.0; 3]; BIKES];
-    Heat::new(track, together, dice).ride(LESSON.beats, |bike, seen| {
+    Episode::new(track, together, dice).ride(LESSON.beats, |bike, seen| {
         let (features, taught) = (features(seen), network::from_input(teacher.input(seen)));
         if !seen.crashed && dice.below(LESSON.thinning) == 0 {
             examples.push((features, taught));

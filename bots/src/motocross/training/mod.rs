@@ -1,7 +1,7 @@
-//! Training [`Neural`](super::Neural): it imitates [`Line`](super::Line), then evolves.
+//! Training [`Neural`](super::Neural): it imitates [`LineRider`](super::LineRider), then evolves.
 
+mod episode;
 mod evolution;
-mod heat;
 mod imitation;
 
 use std::num::NonZero;
@@ -75,17 +75,17 @@ pub fn train(training: &Training, mut progress: impl FnMut(Progress)) -> Result<
     }
     let pool = ThreadPoolBuilder::new().num_threads(training.threads.get());
     let pool = pool.build().map_err(BotError::new)?;
-    let mut school = School { training, pool, tracks: Vec::new(), round: 0 };
+    let mut trainer = Trainer { training, pool, tracks: Vec::new(), round: 0 };
     let track = |at: usize, _: &mut Dice| Track::generate(FIRST_TRACK + at as u64);
-    school.tracks = school.in_parallel(training.tracks as usize, track);
-    let mut weights = network::random(&mut school.dice(0));
-    school.imitate(&mut weights, &mut progress);
-    school.evolve(&mut weights, &mut progress);
+    trainer.tracks = trainer.in_parallel(training.tracks as usize, track);
+    let mut weights = network::random(&mut trainer.dice(0));
+    trainer.imitate(&mut weights, &mut progress);
+    trainer.evolve(&mut weights, &mut progress);
     Ok(Weights::rounded(&weights))
 }
 
 /// What both stages share.
-struct School<'a> {
+struct Trainer<'a> {
     training: &'a Training,
     pool: ThreadPool,
     tracks: Vec<Track>,
@@ -93,7 +93,7 @@ struct School<'a> {
     round: u64,
 }
 
-impl School<'_> {
+impl Trainer<'_> {
     fn dice(&self, job: usize) -> Dice {
         Seed::from_number(self.training.seed).dice(self.round << 16 | job as u64)
     }

@@ -1,16 +1,16 @@
 //! A monster of an open city. It prowls, and when it meets someone its pack's network chooses whether
 //! to attack, flee or wander on.
 
-mod brain;
-mod lair;
+mod network;
+mod pack;
 
 use bastide_protocol::{Dice, MatchId, Seat};
 use bastide_urban::{Input, Item, Map, Observation, Order, Sighting, Task, Vec2};
-use brain::{Situation, Tactic};
-use lair::End;
-pub use lair::{Fights, Lair};
+use network::{Situation, Tactic};
+use pack::End;
+pub use pack::{Fights, MonsterPack};
 
-use super::urbanite::Mind;
+use super::city_bot::Strategy;
 
 /// A fight begins at the first distance, and ends at the second.
 const FIGHT_M: [f32; 2] = [20.0, 35.0];
@@ -32,26 +32,26 @@ struct Fight {
     near_s: f32,
     /// How many it had downed before.
     downs: u32,
-    whim: Option<Tactic>,
+    exploration: Option<Tactic>,
     choices: Vec<(Situation, Tactic)>,
     /// When it last chose, and its health then.
     chosen: (f32, u8),
 }
 
 pub(super) struct Monster {
-    lair: Lair,
+    pack: MonsterPack,
     seat: (MatchId, Seat),
     map: Map,
     dice: Dice,
     fight: Option<Fight>,
     /// Where it prowls to, and until when.
-    outing: Option<(Vec2, f32)>,
+    destination: Option<(Vec2, f32)>,
 }
 
 impl Monster {
-    pub fn new(lair: &Lair, seat: (MatchId, Seat), map: &Map, dice: Dice) -> Self {
-        lair.den().kin.insert(seat);
-        Self { lair: lair.clone(), seat, map: map.clone(), dice, fight: None, outing: None }
+    pub fn new(pack: &MonsterPack, seat: (MatchId, Seat), map: &Map, dice: Dice) -> Self {
+        pack.state().allies.insert(seat);
+        Self { pack: pack.clone(), seat, map: map.clone(), dice, fight: None, destination: None }
     }
 
     /// To food if it is hurt, and otherwise about the streets near `lure`.
@@ -62,22 +62,22 @@ impl Monster {
         if let Some(food) = food.min_by_key(|at| at.distance(me.at).to_bits()) {
             return Task::Go(food);
         }
-        self.outing.take_if(|(to, until_s)| to.distance(me.at) < 5.0 || time_s > *until_s);
-        if self.outing.is_none() {
+        self.destination.take_if(|(to, until_s)| to.distance(me.at) < 5.0 || time_s > *until_s);
+        if self.destination.is_none() {
             let range_m = if lure == me.at { PROWL_M } else { FIGHT_M[0] };
             let places = network.near(lure, range_m).map(|node| network.place(node));
             let places: Vec<_> = places.filter(|&it| network.is_in_streets(it)).collect();
-            self.outing = self.dice.pick(&places).map(|&to| (to, time_s + 15.0));
+            self.destination = self.dice.pick(&places).map(|&to| (to, time_s + 15.0));
         }
-        self.outing.map_or(Task::Hold, |(to, _)| Task::Go(to))
+        self.destination.map_or(Task::Hold, |(to, _)| Task::Go(to))
     }
 
     /// The foe of the fight that is on, and the tactic against it.
     fn engage(&mut self, seen: &Observation, time_s: f32) -> (Option<Sighting>, Option<Tactic>) {
         let (me, downs) = (&seen.own[0], seen.sheet.as_ref().map_or(0, |sheet| sheet.downs));
-        let mut den = self.lair.den();
-        let (kin, foes): (Vec<&Sighting>, Vec<_>) =
-            seen.others.iter().partition(|it| den.kin.contains(&(self.seat.0, it.seat)));
+        let mut state = self.pack.state();
+        let (allies, foes): (Vec<&Sighting>, Vec<_>) =
+            seen.others.iter().partition(|it| state.allies.contains(&(self.seat.0, it.seat)));
         let away_m = |foe: &Sighting| foe.at.distance(me.at);
         if let Some(fight) = &mut self.fight {
             let is_near = foes.iter().any(|it| it.id == fight.foe && away_m(it) < FIGHT_M[1]);
@@ -88,7 +88,7 @@ impl Monster {
             let ends =
                 [(downs > fight.downs, End::Won), (me.shielded, End::Lost), (is_over, End::Parted)];
             if let Some(&(_, end)) = ends.iter().find(|(is_so, _)| *is_so) {
-                den.conclude(&fight.choices, end);
+                state.conclude(&fight.choices, end);
                 self.fight = None;
             }
         }
@@ -99,7 +99,7 @@ impl Monster {
                 since_s: time_s,
                 near_s: time_s,
                 downs,
-                whim: den.whim(),
+                exploration: state.exploration(),
                 choices: Vec::new(),
                 chosen: (f32::MIN, 0),
             });
@@ -107,23 +107,24 @@ impl Monster {
         let Some(fight) = &mut self.fight else { return (nearest.map(|it| **it), None) };
         let Some(&&foe) = foes.iter().find(|it| it.id == fight.foe) else { return (None, None) };
         if time_s - fight.chosen.0 >= CHOICE_S || me.health < fight.chosen.1 {
-            let at_foe = kin.iter().filter(|it| it.at.distance(foe.at) < AT_FOE_M).count();
+            let at_foe = allies.iter().filter(|it| it.at.distance(foe.at) < AT_FOE_M).count();
             let situation = Situation {
                 distance: (away_m(&foe) / FIGHT_M[0]).min(1.0),
                 health: f32::from(me.health) / 100.0,
                 foes_health: f32::from(foe.health) / 100.0,
-                kin: at_foe.min(2) as f32 / 2.0,
+                allies: at_foe.min(2) as f32 / 2.0,
             };
-            fight
-                .choices
-                .push((situation, fight.whim.unwrap_or_else(|| den.brain.choose(situation))));
+            fight.choices.push((
+                situation,
+                fight.exploration.unwrap_or_else(|| state.net.choose(situation)),
+            ));
             fight.chosen = (time_s, me.health);
         }
         (Some(foe), fight.choices.last().map(|&(_, tactic)| tactic))
     }
 }
 
-impl Mind for Monster {
+impl Strategy for Monster {
     fn decide(&mut self, seen: &Observation, time_s: f32) -> Input {
         let me = &seen.own[0];
         let order = match self.engage(seen, time_s) {
@@ -141,6 +142,6 @@ impl Mind for Monster {
 
 impl Drop for Monster {
     fn drop(&mut self) {
-        self.lair.den().kin.remove(&self.seat);
+        self.pack.state().allies.remove(&self.seat);
     }
 }

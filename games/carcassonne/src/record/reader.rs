@@ -1,4 +1,4 @@
-//! Reads records as people save them, and holds what they claim against the rules.
+//! Parses records of games, and checks them against the rules.
 
 use std::fmt::Debug;
 

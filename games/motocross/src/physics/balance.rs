@@ -1,4 +1,4 @@
-//! How the rider keeps the bike up: the handlebar, and the paper's helper torques.
+//! Balances the bike, by the handlebar and the paper's helper torques.
 
 use rapier3d::math::Vector;
 

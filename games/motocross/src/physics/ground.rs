@@ -1,4 +1,4 @@
-//! The terrain, as the tyres feel it and as rapier holds it.
+//! The terrain's height and normal under a tyre, and its collider for rapier.
 
 use bastide_netcode::{Course, Terrain};
 use rapier3d::{

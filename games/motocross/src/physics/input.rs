@@ -1,4 +1,4 @@
-//! What a rider does.
+//! A rider's controls, and their quantised form on the wire.
 
 use bastide_netcode::Controls;
 use serde::{Deserialize, Serialize};

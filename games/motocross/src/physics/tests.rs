@@ -1,3 +1,5 @@
+//! Tests of the bike's physics.
+
 use std::{f32::consts::TAU, sync::Arc};
 
 use bastide_netcode::{Controls, Course, Pose, Terrain};

@@ -1,4 +1,4 @@
-//! The numbers that make the bike what it is: a 450 with a rider of 75 kg.
+//! The bike's physical parameters: a 450 with a rider of 75 kg.
 
 /// Sizes and masses.
 pub struct Build {

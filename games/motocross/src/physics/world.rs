@@ -1,4 +1,4 @@
-//! Bikes on a course, in rapier.
+//! Steps the bikes on a course, in rapier.
 
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ const FLIGHT_S: f32 = 0.045;
 /// Only another bike changes a ridden bike's velocity by this much more than its own forces do.
 const TOUCH_MPS: f32 = 0.1;
 
-pub(crate) struct Feel {
+pub(crate) struct BikeStatus {
     pub flies: bool,
     /// Whether another bike pushed it in the last step.
     pub touched: bool,
@@ -178,10 +178,10 @@ impl World {
     }
 
     /// How a bike is going.
-    pub(crate) fn feel(&self, bike: usize) -> Feel {
+    pub(crate) fn status(&self, bike: usize) -> BikeStatus {
         let Entry { bike, touched, .. } = &self.entries[bike];
         let (flies, speed_mps) = (bike.air_s > FLIGHT_S, bike.frame.velocity.length());
-        Feel { flies, touched: *touched, off_track: bike.off_track, speed_mps }
+        BikeStatus { flies, touched: *touched, off_track: bike.off_track, speed_mps }
     }
 
     /// A bike's state in 52 bytes, of which the first is a version. It includes the rider's input,

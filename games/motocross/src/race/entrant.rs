@@ -1,10 +1,10 @@
-//! What the server keeps of a rider between events.
+//! The server's state for one rider: controls, progress and crashes.
 
 use bastide_netcode::{Controls, Station};
 use bastide_protocol::{Seat, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Event, handling::Handling, marshal::Marshal, rules::RULES};
+use super::{Event, handling::Handling, lap_tracker::LapTracker, rules::RULES};
 use crate::{
     Track,
     physics::{Input, Spot, World},
@@ -15,7 +15,7 @@ pub(super) struct Entrant {
     pub seat: Seat,
     pub controls: Controls,
     pub handling: Handling,
-    pub marshal: Marshal,
+    pub tracker: LapTracker,
     /// The ticks since they crashed, while they are down.
     down_ticks: u32,
     crashes: u32,
@@ -30,7 +30,10 @@ impl Entrant {
             seat,
             controls: Controls::default(),
             handling: Handling::default(),
-            marshal: Marshal::new(f64::from(slot.along_m - course.length_m()), course.place(slot)),
+            tracker: LapTracker::new(
+                f64::from(slot.along_m - course.length_m()),
+                course.place(slot),
+            ),
             down_ticks: 0,
             crashes: 0,
             quiet_until: Tick(0),
@@ -56,15 +59,15 @@ impl Entrant {
                 return None;
             }
             self.crashes += 1;
-            let along_m = self.marshal.along_m(track) as u32;
+            let along_m = self.tracker.along_m(track) as u32;
             Event::Crashed { seat, tick, lap, along_m, crashes: self.crashes }
         } else {
             let [x, y, _] = world.sample(bike).pose.position;
             let Input { throttle, brake, .. } = self.controls.into();
             let cause =
-                self.marshal.watch(track, [x, y], throttle - brake > RULES.throttle).err()?;
+                self.tracker.watch(track, [x, y], throttle - brake > RULES.throttle).err()?;
             self.put_back(world, track);
-            Event::PutBack { seat, tick, lap, along_m: self.marshal.along_m(track) as u32, cause }
+            Event::PutBack { seat, tick, lap, along_m: self.tracker.along_m(track) as u32, cause }
         };
         let quiet_until = self.quiet_until.max(tick).0 + RULES.mishap_ticks;
         (quiet_until <= tick.0 + RULES.mishap_burst * RULES.mishap_ticks).then(|| {
@@ -75,7 +78,7 @@ impl Entrant {
 
     fn put_back(&mut self, world: &mut World, track: &Track) {
         world.ghost(self.seat.index(), true);
-        world.respawn(self.seat.index(), Spot::on(track.course(), self.marshal.put_back(track)));
+        world.respawn(self.seat.index(), Spot::on(track.course(), self.tracker.put_back(track)));
         (self.down_ticks, self.handling.ghost_ticks) = (0, RULES.ghost_ticks);
     }
 }

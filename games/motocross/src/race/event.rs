@@ -1,4 +1,4 @@
-//! What a rider may propose, and what a race's log holds.
+//! A race's commands and events.
 
 use bastide_protocol::{Seat, Tick};
 use serde::{Deserialize, Serialize};

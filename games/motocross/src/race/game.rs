@@ -1,4 +1,4 @@
-//! Motocross as the command post hosts it.
+//! Implements [`Game`] and [`RealTime`] for motocross.
 
 use std::time::Duration;
 
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Command, Event, Options, Predictor, Rider, Unfinished, View,
+    actions::{self, ActionDetector},
     entrant::Entrant,
-    manners::{self, Manners},
     rules::{RULES, TICK_MS},
     timing::Passing,
 };
@@ -31,7 +31,7 @@ pub struct Motocross {
     limit_ticks: u64,
     world: World,
     state: State,
-    manners: Manners,
+    detector: ActionDetector,
 }
 
 /// All that changes, but for the bikes.
@@ -55,7 +55,7 @@ impl Motocross {
 
     fn to_go_cm(&self, seat: Seat) -> u32 {
         let race_m = f64::from(self.state.view.laps) * f64::from(self.track.course().length_m());
-        let to_go_m = race_m - self.state.entrants[seat.index()].marshal.reached_m();
+        let to_go_m = race_m - self.state.entrants[seat.index()].tracker.reached_m();
         ((to_go_m * 100.0).round() as u32).max(1)
     }
 
@@ -88,9 +88,9 @@ impl Motocross {
         let (mut events, mut passings) = (Vec::new(), Vec::new());
         for (entrant, rider) in entrants.iter_mut().zip(&view.riders).filter(|it| it.1.is_racing())
         {
-            let (from_m, lap) = (entrant.marshal.reached_m(), rider.laps_ms.len() as u32 + 1);
+            let (from_m, lap) = (entrant.tracker.reached_m(), rider.laps_ms.len() as u32 + 1);
             events.extend(entrant.follow(&mut self.world, track, *tick, lap));
-            let ridden_m = [from_m, entrant.marshal.reached_m()];
+            let ridden_m = [from_m, entrant.tracker.reached_m()];
             passings.extend(Passing::of(entrant.seat, rider, track, ridden_m, now_ms));
         }
         passings.sort_unstable();
@@ -110,7 +110,7 @@ impl Game for Motocross {
     const NAME: &'static str = "motocross";
     const VERSION: u32 = 1;
     const HAS_SCENERY: bool = true;
-    const ACTIONS: &'static [&'static str] = manners::ALPHABET;
+    const ACTIONS: &'static [&'static str] = actions::ALPHABET;
 
     type Options = Options;
     type Command = Command;
@@ -141,7 +141,7 @@ impl Game for Motocross {
             track,
             limit_ticks,
             state,
-            manners: Manners::default(),
+            detector: ActionDetector::default(),
         })
     }
 
@@ -265,13 +265,13 @@ impl Game for Motocross {
             entrant.handling.steer(&mut self.world, entrant.seat.index(), entrant.controls);
         }
         self.world.step();
-        self.manners.actions.clear();
+        self.detector.actions.clear();
         if self.race_ms() == 0 {
             return Vec::new();
         }
         let entrants = &self.state.entrants;
         let racing: Vec<_> = self.seats(Rider::is_racing).map(|it| &entrants[it.index()]).collect();
-        self.manners.watch(&self.world, &racing, entrants.len());
+        self.detector.watch(&self.world, &racing, entrants.len());
         self.referee()
     }
 
@@ -284,12 +284,12 @@ impl Game for Motocross {
         };
         let entrant = self.state.entrants.get(seat.index());
         Vec::from_iter(
-            entrant.map(|_| Action::new(seat, name).at(manners::place(&self.world, seat))),
+            entrant.map(|_| Action::new(seat, name).at(actions::place(&self.world, seat))),
         )
     }
 
     fn tick_actions(&self) -> &[Action] {
-        &self.manners.actions
+        &self.detector.actions
     }
 
     fn scenery(options: &Options) -> Result<Option<Vec<u8>>, RuleError> {

@@ -1,4 +1,4 @@
-//! What the rules do to a bike, alike on the server and in a rider's own prediction.
+//! Holds, ghosts and parks a bike, alike on the server and in a client's prediction.
 
 use bastide_netcode::Controls;
 use bastide_protocol::{Encoding, RuleError};

@@ -1,11 +1,11 @@
 //! The race: its options, its rules and its log.
 
+mod actions;
 mod entrant;
 mod event;
 mod game;
 mod handling;
-mod manners;
-mod marshal;
+mod lap_tracker;
 mod options;
 mod rules;
 mod timing;

@@ -1,4 +1,4 @@
-//! What the creator of a race may choose.
+//! The options of a race.
 
 use bastide_protocol::{RuleError, limits};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! The numbers in the rules of a race.
+//! The timeouts and thresholds of a race.
 
 /// The length of a tick.
 pub(super) const TICK_MS: u32 = 10;

@@ -1,4 +1,4 @@
-//! The timing board: all that the events add up to.
+//! A race's public state, built from its events: laps, splits and order.
 
 use bastide_protocol::{RuleError, Seat, Tick};
 use serde::{Deserialize, Serialize};

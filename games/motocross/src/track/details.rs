@@ -1,4 +1,4 @@
-//! What a track says of itself, beside its ground and its path.
+//! A track's metadata: its name, width, checkpoints, gate and features.
 
 use bastide_netcode::Station;
 use serde::{Deserialize, Serialize};

@@ -136,7 +136,7 @@ impl Plot {
 
 /// What the roadbed asks of one corner of the grid.
 #[derive(Clone, Copy, Default)]
-struct Claim {
+struct Influence {
     /// The nearest point of the line, and how far it is.
     nearest: Option<(u16, f32)>,
     /// How far the ground leaves the land for the roadbed, from 0 to 1.
@@ -147,7 +147,7 @@ struct Claim {
 }
 
 /// All that a track is built from.
-pub(super) struct Works<'a> {
+pub(super) struct TrackBuilder<'a> {
     pub name: String,
     pub theme: Theme,
     pub width_m: f32,
@@ -165,7 +165,7 @@ fn looped(values: &[f32], index: f32) -> f32 {
     mix(at(0), at(1), index.fract())
 }
 
-impl Works<'_> {
+impl TrackBuilder<'_> {
     pub fn build(mut self) -> Result<Track, TrackError> {
         let (step_m, lap_m) = (self.line.step_m, self.line.length_m());
         for (index, height_m) in self.bed_m.iter_mut().enumerate() {
@@ -174,10 +174,10 @@ impl Works<'_> {
         }
         let berms = self.berms();
         let Plot { origin, cell_m, sides: [columns, _] } = self.plot;
-        let height = |(index, claim): (usize, &Claim)| {
-            self.height_m(self.plot.point(index % columns, index / columns), claim, &berms)
+        let height = |(index, influence): (usize, &Influence)| {
+            self.height_m(self.plot.point(index % columns, index / columns), influence, &berms)
         };
-        let mut heights_m: Vec<f32> = self.claims().iter().enumerate().map(height).collect();
+        let mut heights_m: Vec<f32> = self.influences().iter().enumerate().map(height).collect();
         // Physics is most exact near zero.
         let lowest_m = heights_m.iter().copied().fold(f32::INFINITY, f32::min);
         heights_m.iter_mut().for_each(|it| *it -= lowest_m);
@@ -196,9 +196,9 @@ impl Works<'_> {
         })
     }
 
-    fn claims(&self) -> Vec<Claim> {
+    fn influences(&self) -> Vec<Influence> {
         let (plot, edge_m) = (&self.plot, self.width_m / 2.0 + GRADING.shoulder_m);
-        let mut claims = vec![Claim::default(); plot.sides[0] * plot.sides[1]];
+        let mut influences = vec![Influence::default(); plot.sides[0] * plot.sides[1]];
         for (index, (&centre, &bed_m)) in self.line.points.iter().zip(&self.bed_m).enumerate() {
             let depth_m = (bed_m - (self.land)(centre)).abs();
             let blend_m = GRADING.blend_m + GRADING.blend_per_depth * depth_m;
@@ -210,27 +210,27 @@ impl Works<'_> {
                     if beyond_m >= blend_m {
                         continue;
                     }
-                    let claim = &mut claims[row * plot.sides[0] + column];
-                    if claim.nearest.is_none_or(|(_, nearest_m)| away_m < nearest_m) {
-                        claim.nearest = Some((index as u16, away_m));
+                    let influence = &mut influences[row * plot.sides[0] + column];
+                    if influence.nearest.is_none_or(|(_, nearest_m)| away_m < nearest_m) {
+                        influence.nearest = Some((index as u16, away_m));
                     }
                     let sway = ease(1.0 - beyond_m / blend_m);
                     let weight = sway / (beyond_m + 1.0).powi(2);
-                    claim.sway = claim.sway.max(sway);
-                    claim.weighted_m += weight * bed_m;
-                    claim.weight += weight;
+                    influence.sway = influence.sway.max(sway);
+                    influence.weighted_m += weight * bed_m;
+                    influence.weight += weight;
                 }
             }
         }
-        claims
+        influences
     }
 
-    fn height_m(&self, point: Point, claim: &Claim, berms: &[Vec<f32>; 2]) -> f32 {
+    fn height_m(&self, point: Point, influence: &Influence, berms: &[Vec<f32>; 2]) -> f32 {
         let land_m = (self.land)(point);
-        let Some((nearest, _)) = claim.nearest.filter(|_| claim.weight > 0.0) else {
+        let Some((nearest, _)) = influence.nearest.filter(|_| influence.weight > 0.0) else {
             return land_m;
         };
-        let beside_m = mix(land_m, claim.weighted_m / claim.weight, claim.sway);
+        let beside_m = mix(land_m, influence.weighted_m / influence.weight, influence.sway);
         let (index, left_m) = self.line.project(point, nearest.into());
         let edge_m = self.width_m / 2.0 + GRADING.shoulder_m;
         let berm_m = |shares: &[f32], outward_m: f32| {

@@ -1,4 +1,4 @@
-//! What built-in and seeded tracks are drawn with: rounded corners, on rolling land.
+//! Rounded corners and rolling land, for built-in and seeded tracks.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,4 @@
-//! A closed centre line on a map, and what makes one unfit to race on.
+//! The geometry of a closed centre line: smoothing, curvature and clearance.
 
 use std::f32::consts::FRAC_PI_2;
 

@@ -3,13 +3,13 @@
 mod details;
 mod earthworks;
 mod import;
-mod inspection;
 mod layout;
 mod line;
 mod named;
 mod obstacle;
 mod picture;
 mod seeded;
+mod validation;
 
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -74,7 +74,7 @@ impl Track {
     pub fn from_course(course: Course) -> Result<Self, TrackError> {
         let details = Details::deserialize(course.details())
             .map_err(|error| TrackError::Course(format!("that is no motocross track: {error}")))?;
-        inspection::check(&course, &details).map_err(TrackError::Course)?;
+        validation::check(&course, &details).map_err(TrackError::Course)?;
         Ok(Self { course: Arc::new(course), details: Arc::new(details) })
     }
 

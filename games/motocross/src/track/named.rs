@@ -5,7 +5,7 @@ use bastide_protocol::Seed;
 use super::{
     FeatureKind::{self, Double, Rollers, StepDown, StepUp, Tabletop, Whoops},
     Theme, Track, TrackError,
-    earthworks::{Plot, Works, roadbed},
+    earthworks::{Plot, TrackBuilder, roadbed},
     layout::{Corner, Hill, Land, WIDTH_M, rounded},
     line::Point,
     obstacle::Obstacle,
@@ -128,7 +128,7 @@ impl Design {
             from_m: line.nearest(at) as f32 * line.step_m,
             size,
         };
-        Works {
+        TrackBuilder {
             name: self.name.into(),
             theme: self.theme,
             width_m: WIDTH_M,

@@ -1,4 +1,4 @@
-//! A track seen from above.
+//! Draws a track from above, as a PNG.
 
 use bastide_netcode::Station;
 

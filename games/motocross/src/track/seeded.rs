@@ -1,4 +1,4 @@
-//! Tracks from a seed.
+//! Generates a track from a seed.
 //!
 //! A patch of cells grows on an uneven grid. Its outline cannot cross itself, and has the hairpins
 //! and the long straights of a real circuit. That is bent, rounded and given obstacles; a draft
@@ -10,14 +10,14 @@ use bastide_protocol::{Dice, Seed};
 
 use super::{
     FeatureKind, Theme, Track,
-    earthworks::{Plot, Works, roadbed},
+    earthworks::{Plot, TrackBuilder, roadbed},
     layout::{Corner, Hill, Land, WIDTH_M, rounded, turn},
     line::{Line, Point, between, bounds, distance, legs, pinch},
     obstacle::scatter,
 };
 
 /// What a seeded track is like.
-struct Taste {
+struct Parameters {
     /// The grid's columns and rows.
     grid: [i32; 2],
     /// The width of a column or a row.
@@ -42,7 +42,7 @@ struct Taste {
     jumps: usize,
 }
 
-const TASTE: Taste = Taste {
+const PARAMETERS: Parameters = Parameters {
     grid: [5, 4],
     lane_m: [28.0, 56.0],
     cells: [7.0, 12.0],
@@ -70,9 +70,9 @@ pub(super) fn generate(seed: u64) -> Track {
 fn draft(seed: u64, dice: &mut Dice) -> Option<Track> {
     let polygon = bend(&outline(&patch(dice))?, dice);
     let line = round_off(polygon, dice)?;
-    let roomy = TASTE.length_m.contains(&line.length_m())
+    let roomy = PARAMETERS.length_m.contains(&line.length_m())
         && line.tightest().1 >= WIDTH_M
-        && pinch(&line.points, TASTE.clear_m).is_none();
+        && pinch(&line.points, PARAMETERS.clear_m).is_none();
     if !roomy {
         return None;
     }
@@ -82,20 +82,22 @@ fn draft(seed: u64, dice: &mut Dice) -> Option<Track> {
     let obstacles = scatter(&line, &bed_m, dice);
     let count = |kind| obstacles.iter().filter(|it| it.kind == kind).count();
     let (whoops, rollers) = (count(FeatureKind::Whoops), count(FeatureKind::Rollers));
-    if whoops == 0 || obstacles.len() - whoops - rollers < TASTE.jumps {
+    if whoops == 0 || obstacles.len() - whoops - rollers < PARAMETERS.jumps {
         return None;
     }
     let theme = *dice.pick(&[Theme::Meadow, Theme::Desert, Theme::Forest])?;
     let (name, plot) = (seed.to_string(), Plot::round(&line).ok()?);
-    Works { name, theme, width_m: WIDTH_M, line, plot, land: &land, bed_m, obstacles }.build().ok()
+    TrackBuilder { name, theme, width_m: WIDTH_M, line, plot, land: &land, bed_m, obstacles }
+        .build()
+        .ok()
 }
 
 /// Cells that branch like a tree: each new one touches just one other.
 fn patch(dice: &mut Dice) -> Vec<Cell> {
-    let [columns, rows] = TASTE.grid;
+    let [columns, rows] = PARAMETERS.grid;
     let grid = || (0..columns).flat_map(|x| (0..rows).map(move |y| [x, y]));
-    let mut cells = vec![TASTE.grid.map(|side| dice.below(side as u32) as i32)];
-    for _ in 1..dice.between(TASTE.cells) as usize {
+    let mut cells = vec![PARAMETERS.grid.map(|side| dice.below(side as u32) as i32)];
+    for _ in 1..dice.between(PARAMETERS.cells) as usize {
         let steps =
             |[x, y]: Cell| cells.iter().map(move |it| (it[0] - x).abs() + (it[1] - y).abs());
         let buds = grid().filter(|&cell| steps(cell).filter(|&it| it <= 1).eq([1]));
@@ -127,17 +129,18 @@ fn outline(cells: &[Cell]) -> Option<Vec<Cell>> {
 
 /// The outline on a map, with little left of the grid's right angles.
 fn bend(outline: &[Cell], dice: &mut Dice) -> Vec<Point> {
-    let lanes =
-        TASTE.grid.map(|side| (0..side).map(|_| dice.between(TASTE.lane_m)).collect::<Vec<_>>());
+    let lanes = PARAMETERS
+        .grid
+        .map(|side| (0..side).map(|_| dice.between(PARAMETERS.lane_m)).collect::<Vec<_>>());
     let (shear, taper) = (dice.between([-0.3, 0.3]), dice.between([-0.002, 0.002]));
     let mirror = if dice.below(2) == 0 { 1.0 } else { -1.0 };
     let mut polygon = Vec::new();
     for corner in outline {
         let [x, y] = [0, 1].map(|axis| {
             let on_grid_m: f32 = lanes[axis][..corner[axis] as usize].iter().sum();
-            on_grid_m + dice.between([-TASTE.jitter_m, TASTE.jitter_m])
+            on_grid_m + dice.between([-PARAMETERS.jitter_m, PARAMETERS.jitter_m])
         });
-        if dice.between([0.0, 1.0]) >= TASTE.skip {
+        if dice.between([0.0, 1.0]) >= PARAMETERS.skip {
             polygon.push([mirror * (x + shear * y), y * (1.0 + taper * (x - 100.0))]);
         }
     }
@@ -146,7 +149,7 @@ fn bend(outline: &[Cell], dice: &mut Dice) -> Vec<Point> {
 
 /// The line round a polygon, starting on its longest side, unless that is too short.
 fn round_off(mut polygon: Vec<Point>, dice: &mut Dice) -> Option<Line> {
-    let count = Some(polygon.len()).filter(|&it| it >= TASTE.corners)?;
+    let count = Some(polygon.len()).filter(|&it| it >= PARAMETERS.corners)?;
     let sides = legs(&polygon).map(|(from, to)| distance(from, to)).enumerate();
     let longest = sides.max_by(|a, b| a.1.total_cmp(&b.1))?.0;
     polygon.rotate_left((longest + 1) % count);
@@ -156,7 +159,7 @@ fn round_off(mut polygon: Vec<Point>, dice: &mut Dice) -> Option<Line> {
         |index: usize| (turn(at(index + count - 1), at(index), at(index + 1)).abs() / 2.0).tan();
     let room_m =
         |index: usize| distance(at(index), at(index + 1)) / (bite(index) + bite(index + 1));
-    let [tightest_m, widest_m] = TASTE.radius_m;
+    let [tightest_m, widest_m] = PARAMETERS.radius_m;
     let corner = |index: usize| {
         // Squaring favours tight turns; a slight bend is always a fast one.
         let wish_m = tightest_m + (widest_m - tightest_m) * dice.between([0.0, 1.0]).powi(2);
@@ -166,8 +169,9 @@ fn round_off(mut polygon: Vec<Point>, dice: &mut Dice) -> Option<Line> {
     };
     let corners: Vec<Corner> = (0..count).map(corner).collect::<Option<_>>()?;
     let ((last, last_m), (first, first_m)) = (corners[count - 1], corners[0]);
-    let (side_m, finish_m) = (distance(last, first), last_m * bite(count - 1) + TASTE.start_m[0]);
-    (finish_m + TASTE.start_m[1] + first_m * bite(0) <= side_m)
+    let (side_m, finish_m) =
+        (distance(last, first), last_m * bite(count - 1) + PARAMETERS.start_m[0]);
+    (finish_m + PARAMETERS.start_m[1] + first_m * bite(0) <= side_m)
         .then(|| rounded(between(last, first, finish_m / side_m), &corners))
 }
 

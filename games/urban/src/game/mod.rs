@@ -1,4 +1,4 @@
-//! The city as the command post hosts it.
+//! Implements [`Game`] for urban agents.
 
 mod real_time;
 
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, replicating,
+    Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, replication,
     scenario::{Items, Open},
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
@@ -96,7 +96,7 @@ impl Urban {
             id: agent.id,
             seat: agent.seat(),
             at: agent.at,
-            goal: agent.legs.goal,
+            goal: agent.movement.goal,
         })
     }
 
@@ -227,7 +227,7 @@ impl Game for Urban {
                 world.each_of(seat, |agent| agent.resume(step));
             }
             Event::Greeted { seat, scores: true, .. } => {
-                world.each_of(seat, |agent| agent.pockets.scored(step));
+                world.each_of(seat, |agent| agent.inventory.scored(step));
             }
             _ => {}
         }
@@ -324,7 +324,7 @@ impl Game for Urban {
         }
         if !is_ending {
             let (time_s, musters) =
-                ((time_s > 0.0).then_some(time_s), replicating::tells_crowd(tick));
+                ((time_s > 0.0).then_some(time_s), replication::tells_crowd(tick));
             let (events, actions) = self.state.world.advance(&setting, time_s, musters);
             self.actions = actions;
             self.state.gathered.extend(events);

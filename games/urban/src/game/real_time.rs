@@ -1,4 +1,4 @@
-//! The city as its seats steer and sense it.
+//! Implements [`RealTime`] for urban agents.
 
 use bastide_netcode::{
     EntityId, Orders, Pose, RealTime,
@@ -12,7 +12,7 @@ use bastide_protocol::{RuleError, Seat, Seed, Tick};
 
 use super::Urban;
 use crate::{
-    Input, Observation, Options, Senses, TICK, Task, View, ids, replicating, world::World,
+    Input, Observation, Options, Senses, TICK, Task, View, ids, replication, world::World,
 };
 
 impl RealTime for Urban {
@@ -37,7 +37,7 @@ impl RealTime for Urban {
     }
 
     fn replication(options: &Options, policy: Policy) -> Result<CrowdReplicator, RuleError> {
-        Ok(replicating::replicator(options.furnished()?, &options.resolved()?, policy))
+        Ok(replication::replicator(options.furnished()?, &options.resolved()?, policy))
     }
 
     fn scene(options: &Options) -> Result<Scene, RuleError> {
@@ -69,12 +69,12 @@ impl RealTime for Urban {
         self.state.world.each_of(seat, |agent| {
             let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
             agent.order = orders.next().or(last).unwrap_or_default();
-            (agent.pockets.drinks, agent.pockets.waves) = (input.drink, input.wave);
+            (agent.inventory.drinks, agent.inventory.waves) = (input.drink, input.wave);
         });
     }
 
     fn replicate(&self, tick: Tick, replicator: &mut CrowdReplicator) {
-        replicating::replicate(&self.state.world, &self.setting, &self.seats(), tick, replicator);
+        replication::replicate(&self.state.world, &self.setting, &self.seats(), tick, replicator);
     }
 
     fn correction(&self, _seat: Seat) -> Option<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! How citizens feel, as a host writes it in TOML. The built-in file explains each key.
+//! The rules for citizens' moods, as a host writes them in TOML. The built-in file explains each key.
 //! After El Rhalibi and Taleb-Bendiab's model of riots and protests.
 
 #![allow(missing_docs, reason = "the fields are the keys of that file")]

@@ -1,4 +1,4 @@
-//! [`Moods`], checked and ready to apply.
+//! Validates [`Moods`], and applies their fuzzy rules to a citizen.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! The limits of a scenario.
+//! Validates a scenario.
 
 use bastide_protocol::{RuleError, limits};
 

@@ -1,11 +1,11 @@
-//! What agents do, in an analyst's words. A mission has words of its own, so that a model of how
-//! people roam is not misled by how they carry out orders.
+//! Names what agents do, for analytics. A mission has words of its own, so that a model of how people
+//! roam is not misled by how they carry out orders.
 
 use bastide_protocol::{Action, Seat};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Before, Item, Outbox, REACH_M, STEP_S, World, steps};
+use super::{Agent, Item, LastStep, Outbox, REACH_M, STEP_S, World, steps};
 use crate::{Event, Task};
 
 pub(crate) const ALPHABET: &[&str] = &[
@@ -60,14 +60,14 @@ pub(super) struct Gait {
 
 /// An action in a form that can travel between nodes.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Deed {
+pub(super) struct LoggedAction {
     seat: Seat,
     /// Its place in the alphabet.
     word: usize,
     at: Vec2,
 }
 
-impl Deed {
+impl LoggedAction {
     pub fn action(&self) -> Option<Action> {
         Some(Action::new(self.seat, ALPHABET.get(self.word)?).at(self.at))
     }
@@ -75,30 +75,30 @@ impl Deed {
 
 impl Agent {
     /// Logs the first of `names` in an open city, and the second in a mission.
-    pub(super) fn log(&self, names: [&'static str; 2], before: &Before, out: &mut Outbox) {
+    pub(super) fn log(&self, names: [&'static str; 2], before: &LastStep, out: &mut Outbox) {
         let name = names[usize::from(before.setting.layout.is_some())];
         let word = ALPHABET.iter().position(|&word| word == name);
-        out.deeds.extend(word.map(|word| Deed { seat: self.seat(), word, at: self.at }));
+        out.logged.extend(word.map(|word| LoggedAction { seat: self.seat(), word, at: self.at }));
     }
 
     fn seeks(&self, items: &[Vec2]) -> bool {
         let way = self.velocity.normalize_or_zero();
         let aim = |item: Vec2| self.at + way * (item - self.at).dot(way).clamp(0.0, AHEAD_M);
         let mut lying = items.iter().filter(|item| item.distance(self.at) <= REACH_M);
-        lying.any(|&item| self.legs.goal.unwrap_or_else(|| aim(item)).distance(item) <= AIM_M)
+        lying.any(|&item| self.movement.goal.unwrap_or_else(|| aim(item)).distance(item) <= AIM_M)
     }
 
-    pub(super) fn note_gait(&mut self, before: &Before, out: &mut Outbox) {
+    pub(super) fn note_gait(&mut self, before: &LastStep, out: &mut Outbox) {
         let (gait, spell_s) =
             (&mut self.gait, SPELL_S[usize::from(before.setting.layout.is_some())]);
         gait.steps += 1;
-        gait.running_steps += u64::from(self.legs.running);
+        gait.running_steps += u64::from(self.movement.running);
         gait.metres += self.velocity.length() * STEP_S;
         if gait.steps < steps(spell_s) {
             return;
         }
         let gait = std::mem::take(gait);
-        let speaks = before.setting.layout.is_some() && self.pockets.is_waving(before.step);
+        let speaks = before.setting.layout.is_some() && self.inventory.is_waving(before.step);
         let (names, idle_spells) = match self.order.task {
             _ if speaks => (["speak"; 2], 0),
             _ if gait.metres < STILL_MPS * spell_s => (["idle", "wait"], gait.idle_spells + 1),

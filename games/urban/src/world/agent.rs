@@ -1,4 +1,4 @@
-//! An agent of a seat: its state, and one step of its life.
+//! A seat's agent: its state, and its update in each step.
 
 use bastide_netcode::{EntityId, reckoning::crowd::Figure};
 use bastide_protocol::Seat;
@@ -6,10 +6,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Before, Effect, Item, Letter, Outbox, REACH_M, Setting, actions::Gait, combat::Arms,
-    legwork::Legs, placing, roaming::Pockets, signs::Sign, steps,
+    Effect, Interaction, Item, LastStep, Outbox, REACH_M, Setting, actions::Gait,
+    combat::WeaponState, movement::Movement, placement, roaming::Inventory, steps,
+    stimuli::Stimulus,
 };
-use crate::{Event, Order, ids, moods::Sense, scenario::Part, senses::Looks};
+use crate::{Event, Order, ids, moods::Sense, observation::Looks, scenario::Part};
 
 pub(crate) const HEALTH: u8 = 100;
 /// How long one that is downed in a mission is seen to lie there.
@@ -48,15 +49,15 @@ pub(crate) struct Agent {
     pub(super) health: u8,
     pub(super) shielded_until: u64,
     pub order: Order,
-    pub legs: Legs,
-    pub(super) arms: Arms,
-    pub pockets: Pockets,
+    pub movement: Movement,
+    pub(super) weapon: WeaponState,
+    pub inventory: Inventory,
     pub(super) gait: Gait,
     /// Where it was last hit, and until when that is noticed.
     scuffle: Option<(Vec2, u64)>,
 }
 
-impl Before<'_> {
+impl LastStep<'_> {
     pub(super) fn agent(&self, id: u32) -> Option<&Presence> {
         self.agents
             .binary_search_by_key(&id, |agent| agent.id)
@@ -70,14 +71,14 @@ impl Agent {
         Self {
             id,
             state: State::Active,
-            at: placing::entry(setting, id, step),
+            at: placement::entry(setting, id, step),
             velocity: Vec2::ZERO,
             health: HEALTH,
             shielded_until: setting.scenario.open().map_or(0, |_| step + steps(SHIELD_S)),
             order: Order::default(),
-            legs: Legs::default(),
-            arms: Arms::default(),
-            pockets: Pockets::default(),
+            movement: Movement::default(),
+            weapon: WeaponState::default(),
+            inventory: Inventory::default(),
             gait: Gait::default(),
             scuffle: None,
         }
@@ -102,28 +103,32 @@ impl Agent {
     pub fn figure(&self, step: u64) -> Option<Figure<'_>> {
         let looks = Looks {
             health: self.health,
-            running: self.legs.running,
-            winded: self.legs.winded,
-            waving: self.pockets.is_waving(step),
+            running: self.movement.running,
+            winded: self.movement.winded,
+            waving: self.inventory.is_waving(step),
             shielded: step < self.shielded_until,
-            strike: self.arms.last,
+            strike: self.weapon.last,
         };
         let figure = Figure::new(EntityId(self.id), self.at.into()).moving(self.velocity.into());
         (self.state != State::Gone)
-            .then(|| figure.looking(looks.into()).with_purpose(self.legs.purpose()))
+            .then(|| figure.looking(looks.into()).with_purpose(self.movement.purpose()))
     }
 
     /// What citizens notice of it, unless there is fog.
-    pub(super) fn signs(&self, setting: &Setting, step: u64) -> impl Iterator<Item = Sign> + use<> {
-        let sign = |at, sense| Sign { id: self.id, at, velocity: Vec2::ZERO, sense };
-        let fight = self.scuffle.filter(|it| step < it.1).map(|(at, _)| sign(at, Sense::Fight));
+    pub(super) fn stimuli(
+        &self,
+        setting: &Setting,
+        step: u64,
+    ) -> impl Iterator<Item = Stimulus> + use<> {
+        let stimulus = |at, sense| Stimulus { id: self.id, at, velocity: Vec2::ZERO, sense };
+        let fight = self.scuffle.filter(|it| step < it.1).map(|(at, _)| stimulus(at, Sense::Fight));
         let duty = match setting.scenario.role(self.seat()).part {
             _ if self.state != State::Active => None,
-            Part::Leader if self.pockets.is_waving(step) => Some(Sense::Speech),
+            Part::Leader if self.inventory.is_waving(step) => Some(Sense::Speech),
             Part::Steward => Some(Sense::Steward),
             _ => None,
         };
-        fight.into_iter().chain(duty.map(|sense| sign(self.at, sense)))
+        fight.into_iter().chain(duty.map(|sense| stimulus(self.at, sense)))
     }
 
     pub(super) fn heal(&mut self, by: u8) {
@@ -141,26 +146,26 @@ impl Agent {
     }
 
     fn halt(&mut self, state: State) {
-        (self.state, self.velocity, self.legs) = (state, Vec2::ZERO, Legs::default());
+        (self.state, self.velocity, self.movement) = (state, Vec2::ZERO, Movement::default());
     }
 
-    fn read(&mut self, letter: &Letter, before: &Before, out: &mut Outbox) {
+    fn read(&mut self, interaction: &Interaction, before: &LastStep, out: &mut Outbox) {
         let ((seat, member), scenario) = (ids::member(self.id), &before.setting.scenario);
-        match letter.effect {
+        match interaction.effect {
             Effect::Given(item) => {
                 if item == Item::Food && self.state == State::Active {
                     self.heal(scenario.items.food_health);
                 }
-                self.pockets.take(item);
+                self.inventory.take(item);
                 out.events.extend(scenario.open().map(|_| Event::Found { seat, item }));
             }
             Effect::Hit { .. }
                 if self.state != State::Active || before.step < self.shielded_until => {}
             Effect::Hit { damage } => {
                 self.health = self.health.saturating_sub(damage);
-                self.scuffle = Some((letter.at, before.step + steps(SCUFFLE_S)));
+                self.scuffle = Some((interaction.at, before.step + steps(SCUFFLE_S)));
                 if self.health == 0 {
-                    let by = ids::member(letter.from).0;
+                    let by = ids::member(interaction.from).0;
                     let (lying_s, event) = match scenario.open() {
                         Some(open) => (open.respawn_s, Event::Beaten { seat, by }),
                         None => (LYING_S, Event::Downed { seat, member, by }),
@@ -180,17 +185,22 @@ impl Agent {
             })
     }
 
-    pub(super) fn advance(&mut self, letters: &[Letter], before: &Before, out: &mut Outbox) {
+    pub(super) fn advance(
+        &mut self,
+        interactions: &[Interaction],
+        before: &LastStep,
+        out: &mut Outbox,
+    ) {
         let (setting, Some(time_s)) = (before.setting, before.time_s) else { return };
         let at = self.at;
-        letters
+        interactions
             .iter()
-            .filter(|letter| letter.at.distance(at) <= REACH_M)
-            .for_each(|letter| self.read(letter, before, out));
+            .filter(|interaction| interaction.at.distance(at) <= REACH_M)
+            .for_each(|interaction| self.read(interaction, before, out));
         match self.state {
             State::Down { until } if until <= before.step && setting.layout.is_none() => {
-                let pockets = std::mem::take(&mut self.pockets);
-                *self = Self { pockets, ..Self::new(setting, self.id, before.step) };
+                let inventory = std::mem::take(&mut self.inventory);
+                *self = Self { inventory, ..Self::new(setting, self.id, before.step) };
             }
             State::Down { until } if until <= before.step => self.state = State::Gone,
             State::Active if self.is_home(setting) => {
@@ -202,10 +212,11 @@ impl Agent {
                 self.fight(before, out);
                 self.note_gait(before, out);
                 setting.scenario.open().inspect(|open| self.roam(open, before, out));
-                if setting.scenario.role(self.seat()).part == Part::Leader && !self.legs.running {
-                    self.pockets.speak(before.step);
+                if setting.scenario.role(self.seat()).part == Part::Leader && !self.movement.running
+                {
+                    self.inventory.speak(before.step);
                 }
-                // Last, for its ward knows what is in reach of where it stood, and no more.
+                // Last, for its region knows what is in reach of where it stood, and no more.
                 self.walk(before, out);
             }
             _ => {}

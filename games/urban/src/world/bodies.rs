@@ -1,10 +1,10 @@
-//! Who is near whom, and how walkers make way for each other.
+//! Neighbour search and collision avoidance for walkers.
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 /// How the crowd behaves.
-struct Manners {
+struct CrowdTuning {
     /// How far a walker minds others.
     notice_m: f32,
     /// Closer than this, two push each other apart.
@@ -31,7 +31,7 @@ struct Manners {
 
 pub(super) const NOTICE_M: f32 = 2.0;
 
-const MANNERS: Manners = Manners {
+const CROWD: CrowdTuning = CrowdTuning {
     notice_m: NOTICE_M,
     touch_m: 0.45,
     push_per_s: 5.0,
@@ -56,7 +56,7 @@ pub(super) struct Body {
 
 /// A body in the table.
 #[derive(Clone, Copy)]
-struct Filed {
+struct TableEntry {
     body: Body,
     slot: u32,
     /// Its place in the list that the table was made from.
@@ -83,18 +83,21 @@ pub(super) struct Bodies {
     /// Where each slot's bodies begin.
     first: Vec<u32>,
     /// By slot, and in each by id.
-    bodies: Vec<Filed>,
+    bodies: Vec<TableEntry>,
 }
 
 impl Bodies {
     pub fn new(bodies: &[Body], all_pairs: bool) -> Self {
         let slots = (3 * bodies.len()).next_power_of_two().max(64);
         let mut all = Self {
-            per_m: if all_pairs { 0.0 } else { 0.5 / MANNERS.notice_m },
+            per_m: if all_pairs { 0.0 } else { 0.5 / CROWD.notice_m },
             stride: slots.isqrt() as u32 | 1,
             last: slots as u32 - 1,
             first: vec![0; slots + 2],
-            bodies: vec![Filed { body: Body::default(), slot: u32::MAX, index: 0 }; bodies.len()],
+            bodies: vec![
+                TableEntry { body: Body::default(), slot: u32::MAX, index: 0 };
+                bodies.len()
+            ],
         };
         let slots: Vec<_> = bodies.iter().map(|it| all.slot(it.at * all.per_m + 1.0)).collect();
         slots.iter().for_each(|&slot| all.first[slot as usize + 2] += 1);
@@ -112,7 +115,7 @@ impl Bodies {
                 all.bodies[at] = all.bodies[at - 1];
                 at -= 1;
             }
-            all.bodies[at] = Filed { body, slot, index };
+            all.bodies[at] = TableEntry { body, slot, index };
         }
         all
     }
@@ -137,8 +140,8 @@ impl Bodies {
                 &self.bodies[self.first[from as usize] as usize..self.first[to as usize] as usize];
             for bodies in bodies.chunks(64) {
                 // Sifted without a branch, for whether one is near cannot be foreseen.
-                let is_near = |Filed { body: it, .. }: &Filed| {
-                    (it.at.distance_squared(at) < MANNERS.notice_m.powi(2)) & (it.id != id)
+                let is_near = |TableEntry { body: it, .. }: &TableEntry| {
+                    (it.at.distance_squared(at) < CROWD.notice_m.powi(2)) & (it.id != id)
                 };
                 let mut near =
                     bodies.iter().rfold(0, |bits, it| bits << 1 | u64::from(is_near(it)));
@@ -160,7 +163,7 @@ impl Bodies {
     /// `minded`. The work is done in the order of the table, which stays in the cache.
     pub fn jostle_all(&self, wants: &[Option<Vec2>], minded: u32) -> Vec<Jostle> {
         let mut jostles = vec![Jostle::default(); wants.len()];
-        for &Filed { body: Body { id, at, .. }, index, .. } in &self.bodies {
+        for &TableEntry { body: Body { id, at, .. }, index, .. } in &self.bodies {
             if let Some(&Some(wanted)) = wants.get(index as usize) {
                 jostles[index as usize] = self.jostle(id, at, wanted, |other| other < minded);
             }
@@ -170,7 +173,7 @@ impl Bodies {
 
     /// What those whom it `minds` do to a walker who wants a velocity.
     pub fn jostle(&self, id: u32, at: Vec2, wanted: Vec2, minds: impl Fn(u32) -> bool) -> Jostle {
-        let Manners { notice_m, touch_m, push_per_s, berth_m, foresight_s, .. } = MANNERS;
+        let CrowdTuning { notice_m, touch_m, push_per_s, berth_m, foresight_s, .. } = CROWD;
         let (mut company, mut ahead) = (0.0, 0.0);
         let [mut push, mut dodge, mut thickest] = [Vec2::ZERO; 3];
         self.each_near(id, at, |other| {
@@ -199,19 +202,19 @@ impl Bodies {
         });
         let [all_round, density] =
             [company, ahead].map(|it| it / (std::f32::consts::FRAC_PI_2 * notice_m.powi(2)));
-        let (dense, spread_mps) = MANNERS.pressure;
+        let (dense, spread_mps) = CROWD.pressure;
         if all_round > dense {
             push -= (thickest * (1.0 - dense / all_round)).clamp_length_max(spread_mps);
         }
-        let [fall, jam] = MANNERS.weidmann_per_m2;
-        let (most, [thin, thick]) = MANNERS.crowding;
+        let [fall, jam] = CROWD.weidmann_per_m2;
+        let (most, [thin, thick]) = CROWD.crowding;
         let density =
             density * (1.0 + (most - 1.0) * ((density - thin) / (thick - thin)).clamp(0.0, 1.0));
         let going = match density {
             ..SPARSE_PER_M2 => 1.0,
-            _ => (1.0 - (-fall * (1.0 / density - 1.0 / jam)).exp()).max(MANNERS.shuffle),
+            _ => (1.0 - (-fall * (1.0 / density - 1.0 / jam)).exp()).max(CROWD.shuffle),
         };
-        let velocity = wanted + push + dodge.clamp_length_max(MANNERS.dodge_mps) * going;
+        let velocity = wanted + push + dodge.clamp_length_max(CROWD.dodge_mps) * going;
         Jostle { velocity, going }
     }
 }

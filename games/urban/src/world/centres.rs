@@ -5,7 +5,7 @@ use bastide_protocol::{Dice, Seed};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Setting, spots::Spots};
+use super::{Setting, spatial_index::SpatialIndex};
 use crate::{Map, map::Trade, scenario::Services};
 
 pub(super) const CRITERIA: usize = Trade::Street as usize + 1;
@@ -99,18 +99,20 @@ impl Centre {
 }
 
 /// Each centre's index, and the amplitudes a of its pheromones.
-pub(crate) struct Scents(Spots<(usize, [f32; CRITERIA])>);
+pub(crate) struct Pheromones(SpatialIndex<(usize, [f32; CRITERIA])>);
 
-impl Scents {
+impl Pheromones {
     pub(super) fn new(map: &Map, services: &Services, seed: &Seed) -> Self {
         let dice = &mut seed.dice(MINOR);
-        Self(Spots::new(map.details().services.iter().enumerate().map(|(index, service)| {
-            let mut amplitudes = [(); CRITERIA].map(|()| dice.between([0.0, 0.15]));
-            let boost = services.boosts.iter().find(|it| it.service as usize == index);
-            let usual = if service.trade == Trade::Street { 0.5 } else { 1.0 };
-            amplitudes[service.trade as usize] = usual * boost.map_or(1.0, |it| it.strength);
-            (service.at, (index, amplitudes))
-        })))
+        Self(SpatialIndex::new(map.details().services.iter().enumerate().map(
+            |(index, service)| {
+                let mut amplitudes = [(); CRITERIA].map(|()| dice.between([0.0, 0.15]));
+                let boost = services.boosts.iter().find(|it| it.service as usize == index);
+                let usual = if service.trade == Trade::Street { 0.5 } else { 1.0 };
+                amplitudes[service.trade as usize] = usual * boost.map_or(1.0, |it| it.strength);
+                (service.at, (index, amplitudes))
+            },
+        )))
     }
 
     /// ρ (8), from the pheromones of all centres that reach a place (7).
@@ -135,7 +137,7 @@ pub(super) fn choose(
     let rated = (0..COLONY.choices.min(COLONY.choices * services.len())).map(|_| {
         let index = dice.below(services.len() as u32);
         let at = services[index as usize].at;
-        let rank = setting.scents.rank(at, tastes, centres) / (halving_m + at.distance(from));
+        let rank = setting.pheromones.rank(at, tastes, centres) / (halving_m + at.distance(from));
         (if at.distance(from) < least_m { 0.0 } else { rank }, index)
     });
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)

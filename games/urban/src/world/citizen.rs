@@ -5,13 +5,12 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Before, STEP_S, Setting,
+    LastStep, STEP_S, Setting,
     bodies::{Body, Jostle},
     centres::Centre,
-    errand::{Errand, Tastes},
-    placing,
-    signs::Sign,
-    steps,
+    placement, steps,
+    stimuli::Stimulus,
+    trip::{Tastes, Trip},
     walk::{Footing, Outcome, Walk},
 };
 use crate::moods::{Mood, Sense};
@@ -52,11 +51,11 @@ pub(crate) struct Citizen {
     jammed: u32,
     /// The service that it is making for, or staying at.
     centre: Option<u32>,
-    doing: Doing,
+    activity: Activity,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-enum Doing {
+enum Activity {
     Waking,
     Resting {
         until: u64,
@@ -83,21 +82,30 @@ pub(super) fn character(setting: &Setting, id: u32) -> (f32, Tastes, [u8; 4]) {
 impl Citizen {
     pub(super) fn new(setting: &Setting, id: u32) -> Self {
         let dice = &mut setting.dice(id, 0);
-        let at = placing::beside(&setting.map, placing::anywhere(&setting.map, dice), 5.0, dice);
+        let at =
+            placement::beside(&setting.map, placement::anywhere(&setting.map, dice), 5.0, dice);
         Self::waking(id, at, [0; 4])
     }
 
     pub(super) fn waking(id: u32, at: Vec2, swing: [i16; 4]) -> Self {
         let mood = Mood { swing, ..Mood::default() };
-        Self { id, at, velocity: Vec2::ZERO, mood, jammed: 0, centre: None, doing: Doing::Waking }
+        Self {
+            id,
+            at,
+            velocity: Vec2::ZERO,
+            mood,
+            jammed: 0,
+            centre: None,
+            activity: Activity::Waking,
+        }
     }
 
     /// A copy for a muster.
     pub(super) fn report(&mut self) -> Self {
         let mut copy = self.clone();
-        if let Doing::Walking { is_reported, .. } = &mut self.doing
+        if let Activity::Walking { is_reported, .. } = &mut self.activity
             && std::mem::replace(is_reported, true)
-            && let Doing::Walking { walk, .. } = &mut copy.doing
+            && let Activity::Walking { walk, .. } = &mut copy.activity
         {
             *walk = walk.abridged();
         }
@@ -106,9 +114,9 @@ impl Citizen {
 
     /// Makes that copy whole, from the citizen as the muster before had it.
     pub(super) fn complete(&mut self, earlier: &Self) -> Option<()> {
-        let Doing::Walking { walk, .. } = &mut self.doing else { return Some(()) };
-        walk.complete(|| match &earlier.doing {
-            Doing::Walking { walk, .. } => Some(walk),
+        let Activity::Walking { walk, .. } = &mut self.activity else { return Some(()) };
+        walk.complete(|| match &earlier.activity {
+            Activity::Walking { walk, .. } => Some(walk),
             _ => None,
         })
     }
@@ -119,27 +127,27 @@ impl Citizen {
 
     /// The first half of its step: where it would go if nobody were in its way.
     pub(super) fn intend(&mut self) -> Option<Vec2> {
-        let Doing::Walking { walk, footing, pace_mps, going, .. } = &mut self.doing else {
+        let Activity::Walking { walk, footing, pace_mps, going, .. } = &mut self.activity else {
             return None;
         };
         Some(walk.lead(self.at, *pace_mps * *going * footing.going()))
     }
 
-    pub(super) fn sign(&self) -> Option<Sign> {
+    pub(super) fn stimulus(&self) -> Option<Stimulus> {
         let &Self { id, at, velocity, .. } = self;
-        Some(Sign { id, at, velocity, sense: self.mood.behaviour.sense()? })
+        Some(Stimulus { id, at, velocity, sense: self.mood.behaviour.sense()? })
     }
 
     /// The service that it is staying at.
     pub(super) fn host(&self) -> Option<u32> {
-        self.centre.filter(|_| matches!(self.doing, Doing::Resting { .. }))
+        self.centre.filter(|_| matches!(self.activity, Activity::Resting { .. }))
     }
 
     pub fn figure(&self) -> Figure<'_> {
         let figure = Figure::new(EntityId(self.id), self.at.into()).moving(self.velocity.into());
         let figure = figure.looking([self.mood.behaviour as i8, 0, 0, 0, 0]);
-        match &self.doing {
-            Doing::Walking { walk, .. } => figure.with_purpose(walk.purpose()),
+        match &self.activity {
+            Activity::Walking { walk, .. } => figure.with_purpose(walk.purpose()),
             _ => figure,
         }
     }
@@ -148,76 +156,74 @@ impl Citizen {
         // A whole number of a contract's units.
         let (walk, pace_mps) = (Walk::new(self.at, corners), (pace_mps * 8.0).round() / 8.0);
         let footing = Footing::default();
-        self.doing = Doing::Walking { walk, footing, pace_mps, going: 1.0, is_reported: false };
+        self.activity =
+            Activity::Walking { walk, footing, pace_mps, going: 1.0, is_reported: false };
     }
 
-    fn rest(&mut self, range_s: [f32; 2], before: &Before) {
+    fn rest(&mut self, range_s: [f32; 2], before: &LastStep) {
         let time_s = before.setting.dice(self.id, before.step).between(range_s);
-        self.doing = Doing::Resting { until: before.step + steps(time_s) };
+        self.activity = Activity::Resting { until: before.step + steps(time_s) };
         self.velocity = Vec2::ZERO;
     }
 
     /// Drops what it is at, to think again in the next step.
-    fn drop_errand(&mut self) {
-        (self.centre, self.doing) = (None, Doing::Resting { until: 0 });
+    fn drop_trip(&mut self) {
+        (self.centre, self.activity) = (None, Activity::Resting { until: 0 });
     }
 
-    pub(super) fn set_out(&mut self, errand: &Errand, setting: &Setting, step: u64) {
-        match errand.way(self.at, &setting.map, &mut setting.dice(self.id, step)) {
+    pub(super) fn set_out(&mut self, trip: &Trip, setting: &Setting, step: u64) {
+        match trip.way(self.at, &setting.map, &mut setting.dice(self.id, step)) {
             Some(corners) => {
-                self.centre = errand.centre;
+                self.centre = trip.centre;
                 self.walk(corners, character(setting, self.id).0);
             }
             None => {
                 (self.centre, self.velocity) = (None, Vec2::ZERO);
-                self.doing = Doing::Resting { until: step + steps(HABITS.rest_s[1]) };
+                self.activity = Activity::Resting { until: step + steps(HABITS.rest_s[1]) };
             }
         }
     }
 
     /// Rolls for one of the ant model's odds at its service, if it has one.
-    fn rolls(&self, odds: fn(Centre, f32) -> f32, before: &Before) -> Option<bool> {
+    fn rolls(&self, odds: fn(Centre, f32) -> f32, before: &LastStep) -> Option<bool> {
         let (index, setting) = (self.centre? as usize, before.setting);
         let away_m = setting.map.details().services[index].at.distance(self.at);
         Some(setting.second_dice(self.id, before.step).chance(odds(before.centres[index], away_m)))
     }
 
-    fn move_on(&mut self, before: &Before) {
+    fn move_on(&mut self, before: &LastStep) {
         if self.rolls(Centre::leaves, before) == Some(false) {
             return self.rest(HABITS.pause_s, before);
         }
         let (setting, (pace_mps, tastes, _)) = (before.setting, character(before.setting, self.id));
         let dice = &mut setting.dice(self.id, before.step);
         let Some(conduct) = setting.rulebook.conduct(&self.mood) else {
-            return self.set_out(
-                &Errand::any(self.at, &tastes, before, dice),
-                setting,
-                before.step,
-            );
+            return self.set_out(&Trip::any(self.at, &tastes, before, dice), setting, before.step);
         };
-        match before.signs.seek((self.id, self.at), conduct, &setting.map, dice) {
+        match before.stimuli.seek((self.id, self.at), conduct, &setting.map, dice) {
             Some(to) => self.walk(vec![to], pace_mps * conduct.pace),
             None => self.rest(HABITS.pause_s, before),
         }
     }
 
-    fn feel(&mut self, before: &Before) {
-        let (Before { setting, step, .. }, was) = (*before, self.mood.behaviour);
-        let is_jammed = matches!(self.doing, Doing::Walking { going, .. } if going < HABITS.jam);
-        let mut sensed = before.signs.sensed(self.id, self.at);
+    fn feel(&mut self, before: &LastStep) {
+        let (LastStep { setting, step, .. }, was) = (*before, self.mood.behaviour);
+        let is_jammed =
+            matches!(self.activity, Activity::Walking { going, .. } if going < HABITS.jam);
+        let mut sensed = before.stimuli.sensed(self.id, self.at);
         sensed[Sense::Jam as usize] = f32::from(is_jammed);
         setting.rulebook.feel(&mut self.mood, sensed, FEELING_STEPS as f32 * STEP_S);
         let change = if is_jammed { FEELING_STEPS as i32 } else { -(FEELING_STEPS as i32) };
         self.jammed = self.jammed.saturating_add_signed(change);
         if self.mood.behaviour != was {
-            self.drop_errand();
+            self.drop_trip();
         } else if self.jammed as f32 * STEP_S > setting.rulebook.patience_s {
             self.jammed = 0;
             let (tastes, dice) =
                 (character(setting, self.id).1, &mut setting.second_dice(self.id, step));
-            match self.centre.and_then(|_| Errand::visit(self.at, &tastes, before, dice)) {
-                Some(errand) => self.set_out(&errand, setting, step),
-                None => self.drop_errand(),
+            match self.centre.and_then(|_| Trip::visit(self.at, &tastes, before, dice)) {
+                Some(trip) => self.set_out(&trip, setting, step),
+                None => self.drop_trip(),
             }
         }
     }
@@ -225,27 +231,27 @@ impl Citizen {
     pub(super) fn wake(&mut self, setting: &Setting, step: u64) {
         let spread = setting.scenario.citizens / SETTING_OUT + 1;
         self.mood.nature = character(setting, self.id).2;
-        self.doing = Doing::Resting { until: step + u64::from(self.id % spread) };
+        self.activity = Activity::Resting { until: step + u64::from(self.id % spread) };
     }
 
     /// The second half. Gives the service at which it has just come to stay.
-    pub(super) fn advance(&mut self, jostle: Jostle, before: &Before) -> Option<u32> {
-        let (Before { setting, step, .. }, mut settles) = (*before, false);
-        match &mut self.doing {
-            Doing::Waking => self.wake(setting, step),
-            Doing::Resting { until } if step < *until => {}
-            Doing::Resting { .. } => self.move_on(before),
-            Doing::Walking { walk, footing, going, .. } => {
+    pub(super) fn advance(&mut self, jostle: Jostle, before: &LastStep) -> Option<u32> {
+        let (LastStep { setting, step, .. }, mut settles) = (*before, false);
+        match &mut self.activity {
+            Activity::Waking => self.wake(setting, step),
+            Activity::Resting { until } if step < *until => {}
+            Activity::Resting { .. } => self.move_on(before),
+            Activity::Walking { walk, footing, going, .. } => {
                 let (grid, is_stirred) =
                     (setting.map.grid(), self.mood.behaviour.sense().is_some());
                 *going = jostle.going;
                 footing.stride(grid, &mut self.at, &mut self.velocity, jostle.velocity);
                 match walk.outcome(grid, self.at) {
                     Outcome::Walking => {}
-                    _ if is_stirred => self.drop_errand(),
+                    _ if is_stirred => self.drop_trip(),
                     Outcome::Lost if walk.end().distance(self.at) > HABITS.near_m => {
-                        let errand = Errand { to: walk.end(), centre: self.centre };
-                        self.set_out(&errand, setting, step);
+                        let trip = Trip { to: walk.end(), centre: self.centre };
+                        self.set_out(&trip, setting, step);
                     }
                     _ => {
                         let stays = self.rolls(Centre::stays, before);

@@ -1,16 +1,17 @@
-//! Things that lie about. Each gives itself to one agent, so two can never both take it.
+//! Items on the map, and picking them up. Each gives itself to one agent, so two can never both take
+//! it.
 
 use bastide_netcode::{EntityId, reckoning::crowd::Figure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Before, Effect, Letter, agent::HEALTH, steps};
+use super::{Effect, Interaction, LastStep, agent::HEALTH, steps};
 use crate::{FIRST_AGENT, FIRST_ITEM, Item};
 
 const GRASP_M: f32 = 1.3;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Lying {
+pub(crate) struct PlacedItem {
     /// Its place among all items.
     pub(super) index: u32,
     item: Item,
@@ -19,7 +20,7 @@ pub(crate) struct Lying {
     returns: Option<u64>,
 }
 
-impl Lying {
+impl PlacedItem {
     pub(super) fn new(item: Item, at: Vec2) -> Self {
         Self { index: 0, item, at, returns: None }
     }
@@ -33,7 +34,7 @@ impl Lying {
         self.is_there().then_some(figure.looking([self.item as i8, 0, 0, 0, 0]))
     }
 
-    pub(super) fn advance(&mut self, before: &Before) -> Option<Letter> {
+    pub(super) fn advance(&mut self, before: &LastStep) -> Option<Interaction> {
         if self.returns.is_some() {
             self.returns = self.returns.filter(|&step| step > before.step);
             return None;
@@ -54,6 +55,6 @@ impl Lying {
         });
         let (to, from) = (taker?, FIRST_ITEM + self.index);
         self.returns = Some(before.step + steps(setting.scenario.items.return_s.max(1.0)));
-        Some(Letter { to, from, at: self.at, effect: Effect::Given(self.item) })
+        Some(Interaction { to, from, at: self.at, effect: Effect::Given(self.item) })
     }
 }

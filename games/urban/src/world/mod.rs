@@ -1,40 +1,40 @@
-//! Everything that moves, and the rule by which it does.
+//! The simulation of citizens, items and agents.
 //!
 //! So that the city can be cut into regions, a step of an entity reads only its own state, the map,
 //! the services' last count, and the others *as they were a step ago* within [`REACH_M`]. It changes
-//! no other entity: it sends a [`Letter`], which is read in the next step, in the order of the
+//! no other entity: it sends an [`Interaction`], which is read in the next step, in the order of the
 //! senders' ids. Its chance is keyed by the seed, its id and the step. So the world is the same in
-//! one [`Ward`] as in many.
+//! one [`CityRegion`] as in many.
 
 mod actions;
 mod agent;
 mod bodies;
-mod census;
 mod centres;
 mod citizen;
+mod city_region;
 mod combat;
-mod errand;
 mod item;
-mod legwork;
-mod placing;
+mod movement;
+mod placement;
 mod roaming;
-mod signs;
-mod spots;
+mod snapshot;
+mod spatial_index;
+mod stimuli;
 #[cfg(test)]
 mod tests;
+mod trip;
 mod walk;
-mod ward;
 
 use std::{ops::Range, sync::Arc};
 
-use actions::Deed;
+use actions::LoggedAction;
 use bastide_netcode::region::{self, Portable, RegionTree, Regions, Sharding, Tenant};
 use bastide_protocol::{Action, Dice, RuleError, Seat, Seed, Usage};
 use bodies::Bodies;
-use centres::{ADAPTING_STEPS, Centre, Scents};
+use centres::{ADAPTING_STEPS, Centre, Pheromones};
+use city_region::{CityRegion, Cue};
 use serde::{Deserialize, Serialize};
-use signs::Signs;
-use ward::{Cue, Ward};
+use stimuli::Stimuli;
 
 use crate::{
     Event, Item, Layout, Map, Scenario, TICK, ids,
@@ -45,8 +45,8 @@ use crate::{
 pub(crate) use actions::ALPHABET;
 pub(crate) use agent::{Agent, Presence, State};
 pub(crate) use citizen::Citizen;
-pub(crate) use item::Lying;
-pub(crate) use placing::layout;
+pub(crate) use item::PlacedItem;
+pub(crate) use placement::layout;
 
 const STEP_S: f32 = TICK.as_secs_f32();
 
@@ -68,7 +68,7 @@ pub(crate) struct Setting {
     /// The heart of the city.
     pub centre: glam::Vec2,
     rulebook: Rulebook,
-    scents: Scents,
+    pheromones: Pheromones,
 }
 
 impl Setting {
@@ -82,8 +82,8 @@ impl Setting {
         }
         Ok(Self {
             rulebook: Rulebook::new(&scenario.moods.clone().unwrap_or_default())?,
-            scents: Scents::new(&map, &scenario.services, seed),
-            centre: placing::centre(&map),
+            pheromones: Pheromones::new(&map, &scenario.services, seed),
+            centre: placement::centre(&map),
             map,
             scenario,
             seed: seed.clone(),
@@ -103,7 +103,7 @@ impl Setting {
 
 /// What one entity does to an agent.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Letter {
+struct Interaction {
     to: u32,
     from: u32,
     /// Where the agent was seen. It is not read by one that has been taken out of reach of there.
@@ -119,7 +119,7 @@ enum Effect {
 
 /// The step before, as every entity sees it.
 #[derive(Clone, Copy)]
-struct Before<'a> {
+struct LastStep<'a> {
     setting: &'a Setting,
     /// The step that is being made.
     step: u64,
@@ -130,27 +130,27 @@ struct Before<'a> {
     agents: &'a [Presence],
     /// Where items lie.
     items: &'a [glam::Vec2],
-    signs: &'a Signs,
+    stimuli: &'a Stimuli,
     centres: &'a [Centre],
 }
 
 /// What a step gives out.
 #[derive(Default, Serialize, Deserialize)]
 struct Outbox {
-    letters: Vec<Letter>,
+    interactions: Vec<Interaction>,
     events: Vec<Event>,
-    deeds: Vec<Deed>,
+    logged: Vec<LoggedAction>,
 }
 
 #[derive(Clone)]
 pub(crate) struct World {
     pub step: u64,
-    wards: Regions<Ward>,
+    regions: Regions<CityRegion>,
     /// One for each of the map's services, and how often someone has stayed there.
     centres: Arc<[Centre]>,
     visits: Vec<u64>,
-    /// Each agent's id, its ward and its place there, in the order of the ids.
-    roll: Vec<(u32, usize, usize)>,
+    /// Each agent's id, its region and its place there, in the order of the ids.
+    agent_index: Vec<(u32, usize, usize)>,
     /// Whether to find neighbours by comparing every pair.
     pub all_pairs: bool,
 }
@@ -171,7 +171,8 @@ fn in_order<'a, T: 'a>(
 impl World {
     pub fn new(setting: &Setting) -> Self {
         let citizens = (0..setting.scenario.citizens).map(|id| Citizen::new(setting, id)).collect();
-        let whole = Ward { citizens, items: placing::items(setting), ..Ward::default() };
+        let whole =
+            CityRegion { citizens, items: placement::items(setting), ..CityRegion::default() };
         let centre = (Centre::new(&setting.scenario.services), 0);
         Self::of(0, whole, vec![centre; setting.map.details().services.len()])
     }
@@ -194,77 +195,83 @@ impl World {
         )
     }
 
-    fn of(step: u64, mut whole: Ward, centres: Vec<(Centre, u64)>) -> Self {
+    fn of(step: u64, mut whole: CityRegion, centres: Vec<(Centre, u64)>) -> Self {
         (0..).zip(&mut whole.items).for_each(|(index, item)| item.index = index);
         let (centres, visits): (Vec<_>, _) = centres.into_iter().unzip();
-        let (wards, centres) = (Regions::new(whole), centres.into());
-        let mut world = Self { step, wards, centres, visits, roll: Vec::new(), all_pairs: false };
-        world.call_roll();
+        let (regions, centres) = (Regions::new(whole), centres.into());
+        let mut world =
+            Self { step, regions, centres, visits, agent_index: Vec::new(), all_pairs: false };
+        world.index_agents();
         world
     }
 
     pub fn tenant(setting: Setting, sharding: Sharding) -> Box<dyn Tenant> {
-        region::tenant::<Ward>(Arc::new(setting), sharding)
+        region::tenant::<CityRegion>(Arc::new(setting), sharding)
     }
 
     pub fn region_tree(&mut self) -> &mut RegionTree {
-        self.wards.region_tree_mut()
+        self.regions.region_tree_mut()
     }
 
-    fn call_roll(&mut self) {
-        self.roll.clear();
-        for (index, ward) in self.wards.all().iter().enumerate() {
-            self.roll.extend(ward.agents.iter().enumerate().map(|(at, it)| (it.id, index, at)));
+    fn index_agents(&mut self) {
+        self.agent_index.clear();
+        for (index, region) in self.regions.all().iter().enumerate() {
+            self.agent_index
+                .extend(region.agents.iter().enumerate().map(|(at, it)| (it.id, index, at)));
         }
-        self.roll.sort();
+        self.agent_index.sort();
     }
 
     pub fn admit(&mut self, setting: &Setting, seat: Seat) {
         let members = 0..setting.scenario.role(seat).squad;
         let squad = members.map(|member| Agent::new(setting, ids::agent(seat, member), self.step));
-        self.wards.all_mut()[0].agents.extend(squad);
-        self.call_roll();
+        self.regions.all_mut()[0].agents.extend(squad);
+        self.index_agents();
     }
 
     pub fn dismiss(&mut self, seat: Seat) {
-        self.wards.all_mut().iter_mut().for_each(|it| it.agents.retain(|it| it.seat() != seat));
-        self.call_roll();
+        self.regions.all_mut().iter_mut().for_each(|it| it.agents.retain(|it| it.seat() != seat));
+        self.index_agents();
     }
 
     /// Like the items and the agents, in the order of their ids. They are as at the last muster.
     pub fn citizens(&self) -> impl Iterator<Item = &Citizen> {
-        in_order(self.wards.mustered().iter().map(|ward| &ward.citizens), |it| it.id)
+        in_order(self.regions.mustered().iter().map(|region| &region.citizens), |it| it.id)
     }
 
-    /// The citizens of the ward in which the agent with this rank is.
+    /// The citizens of the region in which the agent with this rank is.
     pub fn citizens_beside(&self, rank: usize) -> &[Citizen] {
-        self.roll.get(rank).map_or(&[], |&(_, ward, _)| &self.wards.all()[ward].citizens)
+        self.agent_index
+            .get(rank)
+            .map_or(&[], |&(_, region, _)| &self.regions.all()[region].citizens)
     }
 
-    pub fn items(&self) -> impl Iterator<Item = &Lying> {
-        in_order(self.wards.all().iter().map(|ward| &ward.items), |it| it.index)
+    pub fn items(&self) -> impl Iterator<Item = &PlacedItem> {
+        in_order(self.regions.all().iter().map(|region| &region.items), |it| it.index)
     }
 
     pub fn agents(&self) -> impl ExactSizeIterator<Item = &Agent> + Clone {
-        self.called(0..self.roll.len())
+        self.agents_at(0..self.agent_index.len())
     }
 
-    fn called(&self, ranks: Range<usize>) -> impl ExactSizeIterator<Item = &Agent> + Clone {
-        self.roll[ranks].iter().map(|&(_, ward, at)| &self.wards.all()[ward].agents[at])
+    fn agents_at(&self, ranks: Range<usize>) -> impl ExactSizeIterator<Item = &Agent> + Clone {
+        self.agent_index[ranks]
+            .iter()
+            .map(|&(_, region, at)| &self.regions.all()[region].agents[at])
     }
 
     fn ranks(&self, seat: Seat) -> Range<usize> {
-        let before = |seat| self.roll.partition_point(|it| ids::member(it.0).0 < seat);
+        let before = |seat| self.agent_index.partition_point(|it| ids::member(it.0).0 < seat);
         before(seat)..before(Seat(seat.0.saturating_add(1)))
     }
 
     pub fn squad(&self, seat: Seat) -> impl Iterator<Item = &Agent> {
-        self.called(self.ranks(seat))
+        self.agents_at(self.ranks(seat))
     }
 
     pub fn each_of(&mut self, seat: Seat, mut change: impl FnMut(&mut Agent)) {
-        for &(_, ward, at) in &self.roll[self.ranks(seat)] {
-            change(&mut self.wards.all_mut()[ward].agents[at]);
+        for &(_, region, at) in &self.agent_index[self.ranks(seat)] {
+            change(&mut self.regions.all_mut()[region].agents[at]);
         }
     }
 
@@ -307,20 +314,20 @@ impl World {
         let (number, centres) = (self.step, self.centres.clone());
         let cue = Cue { number, time_s, all_pairs: self.all_pairs, centres };
         let outputs = match setting.scenario.open() {
-            Some(_) => self.wards.tick_across(setting, &cue, musters),
-            None => self.wards.tick(&Ward::context(setting, &cue)),
+            Some(_) => self.regions.tick_across(setting, &cue, musters),
+            None => self.regions.tick(&CityRegion::context(setting, &cue)),
         };
         outputs.iter().flat_map(|it| &it.settled).for_each(|&it| self.visits[it as usize] += 1);
         if number.is_multiple_of(ADAPTING_STEPS) {
             self.adapt(setting, outputs.iter().flat_map(|it| &it.hosts).copied());
         }
-        let mut deeds: Vec<_> = outputs.into_iter().flat_map(|it| it.deeds).collect();
-        deeds.sort_by_key(|&(id, _)| id);
-        self.call_roll();
+        let mut logged: Vec<_> = outputs.into_iter().flat_map(|it| it.logged).collect();
+        logged.sort_by_key(|&(id, _)| id);
+        self.index_agents();
         let (mut events, mut actions) = (Vec::new(), Vec::new());
-        for (_, out) in deeds {
+        for (_, out) in logged {
             events.extend(out.events);
-            actions.extend(out.deeds.iter().filter_map(Deed::action));
+            actions.extend(out.logged.iter().filter_map(LoggedAction::action));
         }
         (events, actions)
     }

@@ -1,9 +1,9 @@
-//! What an agent does in an open city besides walking and fighting.
+//! An agent's inventory, greetings and discoveries in an open city.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Before, Item, Outbox, Presence, agent::HEALTH, steps};
+use super::{Agent, Item, LastStep, Outbox, Presence, agent::HEALTH, steps};
 use crate::{Event, scenario::Open};
 
 const WAVE_S: f32 = 2.0;
@@ -15,7 +15,7 @@ const SURVEY: u64 = 5;
 
 /// What it carries and remembers, and what its seat wants of that.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Pockets {
+pub(crate) struct Inventory {
     potions: u32,
     keys: u32,
     districts: Vec<u32>,
@@ -26,7 +26,7 @@ pub(crate) struct Pockets {
     scores_at: u64,
 }
 
-impl Pockets {
+impl Inventory {
     pub(super) fn take(&mut self, item: Item) {
         self.potions += u32::from(item == Item::Potion);
         self.keys += u32::from(item == Item::Key);
@@ -57,31 +57,32 @@ impl Agent {
     pub fn greeting(&self, waved: bool, open: &Open, agents: &[Presence], step: u64) -> Event {
         let hears = |it: &&Presence| it.id != self.id && it.at.distance(self.at) <= open.chat_m;
         let heard_by: Vec<_> = agents.iter().filter(hears).map(|other| other.seat).collect();
-        let scores = !heard_by.is_empty() && step >= self.pockets.scores_at;
+        let scores = !heard_by.is_empty() && step >= self.inventory.scores_at;
         Event::Greeted { seat: self.seat(), waved, heard_by, scores }
     }
 
-    pub(super) fn roam(&mut self, open: &Open, before: &Before, out: &mut Outbox) {
+    pub(super) fn roam(&mut self, open: &Open, before: &LastStep, out: &mut Outbox) {
         let (seat, step, setting) = (self.seat(), before.step, before.setting);
-        let Pockets { drinks, potions, drinks_at, .. } = self.pockets;
+        let Inventory { drinks, potions, drinks_at, .. } = self.inventory;
         if drinks && potions > 0 && step >= drinks_at && self.health < HEALTH {
-            (self.pockets.potions, self.pockets.drinks_at) = (potions - 1, step + steps(DRINK_S));
+            (self.inventory.potions, self.inventory.drinks_at) =
+                (potions - 1, step + steps(DRINK_S));
             self.heal(setting.scenario.items.potion_health);
             out.events.push(Event::Drank { seat });
         }
-        if self.pockets.waves && step > self.pockets.waves_until {
-            self.pockets.waves_until = step + steps(WAVE_S);
+        if self.inventory.waves && step > self.inventory.waves_until {
+            self.inventory.waves_until = step + steps(WAVE_S);
             let greeting = self.greeting(true, open, before.agents, step);
             if matches!(greeting, Event::Greeted { scores: true, .. }) {
-                self.pockets.scored(step);
+                self.inventory.scored(step);
             }
             out.events.push(greeting);
         }
         if step.is_multiple_of(SURVEY) {
             let is_here = |at: Vec2| at.distance(self.at) <= open.discovery_m;
             for (district, place) in (0..).zip(&setting.map.details().districts) {
-                if is_here(place.at) && !self.pockets.districts.contains(&district) {
-                    self.pockets.districts.push(district);
+                if is_here(place.at) && !self.inventory.districts.contains(&district) {
+                    self.inventory.districts.push(district);
                     out.events.push(Event::Discovered { seat, district });
                 }
             }

@@ -4,7 +4,7 @@
 use bastide_protocol::Seed;
 use glam::{Vec2, vec2};
 
-use super::{Citizen, Setting, World, citizen::character, errand::Errand};
+use super::{Citizen, Setting, World, citizen::character, trip::Trip};
 use crate::{Map, Scenario, map::Trade, scenario::Boost};
 
 struct Town {
@@ -32,7 +32,7 @@ impl Town {
         let across = (extent.y * (count as f32 / extent.element_product()).sqrt()).round() as u32;
         let cell = extent / vec2(count as f32 / across as f32, across as f32);
         let dice = &mut Seed::from_number(seed).dice(0);
-        for (id, citizen) in (0..).zip(&mut town.world.wards.all_mut()[0].citizens) {
+        for (id, citizen) in (0..).zip(&mut town.world.regions.all_mut()[0].citizens) {
             let astray = [(); 2].map(|()| dice.between([0.3, 0.7]));
             let at = corner
                 + (vec2((id / across) as f32, (id % across) as f32) + Vec2::from(astray)) * cell;
@@ -88,7 +88,7 @@ fn seventy_five_pass_a_narrow_gate_as_people_do_and_lose_patience() {
     let flows = [1, 2, 3, 4, 5].map(|seed| {
         let waiting = [gate + vec2(0.3, -2.7), vec2(5.0, 5.4)];
         let mut town = Town::lined_up(&map, (75, seed), waiting, |citizen, setting| {
-            citizen.set_out(&Errand { to: exit, centre: Some(0) }, setting, 0);
+            citizen.set_out(&Trip { to: exit, centre: Some(0) }, setting, 0);
         });
         let (mut passed, mut is_irritated) = ([None; 75], false);
         while passed.contains(&None) {

@@ -1,5 +1,5 @@
-//! Keeping to a route. A *mark* moves along it at the walker's pace, and the walker keeps to the
-//! mark, so one who has stepped aside comes back to where the receivers of its contract have it.
+//! Follows a route. A *mark* moves along it at the walker's pace, and the walker keeps to the mark,
+//! so one who has stepped aside comes back to where the receivers of its contract have it.
 
 use std::sync::Arc;
 

@@ -25,7 +25,7 @@ pub use settings::{RgbEncoding, Settings};
 
 use super::{
     FeatureKind, Track, TrackError,
-    earthworks::{Plot, Works, roadbed},
+    earthworks::{Plot, TrackBuilder, roadbed},
     line::{Line, Point, distance},
     obstacle::scatter,
 };
@@ -84,7 +84,8 @@ impl Track {
         let mut obstacles = scatter(&line, &bed_m, &mut Seed::from_number(0).dice(0));
         obstacles.retain(|it| settings.jumps && (plot.is_fine() || it.kind != FeatureKind::Whoops));
         let Settings { name, theme, width_m, .. } = settings.clone();
-        let works = Works { name, theme, width_m, line, plot, land: &land, bed_m, obstacles };
+        let works =
+            TrackBuilder { name, theme, width_m, line, plot, land: &land, bed_m, obstacles };
         let Lap { is_smoothed, unused_m, .. } = lap;
         Ok(Imported { track: works.build()?, is_smoothed, unused_m, filled_m })
     }

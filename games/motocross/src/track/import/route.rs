@@ -1,8 +1,8 @@
 //! Turns a few points into a line that a track can follow.
 
 use crate::track::{
-    inspection::check_length,
     line::{Line, Point, between, blur, distance, legs, perimeter_m, pinch},
+    validation::check_length,
 };
 
 /// Points nearer than this are one, such as a last that repeats the first.

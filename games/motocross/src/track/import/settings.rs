@@ -5,8 +5,8 @@ use serde::Deserialize;
 use super::crs::is_on_globe;
 use crate::track::{
     Theme,
-    inspection::{check_name, check_width},
     layout::WIDTH_M,
+    validation::{check_name, check_width},
 };
 
 /// How a picture's red, green and blue make a height.

@@ -1,4 +1,4 @@
-//! Finding ways: over a map's cells, and over the far fewer waypoints of its [`Network`].
+//! Pathfinding: over a map's cells, and over the far fewer waypoints of its [`Network`].
 
 mod blocks;
 mod cells;

@@ -1,4 +1,4 @@
-//! Ways that can be walked as they stand: straight legs from corner to corner.
+//! Finds a route over the waypoints, and straightens it into legs from corner to corner.
 
 use glam::Vec2;
 

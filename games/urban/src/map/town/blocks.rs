@@ -1,4 +1,4 @@
-//! What stands between four streets.
+//! Fills the blocks between a generated town's streets.
 
 use std::f32::consts::TAU;
 

@@ -1,4 +1,4 @@
-//! What the parts of a town are called.
+//! Names for the parts of a generated town.
 
 use bastide_protocol::Dice;
 

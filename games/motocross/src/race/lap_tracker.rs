@@ -1,4 +1,5 @@
-//! Follows one rider round the track, from positions alone, and says when to put them back.
+//! Tracks a rider's progress round the lap, and detects short cuts, leaving the track and being
+//! stuck.
 
 use bastide_netcode::Station;
 use serde::{Deserialize, Serialize};
@@ -37,7 +38,7 @@ const TOLERANCE: Tolerance = Tolerance {
 /// One rider's progress. Distances count from the first crossing of the finish line, so they are
 /// negative at the gate, and go on past the end of a lap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Marshal {
+pub(super) struct LapTracker {
     /// Where they were last on the track. It moves only by riding, so nothing can be left out.
     at_m: f64,
     /// The greatest that `at_m` has been.
@@ -57,7 +58,7 @@ fn distance([ax, ay]: [f32; 2], [bx, by]: [f32; 2]) -> f32 {
     (bx - ax).hypot(by - ay)
 }
 
-impl Marshal {
+impl LapTracker {
     /// For a rider who stands on the track at `position`, `at_m` into the race.
     pub fn new(at_m: f64, position: [f32; 2]) -> Self {
         let (ridden_m, astray_ticks, stuck_at, stuck_ticks) = (0.0, 0, position, 0);
@@ -154,73 +155,73 @@ mod tests {
         TRACK.course().place(Station { along_m, left_m })
     }
 
-    fn at(along_m: f32) -> Marshal {
-        Marshal::new(along_m.into(), place(along_m, 0.0))
+    fn at(along_m: f32) -> LapTracker {
+        LapTracker::new(along_m.into(), place(along_m, 0.0))
     }
 
     /// Rides straight to a point at 10 m/s.
-    fn ride(marshal: &mut Marshal, to: [f32; 2]) -> Result<(), Cause> {
-        let from = marshal.position;
+    fn ride(tracker: &mut LapTracker, to: [f32; 2]) -> Result<(), Cause> {
+        let from = tracker.position;
         let ticks = (distance(from, to) * 10.0).ceil();
         (1..=ticks as u32).try_for_each(|tick| {
             let position = [0, 1].map(|it| from[it] + (to[it] - from[it]) * tick as f32 / ticks);
-            marshal.watch(&TRACK, position, true)
+            tracker.watch(&TRACK, position, true)
         })
     }
 
     fn follow(
-        marshal: &mut Marshal,
+        tracker: &mut LapTracker,
         mut metres: impl Iterator<Item = i32>,
         left_m: f32,
     ) -> Result<(), Cause> {
-        metres.try_for_each(|along_m| ride(marshal, place(along_m as f32, left_m)))
+        metres.try_for_each(|along_m| ride(tracker, place(along_m as f32, left_m)))
     }
 
     #[test]
     fn progress_runs_on_over_the_line_along_either_verge() {
         for left_m in [-5.3, 5.3] {
-            let mut marshal = at(-6.0);
-            assert_eq!(follow(&mut marshal, -6..=800, left_m), Ok(()));
-            assert!((marshal.reached_m() - 800.0).abs() < 0.3, "{marshal:?}");
+            let mut tracker = at(-6.0);
+            assert_eq!(follow(&mut tracker, -6..=800, left_m), Ok(()));
+            assert!((tracker.reached_m() - 800.0).abs() < 0.3, "{tracker:?}");
         }
     }
 
     #[test]
     fn no_cut_across_a_hairpin_gains_ground() {
         for before_m in (16..80).step_by(4).map(|it| it as f32) {
-            let mut marshal = at(HAIRPIN_M - before_m);
+            let mut tracker = at(HAIRPIN_M - before_m);
             let onward = (HAIRPIN_M + before_m) as i32..(HAIRPIN_M + before_m) as i32 + 40;
-            let cause = follow(&mut marshal, onward, 0.0).unwrap_err();
+            let cause = follow(&mut tracker, onward, 0.0).unwrap_err();
             assert!(matches!(cause, Cause::ShortCut | Cause::OffTrack), "{before_m}");
-            assert!(marshal.put_back(&TRACK).along_m < HAIRPIN_M - before_m + 7.0, "{before_m}");
+            assert!(tracker.put_back(&TRACK).along_m < HAIRPIN_M - before_m + 7.0, "{before_m}");
         }
     }
 
     #[test]
     fn running_wide_is_forgiven_but_not_for_long() {
-        let mut marshal = at(10.0);
+        let mut tracker = at(10.0);
         assert_eq!(
-            follow(&mut marshal, 10..30, -8.0).and_then(|()| follow(&mut marshal, 30..=40, 0.0)),
+            follow(&mut tracker, 10..30, -8.0).and_then(|()| follow(&mut tracker, 30..=40, 0.0)),
             Ok(())
         );
-        assert_eq!(follow(&mut marshal, 40..80, -8.0), Err(Cause::OffTrack));
-        assert!((marshal.reached_m() - 40.0).abs() < 0.3);
+        assert_eq!(follow(&mut tracker, 40..80, -8.0), Err(Cause::OffTrack));
+        assert!((tracker.reached_m() - 40.0).abs() < 0.3);
     }
 
     #[test]
     fn riding_back_gains_nothing_and_ends_where_it_began() {
-        let mut marshal = at(5.0);
-        assert_eq!(follow(&mut marshal, (-15..5).rev().chain(-15..=5), 0.0), Ok(()));
-        assert_eq!(follow(&mut marshal, (-40..5).rev(), 0.0), Err(Cause::WrongWay));
-        assert!((marshal.put_back(&TRACK).along_m - 5.0).abs() < 0.1);
-        assert!((marshal.reached_m() - 5.0).abs() < 0.1);
+        let mut tracker = at(5.0);
+        assert_eq!(follow(&mut tracker, (-15..5).rev().chain(-15..=5), 0.0), Ok(()));
+        assert_eq!(follow(&mut tracker, (-40..5).rev(), 0.0), Err(Cause::WrongWay));
+        assert!((tracker.put_back(&TRACK).along_m - 5.0).abs() < 0.1);
+        assert!((tracker.reached_m() - 5.0).abs() < 0.1);
     }
 
     #[test]
     fn only_a_rider_on_the_throttle_is_stuck() {
         let stand = |throttle| {
-            let mut marshal = at(50.0);
-            (0..1000).try_for_each(|_| marshal.watch(&TRACK, place(50.0, 0.0), throttle))
+            let mut tracker = at(50.0);
+            (0..1000).try_for_each(|_| tracker.watch(&TRACK, place(50.0, 0.0), throttle))
         };
         assert_eq!([false, true].map(stand), [Ok(()), Err(Cause::Stuck)]);
     }

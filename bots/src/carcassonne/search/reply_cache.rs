@@ -1,12 +1,12 @@
-//! What a search remembers of the replies that it has valued. Most of the board is the same in all its
-//! lines, so a reply that was poor in one is poor in the next, unless something near it has changed.
+//! Caches the values of replies within one search. Most of the board is the same in all its lines, so
+//! a reply that was poor in one is poor in the next, unless something near it has changed.
 
 use std::collections::HashMap;
 
 use bastide_carcassonne::{Cell, Gap, Kind, Move, Position, Tile};
 use bastide_protocol::Seat;
 
-use super::outlook::{Line, ranked, valued};
+use super::evaluation::{Candidate, ranked, valued};
 
 /// So many of the best that are remembered are valued again.
 const RETRIED: usize = 3;
@@ -16,7 +16,7 @@ type Key = (Move, Option<Tile>, Seat, u64);
 
 /// What each reply was worth beside the others.
 #[derive(Default)]
-pub(super) struct Hints(HashMap<Key, f32>);
+pub(super) struct ReplyCache(HashMap<Key, f32>);
 
 fn mix(digest: u64, word: u64) -> u64 {
     (digest.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -50,9 +50,9 @@ fn surroundings(position: &Position) -> Vec<(Cell, u64)> {
     gaps.iter().map(digest).collect()
 }
 
-impl Hints {
+impl ReplyCache {
     /// The moves that are new or were good, valued and the best first.
-    pub fn glance(&mut self, weights: &[f32], position: &Position) -> Vec<Line> {
+    pub fn rank_moves(&mut self, weights: &[f32], position: &Position) -> Vec<Candidate> {
         let (around, seat) = (surroundings(position), position.turn());
         let key = |step: Move| {
             let here = around.iter().find(|(cell, _)| (cell.x, cell.y) == (step.x, step.y));
@@ -68,14 +68,14 @@ impl Hints {
         known.sort_by(|a, b| b.1.total_cmp(&a.1));
         known.truncate(RETRIED);
         let keys = || known.iter().map(|it| it.0).chain(new.iter().copied());
-        let lines = valued(weights, position, keys().map(|it| it.0));
+        let candidates = valued(weights, position, keys().map(|it| it.0));
         // The moves that were valued before tell how much of this line's worth is common to all.
-        let leads = || lines.iter().map(|it| it.outlook.lead(seat.index()));
+        let leads = || candidates.iter().map(|it| it.evaluation.lead(seat.index()));
         let mut shifts: Vec<_> = leads().zip(&known).map(|(now, (_, then))| now - then).collect();
         shifts.sort_by(f32::total_cmp);
         let shift = shifts.get(shifts.len() / 2).copied().unwrap_or_default();
         self.0.extend(keys().zip(leads().map(|lead| lead - shift)));
-        ranked(lines, position)
+        ranked(candidates, position)
     }
 }
 
@@ -87,11 +87,11 @@ mod tests {
     use super::*;
     use crate::carcassonne::search::{
         Value,
-        outlook::{after, deck, glance},
+        evaluation::{after, deck, rank_moves},
     };
 
     #[test]
-    fn hints_spare_most_of_the_work_and_lose_little() {
+    fn the_cache_spares_most_of_the_work_and_loses_little() {
         let (value, mut position) =
             (Value::default(), Position::new(2, Options::default()).unwrap());
         let mut tiles = deck(&position);
@@ -101,17 +101,21 @@ mod tests {
             if position.draw(pair[0]) != Ok(Draw::Held) {
                 continue;
             }
-            let (lines, mut hints) = (glance(&value.0, &position), Hints::default());
-            for line in lines.iter().take(8) {
-                let mut next = after(&position, &line.step);
+            let (candidates, mut reply_cache) =
+                (rank_moves(&value.0, &position), ReplyCache::default());
+            for candidate in candidates.iter().take(8) {
+                let mut next = after(&position, &candidate.step);
                 if next.draw(pair[1]) == Ok(Draw::Held) {
-                    let (all, few) = (glance(&value.0, &next), hints.glance(&value.0, &next));
-                    let lead = |lines: &[Line]| lines[0].outlook.lead(next.turn().index());
+                    let (all, few) =
+                        (rank_moves(&value.0, &next), reply_cache.rank_moves(&value.0, &next));
+                    let lead = |candidates: &[Candidate]| {
+                        candidates[0].evaluation.lead(next.turn().index())
+                    };
                     counts = [counts[0] + all.len(), counts[1] + few.len()];
                     losses.push(lead(&all) - lead(&few));
                 }
             }
-            position.play(&lines[0].step).unwrap();
+            position.play(&candidates[0].step).unwrap();
         }
         let loss = losses.iter().sum::<f32>() / losses.len() as f32;
         assert!(2 * counts[1] < counts[0] && loss < 0.05, "{counts:?} {loss}");

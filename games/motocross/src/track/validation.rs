@@ -1,4 +1,4 @@
-//! What a course must be for a race, whoever made it.
+//! Validates a course for racing.
 
 use std::ops::RangeInclusive;
 

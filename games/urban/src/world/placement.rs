@@ -1,11 +1,11 @@
-//! Where things start: citizens, items, squads and havens.
+//! Chooses where citizens, items, squads and havens start.
 
 use std::f32::consts::TAU;
 
 use bastide_protocol::{Dice, Seed};
 use glam::Vec2;
 
-use super::{Item, Lying, Setting};
+use super::{Item, PlacedItem, Setting};
 use crate::{
     FIRST_AGENT, FIRST_ITEM, Layout, Map, ids,
     map::Trade,
@@ -100,7 +100,7 @@ pub(super) fn entry(setting: &Setting, id: u32, step: u64) -> Vec2 {
 }
 
 /// Food lies by eating places and potions by healers, or else anywhere, as the rest do.
-pub(super) fn items(setting: &Setting) -> Vec<Lying> {
+pub(super) fn items(setting: &Setting) -> Vec<PlacedItem> {
     let (map, counts) = (&setting.map, &setting.scenario.items);
     let kinds = [
         (Item::Food, counts.food, Some(Trade::Food)),
@@ -116,14 +116,14 @@ pub(super) fn items(setting: &Setting) -> Vec<Lying> {
             let dice = &mut setting.dice(FIRST_ITEM + items.len() as u32, 0);
             let home = dice.pick(&homes).filter(|_| index < homes.len()).map(|service| service.at);
             let home = home.unwrap_or_else(|| anywhere(map, dice));
-            items.push(Lying::new(item, beside(map, home, 5.0, dice)));
+            items.push(PlacedItem::new(item, beside(map, home, 5.0, dice)));
         }
     }
     let vaults = map.details().doors.iter().filter(|it| it.locked && counts.keys > 0);
     items.extend(vaults.map(|door| {
         let deep = snapped(door.inside + (door.inside - door.outside));
         let is_room = map.grid().is_walkable(door.inside, deep);
-        Lying::new(Item::Treasure, if is_room { deep } else { door.inside })
+        PlacedItem::new(Item::Treasure, if is_room { deep } else { door.inside })
     }));
     items.truncate((FIRST_AGENT - FIRST_ITEM) as usize);
     items

@@ -1,12 +1,12 @@
-//! A position as the inputs of the value: a row for each seat, and one for each feature on which it
-//! has a follower. Changing them needs a new version of the value's file.
+//! Encodes a position as the value network's inputs: a row for each seat, and one for each feature on
+//! which it has a follower. Changing them needs a new version of the value's file.
 
 use bastide_carcassonne::{Farms, Feature, Kind, MAX_PLAYERS, Point, Position};
 
 use super::counts::Counts;
 use crate::carcassonne::{
+    evaluation::{Strength, leaders, together},
     odds::Odds,
-    outlook::{Strength, leaders, together},
 };
 
 pub(super) const INPUTS: usize = 24;
@@ -27,7 +27,7 @@ pub(super) struct Row {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Survey {
+pub(super) struct Encoded {
     pub players: usize,
     /// What each seat has scored, and what its features would pay as they lie.
     pub points: [f32; MAX_PLAYERS],
@@ -36,7 +36,7 @@ pub(super) struct Survey {
 
 /// What is known of one feature.
 #[derive(Clone, Copy)]
-struct Lot<'a> {
+struct FeatureInfo<'a> {
     feature: Feature<'a>,
     kind: Kind,
     strength: Strength,
@@ -58,42 +58,42 @@ struct Lot<'a> {
     growth: f32,
 }
 
-/// Surveys the positions that the moves of one turn lead to.
-pub(super) struct Surveyor {
+/// Encodes the positions that the moves of one turn lead to.
+pub(super) struct Encoder {
     odds: Odds,
     counts: Counts,
 }
 
 /// The work on one of them.
-struct Plot<'a> {
+struct Analysis<'a> {
     odds: &'a Odds,
-    lots: Vec<Lot<'a>>,
-    /// By a feature's id, its place among the lots.
+    infos: Vec<FeatureInfo<'a>>,
+    /// By a feature's id, its place among the features.
     index: [u8; 256],
-    /// Two lots, and the tiles that would join them.
+    /// Two features, and the tiles that would join them.
     joins: Vec<(usize, usize, u32)>,
-    /// By claimed lot and seat, the best and the worst that a join may bring, ever and with the next tile.
+    /// By claimed feature and seat, the best and the worst that a join may bring, ever and with the next tile.
     stakes: Vec<[[f32; 4]; MAX_PLAYERS]>,
 }
 
-impl Surveyor {
+impl Encoder {
     pub fn new(before: &Position) -> Self {
         Self { odds: Odds::after_this_turn(before), counts: Counts::new() }
     }
 
-    pub fn survey(&mut self, position: &Position, survey: &mut Survey) {
-        let (lots, joins) = (Vec::with_capacity(48), Vec::with_capacity(32));
-        let mut plot =
-            Plot { odds: &self.odds, lots, index: [UNLISTED; 256], joins, stakes: Vec::new() };
-        position.claimed().for_each(|feature| _ = plot.list(feature));
-        let claimed = plot.lots.len();
-        plot.walk_round(position, &mut self.counts, claimed);
-        plot.weigh_joins(position.players() as usize, claimed);
-        plot.write(position, claimed, survey);
+    pub fn encode(&mut self, position: &Position, encoded: &mut Encoded) {
+        let (infos, joins) = (Vec::with_capacity(48), Vec::with_capacity(32));
+        let mut analysis =
+            Analysis { odds: &self.odds, infos, index: [UNLISTED; 256], joins, stakes: Vec::new() };
+        position.claimed().for_each(|feature| _ = analysis.list(feature));
+        let claimed = analysis.infos.len();
+        analysis.walk_round(position, &mut self.counts, claimed);
+        analysis.weigh_joins(position.players() as usize, claimed);
+        analysis.write(position, claimed, encoded);
     }
 }
 
-impl Lot<'_> {
+impl FeatureInfo<'_> {
     fn close(&mut self, odds: &Odds, closers: u32, fillers: u32) {
         self.closing *= odds.ever(self.builder, closers) as f32;
         self.filling *= odds.ever(self.builder, fillers) as f32;
@@ -102,13 +102,13 @@ impl Lot<'_> {
     }
 }
 
-impl<'a> Plot<'a> {
+impl<'a> Analysis<'a> {
     #[inline]
     fn list(&mut self, feature: Feature<'a>) -> usize {
         if self.index[feature.id()] == UNLISTED {
-            self.index[feature.id()] = self.lots.len() as u8;
+            self.index[feature.id()] = self.infos.len() as u8;
             let strength = if feature.is_claimed() { feature.strength() } else { [0; MAX_PLAYERS] };
-            self.lots.push(Lot {
+            self.infos.push(FeatureInfo {
                 feature,
                 kind: feature.kind(),
                 strength,
@@ -127,21 +127,21 @@ impl<'a> Plot<'a> {
         self.index[feature.id()].into()
     }
 
-    /// Notes what each gap means to the features beside it. The first lots are the `claimed` ones.
+    /// Notes what each gap means to the features beside it. The first features are the `claimed` ones.
     fn walk_round(&mut self, position: &'a Position, counts: &mut Counts, claimed: usize) {
-        let cloisters = self.lots.iter().enumerate().filter(|(_, it)| it.kind == Kind::Cloister);
+        let cloisters = self.infos.iter().enumerate().filter(|(_, it)| it.kind == Kind::Cloister);
         let cloisters: Vec<_> =
             cloisters.filter_map(|(at, it)| Some((at, it.feature.followers().next()?))).collect();
         let mut met = Vec::<(Point, usize)>::with_capacity(Point::ALL.len());
         for (number, gap) in position.gaps().enumerate() {
-            let (mut suitors, cell) = (counts.of(gap), gap.cell());
-            let fillers = suitors.fillers();
+            let (mut tiles, cell) = (counts.of(gap), gap.cell());
+            let fillers = tiles.fillers();
             for (at, _) in cloisters
                 .iter()
                 .filter(|(_, it)| it.x.abs_diff(cell.x).max(it.y.abs_diff(cell.y)) <= 1)
             {
-                self.lots[*at].gaps += 1.0;
-                self.lots[*at].close(self.odds, fillers, fillers);
+                self.infos[*at].gaps += 1.0;
+                self.infos[*at].close(self.odds, fillers, fillers);
             }
             met.clear();
             gap.each_facing(|point, feature| {
@@ -150,43 +150,43 @@ impl<'a> Plot<'a> {
                     return;
                 }
                 let at = self.list(feature);
-                let lot = &mut self.lots[at];
-                if std::mem::replace(&mut lot.last_gap, number) == number {
+                let info = &mut self.infos[at];
+                if std::mem::replace(&mut info.last_gap, number) == number {
                     return;
                 }
-                lot.gaps += 1.0;
+                info.gaps += 1.0;
                 if !is_field {
-                    lot.close(self.odds, suitors.closers(point), fillers);
+                    info.close(self.odds, tiles.closers(point), fillers);
                 }
                 for &(other_point, other) in &met {
-                    if at.min(other) < claimed && self.lots[other].kind == self.lots[at].kind {
-                        self.joins.push((at, other, suitors.joiners(point, other_point)));
+                    if at.min(other) < claimed && self.infos[other].kind == self.infos[at].kind {
+                        self.joins.push((at, other, tiles.joiners(point, other_point)));
                     }
                 }
                 met.push((point, at));
             });
         }
         for (at, _) in cloisters {
-            let (lot, loose) = (&mut self.lots[at], (LOOSE_CELL * self.odds.deck as f32) as u32);
-            while lot.gaps < lot.feature.open() as f32 {
-                lot.gaps += 1.0;
-                lot.close(self.odds, loose, loose);
+            let (info, loose) = (&mut self.infos[at], (LOOSE_CELL * self.odds.deck as f32) as u32);
+            while info.gaps < info.feature.open() as f32 {
+                info.gaps += 1.0;
+                info.close(self.odds, loose, loose);
             }
         }
     }
 
-    /// A lot's points now, and a rough guess at its worth in the end.
+    /// A feature's points now, and a rough guess at its worth in the end.
     fn appraise(&mut self, at: usize) -> [f32; 2] {
-        if let Some(known) = self.lots[at].appraisal {
+        if let Some(known) = self.infos[at].appraisal {
             return known;
         }
-        let (feature, closing) = (self.lots[at].feature, self.lots[at].closing);
+        let (feature, closing) = (self.infos[at].feature, self.infos[at].closing);
         let (mut points, mut hopes) = (0.0, [0.0; 2]);
-        if self.lots[at].kind != Kind::Field {
+        if self.infos[at].kind != Kind::Field {
             points = feature.points() as f32;
         } else {
             for city in feature.cities() {
-                match self.lots.get(usize::from(self.index[city.id()])) {
+                match self.infos.get(usize::from(self.index[city.id()])) {
                     Some(open) => {
                         hopes[usize::from(!city.is_claimed())] += open.closing / open.gaps.sqrt()
                     }
@@ -194,9 +194,9 @@ impl<'a> Plot<'a> {
                 }
             }
         }
-        let doubling = if self.lots[at].kind == Kind::City { 0.7 * closing * points } else { 0.0 };
+        let doubling = if self.infos[at].kind == Kind::City { 0.7 * closing * points } else { 0.0 };
         let appraisal = [points, points + doubling + 2.2 * hopes[0] + 1.3 * hopes[1]];
-        (self.lots[at].appraisal, self.lots[at].hopes) = (Some(appraisal), hopes);
+        (self.infos[at].appraisal, self.infos[at].hopes) = (Some(appraisal), hopes);
         appraisal
     }
 
@@ -206,11 +206,11 @@ impl<'a> Plot<'a> {
             let (a, b) = (a.min(b), a.max(b));
             let ([_, first], [_, second]) = (self.appraise(a), self.appraise(b));
             if b >= claimed {
-                let growth = second * self.odds.ever(self.lots[a].builder, joiners) as f32;
-                self.lots[a].growth = self.lots[a].growth.max(growth);
+                let growth = second * self.odds.ever(self.infos[a].builder, joiners) as f32;
+                self.infos[a].growth = self.infos[a].growth.max(growth);
                 continue;
             }
-            let parts = [(a, first), (b, second)].map(|(at, it)| (self.lots[at].strength, it));
+            let parts = [(a, first), (b, second)].map(|(at, it)| (self.infos[at].strength, it));
             let mut gains = [0.0; MAX_PLAYERS];
             leaders(together(parts[0].0, parts[1].0)).for_each(|it| gains[it] += first + second);
             for (strength, worth) in parts {
@@ -222,8 +222,11 @@ impl<'a> Plot<'a> {
             let at_once = self.odds.at_once(joiners) as f32;
             for (seat, own) in gains.into_iter().enumerate().take(players) {
                 let gain = own - (all - own) / (players - 1) as f32;
-                let at =
-                    if self.lots[a].strength[seat] >= self.lots[b].strength[seat] { a } else { b };
+                let at = if self.infos[a].strength[seat] >= self.infos[b].strength[seat] {
+                    a
+                } else {
+                    b
+                };
                 let (side, stakes) = (usize::from(gain < 0.0), &mut self.stakes[at][seat]);
                 stakes[side] = stakes[side].max(gain.abs() * ever);
                 stakes[2 + side] += gain.abs() * at_once;
@@ -234,42 +237,42 @@ impl<'a> Plot<'a> {
     /// The most that a follower could expect on a city, a road and a field that nobody holds.
     fn offers(&mut self, claimed: usize) -> [f32; 4] {
         let mut offers = [0f32; 4];
-        for at in claimed..self.lots.len() {
-            let ([points, worth], lot) = (self.appraise(at), &self.lots[at]);
-            let (sort, offer) = match lot.kind {
-                Kind::City => (0, (points + 1.0) * lot.at_once * 4.0),
-                Kind::Road => (1, points * lot.filling),
-                _ => (2, worth * lot.gaps.min(3.0) / 3.0),
+        for at in claimed..self.infos.len() {
+            let ([points, worth], info) = (self.appraise(at), &self.infos[at]);
+            let (sort, offer) = match info.kind {
+                Kind::City => (0, (points + 1.0) * info.at_once * 4.0),
+                Kind::Road => (1, points * info.filling),
+                _ => (2, worth * info.gaps.min(3.0) / 3.0),
             };
             offers[sort] = offers[sort].max(offer / POINTS);
-            if lot.kind == Kind::City {
-                offers[3] = offers[3].max(worth * lot.filling / POINTS);
+            if info.kind == Kind::City {
+                offers[3] = offers[3].max(worth * info.filling / POINTS);
             }
         }
         offers
     }
 
-    fn write(&mut self, position: &Position, claimed: usize, survey: &mut Survey) {
+    fn write(&mut self, position: &Position, claimed: usize, encoded: &mut Encoded) {
         let (players, supply, farms) =
             (position.players() as usize, position.supply(), position.options().farms);
         let (offers, crowd) = (self.offers(claimed), 1.0 - 2.0 / players as f32);
         let mut returning = [0.0; MAX_PLAYERS];
-        survey.rows.clear();
-        survey.players = players;
-        survey.points =
+        encoded.rows.clear();
+        encoded.players = players;
+        encoded.points =
             std::array::from_fn(|it| position.scores().get(it).map_or(0.0, |&it| it as f32));
         for at in 0..claimed {
-            let ([points, _], lot) = (self.appraise(at), &self.lots[at]);
-            for seat in (0..players).filter(|&seat| lot.strength[seat] > 0) {
-                let rivals = (0..players).filter(|&it| it != seat).map(|it| lot.strength[it]);
+            let ([points, _], info) = (self.appraise(at), &self.infos[at]);
+            for seat in (0..players).filter(|&seat| info.strength[seat] > 0) {
+                let rivals = (0..players).filter(|&it| it != seat).map(|it| info.strength[it]);
                 let (own, rival) =
-                    (f32::from(lot.strength[seat]), rivals.max().map_or(0.0, f32::from));
+                    (f32::from(info.strength[seat]), rivals.max().map_or(0.0, f32::from));
                 let (paid, turns) = (f32::from(own >= rival), self.odds.turns(seat) as f32);
-                let ([hope, faint], tens) = (lot.hopes.map(|it| it / 3.0), points / POINTS);
-                let soon = turns / (turns + 2.0 * lot.wait).max(1.0);
-                let prospects = if lot.kind == Kind::Field {
+                let ([hope, faint], tens) = (info.hopes.map(|it| it / 3.0), points / POINTS);
+                let soon = turns / (turns + 2.0 * info.wait).max(1.0);
+                let estimates = if info.kind == Kind::Field {
                     let by_city = f32::from(farms == Farms::FirstEdition);
-                    let gaps = lot.gaps / 10.0;
+                    let gaps = info.gaps / 10.0;
                     [
                         hope,
                         hope * paid,
@@ -280,8 +283,8 @@ impl<'a> Plot<'a> {
                         by_city * tens,
                     ]
                 } else {
-                    returning[seat] += own * lot.closing * soon;
-                    let Lot { closing, filling, at_once, gaps, .. } = *lot;
+                    returning[seat] += own * info.closing * soon;
+                    let FeatureInfo { closing, filling, at_once, gaps, .. } = *info;
                     [
                         closing,
                         closing * tens * paid,
@@ -303,16 +306,16 @@ impl<'a> Plot<'a> {
                     f32::from(seat == self.odds.next),
                     tens,
                     tens * paid,
-                    lot.growth * paid / POINTS,
+                    info.growth * paid / POINTS,
                     crowd,
                     f32::from(supply[seat].min(3)) / 3.0,
                 ];
                 let stakes = self.stakes[at][seat].map(|it| it / POINTS);
-                survey.points[seat] += paid * points;
-                survey.rows.push(Row::of(
+                encoded.points[seat] += paid * points;
+                encoded.rows.push(Row::of(
                     seat,
-                    lot.kind as usize,
-                    [&standing, &prospects, &stakes],
+                    info.kind as usize,
+                    [&standing, &estimates, &stakes],
                 ));
             }
         }
@@ -344,7 +347,7 @@ impl<'a> Plot<'a> {
             let offers =
                 [offers[0], offers[1], offers[2] * f32::from(farms != Farms::Off), offers[3]];
             let [ever, now] = [can, can * is_next].map(|odds| offers.map(|it| it * odds));
-            survey.rows.push(Row::of(seat, SORTS - 1, [&standing, &ever, &now]));
+            encoded.rows.push(Row::of(seat, SORTS - 1, [&standing, &ever, &now]));
         }
     }
 }

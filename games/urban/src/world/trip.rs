@@ -1,12 +1,12 @@
-//! Where a calm citizen goes, and by which way.
+//! Chooses a calm citizen's next destination, and the route there.
 
 use bastide_protocol::Dice;
 use glam::Vec2;
 
 use super::{
-    Before,
+    LastStep,
     centres::{self, CRITERIA},
-    placing,
+    placement,
 };
 use crate::{Map, map::snapped};
 
@@ -20,7 +20,7 @@ const STROLL: (usize, f32) = (3, 30.0);
 /// How far to the right of a route one walks.
 const LANE_M: [f32; 2] = [0.3, 3.0];
 
-pub(super) struct Errand {
+pub(super) struct Trip {
     pub to: Vec2,
     pub centre: Option<u32>,
 }
@@ -44,25 +44,25 @@ fn keeping_right(map: &Map, mut from: Vec2, mut corners: Vec<Vec2>, lane_m: f32)
     corners
 }
 
-impl Errand {
+impl Trip {
     /// A visit to a service, unless the map has none.
-    pub fn visit(from: Vec2, tastes: &Tastes, before: &Before, dice: &mut Dice) -> Option<Self> {
-        let Before { setting, centres, .. } = *before;
+    pub fn visit(from: Vec2, tastes: &Tastes, before: &LastStep, dice: &mut Dice) -> Option<Self> {
+        let LastStep { setting, centres, .. } = *before;
         let index = centres::choose(from, tastes, (setting, centres), dice)?;
         let at = setting.map.details().services[index as usize].at;
-        let to = placing::beside(&setting.map, at, centres[index as usize].ring_m() + 2.0, dice);
+        let to = placement::beside(&setting.map, at, centres[index as usize].ring_m() + 2.0, dice);
         Some(Self { to, centre: Some(index) })
     }
 
     /// Mostly that, and otherwise a stroll.
-    pub fn any(from: Vec2, tastes: &Tastes, before: &Before, dice: &mut Dice) -> Self {
+    pub fn any(from: Vec2, tastes: &Tastes, before: &LastStep, dice: &mut Dice) -> Self {
         let visit = (!dice.chance(STROLLS)).then(|| Self::visit(from, tastes, before, dice));
         visit.flatten().unwrap_or_else(|| {
             let map = &before.setting.map;
-            let places = std::iter::repeat_with(|| placing::anywhere(map, dice)).take(STROLL.0);
+            let places = std::iter::repeat_with(|| placement::anywhere(map, dice)).take(STROLL.0);
             let remoteness = |to: &Vec2| Some(to.distance(from)).filter(|&it| it > STROLL.1);
             let to = places.min_by_key(|it| remoteness(it).unwrap_or(f32::MAX).to_bits());
-            Self { to: placing::beside(map, to.unwrap_or(from), 5.0, dice), centre: None }
+            Self { to: placement::beside(map, to.unwrap_or(from), 5.0, dice), centre: None }
         })
     }
 

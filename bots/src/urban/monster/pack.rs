@@ -1,4 +1,4 @@
-//! What monsters share: one brain, the memory of their fights, and knowing each other.
+//! The state that a pack of monsters shares: its network, past fights and members.
 
 use std::{
     collections::{HashSet, VecDeque},
@@ -7,8 +7,8 @@ use std::{
 
 use bastide_protocol::{Dice, MatchId, Seat, Seed};
 
-use super::brain::{Brain, Situation, TACTICS, Tactic, WORTHS};
-use crate::urban::{Urbanite, urbanite::Nature};
+use super::network::{Situation, TACTICS, Tactic, TacticNet, WORTHS};
+use crate::urban::{CityBot, city_bot::BotKind};
 
 /// The choices that are remembered, and how many of them are gone over again after each fight.
 const REMEMBERED: usize = 1000;
@@ -44,64 +44,64 @@ pub(super) enum End {
     Lost,
 }
 
-pub(super) struct Den {
-    pub brain: Brain,
-    pub kin: HashSet<(MatchId, Seat)>,
+pub(super) struct PackState {
+    pub net: TacticNet,
+    pub allies: HashSet<(MatchId, Seat)>,
     dice: Dice,
     memory: VecDeque<(Situation, Tactic, f32)>,
     fights: Fights,
     /// It learns from so many fights.
-    schooling: u32,
+    training_fights: u32,
 }
 
-/// The home of a pack of monsters, who all learn from each one's fights. Cheap to clone.
+/// A pack of monsters, who all learn from each one's fights. Cheap to clone.
 #[derive(Clone)]
-pub struct Lair(Arc<Mutex<Den>>);
+pub struct MonsterPack(Arc<Mutex<PackState>>);
 
-impl Lair {
+impl MonsterPack {
     /// A pack that knows only its instinct, and learns from its first so many `fights`.
     pub fn new(seed: &Seed, fights: u32) -> Self {
         let mut dice = seed.dice(0);
-        Self::with(Brain::newborn(&mut dice), dice, fights)
+        Self::with(TacticNet::pretrained(&mut dice), dice, fights)
     }
 
-    fn with(brain: Brain, dice: Dice, schooling: u32) -> Self {
-        let (kin, memory, fights) = Default::default();
-        Self(Arc::new(Mutex::new(Den { brain, kin, dice, memory, fights, schooling })))
+    fn with(net: TacticNet, dice: Dice, training_fights: u32) -> Self {
+        let (allies, memory, fights) = Default::default();
+        Self(Arc::new(Mutex::new(PackState { net, allies, dice, memory, fights, training_fights })))
     }
 
     /// Another pack, which knows what this one does now, and learns no more.
     pub fn frozen(&self) -> Self {
-        Self::with(self.den().brain.clone(), Seed::from_number(0).dice(0), 0)
+        Self::with(self.state().net.clone(), Seed::from_number(0).dice(0), 0)
     }
 
     /// A member of the pack. Outside an open city it plays as a squad does.
-    pub fn monster(&self, seed: &Seed) -> Urbanite {
-        Urbanite::of(Nature::Monster(self.clone()), seed)
+    pub fn monster(&self, seed: &Seed) -> CityBot {
+        CityBot::of(BotKind::Monster(self.clone()), seed)
     }
 
     /// How its fights have ended so far.
     pub fn fights(&self) -> Fights {
-        self.den().fights
+        self.state().fights
     }
 
-    pub(super) fn den(&self) -> MutexGuard<'_, Den> {
+    pub(super) fn state(&self) -> MutexGuard<'_, PackState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Den {
+impl PackState {
     /// A tactic to try for the whole of the next fight, if it is curious.
-    pub fn whim(&mut self) -> Option<Tactic> {
+    pub fn exploration(&mut self) -> Option<Tactic> {
         let count = self.fights.count();
         let odds = CURIOSITY[1] + (CURIOSITY[0] - CURIOSITY[1]) / (1.0 + f64::from(count) / YOUTH);
-        let is_curious = count < self.schooling && self.dice.chance(odds);
+        let is_curious = count < self.training_fights && self.dice.chance(odds);
         is_curious.then(|| self.dice.pick(&TACTICS).copied()).flatten()
     }
 
     /// Credits every choice of a fight with how it ended.
     pub fn conclude(&mut self, choices: &[(Situation, Tactic)], end: End) {
-        let learns = self.fights.count() < self.schooling;
+        let learns = self.fights.count() < self.training_fights;
         let Fights { won, parted, lost } = &mut self.fights;
         let count = [won, parted, lost].into_iter().nth(end as usize);
         count.into_iter().for_each(|count| *count += 1);
@@ -109,14 +109,14 @@ impl Den {
             return;
         }
         for &(seen, tactic) in choices {
-            self.brain.learn(seen, tactic, WORTHS[end as usize]);
+            self.net.learn(seen, tactic, WORTHS[end as usize]);
             self.memory.push_front((seen, tactic, WORTHS[end as usize]));
         }
         self.memory.truncate(REMEMBERED);
         for _ in 0..RECALLED.min(self.memory.len()) {
             let (seen, tactic, worth) =
                 self.memory[self.dice.below(self.memory.len() as u32) as usize];
-            self.brain.learn(seen, tactic, worth);
+            self.net.learn(seen, tactic, worth);
         }
     }
 }

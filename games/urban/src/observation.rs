@@ -1,4 +1,4 @@
-//! What a bot is told at each tick.
+//! The observation that a bot gets at each tick.
 
 use bastide_netcode::{EntityId, Pose, reckoning::crowd::Scene};
 use bastide_protocol::{Seat, Tick};

@@ -1,10 +1,10 @@
-//! What every seat can expect from a position, in points.
+//! The utility bot's evaluation of a position: the points that each seat can expect.
 
 use bastide_carcassonne::{Farms, Feature, Kind, MAX_PLAYERS, Point, Position};
 
 use super::{
+    estimate::{End, Estimate, ends},
     odds::Odds,
-    prospect::{End, Prospect, ends},
 };
 
 /// The points a turn that a full hand of followers earns over an empty one.
@@ -29,7 +29,7 @@ pub(super) type Strength = [u8; MAX_PLAYERS];
 
 /// One seat's expectations.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ledger {
+pub(super) struct Expectation {
     /// Points scored, and those of its cities, roads and cloisters if all goes well.
     pub built: f64,
     /// How much of that it should expect to lose. Never positive.
@@ -42,15 +42,15 @@ pub(super) struct Ledger {
     offered: f64,
 }
 
-impl Ledger {
+impl Expectation {
     fn total(&self) -> f64 {
         self.built + self.risk + self.followers + self.fields + self.offered
     }
 }
 
 /// A position as one seat sees it.
-pub(super) struct Outlook {
-    pub own: Ledger,
+pub(super) struct Evaluation {
+    pub own: Expectation,
     /// The rivals' totals, each by its share of the rivalry.
     pub rivals: f64,
     /// What the seat gains, over its rivals, from the features that may yet be joined.
@@ -58,7 +58,7 @@ pub(super) struct Outlook {
 }
 
 /// What stays the same for all the moves of one turn.
-pub(super) struct Judge {
+pub(super) struct Evaluator {
     seat: usize,
     /// How much each rival matters. The shares add up to 1.
     rivalry: [f64; MAX_PLAYERS],
@@ -72,7 +72,7 @@ struct Claim<'a> {
     worth: f64,
 }
 
-impl Judge {
+impl Evaluator {
     /// For the seat whose turn it is. The rival in the lead counts double.
     pub fn new(position: &Position) -> Self {
         let (seat, scores) = (position.turn().index(), position.projected());
@@ -86,16 +86,16 @@ impl Judge {
         Self { seat, rivalry, odds: Odds::after_this_turn(position) }
     }
 
-    pub fn outlook(&self, position: &Position) -> Outlook {
+    pub fn evaluate(&self, position: &Position) -> Evaluation {
         let ends = ends(position);
-        let mut ledgers = [Ledger::default(); MAX_PLAYERS];
-        let mut claims = self.buildings(position, &ends, &mut ledgers);
-        self.farms(position, &ends, &mut ledgers, &mut claims);
+        let mut expected = [Expectation::default(); MAX_PLAYERS];
+        let mut claims = self.buildings(position, &ends, &mut expected);
+        self.farms(position, &ends, &mut expected, &mut claims);
         if position.supply()[self.odds.next] > 0 {
-            ledgers[self.odds.next].offered = self.offered(&ends);
+            expected[self.odds.next].offered = self.offered(&ends);
         }
-        let rivals = ledgers.iter().zip(self.rivalry).map(|(it, share)| it.total() * share).sum();
-        Outlook { own: ledgers[self.seat], rivals, joins: self.joins(position, &claims) }
+        let rivals = expected.iter().zip(self.rivalry).map(|(it, share)| it.total() * share).sum();
+        Evaluation { own: expected[self.seat], rivals, joins: self.joins(position, &claims) }
     }
 
     /// Enters the scores, the cities, roads and cloisters, and the followers.
@@ -103,32 +103,32 @@ impl Judge {
         &self,
         position: &'a Position,
         ends: &[End<'a>],
-        ledgers: &mut [Ledger],
+        expected: &mut [Expectation],
     ) -> Vec<Claim<'a>> {
         let mut claims = Vec::with_capacity(16);
         let mut returning = [0.0; MAX_PLAYERS];
         for feature in position.claimed().filter(|feature| feature.kind() != Kind::Field) {
             let strength = feature.strength();
             let builder = leaders(strength).next().unwrap_or(self.seat);
-            let prospect = match feature.kind() {
-                Kind::Cloister => Prospect::of_cloister(feature, position, builder, &self.odds),
-                _ => Prospect::of(feature, ends, builder, &self.odds),
+            let estimate = match feature.kind() {
+                Kind::Cloister => Estimate::of_cloister(feature, position, builder, &self.odds),
+                _ => Estimate::of(feature, ends, builder, &self.odds),
             };
             for seat in leaders(strength) {
-                ledgers[seat].built += prospect.hope;
-                ledgers[seat].risk += prospect.worth - prospect.hope;
+                expected[seat].built += estimate.hope;
+                expected[seat].risk += estimate.worth - estimate.hope;
             }
             let turns = self.odds.turns(builder);
-            let usable = prospect.chance * turns / (turns + 2.0 * prospect.wait).max(1.0);
+            let usable = estimate.chance * turns / (turns + 2.0 * estimate.wait).max(1.0);
             for (returning, count) in returning.iter_mut().zip(strength) {
                 *returning += usable * f64::from(count);
             }
-            claims.push(Claim { feature, strength, worth: prospect.worth });
+            claims.push(Claim { feature, strength, worth: estimate.worth });
         }
         for (seat, (&score, &supply)) in position.scores().iter().zip(position.supply()).enumerate()
         {
-            ledgers[seat].built += f64::from(score);
-            ledgers[seat].followers = self.hand_worth(seat, f64::from(supply) + returning[seat]);
+            expected[seat].built += f64::from(score);
+            expected[seat].followers = self.hand_worth(seat, f64::from(supply) + returning[seat]);
         }
         claims
     }
@@ -146,7 +146,7 @@ impl Judge {
         &self,
         position: &'a Position,
         ends: &[End<'a>],
-        ledgers: &mut [Ledger],
+        expected: &mut [Expectation],
         claims: &mut Vec<Claim<'a>>,
     ) {
         let by_city = position.options().farms == Farms::FirstEdition;
@@ -171,12 +171,12 @@ impl Judge {
                 worth += known.1;
             }
             let paid = if by_city { growth } else { worth };
-            leaders(strength).for_each(|seat| ledgers[seat].fields += paid);
+            leaders(strength).for_each(|seat| expected[seat].fields += paid);
             claims.push(Claim { feature, strength, worth });
         }
         if by_city {
             for (_, worth, strength) in cities {
-                leaders(strength).for_each(|seat| ledgers[seat].fields += worth);
+                leaders(strength).for_each(|seat| expected[seat].fields += worth);
             }
         }
     }
@@ -187,8 +187,8 @@ impl Judge {
             return 1.0;
         }
         match leaders(city.strength()).next() {
-            Some(builder) => Prospect::of(city, ends, builder, &self.odds).chance,
-            None => UNOWNED_CITY * Prospect::of(city, ends, self.seat, &self.odds).chance,
+            Some(builder) => Estimate::of(city, ends, builder, &self.odds).chance,
+            None => UNOWNED_CITY * Estimate::of(city, ends, self.seat, &self.odds).chance,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Practice: bikes that ride on without end, and a score for each.
+//! A training episode: bikes ride laps without end, and each gets a score.
 //!
 //! Several bikes share a world, since most of the cost of a step is the same for one as for many.
 
@@ -9,7 +9,7 @@ use bastide_protocol::Dice;
 pub const BIKES: usize = 8;
 
 /// What is taken from the metres that a bike gains, and when it is put back on the track.
-struct Marking {
+struct Penalties {
     /// For a crash, or for being put back.
     mishap_m: f32,
     /// Each beat, for each metre that the bike is too near the edge or beyond it.
@@ -23,7 +23,7 @@ struct Marking {
     crawl_mps: f32,
 }
 
-const MARKING: Marking = Marking {
+const PENALTIES: Penalties = Penalties {
     mishap_m: 25.0,
     straying: 0.3,
     verge_m: 0.4,
@@ -34,13 +34,13 @@ const MARKING: Marking = Marking {
 
 /// Bikes on a track.
 #[derive(Clone)]
-pub struct Heat {
+pub struct Episode {
     world: World,
     together: bool,
     idle_beats: [u32; BIKES],
 }
 
-impl Heat {
+impl Episode {
     /// Bikes at rest somewhere on a track: `together` as a field that can collide, or else as
     /// ghosts, spread round the lap and facing anywhere near the right way.
     pub fn new(track: &Track, together: bool, dice: &mut Dice) -> Self {
@@ -76,7 +76,7 @@ impl Heat {
                 let gain_m =
                     seen.along_m - last_m[bike].replace(seen.along_m).unwrap_or(seen.along_m);
                 scores_m[bike] += gain_m - (gain_m / length_m).round() * length_m;
-                scores_m[bike] -= self.marshal(bike, &seen);
+                scores_m[bike] -= self.penalise(bike, &seen);
                 self.world.steer(bike, rider(bike, &seen));
             }
             (0..Motocross::TICKS_PER_BEAT).for_each(|_| self.world.step());
@@ -91,16 +91,16 @@ impl Heat {
     }
 
     /// Puts a bike back if it needs that, and returns this beat's penalty.
-    fn marshal(&mut self, bike: usize, seen: &Observation) -> f32 {
+    fn penalise(&mut self, bike: usize, seen: &Observation) -> f32 {
         let beyond_m = seen.left_m.abs() - seen.width_m / 2.0;
-        let idle = seen.crashed || seen.speed_mps < MARKING.crawl_mps;
+        let idle = seen.crashed || seen.speed_mps < PENALTIES.crawl_mps;
         self.idle_beats[bike] = if idle { self.idle_beats[bike] + 1 } else { 0 };
-        if beyond_m > MARKING.lost_m || self.idle_beats[bike] > MARKING.idle_beats {
+        if beyond_m > PENALTIES.lost_m || self.idle_beats[bike] > PENALTIES.idle_beats {
             let centre = Station { along_m: seen.along_m, left_m: 0.0 };
             self.world.respawn(bike, Spot::on(self.world.course(), centre));
             self.idle_beats[bike] = 0;
-            return MARKING.mishap_m;
+            return PENALTIES.mishap_m;
         }
-        MARKING.straying * (beyond_m + MARKING.verge_m).max(0.0)
+        PENALTIES.straying * (beyond_m + PENALTIES.verge_m).max(0.0)
     }
 }

@@ -1,4 +1,4 @@
-//! The n-grams that set a type apart, for people to read.
+//! Finds the n-grams that set each type apart, for people to read.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! What one city, road or cloister is likely to come to.
+//! Estimates the points of one city, road or cloister, and the chance of finishing it.
 
 use bastide_carcassonne::{Feature, Gap, Kind, Point, Position};
 
@@ -15,7 +15,7 @@ const SURROUNDED: f64 = 0.75;
 
 /// The future of a feature, as the seat that builds it can foresee it.
 #[derive(Clone, Copy)]
-pub(super) struct Prospect {
+pub(super) struct Estimate {
     /// The chance that it is finished.
     pub chance: f64,
     /// The turns that finishing it takes.
@@ -52,7 +52,7 @@ pub(super) fn ends(position: &Position) -> Vec<End<'_>> {
     ends
 }
 
-impl Prospect {
+impl Estimate {
     /// Of a city or a road that `builder` tries to finish.
     pub fn of(feature: Feature<'_>, ends: &[End<'_>], builder: usize, odds: &Odds) -> Self {
         let (mut chance, mut wait) = (1.0, 0.0);

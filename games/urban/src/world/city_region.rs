@@ -1,4 +1,4 @@
-//! One region of the city: what it shows its neighbours, what it hands over, and its step.
+//! One region of the city: its step, and the messages that it exchanges with its neighbours.
 
 use std::sync::Arc;
 
@@ -8,25 +8,25 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Before, Citizen, Letter, Lying, Outbox, Presence, REACH_M, Setting,
+    Agent, Citizen, Interaction, LastStep, Outbox, PlacedItem, Presence, REACH_M, Setting,
     bodies::{Bodies, Body, NOTICE_M},
     centres::{ADAPTING_STEPS, Centre},
     in_order,
-    signs::{Sign, Signs},
+    stimuli::{Stimuli, Stimulus},
 };
 use crate::FIRST_AGENT;
 
-/// How often a ward works out its effort.
+/// How often a region works out its effort.
 const SURVEY_STEPS: u64 = 16;
 
 /// The lists are in no order.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Ward {
+pub(super) struct CityRegion {
     pub citizens: Vec<Citizen>,
-    pub items: Vec<Lying>,
+    pub items: Vec<PlacedItem>,
     pub agents: Vec<Agent>,
     /// Those that its entities wrote in the last step.
-    pub letters: Vec<Letter>,
+    pub interactions: Vec<Interaction>,
     pub effort: u32,
 }
 
@@ -41,7 +41,7 @@ pub(super) struct Cue {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Output {
     /// What each agent has done, if anything.
-    pub deeds: Vec<(u32, Outbox)>,
+    pub logged: Vec<(u32, Outbox)>,
     /// The service of each citizen who has just come to stay, and at a count of each who is staying.
     pub settled: Vec<u32>,
     pub hosts: Vec<u32>,
@@ -56,17 +56,17 @@ pub(super) struct Step<'a> {
 pub(super) enum Message {
     /// These three now belong to the receiver.
     Citizen(Box<Citizen>),
-    Item(Box<Lying>),
+    Item(Box<PlacedItem>),
     Agent(Box<Agent>),
     /// A citizen just beyond the border.
     Body(Body),
     Presence(Presence),
     Lies(Vec2),
-    Letter(Letter),
-    Sign(Sign),
+    Interaction(Interaction),
+    Stimulus(Stimulus),
 }
 
-impl Ward {
+impl CityRegion {
     /// The agents that may stir the crowd and move the borders. Everyone is told of both, so under
     /// fog none may.
     fn public_agents(&self, setting: &Setting) -> &[Agent] {
@@ -74,7 +74,7 @@ impl Ward {
     }
 }
 
-impl Region for Ward {
+impl Region for CityRegion {
     type Context<'a> = Step<'a>;
     type Message = Message;
     type Output = Output;
@@ -83,8 +83,8 @@ impl Region for Ward {
         for index in (0..self.citizens.len()).rev() {
             let body = self.citizens[index].body();
             let at = body.at.into();
-            if let Some(sign) = self.citizens[index].sign() {
-                mail.show(at, sign.reach_m(), || Message::Sign(sign));
+            if let Some(stimulus) = self.citizens[index].stimulus() {
+                mail.show(at, stimulus.reach_m(), || Message::Stimulus(stimulus));
             }
             if !mail.is_alone(at, NOTICE_M) {
                 mail.show(at, NOTICE_M, || Message::Body(body));
@@ -97,14 +97,14 @@ impl Region for Ward {
             mail.spread(agent.at.into(), REACH_M, || Message::Presence(agent));
         }
         let noticed = self.public_agents(step.setting);
-        for sign in noticed.iter().flat_map(|it| it.signs(step.setting, step.cue.number)) {
-            mail.spread(sign.at.into(), sign.reach_m(), || Message::Sign(sign));
+        for stimulus in noticed.iter().flat_map(|it| it.stimuli(step.setting, step.cue.number)) {
+            mail.spread(stimulus.at.into(), stimulus.reach_m(), || Message::Stimulus(stimulus));
         }
         for item in self.items.iter().filter(|it| it.is_there() && step.setting.layout.is_none()) {
             mail.spread(item.at.into(), REACH_M, || Message::Lies(item.at));
         }
-        for letter in self.letters.drain(..) {
-            mail.spread(letter.at.into(), REACH_M, || Message::Letter(letter));
+        for interaction in self.interactions.drain(..) {
+            mail.spread(interaction.at.into(), REACH_M, || Message::Interaction(interaction));
         }
         let is_beyond = |at: Vec2| !mail.keeps(at.into());
         let items: Vec<_> = self.items.extract_if(.., |it| is_beyond(it.at)).collect();
@@ -114,7 +114,7 @@ impl Region for Ward {
     }
 
     fn advance(&mut self, step: &Step, messages: impl Iterator<Item = Message>) -> Self::Output {
-        let (mut beyond, mut agents, mut items, mut letters, mut signs) =
+        let (mut beyond, mut agents, mut items, mut interactions, mut stimuli) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for message in messages {
             match message {
@@ -124,15 +124,16 @@ impl Region for Ward {
                 Message::Body(body) => beyond.push(body),
                 Message::Presence(agent) => agents.push(agent),
                 Message::Lies(at) => items.push(at),
-                Message::Letter(letter) => letters.push(letter),
-                Message::Sign(sign) => signs.push(sign),
+                Message::Interaction(interaction) => interactions.push(interaction),
+                Message::Stimulus(stimulus) => stimuli.push(stimulus),
             }
         }
         agents.sort_by_key(|agent| agent.id);
-        letters.sort_by_key(|letter| (letter.to, letter.from));
+        interactions.sort_by_key(|interaction| (interaction.to, interaction.from));
 
         let &Step { setting, cue: Cue { number, time_s, all_pairs, ref centres } } = step;
-        let citizens = self.citizens.iter_mut().inspect(|citizen| signs.extend(citizen.sign()));
+        let citizens =
+            self.citizens.iter_mut().inspect(|citizen| stimuli.extend(citizen.stimulus()));
         let wants: Vec<_> = citizens.map(Citizen::intend).collect();
         let others =
             agents.iter().map(|&Presence { id, at, velocity, .. }| Body { id, at, velocity });
@@ -144,14 +145,14 @@ impl Region for Ward {
         }
         // Under fog, a citizen who made way for an agent would give it away.
         let minded = if setting.scenario.has_fog() { FIRST_AGENT } else { u32::MAX };
-        let before = Before {
+        let before = LastStep {
             setting,
             step: number,
             time_s,
             bodies: &bodies,
             agents: &agents,
             items: &items,
-            signs: &Signs::new(signs),
+            stimuli: &Stimuli::new(stimuli),
             centres,
         };
         let mut output = Output::default();
@@ -161,15 +162,16 @@ impl Region for Ward {
         if number.is_multiple_of(ADAPTING_STEPS) {
             output.hosts.extend(self.citizens.iter().filter_map(Citizen::host));
         }
-        self.letters.extend(self.items.iter_mut().filter_map(|item| item.advance(&before)));
+        self.interactions.extend(self.items.iter_mut().filter_map(|item| item.advance(&before)));
         for agent in &mut self.agents {
-            let first = letters.partition_point(|letter| letter.to < agent.id);
-            let count = letters[first..].partition_point(|letter| letter.to == agent.id);
+            let first = interactions.partition_point(|interaction| interaction.to < agent.id);
+            let count =
+                interactions[first..].partition_point(|interaction| interaction.to == agent.id);
             let mut out = Outbox::default();
-            agent.advance(&letters[first..first + count], &before, &mut out);
-            self.letters.append(&mut out.letters);
-            if !(out.events.is_empty() && out.deeds.is_empty()) {
-                output.deeds.push((agent.id, out));
+            agent.advance(&interactions[first..first + count], &before, &mut out);
+            self.interactions.append(&mut out.interactions);
+            if !(out.events.is_empty() && out.logged.is_empty()) {
+                output.logged.push((agent.id, out));
             }
         }
         output
@@ -187,7 +189,7 @@ impl Region for Ward {
 }
 
 /// The bulk is the citizens.
-impl Portable for Ward {
+impl Portable for CityRegion {
     type Setting = Setting;
     type Cue = Cue;
 
@@ -214,8 +216,8 @@ impl Portable for Ward {
 
     fn complete(reports: &mut [Self], last_muster: &[Self]) -> Option<()> {
         let earlier: Vec<_> =
-            in_order(last_muster.iter().map(|ward| &ward.citizens), |it| it.id).collect();
-        let mut citizens = reports.iter_mut().flat_map(|ward| &mut ward.citizens);
+            in_order(last_muster.iter().map(|region| &region.citizens), |it| it.id).collect();
+        let mut citizens = reports.iter_mut().flat_map(|region| &mut region.citizens);
         citizens.try_for_each(|citizen| citizen.complete(earlier.get(citizen.id as usize)?))
     }
 }

@@ -1,4 +1,5 @@
-//! The paper's network: four inputs, three hidden units, and the worth of each of three tactics.
+//! The network that chooses a monster's tactic: four inputs, three hidden units, and an output for
+//! each of three tactics.
 
 use bastide_protocol::Dice;
 
@@ -36,12 +37,12 @@ pub struct Situation {
     pub health: f32,
     pub foes_health: f32,
     /// Other monsters at the foe: 1 for two or more.
-    pub kin: f32,
+    pub allies: f32,
 }
 
 impl Situation {
     fn inputs(self) -> [f32; INPUTS + 1] {
-        let inputs = [self.distance, self.health, self.foes_health, self.kin];
+        let inputs = [self.distance, self.health, self.foes_health, self.allies];
         std::array::from_fn(|at| inputs.get(at).map_or(1.0, |it| 4.0 * it - 2.0))
     }
 
@@ -49,7 +50,7 @@ impl Situation {
     fn instinct(self) -> Tactic {
         match self {
             Self { health: ..0.3, .. } => Tactic::Flee,
-            Self { kin: ..0.25, .. } => Tactic::Attack,
+            Self { allies: ..0.25, .. } => Tactic::Attack,
             _ => Tactic::Wander,
         }
     }
@@ -65,29 +66,30 @@ fn output(tactic: Tactic) -> Layer<{ UNITS + 1 }, 1> {
 }
 
 #[derive(Clone, Default)]
-pub struct Brain {
+pub struct TacticNet {
     weights: [f32; WEIGHTS],
     /// The last change of each weight.
     changes: [f32; WEIGHTS],
 }
 
-impl Brain {
+impl TacticNet {
     /// One that has been taught its instinct, and nothing else.
-    pub fn newborn(dice: &mut Dice) -> Self {
-        let mut brain = Self::default();
+    pub fn pretrained(dice: &mut Dice) -> Self {
+        let mut net = Self::default();
         let hidden = (0..UNITS).flat_map(|unit| (unit..INPUTS * UNITS).step_by(UNITS));
         for at in hidden.chain(TACTICS.into_iter().flat_map(|it| output(it).range().take(UNITS))) {
-            brain.weights[at] = dice.between([-0.5, 0.5]);
+            net.weights[at] = dice.between([-0.5, 0.5]);
         }
         for _ in 0..INSTINCT_LESSONS {
             let [distance, health, foes_health] = [(); 3].map(|()| dice.unit() as f32);
-            let seen = Situation { distance, health, foes_health, kin: dice.below(3) as f32 / 2.0 };
+            let seen =
+                Situation { distance, health, foes_health, allies: dice.below(3) as f32 / 2.0 };
             for tactic in TACTICS {
                 let worth = INSTINCT_WORTHS[usize::from(tactic != seen.instinct())];
-                brain.correct(seen, tactic, worth, INSTINCT_RATE);
+                net.correct(seen, tactic, worth, INSTINCT_RATE);
             }
         }
-        brain
+        net
     }
 
     /// The hidden layer's outputs, and the worth that follows from them for `tactic`.
@@ -130,15 +132,16 @@ mod tests {
     #[test]
     fn a_newborn_follows_its_instinct_until_that_keeps_ending_badly() {
         for seed in 0..10 {
-            let mut brain = Brain::newborn(&mut Seed::from_number(seed).dice(0));
-            let facing = |health, kin| Situation { distance: 0.5, health, foes_health: 1.0, kin };
+            let mut net = TacticNet::pretrained(&mut Seed::from_number(seed).dice(0));
+            let facing =
+                |health, allies| Situation { distance: 0.5, health, foes_health: 1.0, allies };
             let cases = [facing(0.9, 0.0), facing(0.1, 0.0), facing(0.9, 1.0)];
-            assert_eq!(cases.map(|it| brain.choose(it)), TACTICS, "seed {seed}");
+            assert_eq!(cases.map(|it| net.choose(it)), TACTICS, "seed {seed}");
             for _ in 0..50 {
-                brain.learn(cases[0], Tactic::Attack, WORTHS[2]);
-                brain.learn(cases[0], Tactic::Flee, WORTHS[1]);
+                net.learn(cases[0], Tactic::Attack, WORTHS[2]);
+                net.learn(cases[0], Tactic::Flee, WORTHS[1]);
             }
-            assert_ne!(brain.choose(cases[0]), Tactic::Attack, "seed {seed}");
+            assert_ne!(net.choose(cases[0]), Tactic::Attack, "seed {seed}");
         }
     }
 }

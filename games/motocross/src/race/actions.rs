@@ -1,5 +1,5 @@
-//! Watches how riders ride, and puts it in an analyst's words. A crash of the server makes it forget
-//! what was half done, such as a jump.
+//! Detects riders' actions, such as jumps and overtakes, for analytics. A crash of the server makes
+//! it forget what was half done, such as a jump.
 
 use bastide_protocol::{Action, Seat};
 
@@ -47,7 +47,7 @@ const SPELLS: [(&str, u32); 6] = [
 const REPEAT_TICKS: u32 = 150;
 
 #[derive(Clone, Default)]
-struct Conduct {
+struct RiderState {
     air_ticks: u32,
     /// For each of the spells: how long it has lasted, and how long until it may be logged again.
     spells: [(u32, u32); SPELLS.len()],
@@ -56,8 +56,8 @@ struct Conduct {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Manners {
-    riders: Vec<Conduct>,
+pub(super) struct ActionDetector {
+    riders: Vec<RiderState>,
     /// What was done in the last tick.
     pub actions: Vec<Action>,
 }
@@ -67,20 +67,22 @@ pub(super) fn place(world: &World, seat: Seat) -> [f32; 2] {
     [x, y]
 }
 
-impl Manners {
+impl ActionDetector {
     /// Notes the step that the world has just made for those who are `racing`, of so many `seats`.
     pub fn watch(&mut self, world: &World, racing: &[&Entrant], seats: usize) {
-        self.riders
-            .resize_with(seats, || Conduct { leads: vec![None; seats], ..Conduct::default() });
+        self.riders.resize_with(seats, || RiderState {
+            leads: vec![None; seats],
+            ..RiderState::default()
+        });
         for rider in racing {
-            let (seat, feel) = (rider.seat, world.feel(rider.seat.index()));
-            let conduct = &mut self.riders[seat.index()];
+            let (seat, status) = (rider.seat, world.status(rider.seat.index()));
+            let state = &mut self.riders[seat.index()];
             let mut log =
                 |seat, name| self.actions.push(Action::new(seat, name).at(place(world, seat)));
             let mut tails = false;
             for other in racing.iter().filter(|other| other.seat != seat) {
-                let lead_m = rider.marshal.reached_m() - other.marshal.reached_m();
-                let leads = &mut conduct.leads[other.seat.index()];
+                let lead_m = rider.tracker.reached_m() - other.tracker.reached_m();
+                let leads = &mut state.leads[other.seat.index()];
                 if lead_m.abs() > NEAR_M {
                     *leads = None;
                 } else if lead_m.abs() > CLEAR_M
@@ -93,13 +95,13 @@ impl Manners {
                 tails |= (-NEAR_M..0.0).contains(&lead_m);
             }
             if world.crashed(seat.index()) {
-                conduct.air_ticks = 0;
+                state.air_ticks = 0;
                 continue;
-            } else if feel.flies {
-                conduct.air_ticks += 1;
+            } else if status.flies {
+                state.air_ticks += 1;
                 continue;
             }
-            match std::mem::take(&mut conduct.air_ticks) {
+            match std::mem::take(&mut state.air_ticks) {
                 LEAP_TICKS.. => log(seat, "leap"),
                 JUMP_TICKS.. => log(seat, "jump"),
                 _ => {}
@@ -110,13 +112,13 @@ impl Manners {
                 throttle < SLACK && brake < BRAKING,
                 brake >= BRAKING,
                 tails,
-                feel.touched,
-                feel.off_track,
+                status.touched,
+                status.off_track,
             ];
             for (((lasted, wait), (name, ticks)), does) in
-                conduct.spells.iter_mut().zip(SPELLS).zip(doing)
+                state.spells.iter_mut().zip(SPELLS).zip(doing)
             {
-                *lasted = if does && feel.speed_mps > ROLLING_MPS { *lasted + 1 } else { 0 };
+                *lasted = if does && status.speed_mps > ROLLING_MPS { *lasted + 1 } else { 0 };
                 *wait = wait.saturating_sub(1);
                 if *lasted >= ticks && *wait == 0 {
                     (*lasted, *wait) = (0, REPEAT_TICKS);

@@ -1,18 +1,18 @@
-//! The driver that every style shares.
+//! The [`Driver`] for the city, which picks a strategy by style and scenario.
 
 use bastide_protocol::{MatchInfo, Seat, Seed, Tick};
 use bastide_urban::{Input, Observation, Options, Urban};
 
 use super::{
-    Lair, beeline::Beeline, monster::Monster, persona::Persona, protest::Protester, squad::Squad,
-    temperament::Temperament,
+    MonsterPack, beeline::Beeline, monster::Monster, persona::Persona, protest::Protester,
+    squad::Squad, temperament::Temperament,
 };
 use crate::{BotError, Driver};
 
 /// Orders stand, so four decisions a second are enough.
 const DECISION_TICKS: u64 = 5;
 
-/// How an [`Urbanite`] plays. Each plays any scenario: in a mission or a protest the personas
+/// How an [`CityBot`] plays. Each plays any scenario: in a mission or a protest the personas
 /// play as `Squad`, and in an open city the first two as `Townsfolk`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -46,60 +46,60 @@ impl Style {
     ];
 }
 
-pub(super) trait Mind: Send {
+pub(super) trait Strategy: Send {
     fn decide(&mut self, seen: &Observation, time_s: f32) -> Input;
 }
 
-pub(super) enum Nature {
+pub(super) enum BotKind {
     Styled(Style),
     Imitation(Temperament),
-    Monster(Lair),
+    Monster(MonsterPack),
 }
 
 /// A player of urban agents.
-pub struct Urbanite {
-    nature: Nature,
+pub struct CityBot {
+    kind: BotKind,
     seed: Seed,
-    mind: Option<Box<dyn Mind>>,
+    strategy: Option<Box<dyn Strategy>>,
     last: Option<(Tick, Input)>,
 }
 
-impl Urbanite {
+impl CityBot {
     /// A player whose quirks and choices come from `seed`.
     pub fn new(style: Style, seed: &Seed) -> Self {
-        Self::of(Nature::Styled(style), seed)
+        Self::of(BotKind::Styled(style), seed)
     }
 
-    pub(super) fn of(nature: Nature, seed: &Seed) -> Self {
-        Self { nature, seed: seed.clone(), mind: None, last: None }
+    pub(super) fn of(kind: BotKind, seed: &Seed) -> Self {
+        Self { kind, seed: seed.clone(), strategy: None, last: None }
     }
 }
 
-impl Driver<Urban> for Urbanite {
+impl Driver<Urban> for CityBot {
     fn start(&mut self, info: &MatchInfo, seat: Seat, options: &Options) {
         let (Ok(map), Ok(scenario)) = (options.furnished(), options.resolved()) else { return };
         let (mut dice, role) = (self.seed.dice(0), scenario.role(seat).clone());
-        let is_shrewd = !matches!(self.nature, Nature::Styled(Style::Beeline));
-        self.mind = Some(match (&self.nature, scenario.open()) {
-            (&Nature::Styled(style), Some(_)) => {
+        let is_adaptive = !matches!(self.kind, BotKind::Styled(Style::Beeline));
+        self.strategy = Some(match (&self.kind, scenario.open()) {
+            (&BotKind::Styled(style), Some(_)) => {
                 Box::new(Persona::new(Temperament::new(style, &mut dice), map, &scenario, dice))
             }
-            (Nature::Imitation(own), Some(_)) => {
+            (BotKind::Imitation(own), Some(_)) => {
                 Box::new(Persona::new(own.clone(), map, &scenario, dice))
             }
-            (Nature::Monster(lair), Some(_)) => {
-                Box::new(Monster::new(lair, (info.id, seat), map, dice))
+            (BotKind::Monster(pack), Some(_)) => {
+                Box::new(Monster::new(pack, (info.id, seat), map, dice))
             }
             _ if scenario.protest().is_some() => {
-                Box::new(Protester::new(map, role.part, is_shrewd, dice))
+                Box::new(Protester::new(map, role.part, is_adaptive, dice))
             }
-            _ if is_shrewd => Box::new(Squad::new(map, &scenario, role, dice)),
+            _ if is_adaptive => Box::new(Squad::new(map, &scenario, role, dice)),
             _ => Box::new(Beeline::new(map, role)),
         });
     }
 
     fn drive(&mut self, seen: &Observation) -> Result<Input, BotError> {
-        let mind = self.mind.as_mut().ok_or_else(|| BotError::new("it has no map"))?;
+        let strategy = self.strategy.as_mut().ok_or_else(|| BotError::new("it has no map"))?;
         let is_fresh = |(tick, _): &&(Tick, Input)| tick.0.abs_diff(seen.tick.0) < DECISION_TICKS;
         if let Some((_, input)) = self.last.as_ref().filter(is_fresh) {
             return Ok(input.clone());
@@ -107,7 +107,7 @@ impl Driver<Urban> for Urbanite {
         let Some(time_s) = seen.time_s.filter(|&it| it >= 0.0 && !seen.own.is_empty()) else {
             return Ok(Input::default());
         };
-        let mut input = mind.decide(seen, time_s);
+        let mut input = strategy.decide(seen, time_s);
         let line = input.say.take();
         self.last = Some((seen.tick, input.clone()));
         input.say = line;

@@ -1,4 +1,4 @@
-//! How an agent gets about: routes, formations, stamina and locked doors.
+//! An agent's movement: routes, formations, stamina and locked doors.
 
 use std::f32::consts::TAU;
 
@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Before, Outbox, Presence, STEP_S,
+    Agent, LastStep, Outbox, Presence, STEP_S,
     walk::{Footing, Outcome, Walk},
 };
 use crate::{
@@ -33,7 +33,7 @@ const SECOND_WIND: f32 = 0.4;
 const DOORSTEP_M: f32 = 2.2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Legs {
+pub(crate) struct Movement {
     /// The share of its stamina that is spent.
     pub spent: f32,
     pub winded: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Legs {
     plans_at: u64,
 }
 
-impl Legs {
+impl Movement {
     pub(super) fn purpose(&self) -> Purpose<'_> {
         match (&self.walk, self.follows) {
             (Some(walk), _) => walk.purpose(),
@@ -97,38 +97,46 @@ impl Agent {
             let [outside, inside] = [door.outside, door.inside].map(|it| it.distance(self.at));
             if inside < outside.min(DOORSTEP_M) {
                 self.at = door.outside;
-            } else if outside < DOORSTEP_M && self.pockets.spend_key() {
+            } else if outside < DOORSTEP_M && self.inventory.spend_key() {
                 self.at = door.inside;
                 out.events.push(Event::Unlocked { seat: self.seat(), door: index });
             } else {
                 continue;
             }
-            (self.velocity, self.legs.planned) = (Vec2::ZERO, None);
-            self.legs.footing = Footing::default();
+            (self.velocity, self.movement.planned) = (Vec2::ZERO, None);
+            self.movement.footing = Footing::default();
             return;
         }
     }
 
     /// The velocity that takes it along a route to its goal. A plan is kept while the goal has
     /// moved less than `slack_m`.
-    fn travel(&mut self, slack_m: f32, speed_mps: f32, before: &Before, out: &mut Outbox) -> Vec2 {
-        let (map, legs) = (&before.setting.map, &mut self.legs);
-        let Some(goal) = legs.goal else { return Vec2::ZERO };
-        if legs.planned.is_none_or(|it| it.distance(goal) > slack_m) && before.step >= legs.plans_at
+    fn travel(
+        &mut self,
+        slack_m: f32,
+        speed_mps: f32,
+        before: &LastStep,
+        out: &mut Outbox,
+    ) -> Vec2 {
+        let (map, movement) = (&before.setting.map, &mut self.movement);
+        let Some(goal) = movement.goal else { return Vec2::ZERO };
+        if movement.planned.is_none_or(|it| it.distance(goal) > slack_m)
+            && before.step >= movement.plans_at
         {
             let door = door_between(map, self.at, goal).map(|[near, _]| near);
             let to = door.or_else(|| attainable(map, self.at, goal));
             let (corners, effort) = to.and_then(|to| map.network().route(self.at, to)).unzip();
-            legs.walk = corners.map(|corners| Walk::new(self.at, corners));
-            legs.planned = Some(goal);
-            legs.plans_at = before.step + 1 + u64::from(effort.unwrap_or(1000) / EFFORT_PER_STEP);
+            movement.walk = corners.map(|corners| Walk::new(self.at, corners));
+            movement.planned = Some(goal);
+            movement.plans_at =
+                before.step + 1 + u64::from(effort.unwrap_or(1000) / EFFORT_PER_STEP);
         }
-        let Some(walk) = &mut legs.walk else { return Vec2::ZERO };
+        let Some(walk) = &mut movement.walk else { return Vec2::ZERO };
         match walk.outcome(map.grid(), self.at) {
             Outcome::Walking => return walk.lead(self.at, speed_mps),
-            Outcome::Lost => (legs.walk, legs.planned) = (None, None),
+            Outcome::Lost => (movement.walk, movement.planned) = (None, None),
             Outcome::Arrived => {
-                legs.walk = None;
+                movement.walk = None;
                 if door_between(map, self.at, goal).is_some() {
                     self.try_door(map, out);
                 }
@@ -142,26 +150,26 @@ impl Agent {
         let place = map.grid().reach(other.at, other.at + offset);
         let is_close =
             place.distance(self.at) < CLOSE_M && map.grid().reach(self.at, place) == place;
-        self.legs.goal = Some(snapped(other.at));
+        self.movement.goal = Some(snapped(other.at));
         is_close.then(|| {
-            (self.legs.planned, self.legs.walk) = (None, None);
+            (self.movement.planned, self.movement.walk) = (None, None);
             let lag = Some(place - self.at)
                 .filter(|it| it.length() > 0.2 || other.velocity != Vec2::ZERO);
             other.velocity + lag.unwrap_or_default() * PULL_PER_S
         })
     }
 
-    fn wanted(&mut self, speed_mps: f32, before: &Before, out: &mut Outbox) -> Vec2 {
+    fn wanted(&mut self, speed_mps: f32, before: &LastStep, out: &mut Outbox) -> Vec2 {
         let (setting, map) = (before.setting, &before.setting.map);
-        self.legs.follows = None;
+        self.movement.follows = None;
         let close = match self.order.task {
             Task::Hold => {
-                self.legs.stop();
+                self.movement.stop();
                 None
             }
             Task::Head(angle) => {
                 let way = Vec2::from_angle(angle);
-                self.legs.stop();
+                self.movement.stop();
                 if map.grid().ground(self.at + way * 1.2 * map.grid().cell_m())
                     == Ground::LockedDoor
                 {
@@ -170,20 +178,20 @@ impl Agent {
                 return way * speed_mps;
             }
             Task::Go(to) => {
-                self.legs.goal = Some(to);
+                self.movement.goal = Some(to);
                 return self.travel(0.0, speed_mps, before, out);
             }
             Task::Follow(id) => self.spot(id, before).and_then(|leader| {
                 let turn = (ids::member(self.id).1 * 3 + self.seat().0) % SQUAD;
                 let offset =
                     snapped(Vec2::from_angle(turn as f32 / SQUAD as f32 * TAU) * FORMATION_M);
-                self.legs.follows = Some((id, offset));
+                self.movement.follows = Some((id, offset));
                 self.keep_by(leader, offset, map).map(|it| it.clamp_length_max(1.25 * speed_mps))
             }),
             Task::Attack(id) => self.spot(id, before).and_then(|foe| {
                 let reach_m = setting.scenario.role(self.seat()).weapon.reach_m;
                 if self.can_strike(foe, setting) && foe.at.distance(self.at) < 0.6 * reach_m {
-                    self.legs.stop();
+                    self.movement.stop();
                     return None;
                 }
                 self.keep_by(foe, Vec2::ZERO, map).map(|it| it.clamp_length_max(speed_mps))
@@ -192,11 +200,11 @@ impl Agent {
         close.unwrap_or_else(|| self.travel(STALE_M, speed_mps, before, out))
     }
 
-    pub(super) fn walk(&mut self, before: &Before, out: &mut Outbox) {
+    pub(super) fn walk(&mut self, before: &LastStep, out: &mut Outbox) {
         let (scenario, grid) = (&before.setting.scenario, before.setting.map.grid());
-        let (role, runs) = (scenario.role(self.seat()), self.order.run && !self.legs.winded);
+        let (role, runs) = (scenario.role(self.seat()), self.order.run && !self.movement.winded);
         let pace_mps = if runs { role.run_mps } else { role.walk_mps };
-        let speed_mps = pace_mps * (1.0 - self.legs.crowding) * self.legs.footing.going();
+        let speed_mps = pace_mps * (1.0 - self.movement.crowding) * self.movement.footing.going();
         let (from, wanted) = (self.at, self.wanted(speed_mps, before, out));
         if self.at != from {
             // It has gone through a door, and does not know yet who stands behind it.
@@ -208,13 +216,13 @@ impl Agent {
             None => id < FIRST_AGENT && wanted != Vec2::ZERO,
         };
         let jostle = before.bodies.jostle(self.id, self.at, wanted, minds);
-        self.legs.footing.stride(grid, &mut self.at, &mut self.velocity, jostle.velocity);
+        self.movement.footing.stride(grid, &mut self.at, &mut self.velocity, jostle.velocity);
 
-        let legs = &mut self.legs;
-        legs.crowding = 1.0 - jostle.going;
-        legs.running = runs && wanted.length() > 1.3 * role.walk_mps;
-        let spending = if legs.running { 1.0 } else { -1.0 / RECOVERY };
-        legs.spent = (legs.spent + spending * STEP_S / role.stamina_s).clamp(0.0, 1.0);
-        legs.winded = legs.spent >= if legs.winded { 1.0 - SECOND_WIND } else { 1.0 };
+        let movement = &mut self.movement;
+        movement.crowding = 1.0 - jostle.going;
+        movement.running = runs && wanted.length() > 1.3 * role.walk_mps;
+        let spending = if movement.running { 1.0 } else { -1.0 / RECOVERY };
+        movement.spent = (movement.spent + spending * STEP_S / role.stamina_s).clamp(0.0, 1.0);
+        movement.winded = movement.spent >= if movement.winded { 1.0 - SECOND_WIND } else { 1.0 };
     }
 }

@@ -26,19 +26,19 @@ const RAMMING_MPS: f32 = 4.0;
 /// Works out a racing line and a speed for each point of it, from the ground alone, and rides
 /// that. It leaves the line to pass, and slows when it cannot.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct LineRider {
     style: Style,
     plan: Option<Plan>,
 }
 
-impl Default for Line {
+impl Default for LineRider {
     /// A rider that learns its track when a race starts.
     fn default() -> Self {
         Self::with(STYLE)
     }
 }
 
-impl Driver<Motocross> for Line {
+impl Driver<Motocross> for LineRider {
     fn drive(&mut self, observation: &Observation) -> Result<Input, BotError> {
         if self.plan.is_none() {
             return Err(BotError::new("the line rider has not been given a track"));
@@ -51,7 +51,7 @@ impl Driver<Motocross> for Line {
     }
 }
 
-impl Line {
+impl LineRider {
     /// A rider that takes it gently, for a newcomer to beat.
     pub fn easy() -> Self {
         Self::with(Style { top_mps: 16.0, cornering: 0.45, braking_mps2: 4.0, ..STYLE })

@@ -1,17 +1,17 @@
-//! Finding what lies near a point, among things that are too few or too far apart for a table.
+//! A spatial index for points that are too few or too far apart for a grid.
 
 use glam::Vec2;
 
 const ROW_M: f32 = 10.0;
 
 /// By row, and in each from west to east.
-pub(super) struct Spots<T>(Vec<(i32, Vec2, T)>);
+pub(super) struct SpatialIndex<T>(Vec<(i32, Vec2, T)>);
 
 fn row(north_m: f32) -> i32 {
     (north_m / ROW_M) as i32
 }
 
-impl<T> Spots<T> {
+impl<T> SpatialIndex<T> {
     pub fn new(all: impl Iterator<Item = (Vec2, T)>) -> Self {
         let mut all: Vec<_> = all.map(|(at, it)| (row(at.y), at, it)).collect();
         all.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.x.total_cmp(&b.1.x)));

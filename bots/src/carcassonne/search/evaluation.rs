@@ -1,9 +1,9 @@
-//! Moves as the value alone sees them.
+//! Evaluates and ranks moves by the learned value, without search.
 
 use bastide_carcassonne::{MAX_PLAYERS, Move, Position, Tile};
 
 use super::{
-    survey::{Survey, Surveyor},
+    encoding::{Encoded, Encoder},
     value::{self, Points},
 };
 
@@ -12,7 +12,7 @@ const POINT: f32 = 0.01;
 
 /// How a game is likely to end.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Outlook {
+pub(super) struct Evaluation {
     players: usize,
     /// Each seat's points, over their mean.
     pub points: Points,
@@ -20,7 +20,7 @@ pub(super) struct Outlook {
     pub odds: Points,
 }
 
-impl Outlook {
+impl Evaluation {
     pub fn new(points: Points, position: &Position) -> Self {
         let players = position.players() as usize;
         // The logistic scale of what is still to come.
@@ -52,9 +52,9 @@ impl Outlook {
 
 /// A move, and what comes of it.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct Candidate {
     pub step: Move,
-    pub outlook: Outlook,
+    pub evaluation: Evaluation,
 }
 
 /// The final points over their mean, once the last tile is laid.
@@ -69,7 +69,7 @@ pub(super) fn after(position: &Position, step: &Move) -> Position {
 }
 
 /// Every legal move as the value alone sees it, the best first.
-pub(super) fn glance(weights: &[f32], position: &Position) -> Vec<Line> {
+pub(super) fn rank_moves(weights: &[f32], position: &Position) -> Vec<Candidate> {
     ranked(valued(weights, position, position.legal().into_iter()), position)
 }
 
@@ -77,25 +77,25 @@ pub(super) fn valued(
     weights: &[f32],
     position: &Position,
     steps: impl Iterator<Item = Move>,
-) -> Vec<Line> {
-    let (mut surveyor, mut survey) = (Surveyor::new(position), Survey::default());
-    let line = |step| {
+) -> Vec<Candidate> {
+    let (mut encoder, mut encoded) = (Encoder::new(position), Encoded::default());
+    let candidate = |step| {
         let after = after(position, &step);
         let points = if after.tiles_left() == 0 {
             ending(&after)
         } else {
-            surveyor.survey(&after, &mut survey);
-            value::judge(weights, &survey)
+            encoder.encode(&after, &mut encoded);
+            value::predict(weights, &encoded)
         };
-        Line { step, outlook: Outlook::new(points, &after) }
+        Candidate { step, evaluation: Evaluation::new(points, &after) }
     };
-    steps.map(line).collect()
+    steps.map(candidate).collect()
 }
 
-pub(super) fn ranked(mut lines: Vec<Line>, position: &Position) -> Vec<Line> {
+pub(super) fn ranked(mut candidates: Vec<Candidate>, position: &Position) -> Vec<Candidate> {
     let seat = position.turn().index();
-    lines.sort_by(|a, b| b.outlook.worth(seat).total_cmp(&a.outlook.worth(seat)));
-    lines
+    candidates.sort_by(|a, b| b.evaluation.worth(seat).total_cmp(&a.evaluation.worth(seat)));
+    candidates
 }
 
 /// The tiles that are left, in the order of their letters.

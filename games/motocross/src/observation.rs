@@ -1,4 +1,4 @@
-//! What a rider can sense.
+//! The observation that a bot gets at each beat.
 
 use bastide_netcode::{Course, EntityId, Pose, Station};
 use serde::{Deserialize, Serialize};
@@ -97,13 +97,13 @@ pub struct Neighbour {
 }
 
 /// The bike's own point of view.
-struct Eye {
+struct Viewpoint {
     pose: Pose,
     sine: f32,
     cosine: f32,
 }
 
-impl Eye {
+impl Viewpoint {
     /// East and north as forward and left.
     fn turn(&self, [east, north, up]: [f32; 3]) -> [f32; 3] {
         [east * self.cosine + north * self.sine, north * self.cosine - east * self.sine, up]
@@ -150,7 +150,7 @@ impl Observation {
         let (near_m, [roll_rate, pitch_rate, yaw_rate]) = world.bearings(bike);
         let pose = sample.pose;
         let (sine, cosine) = pose.yaw.sin_cos();
-        let eye = Eye { pose, sine, cosine };
+        let eye = Viewpoint { pose, sine, cosine };
         let [x, y, z] = pose.position;
         let Station { along_m, left_m } = course.station([x, y], Some(near_m));
         let [east, north] = course.direction(along_m);

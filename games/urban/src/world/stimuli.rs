@@ -1,11 +1,11 @@
-//! What citizens notice, and where that sends them. Counts, maxima and whole sums alone are taken,
-//! so the order in which a ward has its signs changes nothing.
+//! The stimuli that citizens notice, such as fights and speeches, and where those send them. Counts,
+//! maxima and whole sums alone are taken, so the order in which a region has its stimuli changes nothing.
 
 use bastide_protocol::Dice;
 use glam::{I64Vec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{placing, spots::Spots};
+use super::{placement, spatial_index::SpatialIndex};
 use crate::{
     Map,
     moods::{Behaviour, Conduct, Sense, Sensed, Zone},
@@ -22,14 +22,14 @@ const INERTIA: f32 = 0.2;
 const AHEAD_S: f32 = 3.0;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Sign {
+pub(super) struct Stimulus {
     pub id: u32,
     pub at: Vec2,
     pub velocity: Vec2,
     pub sense: Sense,
 }
 
-impl Sign {
+impl Stimulus {
     /// How far it is noticed, and the risk at its very place, which falls to nothing over that.
     fn carries(&self) -> (f32, f32) {
         match self.sense {
@@ -48,20 +48,20 @@ impl Sign {
     }
 }
 
-pub(super) struct Signs {
-    close: Spots<Sign>,
+pub(super) struct Stimuli {
+    close: SpatialIndex<Stimulus>,
     /// The few that carry further.
-    loud: Vec<Sign>,
+    loud: Vec<Stimulus>,
 }
 
-impl Signs {
-    pub fn new(mut all: Vec<Sign>) -> Self {
+impl Stimuli {
+    pub fn new(mut all: Vec<Stimulus>) -> Self {
         let loud = all.extract_if(.., |it| it.carries().0 > CLOSE_M).collect();
-        Self { close: Spots::new(all.into_iter().map(|it| (it.at, it))), loud }
+        Self { close: SpatialIndex::new(all.into_iter().map(|it| (it.at, it))), loud }
     }
 
-    /// The signs of others that reach a point, with their distances.
-    fn at(&self, id: u32, at: Vec2) -> impl Iterator<Item = (f32, &Sign)> {
+    /// The stimuli of others that reach a point, with their distances.
+    fn at(&self, id: u32, at: Vec2) -> impl Iterator<Item = (f32, &Stimulus)> {
         let loud = self.loud.iter().map(move |it| (it.at.distance(at), it));
         let loud = loud.filter(|(away_m, it)| *away_m < it.carries().0);
         self.close.within(at, CLOSE_M).chain(loud).filter(move |(_, it)| it.id != id)
@@ -74,7 +74,8 @@ impl Signs {
     }
 
     fn risk(&self, id: u32, at: Vec2) -> f32 {
-        let risk = |(away_m, it): (f32, &Sign)| it.carries().1 * (1.0 - away_m / it.carries().0);
+        let risk =
+            |(away_m, it): (f32, &Stimulus)| it.carries().1 * (1.0 - away_m / it.carries().0);
         self.at(id, at).map(risk).fold(0.0, f32::max)
     }
 
@@ -109,7 +110,8 @@ impl Signs {
                 if flees { place.distance(at) / HOP_M } else { INERTIA * f32::from(place == at) };
             (self.risk(id, place) - wanted).abs() + astray - ease
         };
-        let places = std::iter::repeat_with(|| placing::beside(map, at, HOP_M, dice)).take(PLACES);
+        let places =
+            std::iter::repeat_with(|| placement::beside(map, at, HOP_M, dice)).take(PLACES);
         let rated = places.chain([at]).map(|place| (flaw(place), place));
         Some(rated.min_by(|a, b| a.0.total_cmp(&b.0))?.1).filter(|&place| place != at)
     }

@@ -1,6 +1,6 @@
-//! Who is told of whom. Under fog each side has a layer of its own, which is never shown what that
-//! side cannot see, so nothing made from it can give that away. A spectator may be a player of either
-//! side, so it is told of the citizens alone.
+//! Interest management: which entities each listener is sent. Under fog each side has a layer of its
+//! own, which is never shown what that side cannot see, so nothing made from it can give that away. A
+//! spectator may be a player of either side, so it is told of the citizens alone.
 
 use bastide_netcode::{
     Listener, Pose,
@@ -13,8 +13,8 @@ use bastide_protocol::{Seat, Tick};
 
 use crate::{
     Map, Scenario, TICK, ids,
-    senses::Looks,
-    world::{Agent, Citizen, Lying, Setting, World},
+    observation::Looks,
+    world::{Agent, Citizen, PlacedItem, Setting, World},
 };
 
 /// Citizens, and items unless there is fog.
@@ -58,7 +58,7 @@ fn eyes<'a>(agents: impl IntoIterator<Item = &'a Agent>, step: u64) -> Vec<Point
 fn own_pose<'a>(mut squad: impl Iterator<Item = &'a Agent>, step: u64) -> Option<Pose> {
     let leader = squad.find(|agent| agent.presence().is_some())?;
     let mut pose = leader.figure(step)?.pose();
-    let stamina = ((1.0 - leader.legs.spent) * 100.0) as i8;
+    let stamina = ((1.0 - leader.movement.spent) * 100.0) as i8;
     pose.looks[2..].copy_from_slice(&[stamina, ids::member(leader.id).1 as i8, 0]);
     Some(pose)
 }
@@ -85,7 +85,7 @@ pub(crate) fn replicate(
 ) {
     let (scenario, step, has_fog) = (&setting.scenario, world.step, setting.scenario.has_fog());
     let citizens = world.citizens().map(Citizen::figure);
-    let items = || world.items().filter_map(Lying::figure);
+    let items = || world.items().filter_map(PlacedItem::figure);
     let agents = || world.agents().filter_map(|agent| agent.figure(step));
     replicator.handle_figures(CROWD, tick, citizens.chain(items().take_while(|_| !has_fog)));
     replicator.handle_figures(

@@ -60,7 +60,7 @@ pub async fn attend<G: Game>(
     make: impl FnMut() -> Result<Contestant<G>, BotError>,
 ) -> ClientError {
     let (games, seats, joins, challengers, loading, loaded) = Default::default();
-    let mut attendant = Attendant {
+    let mut bot = OnlineBot {
         client,
         player,
         terms,
@@ -73,19 +73,19 @@ pub async fn attend<G: Game>(
         loaded,
         queued: false,
     };
-    let Err(end) = attendant.run().await;
+    let Err(end) = bot.run().await;
     end
 }
 
-struct Attendant<'a, G, M> {
+struct OnlineBot<'a, G, M> {
     client: &'a Client,
     player: PlayerId,
     terms: Terms,
     make: M,
     games: JoinSet<Result<MatchInfo, ClientError>>,
-    seats: HashMap<Id, Held>,
+    seats: HashMap<Id, HeldSeat>,
     /// The seats that it has asked for. One that is slow to come holds no other challenge up.
-    joins: JoinSet<Option<(Held, Contestant<G>)>>,
+    joins: JoinSet<Option<(HeldSeat, Contestant<G>)>>,
     /// The bot for the next quick match. It loads before it queues, as a clock starts on pairing.
     loading: JoinSet<Result<Contestant<G>, BotError>>,
     loaded: Option<Contestant<G>>,
@@ -94,13 +94,13 @@ struct Attendant<'a, G, M> {
 }
 
 #[derive(Clone, Copy)]
-struct Held {
+struct HeldSeat {
     match_id: MatchId,
     seat: Seat,
     challenger: Option<PlayerId>,
 }
 
-impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M> {
+impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M> {
     async fn run(&mut self) -> Result<Infallible, ClientError> {
         let (mut notice, mut rested) = (Some(Notice::Reconnected), Instant::now());
         loop {
@@ -140,8 +140,12 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
     }
 
     /// Plays a seat that it holds, unless it does so already.
-    async fn play(&mut self, held: Held, bot: Option<Contestant<G>>) -> Result<(), ClientError> {
-        let Held { match_id, seat, .. } = held;
+    async fn play(
+        &mut self,
+        held: HeldSeat,
+        bot: Option<Contestant<G>>,
+    ) -> Result<(), ClientError> {
+        let HeldSeat { match_id, seat, .. } = held;
         if self.seats.values().any(|it| (it.match_id, it.seat) == (match_id, seat)) {
             return Ok(());
         }
@@ -160,7 +164,7 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
     }
 
     /// The seats that a notice leads to.
-    async fn seats_for(&mut self, notice: Option<Notice>) -> Result<Vec<Held>, ClientError> {
+    async fn seats_for(&mut self, notice: Option<Notice>) -> Result<Vec<HeldSeat>, ClientError> {
         match notice {
             Some(Notice::Reconnected) => {
                 self.queued = false;
@@ -172,13 +176,13 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
                         .iter()
                         .filter(|it| it.player.id == self.player && it.retired.is_none());
                     let challenger = Some(info.creator);
-                    own.map(move |it| Held { match_id: info.id, seat: it.seat, challenger })
+                    own.map(move |it| HeldSeat { match_id: info.id, seat: it.seat, challenger })
                 });
                 Ok(seats.collect())
             }
             Some(Notice::Pairing(Pairing::Seated { match_id, seat })) => {
                 self.queued = false;
-                Ok(vec![Held { match_id, seat, challenger: None }])
+                Ok(vec![HeldSeat { match_id, seat, challenger: None }])
             }
             Some(Notice::Letter(letter)) => self.read(letter).await.map(|()| Vec::new()),
             _ => Ok(Vec::new()),
@@ -190,7 +194,7 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
         match letter.content {
             // The same account may play another game on another connection.
             Content::Invitation(invitation) if invitation.game != G::NAME => return Ok(()),
-            Content::Invitation(it) if let Some(why) = self.objection(from, &it) => {
+            Content::Invitation(it) if let Some(why) = self.reason_to_decline(from, &it) => {
                 let text = format!("I must decline your challenge: {why}.");
                 self.try_request(Request::Tell { player: from, text }).await?;
             }
@@ -210,7 +214,9 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
                         }
                     };
                     let _ = client.request_once(dismiss).await;
-                    joined.map(|(seat, bot)| (Held { match_id, seat, challenger: Some(from) }, bot))
+                    joined.map(|(seat, bot)| {
+                        (HeldSeat { match_id, seat, challenger: Some(from) }, bot)
+                    })
                 });
                 self.challengers.insert(join.id(), from);
                 return Ok(());
@@ -221,7 +227,7 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
         self.try_request(dismiss).await.map(drop)
     }
 
-    fn objection(&self, from: PlayerId, invitation: &Invitation) -> Option<String> {
+    fn reason_to_decline(&self, from: PlayerId, invitation: &Invitation) -> Option<String> {
         let Terms { seats, seats_per_challenger, seats_for_newcomers, shortest_turn, .. } =
             self.terms;
         let held = self.seats.values().map(|held| held.challenger);
@@ -250,10 +256,10 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> Attendant<'_, G, M>
 }
 
 fn report(
-    held: Option<Held>,
+    held: Option<HeldSeat>,
     ended: Result<Result<MatchInfo, ClientError>, tokio::task::JoinError>,
 ) {
-    let Some(Held { match_id, seat, .. }) = held else { return };
+    let Some(HeldSeat { match_id, seat, .. }) = held else { return };
     match ended {
         Ok(Ok(info)) => {
             if let Some((own, (score, rank))) =
