@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::Symbol;
 
-const TOLD: usize = 4;
+const LISTED: usize = 4;
 const LONGEST: usize = 3;
 /// An n-gram tells nothing unless the type uses it this much more than the others do.
 const LEAST_LIFT: f64 = 1.2;
@@ -40,10 +40,12 @@ pub(crate) fn describe(types: &[Vec<&[Symbol]>], alphabet: &[String]) -> Vec<Vec
         grams.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
         let within =
             |part: &[Symbol], whole: &[Symbol]| whole.windows(part.len()).any(|it| it == part);
-        let mut told: Vec<&[Symbol]> = Vec::new();
+        let mut listed: Vec<&[Symbol]> = Vec::new();
         for (gram, _) in grams {
-            if told.len() < TOLD && !told.iter().any(|it| within(it, gram) || within(gram, it)) {
-                told.push(gram);
+            if listed.len() < LISTED
+                && !listed.iter().any(|it| within(it, gram) || within(gram, it))
+            {
+                listed.push(gram);
             }
         }
         let spelled = |gram: &[Symbol]| {
@@ -52,7 +54,7 @@ pub(crate) fn describe(types: &[Vec<&[Symbol]>], alphabet: &[String]) -> Vec<Vec
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        told.into_iter().map(spelled).collect()
+        listed.into_iter().map(spelled).collect()
     };
     all.iter().map(describe).collect()
 }

@@ -11,7 +11,7 @@ use crate::{
     hmm::Schedule,
     limits,
     mapping::Vocabulary,
-    pruning, telling,
+    ngrams, pruning,
 };
 
 const SCHEDULE: Schedule = Schedule { smoothing: 1.0, tolerance: 2e-4, most_iterations: 100 };
@@ -67,14 +67,14 @@ impl Default for Training {
 }
 
 /// Examples by type, and what all ways of starting need of them.
-struct Lesson<'a> {
+struct TrainingSet<'a> {
     types: Vec<Vec<&'a [Symbol]>>,
     /// How often each symbol occurs, and once more.
     background: Vec<f64>,
     seed: &'a Seed,
 }
 
-impl<'a> Lesson<'a> {
+impl<'a> TrainingSet<'a> {
     fn new(corpus: &Corpus, examples: &[Example<'a>], seed: &'a Seed) -> Self {
         let mut background = vec![1.0; corpus.symbols()];
         let symbols = examples.iter().flat_map(|example| example.actions);
@@ -175,12 +175,12 @@ pub(crate) fn train_on(
         return Err(Error::TooFewTypes(corpus.labels.all.len()));
     }
     let seed = Seed::from_number(training.seed);
-    let (lesson, folds) =
-        (Lesson::new(corpus, examples, &seed), folds(examples, FOLDS, &mut seed.dice(0)));
+    let (set, folds) =
+        (TrainingSet::new(corpus, examples, &seed), folds(examples, FOLDS, &mut seed.dice(0)));
     let validated = |start| {
         let (mut trials, mut states) = (Vec::new(), 0);
         for fold in &folds {
-            let (hmms, _) = Lesson::new(corpus, &fold.known, &seed).learn(start, BRIEF);
+            let (hmms, _) = TrainingSet::new(corpus, &fold.known, &seed).learn(start, BRIEF);
             trials.par_extend(fold.held_out.par_iter().flat_map_iter(|it| Trial::all(&hmms, it)));
             states = states.max(hmms[0].states());
         }
@@ -188,16 +188,16 @@ pub(crate) fn train_on(
         let lead = if start == Start::MappingWith(Thresholds::PAPER) { PAPERS_LEAD } else { 0.0 };
         (start, calibration, loss + STATE_COST * states as f64 - lead)
     };
-    let candidates = lesson.candidates(training.start).into_iter().map(validated);
+    let candidates = set.candidates(training.start).into_iter().map(validated);
     let best = candidates.min_by(|a, b| a.2.total_cmp(&b.2));
     let (start, calibration, _) = best.expect("there is always a candidate");
 
-    let (hmms, iterations) = lesson.learn(start, SCHEDULE);
-    let mut telling = ngrams::describe(&lesson.types, &corpus.alphabet.all);
+    let (hmms, iterations) = set.learn(start, SCHEDULE);
+    let mut telling = ngrams::describe(&set.types, &corpus.alphabet.all);
     let types = hmms.iter().zip(iterations).enumerate().map(|(label, (hmm, iterations))| {
         let mut hmm = hmm.keeping(&hmm.by_occupancy());
         hmm.round();
-        let (name, rows) = (corpus.labels.all[label].clone(), lesson.types[label].len());
+        let (name, rows) = (corpus.labels.all[label].clone(), set.types[label].len());
         PlayerType { name, rows, iterations, telling: std::mem::take(&mut telling[label]), hmm }
     });
     let mut lengths: Vec<_> = examples.iter().map(|example| example.actions.len()).collect();

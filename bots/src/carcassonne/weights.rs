@@ -80,17 +80,8 @@ impl Weights {
     }
 
     fn preset(text: &str) -> Self {
-        let unset = Self {
-            extend: 0.0,
-            start: 0.0,
-            finish: 0.0,
-            sneak: 0.0,
-            block: 0.0,
-            risk: 0.0,
-            followers: 0.0,
-            fields: 0.0,
-            noise: 0.0,
-        };
+        let [extend, start, finish, sneak, block, risk, followers, fields, noise] = [0.0; _];
+        let unset = Self { extend, start, finish, sneak, block, risk, followers, fields, noise };
         unset.with(text).expect("the presets are compiled in, and tested")
     }
 

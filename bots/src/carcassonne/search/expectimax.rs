@@ -29,7 +29,8 @@ const BEHIND: f32 = 2.0;
 pub(super) struct Expectimax<'a> {
     value: &'a Value,
     reply_cache: ReplyCache,
-    nodes: u64,
+    /// The positions that it has valued.
+    pub nodes: u64,
     most_nodes: u64,
     deadline: Option<Instant>,
 }
@@ -131,12 +132,6 @@ impl<'a> Expectimax<'a> {
             }
         }
         Some(mean)
-    }
-
-    /// The positions that it has valued.
-    #[cfg(test)]
-    pub fn nodes(&self) -> u64 {
-        self.nodes
     }
 
     fn may_go_on(&self) -> Option<()> {

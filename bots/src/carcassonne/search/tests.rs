@@ -39,12 +39,12 @@ fn game(seed: u64, mut choose: impl FnMut(&Position, &mut Dice) -> Move) -> Vec<
 /// Checks a move of the bot and a comparison of the review, and gives the nodes of each.
 fn check(value: &Value, (position, step): &(Position, Move)) -> [u64; 2] {
     let mut search = Expectimax::new(value, BUDGET, None);
-    assert!(!search.deepen(position).0.is_empty() && search.nodes() <= BUDGET + WIDEST_LOOK);
+    assert!(!search.deepen(position).0.is_empty() && search.nodes <= BUDGET + WIDEST_LOOK);
     let mut review = Expectimax::new(value, NODES_PER_MOVE / 2, None);
     let evaluation =
         review.follow(position, *step, 1).expect("the review's budget is enough").evaluation;
     assert!((evaluation.odds.iter().sum::<f32>() - 1.0).abs() < 1e-3);
-    [search.nodes(), review.nodes()]
+    [search.nodes, review.nodes]
 }
 
 /// Checks, of each random game, one position by chance and the one with the most unplaceable tiles.

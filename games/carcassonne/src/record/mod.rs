@@ -19,7 +19,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 pub use self::reader::read;
 use self::recorder::Recorder;
-use crate::{Event, Farms, Follower, Move, Options, Position, Tile};
+use crate::{Event, Farms, Follower, Kind, Move, Options, Point, Position, Tile};
 
 /// The version of the format that is written, and the newest that is read.
 pub const VERSION: u32 = 1;
@@ -97,17 +97,11 @@ pub struct Entry {
 }
 
 /// A follower as a record spells it: a cloister has no `at` at all.
-struct Terse(Follower);
-
-impl Serialize for Terse {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("kind", &self.0.kind)?;
-        if let Some(at) = &self.0.at {
-            map.serialize_entry("at", at)?;
-        }
-        map.end()
-    }
+#[derive(Serialize)]
+struct Terse {
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Point>,
 }
 
 impl Serialize for Entry {
@@ -119,8 +113,8 @@ impl Serialize for Entry {
             map.serialize_entry("x", &x)?;
             map.serialize_entry("y", &y)?;
             map.serialize_entry("rot", &rot)?;
-            if let Some(follower) = follower {
-                map.serialize_entry("follower", &Terse(follower))?;
+            if let Some(Follower { kind, at }) = follower {
+                map.serialize_entry("follower", &Terse { kind, at })?;
             }
         } else {
             map.serialize_entry("discard", &true)?;

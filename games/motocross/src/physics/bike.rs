@@ -70,7 +70,7 @@ impl Bike {
     }
 
     /// Finds the bike on the path again.
-    pub fn survey(&mut self, course: &Course, width_m: f32) {
+    pub fn locate(&mut self, course: &Course, width_m: f32) {
         let point = self.frame.centre.truncate();
         let mut station = course.station(point.into(), Some(self.along_m));
         let centre = course.place(Station { left_m: 0.0, ..station });

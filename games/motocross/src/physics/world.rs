@@ -157,7 +157,7 @@ impl World {
     pub fn respawn(&mut self, bike: usize, spot: Spot) {
         let Bike { controls, held, ghost, .. } = self.entries[bike].bike;
         let mut standing = Bike { controls, held, ghost, ..Bike::standing(&self.course, spot) };
-        standing.survey(&self.course, self.width_m);
+        standing.locate(&self.course, self.width_m);
         self.confine(&mut standing);
         self.put(bike, standing);
     }
@@ -175,6 +175,12 @@ impl World {
         let state = &self.entries[bike].bike;
         Sample::new(EntityId(bike as u32), state.pose(self.course.terrain()))
             .airborne(!state.crashed && state.air_s > FLIGHT_S)
+    }
+
+    /// A bike's position, east and north.
+    pub(crate) fn place(&self, bike: usize) -> [f32; 2] {
+        let [x, y, _] = self.sample(bike).pose.position;
+        [x, y]
     }
 
     /// How a bike is going.
@@ -295,7 +301,7 @@ impl World {
         }
         // Once for each square metre is often enough, and needs no timer in the state.
         if after.frame.centre.truncate().floor() != before.frame.centre.truncate().floor() {
-            after.survey(&self.course, self.width_m);
+            after.locate(&self.course, self.width_m);
         }
         self.entries[bike].bike = after;
         if after.crashed != before.crashed {

@@ -62,11 +62,6 @@ pub(super) struct ActionDetector {
     pub actions: Vec<Action>,
 }
 
-pub(super) fn place(world: &World, seat: Seat) -> [f32; 2] {
-    let [x, y, _] = world.sample(seat.index()).pose.position;
-    [x, y]
-}
-
 impl ActionDetector {
     /// Notes the step that the world has just made for those who are `racing`, of so many `seats`.
     pub fn watch(&mut self, world: &World, racing: &[&Entrant], seats: usize) {
@@ -77,8 +72,9 @@ impl ActionDetector {
         for rider in racing {
             let (seat, status) = (rider.seat, world.status(rider.seat.index()));
             let state = &mut self.riders[seat.index()];
-            let mut log =
-                |seat, name| self.actions.push(Action::new(seat, name).at(place(world, seat)));
+            let mut log = |seat: Seat, name| {
+                self.actions.push(Action::new(seat, name).at(world.place(seat.index())))
+            };
             let mut tails = false;
             for other in racing.iter().filter(|other| other.seat != seat) {
                 let lead_m = rider.tracker.reached_m() - other.tracker.reached_m();

@@ -62,10 +62,11 @@ impl Entrant {
             let along_m = self.tracker.along_m(track) as u32;
             Event::Crashed { seat, tick, lap, along_m, crashes: self.crashes }
         } else {
-            let [x, y, _] = world.sample(bike).pose.position;
             let Input { throttle, brake, .. } = self.controls.into();
-            let cause =
-                self.tracker.watch(track, [x, y], throttle - brake > RULES.throttle).err()?;
+            let cause = self
+                .tracker
+                .watch(track, world.place(bike), throttle - brake > RULES.throttle)
+                .err()?;
             self.put_back(world, track);
             Event::PutBack { seat, tick, lap, along_m: self.tracker.along_m(track) as u32, cause }
         };

@@ -67,9 +67,8 @@ impl Motocross {
 
     /// Keeps a ghost from turning solid inside another bike.
     fn prolong_ghosts(&mut self) {
-        let position = |seat: Seat| self.world.sample(seat.index()).pose.position;
         let is_near = |a: Seat, b: Seat| {
-            let ([ax, ay, _], [bx, by, _]) = (position(a), position(b));
+            let [[ax, ay], [bx, by]] = [a, b].map(|seat| self.world.place(seat.index()));
             a != b && (ax - bx).hypot(ay - by) < RULES.ghost_clear_m
         };
         let fading = self.state.entrants.iter().filter(|it| it.handling.ghost_ticks == 1);
@@ -283,9 +282,7 @@ impl Game for Motocross {
             _ => return Vec::new(),
         };
         let entrant = self.state.entrants.get(seat.index());
-        Vec::from_iter(
-            entrant.map(|_| Action::new(seat, name).at(actions::place(&self.world, seat))),
-        )
+        Vec::from_iter(entrant.map(|_| Action::new(seat, name).at(self.world.place(seat.index()))))
     }
 
     fn tick_actions(&self) -> &[Action] {

@@ -17,7 +17,7 @@ use super::{
 use crate::FIRST_AGENT;
 
 /// How often a region works out its effort.
-const SURVEY_STEPS: u64 = 16;
+const EFFORT_STEPS: u64 = 16;
 
 /// The lists are in no order.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ impl Region for CityRegion {
         let bodies: Vec<_> =
             self.citizens.iter().map(Citizen::body).chain(beyond).chain(others).collect();
         let bodies = Bodies::new(&bodies, all_pairs);
-        if self.effort == 0 || number % SURVEY_STEPS == 0 {
+        if self.effort == 0 || number % EFFORT_STEPS == 0 {
             self.effort = bodies.effort();
         }
         // Under fog, a citizen who made way for an agent would give it away.

@@ -11,7 +11,7 @@ const DRINK_S: f32 = 1.0;
 /// A greeting scores no more often than this.
 const GREETING_S: f32 = 10.0;
 /// Districts are looked for once in so many steps.
-const SURVEY: u64 = 5;
+const DISCOVERY_STEPS: u64 = 5;
 
 /// What it carries and remembers, and what its seat wants of that.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -78,7 +78,7 @@ impl Agent {
             }
             out.events.push(greeting);
         }
-        if step.is_multiple_of(SURVEY) {
+        if step.is_multiple_of(DISCOVERY_STEPS) {
             let is_here = |at: Vec2| at.distance(self.at) <= open.discovery_m;
             for (district, place) in (0..).zip(&setting.map.details().districts) {
                 if is_here(place.at) && !self.inventory.districts.contains(&district) {

@@ -84,10 +84,10 @@ impl Track {
         let mut obstacles = scatter(&line, &bed_m, &mut Seed::from_number(0).dice(0));
         obstacles.retain(|it| settings.jumps && (plot.is_fine() || it.kind != FeatureKind::Whoops));
         let Settings { name, theme, width_m, .. } = settings.clone();
-        let works =
+        let builder =
             TrackBuilder { name, theme, width_m, line, plot, land: &land, bed_m, obstacles };
         let Lap { is_smoothed, unused_m, .. } = lap;
-        Ok(Imported { track: works.build()?, is_smoothed, unused_m, filled_m })
+        Ok(Imported { track: builder.build()?, is_smoothed, unused_m, filled_m })
     }
 }
 
