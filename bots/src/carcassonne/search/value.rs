@@ -1,7 +1,7 @@
 //! The learned value of a position: the points that each seat can expect in the end.
 //!
-//! Every row of a [`Encoded`] goes through the first layer of its sort. A seat's rows are summed, and a
-//! second layer turns the sum into what that seat will gain beyond its points as they lie.
+//! Every row of an [`Encoded`] position goes through the first layer of its sort. A seat's rows are
+//! summed, and a second layer turns the sum into what it will gain beyond its points as they lie.
 
 use std::sync::{Arc, LazyLock};
 
