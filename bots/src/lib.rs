@@ -24,29 +24,26 @@
 //! }
 //! ```
 
-#[cfg(any(feature = "carcassonne", feature = "motocross"))]
-mod adam;
-mod attendant;
 mod bot;
 #[cfg(feature = "carcassonne")]
 pub mod carcassonne;
 mod contestant;
 mod driver;
 mod exec;
-#[cfg(any(feature = "carcassonne", feature = "motocross", feature = "urban"))]
-mod model_file;
+mod learning;
 #[cfg(feature = "motocross")]
 pub mod motocross;
-#[cfg(any(feature = "carcassonne", feature = "motocross"))]
-mod parallel;
+mod online;
 mod random;
 mod runner;
 #[cfg(feature = "urban")]
 pub mod urban;
 
-pub use attendant::{Terms, attend};
 pub use bot::{Bot, BotError, Decision, Turn};
-pub use contestant::{Conduct, Contestant};
+pub use contestant::Contestant;
 pub use driver::Driver;
 pub use exec::Exec;
+pub use learning::model_file::ModelError;
+pub use online::{Terms, attend};
 pub use random::Random;
+pub use runner::Conduct;

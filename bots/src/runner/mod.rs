@@ -1,6 +1,7 @@
 //! Plays one seat of one match with a bot.
 
 pub(crate) mod beats;
+mod conduct;
 pub(crate) mod turns;
 
 use std::{
@@ -16,7 +17,8 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use crate::{BotError, Conduct};
+pub use self::conduct::Conduct;
+use crate::BotError;
 
 /// How long a bot that is still busy with a turn is waited for, to tell it of the end.
 const BUSY_WAIT: Duration = Duration::from_secs(2);
@@ -53,7 +55,7 @@ async fn call<B: Send + 'static, T: Send + 'static>(
 }
 
 /// A turn or a match may end while a bot thinks. The table will tell of it.
-fn excuse(outcome: Result<(), ClientError>) -> Result<(), ClientError> {
+fn ignore_if_late(outcome: Result<(), ClientError>) -> Result<(), ClientError> {
     use Reason::{Internal, NotRunning, NotSeated, OutOfTurn};
     match outcome {
         Err(ClientError::Rejected(why))

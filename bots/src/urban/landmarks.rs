@@ -1,11 +1,11 @@
-//! What a stranger knows of a city: landmarks, and which are next to which.
+//! A coarse graph of landmarks, for planning routes across the city.
 
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BinaryHeap},
 };
 
-use bastide_urban::{Map, Vec2, route::search};
+use bastide_urban::{Map, Vec2, map::route::search};
 
 const APART_M: f32 = 48.0;
 

@@ -3,7 +3,10 @@
 
 use std::collections::HashMap;
 
-use bastide_urban::{Map, Vec2, map::Ground, route::search};
+use bastide_urban::{
+    Map, Vec2,
+    map::{Ground, route::search},
+};
 
 use super::{dangers::Dangers, landmarks::Landmarks};
 
@@ -140,7 +143,7 @@ pub(super) struct Navigator {
 
 impl Navigator {
     /// Has the next plan make a coarse pass too.
-    pub fn doubt(&mut self) {
+    pub fn forget_course(&mut self) {
         self.goal = None;
     }
 

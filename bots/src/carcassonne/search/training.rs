@@ -5,13 +5,14 @@ use std::{collections::VecDeque, num::NonZero};
 
 use bastide_carcassonne::{Draw, Farms, Options, Position};
 use bastide_protocol::{Dice, Seed};
+use rayon::{ThreadPoolBuilder, prelude::*};
 
 use super::{
-    outlook::{after, deck, ending, glance},
-    survey::{Survey, Surveyor},
+    encoding::{Encoded, Encoder},
+    evaluation::{after, deck, ending, rank_moves},
     value::{self, Points, Value, WEIGHTS},
 };
-use crate::{BotError, adam::Adam, parallel};
+use crate::{BotError, learning::network::Adam};
 
 const GAMES_PER_ROUND: u32 = 16;
 const POSITIONS_PER_STEP: usize = 128;
@@ -44,7 +45,8 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { seed: 1, games: 32_000, lambda: 0.5, threads: parallel::cores() }
+        let threads = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
+        Self { seed: 1, games: 32_000, lambda: 0.5, threads }
     }
 }
 
@@ -54,16 +56,17 @@ pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<
     if !(0.0..=1.0).contains(&lambda) {
         return Err(BotError::new("lambda is from 0 to 1"));
     }
+    let pool =
+        ThreadPoolBuilder::new().num_threads(threads.get()).build().map_err(BotError::new)?;
     let seed = Seed::from_number(seed);
     let mut dice = seed.dice(1);
     let (mut weights, mut adam) = (value::untrained(&mut dice), Adam::new(WEIGHTS));
     let mut kept = VecDeque::new();
     for done in (0..games).step_by(GAMES_PER_ROUND as usize) {
         let count = GAMES_PER_ROUND.min(games - done);
-        let game = |at| {
-            play(&weights, lambda, &mut seed.dice(FIRST_PURPOSE + u64::from(done) + at as u64))
-        };
-        let lessons = parallel::map(threads, count as usize, game).concat();
+        let game = |at: u32| play(&weights, lambda, &mut seed.dice(FIRST_PURPOSE + u64::from(at)));
+        let lessons: Vec<_> =
+            pool.install(|| (done..done + count).into_par_iter().flat_map_iter(game).collect());
         let steps = REPLAYS * lessons.len() / POSITIONS_PER_STEP;
         lessons.into_iter().for_each(|lesson| kept.push_front(lesson));
         kept.truncate(KEPT);
@@ -71,9 +74,9 @@ pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<
         for _ in 0..steps {
             let mut gradient = vec![0.0; WEIGHTS];
             for _ in 0..POSITIONS_PER_STEP {
-                let (survey, target) = &kept[dice.below(kept.len() as u32) as usize];
-                squares += value::learn(&weights, survey, target, &mut gradient);
-                seats += survey.players;
+                let (encoded, target) = &kept[dice.below(kept.len() as u32) as usize];
+                squares += value::learn(&weights, encoded, target, &mut gradient);
+                seats += encoded.players;
             }
             adam.descend(&mut weights, &gradient, RATE * (1.0 - done as f32 / games as f32));
         }
@@ -83,7 +86,7 @@ pub fn train(training: &Training, mut progress: impl FnMut(u32, f32)) -> Result<
 }
 
 /// One game against itself: each position after a move, and its λ-return.
-fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Survey, Points)> {
+fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Encoded, Points)> {
     let farms = FARMS.into_iter().find(|&(_, odds)| dice.chance(odds)).unwrap_or_default().0;
     let players = TABLES[dice.below(TABLES.len() as u32) as usize];
     let mut position =
@@ -93,21 +96,21 @@ fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Survey, Points)> 
     let mut moves = Vec::new();
     for tile in deck {
         if position.draw(tile) == Ok(Draw::Held) {
-            let (lines, explores) = (glance(weights, &position), dice.chance(EXPLORING));
-            let chosen = if explores { dice.below(lines.len() as u32) as usize } else { 0 };
-            let (mut surveyor, mut survey) = (Surveyor::new(&position), Survey::default());
-            position = after(&position, &lines[chosen].step);
-            surveyor.survey(&position, &mut survey);
-            moves.push((survey, lines[0].outlook.points, explores));
+            let (candidates, explores) = (rank_moves(weights, &position), dice.chance(EXPLORING));
+            let chosen = if explores { dice.below(candidates.len() as u32) as usize } else { 0 };
+            let (mut encoder, mut encoded) = (Encoder::new(&position), Encoded::default());
+            position = after(&position, &candidates[chosen].step);
+            encoder.encode(&position, &mut encoded);
+            moves.push((encoded, candidates[0].evaluation.points, explores));
         }
     }
     let mut target = ending(&position);
-    let lesson = |(survey, best, explored): (Survey, Points, bool)| {
+    let lesson = |(encoded, best, explored): (Encoded, Points, bool)| {
         let own = target;
         // What follows a move by chance says nothing of the positions before it.
         let kept = if explored { 0.0 } else { lambda };
         target = std::array::from_fn(|seat| best[seat] + kept * (own[seat] - best[seat]));
-        (survey, own)
+        (encoded, own)
     };
     moves.into_iter().rev().map(lesson).collect()
 }

@@ -19,7 +19,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 
 pub use self::reader::read;
 use self::recorder::Recorder;
-use crate::{Event, Farms, Follower, Move, Options, Position, Tile};
+use crate::{Event, Farms, Follower, Kind, Move, Options, Point, Position, Tile};
 
 /// The version of the format that is written, and the newest that is read.
 pub const VERSION: u32 = 1;
@@ -97,17 +97,11 @@ pub struct Entry {
 }
 
 /// A follower as a record spells it: a cloister has no `at` at all.
-struct Terse(Follower);
-
-impl Serialize for Terse {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("kind", &self.0.kind)?;
-        if let Some(at) = &self.0.at {
-            map.serialize_entry("at", at)?;
-        }
-        map.end()
-    }
+#[derive(Serialize)]
+struct Terse {
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<Point>,
 }
 
 impl Serialize for Entry {
@@ -119,8 +113,8 @@ impl Serialize for Entry {
             map.serialize_entry("x", &x)?;
             map.serialize_entry("y", &y)?;
             map.serialize_entry("rot", &rot)?;
-            if let Some(follower) = follower {
-                map.serialize_entry("follower", &Terse(follower))?;
+            if let Some(Follower { kind, at }) = follower {
+                map.serialize_entry("follower", &Terse { kind, at })?;
             }
         } else {
             map.serialize_entry("discard", &true)?;
@@ -146,11 +140,31 @@ pub struct RecordError {
     pub entry: Option<usize>,
     /// What is wrong.
     pub cause: String,
+    /// Which kind of fault that is.
+    pub kind: RecordErrorKind,
+}
+
+/// The kinds of [`RecordError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RecordErrorKind {
+    /// The text is not JSON, or is cut short. Nothing after it is read.
+    Syntax,
+    /// The game is of a version that this release cannot read.
+    Version,
+    /// The game is longer than [`GAME_BYTES`].
+    TooLarge,
+    /// The game is missing, or breaks the format or the rules.
+    Invalid,
 }
 
 impl RecordError {
     fn new(cause: impl std::fmt::Display) -> Self {
-        Self { game: None, entry: None, cause: cause.to_string() }
+        Self::of(RecordErrorKind::Invalid, cause)
+    }
+
+    fn of(kind: RecordErrorKind, cause: impl std::fmt::Display) -> Self {
+        Self { game: None, entry: None, cause: cause.to_string(), kind }
     }
 
     fn in_game(self, game: impl Into<String>) -> Self {

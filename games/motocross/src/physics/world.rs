@@ -1,4 +1,4 @@
-//! Bikes on a course, in rapier.
+//! Steps the bikes on a course, in rapier.
 
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ const FLIGHT_S: f32 = 0.045;
 /// Only another bike changes a ridden bike's velocity by this much more than its own forces do.
 const TOUCH_MPS: f32 = 0.1;
 
-pub(crate) struct Feel {
+pub(crate) struct BikeStatus {
     pub flies: bool,
     /// Whether another bike pushed it in the last step.
     pub touched: bool,
@@ -157,7 +157,7 @@ impl World {
     pub fn respawn(&mut self, bike: usize, spot: Spot) {
         let Bike { controls, held, ghost, .. } = self.entries[bike].bike;
         let mut standing = Bike { controls, held, ghost, ..Bike::standing(&self.course, spot) };
-        standing.survey(&self.course, self.width_m);
+        standing.locate(&self.course, self.width_m);
         self.confine(&mut standing);
         self.put(bike, standing);
     }
@@ -177,11 +177,17 @@ impl World {
             .airborne(!state.crashed && state.air_s > FLIGHT_S)
     }
 
+    /// A bike's position, east and north.
+    pub(crate) fn place(&self, bike: usize) -> [f32; 2] {
+        let [x, y, _] = self.sample(bike).pose.position;
+        [x, y]
+    }
+
     /// How a bike is going.
-    pub(crate) fn feel(&self, bike: usize) -> Feel {
+    pub(crate) fn status(&self, bike: usize) -> BikeStatus {
         let Entry { bike, touched, .. } = &self.entries[bike];
         let (flies, speed_mps) = (bike.air_s > FLIGHT_S, bike.frame.velocity.length());
-        Feel { flies, touched: *touched, off_track: bike.off_track, speed_mps }
+        BikeStatus { flies, touched: *touched, off_track: bike.off_track, speed_mps }
     }
 
     /// A bike's state in 52 bytes, of which the first is a version. It includes the rider's input,
@@ -196,7 +202,8 @@ impl World {
     }
 
     /// A hash (FNV-1a) of every bike's exact state.
-    pub fn state_hash(&self) -> u64 {
+    #[cfg(test)]
+    pub(super) fn state_hash(&self) -> u64 {
         let mut hash = 0xcbf2_9ce4_8422_2325_u64;
         for entry in &self.entries {
             saved::bits(&entry.bike, |bits| {
@@ -294,7 +301,7 @@ impl World {
         }
         // Once for each square metre is often enough, and needs no timer in the state.
         if after.frame.centre.truncate().floor() != before.frame.centre.truncate().floor() {
-            after.survey(&self.course, self.width_m);
+            after.locate(&self.course, self.width_m);
         }
         self.entries[bike].bike = after;
         if after.crashed != before.crashed {

@@ -11,12 +11,13 @@ mod osm;
 mod paint;
 mod picture;
 mod plan;
+pub mod route;
 mod town;
 
 use std::{fmt, sync::Arc};
 
 pub use details::{Details, District, Door, Service, Shape, Trade};
-pub use file::MapFile;
+pub use file::{MapFile, MapFileError};
 pub use grid::Grid;
 pub(crate) use grid::snapped;
 pub use ground::Ground;
@@ -24,7 +25,7 @@ pub use moving_ai::{Problem, problems};
 pub use omissions::{Omission, Omissions};
 pub use osm::Bounds;
 
-use crate::route::Network;
+use self::route::Network;
 
 /// The most cells in a map.
 const CELLS: i64 = 26_000_000;
@@ -104,7 +105,7 @@ impl Map {
             return Err(MapError::new("only an OpenStreetMap extract can be cut to a box"));
         }
         match is_own {
-            true => Ok((Self::from_bytes(bytes)?, Omissions::default())),
+            true => Ok((Self::from_bytes(bytes).map_err(MapError::new)?, Omissions::default())),
             false => moving_ai::plan(bytes, name)?.build_with_omissions(),
         }
     }

@@ -1,39 +1,17 @@
-//! Things that lie about. Each gives itself to one agent, so two can never both take it.
+//! Items on the map, and picking them up. Each gives itself to one agent, so two can never both take
+//! it.
 
 use bastide_netcode::{EntityId, reckoning::crowd::Figure};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
-use super::{Before, Effect, Letter, agent::HEALTH, steps};
-use crate::{FIRST_AGENT, FIRST_ITEM};
+use super::{Effect, Interaction, LastStep, agent::HEALTH, steps};
+use crate::{FIRST_AGENT, FIRST_ITEM, Item};
 
 const GRASP_M: f32 = 1.3;
 
-/// What an agent picks up by walking over it. An item's first look is its number here, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Item {
-    /// Heals at once. In a mission only a hurt agent takes it.
-    Food = 1,
-    /// Heals when it is drunk.
-    Potion,
-    /// Opens one locked door.
-    Key,
-    /// Points.
-    Coin,
-    /// Many points, behind a locked door.
-    Treasure,
-}
-
-impl Item {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Food, Self::Potion, Self::Key, Self::Coin, Self::Treasure];
-}
-
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Lying {
+pub(crate) struct PlacedItem {
     /// Its place among all items.
     pub(super) index: u32,
     item: Item,
@@ -42,7 +20,7 @@ pub(crate) struct Lying {
     returns: Option<u64>,
 }
 
-impl Lying {
+impl PlacedItem {
     pub(super) fn new(item: Item, at: Vec2) -> Self {
         Self { index: 0, item, at, returns: None }
     }
@@ -56,7 +34,7 @@ impl Lying {
         self.is_there().then_some(figure.looking([self.item as i8, 0, 0, 0, 0]))
     }
 
-    pub(super) fn advance(&mut self, before: &Before) -> Option<Letter> {
+    pub(super) fn advance(&mut self, before: &LastStep) -> Option<Interaction> {
         if self.returns.is_some() {
             self.returns = self.returns.filter(|&step| step > before.step);
             return None;
@@ -77,6 +55,6 @@ impl Lying {
         });
         let (to, from) = (taker?, FIRST_ITEM + self.index);
         self.returns = Some(before.step + steps(setting.scenario.items.return_s.max(1.0)));
-        Some(Letter { to, from, at: self.at, effect: Effect::Given(self.item) })
+        Some(Interaction { to, from, at: self.at, effect: Effect::Given(self.item) })
     }
 }

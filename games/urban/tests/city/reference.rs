@@ -5,8 +5,7 @@ use std::io::Read;
 use bastide_protocol::Seed;
 use bastide_urban::{
     Map, Vec2,
-    map::{Grid, Ground, problems},
-    route::shortest_m,
+    map::{Grid, Ground, problems, route::shortest_m},
 };
 use glam::DVec2;
 
