@@ -8,7 +8,7 @@ use sqlx::types::Json;
 
 use crate::{
     Store,
-    column::{PlayerRow, Time, int, millis, now, parse},
+    column::{Time, int, millis, now, parse},
     db::Db,
 };
 

@@ -12,7 +12,7 @@ use sqlx::types::Json;
 
 use crate::{
     Store,
-    column::{PlayerRow, Time, int, millis, now, parse},
+    column::{Time, int, millis, now, parse},
 };
 
 const MIX_SPAN: TimeDelta = TimeDelta::days(30);

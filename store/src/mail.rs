@@ -4,7 +4,7 @@ use bastide_protocol::{ChatLine, Content, Invitation, Letter, MatchId, Player, P
 
 use crate::{
     Store,
-    column::{PlayerRow, Time, int, millis, now, parse},
+    column::{Time, int, millis, now, parse},
 };
 
 /// How many of a chat's latest lines a new follower gets.

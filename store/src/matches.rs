@@ -10,7 +10,7 @@ use sqlx::{AssertSqlSafe, types::Json};
 use crate::Payer;
 use crate::{
     Store,
-    column::{PlayerRow, Time, int, millis, parse, variant},
+    column::{Time, int, millis, parse, variant},
     db::Param,
     ratings::shown,
 };

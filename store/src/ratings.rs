@@ -7,7 +7,7 @@ use bastide_protocol::{PlayerId, Seat, api::Rated};
 use crate::rating::{self, Outcome, PROVISIONAL_MATCHES, Place, Skill};
 use crate::{
     Store,
-    column::{PlayerRow, int, word},
+    column::{int, word},
     db::Db,
     write::SeatResult,
 };

@@ -93,11 +93,8 @@ impl<G: Subject> Host<G> {
         }
         if self.pending.is_none() {
             successor.inspect(|_| self.post.save_soon());
-            let pending = PendingWrite {
-                commit: self.post.poll_commit(),
-                successor: successor,
-                is_confirmed: false,
-            };
+            let pending =
+                PendingWrite { commit: self.post.poll_commit(), successor, is_confirmed: false };
             self.pending = Some(pending).filter(|it| it.commit.is_some() || it.successor.is_some());
         }
         true
