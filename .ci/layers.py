@@ -34,7 +34,7 @@ CRATES = {
 }
 # Where the order is fixed, each part may use only those after it.
 ORDERS = {
-    "server": "server cluster_events archive http net lobby accounts analytics matches cluster ops"
+    "server": "server cluster_events http net lobby accounts analytics matches cluster ops"
 }
 
 

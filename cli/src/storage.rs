@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use bastide_protocol::{Player, PlayerId};
-use bastide_server::{Archive, Config};
+use bastide_server::Config;
+use bastide_store::Store;
 use bastide_store::{Database, Rows};
 use serde_json::Value;
 
@@ -62,12 +63,12 @@ impl Storage {
 }
 
 /// The one player of any kind whom `name` means: a name, or # and an id.
-pub async fn find_player(archive: &Archive, name: &str) -> Result<Player> {
+pub async fn find_player(store: &Store, name: &str) -> Result<Player> {
     if let Some(id) = name.strip_prefix('#').and_then(|id| id.parse().ok()) {
-        let player = archive.player(PlayerId(id)).await?;
+        let player = store.profile(PlayerId(id)).await?.map(|profile| profile.player);
         return player.with_context(|| format!("no player has the id {id}"));
     }
-    match &archive.players_named(name).await?[..] {
+    match &store.players_named(name).await?[..] {
         [] => bail!("no player is named {name:?}"),
         [only] => Ok(only.clone()),
         several => {

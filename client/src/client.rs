@@ -15,7 +15,7 @@ use tokio::{
 };
 
 use crate::{
-    ClientError, Link, Table, Trust,
+    BareConnection, ClientError, Table, Trust,
     channels::Channels,
     driver::{Driver, Outcome, Status, Task},
     relay::Tamper,
@@ -80,16 +80,16 @@ pub(crate) fn unexpected(reply: Reply) -> ClientError {
 impl Client {
     /// Connects to `address`, which is `HOST:PORT`.
     pub async fn connect(address: &str, trust: Trust) -> Result<Self, ClientError> {
-        Ok(Self::over(address, Link::open(address, &trust).await?))
+        Ok(Self::over(address, BareConnection::open(address, &trust).await?))
     }
 
     /// The same, and its [`Pilot`](crate::Pilot)s volunteer to share public movement with other
     /// volunteers. That spares the server's uplink, costs the client's, and shows them its address.
     pub async fn connect_as_relay(address: &str, trust: Trust) -> Result<Self, ClientError> {
-        Ok(Self::over(address, Link::open_as(address, &trust, true).await?))
+        Ok(Self::over(address, BareConnection::open_as(address, &trust, true).await?))
     }
 
-    fn over(address: &str, link: Link) -> Self {
+    fn over(address: &str, link: BareConnection) -> Self {
         let ((tasks, queue), (notify, notices)) =
             (mpsc::unbounded_channel(), mpsc::channel(NOTICES));
         let client = Self { tasks, notices: Mutex::new(notices).into(), status: Arc::default() };

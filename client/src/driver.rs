@@ -19,7 +19,7 @@ use tokio::{
 };
 
 use crate::{
-    ClientError, Link, Notice,
+    BareConnection, ClientError, Notice,
     channels::Channels,
     reconnect::{Reconnection, Sign, Watchdog},
 };
@@ -147,7 +147,7 @@ impl Driver {
         }
     }
 
-    pub async fn run(mut self, mut link: Link) {
+    pub async fn run(mut self, mut link: BareConnection) {
         let end = loop {
             let trust = link.trust().clone();
             let (channels, connection) = (self.status.channels.clone(), link.connection());
@@ -195,7 +195,7 @@ impl Driver {
     }
 
     /// Where to look for the service, now that `link` has ended.
-    fn addresses(&mut self, link: &Link) -> Vec<String> {
+    fn addresses(&mut self, link: &BareConnection) -> Vec<String> {
         let mut others: Vec<_> =
             link.nodes.iter().filter(|it| *it != link.address()).cloned().collect();
         // The clients of one node thus spread over the rest.
@@ -210,7 +210,7 @@ impl Driver {
     }
 
     /// Gives why the connection has ended, or `None` if the server has named another.
-    async fn converse(&mut self, link: &mut Link) -> Option<ClientError> {
+    async fn converse(&mut self, link: &mut BareConnection) -> Option<ClientError> {
         let (mut watchdog, connection) = (Watchdog::new(), link.connection());
         loop {
             let has_choice =
@@ -243,7 +243,7 @@ impl Driver {
     }
 
     /// Gives `false` if the client is to close.
-    fn take(&mut self, task: Option<Task>, link: Option<&mut Link>) -> bool {
+    fn take(&mut self, task: Option<Task>, link: Option<&mut BareConnection>) -> bool {
         match task {
             Some(Task::Ask(request, asker)) => self.ask(request, asker, link),
             Some(Task::Feed(match_id, feed)) => self.feeds.entry(match_id).or_default().push(feed),
@@ -264,7 +264,12 @@ impl Driver {
         self.closing.is_none()
     }
 
-    fn ask(&mut self, request: Request, asker: oneshot::Sender<Outcome>, link: Option<&mut Link>) {
+    fn ask(
+        &mut self,
+        request: Request,
+        asker: oneshot::Sender<Outcome>,
+        link: Option<&mut BareConnection>,
+    ) {
         self.last_id = self.last_id.wrapping_add(1);
         let (id, copy) = (self.last_id, request.clone());
         match link.map_or(Ok(()), |link| link.send(&ClientMessage::Request { id, request: copy })) {

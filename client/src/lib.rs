@@ -40,7 +40,7 @@ mod trust;
 
 pub use client::{Client, Notice, SignedIn, Traffic};
 pub use error::ClientError;
-pub use link::Link;
+pub use link::BareConnection;
 pub use pilot::{Cue, Pilot};
 pub use table::Table;
 pub use trust::Trust;

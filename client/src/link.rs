@@ -1,4 +1,4 @@
-//! [`Link`]: one QUIC connection after its hello, with no reconnecting.
+//! [`BareConnection`]: one QUIC connection after its hello, with no reconnecting.
 
 use std::{
     fmt::Display,
@@ -26,7 +26,7 @@ const RECEIVE_WINDOW: VarInt = VarInt::from_u32(1024 * 1024);
 
 /// A bare connection: messages in and out, with no matching of replies and no reconnecting.
 /// [`Client`](crate::Client) is built on it, and is what most programs want.
-pub struct Link {
+pub struct BareConnection {
     address: String,
     trust: Trust,
     endpoint: Endpoint,
@@ -79,7 +79,7 @@ fn unless_goodbye(message: ServerMessage) -> Result<ServerMessage, ClientError> 
     }
 }
 
-impl Link {
+impl BareConnection {
     /// Connects to `address` (`HOST:PORT`), checks the server and agrees on a version.
     pub async fn open(address: &str, trust: &Trust) -> Result<Self, ClientError> {
         Self::open_as(address, trust, false).await

@@ -6,7 +6,7 @@ use bastide_protocol::{BotModel, ClientMessage, Request, ServerMessage};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval, sleep};
 
-use crate::{ClientError, Link, Trust, driver::Status, link::unreachable};
+use crate::{BareConnection, ClientError, Trust, driver::Status, link::unreachable};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(2);
@@ -63,8 +63,8 @@ pub(crate) struct Reconnection {
 }
 
 impl Reconnection {
-    async fn attempt(&self, address: &str) -> Result<Link, ClientError> {
-        let mut link = Link::open_as(address, &self.trust, self.relays).await?;
+    async fn attempt(&self, address: &str) -> Result<BareConnection, ClientError> {
+        let mut link = BareConnection::open_as(address, &self.trust, self.relays).await?;
         let request = match self.credentials.clone() {
             Some((token, bot)) => Request::SignIn { token, bot },
             None => Request::Ping,
@@ -84,7 +84,7 @@ impl Reconnection {
         address: &str,
         since: Instant,
         status: &Status,
-    ) -> Result<Link, ClientError> {
+    ) -> Result<BareConnection, ClientError> {
         let mut backoff = FIRST_BACKOFF;
         loop {
             match self.attempt(address).await {
@@ -97,7 +97,7 @@ impl Reconnection {
     }
 
     /// A new link that is signed in, or the last failure once patience has run out.
-    pub async fn run(self, status: &Status) -> Result<Link, ClientError> {
+    pub async fn run(self, status: &Status) -> Result<BareConnection, ClientError> {
         let (since, this) = (Instant::now(), &self);
         let start = |(place, address): (u32, usize)| async move {
             sleep(HEAD_START * place).await;

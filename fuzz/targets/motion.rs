@@ -5,7 +5,7 @@
 use std::{sync::{LazyLock}, time::{Duration}};
 
 use bastide_motocross::{Motocross, Track};
-use bastide_netcode::{PredictionClient, ReplayPlayer, RealTime, Reel, ReplicationReceiver, TickServer, reckoning::{Policy}, region::{Sharding}, relay::{Relay, Terms}};
+use bastide_netcode::{PredictionClient, ReplayPlayer, RealTime, Reel, ReplicationReceiver, TickServer, reckoning::{Policy}, region::{Sharding}, relay::{Relay, RelaySettings}};
 use bastide_protocol::{Detail, Digest, Epoch, MatchId, Post, Seat, Seed, Setup, Tick};
 use bastide_urban::{Map, Scenario, Urban};
 
@@ -51,7 +51,7 @@ fn as_server<G: RealTime>(options: &G::Options, bytes: &[u8]) {
     post.poll_commit();
     post.handle_committed(Duration::ZERO);
     let mut tick_server = TickServer::<G>::new(options, Policy::default(), false).unwrap();
-    tick_server.share_out(Sharding::default(), Some(Terms::new(seed, id, Epoch(1))));
+    tick_server.share_out(Sharding::default(), Some(RelaySettings::new(seed, id, Epoch(1))));
     tick_server.watch(1, Some(Seat(0)), 0, Detail::Predicted);
     for (now, piece) in pieces(bytes) {
         tick_server.handle_time(&mut post, now).expect("no datagram breaks the rules");

@@ -24,7 +24,6 @@
 
 mod accounts;
 mod analytics;
-mod archive;
 mod cluster;
 mod cluster_events;
 mod http;
@@ -36,8 +35,8 @@ mod server;
 #[cfg(test)]
 mod simulation;
 
+pub use accounts::admin;
 pub use analytics::reviews::Expert;
-pub use archive::{Archive, MatchLog};
 pub use ops::{
     config::{self, Config, ConfigError, listen_address},
     identity::KeyError,

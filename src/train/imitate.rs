@@ -12,8 +12,8 @@ use bastide_cli::{
 };
 use bastide_motocross::Motocross;
 use bastide_protocol::{PlayerId, Seat};
-use bastide_server::Archive;
 use bastide_store::Database;
+use bastide_store::Store;
 
 use crate::games;
 
@@ -36,8 +36,8 @@ pub struct Args {
 pub async fn run(args: Args, storage: &Storage) -> Result<()> {
     check_writable(&args.output)?;
     let database = storage.database()?;
-    let archive = Archive::open(&database).await?;
-    let (id, name) = (find_player(&archive, &args.player).await?.id, &args.player);
+    let store = database.open_existing().await?;
+    let (id, name) = (find_player(&store, &args.player).await?.id, &args.player);
     let query = format!(
         "SELECT DISTINCT game FROM player_days WHERE player_id = {id} AND game IN ('motocross', 'urban')"
     );
@@ -48,11 +48,11 @@ pub async fn run(args: Args, storage: &Storage) -> Result<()> {
         (None, _) => bail!("{name:?} has played motocross and urban; choose one with --game"),
     };
     let file = match game {
-        "motocross" => rider(&database, &archive, id).await,
+        "motocross" => rider(&database, &store, id).await,
         "urban" => city_agent(&database, id).await,
         _ => bail!("only a rider or a city agent can be imitated"),
     };
-    archive.close().await;
+    store.close().await;
     write_file(&args.output, file.with_context(|| format!("cannot imitate {name:?}"))?.as_bytes())?;
     let file = args.output.display();
     output::line(format_args!("Run it with: bastide bot {game} --model imitation:{file}"))
@@ -67,7 +67,7 @@ async fn city_agent(database: &Database, player: PlayerId) -> Result<String> {
     Ok(urban::Imitation::learn(&counts.collect::<Result<_>>()?)?.to_json())
 }
 
-async fn rider(database: &Database, archive: &Archive, player: PlayerId) -> Result<String> {
+async fn rider(database: &Database, store: &Store, player: PlayerId) -> Result<String> {
     let query = format!(
         "SELECT match_id, seat FROM match_results WHERE player_id = {player} AND game = 'motocross'
          AND retired IS NULL ORDER BY ended_at DESC, seat LIMIT {RACES}"
@@ -75,10 +75,13 @@ async fn rider(database: &Database, archive: &Archive, player: PlayerId) -> Resu
     let mut races = Vec::new();
     for [id, seat] in text_rows(database, &query).await? {
         let (id, seat) = (id.parse()?, Seat(seat.parse()?));
-        let info = archive.info(id).await?.with_context(|| format!("match {id} has gone"))?;
-        let (stored, mut beats) =
-            (StoredMatch::<Motocross>::read(archive, info).await?, Vec::new());
-        games::motocross::beats(&stored, &archive.reel(id).await?, seat, |beat| {
+        let info = store
+            .record(id)
+            .await?
+            .map(|record| record.info)
+            .with_context(|| format!("match {id} has gone"))?;
+        let (stored, mut beats) = (StoredMatch::<Motocross>::read(store, info).await?, Vec::new());
+        games::motocross::beats(&stored, &store.reel(id, None).await?, seat, |beat| {
             beats.push((beat.view, beat.input));
             Ok(())
         })?;

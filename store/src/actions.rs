@@ -96,15 +96,18 @@ impl Header {
     }
 }
 
-type Line<'a> = (&'a Header, &'a Entry);
+type FiledRow<'a> = (&'a Header, &'a Entry);
 
 /// To the centimetre, which spares analysts the noise of an `f32`.
 fn coordinate(entry: &Entry, axis: usize) -> Option<f64> {
     entry.5.map(|place| (f64::from(place[axis]) * 100.0).round() / 100.0)
 }
 
-async fn file_in_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -> sqlx::Result<()> {
-    fn column<'a, T>(lines: &[Line<'a>], cell: impl Fn(&'a Header, &'a Entry) -> T) -> Vec<T> {
+async fn file_in_postgres(
+    connection: &mut PgConnection,
+    lines: &[FiledRow<'_>],
+) -> sqlx::Result<()> {
+    fn column<'a, T>(lines: &[FiledRow<'a>], cell: impl Fn(&'a Header, &'a Entry) -> T) -> Vec<T> {
         lines.iter().map(|(header, entry)| cell(header, entry)).collect()
     }
     sqlx::query(
@@ -128,7 +131,10 @@ async fn file_in_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -> 
 }
 
 /// A statement's rows that are not bound are NULL, and are ignored like those already there.
-async fn file_in_sqlite(connection: &mut SqliteConnection, lines: &[Line<'_>]) -> sqlx::Result<()> {
+async fn file_in_sqlite(
+    connection: &mut SqliteConnection,
+    lines: &[FiledRow<'_>],
+) -> sqlx::Result<()> {
     let values = ["(?,?,?,?,?,?,?,?,?,?,?)"; SQLITE_ROWS_PER_STATEMENT].join(",");
     for chunk in lines.chunks(SQLITE_ROWS_PER_STATEMENT) {
         let mut query = sqlx::query(AssertSqlSafe(format!(

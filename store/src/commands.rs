@@ -1,15 +1,26 @@
 //! Writes and reads the entries of matches' logs.
 
-use bastide_protocol::{Audience, Body, Entry, Logged, MatchId, Seat, Seq, Snapshot, Stream};
+use bastide_protocol::{
+    Audience, Body, Digest, Entry, Logged, MatchId, Seat, Seq, Snapshot, Stream,
+};
 use chrono::SecondsFormat;
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
 
 use crate::{
     Store, Write,
-    column::{Time, int, millis, now},
+    column::{Time, damaged, int, millis, now},
     db::{Db, Raw},
 };
+
+/// A stored match. `E` is its game's event.
+#[derive(Clone, Debug)]
+pub struct MatchLog<E> {
+    /// The entries that everyone may know, in order.
+    pub entries: Vec<Entry<E>>,
+    /// The seed, if the match has started and is over.
+    pub seed: Option<Digest>,
+}
 
 /// An entry on its way into `commands`.
 #[derive(Debug)]
@@ -60,7 +71,7 @@ impl StoredEntry {
     }
 }
 
-struct Line<'a> {
+struct EncodedRow<'a> {
     match_id: &'a str,
     write: &'a Write,
     row: &'a CommandRow,
@@ -74,7 +85,7 @@ pub(crate) async fn append(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<(
     let ids: Vec<_> = writes.iter().map(|write| write.match_id.to_string()).collect();
     let mut lines = Vec::new();
     for (write, match_id) in writes.iter().zip(&ids) {
-        lines.extend(write.rows.iter().map(|row| Line { match_id, write, row }));
+        lines.extend(write.rows.iter().map(|row| EncodedRow { match_id, write, row }));
     }
     match db.raw() {
         _ if lines.is_empty() => Ok(()),
@@ -83,8 +94,14 @@ pub(crate) async fn append(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<(
     }
 }
 
-async fn append_to_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -> sqlx::Result<()> {
-    fn column<'a, T>(lines: &'a [Line<'a>], cell: impl Fn(&'a Line<'a>) -> T) -> Vec<T> {
+async fn append_to_postgres(
+    connection: &mut PgConnection,
+    lines: &[EncodedRow<'_>],
+) -> sqlx::Result<()> {
+    fn column<'a, T>(
+        lines: &'a [EncodedRow<'a>],
+        cell: impl Fn(&'a EncodedRow<'a>) -> T,
+    ) -> Vec<T> {
         lines.iter().map(cell).collect()
     }
     sqlx::query(
@@ -117,7 +134,7 @@ async fn append_to_postgres(connection: &mut PgConnection, lines: &[Line<'_>]) -
 /// rounded up with empty ones, so that few statements are ever prepared: what is not bound is NULL.
 async fn append_to_sqlite(
     connection: &mut SqliteConnection,
-    lines: &[Line<'_>],
+    lines: &[EncodedRow<'_>],
 ) -> sqlx::Result<()> {
     let at = now().to_rfc3339_opts(SecondsFormat::Millis, false);
     for chunk in lines.chunks(256) {
@@ -131,7 +148,7 @@ async fn append_to_sqlite(
              ON CONFLICT DO NOTHING"
         )))
         .bind(&at);
-        for Line { match_id, write, row } in chunk {
+        for EncodedRow { match_id, write, row } in chunk {
             query = (query.bind(match_id).bind(write.stream.0).bind(int(row.seq.0)))
                 .bind(int(write.epoch.0))
                 .bind(row.kind)
@@ -160,6 +177,21 @@ impl Store {
                    ORDER BY seq LIMIT $4";
         let (stream, after) = (int(Stream::MAIN.0), int(after.0.min(i64::MAX.cast_unsigned())));
         self.read().await?.all(sql, &[&match_id.to_string(), &stream, &after, &int(limit)]).await
+    }
+
+    /// The match's public log so far.
+    pub async fn public_log<E: DeserializeOwned>(
+        &self,
+        match_id: MatchId,
+    ) -> sqlx::Result<MatchLog<E>> {
+        let (record, mut entries) = (self.record(match_id).await?, Vec::<Entry<E>>::new());
+        for stored in self.entries(match_id, Seq(0), u32::MAX).await? {
+            let logged = stored.read().map_err(damaged)?;
+            entries.extend(logged.audience.includes(None).then_some(logged.entry));
+        }
+        let started = entries.first().is_some_and(|it| matches!(it.body, Body::Started { .. }));
+        let record = record.filter(|record| started && record.info.status.is_over());
+        Ok(MatchLog { entries, seed: record.map(|record| record.seed.reveal()) })
     }
 
     /// The match's latest snapshot.

@@ -62,7 +62,7 @@ use std::sync::Arc;
 
 pub use actions::Actions;
 pub use address::Database;
-pub use commands::{CommandRow, StoredEntry};
+pub use commands::{CommandRow, MatchLog, StoredEntry};
 pub use committer::{Committer, Receipt, WriteError};
 use db::{Db, Pool};
 pub use erasure::ERASED;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bastide_client::{Client, Link};
+use bastide_client::{BareConnection, Client};
 use bastide_protocol::{MatchSpec, Reason, Request};
 
 use crate::support::{Db, Rig, assert_refused, soon, take_turn};
@@ -19,13 +19,14 @@ async fn an_address_has_so_many_connections_over_any_transport_and_gets_its_plac
     let rig = Rig::with(Db::sqlite(), |config| config.limits.connections_per_address = limit).await;
     let (mut duel, third) = (rig.duel().await, rig.stranger().await);
 
-    assert!(Link::open(&rig.address(), &rig.trust()).await.is_err());
+    assert!(BareConnection::open(&rig.address(), &rig.trust()).await.is_err());
     let socket = tokio_tungstenite::connect_async(format!("ws://{}/ws", rig.address())).await;
     assert!(socket.unwrap_err().to_string().contains("429"));
     take_turn(&mut duel.tables[0]).await;
 
     third.close().await;
-    soon(async { while Link::open(&rig.address(), &rig.trust()).await.is_err() {} }).await;
+    soon(async { while BareConnection::open(&rig.address(), &rig.trust()).await.is_err() {} })
+        .await;
 }
 
 #[tokio::test]
@@ -41,7 +42,8 @@ async fn handshakes_past_the_rate_wait_their_turn() {
     let rig = Rig::with(Db::sqlite(), |config| config.limits.handshakes_per_second = rate).await;
     let (address, trust) = (rig.address(), rig.trust());
     let crowd =
-        futures_util::future::join_all([(); 3].map(|()| Link::open(&address, &trust))).await;
+        futures_util::future::join_all([(); 3].map(|()| BareConnection::open(&address, &trust)))
+            .await;
     assert!(crowd.iter().all(Result::is_ok));
     assert!(metric(&rig, "bastide_refused_connections_total").await > 0);
 }

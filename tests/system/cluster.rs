@@ -1,7 +1,7 @@
 //! Several nodes on one Postgres.
 
 use bastide_carcassonne::Carcassonne;
-use bastide_client::{Client, Link, Notice, Pilot, Table, Trust};
+use bastide_client::{BareConnection, Client, Notice, Pilot, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
     Content, Detail, Game, MatchSpec, Pairing, Reason, Reply, Request, Seat, ServerMessage,
@@ -171,8 +171,9 @@ async fn a_frozen_node_that_wakes_writes_nothing_and_the_house_bots_go_on_elsewh
     take_turn(&mut table).await;
     let _other = Served::start(&db).await;
     // A node that names both to a newcomer has told its clients too.
-    let mut link =
-        Link::open(&frozen.address, &Trust::FirstUse(db.data().join("known"))).await.unwrap();
+    let mut link = BareConnection::open(&frozen.address, &Trust::FirstUse(db.data().join("known")))
+        .await
+        .unwrap();
     while !matches!(soon(link.next()).await.unwrap(), ServerMessage::Nodes(_)) {}
     take_turn(&mut table).await;
 

@@ -5,7 +5,7 @@ use std::{process::Stdio, time::Duration};
 use bastide_carcassonne::{Carcassonne, Event};
 use bastide_client::{Client, Table, Trust};
 use bastide_protocol::{Body, BotModel, Entry, Game, MatchSpec, Seat, Seed, Status};
-use bastide_server::Archive;
+use bastide_store::Store;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     sync::watch,
@@ -73,12 +73,12 @@ async fn fifty_matches_survive_kill_9_with_no_move_lost_or_doubled(db: Db) {
         served = Served::at(&db, &served.address).await;
     }
 
-    let (witnessed, archive) =
-        (soon(players.join_all()).await, Archive::open(&db.database()).await.unwrap());
+    let (witnessed, store) =
+        (soon(players.join_all()).await, db.database().open_existing().await.unwrap());
     assert_eq!(witnessed.len(), 100);
     let ids: std::collections::BTreeSet<_> = witnessed.iter().map(|(id, _)| *id).collect();
     for (id, told) in witnessed {
-        assert_eq!(told, archive.log::<Event>(id).await.unwrap().entries);
+        assert_eq!(told, store.public_log::<Event>(id).await.unwrap().entries);
         assert!(told.iter().map(|entry| entry.seq.0).eq(1..=told.len() as u64));
     }
     assert_eq!(db.count("matches WHERE status = 'finished'").await, 50);
@@ -90,7 +90,7 @@ async fn fifty_matches_survive_kill_9_with_no_move_lost_or_doubled(db: Db) {
 
     db.await_count("action_batches", 0).await;
     for id in ids {
-        let log = archive.log::<Event>(id).await.unwrap();
+        let log = store.public_log::<Event>(id).await.unwrap();
         let seed = Seed::from_bytes(log.seed.unwrap().0);
         let (mut game, mut replayed) =
             (Carcassonne::new(&Default::default(), 2, &seed).unwrap(), Vec::new());

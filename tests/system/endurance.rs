@@ -7,7 +7,7 @@ use bastide_client::{Client, Cue, Pilot, Trust};
 use bastide_motocross::Motocross;
 use bastide_netcode::{RealTime, ReplayPlayer};
 use bastide_protocol::{Detail, Game, MatchSpec, Request, Seat, Tick};
-use bastide_server::Archive;
+use bastide_store::Store;
 use bastide_urban::{Input, Order, Task, Urban};
 use tokio::{net::UdpSocket, sync::Notify};
 
@@ -129,7 +129,7 @@ async fn a_city_plays_on_while_its_counters_pass_32_bits() {
     while pilot.table().replica().last().unwrap().0 <= LIMIT {
         soon(pilot.next()).await.unwrap();
     }
-    let reel = Archive::open(&db.database()).await.unwrap().reel(id).await.unwrap();
+    let reel = db.database().open_existing().await.unwrap().reel(id, None).await.unwrap();
     let mut replay =
         ReplayPlayer::new(&reel.frames, Urban::scene(pilot.options()).unwrap()).unwrap();
     let replayed = replay.poses(tick.0 as f64).unwrap()[0].1;

@@ -7,7 +7,7 @@ use bastide_netcode::{Pose, RealTime, ReplayPlayer};
 use bastide_protocol::{
     Detail, Digest, Game, MatchId, MatchSpec, Reason, Request, Seat, Status, Tick,
 };
-use bastide_server::Archive;
+use bastide_store::Store;
 use serde_json::json;
 
 use crate::support::{
@@ -63,7 +63,7 @@ async fn a_race_goes_on_after_kill_9_and_its_replay_is_whole(db: Db) {
     let (end, sights) = soon(async { tokio::join!(riding, watching) }).await;
     assert_eq!(end.unwrap().status, Status::Finished);
 
-    let reel = Archive::open(&db.database()).await.unwrap().reel(id).await.unwrap();
+    let reel = db.database().open_existing().await.unwrap().reel(id, None).await.unwrap();
     let scene = Motocross::scene(spectator.options()).unwrap();
     let mut replay = ReplayPlayer::new(&reel.frames, scene).unwrap();
     assert!(replay.end() >= Tick(1190));

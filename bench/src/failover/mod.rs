@@ -12,8 +12,8 @@ use bastide_carcassonne::Carcassonne;
 use bastide_client::Client;
 use bastide_motocross::Motocross;
 use bastide_protocol::{Game, MatchId, MatchSpec};
-use bastide_server::Archive;
 use bastide_store::Database;
+use bastide_store::Store;
 use bastide_urban::Urban;
 use players::{Recorder, THINKING};
 use proxy::Proxy;
@@ -157,18 +157,18 @@ fn pause_ms(recorder: &Recorder, game: &str, span: &Range<Instant>) -> f64 {
 
 /// Fails unless every entry that was announced is in the log. Gives their number.
 async fn audit(recorder: &Recorder, database: &Database) -> Result<usize> {
-    let (archive, told) =
-        (Archive::open(database).await?, std::mem::take(&mut recorder.read().told));
+    let (store, told) =
+        (database.open_existing().await?, std::mem::take(&mut recorder.read().told));
     let mut count = 0;
     for (id, told) in told {
-        let stored = archive.log::<Value>(id).await?.entries;
+        let stored = store.public_log::<Value>(id).await?.entries;
         let stored = stored.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
         if let Some(lost) = told.iter().find(|&entry| !stored.iter().any(|it| is_same(it, entry))) {
             bail!("match {id} announced an entry that its log lacks: {lost}");
         }
         count += told.iter().map(|entry| entry["seq"].as_u64()).collect::<HashSet<_>>().len();
     }
-    archive.close().await;
+    store.close().await;
     Ok(count)
 }
 

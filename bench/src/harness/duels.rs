@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use bastide_carcassonne::{Carcassonne, Move, Position};
-use bastide_client::Link;
+use bastide_client::BareConnection;
 use bastide_protocol::{
     ClientMessage, Digest, Encoding, Follow, Game, MatchId, MatchSpec, Payload, Proposal,
     Rejection, Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
@@ -22,7 +22,7 @@ pub struct Duel {
 }
 
 pub struct Player {
-    link: Link,
+    link: BareConnection,
     replica: Replica<Carcassonne>,
 }
 
@@ -37,7 +37,7 @@ impl Player {
     }
 
     async fn connect(server: &ServerProcess, sign_up: bool) -> Result<Self> {
-        let link = Link::open(&server.address, &server.trust).await?;
+        let link = BareConnection::open(&server.address, &server.trust).await?;
         let mut player = Self { link, replica: Replica::default() };
         if sign_up {
             player.ask(Request::SignUp { name: "Bench".into(), bot: model("random") }).await?;

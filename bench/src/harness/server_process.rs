@@ -4,7 +4,7 @@ use std::{env::current_exe, path::Path, process::Stdio};
 
 use anyhow::{Context, Result};
 use bastide_cli::parse_address;
-use bastide_client::{Link, Trust};
+use bastide_client::{BareConnection, Trust};
 use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -70,7 +70,7 @@ impl ServerProcess {
         let printed = BufReader::new(stdout).lines().next_line().await?.context(silent)?;
         let address = parse_address(&printed).map_err(anyhow::Error::msg)?;
         let trust = Trust::FirstUse(scratch.path().join("known_servers"));
-        let trust = Link::open(&address, &trust).await?.trust().clone();
+        let trust = BareConnection::open(&address, &trust).await?.trust().clone();
         Ok(Self { id, address, trust, process, _scratch: scratch })
     }
 

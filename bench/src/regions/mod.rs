@@ -8,7 +8,7 @@ mod ticks;
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result};
-use bastide_netcode::relay::{MOST_FAN_OUT, Terms};
+use bastide_netcode::relay::{MOST_FAN_OUT, RelaySettings};
 use bastide_urban::Map;
 use city::City;
 use peer::PeerMode;
@@ -39,7 +39,7 @@ pub struct Args {
     #[arg(long, value_parser = ["direct", "by region", "cliques"], conflicts_with_all = ["faults", "ticks"])]
     only: Option<String>,
     /// The most peers that one feeds, with cliques
-    #[arg(long, value_name = "N", default_value_t = Terms::FAN_OUT, conflicts_with_all = ["faults", "ticks"])]
+    #[arg(long, value_name = "N", default_value_t = RelaySettings::FAN_OUT, conflicts_with_all = ["faults", "ticks"])]
     fan_out: u32,
     /// How long to count for each method
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u64).range(2..=600))]

@@ -1,7 +1,7 @@
 //! `admin`: manages accounts in the database. A running server notices within seconds.
 
 use anyhow::{Context, Result};
-use bastide_server::Archive;
+use bastide_store::Store;
 
 use crate::{
     output,
@@ -28,41 +28,47 @@ pub enum Action {
 }
 
 pub async fn run(action: Action, storage: &Storage) -> Result<()> {
-    let archive = Archive::open(&storage.database()?).await?;
+    let store = storage.database()?.open_existing().await?;
     let member = async |name: &str| {
-        archive.member(name).await?.with_context(|| format!("no member is named {name:?}"))
+        store
+            .member(name)
+            .await?
+            .map(|(id, _)| id)
+            .with_context(|| format!("no member is named {name:?}"))
     };
     let add = async |name: &str| {
-        let password = archive.add_member(name).await?.with_context(|| {
-            format!("a member has the name {name:?} already, or one that looks like it")
-        })?;
+        let password =
+            bastide_server::admin::add_member(&store, name).await?.with_context(|| {
+                format!("a member has the name {name:?} already, or one that looks like it")
+            })?;
         eprintln!("{name} is now a member, with this password:");
         output::line(password)
     };
     match action {
         Action::Add { name } => add(&name).await?,
         Action::Grant { name } => {
-            if archive.member(&name).await?.is_none() {
+            if store.member(&name).await?.is_none() {
                 add(&name).await?;
             }
-            archive.set_admin(member(&name).await?, true).await?;
+            store.set_admin(member(&name).await?, true).await?;
             eprintln!("{name} is now an admin.");
         }
         Action::Revoke { name } => {
-            archive.set_admin(member(&name).await?, false).await?;
+            store.set_admin(member(&name).await?, false).await?;
             eprintln!("{name} is no longer an admin.");
         }
         Action::ResetPassword { name } => {
-            let password = archive.reset_password(member(&name).await?).await?;
+            let password =
+                bastide_server::admin::reset_password(&store, member(&name).await?).await?;
             eprintln!("{name} is signed out everywhere, and has this password now:");
             output::line(password)?;
         }
         Action::Erase { player: name } => {
-            let id = find_player(&archive, &name).await?.id;
-            let bots = archive.erase(id).await?.saturating_sub(1);
+            let id = find_player(&store, &name).await?.id;
+            let bots = store.erase(id).await?.saturating_sub(1);
             eprintln!("Player #{id} is erased, with the bots that they owned ({bots}).");
         }
-        Action::Analyst { role } => match archive.admit_analyst(&role).await? {
+        Action::Analyst { role } => match store.admit_analyst(&role).await? {
             Some(password) => {
                 eprintln!("{role} is now an analyst, with this password:");
                 output::line(password)?;
@@ -70,6 +76,6 @@ pub async fn run(action: Action, storage: &Storage) -> Result<()> {
             None => eprintln!("{role} is now an analyst, and keeps its password."),
         },
     }
-    archive.close().await;
+    store.close().await;
     Ok(())
 }

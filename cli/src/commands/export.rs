@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use bastide_protocol::{MatchId, Seat};
-use bastide_server::Archive;
+use bastide_store::Store;
 
 use crate::{game::Games, storage::Storage};
 
@@ -21,14 +21,14 @@ pub struct Args {
 
 pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     let database = storage.database()?;
-    let archive = Archive::open(&database).await?;
+    let store = database.open_existing().await?;
     for id in args.matches {
-        let info = archive.info(id).await?;
+        let info = store.record(id).await?.map(|record| record.info);
         let info = info.with_context(|| format!("there is no match {id} in {database}"))?;
         ensure!(info.seed_hash.is_some(), "match {id} has not started, and so has no record");
-        let export = games.named(&info.game)?.rules.export(&archive, info, args.seat.map(Seat));
+        let export = games.named(&info.game)?.rules.export(&store, info, args.seat.map(Seat));
         export.await.with_context(|| format!("match {id}"))?;
     }
-    archive.close().await;
+    store.close().await;
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use bastide_protocol::api::NodeInfo;
-use bastide_server::Archive;
+use bastide_store::{Member, NodeId, Store};
 use tokio::time::{sleep, timeout};
 
 use crate::{output, storage::Storage};
@@ -24,30 +24,35 @@ pub struct Args {
     json: bool,
 }
 
-async fn drained(archive: &Archive, id: u64) -> Result<()> {
+async fn nodes(store: &Store) -> Result<Vec<NodeInfo>> {
+    ensure!(store.heartbeat().is_some(), "only servers on Postgres form a cluster");
+    Ok(store.members().await?.iter().map(Member::info).collect())
+}
+
+async fn drained(store: &Store, id: u64) -> Result<()> {
     let is_busy = |it: &NodeInfo| it.id == id && it.report.matches + it.report.connections > 0;
-    while archive.nodes().await?.iter().any(is_busy) {
+    while nodes(store).await?.iter().any(is_busy) {
         sleep(Duration::from_millis(200)).await;
     }
     Ok(())
 }
 
 pub async fn run(args: Args, storage: &Storage) -> Result<()> {
-    let archive = Archive::open(&storage.database()?).await?;
+    let store = storage.database()?.open_existing().await?;
     if let Some(id) = args.drain.or(args.resume) {
-        let nodes = archive.nodes().await?;
+        let nodes = self::nodes(&store).await?;
         ensure!(nodes.iter().any(|it| it.id == id), "there is no node {id}");
         let has_successor =
             nodes.iter().any(|it| it.id != id && it.address.is_some() && !it.draining);
         ensure!(has_successor || args.drain.is_none(), "no other node could take its matches");
-        archive.set_draining(id, args.drain.is_some()).await?;
+        store.set_draining(NodeId(id), args.drain.is_some()).await?;
     }
     if let Some(id) = args.drain {
-        let waited = timeout(DRAINING, drained(&archive, id)).await;
+        let waited = timeout(DRAINING, drained(&store, id)).await;
         waited.with_context(|| format!("node {id} still has matches or clients"))??;
     }
-    let nodes = archive.nodes().await?;
-    archive.close().await;
+    let nodes = self::nodes(&store).await?;
+    store.close().await;
     if args.json {
         return nodes.iter().try_for_each(|it| output::line(serde_json::to_string(it)?));
     }

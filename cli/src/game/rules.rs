@@ -4,7 +4,7 @@ use anyhow::Result;
 use bastide_bots::{Contestant, Exec};
 use bastide_client::Client;
 use bastide_protocol::{Game, MatchId, MatchInfo, Options, Seat, Seating};
-use bastide_server::Archive;
+use bastide_store::Store;
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use serde_json::Value;
 
@@ -27,7 +27,7 @@ pub trait Rules {
     /// Follows a match and downloads its scenery. The task that it gives watches to the end.
     fn watch<'a>(&self, client: &'a Client, id: MatchId) -> Task<'a, Task<'a, Option<Outcomes>>>;
     /// Prints a match's record, or one seat's decisions.
-    fn export<'a>(&'a self, from: &'a Archive, info: MatchInfo, _: Option<Seat>) -> Task<'a, ()>;
+    fn export<'a>(&'a self, from: &'a Store, info: MatchInfo, _: Option<Seat>) -> Task<'a, ()>;
 }
 
 /// The functions of a plugin that name the game's types.
@@ -84,12 +84,7 @@ impl<G: Game> Rules for Hooks<G> {
         })
     }
 
-    fn export<'a>(
-        &'a self,
-        from: &'a Archive,
-        info: MatchInfo,
-        seat: Option<Seat>,
-    ) -> Task<'a, ()> {
+    fn export<'a>(&'a self, from: &'a Store, info: MatchInfo, seat: Option<Seat>) -> Task<'a, ()> {
         Box::pin(async move { StoredMatch::read(from, info).await?.export(self, from, seat).await })
     }
 }

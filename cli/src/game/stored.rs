@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use bastide_bots::Exec;
 use bastide_netcode::{RealTime, Reel};
 use bastide_protocol::{Body, Game, MatchInfo, Seat, Seed};
-use bastide_server::{Archive, MatchLog};
+use bastide_store::{MatchLog, Store};
 use serde_json::{Value, json};
 
 use super::rules::{Hooks, with_fields};
@@ -24,13 +24,13 @@ pub struct StoredMatch<G: Game> {
 
 impl<G: Game> StoredMatch<G> {
     /// Reads the match that `info` describes.
-    pub async fn read(archive: &Archive, info: MatchInfo) -> Result<Self> {
+    pub async fn read(store: &Store, info: MatchInfo) -> Result<Self> {
         let mut options = info.options.read()?;
         if let Some(hash) = info.scenery {
-            let scenery = archive.scenery(hash).await?.context("its scenery is missing")?;
+            let scenery = store.scenery(hash).await?.context("its scenery is missing")?;
             G::furnish(&mut options, &scenery)?;
         }
-        let log = archive.log(info.id).await?;
+        let log = store.public_log(info.id).await?;
         Ok(Self { info, options, log })
     }
 
@@ -56,7 +56,7 @@ impl<G: Game> StoredMatch<G> {
     pub(super) async fn export(
         self,
         hooks: &Hooks<G>,
-        from: &Archive,
+        from: &Store,
         seat: Option<Seat>,
     ) -> Result<()> {
         let info = &self.info;

@@ -141,8 +141,8 @@ impl<'a> Lineup<'a> {
             let upload = entrants[0].client.upload(game.name, &scenery).await;
             spec.scenery = Some(upload.context("cannot upload the file")?);
         }
-        if let Some(archive) = remote.archive {
-            archive.close().await;
+        if let Some(store) = remote.store {
+            store.close().await;
         }
         let (interrupt, stopped) = (CancellationToken::new(), stop_signal()?);
         let signalled = interrupt.clone();

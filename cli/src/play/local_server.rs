@@ -11,7 +11,8 @@ use anyhow::{Result, ensure};
 use bastide_client::{Client, Trust};
 use bastide_netcode::Conditions;
 use bastide_protocol::{Digest, Request, Seed};
-use bastide_server::{Archive, Config, Server, StartError};
+use bastide_server::{Config, Server, StartError};
+use bastide_store::Store;
 use bastide_store::{Database, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 
@@ -88,7 +89,7 @@ impl LocalServer {
             realms: [database.to_string()].into_iter().chain(public).collect(),
             data,
             relay: false,
-            archive: Some(Archive::open(&database).await?),
+            store: Some(database.open_existing().await?),
         };
         Ok((Self { found, network }, remote))
     }

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use bastide_client::{Client, ClientError, Trust};
 use bastide_protocol::{BotModel, Digest, Player, Reason};
-use bastide_server::Archive;
+use bastide_store::Store;
 
 #[derive(clap::Args)]
 pub struct TrustArgs {
@@ -33,7 +33,7 @@ pub struct Remote {
     pub relay: bool,
     /// Its database, if it is this machine's own. Accounts are then made there, whatever it allows
     /// strangers.
-    pub archive: Option<Archive>,
+    pub store: Option<Store>,
 }
 
 /// Takes `HOST:PORT`, or the address that the server printed for browsers.
@@ -55,7 +55,7 @@ impl Remote {
             None => Trust::FirstUse(data.join("known_servers")),
         };
         let realms = vec![address.clone()];
-        Self { address, trust, realms, data: data.into(), relay: false, archive: None }
+        Self { address, trust, realms, data: data.into(), relay: false, store: None }
     }
 
     /// Signs in with `token`, or else as the bot called `name` that this machine has made there
@@ -85,9 +85,14 @@ impl Remote {
             }
         }
         let account = loop {
-            let opened = match &self.archive {
-                Some(archive) => {
-                    client.sign_in(&archive.add_bot(name).await?, Some(model.clone())).await
+            let opened = match &self.store {
+                Some(store) => {
+                    client
+                        .sign_in(
+                            &bastide_server::admin::add_bot(store, name).await?,
+                            Some(model.clone()),
+                        )
+                        .await
                 }
                 None => client.sign_up(name, Some(model.clone())).await,
             };

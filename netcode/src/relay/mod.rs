@@ -16,7 +16,7 @@ mod wire;
 
 pub use chunk::{Refusal, VerifiedChunks};
 pub(crate) use coordinator::RelayCoordinator;
-pub use coordinator::{RelayCounts, Route, Terms};
+pub use coordinator::{RelayCounts, RelaySettings, Route};
 pub use peer::{Relay, RelayStats};
 pub use wire::{PeerLink, Ticket};
 

@@ -8,7 +8,7 @@ use super::TickServer;
 use crate::{
     RealTime,
     region::Sharding,
-    relay::{RelayCoordinator, Route, Terms},
+    relay::{RelayCoordinator, RelaySettings, Route},
     tick_rate::micros,
 };
 
@@ -17,7 +17,7 @@ const ISSUE_US: i64 = 100_000;
 
 impl<G: RealTime> TickServer<G> {
     /// Says how the world is cut, and whether volunteers relay it. A fast match is never relayed.
-    pub fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>) {
+    pub fn share_out(&mut self, sharding: Sharding, relaying: Option<RelaySettings>) {
         self.sharding = Some(sharding);
         self.coordinator = relaying.filter(|_| !self.fast).map(RelayCoordinator::new);
     }

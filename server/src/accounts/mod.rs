@@ -1,5 +1,6 @@
 //! Signing up and in, passwords, bots' tokens, and what an admin does to accounts.
 
+pub mod admin;
 pub(crate) mod names;
 pub(crate) mod password;
 

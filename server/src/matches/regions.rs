@@ -13,7 +13,7 @@ use std::{
 
 use bastide_netcode::{
     region::{Sharding, Workers},
-    relay::Terms,
+    relay::RelaySettings,
 };
 use bastide_protocol::{MatchId, RegionInfo, Seed};
 use bastide_store::{Record, secret};
@@ -88,10 +88,10 @@ impl Regions {
     }
 
     /// How a match is relayed, with a key for this epoch alone.
-    pub fn terms(&self, record: &Record) -> Option<Terms> {
+    pub fn terms(&self, record: &Record) -> Option<RelaySettings> {
         let config::Regions { relay, cliques, fan_out, .. } = self.settings;
         let mut terms =
-            Terms::new(Seed::from_bytes(secret::random()), record.info.id, record.epoch);
+            RelaySettings::new(Seed::from_bytes(secret::random()), record.info.id, record.epoch);
         (terms.cliques, terms.fan_out) = (cliques, fan_out);
         relay.then_some(terms)
     }

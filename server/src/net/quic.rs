@@ -124,11 +124,11 @@ pub(crate) async fn accept(net: Arc<Net>, endpoint: Endpoint) {
 }
 
 enum Opened {
-    Client(Box<Link>),
+    Client(Box<ClientStreams>),
     Node(quinn::Connection),
 }
 
-struct Link {
+struct ClientStreams {
     session: Session,
     encoding: Encoding,
     streams: (SendStream, RecvStream),
@@ -164,10 +164,17 @@ async fn open(net: &Net, incoming: quinn::Incoming) -> Result<Opened, Failure> {
         }
         (request.ok().await?, Encoding::Json)
     };
-    Ok(Opened::Client(Box::new(Link { streams: session.accept_bi().await?, session, encoding })))
+    Ok(Opened::Client(Box::new(ClientStreams {
+        streams: session.accept_bi().await?,
+        session,
+        encoding,
+    })))
 }
 
-async fn serve(net: Arc<Net>, Link { session, encoding, streams: (mut send, recv) }: Link) {
+async fn serve(
+    net: Arc<Net>,
+    ClientStreams { session, encoding, streams: (mut send, recv) }: ClientStreams,
+) {
     let backlog = net.ops.config.limits.backlog_bytes.get() as usize;
     let from = Caller { address: session.remote_address().ip(), is_secure: true };
     let client = Client::new(encoding, from, Some(session.clone()), backlog);

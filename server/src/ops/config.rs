@@ -8,7 +8,7 @@ use std::{
 
 use bastide_netcode::{
     region::Sharding,
-    relay::{MOST_FAN_OUT, Terms},
+    relay::{MOST_FAN_OUT, RelaySettings},
 };
 use bastide_protocol::limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS};
 use bastide_store::{Database, StoreError};
@@ -289,7 +289,7 @@ impl Default for Regions {
             node_load: at_most(15_000),
             relay: true,
             cliques: true,
-            fan_out: Terms::FAN_OUT,
+            fan_out: RelaySettings::FAN_OUT,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::Arc, time::Duration};
 
 use bastide_bots::carcassonne::search;
 use bastide_carcassonne::Carcassonne;
-use bastide_client::{Client, Link, Table, Trust};
+use bastide_client::{BareConnection, Client, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
     BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, ServerMessage,
@@ -118,8 +118,8 @@ impl Rig {
         Trust::Fingerprint(self.server.fingerprint())
     }
 
-    pub async fn link(&self) -> Link {
-        Link::open(&self.address(), &self.trust()).await.unwrap()
+    pub async fn link(&self) -> BareConnection {
+        BareConnection::open(&self.address(), &self.trust()).await.unwrap()
     }
 
     /// A client that is not signed in, and reports every failure at once.

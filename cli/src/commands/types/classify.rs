@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use bastide_analytics::{Model, Verdict, name_key};
 use bastide_protocol::PlayerId;
-use bastide_server::Archive;
+use bastide_store::Store;
 use serde_json::json;
 
 use super::{
@@ -90,13 +90,13 @@ async fn of_database(
          WHERE id IN (SELECT player_id FROM player_days WHERE game = '{game}') ORDER BY id"
     );
     let players = text_rows(&database, &query).await?;
-    let (archive, mut rows) = (Archive::open(&database).await?, Vec::new());
+    let (store, mut rows) = (database.open_existing().await?, Vec::new());
     for [id, name] in players {
-        let latest = archive.latest_actions(PlayerId(id.parse()?), game).await?;
+        let latest = store.evidence(PlayerId(id.parse()?), game).await?.sequences;
         let verdict = model.classify(latest.iter().map(|line| line.split_whitespace()));
         rows.push(Row::new(&name, &verdict));
     }
-    archive.close().await;
+    store.close().await;
     Ok(rows)
 }
 
@@ -106,9 +106,11 @@ async fn in_force(game: Option<&str>, games: &Games, storage: &Storage) -> Resul
         Some(game) => game,
         None => played_game(&database, None, games).await?,
     };
-    let archive = Archive::open(&database).await?;
-    let model = archive.model(game).await?.with_context(|| format!("{game} has no model"));
-    archive.close().await;
+    let store = database.open_existing().await?;
+    let (version, _) =
+        store.model_version(game).await?.with_context(|| format!("{game} has no model"))?;
+    let model = store.model(game, version).await.map_err(Into::into);
+    store.close().await;
     model
 }
 

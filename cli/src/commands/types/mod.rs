@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bastide_analytics::{Model, limits};
-use bastide_server::Archive;
+use bastide_store::Store;
 pub use source::read_corpus;
 pub use train::parse_states;
 
@@ -69,10 +69,10 @@ async fn install(
     storage: &Storage,
 ) -> Result<()> {
     let game = game_of(model, game, games)?;
-    let archive = Archive::open(&storage.database()?).await?;
-    let version = archive.install_model(game, model).await?;
+    let store = storage.database()?.open_existing().await?;
+    let version = store.install_model(game, model, false).await?;
     eprintln!("It is now in force, as version {version} of the types of {game}.");
-    archive.close().await;
+    store.close().await;
     Ok(())
 }
 
@@ -82,9 +82,9 @@ async fn label(player: &str, label: Option<&str>, game: &str, storage: &Storage)
         label.is_none_or(|it| (1..=most).contains(&it.chars().count())),
         "a label has 1 to {most} characters"
     );
-    let archive = Archive::open(&storage.database()?).await?;
-    archive.set_label(find_player(&archive, player).await?.id, game, label).await?;
-    archive.close().await;
+    let store = storage.database()?.open_existing().await?;
+    store.set_label(find_player(&store, player).await?.id, game, label).await?;
+    store.close().await;
     Ok(())
 }
 

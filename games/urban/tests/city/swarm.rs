@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use bastide_netcode::{
     PredictionClient, RealTime, TickServer,
     region::Sharding,
-    relay::{Refusal, Relay, RelayCounts, Route, Terms, Ticket},
+    relay::{Refusal, Relay, RelayCounts, RelaySettings, Route, Ticket},
 };
 use bastide_protocol::{
     Detail, Digest, Epoch, MatchId, Post, Proposal, RegionInfo, Seat, Seed, Setup,
@@ -58,7 +58,7 @@ impl Swarm {
         let post =
             Post::start(Setup::new(id, options.clone(), seats, Seed::from_number(1))).unwrap();
         let mut tick_server = TickServer::new(&options, Urban::policy(), false).unwrap();
-        let mut terms = Terms::new(Seed::from_number(2), id, Epoch(epoch));
+        let mut terms = RelaySettings::new(Seed::from_number(2), id, Epoch(epoch));
         terms.fan_out = fan_out;
         tick_server.share_out(Sharding::default().with_hot_load(hot_load), Some(terms));
         tick_server.set_allowance(1_000_000);

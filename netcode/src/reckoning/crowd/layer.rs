@@ -41,7 +41,7 @@ pub(super) struct Layer {
 }
 
 /// What all of a crowd replicator's layers share.
-pub(super) struct Terms<'a> {
+pub(super) struct LayerContext<'a> {
     pub drafter: Drafter<'a>,
     pub contracts: Contracts,
     pub tick_s: f32,
@@ -66,7 +66,7 @@ impl Layer {
         &mut self,
         tick: Tick,
         figures: impl Iterator<Item = Figure<'a>>,
-        terms: Terms,
+        terms: LayerContext,
     ) {
         match self.pace {
             Pace::Every(ticks) if terms.contracts != Contracts::Snapshots => {
@@ -78,8 +78,13 @@ impl Layer {
         }
     }
 
-    fn renew<'a>(&mut self, tick: Tick, figures: impl Iterator<Item = Figure<'a>>, terms: Terms) {
-        let Terms { drafter, contracts, tick_s, versions } = terms;
+    fn renew<'a>(
+        &mut self,
+        tick: Tick,
+        figures: impl Iterator<Item = Figure<'a>>,
+        terms: LayerContext,
+    ) {
+        let LayerContext { drafter, contracts, tick_s, versions } = terms;
         let count = self.entities.len();
         let mut before =
             std::mem::replace(&mut self.entities, Vec::with_capacity(count)).into_iter().peekable();

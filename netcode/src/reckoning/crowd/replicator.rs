@@ -8,7 +8,7 @@ use super::{
     Feed, Figure, Pace, Scene, Walls,
     contract::REACH_M,
     draft::Drafter,
-    layer::{Entity, Layer, Terms},
+    layer::{Entity, Layer, LayerContext},
     record, region_update,
 };
 use crate::{
@@ -122,7 +122,7 @@ impl CrowdReplicator {
         let tolerance_m = self.policy.distance_m.max(FINEST_M);
         let is_brief = self.policy.contracts == Contracts::Snapshots;
         let reach_m = if is_brief { SNAPSHOT_REACH_M } else { REACH_M };
-        let terms = Terms {
+        let terms = LayerContext {
             drafter: Drafter { walls: &*self.walls, tolerance_m, reach_m },
             contracts: self.policy.contracts,
             tick_s: self.tick_s,

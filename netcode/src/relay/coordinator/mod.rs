@@ -40,7 +40,7 @@ const LOSS_WEIGHT: f32 = 20.0;
 /// How a match's movement is relayed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Terms {
+pub struct RelaySettings {
     /// The most peers that one feeds, from 1 to [`MOST_FAN_OUT`].
     pub fan_out: u32,
     /// Whether there is a third level. Without it a super-node feeds all whom it can itself.
@@ -50,7 +50,7 @@ pub struct Terms {
     epoch: Epoch,
 }
 
-impl Terms {
+impl RelaySettings {
     /// The usual fan-out.
     pub const FAN_OUT: u32 = 16;
 
@@ -108,7 +108,7 @@ struct Peer {
 }
 
 pub(crate) struct RelayCoordinator {
-    terms: Terms,
+    terms: RelaySettings,
     signer: ChunkSigner,
     peers: BTreeMap<Seat, Peer>,
     relay_regions: BTreeMap<RegionId, RelayRegion>,
@@ -125,7 +125,7 @@ pub(crate) struct RelayCoordinator {
 }
 
 impl RelayCoordinator {
-    pub fn new(mut terms: Terms) -> Self {
+    pub fn new(mut terms: RelaySettings) -> Self {
         terms.fan_out = terms.fan_out.clamp(1, MOST_FAN_OUT);
         let signer = ChunkSigner::new(terms.derive(0), terms.match_id, terms.epoch);
         let (peers, relay_regions, disgraced, notices, changed, counts) = Default::default();

@@ -152,7 +152,12 @@ impl MatchActor {
             self.abort_reason = Some(format!("it could not keep up with real time: {why}"));
         }
         if (lost > LOST[0]) != info.slowed.is_some() {
-            let cause = excess.unwrap_or(needs);
+            // A match that needs little is only held up by what else the machine runs.
+            let cause = excess.unwrap_or(if cost > HEAVY[0] {
+                needs
+            } else {
+                "its machine is busy".into()
+            });
             let why = (lost > LOST[0]).then(|| format!("the server cannot keep up, as {cause}"));
             match &why {
                 Some(why) => {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bastide_netcode::{
     RealTime, Reel, TickCounts, TickServer,
     region::Sharding,
-    relay::{Route, Terms},
+    relay::{RelaySettings, Route},
 };
 use bastide_protocol::{Detail, Game, Post, RegionInfo, RuleError, Seat};
 
@@ -17,7 +17,7 @@ pub(crate) trait AnyTickServer: Send {
     fn handle_datagram(&mut self, key: u64, bytes: &[u8], now: Duration);
     fn poll_frame(&mut self) -> Option<(u64, Vec<u8>)>;
     fn take_counts(&mut self) -> TickCounts;
-    fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>);
+    fn share_out(&mut self, sharding: Sharding, relaying: Option<RelaySettings>);
     fn handle_note(&mut self, key: u64, note: &[u8], now: Duration);
     fn handle_route(&mut self, key: u64, route: Route);
     fn poll_notices(&mut self) -> Option<(u64, Vec<u8>)>;
@@ -52,7 +52,7 @@ impl<G: RealTime> AnyTickServer for TickServer<G> {
         self.take_counts()
     }
 
-    fn share_out(&mut self, sharding: Sharding, relaying: Option<Terms>) {
+    fn share_out(&mut self, sharding: Sharding, relaying: Option<RelaySettings>) {
         self.share_out(sharding, relaying);
     }
 
