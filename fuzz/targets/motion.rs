@@ -2,14 +2,17 @@
 
 #![no_main]
 
-use std::{sync::{LazyLock}, time::{Duration}};
+use std::{sync::LazyLock, time::Duration};
 
 use bastide_motocross::{Motocross, Track};
-use bastide_netcode::{PredictionClient, ReplayPlayer, RealTime, Reel, ReplicationReceiver, TickServer, reckoning::{Policy}, region::{Sharding}, relay::{Relay, RelaySettings}};
+use bastide_netcode::{
+    PredictionClient, RealTime, Reel, ReplayPlayer, ReplicationReceiver, TickServer,
+    reckoning::Policy,
+    region::Sharding,
+    relay::{Relay, RelaySettings},
+};
 use bastide_protocol::{Detail, Digest, Epoch, MatchId, Post, Seat, Seed, Setup, Tick};
 use bastide_urban::{Map, Scenario, Urban};
-
-
 
 static RACE: LazyLock<bastide_motocross::Options> =
     LazyLock::new(|| bastide_motocross::Options::on(Track::generate(1)));

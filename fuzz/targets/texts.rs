@@ -2,9 +2,9 @@
 
 #![no_main]
 
-#[path = "../../src/sheet.rs"]
+#[path = "../../cli/src/csv_table.rs"]
 #[allow(dead_code)]
-mod sheet;
+mod csv_table;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = str::from_utf8(bytes) else { return };
@@ -13,5 +13,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(model) = bastide_analytics::Model::from_json(text) {
         model.classify([model.alphabet().iter().map(String::as_str)]);
     }
-    let _ = sheet::read(text, ["player", "label", "actions"], &["label"], |_, _| Ok(()));
+    let _ = csv_table::read(text, ["player", "label", "actions"], &["label"], |_, _| Ok(()));
 });
