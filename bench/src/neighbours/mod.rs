@@ -136,7 +136,7 @@ async fn contest(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
     drop((riders, pairs));
     let server = ServerProcess::capped(CAP_KIB, data, url)
         .await
-        .context("the server did not time_newcomer back")?;
+        .context("the server did not come back")?;
     time_newcomer(&server, &token).await?;
     let back = killed.elapsed();
     let (_riders, mut pairs) = gather(&server).await?;

@@ -25,7 +25,7 @@ export function BotTokens() {
   return (
     <section class="card" aria-label="Your bots">
       <h2>Your bots</h2>
-      <p class="quiet">A bot signboards in with a token, and has a rating of its own.</p>
+      <p class="quiet">A bot signs in with a token, and has a rating of its own.</p>
       <Loaded from={tokens}>
         {(all) => (
           <ul class="rows">
