@@ -1,4 +1,4 @@
-//! Terrain with a closed way over it: what both ends must share to say "it rides the track".
+//! A race track's terrain and centre line, which both ends use to predict a vehicle.
 
 use bastide_protocol::{RuleError, limits};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! Which matches a listing has. Every part of it is a range of one index, so its cost does not grow with
+//! Lists matches. Every part of a listing is a range of one index, so its cost does not grow with
 //! the matches that are stored.
 
 use bastide_protocol::{MatchId, MatchInfo, PlayerId, Status};

@@ -1,4 +1,4 @@
-//! A cluster's member, as its row in `nodes` describes it.
+//! A node of the cluster, as its row in `nodes` describes it.
 
 use std::time::Duration;
 

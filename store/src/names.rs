@@ -9,7 +9,10 @@ pub fn spellings(text: &str) -> [String; 4] {
 
 /// What a new member logs in by: one form for every letter case and spelling of the name.
 pub fn login(name: &str) -> String {
-    name.trim().nfkc().collect::<String>().to_lowercase().nfkc().collect()
+    // By way of capitals, so that `ß` is `ss` and Turkish has one `i`. Keyboards differ in whether an
+    // emoji has its selector.
+    let folded = name.trim().nfkc().collect::<String>().to_uppercase().to_lowercase();
+    folded.replace("i\u{307}", "i").replace('\u{FE0F}', "").nfkc().collect()
 }
 
 /// The logins that a typed name may mean, the likeliest first. Members of the first release have
@@ -44,6 +47,15 @@ mod tests {
 
     fn look_alike(one: &str, other: &str) -> bool {
         look_alike_keys(one).iter().any(|key| look_alike_keys(other).contains(key))
+    }
+
+    #[test]
+    fn a_login_is_the_same_in_any_letter_case() {
+        for (one, other) in
+            [("Straße", "STRASSE"), ("Işık", "IŞIK"), ("İpek", "ipek"), ("❤\u{FE0F}", "❤")]
+        {
+            assert_eq!(login(one), login(other));
+        }
     }
 
     #[test]

@@ -65,7 +65,7 @@ fn without_spaces(json: &str) -> String {
 }
 
 fn not_one_statement() -> StoreError {
-    StoreError::Database("give one statement, and run the command again for the next".into())
+    StoreError::Database("give one statement: neither none nor several".into())
 }
 
 /// The result of a query, a row at a time.

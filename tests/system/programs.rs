@@ -86,6 +86,35 @@ async fn a_banner_and_a_line_printed_long_after_the_answer_are_no_moves() {
 }
 
 #[tokio::test]
+async fn a_debugging_line_before_an_answer_costs_nothing() {
+    let db = Db::sqlite();
+    let (lost, log) = lost_turns(&db, &scripted(&db, ["", "echo thinking;", ""]), &[]).await;
+    assert!(lost == 0 && log.contains("\"thinking\""), "{log}");
+}
+
+#[tokio::test]
+async fn an_online_bot_finishes_saving_at_ctrl_c_and_one_that_cannot_start_plays_nothing() {
+    let db = Db::sqlite();
+    let (served, saved) = (Served::with(&db, "").await, db.file("saved", ""));
+    let saver = scripted(&db, ["", "", &format!("echo a > {saved}; sleep 3; echo b > {saved}")]);
+    let bots = [("Broken", "exec:sh no-such-script"), ("Saver", &*saver), ("Quick", "random")];
+    let mut online = bots.map(|(name, model)| {
+        let flags = ["--name", name, "--model", model, "--server", &served.address];
+        bastide(&db, &[&["bot", "carcassonne"], &flags[..]].concat()).spawn().unwrap()
+    });
+    let saving = async {
+        while fs::read(&saved).unwrap().is_empty() {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    };
+    soon(saving).await;
+    kill_process(Pid::from_raw(online[1].id().unwrap() as i32).unwrap(), Signal::INT).unwrap();
+    assert!(soon(online[1].wait()).await.unwrap().success());
+    assert_eq!(fs::read_to_string(saved).unwrap(), "b\n");
+    assert_eq!(db.count("seats JOIN players p ON p.id = player_id WHERE name = 'Broken'").await, 0);
+}
+
+#[tokio::test]
 async fn nothing_that_a_program_started_outlives_the_command_however_that_ends() {
     for signal in [None, Some(Signal::INT), Some(Signal::KILL)] {
         let db = Db::sqlite();

@@ -69,8 +69,8 @@ async fn a_model_from_a_hosts_labels_takes_over_without_a_restart(db: Db) {
     );
     assert!(one["sequences"][0][0][1].is_u64(), "{one}");
 
-    drop(served);
-    let _served = Served::start(&db).await;
+    let mut served = served;
+    served.crash(&db).await;
     assert_eq!(
         db.count("type_models WHERE game = 'carcassonne'").await,
         2,

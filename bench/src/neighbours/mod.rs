@@ -134,9 +134,8 @@ async fn contest(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
     server.stop().await?;
     tracing::info!("the guests' requests: {}", guests.stop());
     drop((riders, pairs));
-    let server = ServerProcess::capped(CAP_KIB, data, url)
-        .await
-        .context("the server did not come back")?;
+    let server =
+        ServerProcess::capped(CAP_KIB, data, url).await.context("the server did not come back")?;
     time_newcomer(&server, &token).await?;
     let back = killed.elapsed();
     let (_riders, mut pairs) = gather(&server).await?;

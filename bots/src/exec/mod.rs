@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use bastide_netcode::RealTime;
 use bastide_protocol::{Game, MatchInfo, Seat};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use self::process::{LINE_BYTES, Process, Silence};
@@ -83,7 +83,8 @@ impl Exec {
                 self.words.join(" "),
                 self.load_time.as_millis()
             ))),
-            // Its first turn will tell what has become of it.
+            Err(why) if upcoming.is_none() => Err(explain(why, process, STATUS_WAIT)),
+            // Its first turn will tell what has become of it, and the match will not count.
             _ => Ok(()),
         }
     }
@@ -124,7 +125,7 @@ impl Exec {
         let deadline = Instant::now() + time;
         let mut process = self.process.take().map_or_else(|| self.restart(), Ok)?;
         let reading = process.await_reading(deadline);
-        self.warn_of_stale_line(&mut process);
+        self.warn_of_extra_line(process.take_lines().first());
         let is_loading = !process.has_answered && process.began.elapsed() < self.load_time;
         if is_loading && reading == Err(Silence::Timeout) {
             self.process = Some(process);
@@ -135,7 +136,8 @@ impl Exec {
         }
         let line = reading.and_then(|()| {
             process.send(&message(deadline.saturating_duration_since(Instant::now())));
-            process.answer(deadline)
+            let first = process.answer(deadline)?;
+            Ok(self.skip_debugging(first, &mut process, deadline))
         });
         let answer = line.map_err(|why| explain(why, &mut process, time)).and_then(|line| {
             parse(&line).and_then(read).map_err(|why| {
@@ -155,14 +157,31 @@ impl Exec {
         answer
     }
 
-    fn warn_of_stale_line(&mut self, process: &mut Process) {
-        if let Some(line) = process.stale_line.take().filter(|_| !self.has_warned_of_stale_lines) {
+    /// A line that is not JSON is no answer, if one that is follows before the program reads again.
+    fn skip_debugging(
+        &mut self,
+        first: Vec<u8>,
+        process: &mut Process,
+        deadline: Instant,
+    ) -> Vec<u8> {
+        let is_json = |line: &Vec<u8>| serde_json::from_slice::<IgnoredAny>(line).is_ok();
+        if first.len() >= LINE_BYTES || is_json(&first) {
+            return first;
+        }
+        let _ = process.await_reading(deadline);
+        let Some(answer) = process.take_lines().into_iter().find(is_json) else { return first };
+        self.warn_of_extra_line(Some(&first));
+        answer
+    }
+
+    fn warn_of_extra_line(&mut self, line: Option<&Vec<u8>>) {
+        if let Some(line) = line.filter(|_| !self.has_warned_of_stale_lines) {
             self.has_warned_of_stale_lines = true;
             tracing::warn!(
                 "{:?} printed an extra line, which answers no turn and is ignored: {:?}. Print one \
                  line for each turn, and anything else to standard error",
                 self.words.join(" "),
-                quote(&line)
+                quote(line)
             );
         }
     }

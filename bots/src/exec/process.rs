@@ -50,8 +50,6 @@ pub(super) struct Process {
     has_sent_brace: bool,
     pub began: Instant,
     pub has_answered: bool,
-    /// The first line that answered nothing.
-    pub stale_line: Option<Vec<u8>>,
 }
 
 /// What the two threads share with the runner.
@@ -100,7 +98,6 @@ impl Process {
             has_sent_brace: false,
             began: Instant::now(),
             has_answered: false,
-            stale_line: None,
         })
     }
 
@@ -122,8 +119,7 @@ impl Process {
         self.pipes.unwritten.load(SeqCst) == 0 && unread_bytes(&self.stdin) == 0
     }
 
-    /// Waits until the program has dealt with all that it was sent and asks for more, and throws
-    /// away what it has printed meanwhile.
+    /// Waits until the program has dealt with all that it was sent and asks for more.
     pub fn await_reading(&mut self, deadline: Instant) -> Result<(), Silence> {
         let mut pause = FIRST_PAUSE;
         loop {
@@ -137,16 +133,19 @@ impl Process {
                 && !self.pipes.is_forwarding.load(SeqCst);
             match self.receive(if is_reading { Duration::ZERO } else { pause }) {
                 _ if self.printed.len() > LINE_BYTES => return Err(Silence::Flood),
-                Err(Silence::Timeout) if is_reading => break,
+                Err(Silence::Timeout) if is_reading => return Ok(()),
                 Err(Silence::Closed) => return Err(Silence::Closed),
                 _ if Instant::now() >= deadline => return Err(Silence::Timeout),
                 _ => pause = LONGEST_PAUSE.min(pause * 2),
             }
         }
+    }
+
+    /// The lines that it has printed since its last answer, but for blank ones.
+    pub fn take_lines(&mut self) -> Vec<Vec<u8>> {
         let printed = std::mem::take(&mut self.printed);
-        let line = printed.trim_ascii().split(|&byte| byte == b'\n').find(|line| !line.is_empty());
-        self.stale_line = self.stale_line.take().or(line.map(Vec::from));
-        Ok(())
+        let lines = printed.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        lines.filter(|line| !line.is_empty()).map(Vec::from).collect()
     }
 
     fn send_brace(&mut self) {

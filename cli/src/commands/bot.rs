@@ -1,9 +1,13 @@
 //! `bot`: keeps one bot online at a server.
 
-use std::time::Duration;
+use std::{
+    sync::{Arc, Mutex, PoisonError, Weak},
+    time::Duration,
+};
 
 use anyhow::Result;
-use bastide_bots::Terms;
+use bastide_bots::{Conduct, Terms};
+use tokio::time::timeout;
 
 use crate::{
     game::{ExecTimes, Games},
@@ -55,11 +59,20 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     tracing::info!("{} is online at {} as player {}", player.name, remote.address, player.id);
     let mut terms = Terms::default();
     (terms.queue, terms.seats) = (!args.no_queue, args.max_seats);
+    let seats = Mutex::new(Vec::<Weak<Conduct>>::new());
+    let lock = || seats.lock().unwrap_or_else(PoisonError::into_inner);
+    let made = |conduct: Arc<Conduct>| {
+        lock().retain(|it| it.strong_count() > 0);
+        lock().push(Arc::downgrade(&conduct));
+    };
+    let mut online = bot.maker.attend(&client, player.id, terms, &made);
     tokio::select! {
-        end = bot.maker.attend(&client, player.id, terms) => Err(end.into()),
-        () = stopped => {
-            client.close().await;
-            Ok(())
-        }
+        end = &mut online => return Err(end.into()),
+        () = stopped => client.close().await,
     }
+    // A program that is saving after a match may finish, unless Ctrl-C comes again.
+    let is_saving = || lock().iter().filter_map(Weak::upgrade).any(|it| it.is_saving());
+    let mut again = std::pin::pin!(stop_signal()?);
+    while is_saving() && timeout(Duration::from_millis(50), &mut again).await.is_err() {}
+    Ok(())
 }

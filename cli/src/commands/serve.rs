@@ -125,7 +125,7 @@ async fn seat_house(
         (terms.seats, terms.seats_for_newcomers) = (*seats, seats / 2);
         terms.shortest_turn = terms.shortest_turn.min(default_clock);
         let attending = async move {
-            let end = bot.maker.attend(&client, player.id, terms).await;
+            let end = bot.maker.attend(&client, player.id, terms, &|_| ()).await;
             tracing::warn!("{name} has left: {end}");
         };
         bots.spawn_on(attending, threads.handle());

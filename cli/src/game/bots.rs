@@ -15,6 +15,7 @@ const EXEC: &str = "exec";
 
 type Make<G> = Box<dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync>;
 type Loading = BoxFuture<'static, Result<Box<dyn AnyContestant>, BotError>>;
+type Made<'a> = &'a (dyn Fn(Arc<Conduct>) + Sync);
 type Playing<'a> = BoxFuture<'a, Result<MatchInfo, ClientError>>;
 
 /// The times that `exec:` bots have outside the clock.
@@ -81,8 +82,14 @@ impl AnyBot {
 pub trait Maker: Send + Sync {
     /// A bot that takes its chance from `seed`, or from the system.
     fn make(&self, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError>;
-    /// Stays online, until the connection is lost for good.
-    fn attend<'a>(&'a self, _: &'a Client, _: PlayerId, _: Terms) -> BoxFuture<'a, ClientError>;
+    /// Stays online, until the connection is lost for good. `made` hears of each contestant.
+    fn attend<'a>(
+        &'a self,
+        _: &'a Client,
+        _: PlayerId,
+        _: Terms,
+        made: Made<'a>,
+    ) -> BoxFuture<'a, ClientError>;
 }
 
 impl<G: Game> Maker for Make<G> {
@@ -95,8 +102,9 @@ impl<G: Game> Maker for Make<G> {
         to: &'a Client,
         me: PlayerId,
         terms: Terms,
+        made: Made<'a>,
     ) -> BoxFuture<'a, ClientError> {
-        Box::pin(attend(to, me, terms, || self(&random_seed())))
+        Box::pin(attend(to, me, terms, || self(&random_seed()).inspect(|it| made(it.conduct()))))
     }
 }
 

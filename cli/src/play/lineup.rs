@@ -106,7 +106,13 @@ impl<'a> Lineup<'a> {
     ) -> Result<Self> {
         raise_file_limit();
         let game = games.named(&args.game)?;
-        let bots = labels.iter().map(|label| game.bot(label, args.exec));
+        let bots = labels.iter().enumerate().map(|(index, label)| {
+            let bot = game.bot(label, args.exec);
+            match labels[..index].last().is_some_and(|it| it.starts_with("exec:")) {
+                true => bot.context(r"after an exec: command (write a comma of its own as \,)"),
+                false => bot,
+            }
+        });
         let bots = bots.collect::<Result<Vec<_>>>()?;
         ensure!(!bots.is_empty(), "--bots names no bot");
         let mut spec = MatchSpec::new(game.name, seats as u32);
@@ -160,7 +166,11 @@ impl<'a> Lineup<'a> {
         mut take: impl AsyncFnMut(T, &[usize], Played) -> Result<()>,
     ) -> Result<()> {
         let stop = self.interrupt.child_token();
-        let games = stream::iter(games.take_while(|_| !stop.is_cancelled()));
+        let is_cut_short = std::cell::Cell::new(false);
+        let games = stream::iter(games.take_while(|_| {
+            is_cut_short.update(|it| it || stop.is_cancelled());
+            !stop.is_cancelled()
+        }));
         let games = games.map(async |(tag, order, seed)| {
             let seated: Vec<_> = order.iter().map(|&entrant| &self.entrants[entrant]).collect();
             let mut spec = self.spec.clone();
@@ -173,13 +183,14 @@ impl<'a> Lineup<'a> {
         while let Some((tag, played, order)) = games.next().await {
             outcome = outcome.and(match played {
                 Ok(Some(played)) => take(tag, &order, played).await,
-                other => other.map(drop),
+                other => other.map(|_| is_cut_short.set(true)),
             });
             if outcome.is_err() {
                 stop.cancel();
             }
         }
-        ensure!(!self.interrupt.is_cancelled(), "stopped; the unfinished games count for nothing");
+        let is_stopped = self.interrupt.is_cancelled() && is_cut_short.get();
+        ensure!(!is_stopped, "stopped; the unfinished games count for nothing");
         outcome
     }
 

@@ -1,4 +1,4 @@
-//! The contracts that carry on from one moment's motion: hold, linear, curved and flies.
+//! Contracts that extrapolate from one moment: standing still, a straight line, a curve or a jump.
 
 use super::{
     contract::Kind,

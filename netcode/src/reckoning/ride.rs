@@ -1,4 +1,4 @@
-//! The contract "rides the track": the stations that an entity will pass, at even times.
+//! The contract for a vehicle that follows the track: its future places along it, at even times.
 
 use std::array::from_fn;
 

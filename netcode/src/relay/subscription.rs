@@ -1,4 +1,4 @@
-//! What a peer has of one region, and whether that is good enough to do without the server.
+//! Tracks whether a peer gets a region's updates by relay well enough to do without the server's.
 
 use bastide_protocol::{RegionId, Tick};
 

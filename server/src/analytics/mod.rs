@@ -1,4 +1,4 @@
-//! The work behind the matches: filing their actions, telling players' types, forgetting the old.
+//! Background jobs: filing actions, working out players' types, and deleting what is too old.
 //! The leader does it. All that it has still to do can be read from the store, so a crash loses none.
 
 pub(crate) mod reviews;

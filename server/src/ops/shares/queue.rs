@@ -1,4 +1,4 @@
-//! A line for work of which only so much is done at once. Whoever has used least of late goes first:
+//! A fair queue that limits how many jobs run at once. Whoever has used least of late goes first:
 //! the address, and then the account within it.
 
 use std::{
