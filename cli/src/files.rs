@@ -35,6 +35,36 @@ pub fn check_writable(path: &Path) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Fails if `output` is one of `inputs` under any name, which writing it would destroy.
+pub fn check_not_input(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    let Some(written) = identity(output) else { return Ok(()) };
+    for input in inputs {
+        let input = input.as_ref();
+        ensure!(
+            identity(if input == "-" { Path::new("/dev/stdin") } else { input }).as_ref()
+                != Some(&written),
+            "cannot write {}: this command reads that file; give -o another name",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+/// What all the names of one regular file share.
+#[cfg(unix)]
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    use std::os::unix::fs::MetadataExt;
+    path.metadata().ok().filter(|it| it.is_file()).map(|it| (it.dev(), it.ino()))
+}
+
+#[cfg(not(unix))]
+fn identity(path: &Path) -> Option<std::path::PathBuf> {
+    path.canonicalize().ok().filter(|it| it.is_file())
+}
+
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
 }

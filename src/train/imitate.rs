@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use bastide_bots::{motocross, urban};
 use bastide_cli::{
     StoredMatch,
-    files::{check_writable, write_file},
+    files::{check_not_input, check_writable, write_file},
     output,
     storage::{Storage, find_player, text_rows},
 };
@@ -36,6 +36,8 @@ pub struct Args {
 pub async fn run(args: Args, storage: &Storage) -> Result<()> {
     check_writable(&args.output)?;
     let database = storage.database()?;
+    // An SQLite database shows as its path.
+    check_not_input(&args.output, [database.to_string()])?;
     let store = database.open_existing().await?;
     let (id, name) = (find_player(&store, &args.player).await?.id, &args.player);
     let query = format!(

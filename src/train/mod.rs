@@ -15,7 +15,7 @@ use bastide_bots::{
     motocross::{Progress, Training, train},
 };
 use bastide_cli::{
-    files::{check_writable, write_file},
+    files::{check_not_input, check_writable, write_file},
     output,
     storage::Storage,
 };
@@ -112,6 +112,7 @@ fn value(args: &Carcassonne) -> Result<()> {
 }
 
 fn rider(args: &Rider) -> Result<()> {
+    check_not_input(&args.output, &args.recorded)?;
     let mut training = Training::default();
     (training.seed, training.tracks) = (args.seed, args.tracks);
     (training.lessons, training.generations) = (args.lessons, args.generations);

@@ -167,3 +167,15 @@ async fn a_mission_under_fog_cannot_be_exported_while_it_runs() {
         assert!(matches!(status(path), Err(ureq::Error::StatusCode(403))), "{path}");
     }
 }
+
+#[tokio::test]
+async fn a_map_that_is_much_smaller_than_its_box_is_reported() {
+    let db = Db::sqlite();
+    let street = "<osm><node id='1' lat='0' lon='0'/><node id='2' lat='0.001' lon='0.001'/>\
+                  <way id='1'><nd ref='1'/><nd ref='2'/><tag k='highway' v='residential'/></way></osm>";
+    let (file, map) = (db.file("street.osm", street), db.file("street.map", ""));
+    for (bbox, is_trimmed) in [("0,0,0.003,0.003", true), ("0,0,0.001,0.001", false)] {
+        let (_, log) = succeed(&db, &["map", "import", &file, "-o", &map, "--bbox", bbox]).await;
+        assert_eq!(log.contains("trimmed: the box is"), is_trimmed, "{log}");
+    }
+}

@@ -94,3 +94,29 @@ async fn an_earlier_releases_model_knows_its_actions_in_either_unicode_form() {
     assert_eq!((&a["actions"], &b["actions"]), (&json!(24), &json!(24)));
     assert_eq!((&a["type"], &a["confidence"]), (&b["type"], &b["confidence"]));
 }
+
+#[tokio::test]
+async fn rows_that_only_the_file_orders_are_reported() {
+    let (db, model) = (Db::sqlite(), fixture("clean-model.json"));
+    let file = db.file("log.csv", "player,time,action\nAda,5,walk\nAda,5,chat\nAda,5,walk\n");
+    let (_, log) = succeed(&db, &["types", "classify", &file, "--model", &model]).await;
+    assert!(log.contains("such rows are taken in the order of the file"), "{log}");
+}
+
+#[tokio::test]
+async fn no_command_writes_over_its_input() {
+    let db = Db::sqlite();
+    let (file, other_name) = (db.file("input", "precious"), db.file("./input", "precious"));
+    for command in [
+        &["types", "train"][..],
+        &["map", "import"],
+        &["map", "draw"],
+        &["track", "import", "hill.asc"],
+        &["track", "draw"],
+        &["train", "rider", "--recorded"],
+    ] {
+        let error = fail(&db, &[command, &[&file, "-o", &other_name]].concat()).await;
+        assert!(error.contains("this command reads that file"), "{error}");
+    }
+    assert_eq!(std::fs::read_to_string(file).unwrap(), "precious");
+}

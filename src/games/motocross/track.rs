@@ -4,7 +4,7 @@ use std::{path::PathBuf, str::FromStr};
 
 use anyhow::Result;
 use bastide_cli::{
-    files::{read_bytes, write_file},
+    files::{check_not_input, read_bytes, write_file},
     output,
 };
 use bastide_motocross::{
@@ -98,7 +98,10 @@ fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
 pub fn run(action: Action) -> Result<()> {
     match action {
         Action::Import(args) => import(&args),
-        Action::Draw { track, output } => write_file(&output, &read_track(&track)?.picture()),
+        Action::Draw { track, output } => {
+            check_not_input(&output, [&track])?;
+            write_file(&output, &read_track(&track)?.picture())
+        }
     }
 }
 
@@ -123,6 +126,7 @@ impl Import {
 }
 
 fn import(args: &Import) -> Result<()> {
+    check_not_input(&args.output, [&args.heightmap, &args.line])?;
     let settings = args.settings();
     let line = read_bytes(&args.line, LINE_BYTES)?;
     let Imported { track, is_smoothed, unused_m, filled_m, .. } =

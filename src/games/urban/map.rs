@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use bastide_cli::{
-    files::{read_text, write_file},
+    files::{check_not_input, read_text, write_file},
     output,
 };
 use bastide_protocol::{Digest, limits};
@@ -17,6 +17,8 @@ use serde_json::json;
 use super::{import_map, read_map};
 
 const PROBLEMS_BYTES: u64 = 16 << 20;
+/// The user is told of a map that covers less than this share of `--bbox`.
+const BOX_SHARE: f32 = 0.75;
 
 #[derive(clap::Subcommand)]
 pub enum Action {
@@ -61,7 +63,10 @@ pub struct Import {
 pub fn run(action: Action) -> Result<()> {
     match action {
         Action::Import(args) => import(&args),
-        Action::Draw { map, output } => write_file(&output, &read_map(&map)?.picture()),
+        Action::Draw { map, output } => {
+            check_not_input(&output, [&map])?;
+            write_file(&output, &read_map(&map)?.picture())
+        }
         Action::Route { map, scen, json } => {
             let (map, text) = (read_map(&map)?, read_text(&scen, PROBLEMS_BYTES)?);
             for problem in
@@ -78,6 +83,7 @@ pub fn run(action: Action) -> Result<()> {
 }
 
 fn import(args: &Import) -> Result<()> {
+    check_not_input(&args.output, [&args.file])?;
     let (map, omissions) = import_map(&args.file, args.name.as_deref(), args.bbox)?;
     let (bytes, most) = (map.to_bytes(), limits::SCENERY_BYTES);
     ensure!(
@@ -89,6 +95,15 @@ fn import(args: &Import) -> Result<()> {
 
     let (it, cell_m, [width_m, height_m]) =
         (map.details(), map.grid().cell_m(), map.grid().extent_m().into());
+    if let Some(asked) = args.bbox.map(Bounds::sides_m)
+        && width_m * height_m < BOX_SHARE * asked.x * asked.y
+    {
+        eprintln!(
+            "trimmed: the box is {:.0} by {:.0} m and the map {width_m:.0} by {height_m:.0} m, because \
+             a map ends where the file's streets and buildings do; water and land beyond them are left out",
+            asked.x, asked.y
+        );
+    }
     let (buildings, services, districts) = (it.buildings, it.services.len(), it.districts.len());
     output::line(if args.json {
         json!({

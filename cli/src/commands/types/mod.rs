@@ -72,6 +72,10 @@ async fn install(
     let store = storage.database()?.open_existing().await?;
     let version = store.install_model(game, model, false).await?;
     eprintln!("It is now in force, as version {version} of the types of {game}.");
+    eprintln!(
+        "A running server types its players again within seconds. If none is running, the SQL views \
+         change when a server next runs on this database."
+    );
     store.close().await;
     Ok(())
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::source::Source;
 use crate::{
-    files::{check_writable, write_file},
+    files::{check_not_input, check_writable, write_file},
     game::Games,
     output,
     storage::Storage,
@@ -75,6 +75,9 @@ fn print(model: &Model, json: bool) -> Result<()> {
 }
 
 pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
+    check_not_input(&args.output, &args.source.file)?;
+    // An SQLite database shows as its path.
+    check_not_input(&args.output, storage.database().map(|it| it.to_string()))?;
     check_writable(&args.output)?;
     let (mut corpus, origin) = args.source.read(games, storage).await?;
     let clusters = args.clusters.is_some() || corpus.labelled() == 0;

@@ -139,4 +139,12 @@ fn a_cut_off_or_wrong_file_or_too_large_an_area_is_refused() {
     }
 }
 
+#[test]
+fn a_whole_answer_with_nothing_in_it_is_not_called_cut_off() {
+    for text in [r#"{"version": 0.6, "elements": []}"#, TOWNLESS] {
+        let error = import(text, None).unwrap_err();
+        assert!(error.contains("check the area") && !error.contains("cut off"), "{error}");
+    }
+}
+
 const TOWNLESS: &str = "<osm><node id='1' lat='1' lon='1'/></osm>";

@@ -40,8 +40,19 @@ pub fn is_several(text: &str) -> bool {
     words.len() > NAME_WORDS || (words.len() > 2 && repeats)
 }
 
-/// The text in Unicode's composed form.
-pub fn composed(text: &str) -> Cow<'_, str> {
+/// `3` for `3.0`, as pandas writes the whole numbers of a column that has a gap.
+pub fn without_zero_fraction(text: &str) -> &str {
+    let is_whole = |(whole, fraction): &(&str, &str)| {
+        whole.parse::<i128>().is_ok()
+            && !fraction.is_empty()
+            && fraction.bytes().all(|it| it == b'0')
+    };
+    text.split_once('.').filter(is_whole).map_or(text, |it| it.0)
+}
+
+/// A player's or a match's name in one spelling: in Unicode's composed form, and `3` for `3.0`.
+pub fn identifier(text: &str) -> Cow<'_, str> {
+    let text = without_zero_fraction(text);
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }
 

@@ -119,7 +119,7 @@ const TIME_UNITS: [&str; 15] = [
     "unix",
     "iso",
 ];
-/// These order a log that has no time.
+/// These order a log that has no time, and the rows of one time in a log that has.
 const COUNTERS: Ranks = &[&[
     "tick",
     "frame",
@@ -208,6 +208,8 @@ pub struct Columns {
     pub label: Option<usize>,
     /// Those that order an event log.
     pub times: Vec<usize>,
+    /// Those that may order the events of one time.
+    pub counters: Vec<usize>,
     /// The match or session, with each of which a count of time may start again.
     pub session: Option<usize>,
 }
@@ -237,12 +239,29 @@ impl Columns {
             Some(_) => label,
             None => finder.only(LABELS, "--label-column")?,
         };
-        let mut session = None;
+        let (mut session, mut counters) = (None, Vec::new());
         if format.time_column.is_empty() {
             (times, session) = (finder.times(), finder.take(MATCHES).first().copied());
+            counters = finder.take(COUNTERS);
         }
         let is_plural = PLURALS.contains(&&*key(&table.headings[action]));
-        Ok(Self { player, other_players: others.into(), action, is_plural, label, times, session })
+        Ok(Self {
+            player,
+            other_players: others.into(),
+            action,
+            is_plural,
+            label,
+            times,
+            counters,
+            session,
+        })
+    }
+
+    /// Whether a column is none of players, actions, labels, times or matches.
+    pub fn is_spare(&self, at: usize) -> bool {
+        ![Some(self.player), Some(self.action), self.label, self.session].contains(&Some(at))
+            && !self.other_players.contains(&at)
+            && !self.times.contains(&at)
     }
 
     /// Those that every row must reach.

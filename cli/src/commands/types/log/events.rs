@@ -7,12 +7,12 @@ use bastide_analytics::name_key;
 
 use super::{
     Format, Gaps, Sequence, Sink,
-    cells::{composed, parts, single_spaced, tidied},
+    cells::{identifier, parts, single_spaced, tidied},
     columns::Columns,
     lists::{self, Cell},
     missing::Missing,
     order::{Event, Order},
-    quoted,
+    quoted, ties,
     times::{Times, is_rounded, looks_like_time},
 };
 use crate::csv_table::{CsvTable, Row};
@@ -53,7 +53,7 @@ struct Pairing {
 impl Pairing {
     /// Whether the two columns still group the rows alike.
     fn add(&mut self, player: u32, value: &str) -> bool {
-        let value = self.values.number(&composed(value));
+        let value = self.values.number(&identifier(value));
         *self.value_of_player.entry(player).or_insert(value) == value
             && *self.player_of_value.entry(value).or_insert(player) == player
     }
@@ -71,6 +71,8 @@ struct Log<'a> {
     actions: Numbered,
     sessions: Numbered,
     times: Vec<Times>,
+    /// Those that every row so far has a value in.
+    counters: Vec<Times>,
     /// The line of each row that has an action.
     lines: Vec<u64>,
     gaps: Gaps,
@@ -89,18 +91,26 @@ pub fn read(table: &CsvTable, columns: &Columns, format: &Format, each: Sink) ->
         actions: Numbered::default(),
         sessions: Numbered::default(),
         times: columns.times.iter().map(|&at| Times::new(at)).collect(),
+        counters: columns.counters.iter().map(|&at| Times::new(at)).collect(),
         lines: Vec::new(),
         gaps: Gaps::default(),
     };
     table.rows(&columns.required(), |row| log.add(row))?;
     log.times.iter_mut().for_each(Times::finish);
-    let order = Order::new(&log.times, log.headings, &log.lines, !format.time_column.is_empty());
+    let is_named = !format.time_column.is_empty();
+    let order = Order::new(&log.times, &log.counters, log.headings, &log.lines, is_named);
     let mut players: Vec<_> = log.names.texts.iter().zip(log.players).collect();
     players.sort_by_key(|(name, _)| by_number(name));
-    let count = players.len();
+    let (count, mut tied) = (players.len(), Vec::new());
+    for (_, player) in &mut players {
+        let (events, runs) = order.sorted(std::mem::take(&mut player.events))?;
+        player.events = events;
+        tied.extend(runs);
+    }
+    ties::check(table, columns, format, &tied)?;
     for (name, Player { label, events }) in players {
         let action = |event: &Event| log.actions.texts[event.action as usize].as_str();
-        let actions: Vec<_> = order.sorted(events)?.iter().map(action).collect();
+        let actions: Vec<_> = events.iter().map(action).collect();
         let label = label.as_ref().map(|it| it.0.as_str());
         each(Sequence { player: name, label, actions: &actions })
             .with_context(|| format!("player {}", quoted(name)))?;
@@ -132,7 +142,9 @@ impl Log<'_> {
             let pushed = times.push(row.line, row.cell(times.column), self.format);
             pushed.with_context(|| format!("{heading:?}, taken as --time-column"))?;
         }
-        let session = self.columns.session.map_or(0, |at| self.sessions.number(row.cell(at)));
+        self.counters.retain_mut(|it| it.push(row.line, row.cell(it.column), self.format).is_ok());
+        let session =
+            self.columns.session.map_or(0, |at| self.sessions.number(&identifier(row.cell(at))));
         for name in actions_in(cell)? {
             if self.missing.is_exactly(&name) {
                 self.gaps.add(row.line);
@@ -156,7 +168,7 @@ impl Log<'_> {
             !is_rounded(name),
             "a spreadsheet has rounded the player {name}; export it as text"
         );
-        let player = self.names.number(&composed(name));
+        let player = self.names.number(&identifier(name));
         self.players.resize_with(self.names.texts.len(), Player::default);
         for (pairing, &at) in self.pairings.iter_mut().zip(&self.columns.other_players) {
             ensure!(

@@ -10,6 +10,7 @@ mod order;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod times;
 
 use std::{
@@ -168,7 +169,7 @@ fn sequences(
             }
         }
         each(Sequence {
-            player: &cells::composed(player),
+            player: &cells::identifier(player),
             label: label.as_deref(),
             actions: &actions,
         })

@@ -42,7 +42,7 @@ impl Survey {
         table.rows(&columns.required(), |row| {
             survey.rows += 1;
             survey.has_repeated_player = survey.has_repeated_player
-                || !players.insert(cells::composed(row.cell(columns.player)).into_owned());
+                || !players.insert(cells::identifier(row.cell(columns.player)).into_owned());
             if let Some(cell) = missing.value(row.cell(columns.action))? {
                 survey.add(row.line, cell);
             }

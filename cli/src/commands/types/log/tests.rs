@@ -241,3 +241,46 @@ fn missing_values_are_no_names_and_are_counted() {
     refuses("player,action\nA,a\nA,b\nNULL,c", "", "line 4: it names no player");
     refuses("player,label,actions\nA,#REF!,a b", "", "line 2: #REF! is a spreadsheet's error");
 }
+
+#[test]
+fn a_counter_orders_the_rows_of_one_time() {
+    reads("player,time,tick,action\nA,10:01,9,c\nA,10:00,5,b\nA,10:00,2,a", "", "A//a+b+c");
+    let matches = "player,time,match,seq,action\nA,5,x,2,b\nA,5,x,1,a\nA,5,y,2,d\nA,5,y,1,c";
+    reads(matches, "", "A//a+b+c+d");
+    // Neither of these counts the events.
+    reads("player,time,ms,action\nA,1,9,a\nA,1,5,b\nA,2,1,c", "", "A//a+b+c");
+    reads("player,time,order,action\nA,1,9,a\nA,1,5,b\nA,2,halt,c", "", "A//a+b+c");
+}
+
+#[test]
+fn tied_rows_that_a_spare_column_could_order_need_a_flag() {
+    let text = "player,date,hp,uhr,action\nA,2026-03-01,2,10:03,c\nA,2026-03-01,1,10:01,a\n\
+                A,2026-03-01,0,10:02,b";
+    refuses(text, "", "lines 2 and 3 do; give --time-column \"date,uhr\"");
+    reads(text, "--time-column date,uhr", "A//a+b+c");
+    reads(text, "--time-column date", "A//c+a+b");
+    reads("player,time,row,level,action\nA,5,1,2,c\nA,5,2,1,a\nA,5,3,1,b", "", "A//c+a+b");
+}
+
+#[test]
+fn a_time_that_a_spreadsheet_cut_is_refused_as_such() {
+    refuses(&log(["58:00.0", "59:00.0", "05:00.0"]), "", "a spreadsheet has cut 05:00.0");
+}
+
+#[test]
+fn a_whole_number_names_the_same_with_a_zero_fraction() {
+    reads("player,action,label\n3,a,1\n3.0,b,1.0\n3.01,c,", "", "3/1/a+b 3.01//c");
+    reads("player,actions\n3.0,a b a", "", "3//a+b+a");
+}
+
+#[test]
+fn a_spreadsheets_words_are_known_in_other_languages() {
+    let labelled = |word: &str| format!("player,label,actions\nA,{word},a b");
+    for word in ["#NV", "#N/D", "#SAKNAS!", "#Н/Д"] {
+        reads(&labelled(word), "", "A//a+b");
+    }
+    for word in ["#WERT!", "#¡VALOR!", "#¿NOMBRE?", "#DIV/0!", "#ЗНАЧ!"] {
+        refuses(&labelled(word), "", "is a spreadsheet's error");
+    }
+    reads(&labelled("#1!"), "", "A/#1!/a+b");
+}

@@ -25,6 +25,14 @@ pub fn is_rounded(cell: &str) -> bool {
     })
 }
 
+/// Whether it is such as `05:00.0`, the minutes and seconds that a spreadsheet shows of a time.
+fn is_cut(cell: &str) -> bool {
+    matches!(
+        cell.as_bytes(),
+        [b'0'..=b'5', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', b'.' | b',', b'0'..=b'9']
+    )
+}
+
 fn number(text: &str, mark: DecimalMark) -> Option<i128> {
     let plain = mark.plain(text)?;
     // Unix time in nanoseconds has more digits than an `f64`.
@@ -70,6 +78,11 @@ impl Times {
 
     pub fn push(&mut self, line: u64, cell: &str, format: &Format) -> Result<()> {
         ensure!(!is_rounded(cell), "a spreadsheet has rounded {cell}; export all of its digits");
+        ensure!(
+            !is_cut(cell),
+            "a spreadsheet has cut {cell} to its minutes and seconds; format the original's column \
+             as yyyy-mm-dd hh:mm:ss.000, and export it again"
+        );
         let numbers = match cell.contains([':', '/']) {
             true => [None; 2],
             false => [DecimalMark::Point, DecimalMark::Comma].map(|mark| number(cell, mark)),

@@ -147,6 +147,10 @@ pub(super) fn is_height(heading: &str) -> bool {
     words(heading).iter().any(|it| HEIGHTS.contains(&it.as_str()))
 }
 
+pub(super) fn is_z(heading: &str) -> bool {
+    words(heading).iter().any(|it| it == "z")
+}
+
 pub(super) fn is_order(heading: &str) -> bool {
     ORDERS.contains(&words(heading).concat().as_str())
 }

@@ -15,7 +15,7 @@ mod settings;
 
 use bastide_protocol::Seed;
 pub use centre_line::LINE_BYTES;
-use centre_line::Reading;
+use centre_line::{Reading, System};
 pub use heightmap::HEIGHTMAP_BYTES;
 use heightmap::Heightmap;
 use land::Land;
@@ -110,10 +110,15 @@ impl<'a> Circuit<'a> {
         let (mut circuits, mut faults) = (Vec::new(), Vec::new());
         for reading in readings {
             let columns = reading.columns.as_deref().unwrap_or_default();
+            let advised =
+                |why: String, advice: Option<String>| match reading.advice.clone().or(advice) {
+                    Some(advice) => format!("{why}; {advice}"),
+                    None => why,
+                };
             match Placement::new(reading, map).map(|it| Self::new(it, width_m)) {
                 Ok(Ok(circuit)) => circuits.push((columns, circuit)),
-                Ok(Err(why)) => faults.push((true, columns, why)),
-                Err(why) => faults.push((false, columns, why)),
+                Ok(Err(why)) => faults.push((true, columns, advised(why, None))),
+                Err(why) => faults.push((false, columns, advised(why, swap_advice(reading, map)))),
             }
         }
         let mut circuits = circuits.into_iter();
@@ -145,6 +150,15 @@ impl<'a> Circuit<'a> {
         let mut pairs = self.placement.points.iter().zip(theirs);
         pairs.all(|(ours, theirs)| distance(*ours, theirs.map(|it| it as f32)) < SAME_LINE_M)
     }
+}
+
+/// What to tell the user of a line that would be on the map with its coordinates the other way round.
+fn swap_advice(reading: &Reading, map: &Heightmap) -> Option<String> {
+    let swapped = reading.swapped();
+    Placement::new(&swapped, map).ok()?;
+    let what = if reading.system == System::Degrees { "latitude and longitude" } else { "x and y" };
+    let flag = swapped.columns.map(|it| format!(", with --columns {it}")).unwrap_or_default();
+    Some(format!("{what} may be swapped: the line is on the map the other way round{flag}"))
 }
 
 /// The metres of the line that are over gaps, if none of those is long.

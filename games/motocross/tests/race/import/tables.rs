@@ -124,3 +124,38 @@ fn degrees_are_read_in_either_order_and_any_notation() {
         assert!(difference_m(&track, &expected) < 0.02, "{text}");
     }
 }
+
+#[test]
+fn a_row_with_a_point_is_no_comment() {
+    let expected = import(slope(), plain(&oval())).unwrap();
+    let some: Row = |it, x, y| format!("{},{x},{y}", if it % 5 == 0 { "#1 jump" } else { "flat" });
+    let all: Row = |_, x, y| format!("#a,{x},{y}\n# a remark, on 2 laps");
+    for (header, row) in [("note,x,y", some), ("", some), ("note,x,y", all)] {
+        assert_eq!(import(slope(), headed(header, &oval(), row)).unwrap(), expected, "{header}");
+    }
+}
+
+#[test]
+fn hemispheres_are_read_from_columns_of_their_own() {
+    let expected = import(slope(), plain(&oval())).unwrap();
+    let tables: [(&str, Row); 2] = [
+        ("lat,NS,lon,EW", |_, x, y| format!("{},S,{},W", -y, -x)),
+        ("lat,lon,N/S,E/W", |_, x, y| format!("{},{},South,west", -y, -x)),
+    ];
+    for (header, row) in tables {
+        let track = import_on_globe(headed(header, &in_degrees(&oval()), row)).unwrap();
+        assert!(difference_m(&track, &expected) < 0.02, "{header}");
+    }
+}
+
+#[test]
+fn a_table_with_its_coordinates_in_other_columns_is_refused_with_the_remedy() {
+    let degrees = in_degrees(&oval());
+    let swapped = import_on_globe(headed("lon,lat", &degrees, |_, x, y| format!("{y},{x}")));
+    assert_refused(swapped.clone(), "latitude and longitude may be swapped");
+    assert_refused(swapped, "--columns lat,lon");
+    let joined = headed("name,place", &degrees, |it, x, y| format!("p{it},\"{y}, {x}\""));
+    assert_refused(import_on_globe(joined), "both numbers in one cell");
+    let y_up = headed("pos_x,pos_y,pos_z", &oval(), |_, x, y| format!("{x},{},{y}", y / 20.0));
+    assert_refused(import(slope(), y_up), "--columns pos_x,pos_z");
+}

@@ -61,6 +61,11 @@ impl fmt::Display for Bounds {
 }
 
 impl Bounds {
+    /// Its width and height on the ground.
+    pub fn sides_m(self) -> Vec2 {
+        self.extent_m().as_vec2()
+    }
+
     /// Four numbers with commas between them.
     pub(super) fn numbers(text: &str) -> Option<[f64; 4]> {
         let numbers = text.split(',').map(|number| number.trim().parse().ok());

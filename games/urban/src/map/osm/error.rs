@@ -46,8 +46,11 @@ pub(super) enum ExtractError {
         "its ways have no tags, as after Overpass's `out skel`; ask for `out body` or `out geom`"
     )]
     NoTags,
-    #[error("it has no streets or buildings; is it cut off?")]
+    #[error("it has no streets or buildings; check the area and the query that it was made with")]
     NoStreets,
+    /// Only this format has no end that shows it to be whole.
+    #[error("it has no streets or buildings; is it cut off?")]
+    NoStreetsInPbf,
     #[error(
         "it has no streets or buildings in that box, which is WEST,SOUTH,EAST,NORTH{}",
         .0.map_or(String::new(), |it| format!("; the file covers {it}"))

@@ -24,6 +24,7 @@ mod xml;
 pub use bounds::Bounds;
 
 use super::{Map, MapError, Omissions};
+use error::ExtractError;
 use extract::Extract;
 use store::Store;
 
@@ -33,7 +34,10 @@ pub(super) fn import(
     wanted: Option<Bounds>,
 ) -> Result<(Map, Omissions), MapError> {
     wanted.map(Bounds::cell_m).transpose()?;
-    let extract = Extract::new(Store::read(bytes, wanted)?, wanted)?;
+    let extract = Extract::new(Store::read(bytes, wanted)?, wanted).map_err(|why| match why {
+        ExtractError::NoStreets if pbf::is_pbf(bytes) => ExtractError::NoStreetsInPbf,
+        why => why,
+    })?;
     let mut plan = drawing::draw(&extract, name)?;
     walkable::check_cells(plan.paint(), &extract)?;
     let (map, omissions) = plan.build_with_omissions()?;

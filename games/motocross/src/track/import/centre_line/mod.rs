@@ -45,6 +45,8 @@ pub(super) struct Reading {
     pub system: System,
     /// The value of `--columns` that chooses it.
     pub columns: Option<String>,
+    /// What else the file may mean, for when this makes no track.
+    pub advice: Option<String>,
 }
 
 /// Every way to read the file, the likeliest first.
@@ -92,7 +94,24 @@ impl Reading {
             System::Named(name) => Crs::parse(name)?.is_degrees(),
             system => *system == System::Degrees,
         };
-        Ok(Self { vertices: parts::join(lines, is_degrees, settings.part)?, system, columns })
+        Ok(Self {
+            vertices: parts::join(lines, is_degrees, settings.part)?,
+            system,
+            columns,
+            advice: None,
+        })
+    }
+
+    /// The same points, with x for y and y for x.
+    pub fn swapped(&self) -> Self {
+        let swap = |it: &Vertex| Vertex { at: [it.at[1], it.at[0]], ..*it };
+        let columns = self.columns.as_ref().and_then(|it| it.split_once(','));
+        Self {
+            vertices: self.vertices.iter().map(swap).collect(),
+            system: self.system.clone(),
+            columns: columns.map(|(x, y)| format!("{y},{x}")),
+            advice: None,
+        }
     }
 }
 

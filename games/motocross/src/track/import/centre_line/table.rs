@@ -23,6 +23,8 @@ struct Table {
     /// Empty if it has no header.
     headings: Vec<String>,
     body: Vec<Row>,
+    /// Rows that begin with `#`, and may yet be points.
+    marked: Vec<Row>,
 }
 
 pub(super) fn read(text: &str, settings: &Settings) -> Result<Vec<Reading>, String> {
@@ -31,7 +33,7 @@ pub(super) fn read(text: &str, settings: &Settings) -> Result<Vec<Reading>, Stri
     {
         return Err("its points are WKT; export them as columns of x and y, or as GeoJSON".into());
     }
-    let table = Table::new(rows::read(text)?, settings.columns.as_ref())?;
+    let mut table = Table::new(rows::read(text)?, settings.columns.as_ref())?;
     table.check_widths()?;
     let pairs = match &settings.columns {
         Some([x, y]) => vec![[table.column(x)?, table.column(y)?]],
@@ -40,6 +42,7 @@ pub(super) fn read(text: &str, settings: &Settings) -> Result<Vec<Reading>, Stri
     if pairs.len() > PAIRS {
         return Err(TOO_MANY.into());
     }
+    table.take_marked(&pairs);
     let mut readings: Vec<Reading> = Vec::new();
     for pair in pairs {
         // Only the map can tell whether 1,234 is a little more than one or over a thousand.
@@ -60,6 +63,26 @@ pub(super) fn read(text: &str, settings: &Settings) -> Result<Vec<Reading>, Stri
 fn is_wkt(text: &str, shape: &str) -> bool {
     let mut rests = text.split(shape).skip(1);
     rests.any(|it| it.trim_start_matches([' ', 'Z', 'M']).starts_with('('))
+}
+
+/// Why no row is a point.
+fn no_points(rows: &[Row]) -> String {
+    let has_both = |cell: &&String| {
+        let words = cell.split([',', ';', ' ', '"', '(', ')', '[', ']']);
+        words.filter(|it| it.contains('.') && coordinate(it, None).is_some()).count() >= 2
+    };
+    match rows.iter().find_map(|row| Some((row.line, row.cells.iter().find(has_both)?))) {
+        Some((line, cell)) => format!(
+            "line {line}: {} has both numbers in one cell; give x and y a column each",
+            quoted(cell)
+        ),
+        None => "it has no row with two numbers, x and y".into(),
+    }
+}
+
+/// Whether it looks like a comment, and has the numbers of a point.
+fn is_marked_point(row: &Row) -> bool {
+    row.is_comment() && row.cell(0).starts_with('#') && row.is_point()
 }
 
 /// Whether a row above the first whole point is a point that went wrong, and so no title.
@@ -105,7 +128,7 @@ impl Table {
         let first = rows.windows(2).position(|it| it.iter().all(is_point));
         let first = first.or_else(|| rows.iter().position(is_point));
         let below_header = || rows.iter().position(is_header).map(|it| it + 1);
-        let first = first.or_else(below_header).ok_or("it has no row with two numbers, x and y")?;
+        let first = first.or_else(below_header).ok_or_else(|| no_points(&rows))?;
         if first == rows.len() {
             return Err("it has a header and no points".into());
         }
@@ -124,9 +147,10 @@ impl Table {
         };
         let headings = header.map(|it| as_headings(&rows[it], &rows[first])).unwrap_or_default();
         rows.drain(..start);
+        let marked = rows.extract_if(.., |it| is_marked_point(it)).collect();
         // Files that were put end to end repeat their header.
         rows.retain(|it| !it.is_comment() && it.cells != headings);
-        let mut table = Self { headings, body: rows };
+        let mut table = Self { headings, body: rows, marked };
         table.fit_headings();
         Ok(table)
     }
@@ -139,7 +163,8 @@ impl Table {
         if numbered.zip(0..).all(|(cell, number)| *cell == number.to_string()) {
             return (Some(first), first + 1);
         }
-        let above = rows[..first].iter().rposition(|it| !is_bad_point(it, point));
+        let above =
+            rows[..first].iter().rposition(|it| !is_bad_point(it, point) && !is_marked_point(it));
         let is_header = |it: &usize| {
             let row = &rows[*it];
             row.cells.len() == point.cells.len() && !row.is_comment()
@@ -160,9 +185,21 @@ impl Table {
         let is_numbered = |(row, number): (&Row, usize)| {
             row.cells.len() == self.headings.len() + 1 && row.cell(0) == number.to_string()
         };
-        if self.body.iter().zip(1..).all(is_numbered) {
+        if !self.body.is_empty() && self.body.iter().zip(1..).all(is_numbered) {
             self.headings.insert(0, String::new());
         }
+    }
+
+    /// Makes points of the marked rows that fit the table, with numbers in one of the `pairs`.
+    fn take_marked(&mut self, pairs: &[[usize; 2]]) {
+        let width = self.body.iter().map(|it| it.cells.len()).fold(self.headings.len(), usize::max);
+        let is_point = |row: &Row| {
+            let numeric = row.numeric();
+            row.cells.len() <= width
+                && pairs.iter().any(|it| it.iter().all(|at| numeric.contains(at)))
+        };
+        self.body.extend(self.marked.drain(..).filter(is_point));
+        self.body.sort_by_key(|it| it.line);
     }
 
     /// A row with a number beyond the last heading has had a cell cut in two, or shifted.
@@ -229,7 +266,7 @@ impl Table {
         // The row with the most numbers, since another may have a bad cell.
         let points = self.body.iter().rev().filter(|it| it.is_point());
         let point = points.max_by_key(|it| it.numeric().len());
-        let point = point.ok_or("it has no row with two numbers, x and y")?;
+        let point = point.ok_or_else(|| no_points(&self.body))?;
         let mut columns = point.numeric();
         // Among many headed columns, a lone x has lost its y, and no two others are meant.
         let mut lone = self.headings.iter().filter(|it| !it.eq_ignore_ascii_case("n"));
@@ -293,7 +330,7 @@ impl Table {
             let at = [self.number(row, x, thousands)?, self.number(row, y, thousands)?];
             Ok(Vertex { at, line: Some(row.line) })
         };
-        let vertices: Vec<_> = self.body.iter().map(vertex).collect::<Result<_, String>>()?;
+        let mut vertices: Vec<_> = self.body.iter().map(vertex).collect::<Result<_, String>>()?;
         let points: Vec<_> = vertices.iter().map(|it| it.at).collect();
         let unit_m = match [x, y].map(|it| headings::unit(self.heading(it))) {
             [Some(x), Some(y)] if x != y => return Err("its x and y are in different units".into()),
@@ -303,7 +340,42 @@ impl Table {
         let is_degrees = unit_m.is_none() && are_degrees(&points, reach);
         let system = if is_degrees { System::Degrees } else { System::Plane { unit_m } };
         let columns = format!("{},{}", self.label(x), self.label(y));
-        Reading::new(self.ordered(vertices)?, system, Some(columns), settings)
+        if is_degrees {
+            self.apply_hemispheres(&mut vertices);
+        }
+        let reading = Reading::new(self.ordered(vertices)?, system, Some(columns), settings)?;
+        Ok(Reading { advice: self.y_up_advice([x, y]).filter(|_| !is_degrees), ..reading })
+    }
+
+    /// Gives degrees their signs, if one column has only E or W and another only N or S.
+    fn apply_hemispheres(&self, vertices: &mut [Vertex]) {
+        let is = |row: &Row, at: usize, name: &str| {
+            [name, &name[..1]].iter().any(|it| it.eq_ignore_ascii_case(row.cell(at)))
+        };
+        let width = self.body.first().map_or(0, |it| it.cells.len());
+        let column = |plus: &str, minus: &str| {
+            (0..width).find(|&at| self.body.iter().all(|it| is(it, at, plus) || is(it, at, minus)))
+        };
+        let (Some(x), Some(y)) = (column("east", "west"), column("north", "south")) else { return };
+        for (row, vertex) in self.body.iter().zip(vertices) {
+            for (degrees, (at, minus)) in vertex.at.iter_mut().zip([(x, "west"), (y, "south")]) {
+                if is(row, at, minus) {
+                    *degrees = -degrees.abs();
+                }
+            }
+        }
+    }
+
+    /// Game engines have y up, so that the ground is x and z. Then z spreads further than y.
+    fn y_up_advice(&self, [x, y]: [usize; 2]) -> Option<String> {
+        let z = self.headings.iter().position(|it| headings::is_z(it)).filter(|it| *it != x)?;
+        let spread = |column| {
+            let values = self.values(column).into_iter();
+            Some(values.clone().reduce(f64::max)? - values.reduce(f64::min)?)
+        };
+        (spread(z)? > spread(y)?).then(|| {
+            format!("if y is the height, give --columns {},{}", self.label(x), self.label(z))
+        })
     }
 
     /// The lines that the points make, by the column that numbers them if there is one.
