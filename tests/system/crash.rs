@@ -5,7 +5,6 @@ use std::{process::Stdio, time::Duration};
 use bastide_carcassonne::{Carcassonne, Event};
 use bastide_client::{Client, Table, Trust};
 use bastide_protocol::{Body, BotModel, Entry, Game, MatchSpec, Seat, Seed, Status};
-use bastide_store::Store;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
     sync::watch,

@@ -7,7 +7,6 @@ use bastide_client::{Client, Cue, Pilot, Trust};
 use bastide_motocross::Motocross;
 use bastide_netcode::{RealTime, ReplayPlayer};
 use bastide_protocol::{Detail, Game, MatchSpec, Request, Seat, Tick};
-use bastide_store::Store;
 use bastide_urban::{Input, Order, Task, Urban};
 use tokio::{net::UdpSocket, sync::Notify};
 

@@ -7,7 +7,6 @@ use bastide_netcode::{Pose, RealTime, ReplayPlayer};
 use bastide_protocol::{
     Detail, Digest, Game, MatchId, MatchSpec, Reason, Request, Seat, Status, Tick,
 };
-use bastide_store::Store;
 use serde_json::json;
 
 use crate::support::{

@@ -13,7 +13,6 @@ use bastide_client::Client;
 use bastide_motocross::Motocross;
 use bastide_protocol::{Game, MatchId, MatchSpec};
 use bastide_store::Database;
-use bastide_store::Store;
 use bastide_urban::Urban;
 use players::{Recorder, THINKING};
 use proxy::Proxy;

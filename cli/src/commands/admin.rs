@@ -1,7 +1,6 @@
 //! `admin`: manages accounts in the database. A running server notices within seconds.
 
 use anyhow::{Context, Result};
-use bastide_store::Store;
 
 use crate::{
     output,

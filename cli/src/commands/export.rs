@@ -2,7 +2,6 @@
 
 use anyhow::{Context, Result, ensure};
 use bastide_protocol::{MatchId, Seat};
-use bastide_store::Store;
 
 use crate::{game::Games, storage::Storage};
 

@@ -67,7 +67,8 @@ impl<G: Game> StoredMatch<G> {
         };
         // The lines are those that an `exec:` bot is sent, each decision with its answer.
         ensure!(info.status.is_over(), "it is not over");
-        let (reel, result) = (from.reel(info.id).await?, self.result(hooks, &self.view()?, seat)?);
+        let (reel, result) =
+            (from.reel(info.id, None).await?, self.result(hooks, &self.view()?, seat)?);
         output::line(Exec::greeting(info, seat))?;
         (hooks.decisions)(&self, &reel, seat)?;
         output::line(with_fields(json!({"type": "end", "status": info.status}), &result))

@@ -12,7 +12,6 @@ use bastide_client::{Client, Trust};
 use bastide_netcode::Conditions;
 use bastide_protocol::{Digest, Request, Seed};
 use bastide_server::{Config, Server, StartError};
-use bastide_store::Store;
 use bastide_store::{Database, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 

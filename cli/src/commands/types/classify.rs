@@ -8,7 +8,6 @@ use std::{
 use anyhow::{Context, Result};
 use bastide_analytics::{Model, Verdict, name_key};
 use bastide_protocol::PlayerId;
-use bastide_store::Store;
 use serde_json::json;
 
 use super::{

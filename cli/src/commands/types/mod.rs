@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bastide_analytics::{Model, limits};
-use bastide_store::Store;
 pub use source::read_corpus;
 pub use train::parse_states;
 
