@@ -24,6 +24,6 @@ fn main() -> std::process::ExitCode {
         .game(urban::plugin())
         .commands(urban::run)
         .commands(train::run)
-        .commands(async |command, storage| bastide_bench::run(command, storage, LOADERS).await)
+        .commands(|command, storage| bastide_bench::run(command, storage, LOADERS))
         .run()
 }

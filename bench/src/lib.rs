@@ -85,7 +85,16 @@ enum Benchmark {
 }
 
 /// Runs a benchmark, and prints its table and headline.
-pub async fn run(
+pub fn run(
+    command: Command,
+    storage: Storage,
+    loaders: Loaders,
+) -> futures_util::future::LocalBoxFuture<'static, anyhow::Result<()>> {
+    // Boxed, so that it is compiled here alone, and not in the caller's crate too.
+    Box::pin(dispatch(command, storage, loaders))
+}
+
+async fn dispatch(
     Command::Bench(args): Command,
     storage: Storage,
     loaders: Loaders,

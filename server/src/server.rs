@@ -13,6 +13,7 @@ use bastide_netcode::{RealTime, reckoning::Policy};
 use bastide_protocol::{Digest, Game, RuleError, ServerMessage};
 use bastide_store::{Committer, Database, Member, Store, StoreError, secret::Secret};
 use bytes::Bytes;
+use futures_util::future::BoxFuture;
 use tokio::{
     task::JoinSet,
     time::{sleep, timeout},
@@ -144,7 +145,12 @@ impl Builder {
     }
 
     /// Opens the database, resumes its matches and listens.
-    pub async fn start(self) -> Result<Server, StartError> {
+    pub fn start(self) -> BoxFuture<'static, Result<Server, StartError>> {
+        // An async function is compiled again in each crate that awaits it, with all that it spawns.
+        Box::pin(self.assemble())
+    }
+
+    async fn assemble(self) -> Result<Server, StartError> {
         let Self { config, data, games, models, reviewers, pages, resume } = self;
         config.check()?;
         for rules in games.0.values() {
@@ -373,7 +379,11 @@ impl Server {
     /// Hands its matches and clients to the other nodes, if there are any. Otherwise it lets each
     /// match finish the commit that it has begun, and says goodbye to every client, or sends them
     /// on to `successor` (`HOST:PORT`). Then it closes the database.
-    pub async fn shut_down(mut self, successor: Option<String>) {
+    pub fn shut_down(self, successor: Option<String>) -> BoxFuture<'static, ()> {
+        Box::pin(self.stop(successor))
+    }
+
+    async fn stop(mut self, successor: Option<String>) {
         let _ = timeout(SHUTDOWN_STEP, self.drain()).await;
         self.ops.stop.cancel();
         self.http.graceful_shutdown(Some(SHUTDOWN_STEP));
