@@ -1,6 +1,6 @@
 // The interface through which a game describes itself to the site.
 import type { ComponentType } from "preact";
-import type { MatchInfo, MatchSpec, Occupant, Options, Player } from "../generated/protocol";
+import type { MatchInfo, MatchSpec, Occupant, Options, Player, Seat } from "../generated/protocol";
 import type { MatchFeed } from "../state/feed";
 import type { Progress } from "../state/progress";
 
@@ -16,6 +16,8 @@ export interface Game {
   sizes: number[];
   /** The size of a match against all the house's bots at once, if the game is good for one. */
   crowd?: number;
+  /** What a seat must do to win, for the page on which it waits for the start. */
+  goal?(info: MatchInfo, seat: Seat | null): string;
   /** The scores of a finished match in brief, as they stand in `own`'s history. */
   outcome(info: MatchInfo, own: Occupant): string;
   /** If it keeps best times: what they are called, and what a board of them was set on. */

@@ -47,7 +47,13 @@ export function MatchLayout(props: Props) {
       <aside class="match-side">
         <Notices info={info} />
         {info.status === "finished" && !suspense && (
-          <Result info={info} seat={seat} score={score} verdict={verdict} />
+          <Result
+            info={info}
+            seat={seat}
+            score={score}
+            verdict={verdict}
+            explanation={props.explanation}
+          />
         )}
         <Panels feed={feed} tabs={tabs} chatty={running && info.open} />
         <footer>

@@ -1,4 +1,5 @@
 // Shows how a finished match came out, and offers a rematch.
+import type { ComponentChildren } from "preact";
 import { decidedBy, outcomeOf, winnersOf } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
 import { rematch } from "../lobby/seating";
@@ -18,9 +19,11 @@ export interface ResultProps {
   score?(seat: Seat): string;
   /** Says how it ended, where naming the winner would not do. */
   verdict?: string;
+  /** Says why it ended, where the game itself ended it, and where the points came from. */
+  explanation?: ComponentChildren;
 }
 
-export function Result({ info, seat, score, verdict }: ResultProps) {
+export function Result({ info, seat, score, verdict, explanation }: ResultProps) {
   const ranked = info.seats
     .toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0))
     .filter((it, place) => place < LISTED || it.seat === seat);
@@ -49,6 +52,7 @@ export function Result({ info, seat, score, verdict }: ResultProps) {
           </li>
         ))}
       </ol>
+      {explanation}
       {seat !== null && (
         <div class="buttons">
           {!info.open && (

@@ -31,6 +31,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
       <section class="card">
         <h1>{seat === null ? "A seat is free" : "Waiting for players"}</h1>
         <p class="quiet">{describeMatch(info)}</p>
+        <p>{findGame(info.game)?.goal?.(info, seat)}</p>
         <Notices info={info} />
         <ol class="rows">
           {Array.from({ length: info.size }, (_, place) => {

@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import axe from "axe-core";
 import type { Locator, Page } from "playwright-core";
 
 const PHONE = { width: 390, height: 800 };
@@ -95,8 +96,12 @@ export class Visitor {
     return String(await this.link("Your profile and history").getAttribute("href"));
   }
 
-  /** Keeps a picture, and one as on a phone, if SCREENSHOTS names a folder. */
+  /**
+   * Fails the test on any serious fault of accessibility. If SCREENSHOTS names a folder, it keeps a
+   * picture there, and then does both again as on a phone.
+   */
   async shoot(name: string): Promise<void> {
+    await this.audit(name);
     const folder = process.env.SCREENSHOTS;
     if (!folder) return;
     mkdirSync(folder, { recursive: true });
@@ -104,7 +109,20 @@ export class Visitor {
     const size = this.page.viewportSize();
     await this.page.setViewportSize(PHONE);
     await this.page.screenshot({ path: join(folder, `${name}-phone.png`), fullPage: true });
+    await this.audit(`${name} on a phone`);
     if (size) await this.page.setViewportSize(size);
+  }
+
+  private async audit(name: string): Promise<void> {
+    if (!(await this.page.evaluate("'axe' in window"))) await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate<axe.AxeResults>(
+      "axe.run({ resultTypes: ['violations'] })",
+    );
+    for (const { id, impact, nodes } of violations) {
+      const where = nodes.map(({ target, failureSummary }) => `${target}: ${failureSummary}`);
+      if (impact === "serious" || impact === "critical")
+        this.faults.push(`axe on ${name}: ${id} at ${where.slice(0, 3).join("; ")}`);
+    }
   }
 
   transport(): Promise<string | null> {
