@@ -103,6 +103,12 @@ fn is_repeatable(request: &Request) -> bool {
             | ListMatches
             | ListBots
             | ListTokens
+            | ListFriends
+            | Overview
+            | Decline { .. }
+            | Cancel { .. }
+            | Enter(_)
+            | Relate { .. }
             | Ping
             | Offer { .. }
             | Join { .. }

@@ -11,6 +11,8 @@ use serde::{
 use serde_json::value::RawValue;
 use ts_rs::TS;
 
+use crate::GameClock;
+
 use crate::limits;
 
 /// Without a limit, eight bytes can ask for more memory than there is. bincode counts a number at
@@ -148,9 +150,21 @@ impl Options {
         serde_json::to_value(typed).and_then(serde_json::from_value).map_err(CodecError::new)
     }
 
-    /// The options as a game's own type.
+    /// The options as a game's own type. The [clock](Self::clock) is the server's, and is left out.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, CodecError> {
-        T::deserialize(&self.0).map_err(CodecError::new)
+        let mut own = self.0.clone();
+        own.retain(|key, _| key != GameClock::OPTION || self.clock().is_none());
+        T::deserialize(own).map_err(CodecError::new)
+    }
+
+    /// The clock for the whole game, if the match has one.
+    pub fn clock(&self) -> Option<GameClock> {
+        self.get(GameClock::OPTION)?.as_str()?.parse().ok()
+    }
+
+    /// One option.
+    pub fn get(&self, key: &str) -> Option<&serde_json::Value> {
+        self.0.get(key)
     }
 
     /// Sets one option.

@@ -91,7 +91,7 @@ impl<E> Entry<E> {
 pub enum Retirement {
     /// Its player resigned, or left.
     Resigned,
-    /// Its clock ran out too many times in a row.
+    /// Its turn ran out too many times in a row, or its time for the whole game is spent.
     Forfeited,
 }
 

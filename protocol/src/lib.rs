@@ -24,12 +24,14 @@ mod digest;
 mod entry;
 mod frame;
 mod game;
+mod game_clock;
 mod ids;
 mod json_only;
 pub mod limits;
 mod lobby;
 mod mail;
 mod message;
+mod overview;
 mod post;
 mod region_info;
 mod rejection;
@@ -44,6 +46,7 @@ pub use digest::{Digest, ParseDigestError};
 pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};
 pub use frame::{FrameError, Frames, write_frame};
 pub use game::{Audience, Data, Footprint, Game, RuleError, Seating};
+pub use game_clock::{GameClock, ParseClockError, SeatClock};
 pub use ids::{Epoch, MatchId, ParseMatchIdError, PlayerId, RegionId, Seat, Seq, Stream, Tick};
 pub use lobby::{
     BotModel, BotToken, GameInfo, MatchInfo, MatchSpec, Occupant, OnlineBot, Pairing, Player,
@@ -51,7 +54,11 @@ pub use lobby::{
 };
 pub use mail::{ChatLine, Content, Invitation, Letter};
 pub use message::{ALPN, ClientMessage, NODE_NAME, Reply, ServerMessage, VERSIONS, negotiate};
-pub use post::{Commit, Logged, Post, PostError, Setup, Snapshot, Viewer};
+pub use overview::{
+    Contact, ContactState, InvitationKind, InvitationState, InvitationStatus, OnlineFriend,
+    Overview, Relation,
+};
+pub use post::{Commit, Logged, Post, PostError, SeatTime, Setup, Snapshot, Viewer};
 pub use region_info::{Clique, RegionInfo};
 pub use rejection::{Reason, Rejection};
 pub use replica::{Replica, ReplicaError};

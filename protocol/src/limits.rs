@@ -12,6 +12,10 @@ pub const REASONS_CHARS: usize = 1000;
 pub const MIN_TURN_MS: u32 = 100;
 /// The longest turn clock: a week.
 pub const MAX_TURN_MS: u32 = 7 * 24 * 60 * 60 * 1000;
+/// The longest clock for a whole game: two weeks.
+pub const MAX_CLOCK_MINUTES: u32 = 14 * 24 * 60;
+/// The most that a move adds to it: a day.
+pub const MAX_INCREMENT_SECONDS: u32 = 24 * 60 * 60;
 /// The most matches, or bots, in one listing.
 pub const LISTED_MATCHES: usize = 200;
 /// The most of a player's own matches that the lobby lists besides those.

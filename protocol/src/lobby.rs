@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Digest, MatchId, Options, PlayerId, Retirement, Seat, Seating};
+use crate::{Digest, MatchId, Options, PlayerId, Retirement, Seat, SeatClock, Seating};
 
 /// An account, as others see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -71,7 +71,8 @@ pub struct MatchSpec {
     /// The game's options. Those left out take their defaults.
     #[serde(default)]
     pub options: Options,
-    /// The time for each turn, or `None` for the server's default.
+    /// The time for each turn. `None` is the server's default, or a week if the options have a
+    /// [clock](Options::clock).
     pub turn_ms: Option<u32>,
     /// Whether joining and watching need the invitation code.
     #[serde(default)]
@@ -167,7 +168,7 @@ pub struct MatchInfo {
     pub unrated: Option<Unrated>,
     /// The hash of the seed, once it has started.
     pub seed_hash: Option<Digest>,
-    /// Why it is waiting for the store, while it is. No clock runs meanwhile.
+    /// Why it is waiting for the store or for a player, while it is. No clock runs meanwhile.
     pub paused: Option<String>,
     /// Why it was aborted, if it was.
     pub abort_reason: Option<String>,
@@ -246,13 +247,17 @@ pub struct Occupant {
     #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
     #[ts(as = "Option<u32>", optional)]
     pub side: Option<u32>,
+    /// How it stands with its time, once the match has started. Only JSON carries it.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
+    #[ts(as = "Option<SeatClock>", optional)]
+    pub clock: Option<SeatClock>,
 }
 
 impl Occupant {
     /// A player who has just sat down.
     pub fn new(seat: Seat, player: Player, bot: Option<BotModel>, rating: Rating) -> Self {
-        let (retired, score, rank, new_rating, side) = Default::default();
-        Self { seat, player, bot, retired, score, rank, rating, new_rating, side }
+        let (retired, score, rank, new_rating, side, clock) = Default::default();
+        Self { seat, player, bot, retired, score, rank, rating, new_rating, side, clock }
     }
 }
 

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, Occupant, OnlineBot, Pairing,
-    Player, Reason, RegionInfo, Rejection, Request, Seat, Seq, Update,
+    BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, Occupant, OnlineBot,
+    OnlineFriend, Overview, Pairing, Player, Reason, RegionInfo, Rejection, Request, Seat, Seq,
+    Update,
 };
 
 /// The name by which a QUIC handshake asks for this protocol.
@@ -126,6 +127,13 @@ pub enum ServerMessage {
     /// `HOST:PORT` of each node that takes clients. It comes after the hello if there are several,
     /// and whenever they change.
     Nodes(Vec<String>),
+    /// The last [`Overview`] that this connection asked for is out of date. It comes once for each.
+    Changed {},
+    /// Another connection now steers the seat that this one watches from. Sent in JSON alone.
+    Displaced {
+        /// The match.
+        match_id: MatchId,
+    },
 }
 
 /// The result of a [`Request`].
@@ -181,4 +189,8 @@ pub enum Reply {
     },
     /// A match's regions. It has none unless it runs and its game is cut into them.
     Regions(Vec<RegionInfo>),
+    /// The sender's matches, invitations and contacts.
+    Overview(Box<Overview>),
+    /// The sender's friends who are connected.
+    Friends(Vec<OnlineFriend>),
 }

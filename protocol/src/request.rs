@@ -5,7 +5,9 @@ use ts_rs::TS;
 
 #[cfg(doc)]
 use crate::Reply;
-use crate::{BotModel, Digest, MatchId, MatchSpec, Payload, PlayerId, Proposal, Seat, Seq, Stream};
+use crate::{
+    BotModel, Digest, MatchId, MatchSpec, Payload, PlayerId, Proposal, Relation, Seat, Seq, Stream,
+};
 
 /// What a client can ask. The answer is [`Reply::Done`] unless another is named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -90,7 +92,8 @@ pub enum Request {
     },
     /// Does nothing, so that a client can time the round trip.
     Ping,
-    /// Ends a match without a result. Open to an admin, and to its creator before it starts.
+    /// Ends a match without a result. Open to an admin, to its creator before it starts, and to its
+    /// players while one of them is [awaited](crate::SeatClock::awaited).
     Abort {
         /// The match.
         match_id: MatchId,
@@ -122,7 +125,8 @@ pub enum Request {
         /// One line.
         text: String,
     },
-    /// Throws one of the sender's letters away.
+    /// Throws one of the sender's letters away. An invitation that is still offered is then declined,
+    /// but its match goes on waiting.
     Dismiss {
         /// Its id.
         letter: u64,
@@ -241,6 +245,37 @@ pub enum Request {
         #[serde(default)]
         if_all_leave: bool,
     },
+    /// Gives [`Reply::Overview`], and later one [`Changed`](crate::ServerMessage::Changed).
+    Overview,
+    /// Makes a match of two, seats the sender, and invites one player. Gives [`Reply::Created`].
+    Challenge {
+        /// Who is asked. A bot must be [offering](Self::Offer) the game.
+        player: PlayerId,
+        /// The match. Against a person it is private.
+        spec: MatchSpec,
+    },
+    /// Says no to an invitation that the sender has had.
+    Decline {
+        /// The id of its letter.
+        invitation: u64,
+    },
+    /// Takes back an invitation that the sender has sent.
+    Cancel {
+        /// Its id.
+        invitation: u64,
+    },
+    /// Seats the sender in the public, open match that all who ask for the same game, options and
+    /// scenery share, and makes it if need be. Gives [`Reply::Created`].
+    Enter(MatchSpec),
+    /// Befriends or blocks a player, or undoes that.
+    Relate {
+        /// Whom.
+        player: PlayerId,
+        /// How.
+        relation: Relation,
+    },
+    /// Gives [`Reply::Friends`].
+    ListFriends,
 }
 
 /// Which updates a client wants. In JSON, all but `match_id` may be left out.

@@ -8,7 +8,7 @@ use bastide_store::Report;
 use crate::{
     cluster::{Cluster, members::Members, membership::Observer},
     lobby::{Lobby, matchmaker::Matchmaker},
-    matches::{MatchMail, Matches, Origin},
+    matches::Matches,
     ops::Ops,
 };
 
@@ -28,13 +28,14 @@ impl Observer for ClusterEvents {
         Report {
             figures: self.ops.load.report(presence.count(), self.ops.shares.matches.held()),
             offers,
+            online: presence.with_overviews(),
         }
     }
 
     /// A kind that only a newer release knows is dropped.
     fn handle_mail(&self, body: &str) {
-        if let Ok(MatchMail::Adopt(match_id)) = serde_json::from_str(body) {
-            self.matches.start(match_id, Origin::Resumed);
+        if let Ok(mail) = serde_json::from_str(body) {
+            self.matches.handle_mail(mail);
         } else if let Ok(mail) = serde_json::from_str(body) {
             self.lobby.messages.handle_mail(mail);
         } else if let Ok(mail) = serde_json::from_str(body) {

@@ -15,7 +15,7 @@ use crate::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself. A trigger fills `boards` again.
-const TABLES: [(&str, &str); 29] = [
+const TABLES: [(&str, &str); 30] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -35,6 +35,7 @@ const TABLES: [(&str, &str); 29] = [
     ("best_times", ""),
     ("chat", ""),
     ("letters", ""),
+    ("relations", ""),
     ("action_batches", ""),
     ("actions", ""),
     ("player_days", ""),

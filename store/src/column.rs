@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use bastide_protocol::{Player, PlayerId};
-use chrono::{DateTime, SubsecRound, Utc};
+use chrono::{DateTime, SecondsFormat, SubsecRound, Utc};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) type Time = DateTime<Utc>;
@@ -11,6 +11,11 @@ pub(crate) type Time = DateTime<Utc>;
 /// To the millisecond, which the wire and both databases keep exactly.
 pub(crate) fn now() -> Time {
     Utc::now().trunc_subsecs(3)
+}
+
+/// A time within JSON, as sqlx writes times, since SQLite compares them as text.
+pub(crate) fn time_text(ms: u64) -> Option<String> {
+    Some(DateTime::from_timestamp_millis(int(ms))?.to_rfc3339_opts(SecondsFormat::AutoSi, false))
 }
 
 pub(crate) fn millis(time: Time) -> u64 {

@@ -33,6 +33,7 @@ impl Store {
                 "DELETE FROM name_keys WHERE player_id = $1",
                 "DELETE FROM chat WHERE player_id = $1",
                 "DELETE FROM letters WHERE from_id = $1 OR to_id = $1",
+                "DELETE FROM relations WHERE player_id = $1 OR other_id = $1",
                 "DELETE FROM player_labels WHERE player_id = $1",
                 "UPDATE seats SET bot_name = NULL, bot_version = NULL WHERE player_id = $1",
                 "UPDATE commands SET reasons = NULL WHERE reasons IS NOT NULL

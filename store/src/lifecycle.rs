@@ -1,19 +1,18 @@
 //! Making, seating, starting and ending matches. Each step is one statement for all the matches of
 //! a commit, so a wave of them does not hold up the moves that share it.
 
-use bastide_protocol::{Status, Stream, Unrated};
-use chrono::{DateTime, SecondsFormat};
+use bastide_protocol::{SeatClock, Status, Stream, Unrated};
 
 use crate::rating::Skill;
 use crate::{
     Change, Record, Write,
-    column::{int, now, word},
+    column::{int, now, time_text, word},
     db::Db,
     ratings::{self, Ending},
 };
 
 /// What `pick` makes of each change, given its match's id.
-fn rows<'a, T>(
+pub(crate) fn rows<'a, T>(
     writes: &'a [&mut Write],
     pick: impl Fn(String, &'a Write, &'a Change) -> Option<T>,
 ) -> Vec<T> {
@@ -50,6 +49,20 @@ pub(crate) async fn begin(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
                FROM n WHERE matches.id = n.id";
     db.bulk::<()>(("id text, seed_hash text, unrated text", &started), sql, &[&now()]).await?;
 
+    let clocks = rows(writes, |id, _, change| {
+        let &Change::Clock(seat, SeatClock { awaited, due_at_ms, time_left_ms, missed_turns }) =
+            change
+        else {
+            return None;
+        };
+        Some((id, seat.0, awaited, due_at_ms.and_then(time_text), time_left_ms, missed_turns))
+    });
+    let sql = "UPDATE seats
+        SET awaited = n.awaited, due_at = n.due, time_left_ms = n.time_left, missed_turns = n.missed
+        FROM n WHERE match_id = n.id AND seats.seat = n.seat";
+    let columns =
+        "id text, seat bigint, awaited boolean, due timestamptz, time_left bigint, missed bigint";
+    db.bulk::<()>((columns, &clocks), sql, &[]).await?;
     let retired = rows(writes, |id, _, change| match change {
         Change::Retired { seat, why } => Some((id, seat.0, word(why))),
         _ => None,
@@ -61,8 +74,7 @@ pub(crate) async fn begin(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
 
 async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> {
     let mut matches = Vec::new();
-    for (id, Record { info, game_version, forfeit_after, rematch_of, .. }) in records {
-        let created_at = DateTime::from_timestamp_millis(int(info.created_at_ms));
+    for (id, Record { info, game_version, forfeit_after, rematch_of, entry_key, .. }) in records {
         matches.push((
             id,
             &info.game,
@@ -77,17 +89,19 @@ async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> 
             info.fast,
             info.unrated.map(word),
             rematch_of.map(|earlier| earlier.to_string()),
-            // As sqlx writes times, since SQLite compares them as text.
-            created_at.map(|at| at.to_rfc3339_opts(SecondsFormat::AutoSi, false)),
+            time_text(info.created_at_ms),
             info.scenery.map(|hash| hash.to_string()),
+            entry_key,
         ));
     }
     let columns = "id text, game text, game_version bigint, options jsonb, size bigint,
         open_seats boolean, creator_id bigint, turn_ms bigint, forfeit_after bigint, private boolean,
-        fast boolean, unrated text, rematch_of text, created_at timestamptz, scenery text";
+        fast boolean, unrated text, rematch_of text, created_at timestamptz, scenery text,
+        entry_key text";
     // Without a WHERE, SQLite would take the ON for a join's.
     let sql = "INSERT INTO matches (id, game, game_version, options, size, open_seats, creator_id,
-                   turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at, scenery, status)
+                   turn_ms, forfeit_after, private, fast, unrated, rematch_of, created_at, scenery, entry_key,
+        status)
                SELECT *, 'waiting' FROM n WHERE true ON CONFLICT (id) DO NOTHING";
     db.bulk::<()>((columns, &matches), sql, &[]).await?;
 
@@ -149,7 +163,7 @@ pub(crate) async fn end(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<
         _ => None,
     });
     let over = ("id text, status text, reason text, why_unrated text", &over[..]);
-    db.bulk::<()>(over, "DELETE FROM letters WHERE match_id IN (SELECT id FROM n)", &[]).await?;
+
     let sql = "UPDATE matches SET status = n.status, abort_reason = n.reason, ended_at = $2,
                    unrated = CASE WHEN open_seats THEN unrated ELSE COALESCE(n.why_unrated, unrated) END,
                    seed = (SELECT seed FROM match_secrets WHERE match_id = n.id),

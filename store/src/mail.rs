@@ -1,6 +1,8 @@
 //! Chat and letters.
 
-use bastide_protocol::{ChatLine, Content, Invitation, Letter, MatchId, Player, PlayerId, Seat};
+use bastide_protocol::{
+    Audience, ChatLine, Content, Invitation, Letter, MatchId, Player, PlayerId, Seat,
+};
 
 use crate::{
     Store,
@@ -9,6 +11,8 @@ use crate::{
 
 /// How many of a chat's latest lines a new follower gets.
 const CHAT_HISTORY: i64 = 100;
+/// They are sought among so many, since in a city most were said out of earshot.
+const CHAT_SEARCHED: i64 = 5000;
 
 row! {
     struct ChatRow {
@@ -58,73 +62,78 @@ impl Store {
         match_id: MatchId,
         from: Player,
         text: String,
-        nearby: bool,
+        audience: &Audience,
     ) -> sqlx::Result<ChatLine> {
-        let sql = "INSERT INTO chat (match_id, player_id, text, at, nearby)
-                   VALUES ($1, $2, $3, $4, $5) RETURNING id";
-        let (at, mut db) = (now(), self.write().await?);
-        let (id,): (i64,) =
-            db.one(sql, &[&match_id.to_string(), &int(from.id.0), &text, &at, &nearby]).await?;
+        let sql = "INSERT INTO chat (match_id, player_id, text, at, nearby, hearers)
+            VALUES ($1, $2, $3, $4, $5, $6) RETURNING id";
+        let hearers = match audience {
+            Audience::Seats(all) => {
+                Some(all.iter().fold(" ".into(), |to, it| format!("{to}{it} ")))
+            }
+            _ => None::<String>,
+        };
+        let (at, nearby, mut db) = (now(), *audience != Audience::Everyone, self.write().await?);
+        let (id,): (i64,) = db
+            .one(sql, &[&match_id.to_string(), &int(from.id.0), &text, &at, &nearby, &hearers])
+            .await?;
         Ok(ChatLine { id: id as u64, match_id, from, text, at_ms: millis(at) })
     }
 
-    /// The latest lines that the whole match heard, oldest first.
-    pub async fn chat(&self, match_id: MatchId) -> sqlx::Result<Vec<ChatLine>> {
+    /// The latest lines that a seat or a spectator heard, oldest first.
+    pub async fn chat(&self, match_id: MatchId, seat: Option<Seat>) -> sqlx::Result<Vec<ChatLine>> {
         let sql = "SELECT c.id, player_id, name, kind, text, at
-                   FROM chat c JOIN players p ON p.id = player_id
-                   WHERE match_id = $1 AND NOT nearby ORDER BY c.id DESC LIMIT $2";
-        let rows = self.read().await?.all(sql, &[&match_id.to_string(), &CHAT_HISTORY]).await?;
+            FROM (SELECT * FROM chat WHERE match_id = $1 ORDER BY id DESC LIMIT $4) c
+            JOIN players p ON p.id = player_id
+            WHERE NOT nearby OR hearers LIKE $3 ORDER BY c.id DESC LIMIT $2";
+        let (id, heard) = (match_id.to_string(), seat.map(|seat| format!("% {seat} %")));
+        let rows =
+            self.read().await?.all(sql, &[&id, &CHAT_HISTORY, &heard, &CHAT_SEARCHED]).await?;
         let read = |ChatRow { id, from, text, at }| {
             Ok(ChatLine { id: id as u64, match_id, from: from.read()?, text, at_ms: millis(at) })
         };
         rows.into_iter().rev().map(read).collect()
     }
 
-    /// Keeps a letter, unless `to` does not exist, is erased, or already holds `most` from this sender.
+    /// How many letters and invitations from one player wait for another.
+    pub async fn letters_waiting(&self, from: PlayerId, to: PlayerId) -> sqlx::Result<u32> {
+        let sql = "SELECT count(*) FROM letters WHERE to_id = $1 AND from_id = $2
+            AND settled_at IS NULL AND (expires_at > $3) IS NOT FALSE";
+        let (count,): (i64,) =
+            self.read().await?.one(sql, &[&int(to.0), &int(from.0), &now()]).await?;
+        Ok(count as u32)
+    }
+
+    /// Keeps a letter, unless `to` does not exist or is erased.
     pub async fn post_letter(
         &self,
         from: Player,
         to: PlayerId,
-        content: Content,
-        most: u32,
+        text: String,
     ) -> sqlx::Result<Option<Letter>> {
-        let (text, invitation) = match &content {
-            Content::Invitation(invitation) => (None, Some(invitation)),
-            Content::Text(text) => (Some(text.clone()), None),
-            _ => (None, None),
-        };
-        let match_id = invitation.map(|invitation| invitation.match_id.to_string());
-        let seat = invitation.and_then(|invitation| invitation.seat).map(|seat| int(seat.0));
-        let sql = "INSERT INTO letters (to_id, from_id, text, match_id, seat, at)
-                   SELECT id, $2, $3, $4, $5, $6 FROM players WHERE id = $1 AND erased_at IS NULL
-                   AND (SELECT count(*) FROM letters WHERE to_id = $1 AND from_id = $2) < $7
-                   RETURNING id";
+        let sql = "INSERT INTO letters (to_id, from_id, text, at)
+            SELECT id, $2, $3, $4 FROM players WHERE id = $1 AND erased_at IS NULL RETURNING id";
         let (at, mut db) = (now(), self.write().await?);
-        let (to, sender, most) = (int(to.0), int(from.id.0), int(most));
-        let id: Option<(i64,)> =
-            db.first(sql, &[&to, &sender, &text, &match_id, &seat, &at, &most]).await?;
+        let id: Option<(i64,)> = db.first(sql, &[&int(to.0), &int(from.id.0), &text, &at]).await?;
+        let content = Content::Text(text);
         Ok(id.map(|(id,)| Letter { id: id as u64, from, at_ms: millis(at), content }))
     }
 
-    /// A player's oldest letters, without the invitations that can no longer be accepted.
+    /// A player's oldest letters, with the invitations that are still offered.
     pub async fn letters(&self, to: PlayerId) -> sqlx::Result<Vec<Letter>> {
         let sql = "SELECT l.id, l.from_id AS player_id, p.name, p.kind, l.at, l.text, l.match_id,
                        m.game, l.seat, x.code, m.rematch_of, m.turn_ms
                    FROM letters l JOIN players p ON p.id = l.from_id
                    LEFT JOIN matches m ON m.id = l.match_id
                    LEFT JOIN match_secrets x ON x.match_id = l.match_id
-                   WHERE l.to_id = $1 AND (l.match_id IS NULL OR (
-                       (m.status = 'waiting' OR (m.status = 'running' AND m.open_seats))
-                       AND NOT EXISTS (SELECT 1 FROM seats s WHERE s.match_id = l.match_id
-                           AND (s.seat = l.seat OR (l.seat IS NULL AND s.player_id = $1)))))
-                   ORDER BY l.id LIMIT 500";
-        let rows = self.read().await?.all(sql, &[&int(to.0)]).await?;
+                   WHERE l.to_id = $1 AND l.settled_at IS NULL AND (l.expires_at > $2) IS NOT FALSE
+            ORDER BY l.id LIMIT 500";
+        let rows = self.read().await?.all(sql, &[&int(to.0), &now()]).await?;
         rows.into_iter().map(LetterRow::read).collect()
     }
 
-    /// Deletes a letter that its receiver has dealt with.
+    /// Deletes a letter that its receiver has dealt with, unless it is an invitation.
     pub async fn dismiss(&self, to: PlayerId, letter: u64) -> sqlx::Result<()> {
-        let sql = "DELETE FROM letters WHERE to_id = $1 AND id = $2";
+        let sql = "DELETE FROM letters WHERE to_id = $1 AND id = $2 AND match_id IS NULL";
         self.write().await?.run(sql, &[&int(to.0), &int(letter)]).await.map(drop)
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use bastide_protocol::{
-    BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, PlayerId, Seat, Seed, Stream,
+    BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, PlayerId, Seat, SeatClock,
+    Seed, Stream,
 };
 use sqlx::{AssertSqlSafe, types::Json};
 
@@ -30,6 +31,8 @@ pub struct Record {
     pub forfeit_after: u32,
     /// The match that it follows.
     pub rematch_of: Option<MatchId>,
+    /// What those who enter it ask for. No two matches in play have the same.
+    pub entry_key: Option<String>,
     /// Whether its players have agreed that it is aborted if they all leave.
     pub transient: bool,
     /// Its creator, and from where.
@@ -53,6 +56,7 @@ row! {
         seed_hash: Option<String>,
         abort_reason: Option<String>,
         rematch_of: Option<String>,
+        entry_key: Option<String>,
         created_at: Time,
         scenery: Option<String>,
         transient: bool,
@@ -95,6 +99,7 @@ impl MatchRow {
             game_version: self.game_version as u32,
             forfeit_after: self.forfeit_after as u32,
             rematch_of: self.rematch_of.map(parse).transpose()?,
+            entry_key: self.entry_key,
             transient: self.transient,
         })
     }
@@ -114,6 +119,10 @@ row! {
         rated_before: i64,
         rating_after: Option<f64>,
         side: Option<i64>,
+        awaited: bool,
+        due_at: Option<Time>,
+        time_left_ms: Option<i64>,
+        missed_turns: i64,
     }
 }
 
@@ -132,6 +141,13 @@ impl SeatRow {
             rating: shown(self.rating_before, self.rated_before),
             new_rating: self.rating_after.map(|rating| shown(rating, self.rated_before + 1)),
             side: self.side.map(|side| side as u32),
+            clock: SeatClock {
+                awaited: self.awaited,
+                due_at_ms: self.due_at.map(millis),
+                time_left_ms: self.time_left_ms.map(|ms| ms as u32),
+                missed_turns: self.missed_turns as u32,
+            }
+            .if_any(),
         })
     }
 }
@@ -145,6 +161,14 @@ impl Store {
     /// The rematch of a match, if anyone has asked for one.
     pub async fn rematch(&self, of: MatchId) -> sqlx::Result<Option<Record>> {
         Ok(self.records("m.rematch_of = $1", &[&of.to_string()]).await?.pop())
+    }
+
+    /// The matches in play that have one of these entry keys.
+    pub async fn with_entry_keys(&self, keys: &[String]) -> sqlx::Result<Vec<Record>> {
+        let places = Vec::from_iter((1..=keys.len()).map(|place| format!("${place}"))).join(",");
+        let condition =
+            format!("m.entry_key IS NOT NULL AND m.ended_at IS NULL AND m.entry_key IN ({places})");
+        self.records(&condition, &Vec::from_iter(keys.iter().map(|key| key as _))).await
     }
 
     /// Newest first.

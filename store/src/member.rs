@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bastide_protocol::{
-    Player,
+    Player, PlayerId,
     api::{NodeInfo, NodeReport},
 };
 use serde::{Deserialize, Serialize};
@@ -20,6 +20,8 @@ pub struct Report {
     pub figures: NodeReport,
     /// Its bots that take challenges.
     pub offers: Vec<(Player, String)>,
+    /// Its players who keep an overview, as a browser does, in order.
+    pub online: Vec<PlayerId>,
 }
 
 /// A running server.

@@ -13,6 +13,11 @@ use crate::{
 /// How far back [`Store::shut_out`] looks. It is asked far more often than this.
 pub(crate) const SHUT_OUT_WINDOW: TimeDelta = TimeDelta::minutes(5);
 
+/// The most players that a search gives.
+const FOUND: usize = 20;
+/// No index finds a part of a name, so that is sought among so many.
+const SEARCHED_ACCOUNTS: i64 = 2000;
+
 /// A row of `tokens`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct TokenId(pub u64);
@@ -309,6 +314,28 @@ impl Store {
         let params: [&dyn crate::db::Param; 7] = [&a, &b, &c, &d, &composed, &decomposed, &name];
         let rows = self.read().await?.all(sql, &params).await?;
         rows.into_iter().map(PlayerRow::read).collect()
+    }
+
+    /// Those with exactly this name, then members whose names begin with it, then those among the newest
+    /// accounts whose names hold it. Letter case does not count.
+    pub async fn search_players(&self, text: &str) -> sqlx::Result<Vec<Player>> {
+        let (mut found, sought) = (self.players_named(text).await?, login(text));
+        let mut db = self.read().await?;
+        let sql = "SELECT id AS player_id, name, kind FROM players WHERE login >= $1
+            ORDER BY login LIMIT $2";
+        let members: Vec<PlayerRow> = db.all(sql, &[&sought, &(FOUND as i64)]).await?;
+        let sql = "SELECT id AS player_id, name, kind FROM players WHERE erased_at IS NULL
+            ORDER BY id DESC LIMIT $1";
+        for row in members.into_iter().chain(db.all(sql, &[&SEARCHED_ACCOUNTS]).await?) {
+            let player = row.read()?;
+            if found.len() < FOUND
+                && login(&player.name).contains(&sought)
+                && !found.contains(&player)
+            {
+                found.push(player);
+            }
+        }
+        Ok(found)
     }
 
     /// A player with their ratings.

@@ -73,6 +73,7 @@ impl Bench {
             game_version,
             forfeit_after,
             rematch_of: None,
+            entry_key: None,
             transient: false,
             payer: Default::default(),
         };

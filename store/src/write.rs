@@ -5,15 +5,15 @@
 
 use bastide_netcode::Reel;
 use bastide_protocol::{
-    Digest, Epoch, MatchId, Occupant, Rating, Retirement, Seat, Seq, Snapshot, Stream, Unrated,
-    Usage,
+    Digest, Epoch, InvitationState, MatchId, Occupant, PlayerId, Rating, Retirement, Seat,
+    SeatClock, Seq, Snapshot, Stream, Unrated, Usage,
 };
 
 use crate::{
     Actions, CommandRow, NodeId, Record, WriteError, best_times,
     column::{int, now},
     db::{Db, Raw},
-    lifecycle, services,
+    invitations, lifecycle, services,
 };
 
 /// What one match stores in one commit.
@@ -90,6 +90,17 @@ pub enum Change {
         /// The time.
         time_ms: u32,
     },
+    /// The seat's turn has begun or ended, or its player has come.
+    Clock(Seat, SeatClock),
+    /// An invitation is declined or cancelled, and the match with it.
+    InvitationClosed {
+        /// Which.
+        id: u64,
+        /// How.
+        answer: InvitationState,
+    },
+    /// Added by the store: the other changes have answered invitations to or from these players.
+    Answered(Vec<PlayerId>),
 }
 
 /// How a seat did.
@@ -222,5 +233,6 @@ pub(crate) async fn apply(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
     for write in writes.iter() {
         write.apply_singly(db).await?;
     }
-    lifecycle::end(db, writes).await
+    lifecycle::end(db, writes).await?;
+    invitations::settle(db, writes).await
 }

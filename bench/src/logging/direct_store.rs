@@ -62,6 +62,7 @@ impl DirectStore {
             game_version: 1,
             forfeit_after: 1,
             rematch_of: None,
+            entry_key: None,
             transient: false,
             payer: Default::default(),
         };

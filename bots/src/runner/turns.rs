@@ -3,7 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use bastide_client::{Client, ClientError, Table};
-use bastide_protocol::{Body, Game, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS};
+use bastide_protocol::{
+    Body, Game, GameClock, MatchId, MatchInfo, Reason, Seat, limits::REASONS_CHARS,
+};
 use tokio::{sync::Mutex, time::Instant};
 
 use super::{call, end, ignore_if_late};
@@ -11,6 +13,9 @@ use crate::{Bot, BotError, Conduct, Decision, Turn};
 
 /// Kept back from a bot's time besides the round trip, for the moments that it takes to send.
 const MARGIN: Duration = Duration::from_millis(200);
+/// Under a game clock a bot is given this part of what is left, and the increment. One that always takes
+/// all that it is given then never runs out.
+const SHARE_OF_CLOCK: u32 = 10;
 
 pub(crate) async fn play<G: Game>(
     client: Client,
@@ -38,6 +43,8 @@ pub(crate) async fn play<G: Game>(
             continue;
         };
         let first = answered.replace((epoch, turn)).is_none();
+        let share = |clock: GameClock| left.min(left / SHARE_OF_CLOCK + clock.increment);
+        let left = table.info().options.clock().map_or(left, share);
         let margin = (2 * client.round_trip() + MARGIN).min(left / 2);
         let decision =
             think(&bot, &table, seat, first, Instant::now() + left - margin, margin).await;

@@ -80,9 +80,8 @@ impl Games {
     }
 
     pub fn options_help(&self) -> String {
-        match Vec::from_iter(self.0.iter().filter_map(|game| game.option_examples)).join(", ") {
-            examples if examples.is_empty() => "A match option".into(),
-            examples => format!("A match option, such as {examples}"),
-        }
+        let examples = self.0.iter().filter_map(|game| game.option_examples);
+        let examples = String::from_iter(examples.map(|it| format!("{it}, ")));
+        format!("A match option, such as {examples}clock=10+5 in a game of turns")
     }
 }

@@ -36,9 +36,9 @@ pub struct PlayArgs {
     /// Tick a real-time game as soon as every bot has answered; unrated
     #[arg(long)]
     fast: bool,
-    /// The time for each turn
-    #[arg(long, value_name = "MS", default_value_t = 10_000)]
-    turn_ms: u32,
+    /// The time for each turn [default: 10000, or no limit with --set clock=10+5]
+    #[arg(long, value_name = "MS")]
+    turn_ms: Option<u32>,
     /// Put a simulated link with this round trip between the bots and the server
     #[arg(long, value_name = "MS", conflicts_with = "server", value_parser = clap::value_parser!(u32).range(..=1000))]
     round_trip_ms: Option<u32>,
@@ -117,7 +117,8 @@ impl<'a> Lineup<'a> {
         ensure!(!bots.is_empty(), "--bots names no bot");
         let mut spec = MatchSpec::new(game.name, seats as u32);
         args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
-        (spec.turn_ms, spec.fast) = (Some(args.turn_ms), args.fast);
+        let default_turn_ms = spec.options.clock().is_none().then_some(10_000);
+        (spec.turn_ms, spec.fast) = (args.turn_ms.or(default_turn_ms), args.fast);
         let scenery = (game.read_files)(&mut spec.options)?;
         // Too many are better refused before each has an account.
         let most = game.rules.seating(&spec.options).map_or(u32::MAX, |it| it.max);

@@ -60,7 +60,7 @@ impl<G: Game> Post<G> {
             _ => None,
         };
         let clock = |(seat, turn)| {
-            let left = self.deadlines.get(&seat).map(|deadline| deadline.at.saturating_sub(now));
+            let left = self.deadlines.get(&seat).map(|deadline| deadline.end().saturating_sub(now));
             let remaining_ms = left.unwrap_or_default().as_millis().try_into().unwrap_or(u32::MAX);
             Clock { seat, turn, remaining_ms }
         };

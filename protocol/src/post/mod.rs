@@ -16,10 +16,11 @@ use durable::Remembered;
 pub use durable::{Commit, Logged, Snapshot};
 use ledger::Ledger;
 use time::Deadline;
+pub use time::SeatTime;
 
 use crate::{
-    Audience, Body, Entry, Epoch, Game, LoggedAction, MatchId, Proposal, Reason, Rejection,
-    Retirement, RuleError, Seat, Seating, Seed, Seq, limits,
+    Audience, Body, Entry, Epoch, Game, GameClock, LoggedAction, MatchId, Proposal, Reason,
+    Rejection, Retirement, RuleError, Seat, Seating, Seed, Seq, limits,
 };
 
 /// More entries than this in answer to one step mean that a game's chance never ends.
@@ -49,13 +50,18 @@ pub struct Setup<O> {
     pub turn: Duration,
     /// The timeouts in a row that forfeit a seat.
     pub forfeit_after: u32,
+    /// The time for the whole game. A seat forfeits when its own is spent.
+    pub clock: Option<GameClock>,
+    /// What is left of that to the seats that have used any, as [`Post::seat_times`] last gave it.
+    pub time_left: BTreeMap<Seat, Duration>,
 }
 
 impl<O> Setup<O> {
     /// A first epoch, with a minute a turn and a forfeit at the third timeout.
     pub fn new(match_id: MatchId, options: O, seats: u32, seed: Seed) -> Self {
-        let turn = Duration::from_secs(60);
-        Self { match_id, epoch: Epoch(1), options, seats, seed, turn, forfeit_after: 3 }
+        let (turn, clock, time_left) = (Duration::from_secs(60), None, BTreeMap::new());
+        let epoch = Epoch(1);
+        Self { match_id, epoch, options, seats, seed, turn, forfeit_after: 3, clock, time_left }
     }
 }
 
@@ -100,6 +106,8 @@ pub struct Post<G: Game> {
     unsaved_time: Duration,
     usage_period: u64,
     deadlines: BTreeMap<Seat, Deadline>,
+    /// The latest time that it was told.
+    now: Duration,
     next_tick: Option<Duration>,
 }
 
@@ -166,6 +174,7 @@ impl<G: Game> Post<G> {
             unsaved_time: Duration::ZERO,
             usage_period: 0,
             deadlines: BTreeMap::new(),
+            now: Duration::ZERO,
             next_tick: None,
         })
     }
@@ -317,6 +326,7 @@ impl<G: Game> Post<G> {
         let audience = body.event().map_or(Audience::Everyone, G::audience);
         let entry = Entry { seq: self.working.book.last.next(), body };
         self.working.absorb(&entry, &mut self.actions)?;
+        self.charge_clocks(&entry.body);
         self.pending.push(Logged::new(entry, audience));
         Ok(self.working.book.last)
     }

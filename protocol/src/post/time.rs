@@ -1,12 +1,12 @@
-//! Turn clocks and ticks.
+//! Clocks for each turn and for the whole game, and ticks.
 
 use std::time::Duration;
 
 use super::{
     Post,
-    ledger::{Book, Ledger},
+    ledger::{Book, Ledger, SeatState},
 };
-use crate::{Body, Game, RuleError, Seq};
+use crate::{Body, Game, Retirement, RuleError, Seat, Seq};
 
 /// A ticking game saves its state this often, which bounds what a crash can rewind.
 const CHECKPOINT: Duration = Duration::from_secs(1);
@@ -17,7 +17,29 @@ const CATCH_UP: Duration = Duration::from_millis(250);
 #[derive(Clone, Copy)]
 pub(super) struct Deadline {
     pub turn: Seq,
-    pub at: Duration,
+    at: Duration,
+    /// When the seat's time for the whole game runs out, until the turn has been charged to that.
+    spent_at: Option<Duration>,
+}
+
+impl Deadline {
+    pub fn end(&self) -> Duration {
+        self.at.min(self.spent_at.unwrap_or(Duration::MAX))
+    }
+}
+
+/// How a seat stands with its time after the last entry, committed or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SeatTime {
+    /// Which.
+    pub seat: Seat,
+    /// The entry with which its running turn began, and the time that is left for that turn.
+    pub turn: Option<(Seq, Duration)>,
+    /// What its game clock had before that turn.
+    pub time_left: Option<Duration>,
+    /// Its timeouts in a row.
+    pub missed_turns: u32,
 }
 
 impl<G: Game> Post<G> {
@@ -89,16 +111,63 @@ impl<G: Game> Post<G> {
 
     /// When the first turn clock runs out.
     pub fn turn_timeout(&self) -> Option<Duration> {
-        self.running_clocks().map(|(_, at)| at).min().filter(|_| !self.working.book.ended)
+        self.running_clocks().map(|(_, it)| it.end()).min().filter(|_| !self.working.book.ended)
     }
 
-    /// Moves for each seat whose clock has run out.
+    /// Tells it the time, so that the next command is charged to its seat's game clock up to `now`.
+    pub fn set_time(&mut self, now: Duration) {
+        self.now = now;
+    }
+
+    /// To store with each commit, so that the game clocks outlast a crash.
+    pub fn seat_times(&self, now: Duration) -> Vec<SeatTime> {
+        let time = |&SeatState { seat, turn, strikes: missed_turns, .. }| {
+            let left = |turn| {
+                let running = self.deadlines.get(&seat).copied().filter(|it| it.turn == turn);
+                running.unwrap_or(self.deadline(seat, turn, now)).end().saturating_sub(now)
+            };
+            let turn = turn.map(|turn| (turn, left(turn)));
+            SeatTime { seat, turn, time_left: self.time_left(seat), missed_turns }
+        };
+        self.working.book.seats.iter().map(time).collect()
+    }
+
+    fn time_left(&self, seat: Seat) -> Option<Duration> {
+        Some(*self.setup.time_left.get(&seat).unwrap_or(&self.setup.clock?.total))
+    }
+
+    fn deadline(&self, seat: Seat, turn: Seq, now: Duration) -> Deadline {
+        let spent_at = self.time_left(seat).map(|left| now + left);
+        Deadline { turn, at: now + self.setup.turn, spent_at }
+    }
+
+    /// Takes the turns that an entry has just ended off their seats' game clocks.
+    pub(super) fn charge_clocks(&mut self, body: &Body<G::Event>) {
+        let Some(clock) = self.setup.clock else { return };
+        for (&seat, deadline) in &mut self.deadlines {
+            let runs =
+                self.working.book.seat(seat).is_some_and(|it| it.turn == Some(deadline.turn));
+            let Some(spent_at) = deadline.spent_at.take_if(|_| !runs) else { continue };
+            let left = self.setup.time_left.entry(seat).or_insert(clock.total);
+            // A delay, such as the grace after a restart, is no gain.
+            *left = spent_at.saturating_sub(self.now).min(*left);
+            if matches!(*body, Body::Moved { seat: mover, timeout: false, .. } if mover == seat) {
+                *left += clock.increment;
+            }
+        }
+    }
+
+    /// Moves for each seat whose turn has run out, and takes out each whose game clock has.
     pub fn handle_turns(&mut self, now: Duration) -> Result<(), RuleError> {
+        self.now = now;
         loop {
-            let Some((seat, _)) = self.running_clocks().find(|&(_, at)| at <= now) else {
+            let Some((seat, deadline)) = self.running_clocks().find(|it| it.1.end() <= now) else {
                 return Ok(());
             };
-            self.time_out(seat)?;
+            match deadline.spent_at.is_some_and(|spent_at| spent_at <= now) {
+                true => drop(self.take_out(seat, Retirement::Forfeited)?),
+                false => self.time_out(seat)?,
+            }
             self.settle()?;
         }
     }
@@ -111,7 +180,10 @@ impl<G: Game> Post<G> {
 
     /// Puts the clocks back, and lets the ticks go on.
     pub fn delay_turns(&mut self, by: Duration) {
-        self.deadlines.values_mut().for_each(|deadline| deadline.at += by);
+        for deadline in self.deadlines.values_mut() {
+            deadline.at += by;
+            deadline.spent_at = deadline.spent_at.map(|at| at + by);
+        }
     }
 
     /// Has the next commit save a ticking game, so that a new owner rewinds nothing.
@@ -122,17 +194,18 @@ impl<G: Game> Post<G> {
     }
 
     /// The announced turns that have not been answered since.
-    fn running_clocks(&self) -> impl Iterator<Item = (crate::Seat, Duration)> {
+    fn running_clocks(&self) -> impl Iterator<Item = (Seat, Deadline)> {
         self.working.book.turns().filter_map(|(seat, turn)| {
             let deadline = self.deadlines.get(&seat).filter(|deadline| deadline.turn == turn)?;
-            Some((seat, deadline.at))
+            Some((seat, *deadline))
         })
     }
 
     pub(super) fn start_clocks(&mut self, book: &Book, now: Duration) {
         self.deadlines.retain(|&seat, it| book.seat(seat).is_some_and(|s| s.turn == Some(it.turn)));
         for (seat, turn) in book.turns() {
-            self.deadlines.entry(seat).or_insert(Deadline { turn, at: now + self.setup.turn });
+            let deadline = self.deadline(seat, turn, now);
+            self.deadlines.entry(seat).or_insert(deadline);
         }
         self.next_tick = self.next_tick.or(self.tick_period.map(|period| now + period));
     }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use bastide_protocol::{Body, Proposal, Reason, Retirement, Seat, Seq};
+use bastide_protocol::{Body, GameClock, Post, Proposal, Reason, Retirement, Seat, Seq};
 use bastide_testkit::well::Command;
 
 use crate::{
-    host::{TICK, TURN, proposal, refusal, tally, well},
-    tally::Event,
+    host::{Host, TICK, TURN, proposal, refusal, tally, well},
+    tally::{Event, Rules, Tally},
 };
 
 const MOMENT: Duration = Duration::from_millis(1);
@@ -86,4 +86,56 @@ fn a_long_hitch_is_skipped_and_not_raced_through() {
     let mut host = well(1);
     host.wait(1000 * TICK);
     assert_eq!((host.view(None).round, host.post.poll_timeout()), (0, Some(1001 * TICK)));
+}
+
+fn with_clock(clock: &str) -> Host<Tally> {
+    let mut host = Host::<Tally>::new(Rules { moves: 10, open: false }, 2);
+    host.setup.clock = Some(clock.parse().unwrap());
+    host.post = Post::start(host.setup.clone()).unwrap();
+    host.committed()
+}
+
+fn seconds_left(host: &Host<Tally>) -> Vec<u64> {
+    host.post.seat_times(host.now).iter().map(|it| it.time_left.unwrap().as_secs()).collect()
+}
+
+#[test]
+fn a_move_costs_its_time_and_earns_the_increment_and_a_missed_turn_earns_none() {
+    let mut host = with_clock("2+5");
+    host.wait(Duration::from_secs(20));
+    host.play(0, 1);
+    assert_eq!(seconds_left(&host), [105, 120]);
+    host.wait(TURN);
+    assert_eq!(seconds_left(&host), [105, 60]);
+}
+
+#[test]
+fn a_seat_whose_time_is_spent_forfeits_at_once() {
+    let mut host = with_clock("0.5+5");
+    assert_eq!(host.update(None, None).clocks[0].remaining_ms, 30_000);
+    host.wait(Duration::from_secs(30) - MOMENT);
+    assert_eq!(host.bodies(Seq(1)), []);
+    host.wait(MOMENT);
+    let bodies = host.bodies(Seq(1));
+    assert_eq!(bodies[0], Body::Retired { seat: Seat(0), why: Retirement::Forfeited });
+    assert!(matches!(bodies[1..], [Body::Ended { .. }]));
+    assert_eq!(seconds_left(&host), [0, 30]);
+}
+
+#[test]
+fn a_delay_costs_a_game_clock_nothing_and_gives_it_nothing() {
+    let mut host = with_clock("1+0");
+    host.post.delay(Duration::from_secs(10));
+    host.wait(Duration::from_secs(4));
+    host.play(0, 1);
+    assert_eq!(seconds_left(&host), [60, 60]);
+}
+
+#[test]
+fn only_a_clock_within_its_limits_is_read() {
+    assert!(" 0.5 + 2 ".parse::<GameClock>().is_ok());
+    for bad in ["10", "10+", "ten+5", "0+5", "-1+0", "1+-1", "NaN+0", "inf+0", "20161+0", "1+86401"]
+    {
+        assert!(bad.parse::<GameClock>().is_err(), "{bad}");
+    }
 }

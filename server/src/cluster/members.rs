@@ -89,7 +89,7 @@ mod tests {
     fn beside(load: f32, matches: u32) -> Members {
         let member = |id| {
             let figures = NodeReport { load, matches, ..NodeReport::default() };
-            let report = Report { figures, offers: Vec::new() };
+            let report = Report { figures, ..Report::default() };
             let (trunk, address, silence) = (String::new(), Some(String::new()), Duration::ZERO);
             Member { id: NodeId(id), trunk, address, draining: false, silence, report }
         };

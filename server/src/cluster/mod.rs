@@ -124,6 +124,10 @@ impl Cluster {
         self.has_had_company.load(SeqCst)
     }
 
+    pub fn mail_others(&self, mail: &impl serde::Serialize) {
+        self.members.borrow().others().for_each(|it| self.outbox.post(it.id, mail));
+    }
+
     /// Has every actor look at its standing again.
     pub fn notify_matches(&self) {
         self.members.send_modify(|_| {});

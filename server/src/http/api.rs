@@ -286,14 +286,19 @@ async fn log(
 
 #[derive(Deserialize)]
 struct Named {
-    name: String,
+    name: Option<String>,
+    search: Option<String>,
 }
 
 async fn players(
     State(http): Shared,
     Asked(Nothing {}, named): Asked<Nothing, Named>,
 ) -> Answer<Vec<Player>> {
-    Ok(Json(http.store.players_named(text::name(&named.name)?).await?))
+    Ok(Json(match (named.name, named.search) {
+        (Some(name), None) => http.store.players_named(text::name(&name)?).await?,
+        (None, Some(part)) => http.store.search_players(text::name(&part)?).await?,
+        _ => return Err(Reason::Invalid.because("give either `name` or `search`").into()),
+    }))
 }
 
 async fn profile(

@@ -3,7 +3,9 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use bastide_protocol::{MatchSpec, Options, Pairing, Reason, Rejection, Seat, Seed, ServerMessage};
+use bastide_protocol::{
+    MatchSpec, Options, Pairing, PlayerId, Reason, Rejection, Seat, Seed, ServerMessage,
+};
 use bastide_store::{self as store, NodeId, rating::Skill, secret};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -48,6 +50,14 @@ pub(crate) struct Waiter {
     /// That of `who`, which does not travel with it.
     #[serde(default)]
     address: u64,
+    #[serde(default)]
+    blocked: Vec<PlayerId>,
+}
+
+impl Waiter {
+    fn may_meet(&self, other: &Self) -> bool {
+        !self.blocked.contains(&other.who.player.id) && !other.blocked.contains(&self.who.player.id)
+    }
 }
 
 impl Matchmaker {
@@ -99,6 +109,7 @@ impl Matchmaker {
         let rated = ratings.iter().find(|rated| rated.game == game);
         let rating = rated.map_or(Skill::NEW.shown(), |rated| rated.rating).points;
         let seats = seating.min.max(2).min(seating.max.max(1)) as usize;
+        let blocked = self.lobby.store.blocked_by(who.player.id).await.map_err(store::rejection)?;
         let waiter = Waiter {
             node: self.lobby.cluster.own(),
             client,
@@ -107,6 +118,7 @@ impl Matchmaker {
             seats,
             rating,
             address: who.address,
+            blocked,
         };
         self.own.lock().insert(client, waiter.clone());
         self.tell_leader(QueueMail::Waits(waiter));
@@ -145,7 +157,7 @@ impl Matchmaker {
         let patience = Duration::from_millis(self.lobby.ops.config.matches.bot_offer_ms.into());
         let (mut groups, mut tired) = (Vec::new(), Vec::new());
         for ((_, bots), queue) in self.queues.lock().iter_mut() {
-            groups.extend(queue.poll_groups(now));
+            groups.extend(queue.poll_groups(now, Waiter::may_meet));
             let overdue = queue.poll_overdue(now, patience).into_iter().filter(|_| !bots);
             tired.extend(overdue.cloned());
         }
@@ -171,7 +183,7 @@ impl Matchmaker {
             let creator = Account { address: first.address, ..first.who.clone() };
             let info = self.lobby.create(self.lobby.draft(spec, &creator).await?, seats).await?;
             // It is answered once the match has started, which it will in any case.
-            let _ = self.lobby.seat(&first.who, &info, Seat(0)).await;
+            let _ = self.lobby.seat(&first.who, &info, Some(Seat(0))).await;
             Ok::<_, Rejection>(info.id)
         };
         let started = start.await.ok();

@@ -1,10 +1,9 @@
-//! Chat, letters and invitations. Each is stored, and then sent to whoever is there.
+//! Chat and letters. Each is stored, and then sent to whoever is there.
 
 use std::sync::Arc;
 
 use bastide_protocol::{
-    Audience, ChatLine, Content, Invitation, Letter, MatchId, MatchInfo, Player, PlayerId, Reason,
-    Rejection, Seat, ServerMessage,
+    Audience, ChatLine, Letter, MatchId, PlayerId, Reason, Rejection, ServerMessage,
 };
 use bastide_store::{self as store, Store};
 use serde::{Deserialize, Serialize};
@@ -34,6 +33,10 @@ pub(crate) enum MessageMail {
     Letter(PlayerId, Letter),
 }
 
+fn no_such_player() -> Rejection {
+    Reason::NotFound.because("there is no such player any more")
+}
+
 pub(crate) struct Messages {
     store: Store,
     cluster: Arc<Cluster>,
@@ -51,12 +54,8 @@ impl Messages {
         Self { store, cluster, matches, accounts }
     }
 
-    fn mail_all(&self, mail: MessageMail) {
-        self.cluster
-            .members
-            .borrow()
-            .others()
-            .for_each(|it| self.cluster.outbox.post(it.id, &mail));
+    pub fn mail_all(&self, mail: MessageMail) {
+        self.cluster.mail_others(&mail);
         self.handle_mail(mail);
     }
 
@@ -89,7 +88,7 @@ impl Messages {
         }
         let from = self.accounts.writer(who).await?;
         let hearers = self.hearers(match_id, from.id).await?;
-        let line = self.store.say(match_id, from, text, hearers != Audience::Everyone).await;
+        let line = self.store.say(match_id, from, text, &hearers).await;
         self.mail_all(MessageMail::Chat(line.map_err(store::rejection)?, hearers));
         Ok(())
     }
@@ -109,39 +108,25 @@ impl Messages {
     }
 
     pub async fn tell(&self, who: &Account, to: PlayerId, text: &str) -> Result<(), Rejection> {
-        let content = Content::Text(text::message(text)?.into());
-        self.post(self.accounts.writer(who).await?, to, content).await
-    }
-
-    pub async fn send_invitation(
-        &self,
-        from: &Player,
-        to: PlayerId,
-        info: &MatchInfo,
-        seat: Option<Seat>,
-        rematch_of: Option<MatchId>,
-    ) -> Result<(), Rejection> {
-        let (match_id, game, code) = (info.id, info.game.clone(), info.code.clone());
-        let invitation =
-            Invitation { match_id, game, seat, code, rematch_of, turn_ms: info.turn_ms };
-        self.post(from.clone(), to, Content::Invitation(invitation)).await
-    }
-
-    pub async fn require_present(&self, player: PlayerId) -> Result<(), Rejection> {
-        let is_present = self.store.is_present(player).await.map_err(store::rejection)?;
-        is_present
-            .then_some(())
-            .ok_or_else(|| Reason::NotFound.because("there is no such player any more"))
-    }
-
-    async fn post(&self, from: Player, to: PlayerId, content: Content) -> Result<(), Rejection> {
-        let posted = self.store.post_letter(from, to, content, LETTERS_PER_SENDER).await;
-        let Some(letter) = posted.map_err(store::rejection)? else {
-            self.require_present(to).await?;
-            let why = format_args!("{LETTERS_PER_SENDER} of your letters wait for them already");
-            return Err(Reason::Limit.because(why));
-        };
-        self.mail_all(MessageMail::Letter(to, letter));
+        let (text, from) = (text::message(text)?.into(), self.accounts.writer(who).await?);
+        self.check_receiver(from.id, to).await?;
+        let letter = self.store.post_letter(from, to, text).await.map_err(store::rejection)?;
+        self.mail_all(MessageMail::Letter(to, letter.ok_or_else(no_such_player)?));
         Ok(())
+    }
+
+    /// Refuses a letter or an invitation that its receiver cannot get, or does not want.
+    pub async fn check_receiver(&self, from: PlayerId, to: PlayerId) -> Result<(), Rejection> {
+        let (store, failed) = (&self.store, store::rejection);
+        if !store.is_present(to).await.map_err(failed)? {
+            Err(no_such_player())
+        } else if store.has_blocked(to, from).await.map_err(failed)? {
+            Err(Reason::Forbidden.because("that player does not want to hear from you"))
+        } else if store.letters_waiting(from, to).await.map_err(failed)? >= LETTERS_PER_SENDER {
+            let why = format_args!("{LETTERS_PER_SENDER} of your letters wait for them already");
+            Err(Reason::Limit.because(why))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! Making and finding matches.
 
+pub(crate) mod entering;
+pub(crate) mod friends;
+pub(crate) mod invitations;
 pub(crate) mod matchmaker;
 pub(crate) mod messages;
 pub(crate) mod queue;
@@ -7,8 +10,8 @@ pub(crate) mod queue;
 use std::sync::Arc;
 
 use bastide_protocol::{
-    Epoch, MatchId, MatchInfo, MatchSpec, Occupant, OnlineBot, Player, PlayerId, PlayerKind,
-    Reason, Rejection, Reply, Seat, Seed, Status, Unrated,
+    Epoch, GameClock, MatchId, MatchInfo, MatchSpec, OnlineBot, Options, Overview, ParseClockError,
+    Player, PlayerId, PlayerKind, Reason, Rejection, Reply, Seat, Seating, Seed, Status, Unrated,
     limits::{LISTED_MATCHES, LISTED_OWN_MATCHES, MAX_TURN_MS, MIN_TURN_MS},
 };
 use bastide_store::{
@@ -22,7 +25,7 @@ use crate::{
     matches::{
         Matches, Origin,
         presence::Account,
-        request::{ABORTED_BY_ADMIN, MatchAction, MatchRequest, SeatingAction, belongs, players},
+        request::{ABORTED_BY_ADMIN, MatchAction, MatchRequest, SeatingAction},
         responder::Responder,
     },
     ops::{Ops, STOPPING, shares::pool::Claim, unavailable},
@@ -128,32 +131,6 @@ impl Lobby {
         offers
     }
 
-    pub async fn invite(
-        &self,
-        who: &Account,
-        match_id: MatchId,
-        to: PlayerId,
-        seat: Option<Seat>,
-    ) -> Result<(), Rejection> {
-        let record = self.matches.record(match_id).await?;
-        let info = &record.info;
-        if !belongs(info, who.player.id) {
-            return Err(Reason::Forbidden.because("only its creator and its players may invite"));
-        }
-        if info.status != Status::Waiting && !(info.status == Status::Running && info.open) {
-            return Err(Reason::Taken.because("the match has no seat to offer"));
-        }
-        if seat.is_some_and(|seat| seat.0 >= info.size || info.occupant(seat).is_some()) {
-            return Err(Reason::Taken.because("that seat is not free"));
-        }
-        // Someone who is muted may still challenge a bot.
-        let from = match self.offers().iter().any(|(bot, _)| bot.id == to) {
-            true => self.ops.rates.messages.spend(who.payer()).map(|()| who.player.clone())?,
-            false => self.accounts.writer(who).await?,
-        };
-        self.messages.send_invitation(&from, to, info, seat, record.rematch_of).await
-    }
-
     /// Checks a new match and its scenery. It may be given up at any point.
     pub async fn draft(&self, spec: MatchSpec, creator: &Account) -> Result<Draft, Rejection> {
         let (mut record, payer) = (self.describe(spec, creator)?, creator.payer());
@@ -172,18 +149,43 @@ impl Lobby {
         Ok((record, place))
     }
 
+    /// A new match's options with their defaults filled in, and the seating that they give.
+    fn check_options(&self, spec: &MatchSpec) -> Result<(Options, Seating), Rejection> {
+        let bad = |why: &dyn std::fmt::Display| {
+            Reason::Invalid.because(format_args!("bad option: {why}"))
+        };
+        let rules = self.matches.games.rules(&spec.game)?;
+        // A game may have a `clock` of its own.
+        let is_ours = |_: &_| {
+            let defaults = rules.check(&Options::default());
+            !defaults.is_ok_and(|it| it.0.get(GameClock::OPTION).is_some())
+        };
+        let clock = spec.options.get(GameClock::OPTION).filter(is_ours);
+        if let Some(clock) = clock {
+            let text = clock.as_str().ok_or(ParseClockError::Malformed);
+            text.and_then(str::parse::<GameClock>).map_err(|why| bad(&why))?;
+        }
+        let (mut options, seating) = rules.check(&spec.options).map_err(|why| bad(&why))?;
+        if let Some(clock) = clock {
+            if rules.is_real_time() || seating.open {
+                return Err(bad(&"a clock is for games of turns with fixed seats"));
+            }
+            options.set(GameClock::OPTION, clock.clone());
+        }
+        Ok((options, seating))
+    }
+
     fn describe(&self, spec: MatchSpec, creator: &Account) -> Result<Record, Rejection> {
         let rules = self.matches.games.rules(&spec.game)?;
-        let checked = rules.check(&spec.options);
-        let (options, seating) =
-            checked.map_err(|why| Reason::Invalid.because(format_args!("bad option: {why}")))?;
+        let (options, seating) = self.check_options(&spec)?;
         if !(seating.min.max(1)..=seating.max).contains(&spec.seats) {
             let (game, min, max) = (&spec.game, seating.min.max(1), seating.max);
             return Err(
                 Reason::Invalid.because(format_args!("{game} is for {min} to {max} players"))
             );
         }
-        let turn_ms = spec.turn_ms.unwrap_or(self.ops.config.matches.turn_ms);
+        let turn_ms = spec.turn_ms.or(options.clock().map(|_| MAX_TURN_MS));
+        let turn_ms = turn_ms.unwrap_or(self.ops.config.matches.turn_ms);
         if !(MIN_TURN_MS..=MAX_TURN_MS).contains(&turn_ms) {
             let why = format_args!("a turn lasts from {MIN_TURN_MS} to {MAX_TURN_MS} ms");
             return Err(Reason::Invalid.because(why));
@@ -216,15 +218,20 @@ impl Lobby {
             game_version: *rules.versions().end(),
             forfeit_after: self.ops.config.matches.forfeit_after.get(),
             rematch_of: None,
+            entry_key: None,
             transient: false,
             payer: creator.payer(),
         })
     }
 
     /// Seats a player on the server's own initiative.
-    pub async fn seat(&self, who: &Account, info: &MatchInfo, seat: Seat) -> Result<(), Rejection> {
-        let join =
-            SeatingAction::Join { who: who.clone(), seat: Some(seat), code: info.code.clone() };
+    pub async fn seat(
+        &self,
+        who: &Account,
+        info: &MatchInfo,
+        seat: Option<Seat>,
+    ) -> Result<(), Rejection> {
+        let join = SeatingAction::Join { who: who.clone(), seat, code: info.code.clone() };
         self.reseat(info.id, join).await
     }
 
@@ -248,57 +255,37 @@ impl Lobby {
         }
     }
 
-    /// Everyone moves one seat on, so that someone else begins.
-    pub async fn rematch(&self, who: &Arc<Account>, of: MatchId) -> Result<Reply, Rejection> {
-        let earlier = self.matches.record(of).await?.info;
-        if !earlier.seats.iter().any(|occupant| occupant.player.id == who.player.id) {
-            return Err(Reason::NotSeated.because("only its players may ask for a rematch"));
+    /// Refuses a person who would sit down with someone who has blocked them.
+    pub async fn check_welcome(
+        &self,
+        player: PlayerId,
+        match_id: MatchId,
+    ) -> Result<(), Rejection> {
+        match self.store.is_kept_out(match_id, player).await.map_err(store::rejection)? {
+            true => Err(Reason::Forbidden.because("one of its players does not want to play you")),
+            false => Ok(()),
         }
-        if !earlier.status.is_over() || earlier.seed_hash.is_none() || earlier.open {
-            let why = "a rematch follows a match of fixed seats that was played and is over";
-            return Err(Reason::NotRunning.because(why));
-        }
-        for player in players(&earlier) {
-            self.messages.require_present(player).await?;
-        }
-        let existing = async || self.store.rematch(of).await.map_err(store::rejection);
-        let found = existing().await?;
-        let is_new = found.is_none();
-        let sequel = match found {
-            Some(record) => record.info,
-            None => {
-                let is_person =
-                    |it: &Occupant| !it.player.kind.is_bot() && it.player.id != who.player.id;
-                // Someone who is muted may still challenge bots, and accept an offer.
-                if earlier.seats.iter().any(is_person) {
-                    self.accounts.writer(who).await?;
-                }
-                let mut spec = MatchSpec::new(&earlier.game, earlier.size);
-                (spec.options, spec.turn_ms) = (earlier.options.clone(), Some(earlier.turn_ms));
-                (spec.private, spec.scenery) = (earlier.code.is_some(), earlier.scenery);
-                let draft = self.draft(spec, who).await?;
-                match self.create(draft, Seats::Rematch(of, players(&earlier))).await {
-                    Ok(info) => info,
-                    // Another of its players may have asked in the same moment.
-                    Err(refusal) => existing().await?.ok_or(refusal)?.info,
-                }
-            }
-        };
-        let places =
-            earlier.seats.iter().map(|it| (it.player.id, Seat((it.seat.0 + 1) % earlier.size)));
-        let (own, others): (Vec<_>, Vec<_>) =
-            places.partition(|&(player, _)| player == who.player.id);
-        for (_, seat) in own {
-            self.seat(who, &sequel, seat).await?;
-        }
-        // Leaving the seat and asking again must not send the offer anew.
-        let is_first = is_new && sequel.creator == who.player.id;
-        for (player, seat) in others.into_iter().filter(|_| is_first) {
-            self.messages
-                .send_invitation(&who.player, player, &sequel, Some(seat), Some(of))
-                .await?;
-        }
-        Ok(created(sequel))
+    }
+
+    pub async fn overview(&self, player: PlayerId) -> Result<Overview, Rejection> {
+        // First, so that a match which an answer has started or ended is shown as that left it.
+        let invitations = self.store.invitations(player).await.map_err(store::rejection)?;
+        let mut matches = self.in_play(Some(player), Some(player), LISTED_OWN_MATCHES).await?;
+        matches
+            .retain(|it| it.seats.iter().any(|it| it.player.id == player && it.retired.is_none()));
+        let contacts = self.store.contacts(player).await.map_err(store::rejection)?;
+        Ok(Overview { now_ms: store::now_ms(), matches, invitations, contacts })
+    }
+
+    async fn in_play(
+        &self,
+        viewer: Option<PlayerId>,
+        player: Option<PlayerId>,
+        limit: usize,
+    ) -> Result<Vec<MatchInfo>, Rejection> {
+        let games = self.matches.games.names().map(|game| game.to_string()).collect();
+        let filter = Filter { games, player, viewer, limit, in_play: true, ..Filter::default() };
+        self.store.matches(filter).await.map_err(store::rejection)
     }
 
     /// The player's own matches that are not over, and then the public ones.
@@ -306,12 +293,7 @@ impl Lobby {
         &self,
         viewer: Option<PlayerId>,
     ) -> Result<Vec<MatchInfo>, Rejection> {
-        let list = async |player, limit| {
-            let games = self.matches.games.names().map(|game| game.to_string()).collect();
-            let filter =
-                Filter { games, player, viewer, limit, in_play: true, ..Filter::default() };
-            self.store.matches(filter).await.map_err(store::rejection)
-        };
+        let list = |player, limit| self.in_play(viewer, player, limit);
         let mut matches =
             if viewer.is_some() { list(viewer, LISTED_OWN_MATCHES).await? } else { Vec::new() };
         let own: std::collections::HashSet<_> = matches.iter().map(|info| info.id).collect();

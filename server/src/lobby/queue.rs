@@ -52,23 +52,32 @@ impl<T> Queue<T> {
     }
 
     /// Takes out every group that can play now, the closest in rating first.
-    pub fn poll_groups(&mut self, now: Duration) -> Vec<Vec<T>> {
-        let mut line: Vec<_> =
-            self.tickets.iter().map(|(&id, it)| (it.rating, id, it.reach(now))).collect();
-        line.sort_by_key(|&(rating, player, _)| (rating, player));
-        let mut candidates: Vec<_> = (line.windows(self.seats).enumerate())
-            .filter_map(|(start, group)| {
-                let (low, high) = (group.first()?, group.last()?);
-                (f64::from(high.0 - low.0) <= low.2 + high.2).then_some((high.0 - low.0, start))
-            })
-            .collect();
+    pub fn poll_groups(&mut self, now: Duration, may_meet: impl Fn(&T, &T) -> bool) -> Vec<Vec<T>> {
+        let mut line = Vec::from_iter(&self.tickets);
+        line.sort_by_key(|&(&player, ticket)| (ticket.rating, player));
+        // Each with the next in line whom all so far may meet.
+        let candidate = |start: usize| {
+            let mut group: Vec<(&PlayerId, &Ticket<T>)> = Vec::new();
+            for &(player, ticket) in &line[start..] {
+                if group.iter().all(|it| may_meet(&it.1.holder, &ticket.holder)) {
+                    group.push((player, ticket));
+                }
+                if group.len() == self.seats {
+                    let (low, spread) = (group[0].1, ticket.rating - group[0].1.rating);
+                    let players = Vec::from_iter(group.iter().map(|it| *it.0));
+                    let meets = f64::from(spread) <= low.reach(now) + ticket.reach(now);
+                    return meets.then_some((spread, start, players));
+                }
+            }
+            None
+        };
+        let mut candidates = Vec::from_iter((0..line.len()).filter_map(candidate));
         candidates.sort_unstable();
         let mut groups = Vec::new();
-        for (_, start) in candidates {
-            let players = line[start..start + self.seats].iter().map(|(_, player, _)| player);
-            if players.clone().all(|player| self.tickets.contains_key(player)) {
-                groups
-                    .push(players.filter_map(|it| Some(self.tickets.remove(it)?.holder)).collect());
+        for (_, _, players) in candidates {
+            if players.iter().all(|player| self.tickets.contains_key(player)) {
+                let holders = players.iter().filter_map(|it| Some(self.tickets.remove(it)?.holder));
+                groups.push(holders.collect());
             }
         }
         groups
@@ -100,14 +109,14 @@ mod tests {
     #[test]
     fn the_closest_ratings_are_paired_first() {
         let mut queue = waiting(&[1400, 1520, 1500, 2100, 2200]);
-        assert_eq!(queue.poll_groups(Duration::ZERO), [[1500, 1520], [2100, 2200]]);
+        assert_eq!(queue.poll_groups(Duration::ZERO, |_, _| true), [[1500, 1520], [2100, 2200]]);
     }
 
     #[test]
     fn the_range_widens_with_waiting() {
         let mut queue = waiting(&[1200, 1800]);
-        assert!(queue.poll_groups(Duration::from_secs(5)).is_empty());
-        assert_eq!(queue.poll_groups(Duration::from_secs(6)), [[1200, 1800]]);
+        assert!(queue.poll_groups(Duration::from_secs(5), |_, _| true).is_empty());
+        assert_eq!(queue.poll_groups(Duration::from_secs(6), |_, _| true), [[1200, 1800]]);
     }
 
     #[test]
@@ -115,7 +124,14 @@ mod tests {
         let mut queue = waiting(&[1500, 1510]);
         queue.leave(PlayerId(1), |_| true);
         queue.enter(PlayerId(0), 1500, 1500, Duration::ZERO);
-        assert!(queue.poll_groups(Duration::from_secs(100)).is_empty());
+        assert!(queue.poll_groups(Duration::from_secs(100), |_, _| true).is_empty());
+    }
+
+    #[test]
+    fn those_who_may_not_meet_are_passed_over() {
+        let mut queue = waiting(&[1500, 1510, 1520]);
+        let groups = queue.poll_groups(Duration::ZERO, |a, b| ![a, b].contains(&&1510));
+        assert_eq!(groups, [[1500, 1520]]);
     }
 
     #[test]

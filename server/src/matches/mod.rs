@@ -16,6 +16,7 @@ pub(crate) mod request;
 pub(crate) mod responder;
 pub(crate) mod rules;
 pub(crate) mod scenery;
+pub(crate) mod waiting;
 
 use std::sync::Arc;
 
@@ -47,6 +48,8 @@ use crate::{
 pub(crate) enum MatchMail {
     /// The match is the receiver's to run.
     Adopt(MatchId),
+    /// These players' overviews are out of date.
+    Outdated(Vec<PlayerId>),
 }
 
 /// Why an actor is started.
@@ -150,6 +153,21 @@ impl Matches {
         }
     }
 
+    /// Tells these players, at any node, to ask for their overviews again.
+    pub fn outdate_overviews(&self, players: Vec<PlayerId>) {
+        if !players.is_empty() {
+            self.presence.outdate_overviews(&players);
+            self.cluster.mail_others(&MatchMail::Outdated(players));
+        }
+    }
+
+    pub fn handle_mail(self: &Arc<Self>, mail: MatchMail) {
+        match mail {
+            MatchMail::Adopt(match_id) => drop(self.start(match_id, Origin::Resumed)),
+            MatchMail::Outdated(players) => self.presence.outdate_overviews(&players),
+        }
+    }
+
     /// Stores a change to a match that has no actor.
     pub fn commit(&self, write: Write) -> Receipt {
         self.committer.submit(write)
@@ -189,13 +207,13 @@ impl Matches {
     }
 
     /// Sends a new follower the latest lines, without holding the match up.
-    fn repeat_chat(self: &Arc<Self>, client: &Arc<Client>, match_id: MatchId) {
+    fn repeat_chat(self: &Arc<Self>, client: &Arc<Client>, match_id: MatchId, seat: Option<Seat>) {
         let turn = client.chat_reads.clone().try_acquire_owned().ok();
         let Some(turn) = turn.filter(|_| client.remote.is_none()) else { return };
         let (matches, client) = (self.clone(), client.clone());
         self.ops.network.spawn(async move {
             let store = matches.store.clone();
-            let read = async move { store.chat(match_id).await.map_err(store::rejection) };
+            let read = async move { store.chat(match_id, seat).await.map_err(store::rejection) };
             match matches
                 .ops
                 .shares

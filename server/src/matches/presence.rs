@@ -1,7 +1,7 @@
 //! Who is connected, what they follow, and which bots take challenges.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -45,6 +45,8 @@ pub(crate) struct Presence {
     /// Who hears a match's chat. It outlives the match's actor, so that players can talk afterwards.
     rooms: DashMap<MatchId, HashMap<ClientId, Arc<Client>>>,
     offers: DashMap<ClientId, (Player, HashSet<String>)>,
+    /// The connections that have asked for their player's overview, and whether theirs is current.
+    overviews: DashMap<ClientId, (PlayerId, bool)>,
 }
 
 struct Connection {
@@ -95,6 +97,7 @@ impl Presence {
     fn forget(&self, connection: &mut Connection) -> Follows {
         let client = connection.client.id;
         self.offers.remove(&client);
+        self.overviews.remove(&client);
         if let Some(player) = connection.player.take() {
             self.players.remove_if_mut(&player, |_, clients| {
                 clients.remove(&client);
@@ -159,6 +162,27 @@ impl Presence {
             seats.into_iter().flatten().any(|&seat| audience.includes(seat))
         };
         room.into_iter().flatten().filter(hears).for_each(|client| client.send(message));
+    }
+
+    /// Call it before reading the overview, so that no change falls between the two.
+    pub fn keep_overview(&self, client: ClientId, player: PlayerId) {
+        let connection = self.connections.get(&client);
+        if connection.as_ref().is_some_and(|connection| connection.player == Some(player)) {
+            self.overviews.insert(client, (player, true));
+        }
+    }
+
+    pub fn outdate_overviews(&self, players: &[PlayerId]) {
+        for client in players.iter().flat_map(|&player| self.of(player, None)) {
+            if self.overviews.get_mut(&client.id).is_some_and(|mut it| std::mem::take(&mut it.1)) {
+                client.send(&ServerMessage::Changed {});
+            }
+        }
+    }
+
+    /// In order.
+    pub fn with_overviews(&self) -> Vec<PlayerId> {
+        Vec::from_iter(BTreeSet::from_iter(self.overviews.iter().map(|it| it.0)))
     }
 
     pub fn offer(&self, client: ClientId, bot: &Player, game: String) {

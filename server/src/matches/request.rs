@@ -3,7 +3,8 @@
 use std::{sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Audience, Detail, Follow, MatchInfo, Payload, PlayerId, Proposal, Reason, Rejection, Seat,
+    Audience, Detail, Follow, InvitationState, MatchInfo, Payload, PlayerId, Proposal, Reason,
+    Rejection, Seat,
 };
 use bastide_store::{Payer, secret};
 use serde::{Deserialize, Serialize};
@@ -71,6 +72,7 @@ pub(crate) enum SeatingAction {
     Leave { player: PlayerId, seat: Seat, resign: bool },
     Abort { player: PlayerId, admin: bool },
     OfferAbort { player: PlayerId, if_all_leave: bool },
+    CloseInvitation { id: u64, to: PlayerId, answer: InvitationState },
 }
 
 pub(crate) fn players(info: &MatchInfo) -> Vec<PlayerId> {

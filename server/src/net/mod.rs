@@ -18,7 +18,7 @@ use tokio_util::task::TaskTracker;
 use crate::{
     accounts::Accounts,
     cluster::Cluster,
-    lobby::{Lobby, matchmaker::Matchmaker},
+    lobby::{Lobby, invitations::Invitations, matchmaker::Matchmaker},
     matches::Matches,
     ops::{Ops, STOPPING, shares::pool::Claim, unavailable},
 };
@@ -31,6 +31,7 @@ pub(crate) struct Net {
     accounts: Arc<Accounts>,
     lobby: Arc<Lobby>,
     matchmaker: Arc<Matchmaker>,
+    invitations: Invitations,
     /// The QUIC handshakes that are under way.
     handshakes: AtomicU32,
     pub sessions: TaskTracker,
@@ -49,6 +50,7 @@ impl Net {
             cluster,
             matches,
             accounts,
+            invitations: Invitations::new(lobby.clone()),
             lobby,
             matchmaker,
             handshakes,

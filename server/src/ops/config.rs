@@ -98,6 +98,10 @@ pub struct Matches {
     pub forfeit_after: NonZeroU32,
     /// A match that has not filled in this time is aborted.
     pub waiting_ms: u32,
+    /// A slow match has this long to fill, and as long again for its players to come.
+    pub slow_waiting_ms: u32,
+    /// Any other is aborted if one of its people has not come this long after it started.
+    pub arrival_ms: u32,
     /// Added to each running clock after a restart, for the players to reconnect in.
     pub resume_grace_ms: u32,
     /// The wait for a quick match after which a bot is offered.
@@ -268,6 +272,8 @@ impl Default for Matches {
             turn_ms: 120_000,
             forfeit_after: at_most(3),
             waiting_ms: 3_600_000,
+            slow_waiting_ms: 14 * 86_400_000,
+            arrival_ms: 300_000,
             resume_grace_ms: 10_000,
             bot_offer_ms: 10_000,
             log_entries_kept: 0,

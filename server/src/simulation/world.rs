@@ -123,7 +123,7 @@ impl<G: Subject> World<G> {
                 self.queue.0.enter(PlayerId(number as u64), rating, number, self.now);
             }
         }
-        for group in self.queue.0.poll_groups(self.now) {
+        for group in self.queue.0.poll_groups(self.now, |_, _| true) {
             let (index, seed) =
                 (self.store.logs.len(), Seed::from_number(self.dice.below(1000).into()));
             for (seat, &number) in (0..).zip(&group) {

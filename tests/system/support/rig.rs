@@ -7,7 +7,7 @@ use bastide_carcassonne::Carcassonne;
 use bastide_client::{BareConnection, Client, Table, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
-    BotModel, Game, MatchId, MatchSpec, PlayerId, Reply, Request, Seat, ServerMessage,
+    BotModel, Game, MatchId, MatchSpec, Overview, PlayerId, Reply, Request, Seat, ServerMessage,
 };
 use bastide_server::{Config, Server};
 use bastide_testkit::well::Well;
@@ -45,6 +45,19 @@ impl User {
     pub async fn sit<G: Game>(&self, match_id: MatchId) -> Table<G> {
         let seat = self.join(match_id, None, None).await.unwrap();
         self.follow(match_id, Some(seat), None).await.unwrap()
+    }
+
+    pub async fn overview(&self) -> Overview {
+        let Ok(Reply::Overview(overview)) = self.request(Request::Overview).await else { panic!() };
+        *overview
+    }
+
+    /// Makes a request whose reply names a match.
+    pub async fn made(&self, request: Request) -> MatchId {
+        match self.request(request).await {
+            Ok(Reply::Created { match_id, .. }) => match_id,
+            other => panic!("{other:?}"),
+        }
     }
 
     pub async fn register(&self, name: &str) {
@@ -110,6 +123,15 @@ impl Rig {
         Self { server: serve(&config, &db).await, config, db }
     }
 
+    /// Stops the server with no farewell, and starts it again where its clients do not find it.
+    pub async fn crash(self) -> Self {
+        let Self { server, mut config, db } = self;
+        drop(server);
+        config.listen.set_port(0);
+        let server = serve(&config, &db).await;
+        Self { server, config, db }
+    }
+
     pub fn address(&self) -> String {
         self.server.address().to_string()
     }
@@ -131,6 +153,13 @@ impl Rig {
 
     pub async fn guest(&self, name: &str) -> User {
         User::sign_up(&self.address(), self.trust(), name, false).await
+    }
+
+    /// The same account on a new connection.
+    pub async fn again(&self, user: &User) -> User {
+        let client = self.stranger().await;
+        client.sign_in(&user.token, None).await.unwrap();
+        User { client, id: user.id, token: user.token.clone() }
     }
 
     pub async fn bot(&self, name: &str) -> User {

@@ -1,11 +1,11 @@
-//! Ending a match without a result: by an admin, by its creator before it starts, or by all its players.
+//! Ending a match without a result: by an admin, by all its players, or by one of them before all have come.
 
 use std::{
     collections::{HashMap, HashSet},
     time::Duration,
 };
 
-use bastide_protocol::{PlayerId, Reason, Rejection, Reply, Status};
+use bastide_protocol::{InvitationState, PlayerId, Reason, Rejection, Reply, Status};
 use bastide_store::Change;
 use tokio::time::Instant;
 
@@ -30,7 +30,11 @@ pub(super) struct Offers {
 impl MatchActor {
     pub(super) fn abort(&self, player: PlayerId, admin: bool) -> Result<Plan, Rejection> {
         let info = &self.record.info;
+        let may_call_off = !self.seat_clocks.awaited.is_empty() && players(info).contains(&player);
         let reason = match info.status {
+            Status::Running if may_call_off => {
+                Some("it was called off before all its players had come")
+            }
             _ if !admin && info.creator != player => None,
             Status::Aborted => return Ok((Reply::Done, None)),
             Status::Waiting if info.creator == player => Some("its creator called it off"),
@@ -40,6 +44,23 @@ impl MatchActor {
         let refusal = "only an admin may abort a match, or its creator before it starts";
         let reason = reason.ok_or_else(|| Reason::Forbidden.because(refusal))?.into();
         Ok((Reply::Done, Some(vec![Change::Aborted { reason }])))
+    }
+
+    /// Calls off a match that was made for the player `to`, who will not sit in it.
+    pub(super) fn close_invitation(
+        &self,
+        id: u64,
+        to: PlayerId,
+        answer: InvitationState,
+    ) -> Result<Plan, Rejection> {
+        let info = &self.record.info;
+        if info.status != Status::Waiting || players(info).contains(&to) {
+            return Ok((Reply::Done, None));
+        }
+        let what = if self.record.rematch_of.is_some() { "rematch" } else { "challenge" };
+        let how = if answer == InvitationState::Declined { "declined" } else { "cancelled" };
+        let aborted = Change::Aborted { reason: format!("the {what} was {how}") };
+        Ok((Reply::Done, Some(vec![Change::InvitationClosed { id, answer }, aborted])))
     }
 
     /// All must agree, so nobody gets out of a lost match against someone else.

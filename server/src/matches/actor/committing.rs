@@ -1,6 +1,8 @@
 //! A match's commits: one at a time, and nothing is announced until the store has it.
 
-use bastide_protocol::{Reason, Reply, RuleError, Seq, ServerMessage, Status, Unrated};
+use bastide_protocol::{
+    Occupant, PlayerId, Reason, Reply, RuleError, SeatClock, Seq, ServerMessage, Status, Unrated,
+};
 use bastide_store::{Change, Receipt, Write, WriteError};
 
 use super::{MatchActor, ownership::Loss};
@@ -59,6 +61,9 @@ impl MatchActor {
             Some(post) if !aborts => post.poll_commit(&self.record.info, &mut write)?,
             _ => false,
         };
+        if !aborts {
+            write.changes.extend(self.clock_changes());
+        }
         let kept = u64::from(self.matches.ops.config.matches.log_entries_kept);
         if let Some(snapshot) = write.snapshot.as_ref().filter(|_| kept > 0) {
             let upto = Seq(snapshot.seq.0.saturating_sub(kept));
@@ -131,11 +136,19 @@ impl MatchActor {
     ) -> Result<(), RuleError> {
         let (match_id, mut changed) = (self.record.info.id, false);
         let (mut vacated, mut successor) = (None, None);
+        let concerned = self.concerned_by(&changes);
         for change in changes {
             let is_open = self.record.info.open && self.record.info.status == Status::Running;
             let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
             match &change {
                 Change::Compacted { .. } | Change::Timed { .. } | Change::Transient => {}
+                Change::InvitationClosed { .. } | Change::Answered(_) => {}
+                // An update tells followers whose turn it is.
+                Change::Clock(seat, new) => {
+                    let old = self.record.info.occupant(*seat).and_then(|it| it.clock);
+                    let undated = |clock| SeatClock { due_at_ms: None, ..clock };
+                    changed |= undated(*new) != undated(old.unwrap_or_default());
+                }
                 Change::Leased(node) => successor = Some(*node),
                 Change::Seated(new) if is_open => {
                     self.tell_all(&news(new.seat, Some(Box::new(new.clone()))));
@@ -164,6 +177,7 @@ impl MatchActor {
         if vacated.is_some() {
             self.drop_followers(|follower| follower.viewer.seat == vacated);
         }
+        self.matches.outdate_overviews(concerned);
         self.answer_accepted();
         if let Some((answer, reply)) = reply {
             answer.give(Ok(reply));
@@ -173,6 +187,30 @@ impl MatchActor {
             self.lost = Some(Loss::Moved);
         }
         announced
+    }
+
+    /// The people whose overviews these changes outdate.
+    fn concerned_by(&self, changes: &[Change]) -> Vec<PlayerId> {
+        let (info, mut concerned, mut concerns_all) = (&self.record.info, Vec::new(), false);
+        let person = |it: &Occupant| (!it.player.kind.is_bot()).then_some(it.player.id);
+        for change in changes {
+            match change {
+                Change::Answered(players) => concerned.extend(players),
+                Change::Seated(new) => concerned.extend(person(new)),
+                Change::Retired { seat, .. } => {
+                    concerned.extend(info.occupant(*seat).and_then(person))
+                }
+                _ => {}
+            }
+            concerns_all |= match change {
+                Change::Seated(_) | Change::Retired { .. } => !info.open,
+                Change::Unseated(_) | Change::Clock(..) | Change::Started { .. } => true,
+                Change::Finished { .. } | Change::Aborted { .. } => true,
+                _ => false,
+            };
+        }
+        concerned.extend(info.seats.iter().take_while(|_| concerns_all).filter_map(person));
+        concerned
     }
 
     pub(super) fn answer_accepted(&mut self) {
@@ -193,6 +231,10 @@ impl MatchActor {
             Change::Seated(occupant) => info.reseat(occupant.seat, Some(occupant)),
             Change::Unseated(seat) => info.reseat(seat, None),
             Change::Transient => self.record.transient = true,
+            Change::Clock(seat, clock) => {
+                let occupant = info.seats.iter_mut().filter(|occupant| occupant.seat == seat);
+                occupant.for_each(|occupant| occupant.clock = clock.if_any());
+            }
             Change::Retired { seat, .. } if info.open => info.reseat(seat, None),
             Change::Retired { seat, why } => {
                 let occupant = info.seats.iter_mut().filter(|occupant| occupant.seat == seat);
@@ -224,6 +266,8 @@ impl MatchActor {
                     (Status::Aborted, None, Some(reason));
             }
             Change::Created(_)
+            | Change::InvitationClosed { .. }
+            | Change::Answered(_)
             | Change::Leased(_)
             | Change::Compacted { .. }
             | Change::Timed { .. } => {}

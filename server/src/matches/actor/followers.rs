@@ -37,6 +37,7 @@ impl MatchActor {
         let same =
             |other: &Follower| other.client.id == client.id && other.viewer.seat == follow.seat;
         self.followers.retain(|other| !same(other) && !other.client.is_closed());
+        follow.seat.into_iter().for_each(|seat| self.note_arrival(seat));
         let mut viewer = Viewer::new(follow.seat, client.encoding);
         (viewer.after, viewer.views) = (follow.after, follow.views);
 
@@ -55,7 +56,7 @@ impl MatchActor {
         }
         answer.give(Ok(Reply::Done));
         if !who.is_some_and(|who| who.player.kind.is_bot()) {
-            self.matches.repeat_chat(&client, follow.match_id);
+            self.matches.repeat_chat(&client, follow.match_id, follow.seat);
         }
         self.followers.push(Follower { client, viewer });
         Ok(())

@@ -11,6 +11,7 @@ mod ownership;
 mod prepare;
 pub(super) mod recovery;
 mod regions;
+mod seat_clocks;
 mod seats;
 mod watchers;
 
@@ -24,7 +25,7 @@ use tokio::time::{Instant, sleep_until};
 
 use self::{
     clock::MatchClock, committing::PendingWrite, cpu_use::CpuUse, followers::Follower,
-    loading::Loading, ownership::Loss, watchers::Watchers,
+    loading::Loading, ownership::Loss, seat_clocks::SeatClocks, watchers::Watchers,
 };
 use super::{
     Matches,
@@ -32,6 +33,7 @@ use super::{
     request::{MatchAction, MatchRequest, SeatingAction, moved},
     responder::Responder,
     rules::post::AnyPost,
+    waiting::fill_by_ms,
 };
 use crate::ops::{
     STOPPING,
@@ -68,6 +70,7 @@ struct MatchActor {
     /// Proposals that are in the log, and are answered when it is committed that far.
     accepted: Vec<(Seq, Responder)>,
     offers: aborting::Offers,
+    seat_clocks: SeatClocks,
     /// Why it is to be aborted at the next chance.
     abort_reason: Option<String>,
     /// Why this actor can do no more for it.
@@ -82,11 +85,10 @@ impl MatchActor {
         record: Record,
         guests: Option<Vec<PlayerId>>,
     ) -> Self {
-        let settings = &matches.ops.config.matches;
-        let age_ms = store::now_ms().saturating_sub(record.info.created_at_ms);
-        let left_ms = u64::from(settings.waiting_ms).saturating_sub(age_ms);
+        let fill_by_ms = fill_by_ms(&matches.ops.config.matches, &record.info);
         Self {
-            expires: Duration::from_millis(left_ms),
+            expires: Duration::from_millis(fill_by_ms.saturating_sub(store::now_ms())),
+            seat_clocks: SeatClocks::new(&record.info),
             matches,
             owner,
             record,
@@ -180,12 +182,12 @@ impl MatchActor {
             {
                 return false;
             }
-            let due = self.due();
+            let (due, absences) = (self.due(), [self.offers.deadline, self.seat_clocks.deadline]);
             let alarm = self.next_alarm().and_then(|time| self.clock.when(time));
             let alarm = alarm
                 .into_iter()
                 .chain(due)
-                .chain(self.offers.deadline.filter(|_| self.pending_write.is_none()))
+                .chain(absences.into_iter().flatten().filter(|_| self.pending_write.is_none()))
                 .min();
             if let Some(alarm) = alarm.filter(|&alarm| alarm != timer.deadline()) {
                 timer.as_mut().reset(alarm);
@@ -316,7 +318,7 @@ impl MatchActor {
             && self.post.is_none()
             && self.clock.now() >= self.expires
         {
-            self.abort_reason = Some("its seats were not filled in time".into());
+            self.abort_reason = Some(store::UNFILLED.into());
         }
         self.run_post()
     }
@@ -358,12 +360,15 @@ impl MatchActor {
     fn propose(&mut self, player: PlayerId, proposal: Proposal<Payload>) -> Result<Seq, PostError> {
         self.held(Some(player), proposal.seat)?;
         proposal.reasons.as_deref().map_or(Ok(()), text::reasons)?;
+        self.note_arrival(proposal.seat);
         match (self.record.info.status, &mut self.post) {
             (Status::Waiting, _) => {
                 Err(Reason::NotRunning.because("the match has not started").into())
             }
             // A finished match still knows its last proposals, should one be repeated.
-            (Status::Running | Status::Finished, Some(post)) => post.propose(proposal),
+            (Status::Running | Status::Finished, Some(post)) => {
+                post.propose(proposal, self.clock.now())
+            }
             _ => Err(over().into()),
         }
     }

@@ -27,20 +27,25 @@ impl MatchActor {
         if self.record.info.status.is_over() {
             return true;
         }
-        let (is_leased, trouble) =
-            (self.matches.cluster.is_leased(), self.matches.trouble().or(self.check_absence()));
+        let is_leased = self.matches.cluster.is_leased();
         if self.matches.cluster.own() != self.owner {
             self.lost.get_or_insert(Loss::Moved);
             return false;
         }
-        if self.record.info.paused.as_deref() != trouble {
-            self.record.info.paused = trouble.map(String::from);
-            self.clock.set_paused(trouble.is_some());
+        self.update_pause();
+        is_leased
+    }
+
+    pub(super) fn update_pause(&mut self) {
+        let why = self.matches.trouble().or(self.check_absence()).or(self.check_arrivals());
+        if self.record.info.paused.as_deref() != why {
+            self.record.info.paused = why.map(String::from);
+            self.clock.set_paused(why.is_some());
+            self.seat_clocks.outdate();
             self.describe();
             // The clocks that followers have been counting down are wrong now.
             self.guarded(|actor| actor.announce(true));
         }
-        is_leased
     }
 
     /// Saves all, and gives the log to `successor` in the same commit.

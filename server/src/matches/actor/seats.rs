@@ -36,6 +36,9 @@ impl MatchActor {
             SeatingAction::Join { who, seat, code } => self.join(&who, seat, code.as_deref()),
             SeatingAction::Leave { player, seat, resign } => self.leave(player, seat, resign),
             SeatingAction::Abort { player, admin } => self.abort(player, admin).map_err(Into::into),
+            SeatingAction::CloseInvitation { id, to, answer } => {
+                self.close_invitation(id, to, answer).map_err(Into::into)
+            }
             SeatingAction::OfferAbort { player, if_all_leave } => {
                 self.offer_abort(player, if_all_leave).map_err(Into::into)
             }
@@ -175,6 +178,7 @@ impl MatchActor {
                 );
             }
         }
+        self.await_absent();
         let info = &self.record.info;
         let players = info.seats.iter().map(|occupant| occupant.player.id).chain(last);
         let distinct = players.collect::<std::collections::HashSet<_>>().len();
@@ -186,13 +190,14 @@ impl MatchActor {
         if self.held(Some(player), seat)?.retired.is_some() {
             return Ok((Reply::Done, None));
         }
+        self.note_arrival(seat);
         match (self.record.info.status, &mut self.post) {
             (Status::Waiting, _) if resign => {
                 Err(Reason::NotRunning.because("the match has not started").into())
             }
             (Status::Waiting, _) => Ok((Reply::Done, Some(vec![Change::Unseated(seat)]))),
             (Status::Running, Some(post)) => {
-                post.retire(seat).map(|()| (Reply::Done, Some(Vec::new())))
+                post.retire(seat, self.clock.now()).map(|()| (Reply::Done, Some(Vec::new())))
             }
             _ => Err(over().into()),
         }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bastide_netcode::relay::Route;
-use bastide_protocol::{Reason, Rejection, RuleError, Seat, ServerMessage};
+use bastide_protocol::{Encoding, Reason, Rejection, RuleError, Seat, ServerMessage};
 use tokio::{sync::Notify, time::Instant};
 
 use super::MatchActor;
@@ -45,6 +45,13 @@ impl MatchActor {
         }
         if info.fast {
             watcher.channel.set_wake(&self.watchers.wake);
+        }
+        let steers = self.watchers.all.values().rfind(|it| it.seat == watcher.seat);
+        if let Some(Watcher { client, seat: Some(_), .. }) = steers
+            && client.id != watcher.client.id
+            && client.encoding == Encoding::Json
+        {
+            client.send(&ServerMessage::Displaced { match_id: info.id });
         }
         self.watchers.newest += 1;
         self.watchers.all.insert(self.watchers.newest, watcher);

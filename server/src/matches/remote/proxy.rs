@@ -201,7 +201,7 @@ impl Proxy<'_> {
                     self.forward(MatchRequest { action, answer: Responder::unwanted() });
                 } else {
                     self.proxied(&client).seats.insert(seat);
-                    reads_chat.then(|| self.matches.repeat_chat(&client, self.match_id));
+                    reads_chat.then(|| self.matches.repeat_chat(&client, self.match_id, seat));
                 }
             }
             // Whatever has become of the owner, the follow is at an end.

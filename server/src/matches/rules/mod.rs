@@ -11,8 +11,8 @@ use bastide_netcode::{
     region::{Sharding, Tenant},
 };
 use bastide_protocol::{
-    Footprint, Game, GameInfo, MatchId, Options, Post, Reason, Rejection, RuleError, Seat, Seating,
-    Seed, Setup, Snapshot,
+    Footprint, Game, GameInfo, MatchId, Occupant, Options, Post, Reason, Rejection, RuleError,
+    Seat, Seating, Seed, Setup, Snapshot,
 };
 use bastide_store::{Record, StoredEntry};
 
@@ -143,6 +143,11 @@ impl<G: Game> RulesOf<G> {
         let mut setup = Setup::new(info.id, options.clone(), info.size, record.seed.clone());
         setup.turn = Duration::from_millis(info.turn_ms.into());
         (setup.epoch, setup.forfeit_after) = (record.epoch, record.forfeit_after);
+        setup.clock = info.options.clock();
+        let time_left = |it: &Occupant| Some((it.seat, it.clock?.time_left_ms?));
+        let time_left = info.seats.iter().filter_map(time_left);
+        setup.time_left =
+            time_left.map(|(seat, ms)| (seat, Duration::from_millis(ms.into()))).collect();
         Ok(Box::new(Hosted::new(open(setup)?, tick_server, G::is_secret(options))))
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Audience, Body, CodecError, Game, Logged, MatchInfo, Payload, Post, PostError, Proposal,
-    Reason, RegionInfo, RuleError, Seat, Seq, Standing, Update, Viewer,
+    Reason, RegionInfo, RuleError, Seat, SeatTime, Seq, Standing, Update, Viewer,
 };
 use bastide_store::{Actions, Change, CommandRow, SeatResult, Write, now_ms};
 
@@ -12,14 +12,15 @@ use super::tick_server::{AnyTickServer, Ticking};
 
 /// A [`Post`] whose commands and events are encoded.
 pub(crate) trait AnyPost: Send {
-    fn propose(&mut self, proposal: Proposal<Payload>) -> Result<Seq, PostError>;
+    fn propose(&mut self, proposal: Proposal<Payload>, now: Duration) -> Result<Seq, PostError>;
     fn admit(&mut self) -> Result<Seat, PostError>;
-    fn retire(&mut self, seat: Seat) -> Result<(), PostError>;
+    fn retire(&mut self, seat: Seat, now: Duration) -> Result<(), PostError>;
     fn speak(&mut self, seat: Seat) -> Result<Audience, PostError>;
     /// Adds what waits for the store to `write`. Gives whether anything did.
     fn poll_commit(&mut self, info: &MatchInfo, write: &mut Write) -> Result<bool, RuleError>;
     fn handle_committed(&mut self, now: Duration);
     fn committed(&self) -> Seq;
+    fn seat_times(&self, now: Duration) -> Vec<SeatTime>;
     fn has_news(&self, viewer: &Viewer) -> bool;
     fn announce(&self, viewer: &Viewer, now: Duration) -> Result<Option<Update>, CodecError>;
     fn poll_timeout(&self) -> Option<Duration>;
@@ -102,11 +103,12 @@ fn add<G: Game>(
 }
 
 impl<G: Game> AnyPost for Hosted<G> {
-    fn propose(&mut self, proposal: Proposal<Payload>) -> Result<Seq, PostError> {
+    fn propose(&mut self, proposal: Proposal<Payload>, now: Duration) -> Result<Seq, PostError> {
         let Proposal { seat, id, turn, command, reasons } = proposal;
         let command = command.as_ref().map(Payload::decode).transpose().map_err(|error| {
             Reason::Malformed.because(format_args!("that is no command of {}: {error}", G::NAME))
         })?;
+        self.post.set_time(now);
         self.post.propose(Proposal { seat, id, turn, command, reasons })
     }
 
@@ -114,7 +116,8 @@ impl<G: Game> AnyPost for Hosted<G> {
         self.post.admit().map(|(seat, _)| seat)
     }
 
-    fn retire(&mut self, seat: Seat) -> Result<(), PostError> {
+    fn retire(&mut self, seat: Seat, now: Duration) -> Result<(), PostError> {
+        self.post.set_time(now);
         self.post.retire(seat).map(drop)
     }
 
@@ -140,6 +143,10 @@ impl<G: Game> AnyPost for Hosted<G> {
 
     fn handle_committed(&mut self, now: Duration) {
         self.post.handle_committed(now);
+    }
+
+    fn seat_times(&self, now: Duration) -> Vec<SeatTime> {
+        self.post.seat_times(now)
     }
 
     fn committed(&self) -> Seq {

@@ -139,7 +139,8 @@ impl Session {
                 follow.match_id,
                 MatchAction::Follow { client: self.client.clone(), who: who.clone(), follow },
             ),
-            (Request::Join { match_id, seat, code }, Some(who)) => (
+            // For a person, the database must first say that nobody there has blocked them.
+            (Request::Join { match_id, seat, code }, Some(who)) if who.player.kind.is_bot() => (
                 match_id,
                 MatchAction::Seating(SeatingAction::Join { who: Account::clone(who), seat, code }),
             ),

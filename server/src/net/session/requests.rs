@@ -2,7 +2,7 @@
 
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
-use bastide_protocol::{Reason, Rejection, Reply, Request};
+use bastide_protocol::{InvitationState, Reason, Rejection, Relation, Reply, Request};
 use bastide_store::{TokenId, rejection};
 use futures_util::FutureExt;
 use tokio::{
@@ -12,8 +12,14 @@ use tokio::{
 
 use super::not_signed_in;
 use crate::{
-    lobby::{Seats, created},
-    matches::{client::Client, presence::Account, responder::Responder, scenery::Upload},
+    lobby::{Seats, created, entering, friends},
+    matches::{
+        client::Client,
+        presence::Account,
+        request::{MatchAction, MatchRequest, SeatingAction},
+        responder::Responder,
+        scenery::Upload,
+    },
     net::Net,
 };
 
@@ -48,6 +54,16 @@ pub(super) async fn run(
             }
         };
         let QueuedRequest { request, who, answer } = *queued;
+        if let (Request::Join { match_id, seat, code }, Some(who)) = (&request, &who) {
+            let join =
+                SeatingAction::Join { who: Account::clone(who), seat: *seat, code: code.clone() };
+            let action = MatchAction::Seating(join);
+            match Box::pin(net.lobby.check_welcome(who.player.id, *match_id)).await {
+                Ok(()) => net.matches.send(*match_id, MatchRequest { action, answer }),
+                Err(refusal) => answer.give(Err(refusal)),
+            }
+            continue;
+        }
         let shuts_out = matches!(
             request,
             Request::LogOut
@@ -109,7 +125,21 @@ async fn perform(
             let draft = client.while_open(net.lobby.draft(spec, who)).await?;
             return net.lobby.create(draft, Seats::Open).await.map(created);
         }
-        Request::Rematch { match_id } => return net.lobby.rematch(who, match_id).await,
+        Request::Rematch { match_id } => return net.invitations.rematch(who, match_id).await,
+        Request::Challenge { player, spec } => {
+            return net.invitations.challenge(who, player, spec).await;
+        }
+        Request::Enter(spec) => return entering::enter(&net.lobby, who, spec).await,
+        Request::Overview => {
+            net.matches.presence.keep_overview(client.id, own);
+            let lobby = net.lobby.clone();
+            let read = async move { Ok(Reply::Overview(lobby.overview(own).await?.into())) };
+            return client.while_open(net.ops.shares.browse(payer, read)).await;
+        }
+        Request::ListFriends => {
+            let list = net.ops.shares.browse(payer, friends::online(net.lobby.clone(), own));
+            return client.while_open(list).await.map(Reply::Friends);
+        }
         Request::Upload { game, total, offset, bytes } => {
             let place = [total as usize, offset as usize];
             return client
@@ -133,13 +163,25 @@ async fn perform(
         Request::Queue { game } => net.matchmaker.enqueue(client.id, who, game).await?,
         Request::Unqueue => net.matchmaker.unqueue(client.id),
         Request::Invite { match_id, player, seat } => {
-            net.lobby.invite(who, match_id, player, seat).await?
+            net.invitations.invite(who, match_id, player, seat).await?
+        }
+        Request::Decline { invitation } => {
+            net.invitations.close(own, invitation, InvitationState::Declined).await?
+        }
+        Request::Cancel { invitation } => {
+            net.invitations.close(own, invitation, InvitationState::Cancelled).await?
+        }
+        Request::Relate { player, relation } => {
+            friends::relate(&net.lobby, who, player, relation).await?;
+            if relation == Relation::Blocked {
+                net.invitations.close_all(own, player).await?;
+            }
         }
         Request::Say { match_id, text } => {
             net.lobby.messages.say(client, who, match_id, &text).await?
         }
         Request::Tell { player, text } => net.lobby.messages.tell(who, player, &text).await?,
-        Request::Dismiss { letter } => net.store.dismiss(own, letter).await.map_err(rejection)?,
+        Request::Dismiss { letter } => net.invitations.dismiss(own, letter).await?,
         Request::LogOut => net.accounts.revoke(who, who.token).await?,
         Request::RevokeToken { token } => net.accounts.revoke(who, TokenId(token)).await?,
         Request::ChangePassword { old, new } => {
