@@ -2,6 +2,8 @@
 import { Header } from "./header";
 import { AccountPage } from "./pages/account";
 import { AdminPage } from "./pages/admin";
+import { FriendsPage } from "./pages/friends";
+import { GamesPage } from "./pages/games";
 import { InboxPage } from "./pages/inbox";
 import { InsightsPage } from "./pages/insights";
 import { LeaderboardPage } from "./pages/leaderboard";
@@ -39,6 +41,10 @@ function Page() {
       return <AccountPage />;
     case "inbox":
       return <InboxPage />;
+    case "games":
+      return <GamesPage />;
+    case "friends":
+      return <FriendsPage />;
     case "admin":
       return <AdminPage />;
     case "unknown":

@@ -1,16 +1,19 @@
 // The site's navigation bar, and the banners below it.
 import { RevocationBanner, WhoseTokenBanner } from "./account/banners";
-import { InvitationBanner } from "./lobby/invitation-banner";
+import { EndedBanner } from "./lobby/ended-banner";
+import { AnswerBanner, InvitationBanner } from "./lobby/invitations";
+import { DueBanner } from "./lobby/own-matches";
 import { QueueBanner } from "./lobby/queue-banner";
-import { account, connection, inbox, queue } from "./state/client";
+import { account, connection, inbox, overview, queue } from "./state/client";
 import { route } from "./state/route";
 import { dark, toggleTheme } from "./state/theme";
-import { Icon, IconButton } from "./widgets/icon";
+import { Icon, IconButton, type IconName } from "./widgets/icon";
 import { PlayerName } from "./widgets/player-name";
 
 export function Header() {
   const player = account.player.value;
-  const letters = inbox.letters.value.length;
+  const letters = inbox.letters.value.length + overview.offers.value.length;
+  const { page } = route.value;
   const current = (page: string) => (route.value.page === page ? "page" : undefined);
   return (
     <header class="site">
@@ -22,11 +25,23 @@ export function Header() {
         <a href="/" aria-current={current("lobby")}>
           Play
         </a>
-        <a href="/leaderboard" aria-current={current("leaderboard")}>
-          Leaderboard
+        <a
+          class="section"
+          href="/leaderboard"
+          aria-label="Leaderboard"
+          aria-current={current("leaderboard")}
+        >
+          <Icon name="cup" />
+          <span>Leaderboard</span>
         </a>
-        <a href="/insights" aria-current={current("insights")}>
-          Insights
+        <a
+          class="section"
+          href="/insights"
+          aria-label="Insights"
+          aria-current={current("insights")}
+        >
+          <Icon name="chart" />
+          <span>Insights</span>
         </a>
         <span class="grow" />
         <IconButton
@@ -34,10 +49,14 @@ export function Header() {
           label={dark.value ? "Light colours" : "Dark colours"}
           onClick={toggleTheme}
         />
-        <a class="icon-button" href="/inbox" title="Inbox" aria-label={`Inbox (${letters})`}>
-          <Icon name="letter" />
-          {letters > 0 && <span class="unread">{letters}</span>}
-        </a>
+        <Counter icon="clock" label="Your games" href="/games" count={overview.due.value.length} />
+        <Counter
+          icon="people"
+          label="Friends"
+          href="/friends"
+          count={overview.contacts("asking").length}
+        />
+        <Counter icon="letter" label="Inbox" href="/inbox" count={letters} />
         <a class="me" href="/account" title="Account" aria-current={current("account")}>
           {player ? <PlayerName player={player} /> : connection.link.value && "Log in"}
         </a>
@@ -45,9 +64,32 @@ export function Header() {
       <Trouble />
       <WhoseTokenBanner />
       <RevocationBanner />
-      {route.value.page !== "match" && route.value.page !== "inbox" && <InvitationBanner />}
+      {page !== "games" && <DueBanner />}
+      {page !== "games" && page !== "inbox" && <InvitationBanner />}
+      <AnswerBanner />
+      <EndedBanner />
       {queue.wait.value && <QueueBanner {...queue.wait.value} />}
     </header>
+  );
+}
+
+/** A link to a page, with how many things wait there. */
+function Counter({
+  icon,
+  label,
+  href,
+  count,
+}: {
+  icon: IconName;
+  label: string;
+  href: string;
+  count: number;
+}) {
+  return (
+    <a class="icon-button" href={href} title={label} aria-label={`${label} (${count})`}>
+      <Icon name={icon} />
+      {count > 0 && <span class="unread">{count}</span>}
+    </a>
   );
 }
 

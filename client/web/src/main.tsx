@@ -1,5 +1,6 @@
 // The entry point: registers the games' folders, connects, and renders the app.
 import { render } from "preact";
+import { startAlerts } from "./alerts/watcher";
 import { App } from "./app";
 import type { Game } from "./catalogue/game";
 import { registered } from "./catalogue/games";
@@ -17,4 +18,5 @@ registered.value = Object.values(
 startTheme();
 startRouting();
 startClient();
+startAlerts();
 render(<App />, document.body);

@@ -33,12 +33,18 @@ export function outcomeWord(info: Seats, own: Occupant): string {
   return new Set(info.seats.map(sideOf)).size > 2 ? ordinal(own.rank ?? 0) : "Lost";
 }
 
+/** Whether a seat's time for the whole game is spent. */
+export function isFlagged({ retired, clock }: Occupant): boolean {
+  return retired === "forfeited" && clock?.time_left_ms === 0;
+}
+
 /** What settled a seat's outcome, where the scores alone would mislead. */
 export function decidedBy(info: Seats, own: Occupant): string | null {
   const [outcome, opponents] = [outcomeOf(info, own), opponentsOf(info, own)];
-  if (own.retired && outcome !== "won") return own.retired;
+  if (own.retired && outcome !== "won") return isFlagged(own) ? "out of time" : own.retired;
   const stayed = opponents.filter(({ retired }) => retired === null);
   if (outcome === "won" && stayed.length === 0) {
+    if (opponents.every(isFlagged)) return "on time";
     return opponents.some(({ retired }) => retired === "resigned")
       ? "by resignation"
       : "by forfeit";

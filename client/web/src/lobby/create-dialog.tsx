@@ -1,16 +1,15 @@
 // The dialog that creates a match with chosen seats, clock and options.
 import { useState } from "preact/hooks";
 import type { Game } from "../catalogue/game";
-import type { GameInfo, OnlineBot } from "../generated/protocol";
+import type { Digest, GameInfo, OnlineBot, Player } from "../generated/protocol";
 import { Choice } from "../widgets/choice";
 import { Dialog } from "../widgets/dialog";
 import { Form } from "../widgets/form";
-import { formatDuration, formatRating } from "../widgets/format";
+import { formatRating } from "../widgets/format";
+import { ClockChoice, DEFAULT_TIMING } from "./clock-choice";
 import { OptionChoice } from "./option-choice";
 import { createMatch } from "./seating";
 
-const CLOCKS_MS = [30_000, 60_000, 120_000, 300_000, 86_400_000];
-const DEFAULT_CLOCK_MS = 120_000;
 const MIXED = "mixed";
 
 const ACCESS = [
@@ -22,13 +21,17 @@ interface Props {
   game: Game;
   hosted: GameInfo;
   bots: OnlineBot[];
+  /** A track or map in place of the one that the options name. */
+  scenery?: Digest | null;
+  /** Makes it a challenge to this player. */
+  opponent?: Player;
   close(): void;
 }
 
-export function CreateDialog({ game, hosted, bots, close }: Props) {
+export function CreateDialog({ game, hosted, bots, scenery = null, opponent, close }: Props) {
   const { min, max } = hosted.seating;
   const [seats, setSeats] = useState(Math.max(min, Math.min(game.crowd ?? min, max)));
-  const [turnMs, setTurnMs] = useState(DEFAULT_CLOCK_MS);
+  const [timing, setTiming] = useState(DEFAULT_TIMING);
   const [options, setOptions] = useState(hosted.options);
   const [hidden, setHidden] = useState(false);
   const sizes = game.sizes.filter((size) => size >= min && size <= max);
@@ -36,44 +39,54 @@ export function CreateDialog({ game, hosted, bots, close }: Props) {
   const create = (field: (name: string) => string) => {
     const named = bots.filter(({ player }) => String(player.id) === field("bot"));
     const opponents = (field("bot") === MIXED ? house : named).map(({ player }) => player);
-    const turn_ms = hosted.real_time ? null : turnMs;
-    return createMatch({ game: game.name, seats, options, turn_ms, private: hidden }, opponents);
+    const plan = {
+      game: game.name,
+      scenery,
+      options: typeof timing === "string" ? { ...options, clock: timing } : options,
+      turn_ms: hosted.real_time || typeof timing === "string" ? null : timing,
+    };
+    if (opponent) return createMatch({ ...plan, private: true }, [opponent]);
+    return createMatch({ ...plan, seats, private: hidden }, opponents);
   };
   return (
     <Dialog title={`A match of ${game.title}`} close={close}>
-      <Form verb="Create" submit={create}>
-        <Choice
-          label="Players"
-          choices={sizes.map((value) => ({ value, label: String(value) }))}
-          value={seats}
-          choose={setSeats}
-        />
-        {!hosted.real_time && (
+      <Form verb={opponent ? "Challenge" : "Create"} submit={create}>
+        {!opponent && (
           <Choice
-            label="Time for a turn"
-            choices={CLOCKS_MS.map((value) => ({ value, label: formatDuration(value) }))}
-            value={turnMs}
-            choose={setTurnMs}
+            label="Players"
+            choices={sizes.map((value) => ({ value, label: String(value) }))}
+            value={seats}
+            choose={setSeats}
           />
         )}
+        {!hosted.real_time && <ClockChoice value={timing} choose={setTiming} />}
         {game.options.map((field) => (
           <OptionChoice key={field.key} field={field} options={options} change={setOptions} />
         ))}
-        <Choice label="Who may join and watch" choices={ACCESS} value={hidden} choose={setHidden} />
-        <label class="field">
-          <span>Empty seats</span>
-          <select name="bot">
-            <option value="">Wait for people</option>
-            {house.length > 1 && seats > 2 && (
-              <option value={MIXED}>Fill with a mix of bots</option>
-            )}
-            {bots.map(({ player, rating }) => (
-              <option key={player.id} value={player.id}>
-                Fill with {player.name} ({formatRating(rating)})
-              </option>
-            ))}
-          </select>
-        </label>
+        {!opponent && (
+          <>
+            <Choice
+              label="Who may join and watch"
+              choices={ACCESS}
+              value={hidden}
+              choose={setHidden}
+            />
+            <label class="field">
+              <span>Empty seats</span>
+              <select name="bot">
+                <option value="">Wait for people</option>
+                {house.length > 1 && seats > 2 && (
+                  <option value={MIXED}>Fill with a mix of bots</option>
+                )}
+                {bots.map(({ player, rating }) => (
+                  <option key={player.id} value={player.id}>
+                    Fill with {player.name} ({formatRating(rating)})
+                  </option>
+                ))}
+              </select>
+            </label>
+          </>
+        )}
       </Form>
     </Dialog>
   );

@@ -2,14 +2,25 @@
 import type { ComponentChildren } from "preact";
 import { findGame, gameTitle, hosting } from "../catalogue/games";
 import type { MatchInfo } from "../generated/protocol";
+import { gameClock } from "../state/clocks";
 import { matchPath } from "../state/route";
 import { formatAge, formatDuration } from "../widgets/format";
 import { PlayerName } from "../widgets/player-name";
 
 const NAMES_SHOWN = 6;
 
-/** The game, the clock, and whatever is out of the ordinary. */
+/** A turn of a match with a game clock has this long, unless its creator said otherwise. */
+const WEEK_MS = 7 * 86_400_000;
+
+/** Its terms, and whether it is private or unrated. */
 export function describeMatch(info: MatchInfo): string {
+  const marks = [info.code !== null && "private", info.unrated !== null && "unrated"];
+  return [...describeTerms(info), ...marks.filter(Boolean)].join(" · ");
+}
+
+/** The game, the clocks, and the options that are out of the ordinary. */
+export function describeTerms(info: Pick<MatchInfo, "game" | "turn_ms" | "options">): string[] {
+  const clock = gameClock(info.options);
   const hosted = hosting(info.game);
   const unusual = (findGame(info.game)?.options ?? [])
     .filter(
@@ -21,11 +32,12 @@ export function describeMatch(info: MatchInfo): string {
     });
   return [
     gameTitle(info.game),
-    ...(hosted?.real_time ? [] : [`${formatDuration(info.turn_ms)} a turn`]),
+    ...(clock ? [`clock ${clock.text}`] : []),
+    ...(hosted?.real_time || (clock && info.turn_ms === WEEK_MS)
+      ? []
+      : [`${formatDuration(info.turn_ms)} a turn`]),
     ...unusual,
-    ...(info.code === null ? [] : ["private"]),
-    ...(info.unrated === null ? [] : ["unrated"]),
-  ].join(" · ");
+  ];
 }
 
 interface Props {

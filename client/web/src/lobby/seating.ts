@@ -1,18 +1,21 @@
-// Creates, joins and rematches matches. Each action ends on the match's page.
+// Creates, joins and rematches matches. Each action leaves the queue, and ends on the match's page.
+
 import type { Plan } from "../catalogue/game";
 import { findGame } from "../catalogue/games";
-import type { Letter, MatchId, Player, Seat } from "../generated/protocol";
-import { isRefusal } from "../net/refusal";
-import { account, connection, inbox, queue } from "../state/client";
-import { invitationIn } from "../state/inbox";
+import type {
+  InvitationStatus,
+  MatchId,
+  MatchInfo,
+  MatchSpec,
+  Player,
+  Request,
+  Seat,
+} from "../generated/protocol";
+import { fetchMatch } from "../net/api";
+import { account, connection, queue } from "../state/client";
 import { matchPath, navigate } from "../state/route";
-import { isBot } from "../widgets/player-name";
-import { announce } from "../widgets/toasts";
 
-/** Makes a match and takes the seat `own`. `opponents` are asked to take the others, by turns. */
-export async function createMatch(plan: Plan, opponents: Player[], own = 0): Promise<void> {
-  await account.require();
-  await queue.leave();
+function specOf(plan: Plan): MatchSpec {
   const sizes = findGame(plan.game)?.sizes ?? [];
   const defaults = {
     seats: sizes.includes(2) ? 2 : (sizes[0] ?? 2),
@@ -23,7 +26,30 @@ export async function createMatch(plan: Plan, opponents: Player[], own = 0): Pro
     fast: false,
     scenery: null,
   };
-  const spec = { ...defaults, ...plan };
+  return { ...defaults, ...plan };
+}
+
+async function prepare(): Promise<void> {
+  await account.require();
+  await queue.leave();
+}
+
+/** For a request that gives the player a seat. */
+async function sitBy(request: Request): Promise<MatchId> {
+  await prepare();
+  const { match_id, code } = await connection.get("created", request);
+  navigate(matchPath(match_id, code));
+  return match_id;
+}
+
+/** Makes a match and takes the seat `own`. `opponents` are asked to take the others, by turns. */
+export async function createMatch(plan: Plan, opponents: Player[], own = 0): Promise<void> {
+  const spec = specOf(plan);
+  if (spec.seats === 2 && own === 0 && opponents[0]) {
+    await sitBy({ challenge: { player: opponents[0].id, spec } });
+    return;
+  }
+  await prepare();
   const { match_id, code } = await connection.get("created", { create: spec });
   await connection.ask({ join: { match_id, seat: own, code } });
   try {
@@ -37,10 +63,13 @@ export async function createMatch(plan: Plan, opponents: Player[], own = 0): Pro
   }
 }
 
+/** Joins the open match that all share who ask for the same plan, and gives it. */
+export async function enterMatch(plan: Plan): Promise<MatchInfo> {
+  return fetchMatch(await sitBy({ enter: specOf(plan) }), null, null);
+}
+
 export async function invite(id: MatchId, player: Player, seat: Seat | null): Promise<void> {
   await connection.ask({ invite: { match_id: id, player: player.id, seat } });
-  // A bot answers by sitting down, and a person may take days.
-  if (!isBot(player)) announce("The invitation is sent.");
 }
 
 export async function joinMatch(
@@ -48,31 +77,21 @@ export async function joinMatch(
   code: string | null,
   seat: Seat | null = null,
 ): Promise<void> {
-  await account.require();
-  await queue.leave();
+  await prepare();
   await connection.ask({ join: { match_id: id, seat, code } });
-  for (const letter of inbox.letters.peek()) {
-    if (invitationIn(letter)?.match_id === id) inbox.dismiss(letter);
-  }
   navigate(matchPath(id, code));
 }
 
-export async function acceptInvitation(letter: Letter): Promise<void> {
-  const invitation = invitationIn(letter);
-  if (!invitation) return;
-  try {
-    await joinMatch(invitation.match_id, invitation.code, invitation.seat);
-  } catch (error) {
-    if (isRefusal(error, "taken", "not_found", "not_running")) inbox.dismiss(letter);
-    throw error;
-  }
+export function acceptInvitation({ invitation }: InvitationStatus): Promise<void> {
+  return joinMatch(invitation.match_id, invitation.code, invitation.seat);
+}
+
+export async function decline({ id }: InvitationStatus): Promise<void> {
+  await connection.ask({ decline: { invitation: id } });
 }
 
 export async function rematch(id: MatchId): Promise<void> {
-  const { match_id, code } = await connection.get("created", { rematch: { match_id: id } });
-  const offer = inbox.rematchOffer(id);
-  if (offer) inbox.dismiss(offer);
-  navigate(matchPath(match_id, code));
+  await sitBy({ rematch: { match_id: id } });
 }
 
 export async function quickMatch(game: string): Promise<void> {

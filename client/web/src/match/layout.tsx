@@ -1,21 +1,17 @@
 // Puts a game's screen amid what every match has: notices, result, chat and resigning.
-import { useSignal } from "@preact/signals";
+
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
 import type { ScreenProps } from "../catalogue/game";
 import { findGame } from "../catalogue/games";
 import { joinMatch } from "../lobby/seating";
 import { account, connection } from "../state/client";
+import { awaited } from "../state/overview";
 import { Action } from "../widgets/action";
 import { LinkQuality } from "../widgets/link-quality";
-import { Chat } from "./chat";
+import { InviteButton } from "./inviting";
 import { Notices } from "./notices";
+import { Panels, type Tab } from "./panels";
 import { Result, type ResultProps } from "./result";
-
-interface Tab {
-  label: string;
-  content: ComponentChildren;
-}
 
 interface Props extends Pick<ScreenProps, "feed">, Omit<ResultProps, "seat"> {
   seats: ComponentChildren;
@@ -38,14 +34,33 @@ export function MatchLayout(props: Props) {
   const inPlay =
     running && !finished && info.seats.some((it) => it.seat === seat && it.retired === null);
   const resign = () => seat !== null && connection.ask({ resign: { match_id: info.id, seat } });
+  const isHeld = awaited(info).some((it) => it.seat !== seat);
   const question = info.open ? "Leave, and give up your score?" : "Give this match up?";
   const abort = () => connection.ask({ abort: { match_id: info.id } });
   return (
     <main class="match">
-      <div class="match-seats">{seats}</div>
+      <div class="match-seats">
+        {running && info.open && seat === null && !findGame(info.game)?.botsOnly && (
+          <div class="banner">
+            You are watching.
+            <Action class="small primary" run={() => joinMatch(info.id, info.code ?? feed.code)}>
+              Join
+            </Action>
+          </div>
+        )}
+        {running && feed.displaced.value && (
+          <div class="banner trouble" role="alert">
+            Another tab or device has taken the controls.
+            <Action class="small primary" run={() => feed.followAgain()}>
+              Play here
+            </Action>
+          </div>
+        )}
+        {seats}
+        <Notices info={info} />
+      </div>
       <div class="stage">{children}</div>
       <aside class="match-side">
-        <Notices info={info} />
         {info.status === "finished" && !suspense && (
           <Result
             info={info}
@@ -63,12 +78,13 @@ export function MatchLayout(props: Props) {
               Abort
             </Action>
           )}
-          {running && info.open && seat === null && !findGame(info.game)?.botsOnly && (
-            <Action class="small primary" run={() => joinMatch(info.id, info.code ?? feed.code)}>
-              Join
+          {inPlay && info.open && <InviteButton info={info} />}
+          {inPlay && isHeld && (
+            <Action class="small" question="Call this match off, with no result?" run={abort}>
+              Call off
             </Action>
           )}
-          {inPlay && (
+          {inPlay && !isHeld && (
             <Action class="small" question={question} run={resign}>
               {info.open ? "Leave" : "Resign"}
             </Action>
@@ -76,43 +92,5 @@ export function MatchLayout(props: Props) {
         </footer>
       </aside>
     </main>
-  );
-}
-
-function Panels({ feed, tabs, chatty }: Pick<Props, "feed" | "tabs"> & { chatty: boolean }) {
-  const chat = { label: "Chat", content: <Chat feed={feed} /> };
-  const all = chatty ? [chat, ...tabs] : [...tabs, chat];
-  const chosen = useSignal<string | null>(null);
-  const open = all.find(({ label }) => label === chosen.value) ?? all[0];
-  const panel = useRef<HTMLDivElement>(null);
-  // By time, because a restored server uses ids again.
-  const readMs = useRef(-1);
-  const lines = feed.chat.value;
-  if (open === chat) readMs.current = Math.max(readMs.current, ...lines.map((it) => it.at_ms));
-  const unread = lines.filter(({ at_ms }) => at_ms > readMs.current).length;
-  return (
-    <>
-      <div class="tabs" role="tablist">
-        {all.map((tab) => (
-          <button
-            key={tab.label}
-            type="button"
-            role="tab"
-            aria-selected={tab === open}
-            onClick={() => {
-              chosen.value = tab.label;
-              // On a phone the panel lies below the screen's edge.
-              panel.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
-            }}
-          >
-            {tab.label}
-            {tab === chat && unread > 0 && <span class="unread">{unread}</span>}
-          </button>
-        ))}
-      </div>
-      <div class="panel" ref={panel} role="tabpanel" aria-label={open?.label}>
-        {open?.content}
-      </div>
-    </>
   );
 }

@@ -1,6 +1,10 @@
-// Notices that a match is aborted, paused, slowed, unrated or for bots only.
+// Notices that a match is aborted, paused, slowed, unrated or for bots only, or that time ran out.
 import { BOTS_ONLY, findGame } from "../catalogue/games";
-import type { MatchInfo, Unrated } from "../generated/protocol";
+import type { MatchInfo, Occupant, Unrated } from "../generated/protocol";
+import { overview } from "../state/client";
+import { awaited } from "../state/overview";
+import { count } from "../widgets/format";
+import { plainName } from "../widgets/player-name";
 
 const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   seeded: "its creator chose the seed, and can know what chance will bring",
@@ -9,11 +13,27 @@ const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   not_played: "one of its players never began to play",
 };
 
+function timeout({ player, retired, clock }: Occupant): string | false {
+  const [who, whom] = overview.isMe(player) ? ["You", "you"] : [plainName(player), "them"];
+  if (retired) return retired === "forfeited" && `${who} ran out of time and forfeited.`;
+  const turns = clock?.missed_turns ?? 0;
+  const times = turns > 1 ? ` on ${count(turns, "turn")} in a row` : "";
+  return (
+    turns > 0 &&
+    `${who} ran out of time${times}, and the server moved for ${whom}. Missing more turns forfeits the match.`
+  );
+}
+
 export function Notices({ info }: { info: MatchInfo }) {
+  const absent = awaited(info).map(({ player }) => plainName(player));
   const notices = [
+    absent.length > 0 && `Waiting for ${absent.join(", ")} to come. No clock runs until then.`,
+    ...(info.status === "running" ? info.seats.map(timeout) : []),
     !!findGame(info.game)?.botsOnly && BOTS_ONLY,
     info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
-    info.paused !== null && `Paused, with the clocks stopped: ${info.paused}.`,
+    info.paused !== null &&
+      absent.length === 0 &&
+      `Paused, with the clocks stopped: ${info.paused}.`,
     info.slowed !== undefined && `Slower than real time: ${info.slowed}.`,
     info.unrated !== null && info.unrated !== "open" && `Unrated: ${UNRATED[info.unrated]}.`,
   ].filter((notice) => notice !== false);

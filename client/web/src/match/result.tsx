@@ -1,13 +1,12 @@
 // Shows how a finished match came out, and offers a rematch.
 import type { ComponentChildren } from "preact";
-import { decidedBy, outcomeOf, winnersOf } from "../catalogue/outcome";
+import { decidedBy, isFlagged, outcomeOf, winnersOf } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
-import { rematch } from "../lobby/seating";
-import { inbox } from "../state/client";
-import { Action } from "../widgets/action";
+
 import { ordinal } from "../widgets/format";
 import { PlayerName } from "../widgets/player-name";
 import { SeatName } from "../widgets/seat";
+import { Rematch } from "./rematch";
 
 /** Beyond so many, only the player's own seat is listed. */
 const LISTED = 16;
@@ -33,18 +32,24 @@ export function Result({ info, seat, score, verdict, explanation }: ResultProps)
     <section class="result" aria-label="Result">
       <h2>{verdict ?? headline(info, winners, seat)}</h2>
       {how && <p class="quiet">Decided {how}.</p>}
+      {!info.open &&
+        ranked.map(
+          (it) =>
+            it.retired && (
+              <p key={it.seat} class="quiet">
+                <PlayerName inline player={it.player} /> {retirement(it)}.
+              </p>
+            ),
+        )}
       <ol>
         {ranked.map((occupant) => (
           <li key={occupant.seat}>
             <span class="quiet">{ordinal(occupant.rank ?? 1)}</span>
             <SeatName info={info} seat={occupant.seat} />
             <span class="notes">
-              {occupant.rank !== 1 && occupant.score !== null && occupant.retired && (
-                <small class="quiet">{occupant.retired}</small>
-              )}
               {occupant.new_rating && (
                 <small class="quiet">
-                  rating <RatingChange {...occupant} />
+                  rating {occupant.new_rating.points} <RatingChange {...occupant} />
                 </small>
               )}
             </span>
@@ -55,11 +60,7 @@ export function Result({ info, seat, score, verdict, explanation }: ResultProps)
       {explanation}
       {seat !== null && (
         <div class="buttons">
-          {!info.open && (
-            <Action class="primary" run={() => rematch(info.id)}>
-              {inbox.rematchOffer(info.id) ? "Accept the rematch" : "Rematch"}
-            </Action>
-          )}
+          {!info.open && <Rematch info={info} />}
           <a class="button" href="/">
             Lobby
           </a>
@@ -67,6 +68,11 @@ export function Result({ info, seat, score, verdict, explanation }: ResultProps)
       )}
     </section>
   );
+}
+
+function retirement(occupant: Occupant): string {
+  if (occupant.retired === "resigned") return "resigned";
+  return isFlagged(occupant) ? "ran out of time" : "missed too many turns in a row, and forfeited";
 }
 
 function headline(info: MatchInfo, winners: Occupant[], seat: Seat | null) {

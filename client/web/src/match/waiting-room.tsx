@@ -3,23 +3,29 @@ import { findGame } from "../catalogue/games";
 import type { MatchInfo, Player, Request, Seat } from "../generated/protocol";
 import { useBots } from "../lobby/listings";
 import { describeMatch } from "../lobby/match-list";
-import { invite, joinMatch } from "../lobby/seating";
-import { account, connection, inbox } from "../state/client";
+import { decline, invite, joinMatch } from "../lobby/seating";
+import { account, connection, inbox, overview } from "../state/client";
 import type { MatchFeed } from "../state/feed";
-import { matchPath, navigate } from "../state/route";
+import { navigate } from "../state/route";
 import { Action } from "../widgets/action";
-import { Copyable } from "../widgets/copyable";
+
 import { isBot, PlayerLink } from "../widgets/player-name";
-import { PlayerSearch } from "../widgets/player-search";
 import { SeatBadge } from "../widgets/seat";
 import { attempt } from "../widgets/toasts";
 import { Chat } from "./chat";
+import { Inviting, SentInvitations } from "./inviting";
 import { Notices } from "./notices";
 
 export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
   const seat = feed.seat.value;
   const creator = info.creator === account.player.value?.id;
-  const host = creator || seat !== null;
+  const about = overview.invitations.value.filter((it) => it.invitation.match_id === info.id);
+  const offer = about.find((it) => overview.offers.value.includes(it));
+  // The seats of a challenge or a rematch are meant for those who were asked.
+  const isKept = about.some(
+    ({ kind, state }) => kind === "rematch" || (kind === "challenge" && state === "offered"),
+  );
+  const host = (creator || seat !== null) && !isKept;
   const bots = useBots(info.game);
   const ask = (player: Player, place: Seat | null) => invite(info.id, player, place);
   const exitBy = (request: Request) => () => connection.ask(request).then(() => navigate("/"));
@@ -61,16 +67,27 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
             );
           })}
         </ol>
+        <SentInvitations info={info} />
         <BotAnswers sinceMs={info.created_at_ms} />
         <div class="buttons">
           {seat === null && !findGame(info.game)?.botsOnly && (
-            <Action class="primary" run={() => joinMatch(info.id, info.code)}>
+            <Action
+              class="primary"
+              run={() => joinMatch(info.id, info.code, offer?.invitation.seat)}
+            >
               Take a seat
             </Action>
           )}
+          {offer && <Action run={() => decline(offer).then(() => navigate("/"))}>Decline</Action>}
           {seat !== null && !creator && <Action run={leave(seat)}>Leave</Action>}
           {(creator || account.admin.value) && <Action run={cancel}>Cancel the match</Action>}
         </div>
+        {seat !== null && (
+          <p class="quiet">
+            You may leave this page. When the match starts, it waits for you under Your games, and
+            no clock runs until you open it.
+          </p>
+        )}
       </section>
       {host && (
         <section class="card">
@@ -78,11 +95,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
           <p class="quiet">
             Whoever opens this link can take a seat. Play starts when all are taken.
           </p>
-          <Copyable
-            label="Invitation link"
-            text={location.origin + matchPath(info.id, info.code)}
-          />
-          <PlayerSearch end={(player) => <Action run={() => ask(player, null)}>Invite</Action>} />
+          <Inviting info={info} />
         </section>
       )}
       <section class="card">

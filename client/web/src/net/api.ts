@@ -60,7 +60,7 @@ export const fetchServer = async (origin: URL): Promise<ServerInfo> =>
   (await request("server", {}, {}, origin)).json();
 export const fetchNodes = (token: string | null) => get<NodeInfo[]>("nodes", {}, token);
 export const fetchProfile = (id: PlayerId) => get<Profile>(`players/${id}`);
-export const fetchPlayers = (name: string) => get<Player[]>("players", { name });
+export const fetchPlayers = (search: string) => get<Player[]>("players", { search });
 export const fetchLeaderboard = (game: string) => get<Rated[]>(`leaderboards/${game}`);
 export const fetchBestTimes = (game: string) => get<Board[]>(`best-times/${game}`);
 export const fetchScenery = (hash: Digest) => download(`scenery/${hash}`);

@@ -1,20 +1,23 @@
 // The page `/inbox`: letters and invitations.
 import { useState } from "preact/hooks";
-import { gameTitle } from "../catalogue/games";
+
 import type { Letter } from "../generated/protocol";
-import { acceptInvitation } from "../lobby/seating";
-import { connection, inbox } from "../state/client";
-import { invitationIn } from "../state/inbox";
+import { InvitationList } from "../lobby/invitations";
+import { connection, inbox, overview } from "../state/client";
 import { Action } from "../widgets/action";
 import { MessageForm } from "../widgets/form";
 import { formatAge } from "../widgets/format";
-import { PlayerLink } from "../widgets/player-name";
+import { isBot, PlayerLink } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
 import { announce } from "../widgets/toasts";
 
 export function InboxPage() {
   useTitle("Inbox");
-  const letters = inbox.letters.value;
+  const letters = inbox.letters.value.filter(({ from }) => !overview.blocked.value.has(from.id));
+  // A bot answers at once, and a game against one would leave a line here.
+  const invitations = overview.invitations.value
+    .filter(({ to, state }) => !isBot(to) || state !== "accepted")
+    .toSorted((a, b) => Number(b.state === "offered") - Number(a.state === "offered"));
   return (
     <main class="page narrow">
       <section class="card">
@@ -28,13 +31,19 @@ export function InboxPage() {
           ))}
         </ul>
       </section>
+      {invitations.length > 0 && (
+        <section class="card" aria-label="Invitations">
+          <h2>Invitations</h2>
+          <InvitationList invitations={invitations} />
+        </section>
+      )}
     </main>
   );
 }
 
 function LetterRow({ letter }: { letter: Letter }) {
   const [replying, setReplying] = useState(false);
-  const invitation = invitationIn(letter);
+
   const reply = async (text: string) => {
     await connection.ask({ tell: { player: letter.from.id, text } });
     setReplying(false);
@@ -50,26 +59,16 @@ function LetterRow({ letter }: { letter: Letter }) {
           {letter.content.text}
         </p>
       )}
-      {invitation && (
-        <p>
-          Invites you to a {invitation.rematch_of ? "rematch" : "match"} of{" "}
-          {gameTitle(invitation.game)}.
-        </p>
-      )}
+
       {replying && <MessageForm label="Your reply" send={reply} />}
       <div class="buttons">
-        {invitation && (
-          <Action class="small primary" run={() => acceptInvitation(letter)}>
-            Accept
-          </Action>
-        )}
         {!replying && (
           <Action class="small" run={() => setReplying(true)}>
             Reply
           </Action>
         )}
         <Action class="small" run={() => inbox.dismiss(letter)}>
-          {invitation ? "Decline" : "Dismiss"}
+          Dismiss
         </Action>
       </div>
     </li>

@@ -4,11 +4,13 @@ import type { Game } from "../catalogue/game";
 import { GameChoice } from "../catalogue/game-choice";
 import { chosenGame } from "../catalogue/games";
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
+import { FriendList } from "../lobby/friends";
 import { GameCard } from "../lobby/game-card";
 import { useBots, useMatches } from "../lobby/listings";
 import { MatchList } from "../lobby/match-list";
+import { OwnMatches } from "../lobby/own-matches";
 import { createMatch, joinMatch } from "../lobby/seating";
-import { account } from "../state/client";
+import { overview } from "../state/client";
 import { matchPath } from "../state/route";
 import { Action } from "../widgets/action";
 import { LinkQuality } from "../widgets/link-quality";
@@ -39,9 +41,7 @@ export function LobbyPage() {
 function Lobby({ game }: { game: Game }) {
   const bots = useBots(game.name);
   const matches = useMatches();
-  const me = account.player.value?.id;
-  const isOwn = ({ seats }: MatchInfo) => seats.some(({ player }) => player.id === me);
-  const own = matches.value?.filter(isOwn) ?? [];
+  const isOwn = ({ seats }: MatchInfo) => seats.some(({ player }) => overview.isMe(player));
   const join = (info: MatchInfo) =>
     !game.botsOnly && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>;
   const others = (status: string, none: string, end: (info: MatchInfo) => ComponentChildren) => (
@@ -60,12 +60,13 @@ function Lobby({ game }: { game: Game }) {
   );
   return (
     <>
-      {own.length > 0 && (
+      {overview.matches.value.length > 0 && (
         <section class="card" aria-label="Your matches">
           <h2>Your matches</h2>
-          <MatchList matches={own} end={opener("Resume", "button primary")} />
+          <OwnMatches />
         </section>
       )}
+      <FriendList onlineOnly />
       <GameCard key={game.name} game={game} bots={bots} />
       <div class="columns">
         <div>
@@ -78,7 +79,9 @@ function Lobby({ game }: { game: Game }) {
             {others("running", "There is nothing to watch just now.", (info) => (
               <>
                 {info.open && join(info)}
-                {opener("Watch", "button")(info)}
+                <a class="button" href={matchPath(info.id, info.code)}>
+                  Watch
+                </a>
               </>
             ))}
           </section>
@@ -86,14 +89,6 @@ function Lobby({ game }: { game: Game }) {
         <BotsOnline bots={bots} playable={!game.botsOnly} />
       </div>
     </>
-  );
-}
-
-function opener(label: string, style: string) {
-  return (info: MatchInfo) => (
-    <a class={style} href={matchPath(info.id, info.code)}>
-      {label}
-    </a>
   );
 }
 

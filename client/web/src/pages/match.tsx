@@ -1,23 +1,25 @@
 // The page `/m/ID`: follows a match, and shows its waiting room or its game's screen.
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { findGame, gameTitle, hosting } from "../catalogue/games";
+import { findGame, gameTitle } from "../catalogue/games";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { Notices } from "../match/notices";
 import { Unreplayable } from "../match/unreplayable";
 import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
-import { account, connection } from "../state/client";
+import { account, connection, overview } from "../state/client";
 import { MatchFeed } from "../state/feed";
 import { ErrorPage } from "../widgets/error-page";
 import { PendingPage, useLoading } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
 
 export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
-  const feed = useMemo(() => new MatchFeed(connection, account.player, id, code), [id, code]);
+  const feed = useMemo(
+    () => new MatchFeed(connection, account.player, id, code, overview.blocked),
+    [id, code],
+  );
   useLayoutEffect(() => feed.start(), [feed]);
   const [info, refusal] = [feed.info.value, feed.refusal.value];
-  const turn = info && feed.due.value && !hosting(info.game)?.real_time;
-  useTitle(turn ? "Your turn" : info && gameTitle(info.game));
+  useTitle(info && gameTitle(info.game));
 
   if (refusal?.reason === "code_needed") {
     return (

@@ -1,10 +1,15 @@
 // The page `/p/ID`: a player's ratings and history.
+import { useState } from "preact/hooks";
 import { History } from "../account/history";
-import { gameTitle, hostedGames } from "../catalogue/games";
-import type { PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
+import type { Game } from "../catalogue/game";
+import { gameTitle, hostedGames, hosting } from "../catalogue/games";
+import type { Player, PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
+import { CreateDialog } from "../lobby/create-dialog";
+import { BlockButton, FriendButtons } from "../lobby/friends";
+import { useAllBots } from "../lobby/listings";
 import { createMatch } from "../lobby/seating";
 import { fetchProfile } from "../net/api";
-import { account, connection, safe } from "../state/client";
+import { account, connection, overview, safe } from "../state/client";
 import { Action } from "../widgets/action";
 import { MessageForm } from "../widgets/form";
 import { count, formatDate, formatRating } from "../widgets/format";
@@ -90,20 +95,14 @@ function PlayerActions({ profile, changed }: { profile: Profile; changed(): void
     await connection.ask({ tell: { player: player.id, text } });
     announce("The letter is sent.");
   };
-  const playable = hostedGames.value.filter((game) => !game.botsOnly);
+  const isBlocked = overview.blocked.value.has(player.id);
   const moderate = (request: Request) => () => connection.ask(request).then(changed);
   return (
     <>
+      {!isBlocked && <Challenges player={player} />}
       <div class="buttons">
-        {playable.map(({ name, title }) => (
-          <Action
-            key={name}
-            class="primary"
-            run={() => createMatch({ game: name, private: true }, [player])}
-          >
-            Challenge at {title}
-          </Action>
-        ))}
+        <FriendButtons player={player} />
+        {player.kind !== "house_bot" && <BlockButton player={player} />}
         {account.admin.value && (
           <>
             <Action run={moderate({ mute: { player: player.id, muted: !muted } })}>
@@ -118,7 +117,50 @@ function PlayerActions({ profile, changed }: { profile: Profile; changed(): void
           </>
         )}
       </div>
-      {!isBot(player) && <MessageForm label="Write a letter" send={tell} />}
+      {!isBot(player) && !isBlocked && <MessageForm label="Write a letter" send={tell} />}
+    </>
+  );
+}
+
+/** A bot is challenged only at what it offers to play. */
+function Challenges({ player }: { player: Player }) {
+  const [custom, setCustom] = useState<Game | null>(null);
+  const offers = useAllBots()?.filter((it) => it.player.id === player.id);
+  const games = hostedGames.value.filter(
+    ({ name, botsOnly }) => !botsOnly && (!isBot(player) || offers?.some((it) => it.game === name)),
+  );
+  const hosted = custom && hosting(custom.name);
+  return (
+    <>
+      {offers?.length === 0 && isBot(player) && (
+        <p class="quiet">This bot takes no challenges just now.</p>
+      )}
+      {games.map((game) => (
+        <div key={game.name} class="buttons challenge">
+          <Action
+            class="primary"
+            run={() => createMatch({ game: game.name, private: true }, [player])}
+          >
+            Challenge at {game.title}
+          </Action>
+          <button
+            type="button"
+            aria-label={`Choose the rules of ${game.title}`}
+            onClick={() => setCustom(game)}
+          >
+            Choose the rules
+          </button>
+        </div>
+      ))}
+      {custom && hosted && (
+        <CreateDialog
+          game={custom}
+          hosted={hosted}
+          bots={[]}
+          opponent={player}
+          close={() => setCustom(null)}
+        />
+      )}
     </>
   );
 }

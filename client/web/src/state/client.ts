@@ -1,4 +1,4 @@
-// Creates the page's one connection, with the account, inbox and queue that use it.
+// Creates the page's one connection, with the account, overview, inbox and queue that use it.
 import { computed, signal } from "@preact/signals";
 import type { ServerInfo } from "../generated/protocol";
 import { fetchServer } from "../net/api";
@@ -7,6 +7,8 @@ import { Dialer } from "../net/dialer";
 import { nodes } from "../net/nodes";
 import { Account } from "./account";
 import { Inbox } from "./inbox";
+import { News } from "./news";
+import { OverviewFeed } from "./overview";
 import { Queue } from "./queue";
 import { Revocations } from "./revocations";
 import { matchPath, navigate } from "./route";
@@ -32,12 +34,16 @@ export const account = new Account(connection, revocations, () => server.peek()?
 export const identified = computed(
   () => account.player.value !== null || connection.link.value !== null || connection.lost.value,
 );
+export const overview = new OverviewFeed(connection, account.player);
+export const news = new News(overview, account.player);
 export const inbox = new Inbox(connection);
 export const queue = new Queue(connection, (id) => navigate(matchPath(id, null)));
 
 export function startClient(): void {
   account.start();
   revocations.start();
+  overview.start();
+  news.start();
   addEventListener("online", () => connection.hurry());
   document.addEventListener("visibilitychange", () => connection.hurry());
   connection.run(account);

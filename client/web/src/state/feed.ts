@@ -5,6 +5,7 @@ import type {
   MatchId,
   MatchInfo,
   Player,
+  PlayerId,
   RegionInfo,
   Seat,
   ServerMessage,
@@ -26,7 +27,13 @@ export class MatchFeed {
   readonly info = signal<MatchInfo | null>(null);
   /** `null` until the match has started. */
   readonly progress = signal<Progress | null>(null);
-  readonly chat = signal<ChatLine[]>([]);
+  private readonly lines = signal<ChatLine[]>([]);
+  /** Without the lines of those whom the player has blocked. */
+  readonly chat = computed(() =>
+    this.lines.value.filter(({ from }) => !this.blocked?.value.has(from.id)),
+  );
+  /** Whether another tab or device has taken the seat's controls. Following again takes them back. */
+  readonly displaced = signal(false);
   /** Rises when the server takes back what it had told. What was built on that must start afresh. */
   readonly rewinds = signal(0);
   /** Why the match cannot be followed. */
@@ -52,6 +59,7 @@ export class MatchFeed {
     player: ReadonlySignal<Player | null>,
     readonly id: MatchId,
     readonly code: string | null,
+    private readonly blocked?: ReadonlySignal<ReadonlySet<PlayerId>>,
   ) {
     this.seat = computed(
       () => this.info.value?.seats.find((it) => it.player.id === player.value?.id)?.seat ?? null,
@@ -66,7 +74,8 @@ export class MatchFeed {
       if (!link) return;
       let wanted = true;
       this.asking = true;
-      this.earlierChat = this.chat.peek();
+      this.earlierChat = this.lines.peek();
+      this.displaced.value = false;
       link.ask({ follow: untracked(() => this.followFrom(seat)) }).then(
         () => {
           if (!wanted) return;
@@ -124,7 +133,7 @@ export class MatchFeed {
       if (this.seat.value === null) this.refusal.value = error;
       this.info.value = null;
       this.progress.value = null;
-      this.chat.value = [];
+      this.lines.value = [];
     });
   }
 
@@ -138,11 +147,13 @@ export class MatchFeed {
       this.info.value = { ...this.info.value, seats };
     } else if ("moved" in message && message.moved.match_id === this.id) {
       this.followAgain();
+    } else if ("displaced" in message && message.displaced.match_id === this.id) {
+      this.displaced.value = true;
     } else if ("update" in message && message.update.match_id === this.id) {
       this.advance(message.update);
     } else if ("chat" in message && message.chat.match_id === this.id) {
-      const others = this.chat.value.filter((line) => line.id !== message.chat.id);
-      this.chat.value = [...others, message.chat].sort((a, b) => a.id - b.id).slice(-CHAT_LINES);
+      const others = this.lines.value.filter((line) => line.id !== message.chat.id);
+      this.lines.value = [...others, message.chat].sort((a, b) => a.id - b.id).slice(-CHAT_LINES);
     }
   }
 
@@ -177,6 +188,6 @@ export class MatchFeed {
 
   /** The server repeats the lines that it has, and each repeat has taken its original's place. */
   private dropEarlierChat(): void {
-    this.chat.value = this.chat.value.filter((line) => !this.earlierChat.includes(line));
+    this.lines.value = this.lines.value.filter((line) => !this.earlierChat.includes(line));
   }
 }

@@ -3,7 +3,17 @@ import { signal } from "@preact/signals";
 import type { MatchId } from "../generated/protocol";
 
 type Route =
-  | { page: "lobby" | "leaderboard" | "account" | "inbox" | "admin" | "unknown" }
+  | {
+      page:
+        | "lobby"
+        | "leaderboard"
+        | "account"
+        | "inbox"
+        | "games"
+        | "friends"
+        | "admin"
+        | "unknown";
+    }
   | { page: "match"; id: MatchId; code: string | null }
   | { page: "insights"; game: string | null; player: number | null }
   | { page: "profile"; id: number };
@@ -14,6 +24,8 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (path === "/leaderboard") return { page: "leaderboard" };
   if (path === "/account") return { page: "account" };
   if (path === "/inbox") return { page: "inbox" };
+  if (path === "/games") return { page: "games" };
+  if (path === "/friends") return { page: "friends" };
   if (path === "/admin") return { page: "admin" };
   const [insights, game = null, typed] =
     /^\/insights(?:\/([\w-]+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
@@ -33,6 +45,11 @@ export function insightsPath(game: string, player?: number): string {
 }
 
 export const route = signal<Route>({ page: "lobby" });
+
+/** Whether the page shows this match. */
+export function isAt(id: MatchId | null): boolean {
+  return route.value.page === "match" && route.value.id === id;
+}
 
 export function navigate(path: string): void {
   const url = new URL(path, location.origin);

@@ -1,16 +1,20 @@
-// A text in local storage. Where the browser refuses that, it lasts as long as the page.
+// A text in the browser's storage. Where the browser refuses that, it lasts as long as the page.
 
 export class Stored {
   private fallback: string | null = null;
   private readonly key: string;
 
-  constructor(name: string) {
+  /** With `sessionStorage` it is this tab's alone, and ends with it. */
+  constructor(
+    name: string,
+    private readonly area: "localStorage" | "sessionStorage" = "localStorage",
+  ) {
     this.key = `bastide.${name}`;
   }
 
   get(): string | null {
     try {
-      return this.fallback ?? localStorage.getItem(this.key);
+      return this.fallback ?? globalThis[this.area].getItem(this.key);
     } catch {
       return null;
     }
@@ -19,8 +23,8 @@ export class Stored {
   set(value: string | null): void {
     try {
       this.fallback = null;
-      if (value === null) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, value);
+      if (value === null) globalThis[this.area].removeItem(this.key);
+      else globalThis[this.area].setItem(this.key, value);
     } catch {
       this.fallback = value;
     }

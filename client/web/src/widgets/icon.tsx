@@ -1,6 +1,11 @@
 // The icons, and a button that shows one.
 
 const ICONS = {
+  chart: "M5 20V11M12 20V4M19 20v-6",
+  clock: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 7v5l3 3",
+  cup: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H4v2l3 3M17 6h3v2l-3 3M12 15v5M8 20h8",
+  people:
+    "M6 8a3 3 0 1 0 6 0 3 3 0 1 0-6 0M3 20a6 6 0 0 1 12 0M15 5a3 3 0 0 1 0 6M18 15a6 6 0 0 1 3 5",
   close: "M6 6l12 12M18 6L6 18",
   first: "M6 5v14M18 5l-8 7 8 7",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
@@ -19,7 +24,7 @@ const ICONS = {
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-2",
 };
 
-type IconName = keyof typeof ICONS;
+export type IconName = keyof typeof ICONS;
 
 export function Icon({ name }: { name: IconName }) {
   return (

@@ -1,4 +1,4 @@
-// Finds players by name. `end` is what can be done with each.
+// Finds players by their name or a part of it. `end` is what can be done with each.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { NAME_CHARS, type Player } from "../generated/protocol";
@@ -14,9 +14,9 @@ export function PlayerSearch({ end }: { end?(player: Player): ComponentChildren 
   return (
     <>
       <Form verb="Find" inline submit={search}>
-        <InlineField name="name" label="A player's name" maxLength={NAME_CHARS} />
+        <InlineField name="name" label="A player's name, or part of it" maxLength={NAME_CHARS} />
       </Form>
-      {found.value?.length === 0 && <p class="quiet">Nobody has that name.</p>}
+      {found.value?.length === 0 && <p class="quiet">Nobody was found. Try the whole name.</p>}
       {!!found.value?.length && (
         <ul class="rows">
           {found.value.map((player) => (

@@ -1,0 +1,92 @@
+// Lists the player's matches with what each waits for, and shows the urgent ones on every page.
+
+import { gameTitle } from "../catalogue/games";
+import type { MatchInfo } from "../generated/protocol";
+import { overview } from "../state/client";
+import { lowTimeMs } from "../state/clocks";
+import { awaited, type OwnMatch } from "../state/overview";
+import { isAt, matchPath } from "../state/route";
+import { count, formatClock } from "../widgets/format";
+import { PlayerName } from "../widgets/player-name";
+import { useNow } from "../widgets/ticker";
+import { MatchList } from "./match-list";
+
+function TimeLeft({ info, own, dueAtMs }: OwnMatch) {
+  useNow();
+  const leftMs = (dueAtMs ?? 0) - overview.nowMs();
+  const isLow = !own.clock?.awaited && leftMs < lowTimeMs(info);
+  return (
+    <span class={isLow ? "clock urgent" : "clock"} role="timer">
+      {formatClock(leftMs)} left
+    </span>
+  );
+}
+
+function standing({ info, own, dueAtMs }: OwnMatch): string {
+  if (info.status === "waiting") return "Waiting for players";
+  if (own.clock?.awaited) return "It has started";
+  if (dueAtMs !== null) return "Your turn";
+  if (awaited(info).length > 0) return "Waiting for a player to come";
+  return info.seats.some(({ clock }) => clock?.due_at_ms) ? "Their turn" : "Running";
+}
+
+function missed({ own }: OwnMatch): string | null {
+  const turns = own.clock?.missed_turns;
+  return turns
+    ? `You ran out of time on your last ${turns > 1 ? count(turns, "turn") : "turn"}`
+    : null;
+}
+
+export function OwnMatches() {
+  const all = overview.matches.value;
+  const end = (info: MatchInfo) => {
+    const it = all.find((it) => it.info === info);
+    if (!it) return null;
+    return (
+      <>
+        <span class="outcome">
+          <strong>{standing(it)}</strong>
+          {it.dueAtMs !== null && <TimeLeft {...it} />}
+          {missed(it) && <small class="problem">{missed(it)}</small>}
+        </span>
+        <a class={it.dueAtMs ? "button primary" : "button"} href={matchPath(info.id, info.code)}>
+          Resume
+        </a>
+      </>
+    );
+  };
+  return <MatchList matches={all.map(({ info }) => info)} end={end} />;
+}
+
+/** The most urgent match that waits for the player, other than the one on show. */
+export function DueBanner() {
+  const [first, ...more] = overview.due.value.filter(({ info }) => !isAt(info.id));
+  if (!first) return null;
+  const { info, own } = first;
+  const opponent = info.seats.find((it) => it !== own)?.player;
+  return (
+    <section class="banner" aria-label="Waiting for you">
+      <span>
+        <span role="status">
+          <strong>{own.clock?.awaited ? "Your match has started" : "Your turn"}</strong>:{" "}
+          {gameTitle(info.game)}{" "}
+          {opponent && (
+            <>
+              with <PlayerName inline player={opponent} />
+            </>
+          )}
+          {missed(first) && `. ${missed(first)}`}
+        </span>{" "}
+        <TimeLeft {...first} />
+      </span>
+      <a class="button small primary" href={matchPath(info.id, info.code)}>
+        Go to the game
+      </a>
+      {more.length > 0 && (
+        <a class="button small" href="/games">
+          {more.length} more
+        </a>
+      )}
+    </section>
+  );
+}
