@@ -32,6 +32,12 @@ export function mix(a: number, b: number, share: number): number {
   return a + (b - a) * share;
 }
 
+/** From 0 at `least` to 1 at `most`, level at both ends. */
+export function smoothstep(value: number, least: number, most: number): number {
+  const share = clamp((value - least) / (most - least), 0, 1);
+  return share * share * (3 - 2 * share);
+}
+
 /** A position, and yaw, pitch and roll. */
 export interface Placement {
   position: Triple;

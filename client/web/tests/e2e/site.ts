@@ -1,22 +1,12 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { findChromium } from "./chromium";
 import { Host } from "./host";
 import { Visitor } from "./visitor";
 
 const WAIT_MS = 20_000;
 /** A name for loopback that neither the browser nor the server takes for this machine. */
 export const LAN_NAME = "lan.test";
-
-function findChromium(): string {
-  const candidates = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)));
-  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!path) throw new Error("put chromium on the PATH, or name it in CHROMIUM");
-  return path;
-}
 
 /**
  * A server and a browser for the tests of one file. A test fails if any of its pages logged an

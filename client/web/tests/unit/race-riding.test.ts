@@ -88,3 +88,19 @@ test("the picture gets cheaper on a slow machine, and better again once it is sm
   expect(slow).toBeLessThan(first);
   expect(smooth).toBeGreaterThanOrEqual(first);
 });
+
+test("3D is given up when less detail does not help, but not for a pause or one bad spell", () => {
+  const exhaustedBy = (...frames: [frameMs: number, count: number][]) => {
+    const scaler = new QualityScaler(false);
+    return frames
+      .flatMap(([frameMs, count]) => Array<number>(count).fill(frameMs))
+      .some((frameMs) => {
+        scaler.drew(frameMs);
+        return scaler.exhausted;
+      });
+  };
+  expect(exhaustedBy([1200, 6])).toBe(true);
+  expect(exhaustedBy([50, 100])).toBe(true);
+  expect(exhaustedBy([50, 60], [25, 400])).toBe(false);
+  expect(exhaustedBy([400, 3], [16, 200], [60_000, 1], [16, 200])).toBe(false);
+});

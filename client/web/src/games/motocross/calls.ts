@@ -1,6 +1,7 @@
 // Words the messages over the race: the countdown, splits and warnings.
 import type { Cause } from "../../generated/motocross";
 import { count, formatGap, formatTime, ordinal } from "../../widgets/format";
+import { goal } from "./goal";
 import { readLooks } from "./looks";
 import type { Situation } from "./situation";
 import { TICK_MS } from "./times";
@@ -34,15 +35,16 @@ export function headline(situation: Situation): Call | null {
   const rider = board.riders[subject];
   if (!moment || !rider) return null;
   const ms = raceMs(board, moment.tick);
+  const aim = goal(board.laps, board.riders.length);
   if (ms === null) {
     const late = board.riders.filter(({ ready, retired }) => !ready && !retired).length;
     return {
       text: "To the gate",
-      detail: late ? `Waiting for ${count(late, "rider")}` : undefined,
+      detail: late ? `${aim} Waiting for ${count(late, "rider")}.` : aim,
       tone: "plain",
     };
   }
-  if (ms < 0) return { text: String(Math.ceil(-ms / 1000)), tone: "count" };
+  if (ms < 0) return { text: String(Math.ceil(-ms / 1000)), detail: aim, tone: "count" };
   if (ms < GO_MS) return { text: "Go!", tone: "count" };
   if (rider.race_ms !== null) {
     const place = order.length > 1 ? ` ${ordinal(order.indexOf(subject) + 1)}` : "";

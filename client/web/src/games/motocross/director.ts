@@ -3,9 +3,17 @@ import { signal } from "@preact/signals";
 import type { View } from "../../generated/motocross";
 import type { Seat } from "../../generated/protocol";
 import type { MatchFeed } from "../../state/feed";
-import type { Shot } from "./scene/world";
+import type { Shot } from "./renderer";
 import type { Moment, Situation } from "./situation";
-import { boardAfter, isRacing, type RaceEvent, raceEvents, raceMs, runningOrder } from "./timing";
+import {
+  boardAfter,
+  distancesM,
+  isRacing,
+  type RaceEvent,
+  raceEvents,
+  raceMs,
+  runningOrder,
+} from "./timing";
 import type { Track } from "./track";
 
 /** How often the instruments and the lists beside the picture are brought up to date. */
@@ -63,12 +71,13 @@ export class Director {
     const until = replaying && moment ? moment.tick : Infinity;
     const past = this.log.all.filter(({ tick }) => tick <= until);
     const board = replaying ? boardAfter(this.view, past) : this.view;
-    const order = moment ? runningOrder(track, board, moment.poses) : board.order;
+    const doneM = distancesM(track, board, moment?.poses ?? new Map());
+    const order = runningOrder(board, doneM);
     const own = feed.seat.peek();
     const rider = own === null ? undefined : board.riders[own];
     const riding = !replaying && !board.over && rider && isRacing(rider);
     const wanted = [riding ? own : this.picked.peek(), own, ...board.order];
     const subject = wanted.find((seat) => seat !== null && !board.riders[seat]?.retired) ?? 0;
-    return { track, moment, board, past, order, subject };
+    return { track, moment, board, past, doneM, order, subject };
   }
 }

@@ -1,8 +1,9 @@
 // Describes Motocross to the site.
 import { type Game, titled } from "../../catalogue/game";
 import { TRACKS } from "../../generated/motocross";
-import { formatTime } from "../../widgets/format";
+import { formatClock, formatTime } from "../../widgets/format";
 import { Cover } from "./cover";
+import { goal } from "./goal";
 
 const BUILT_IN = TRACKS.map(titled);
 
@@ -26,6 +27,10 @@ export default {
   ],
   sizes: [1, 2, 3, 4, 6, 8, 12, 16],
   crowd: 6,
+  goal({ options: { laps, time_limit_s: limitS }, size }) {
+    const limit = limitS ? ` The time limit is ${formatClock(Number(limitS) * 1000)}.` : "";
+    return `${goal(Number(laps), size)} A crash or a short cut costs time.${limit}`;
+  },
   // A score is minus the race time, and only a rider who finished has one.
   outcome: (_, { score, retired }) =>
     score === null ? (retired ?? "did not finish") : formatTime(-score),

@@ -4,8 +4,8 @@ import { Choice } from "../../widgets/choice";
 import { keyLabel } from "../../widgets/key-labels";
 import { KeyList } from "../../widgets/key-list";
 import { Table } from "../../widgets/table";
+import { fallbackNotice, graphics, setGraphics } from "./graphics";
 import { SHORTCUTS } from "./input/keyboard";
-import { graphics, setGraphics } from "./settings";
 
 const controls = () => [
   ["Throttle", `↑ ${keyLabel("KeyW")}`, "right trigger, A"],
@@ -24,8 +24,10 @@ const shortcuts = () => [
 
 const PICTURES = [
   { value: "auto", label: "Automatic" },
-  { value: "low", label: "Low" },
-  { value: "high", label: "High" },
+  { value: "light", label: "Light" },
+  { value: "3d", label: "3D" },
+  { value: "low", label: "3D, low" },
+  { value: "high", label: "3D, high" },
 ] as const;
 
 export function Help({ padNotice }: { padNotice: ReadonlySignal<string | null> }) {
@@ -42,6 +44,7 @@ export function Help({ padNotice }: { padNotice: ReadonlySignal<string | null> }
           </tr>
         ))}
       </Table>
+      <p>On a touch screen, slide the left thumb sideways to steer, and up or down to lean.</p>
       {padNotice.value && <p>{padNotice.value}</p>}
       <p>
         Brake before a turn: the slower the bike, the tighter it turns. In the air, lean to match
@@ -54,6 +57,7 @@ export function Help({ padNotice }: { padNotice: ReadonlySignal<string | null> }
         value={graphics.value}
         choose={setGraphics}
       />
+      {fallbackNotice.value && <p class="quiet">{fallbackNotice.value}.</p>}
     </div>
   );
 }

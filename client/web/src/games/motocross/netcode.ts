@@ -1,6 +1,6 @@
 // Measures the netcode at work, for showing.
 import type { Seat } from "../../generated/protocol";
-import { minus } from "../../maths";
+import { minus, plus } from "../../maths";
 import { varint } from "../../netcode/bytes";
 import type { Pose } from "../../netcode/extrapolation";
 import type { Controls } from "../../netcode/input-codec";
@@ -12,6 +12,7 @@ import { TICK_MS } from "./times";
 const WINDOW_MS = 3000;
 /** The reports that are kept of each bike: about two seconds. */
 export const TRAIL = 64;
+export const INKS = { truth: "#5ff5ff", reckoned: "#ff9a3d" };
 /** Of an exact pose on the wire: the steps of its position, and the bytes of all the rest. */
 const POSE = { stepsPerM: 512, restBytes: 17 };
 
@@ -36,6 +37,13 @@ export class Rate {
 
 export function errorM({ truth, reckoned }: Reckoning): number {
   return Math.hypot(...minus(truth.position, reckoned.position));
+}
+
+/** The truth is a trip old, so it is moved on by as much as the reckoning has since. */
+export function trueNow({ truth, reckoned }: Reckoning, drawn: Pose): Pose {
+  const since = (angle: "yaw" | "pitch" | "roll") => truth[angle] + drawn[angle] - reckoned[angle];
+  const position = plus(truth.position, minus(drawn.position, reckoned.position));
+  return { ...truth, position, yaw: since("yaw"), pitch: since("pitch"), roll: since("roll") };
 }
 
 /** The bytes of a frame that carry the true poses, which only this display asks for. */

@@ -7,16 +7,18 @@ import { ReplayBar } from "../../match/replay-bar";
 import { type SceneryProps, withScenery } from "../../match/scenery";
 import { Scene } from "../../netcode/scene";
 import { isOver } from "../../state/feed";
+import { Classification } from "./classification";
 import { Director } from "./director";
+import { outcome } from "./gaps";
 import { Help } from "./help";
 import { Overlay } from "./hud/overlay";
 import { Laps } from "./laps";
 import { Live } from "./live";
 import { Picture } from "./picture";
 import { Records } from "./records";
-import { outcome, Standings } from "./standings";
+import { Standings } from "./standings";
 import { TICK_MS } from "./times";
-import { isRacing } from "./timing";
+import { isRacing, raceEvents } from "./timing";
 import { readTrack, type Track } from "./track";
 import "./race.css";
 import "./hud/overlay.css";
@@ -55,6 +57,7 @@ function Race({ feed, info, progress, scenery: track }: SceneryProps<Track>) {
       feed={feed}
       info={info}
       score={(seat) => outcome(view.riders[seat]) ?? "did not finish"}
+      explanation={over && <Classification board={view} past={raceEvents(progress.entries)} />}
       finished={!riding}
       seats={<Standings info={info} director={director} riding={riding} />}
       tabs={[

@@ -14,6 +14,8 @@ export interface Situation {
   board: View;
   /** What had happened by the moment. */
   past: RaceEvent[];
+  /** How far into the race each rider is who is still racing. */
+  doneM: ReadonlyMap<Seat, number>;
   /** The seats, the leader first. */
   order: Seat[];
   /** Whom the camera follows. */

@@ -92,31 +92,39 @@ export function alongM(
   const passed = rider.splits_ms.length;
   const fromM = (details.checkpoints_m[passed - 1] ?? 0) - SLACK_M;
   const toM = (details.checkpoints_m[passed] ?? course.lengthM) + SLACK_M;
-  let nearest = { atM: fromM, squared: Infinity, pastM: 0 };
-  for (let atM = fromM; atM < toM; atM += 2) {
-    const [[pathX, pathY], [east, north]] = [course.place(atM), course.direction(atM)];
-    const squared = (x - pathX) ** 2 + (y - pathY) ** 2;
-    if (squared < nearest.squared) {
-      nearest = { atM, squared, pastM: (x - pathX) * east + (y - pathY) * north };
-    }
+  const { path } = course;
+  const stepM = course.lengthM / path.length;
+  let [atM, least] = [fromM, Infinity];
+  for (let step = Math.ceil(fromM / stepM); step * stepM < toM; step++) {
+    const point = path[(step + path.length) % path.length];
+    const squared = point ? (x - point[0]) ** 2 + (y - point[1]) ** 2 : Infinity;
+    if (squared < least) [atM, least] = [step * stepM, squared];
   }
-  return nearest.atM + nearest.pastM;
+  const [[pathX, pathY], [east, north]] = [course.place(atM), course.direction(atM)];
+  return atM + (x - pathX) * east + (y - pathY) * north;
+}
+
+/** How far into the race each rider is who is still racing, in the board's order. */
+export function distancesM(track: Track, board: View, poses: ReadonlyMap<Seat, Pose>) {
+  const doneM = new Map<Seat, number>();
+  for (const seat of board.over ? [] : board.order) {
+    const [rider, pose] = [board.riders[seat], poses.get(seat)];
+    if (!rider || !pose || !isRacing(rider)) continue;
+    doneM.set(seat, rider.laps_ms.length * track.course.lengthM + alongM(track, rider, pose));
+  }
+  return doneM;
 }
 
 /** The board's order, with those still racing sorted by where they are now. */
-export function runningOrder(track: Track, board: View, poses: ReadonlyMap<Seat, Pose>): Seat[] {
-  const racing = board.order.flatMap((seat) => {
-    const [rider, pose] = [board.riders[seat], poses.get(seat)];
-    if (!rider || !pose || !isRacing(rider) || board.over) return [];
-    return {
-      seat,
-      doneM: rider.laps_ms.length * track.course.lengthM + alongM(track, rider, pose),
-    };
-  });
-  const seats = new Set(racing.map(({ seat }) => seat));
+export function runningOrder(board: View, doneM: ReadonlyMap<Seat, number>): Seat[] {
   // Whole half metres keep riders who are abreast, as at the gate, from swapping to and fro.
-  racing.sort((a, b) => Math.round(b.doneM * 2) - Math.round(a.doneM * 2));
-  return board.order.map((seat) => (seats.has(seat) ? (racing.shift()?.seat ?? seat) : seat));
+  const racing = [...doneM].sort(([, a], [, b]) => Math.round(b * 2) - Math.round(a * 2));
+  return board.order.map((seat) => (doneM.has(seat) ? (racing.shift()?.[0] ?? seat) : seat));
+}
+
+/** The lap that a rider is on, or was last on. */
+export function lapOf({ laps }: View, rider: Rider): number {
+  return Math.min(rider.laps_ms.length + 1, laps);
 }
 
 /** How long after the first rider `seat` came to the last line that it crossed. */

@@ -3,9 +3,11 @@ import type { Rider } from "../../../generated/motocross";
 import { sum } from "../../../maths";
 import type { Pose } from "../../../netcode/extrapolation";
 import { formatClock, formatTime, ordinal } from "../../../widgets/format";
+import { SeatBadge } from "../../../widgets/seat";
 import { type Call, closingMs, headline, news } from "../calls";
+import { neighbour } from "../gaps";
 import type { Situation } from "../situation";
-import { bestLap, isRacing, raceMs } from "../timing";
+import { bestLap, isRacing, lapOf, raceMs } from "../timing";
 import { Minimap } from "./minimap";
 
 const DIAL_KMH = 115;
@@ -14,14 +16,17 @@ interface Props {
   situation: Situation;
   /** Called out in place of anything else. */
   interruption: Call | null;
+  /** Shown in place of a split. */
+  notice: string | null;
 }
 
-export function Instruments({ situation, interruption }: Props) {
+export function Instruments({ situation, interruption, notice }: Props) {
+  const aside: Call | null = notice ? { text: notice, tone: "plain" } : news(situation);
   const { track, moment, board, order, subject } = situation;
   const rider = board.riders[subject];
-  if (!moment || !rider) return <Calls call={interruption} split={null} />;
+  if (!moment || !rider) return <Calls call={interruption} split={aside} />;
   const pose = moment.poses.get(subject);
-  const lap = Math.min(rider.laps_ms.length + 1, board.laps);
+  const lap = lapOf(board, rider);
   const leftMs = closingMs(situation);
   return (
     <>
@@ -37,10 +42,11 @@ export function Instruments({ situation, interruption }: Props) {
           </p>
         </div>
         <Times rider={rider} raceMs={raceMs(board, moment.tick) ?? 0} />
+        <Neighbours situation={situation} />
         {leftMs !== null && <p class="closing">Race ends in {formatClock(leftMs)}</p>}
       </div>
       <Minimap track={track} poses={moment.poses} subject={subject} />
-      <Calls call={interruption ?? headline(situation)} split={news(situation)} />
+      <Calls call={interruption ?? headline(situation)} split={aside} />
       {pose && <Speed pose={pose} />}
     </>
   );
@@ -77,6 +83,21 @@ function Times({ rider, raceMs }: { rider: Rider; raceMs: number }) {
       <dd>{time(bestLap(rider))}</dd>
     </dl>
   );
+}
+
+/** How far it is to the riders one place ahead and one place behind. */
+function Neighbours({ situation }: { situation: Situation }) {
+  const rows = Object.entries({ Ahead: -1, Behind: 1 }).flatMap(([name, places]) => {
+    const other = neighbour(situation, places);
+    if (!other) return [];
+    return [
+      <dt key={name}>{name}</dt>,
+      <dd key={places}>
+        {other.apartM} m <SeatBadge seat={other.seat} />
+      </dd>,
+    ];
+  });
+  return rows.length > 0 ? <dl class="times neighbours">{rows}</dl> : null;
 }
 
 function Speed({ pose }: { pose: Pose }) {

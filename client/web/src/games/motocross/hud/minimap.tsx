@@ -33,7 +33,10 @@ export function Minimap({ track, poses, subject }: Props) {
           {seat === subject ? (
             <path d="M7 0L-5 5l2-5-2-5z" transform={`rotate(${(-yaw * 180) / Math.PI})`} />
           ) : (
-            <circle r="3" />
+            <>
+              <circle r="4.8" />
+              <text fill={seatColours(seat).ink}>{seat + 1}</text>
+            </>
           )}
         </g>
       ))}

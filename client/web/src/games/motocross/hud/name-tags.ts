@@ -1,9 +1,10 @@
 // Puts names over the riders. They move with every frame, so Preact is left out of it.
 import type { Occupant } from "../../../generated/protocol";
 import { seatColours } from "../../../widgets/seat";
-import type { Shot, World } from "../scene/world";
+import type { Renderer, Shot } from "../renderer";
 
 const SIGHT_M = 70;
+const OVERHEAD_M = 2.15;
 /** More than the nearest few would hide the track. */
 const MOST = 5;
 
@@ -26,11 +27,12 @@ export class NameTags {
     layer.replaceChildren(...this.tags);
   }
 
-  place(world: World, { moment, subject }: Shot): void {
+  place(renderer: Renderer, { moment, subject }: Shot): void {
     const { clientWidth, clientHeight } = this.layer;
     const nearest = [...(moment?.poses ?? [])]
-      .flatMap(([seat, pose]) => {
-        const spot = seat === subject ? null : world.overhead(pose);
+      .flatMap(([seat, { position }]) => {
+        const [x, y, z] = position;
+        const spot = seat === subject ? null : renderer.locate([x, y, z + OVERHEAD_M]);
         return spot && spot.distanceM < SIGHT_M ? { seat, ...spot } : [];
       })
       .sort((a, b) => a.distanceM - b.distanceM)
@@ -39,7 +41,7 @@ export class NameTags {
       const spot = nearest.find((it) => it.seat === seat);
       tag.hidden = !spot;
       if (!spot) return;
-      tag.style.translate = `${spot.x * clientWidth}px ${spot.y * clientHeight}px`;
+      tag.style.translate = `${Math.round(spot.x * clientWidth)}px ${Math.round(spot.y * clientHeight)}px`;
       tag.style.zIndex = String(MOST - nearest.indexOf(spot));
     });
   }

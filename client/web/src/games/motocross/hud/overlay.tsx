@@ -5,6 +5,7 @@ import { SeatName } from "../../../widgets/seat";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import type { Call } from "../calls";
 import type { Director } from "../director";
+import { fallbackNotice, isLight, setGraphics } from "../graphics";
 import { KeyHints } from "../help";
 import { SHORTCUTS } from "../input/keyboard";
 import { TouchControls } from "../input/touch";
@@ -13,9 +14,11 @@ import { raceMs } from "../timing";
 import { Instruments } from "./instruments";
 import { NetcodePanel } from "./netcode-panel";
 import { PadNotice } from "./pad-notice";
+import { useBriefly } from "./use-briefly";
 
 /** How far into the race the keys are still named. */
 const HINTS_MS = 6000;
+const FALLBACK_SHOWN_MS = 6000;
 
 interface Props {
   info: MatchInfo;
@@ -49,9 +52,22 @@ export function Overlay(props: Props) {
         {document.fullscreenEnabled && (
           <IconButton icon="fit" label="Full screen" onClick={toggleFullScreen} />
         )}
+        <button
+          type="button"
+          aria-pressed={!isLight.value}
+          title={fallbackNotice.value ?? "Switch between the 3D view and the light view"}
+          onClick={() => setGraphics(isLight.value ? "3d" : "light")}
+        >
+          3D
+        </button>
         {live && (
-          <button type="button" aria-pressed={live.showNetcode.value} onClick={toggleNetcode}>
-            <Icon name="network" /> Netcode
+          <button
+            type="button"
+            aria-label="Netcode"
+            aria-pressed={live.showNetcode.value}
+            onClick={toggleNetcode}
+          >
+            <Icon name="network" /> <span class="wordy">Netcode</span>
           </button>
         )}
       </div>
@@ -65,10 +81,15 @@ export function Overlay(props: Props) {
 function Changing({ info, director, live, riding }: Props) {
   const situation = director.situation.value;
   const { board, moment, subject } = situation;
+  const notice = useBriefly(fallbackNotice.value, FALLBACK_SHOWN_MS);
   const early = moment && (raceMs(board, moment.tick) ?? 0) < HINTS_MS;
   return (
     <>
-      <Instruments situation={situation} interruption={live && interruption(info, live)} />
+      <Instruments
+        situation={situation}
+        notice={notice}
+        interruption={live && interruption(info, live)}
+      />
       {riding && early && <KeyHints />}
       {!riding && moment && board.riders.length > 1 && (
         <div class="watching">

@@ -1,16 +1,10 @@
 // Warns for a while of a gamepad without the standard mapping, as the Controls tab does.
-import { useEffect, useState } from "preact/hooks";
+import { useBriefly } from "./use-briefly";
 
 const SHOWN_MS = 15_000;
 
 export function PadNotice({ text }: { text: string | null }) {
-  const [expired, setExpired] = useState(false);
-  useEffect(() => {
-    setExpired(false);
-    const timer = setTimeout(() => setExpired(true), SHOWN_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return text && !expired ? (
+  return useBriefly(text, SHOWN_MS) ? (
     <p class="pad-notice" role="status">
       {text}
     </p>

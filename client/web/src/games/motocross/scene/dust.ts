@@ -1,6 +1,6 @@
 // Dust and clods. Each is written once, at its birth, and the GPU moves it from there.
 import { BufferAttribute, BufferGeometry, Color, Points, ShaderMaterial, Vector3 } from "three";
-import { dice } from "./noise";
+import { dice } from "../noise";
 
 const MOST = 900;
 

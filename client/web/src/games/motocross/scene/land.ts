@@ -3,8 +3,9 @@ import { DataTexture, MathUtils, Vector3, Vector4 } from "three";
 import type { Details } from "../../../generated/motocross";
 import { clamp, sum, wrap } from "../../../maths";
 import type { Course } from "../../../netcode/course";
-import { noise, smoothed } from "./noise";
-import { PALETTES, type Palette } from "./palette";
+import { noise } from "../noise";
+import { PALETTES, type Palette } from "../palette";
+import { smoothed } from "./noise-tile";
 
 /** How far round the path's bounds the chart goes. */
 const MARGIN_M = 60;

@@ -1,5 +1,6 @@
 // Finds the best graphics quality that the machine draws smoothly.
 import { sum } from "../../../maths";
+import type { Graphics } from "../graphics";
 
 /** What the picture may cost. */
 export interface Quality {
@@ -33,10 +34,10 @@ const SMOOTH_MS = 18;
 /** Smooth spells before a better picture is tried. It doubles whenever a try fails. */
 const FIRST_PATIENCE = 3;
 
-export const GRAPHICS = ["auto", "low", "high"] as const;
-export type Graphics = (typeof GRAPHICS)[number];
-
 export class QualityScaler {
+  /** Whether less detail will not help: the least is slow, or frames go on crawling. */
+  exhausted = false;
+  private crawled = false;
   private level: number;
   private frames: number[] = [];
   private smoothSpells = 0;
@@ -49,7 +50,8 @@ export class QualityScaler {
   }
 
   quality(graphics: Graphics): Quality {
-    return LEVELS[{ auto: this.level, low: 1, high: LEVELS.length - 1 }[graphics]] ?? BEST;
+    if (graphics === "high") return BEST;
+    return LEVELS[graphics === "low" ? 1 : this.level] ?? BEST;
   }
 
   drew(frameMs: number): void {
@@ -58,8 +60,11 @@ export class QualityScaler {
     const medianMs = this.frames.sort((a, b) => a - b)[this.frames.length >> 1] ?? 0;
     this.frames = [];
     this.smoothSpells = medianMs < SMOOTH_MS ? this.smoothSpells + 1 : 0;
+    const crawls = medianMs > CRAWLING_MS;
+    this.exhausted = (medianMs > SLOW_MS && this.level === 0) || (crawls && this.crawled);
+    this.crawled = crawls;
     if (medianMs > SLOW_MS) {
-      this.level = Math.max(this.level - (medianMs > CRAWLING_MS ? 2 : 1), 0);
+      this.level = Math.max(this.level - (crawls ? 2 : 1), 0);
       if (this.trying) this.patience *= 2;
       this.trying = false;
     } else if (this.smoothSpells >= this.patience && this.level < LEVELS.length - 1) {

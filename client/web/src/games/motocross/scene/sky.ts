@@ -12,8 +12,8 @@ import {
   Vector3,
 } from "three";
 import type { Pen } from "../../../widgets/canvas";
+import { dice, noise } from "../noise";
 import { painted } from "./canvas";
-import { dice, noise } from "./noise";
 
 /** Towards the sun. */
 export const SUN = new Vector3(-0.5, -0.58, 0.64).normalize();

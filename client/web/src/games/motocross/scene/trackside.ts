@@ -1,9 +1,9 @@
 // Places tape, flags, bales and spectators along the track. None of it is solid.
 import { Color, type Vector3 } from "three";
 import type { Feature } from "../../../generated/motocross";
+import { dice } from "../noise";
 import type { Land } from "./land";
 import { Model } from "./model";
-import { dice } from "./noise";
 import type { Scatter } from "./scatter";
 
 const STAKES_APART_M = 5;

@@ -10,11 +10,9 @@ import {
   Points,
   PointsMaterial,
 } from "three";
-import { minus, plus } from "../../../maths";
-import { TRAIL } from "../netcode";
+import { INKS, TRAIL, trueNow } from "../netcode";
 import type { Moment, Reckoning } from "../situation";
 
-const INKS = { truth: "#5ff5ff", reckoned: "#ff9a3d" };
 /** The trails float, so that ruts do not hide them. */
 const TRAIL_ABOVE_M = 0.25;
 
@@ -47,12 +45,9 @@ export class TrueBikes extends Group {
       const [report, drawn] = [netcode.get(seat)?.at(-1), poses.get(seat)];
       outline.visible = !!report && !!drawn;
       if (!report || !drawn) return;
-      // The truth is a trip old, so it is moved on by as much as the reckoning has since.
-      const { truth, reckoned } = report;
-      const since = (angle: "yaw" | "pitch" | "roll") =>
-        truth[angle] + drawn[angle] - reckoned[angle];
-      outline.position.set(...plus(truth.position, minus(drawn.position, reckoned.position)));
-      outline.rotation.set(since("roll"), -since("pitch"), since("yaw"), "ZYX");
+      const { position, yaw, pitch, roll } = trueNow(report, drawn);
+      outline.position.set(...position);
+      outline.rotation.set(roll, -pitch, yaw, "ZYX");
     });
     this.lay([...netcode.values()].flat());
   }

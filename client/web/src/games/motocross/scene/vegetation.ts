@@ -1,10 +1,10 @@
 // Trees, bushes, boulders and grass.
 import { BufferGeometry, Color, Float32BufferAttribute, IcosahedronGeometry, Vector3 } from "three";
 import { TAU, type Triple } from "../../../maths";
+import { type Dice, dice, noise } from "../noise";
+import type { Palette } from "../palette";
 import type { Land } from "./land";
 import { Model } from "./model";
-import { type Dice, dice, noise } from "./noise";
-import type { Palette } from "./palette";
 import type { Scatter } from "./scatter";
 import { SUN } from "./sky";
 

@@ -1,5 +1,5 @@
 // The colours and the vegetation of each track theme.
-import type { Theme } from "../../../generated/motocross";
+import type { Theme } from "../../generated/motocross";
 
 export interface Palette {
   /** Off the track, where it is lush and where it is dry. */
