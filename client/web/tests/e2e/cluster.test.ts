@@ -2,6 +2,7 @@ import { afterAll, expect, test } from "vitest";
 import { Host } from "./host";
 import { startPostgres } from "./postgres";
 import { site } from "./site";
+import { challengeToRematch, startedWhileAway } from "./social";
 import { awaitTurn, playBot, playOn, tilesLaid } from "./table";
 
 const postgres = await startPostgres();
@@ -13,8 +14,27 @@ afterAll(async () => {
 });
 const { host, visit } = site(settings);
 
-test("an admin sees the nodes, and a page outlives the one that served it and the next", async () => {
+test("two people at different nodes go from a challenge to a rematch, over HTTPS", async () => {
   await Promise.all(others.map((node) => node.start()));
+  const at = async ({ origin }: Host) => {
+    const baseURL = origin.replace("http:", "https:");
+    const visitor = await visit("/", { baseURL, ignoreHTTPSErrors: true });
+    expect(visitor.page.url()).toMatch(/^https:/);
+    return visitor;
+  };
+  const [first, second] = [await at(others[0]), await at(others[1])];
+  await first.register("First", "a walled town");
+  await challengeToRematch(first, second);
+  await startedWhileAway(first, second);
+  await first.insist("Resign");
+  await first.open(await second.profilePath());
+  await first.button("Add friend").click();
+  await second.link("Friends (1)").click();
+  await second.button("Be friends").click();
+  await second.region("Friends").getByText("online").waitFor();
+});
+
+test("an admin sees the nodes, and a page outlives the one that served it and the next", async () => {
   const guest = await visit();
   guest.excused = /net::ERR_|WebTransport|WebSocket|403/;
   guest.others.push(...others.map((node) => node.origin));
