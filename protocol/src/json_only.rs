@@ -3,10 +3,12 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// Writes the field in JSON, and nothing in the binary encoding.
 pub fn serialize<T: Serialize, S: Serializer>(value: &Option<T>, to: S) -> Result<S::Ok, S::Error> {
     if to.is_human_readable() { value.serialize(to) } else { to.serialize_unit() }
 }
 
+/// Reads the field from JSON. In the binary encoding it is `None`.
 pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<T>, D::Error> {

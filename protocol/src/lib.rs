@@ -26,7 +26,7 @@ mod frame;
 mod game;
 mod game_clock;
 mod ids;
-mod json_only;
+pub mod json_only;
 pub mod limits;
 mod lobby;
 mod mail;

@@ -10,8 +10,8 @@ use ts_rs::TS;
 pub struct Options {
     /// How fields score.
     pub farms: Farms,
-    /// Whether the serialized view lists the dead cells and the tiles left by letter. On by
-    /// default. Both follow from the board, so this hides no secret.
+    /// Whether the serialized view lists the dead cells, the tiles left by letter and the scores if
+    /// the game ended now. On by default. All follow from the board, so this hides no secret.
     pub aids: bool,
 }
 

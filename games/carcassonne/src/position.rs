@@ -3,7 +3,7 @@
 use std::fmt;
 
 use bastide_protocol::Seat;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::{
     Cell, Feature, Follower, Gap, Illegal, Move, Options, Scoring, Tile, View,
@@ -26,8 +26,8 @@ const FOLLOWERS: u8 = 7;
 /// A turn is [`draw`](Self::draw) and then [`play`](Self::play); [`finish`](Self::finish) follows
 /// the last. A position is about 4 KB and owns no heap, so a search copies it instead of undoing
 /// moves. It is serialized as a [`View`]. Two positions are equal if the same moves led to them.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "View", try_from = "View")]
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "View")]
 pub struct Position {
     pub(crate) board: Board,
     options: Options,

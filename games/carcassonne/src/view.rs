@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bastide_protocol::{RuleError, Seat};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
 use crate::{Cell, Feature, Follower, Move, Options, PlacedFollower, Position, Tile, board::Laid};
@@ -40,6 +40,14 @@ pub struct View {
     pub dead_cells: Vec<Cell>,
     /// Whether the final scoring has been done.
     pub over: bool,
+    /// The score of each seat if the game ended now. Only JSON carries it, and only with the aids.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "bastide_protocol::json_only"
+    )]
+    #[ts(as = "Option<Vec<u32>>", optional)]
+    pub projected: Option<Vec<u32>>,
 }
 
 /// A tile on the board, and the move that put it there.
@@ -60,8 +68,9 @@ pub struct LaidTile {
     pub follower: Option<Follower>,
 }
 
-impl From<&Position> for View {
-    fn from(position: &Position) -> Self {
+impl View {
+    /// The fields that the binary encoding carries, which take no final scoring to work out.
+    fn without_projection(position: &Position) -> Self {
         let laid = |(index, laid): (usize, &Laid)| {
             let Cell { x, y } = laid.site.cell();
             let seat = (index > 0).then_some(Seat(laid.seat.into()));
@@ -85,7 +94,24 @@ impl From<&Position> for View {
             remaining: letters.iter().map(|&tile| (tile, position.left(tile))).collect(),
             dead_cells: if aids { position.dead_cells() } else { Vec::new() },
             over: position.is_over(),
+            projected: None,
         }
+    }
+}
+
+impl From<&Position> for View {
+    fn from(position: &Position) -> Self {
+        let seats = position.scores().len();
+        let projected = position.options().aids.then(|| position.projected()[..seats].to_vec());
+        Self { projected, ..Self::without_projection(position) }
+    }
+}
+
+impl Serialize for Position {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let view =
+            if to.is_human_readable() { self.into() } else { View::without_projection(self) };
+        view.serialize(to)
     }
 }
 
@@ -120,7 +146,11 @@ impl TryFrom<View> for Position {
         if view.over {
             position.finish()?;
         }
-        if View::from(&position) != view {
+        let expected = match view.projected {
+            Some(_) => View::from(&position),
+            None => View::without_projection(&position),
+        };
+        if expected != view {
             return Err(RuleError::new("the view is not what its tiles and followers lead to"));
         }
         Ok(position)

@@ -387,7 +387,11 @@ dead_cells: Array<Cell>,
 /**
  * Whether the final scoring has been done.
  */
-over: boolean, };
+over: boolean,
+/**
+ * The score of each seat if the game ended now. Only JSON carries it, and only with the aids.
+ */
+projected?: Array<number>, };
 
 export const TILES: TileSpec[] = [
   {"id":"A","count":2,"edges":{"N":"field","E":"field","S":"road","W":"field"},"cloister":true,"cities":[],"roads":[{"edges":["S"]}],"fields":[{"half_edges":["NNW","NNE","ENE","ESE","SSE","SSW","WSW","WNW"],"cities":[]}]},

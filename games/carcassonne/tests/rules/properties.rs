@@ -91,7 +91,10 @@ proptest! {
             for encoding in [Encoding::Binary, Encoding::Json] {
                 let bytes = encoding.encode(position).unwrap();
                 prop_assert_eq!(&encoding.decode::<Position>(&bytes).unwrap(), position);
-                prop_assert_eq!(encoding.decode::<View>(&bytes).unwrap(), View::from(position));
+                let mut view = View::from(position);
+                prop_assert_eq!(&encoding.encode(&view).unwrap(), &bytes);
+                view.projected.take_if(|_| encoding == Encoding::Binary);
+                prop_assert_eq!(encoding.decode::<View>(&bytes).unwrap(), view);
             }
         }
     }
@@ -141,6 +144,8 @@ proptest! {
         }
         prop_assert_eq!(end.scores(), totals);
         let view = View::from(end);
+        let projected = view.options.aids.then(|| end.scores().to_vec());
+        prop_assert_eq!((&View::from(last).projected, &view.projected), (&projected, &projected));
         if view.options.farms == Farms::FirstEdition {
             prop_assert_eq!(farms, Oracle::new(&view).first_edition_farm_scores());
         } else if view.options.farms == Farms::Off {

@@ -123,10 +123,11 @@ fn a_game_takes_two_to_six_players() {
 #[test]
 fn a_view_that_its_own_tiles_contradict_is_refused() {
     let honest = View::from(three_farmers(Farms::Modern));
-    let lies: [fn(&mut View); 5] = [
+    let lies: [fn(&mut View); 6] = [
         |view| view.scores[0] += 1,
         |view| view.board[1].rot = 0,
         |view| view.followers.clear(),
+        |view| view.projected = Some(view.scores.clone()),
         |view| view.discarded.push(Tile::U),
         |view| view.dead_cells.push(Cell { x: 2, y: 0 }),
     ];
@@ -142,4 +143,12 @@ fn the_aids_can_be_left_out_of_the_view() {
     let view = |aids| View::from(Position::new(2, Options::default().with_aids(aids)).unwrap());
     assert_eq!(view(true).remaining.values().sum::<u32>(), 71);
     assert!(view(false).remaining.is_empty());
+    assert_eq!([true, false].map(|aids| view(aids).projected), [Some(vec![0, 0]), None]);
+}
+
+#[test]
+fn the_view_counts_an_unfinished_road_as_if_the_game_ended_now() {
+    let position = after(Farms::Modern, &[(Tile::U, manned(1, 0, 0, Road, Point::E))]);
+    let json = serde_json::to_value(&position).unwrap();
+    assert_eq!([&json["scores"], &json["projected"]].map(|it| it.to_string()), ["[0,0]", "[2,0]"]);
 }
