@@ -32,7 +32,7 @@ function isWithin({ target }: Event, selector: string): boolean {
 
 /** Takes the focus from a button, which Space or Enter would otherwise press as well. */
 export function dropFocus({ target }: Event): void {
-  if (target instanceof HTMLElement) target.blur();
+  if (target instanceof HTMLElement && target.role !== "application") target.blur();
 }
 
 /** The handlers of a page. */

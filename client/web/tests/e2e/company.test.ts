@@ -28,6 +28,7 @@ test("two browsers and a native bot share a private match, joined by its link", 
   const second = await visit(new URL(link).pathname);
   await second.sees("This match is private");
   await second.open(`${link}&transport=websocket`);
+  await second.sees("Have the most points when the last tile is laid");
   await second.button("Take a seat").click();
   await Promise.all([playOn(first.page, 4), playOn(second.page, 4)]);
   await awaitTurn(first.page);
@@ -35,6 +36,7 @@ test("two browsers and a native bot share a private match, joined by its link", 
   expect(await tilesLaid(first.page)).toBe(13);
   expect(await position(second.page)).toEqual(await position(first.page));
   expect(await first.page.getByRole("tab").allTextContents()).toEqual(["Moves", "Rules", "Chat"]);
+  expect(await first.page.getByText("If the game ended now").count()).toBe(0);
 
   await first.insist("Resign");
   await second.sees("resigns");

@@ -1,4 +1,6 @@
 import type { Page } from "playwright-core";
+import type { MatchInfo } from "../../src/generated/protocol";
+import type { Host } from "./host";
 import type { Visitor } from "./visitor";
 
 /** Starts a match against the weakest house bot from the lobby, and waits for the first turn. */
@@ -43,6 +45,13 @@ export function tilesLaid(page: Page): Promise<number> {
 
 export async function scores(page: Page): Promise<number[]> {
   return (await page.locator(".scoreboard .score").allTextContents()).map(Number);
+}
+
+/** The final scores that the server has for the page's match. */
+export async function storedScores(host: Host, page: Page): Promise<number[]> {
+  const id = new URL(page.url()).pathname.slice(3);
+  const stored: MatchInfo = await (await fetch(`${host.origin}/api/matches/${id}`)).json();
+  return stored.seats.map(({ score }) => score);
 }
 
 /** All that a player would miss if it were lost: the board, the tile, the scores and the log. */

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { timeline } from "../../src/games/carcassonne/timeline";
+import { bestMissed } from "../../src/games/carcassonne/missed";
+import { speakMove } from "../../src/games/carcassonne/speech";
+import { pointsFrom, timeline } from "../../src/games/carcassonne/timeline";
 import { describeScoring, outvoted } from "../../src/games/carcassonne/wording";
 import type { Event, PlacedFollower, Scoring } from "../../src/generated/carcassonne";
 
@@ -65,4 +67,26 @@ test.each<[Partial<Scoring>, string]>([
 
 test("a seat with followers and no points is outnumbered, once", () => {
   expect(outvoted({ ...city, followers: [knight, farmer, farmer] })).toEqual([1]);
+});
+
+test("points are added up by seat and feature, apart for play and for the end", () => {
+  expect(pointsFrom(steps, 0, "city")).toEqual({ inPlay: 4, atEnd: 0 });
+  expect(pointsFrom(steps, 1, "city")).toEqual({ inPlay: 0, atEnd: 0 });
+  expect(pointsFrom(steps, 1, "field")).toEqual({ inPlay: 0, atEnd: 6 });
+});
+
+test("a seat's best missed move is its own, and never one that the server made for it", () => {
+  const remark = (seq: number, points: number) =>
+    [seq, { seq, odds: [], missed: { command: {}, points } }] as const;
+  const remarks = new Map([remark(2, 1), remark(4, 9)]);
+  expect([0, 1, 2].map((seat) => bestMissed(steps, remarks, seat))).toEqual([1, 3, null]);
+  const late = steps.map((step) => ({ ...step, action: { ...step.action, timeout: true } }));
+  expect(bestMissed(late, remarks, 1)).toBeNull();
+});
+
+test("a move is spoken with its cell, its tile as it lies, and its follower", () => {
+  expect(speakMove("O", { x: -2, y: 1, rot: 1, follower: { kind: "field", at: "ESE" } })).toBe(
+    "At 2 west, 1 north: city east and north with pennant, road south and west. " +
+      "Follower on the field, east edge, south half.",
+  );
 });

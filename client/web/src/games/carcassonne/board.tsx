@@ -56,11 +56,19 @@ export function Board({ scene, dead, scored, live }: Props) {
 
 function LastMove(laid: LaidTile) {
   if (laid.seat === null) return null;
-  const d = `M${origin(laid)}m2 2h96v96h-96z`;
+  const [left, top] = origin(laid);
+  const { fill, ink } = seatColours(laid.seat);
+  const d = `M${left} ${top}m2 2h96v96h-96z`;
   return (
     <g class="last-move">
       <path d={d} stroke="#fff" stroke-width="7" />
-      <path d={d} stroke={seatColours(laid.seat).fill} stroke-width="4" />
+      <path d={d} stroke={fill} stroke-width="4" />
+      <g style={{ transform: `translate(${left}px,${top}px) scale(var(--piece))` }}>
+        <rect x="-3" y="-3" width="19" height="19" rx="3" fill={fill} stroke="#fff" />
+        <text x="6.5" y="12" fill={ink}>
+          {laid.seat + 1}
+        </text>
+      </g>
     </g>
   );
 }
@@ -79,6 +87,18 @@ function Points({ points, seats, followers }: Scoring) {
       <text y="-12.5" fill={ink} text-anchor="middle">
         +{points}
       </text>
+      {seats.map((seat, index) => (
+        <g
+          key={seat}
+          class="paid"
+          transform={`translate(${(index - (seats.length - 1) / 2) * 22} -44)`}
+        >
+          <circle r="10" fill={seatColours(seat).fill} stroke="#fff" stroke-width="2" />
+          <text y="5.5" fill={seatColours(seat).ink}>
+            {seat + 1}
+          </text>
+        </g>
+      ))}
     </g>
   );
 }

@@ -21,12 +21,18 @@ export default {
       key: "aids",
       label: "Aids",
       choices: [
-        { value: true, label: "Dead cells, tiles left" },
+        { value: true, label: "On" },
         { value: false, label: "Off" },
       ],
     },
   ],
   sizes: [2, 3, 4, 5, 6],
+  goal: ({ options }) =>
+    `Have the most points when the last tile is laid. Your followers earn them on ${
+      options.farms === "off"
+        ? "cities, roads and cloisters"
+        : "cities, roads, cloisters and fields"
+    }.`,
   outcome: scoreLine,
   Cover,
   screen: async () => (await import("./table")).Table,

@@ -12,6 +12,11 @@ interface Gestures {
   zoom(about: Xy, factor: number): void;
 }
 
+/** Whether the device's main pointer is a finger. */
+export function isTouch(): boolean {
+  return matchMedia("(pointer: coarse)").matches;
+}
+
 /** Listens on `element` until the result is called. */
 export function watchGestures(element: HTMLElement, gestures: Gestures): () => void {
   const pointers = new Map<number, Xy>();

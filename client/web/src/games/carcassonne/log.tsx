@@ -1,19 +1,19 @@
 // Lists every step with its points. Choosing one shows the board as it was then.
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Move, Scoring } from "../../generated/carcassonne";
-import type { MatchInfo, Remark, Seq } from "../../generated/protocol";
+import type { Scoring } from "../../generated/carcassonne";
+import type { MatchInfo, Seq } from "../../generated/protocol";
 import { SeatBadge, SeatName } from "../../widgets/seat";
 import { TilePicture } from "./art/tile-face";
+import { type Missed, missedAt } from "./missed";
 import type { StepsProps } from "./review";
 import { type StepEvent, scoringsOf } from "./timeline";
-import { describeMissed, describeMove, describeScoring, outvoted } from "./wording";
+import { describeMissed, describeScoring, outvoted, predicate } from "./wording";
 
 interface Props extends StepsProps {
-  info: MatchInfo;
   reasons: ReadonlyMap<Seq, string>;
 }
 
-export function Log({ info, steps, current, reasons, remarks, select }: Props) {
+export function Log({ info, steps, current, reasons, remarks, select, visit }: Props) {
   const list = useRef<HTMLOListElement>(null);
   useLayoutEffect(() => {
     // `scrollIntoView` would move the page too, and with it the board on a phone.
@@ -23,19 +23,35 @@ export function Log({ info, steps, current, reasons, remarks, select }: Props) {
     box.scrollTop = Math.min(Math.max(box.scrollTop, lowest), row.offsetTop);
   }, [current, reasons, remarks, info.status]);
 
+  // The list is one stop for Tab, and the arrows move within it.
+  const press = (event: KeyboardEvent, from: number) => {
+    const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (by === undefined) return;
+    event.preventDefault();
+    const button = list.current?.children[from + by]?.querySelector("button");
+    button?.focus({ preventScroll: true });
+    if (button) select(from + by);
+  };
+
   return (
     <ol class="log" ref={list}>
-      {steps.map(({ seq, action }, index) => (
+      {steps.map((step, index) => (
         <li key={index}>
-          <button type="button" aria-current={index === current} onClick={() => select(index)}>
-            <Headline info={info} action={action} />
-            {scoringsOf(action).map((scoring, i) => (
+          <button
+            type="button"
+            aria-current={index === current}
+            tabIndex={index === current ? 0 : -1}
+            onClick={() => visit(index)}
+            onKeyDown={(event) => press(event, index)}
+          >
+            <Headline info={info} action={step.action} />
+            {scoringsOf(step.action).map((scoring, i) => (
               <Score key={i} info={info} scoring={scoring} />
             ))}
-            <MissedMoveNote action={action} remark={remarks.get(seq)} />
-            {reasons.has(seq) && (
+            <MissedMoveNote missed={missedAt(step, remarks)} />
+            {reasons.has(step.seq) && (
               <span class="reasons user-text" dir="auto">
-                {reasons.get(seq)}
+                {reasons.get(step.seq)}
               </span>
             )}
           </button>
@@ -61,16 +77,8 @@ function Headline({ info, action }: { info: MatchInfo; action: StepEvent }) {
   );
 }
 
-function MissedMoveNote({ action, remark }: { action: StepEvent; remark: Remark | undefined }) {
-  if (!remark?.missed || action.type !== "placed") return null;
-  const { command, points } = remark.missed;
-  return <span class="slip">{describeMissed(action, command as Move, points)}</span>;
-}
-
-function predicate(action: Extract<StepEvent, { seat: number }>): string {
-  if (action.type === "discarded") return "draws a tile that fits nowhere";
-  if (action.type === "retired") return action.why === "resigned" ? "resigns" : "forfeits on time";
-  return action.timeout ? "has the tile laid by the server" : describeMove(action.follower);
+function MissedMoveNote({ missed }: { missed: Missed | null }) {
+  return missed && <span class="slip">{describeMissed(missed)}</span>;
 }
 
 export function Score({ info, scoring }: { info: MatchInfo; scoring: Scoring }) {

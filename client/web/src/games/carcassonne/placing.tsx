@@ -1,14 +1,19 @@
 // The part of the board that takes the player's move.
 // biome-ignore-all lint/a11y/noStaticElementInteractions: keys and the bar's buttons do all this too
 import { useState } from "preact/hooks";
-import type { Cell, Move } from "../../generated/carcassonne";
+import type { Cell, Follower, Move } from "../../generated/carcassonne";
+import { distance } from "../../maths";
 import { origin, SIZE } from "./art/geometry";
 import { Meeple } from "./art/meeple";
 import { spot } from "./art/survey";
 import { TileFace } from "./art/tile-face";
 import { cellKey, followers, legalCells, place, sameCell, sameFollower } from "./draft";
+import { isTouch } from "./gestures";
 import type { Hand } from "./hand";
 import { KIND_TITLES } from "./wording";
+
+/** A finger that lands this near a follower's spot means it, and does not turn the tile. */
+const FINGER_PX = 22;
 
 export function Placing({ hand }: { hand: Hand }) {
   const [hovered, hover] = useState<Cell | null>(null);
@@ -46,9 +51,23 @@ export function Placing({ hand }: { hand: Hand }) {
 function Draft({ hand, draft }: { hand: Hand; draft: Move }) {
   const [left, top] = origin(draft);
   const choices = hand.sent.value ? [] : followers(hand.legal, draft);
+  const touched = ({ currentTarget, clientX, clientY }: MouseEvent): Follower | undefined => {
+    const box = (currentTarget as Element).getBoundingClientRect();
+    const scale = box.width / SIZE;
+    const away = (follower: Follower) => {
+      const [x, y] = spot(hand.tile, draft.rot, follower);
+      return distance([box.left + x * scale, box.top + y * scale], [clientX, clientY]);
+    };
+    return choices.filter((it) => away(it) < FINGER_PX).sort((a, b) => away(a) - away(b))[0];
+  };
+  const press = (event: MouseEvent) => {
+    const follower = isTouch() && touched(event);
+    if (follower) hand.choose(follower);
+    else hand.rotate();
+  };
   return (
     <g class="draft" data-move={`${cellKey(draft)},${draft.rot}`}>
-      <g onClick={() => hand.rotate()}>
+      <g onClick={press}>
         <TileFace tile={hand.tile} {...draft} />
         <rect class="draft-frame" x={left} y={top} width={SIZE} height={SIZE} rx="2" />
       </g>

@@ -1,15 +1,13 @@
 // Shows the expert bot's review of a finished game: odds of winning and missed moves.
-import type { Move } from "../../generated/carcassonne";
-import type { MatchInfo, Remark, Seq } from "../../generated/protocol";
+import type { MatchInfo, Seat } from "../../generated/protocol";
 import { fetchReview } from "../../net/api";
 import { useLoading } from "../../widgets/loading";
-import { SeatBadge, seatColours } from "../../widgets/seat";
+import { SeatBadge, SeatName, seatColours } from "../../widgets/seat";
 import { origin, SIZE } from "./art/geometry";
 import { Meeple } from "./art/meeple";
 import { TileFace } from "./art/tile-face";
+import { bestMissed, type Missed, type Remarks } from "./missed";
 import type { Step } from "./timeline";
-
-export type Remarks = ReadonlyMap<Seq, Remark>;
 
 const NONE: Remarks = new Map();
 
@@ -23,21 +21,30 @@ export function useRemarks(info: MatchInfo): Remarks {
 }
 
 export interface StepsProps {
+  info: MatchInfo;
   steps: Step[];
   remarks: Remarks;
   current: number;
   select(index: number): void;
+  /** Selects a step, and brings the board into sight. */
+  visit(index: number): void;
+}
+
+interface Props extends StepsProps {
+  /** The viewer's own, or `null` for a spectator. */
+  seat: Seat | null;
 }
 
 /** Each seat's odds of winning as a band, move by move, and the way to the costliest slip. */
-export function Odds({ steps, remarks, current, select }: StepsProps) {
+export function Odds(props: Props) {
+  const { steps, remarks, current, select } = props;
   const moves = steps.flatMap(({ seq }, index) => {
     const remark = remarks.get(seq);
     return remark ? { ...remark, index } : [];
   });
   const now = moves.findLast(({ index }) => index <= current) ?? moves[0];
   if (!now) return null;
-  const slip = moves.reduce((a, b) => ((b.missed?.points ?? 0) > (a.missed?.points ?? 0) ? b : a));
+
   const last = Math.max(moves.length - 1, 1);
   // Each band reaches the foot, and the next one covers the rest of it.
   const band = (seat: number) =>
@@ -52,7 +59,7 @@ export function Odds({ steps, remarks, current, select }: StepsProps) {
           </span>
         ))}
       </p>
-      <div>
+      <div style={{ "--seats": now.odds.length }}>
         <svg viewBox={`0 0 ${last} 1`} preserveAspectRatio="none" aria-hidden="true">
           {now.odds.map((_, seat) => (
             <path key={seat} d={`M${band(seat).join("L")}V1H0z`} fill={seatColours(seat).fill} />
@@ -60,6 +67,13 @@ export function Odds({ steps, remarks, current, select }: StepsProps) {
           <path class="even" d={`M0 .5H${last}`} />
           <path class="now" d={`M${moves.indexOf(now)} 0V1`} />
         </svg>
+        <span class="band-names" aria-hidden="true">
+          {moves[0]?.odds.map((odds, seat) => (
+            <b key={seat} style={{ flexGrow: odds, color: seatColours(seat).ink }}>
+              {seat + 1}
+            </b>
+          ))}
+        </span>
         <input
           type="range"
           aria-label="The move on the graph"
@@ -68,27 +82,40 @@ export function Odds({ steps, remarks, current, select }: StepsProps) {
           onInput={({ currentTarget }) => select(moves[currentTarget.valueAsNumber]?.index ?? 0)}
         />
       </div>
-      {slip.missed && (
-        <button type="button" onClick={() => select(slip.index)}>
-          Show the best missed move
-        </button>
-      )}
+      <BestMissed {...props} />
     </section>
   );
 }
 
-/** On the board: where the tile of `step` should have gone. */
-export function MissedMove({ step: { seq, action }, remarks }: { step: Step; remarks: Remarks }) {
-  const move = remarks.get(seq)?.missed?.command as Move | undefined;
-  if (!move || action.type !== "placed") return null;
+/** A player is shown their own best missed move, and a spectator that of each seat. */
+function BestMissed({ info, seat: own, steps, remarks, visit }: Props) {
+  const button = (seat: Seat) => {
+    const index = bestMissed(steps, remarks, seat);
+    if (index === null) return null;
+    return (
+      <button key={seat} type="button" onClick={() => visit(index)}>
+        {seat === own ? (
+          "Show your best missed move"
+        ) : (
+          <>
+            Best missed move of <SeatName info={info} seat={seat} />
+          </>
+        )}
+      </button>
+    );
+  };
+  if (own === null) return <>{info.seats.map(({ seat }) => button(seat))}</>;
+  return button(own) ?? <small class="quiet">The review has no better move for you.</small>;
+}
+
+/** On the board: where the tile should have gone. */
+export function MissedMove({ made: { seat, tile }, better: move }: Missed) {
   const [left, top] = origin(move);
   return (
     <g class="missed-move">
       <g class="ghost">
-        <TileFace tile={action.tile} {...move} />
-        {move.follower && (
-          <Meeple seat={action.seat} tile={action.tile} {...move} {...move.follower} />
-        )}
+        <TileFace tile={tile} {...move} />
+        {move.follower && <Meeple seat={seat} tile={tile} {...move} {...move.follower} />}
       </g>
       <rect x={left} y={top} width={SIZE} height={SIZE} rx="4" />
     </g>

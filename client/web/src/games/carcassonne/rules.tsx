@@ -23,7 +23,9 @@ const KEYS = [
   ["Enter", "Confirm"],
   ["Esc", "Take the tile back"],
   ["+ − 0", "Zoom, or show all"],
-  ["← →", "Step through a replay"],
+  ["W A S D", "Move the board"],
+  ["↑ ↓", "In the list of moves, look back"],
+  ["← → Home End", "Step through a replay"],
 ];
 
 export function Rules({ farms }: { farms: Farms }) {

@@ -9,20 +9,31 @@ import { Scoreboard } from "../../match/scoreboard";
 import { Scrubber } from "../../match/scrubber";
 import { isOver } from "../../state/feed";
 import { count } from "../../widgets/format";
+import { SeatName } from "../../widgets/seat";
 import { useShortcuts } from "../../widgets/shortcuts";
+import { Announcer } from "./announcer";
 import { MeepleIcon } from "./art/meeple";
 import { Board } from "./board";
 import { Deck } from "./deck";
+import { useBoardFocus } from "./focus";
 import { Hand } from "./hand";
 import { playKey } from "./keys";
 import { Log, Score } from "./log";
+import { missedAt } from "./missed";
 import { Placing } from "./placing";
+import { Explanation, Projection } from "./points";
 import { MissedMove, Odds, useRemarks } from "./review";
 import { Rules } from "./rules";
-import { type Step, scoringsOf, timeline } from "./timeline";
+import { speakMove } from "./speech";
+import { lastRound, type Step, scoringsOf, timeline } from "./timeline";
 import { TurnBar, WaitingBar } from "./turn-bar";
 import { Viewport } from "./viewport";
+import { describeMissed } from "./wording";
 import "./table.css";
+
+const PLAY_HINT =
+  "Arrows choose a cell, R rotates, F chooses a follower, Enter confirms, Esc undoes.";
+const REPLAY_HINT = "Left and right arrows step through the moves. Home and End jump.";
 
 export function Table(props: ScreenProps) {
   const { feed, info, progress } = props;
@@ -50,7 +61,7 @@ export function Table(props: ScreenProps) {
   const scene = present || !step ? view : step.scene;
   const live = present && !over;
   // A bot answers at once, so a whole round stays on show, or nobody would see their own score.
-  const recent = live ? steps.slice(-view.players) : steps.slice(index, index + 1);
+  const recent = live ? lastRound(steps, view.players) : steps.slice(index, index + 1);
   const select = (chosen: number) => {
     playing.value = false;
     cursor.value = chosen < steps.length - 1 ? chosen : null;
@@ -64,11 +75,21 @@ export function Table(props: ScreenProps) {
     // Looking back must not cost a turn.
     if (due) select(steps.length);
   }, [due?.turn]);
-  const moves = { steps, remarks, select, current: index };
+  const board = useRef<HTMLDivElement>(null);
+  useBoardFocus(board, [hand, hand?.draft.value === null, hand?.sent.value, live]);
+  const visit = (chosen: number) => {
+    select(chosen);
+    // On a phone the list lies a screen below the board.
+    board.current?.closest(".stage")?.scrollIntoView({ block: "nearest" });
+  };
+  const missed = step ? missedAt(step, remarks) : null;
+  const advice =
+    missed && `${describeMissed(missed)}. ${speakMove(missed.made.tile, missed.better)}`;
+  const moves = { info, steps, remarks, select, visit, current: index };
   const log = (
     <div class="moves">
-      <Odds {...moves} />
-      <Log info={info} reasons={reasons} {...moves} />
+      <Odds seat={feed.seat.value} {...moves} />
+      <Log reasons={reasons} {...moves} />
     </div>
   );
   const deck = view.options.aids && !over && <Deck remaining={view.remaining} />;
@@ -77,27 +98,44 @@ export function Table(props: ScreenProps) {
     <MatchLayout
       {...props}
       suspense={counting}
-      seats={<Scoreboard {...props} scores={scene.scores} detail={followersInHand} />}
+      explanation={<Explanation view={view} steps={steps} />}
+      seats={
+        <>
+          <Scoreboard {...props} scores={scene.scores} detail={followersInHand} />
+          {!over && view.projected && <Projection scores={view.projected} />}
+        </>
+      }
       tabs={[
         { label: "Moves", content: log },
         ...(deck ? [{ label: "Tiles", content: deck }] : []),
         { label: "Rules", content: <Rules farms={view.options.farms} /> },
       ]}
     >
-      <Viewport cells={scene.board} focus={hand?.draft.value ?? null}>
+      <Viewport
+        cells={scene.board}
+        focus={hand?.draft.value ?? null}
+        surface={board}
+        hint={live ? PLAY_HINT : REPLAY_HINT}
+      >
         <Board
           scene={scene}
           dead={live ? view.dead_cells : []}
           live={live}
           scored={recent.flatMap(({ action }) => scoringsOf(action))}
         />
-        {step && <MissedMove step={step} remarks={remarks} />}
+        {missed && <MissedMove {...missed} />}
         {hand && <Placing key={due?.turn} hand={hand} />}
       </Viewport>
+      <Announcer info={info} steps={recent} advice={advice} hand={hand} />
       {step?.action.type === "final" ? (
-        <p class="caption" role="status">
+        <p class="caption">
           <span class="quiet">Final scoring</span>
           <Score info={info} scoring={step.action.scoring} />
+        </p>
+      ) : missed ? (
+        <p class="caption">
+          <SeatName info={info} seat={missed.made.seat} /> missed the dashed move.{" "}
+          <span class="quiet">{describeMissed(missed)}.</span>
         </p>
       ) : (
         scene.tiles_left > 0 && <p class="caption">{count(scene.tiles_left, "tile")} left</p>

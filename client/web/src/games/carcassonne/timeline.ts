@@ -1,6 +1,6 @@
 // A game step by step, rebuilt from its log. Events carry their consequences, so this adds up and
 // judges nothing.
-import { type Event, type Scoring, TILES, type View } from "../../generated/carcassonne";
+import { type Event, type Kind, type Scoring, TILES, type View } from "../../generated/carcassonne";
 import type { Entry, Retirement, Seat, Seq } from "../../generated/protocol";
 
 const FOLLOWERS = 7;
@@ -48,6 +48,24 @@ export function timeline(seats: number, entries: Entry<unknown>[]): Step[] {
 export function scoringsOf(action: StepEvent): Scoring[] {
   if (action.type === "placed") return action.scored;
   return action.type === "final" ? [action.scoring] : [];
+}
+
+/** The steps that hold each seat's latest move. */
+export function lastRound(steps: Step[], seats: number): Step[] {
+  const moves = steps.flatMap(({ action }, index) => (action.type === "placed" ? index : []));
+  return steps.slice(moves.at(-seats) ?? 0);
+}
+
+/** What `seat` was paid for one kind of feature. */
+export function pointsFrom(steps: Step[], seat: Seat, kind: Kind) {
+  const paid = { inPlay: 0, atEnd: 0 };
+  for (const { action } of steps) {
+    for (const scoring of scoringsOf(action)) {
+      if (scoring.kind === kind && scoring.seats.includes(seat))
+        paid[action.type === "final" ? "atEnd" : "inPlay"] += scoring.points;
+    }
+  }
+  return paid;
 }
 
 function stepEvents({ body }: Entry<Event>): StepEvent[] {

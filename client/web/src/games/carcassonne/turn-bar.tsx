@@ -19,7 +19,7 @@ export function WaitingBar({ info, view }: { info: MatchInfo; view: View }) {
           <TilePicture tile={view.tile} rot={0} />
         </div>
       )}
-      <p class="prompt" role="status">
+      <p class="prompt">
         <SeatName info={info} seat={view.turn} /> is thinking…
       </p>
     </div>
@@ -54,7 +54,7 @@ export function TurnBar({ hand }: { hand: Hand }) {
           </div>
         </>
       ) : (
-        <p class="prompt" role="status">
+        <p class="prompt">
           <strong>Your turn</strong>
           <span class="quiet">Choose a marked cell for your tile.</span>
         </p>

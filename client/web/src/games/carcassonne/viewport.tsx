@@ -1,35 +1,46 @@
 // A window on the board, with pan and zoom.
 import { useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Cell } from "../../generated/carcassonne";
 import { IconButton } from "../../widgets/icon";
 import { useShortcuts } from "../../widgets/shortcuts";
 import { type Camera, overview, pan, reveal, type Size, zoom } from "./camera";
 import { cellKey } from "./draft";
-import { watchGestures } from "./gestures";
+import { isTouch, watchGestures } from "./gestures";
 
 const ZOOM_STEP = 1.3;
-/** Below this scale the spots for followers are too small to hit, so a chosen cell is enlarged. */
-const CRAMPED_SCALE = 0.45;
-const CLOSE_SCALE = 0.9;
+/** Below `cramped` the spots for followers are too small to hit, so a chosen cell is seen `close`. */
+const MOUSE_SCALES = { cramped: 0.45, close: 0.9 };
+const FINGER_SCALES = { cramped: 0.9, close: 1.2 };
+const PAN_PX = 120;
+const PAN_KEYS: Record<string, [number, number]> = {
+  w: [0, PAN_PX],
+  a: [PAN_PX, 0],
+  s: [0, -PAN_PX],
+  d: [-PAN_PX, 0],
+};
 
 interface Props {
   /** What is kept in sight until the player moves the board. */
   cells: Cell[];
   /** A cell that must be in sight whatever the player did before. */
   focus: Cell | null;
+  /** Is given the element that takes the keyboard's focus. */
+  surface: RefObject<HTMLDivElement | null>;
+  /** The keys that work now, for whoever comes by keyboard. */
+  hint: string;
   children: ComponentChildren;
 }
 
-export function Viewport({ cells, focus, children }: Props) {
-  const surface = useRef<HTMLDivElement>(null);
+export function Viewport({ cells, focus, surface, hint, children }: Props) {
   const size = useSignal<Size | null>(null);
   const manual = useSignal<Camera | null>(null);
 
   const automatic = (room: Size) => {
     const whole = overview(cells, room);
-    return focus && whole.scale < CRAMPED_SCALE ? reveal(whole, focus, room, CLOSE_SCALE) : whole;
+    const { cramped, close } = isTouch() ? FINGER_SCALES : MOUSE_SCALES;
+    return focus && whole.scale < cramped ? reveal(whole, focus, room, close) : whole;
   };
   const camera = manual.value ?? (size.value && automatic(size.value));
   const shown = useRef(camera);
@@ -66,7 +77,9 @@ export function Viewport({ cells, focus, children }: Props) {
   }, [focus && cellKey(focus)]);
 
   useShortcuts((key) => {
-    if (key === "+" || key === "=") zoomBy(ZOOM_STEP);
+    const shift = PAN_KEYS[key];
+    if (shift) steer((from) => pan(from, ...shift));
+    else if (key === "+" || key === "=") zoomBy(ZOOM_STEP);
     else if (key === "-") zoomBy(1 / ZOOM_STEP);
     else if (key === "0") showAll();
     else return false;
@@ -75,8 +88,16 @@ export function Viewport({ cells, focus, children }: Props) {
 
   return (
     <div class="viewport">
-      <div class="surface" ref={surface}>
-        <svg aria-label="The board">
+      <div
+        class="surface"
+        ref={surface}
+        role="application"
+        aria-label="The board"
+        aria-describedby="board-keys"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it is played by keys
+        tabIndex={0}
+      >
+        <svg aria-hidden="true">
           {camera && (
             <g
               class={manual.value ? "world" : "world gliding"}
@@ -90,6 +111,9 @@ export function Viewport({ cells, focus, children }: Props) {
           )}
         </svg>
       </div>
+      <p class="board-keys" id="board-keys">
+        {hint}
+      </p>
       <div class="zoom">
         {manual.value && <IconButton icon="fit" label="Show the whole board" onClick={showAll} />}
         <IconButton icon="minus" label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)} />

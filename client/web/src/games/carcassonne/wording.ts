@@ -1,7 +1,9 @@
 // Words Carcassonne's moves and scores.
-import type { Follower, Kind, Move, Scoring } from "../../generated/carcassonne";
+import type { Kind, Scoring } from "../../generated/carcassonne";
 import { count } from "../../widgets/format";
 import type { Xy } from "./art/geometry";
+import type { Missed } from "./missed";
+import type { StepEvent } from "./timeline";
 
 export const KIND_TITLES: Record<Kind, string> = {
   city: "City",
@@ -17,12 +19,17 @@ const CLAIMS: Record<Kind, string> = {
   cloister: "claims a cloister",
 };
 
-export function describeMove(follower: Follower | null): string {
-  return follower ? CLAIMS[follower.kind] : "lays a tile";
+/** What a seat does in a step. */
+export function predicate(action: Extract<StepEvent, { seat: number }>): string {
+  if (action.type === "discarded") return "draws a tile that fits nowhere";
+  if (action.type === "retired") return action.why === "resigned" ? "resigns" : "forfeits on time";
+  if (action.timeout) return "has the tile laid by the server";
+  return action.follower ? CLAIMS[action.follower.kind] : "lays a tile";
 }
 
 /** How a better move differs from the one that was made. */
-export function describeMissed(made: Move, { x, y, rot, follower }: Move, points: number): string {
+export function describeMissed({ made, better, points }: Missed): string {
+  const { x, y, rot, follower } = better;
   const tile =
     x !== made.x || y !== made.y ? "elsewhere" : rot === made.rot ? "the same" : "turned";
   const claim = follower ? `a follower on a ${follower.kind}` : "no follower";

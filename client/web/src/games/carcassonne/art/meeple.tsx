@@ -34,9 +34,9 @@ export function Meeple(props: Props) {
       </g>
       <text
         x={lying ? 1.5 : 0}
-        y={lying ? 4 : 6}
+        y={lying ? 5 : 7}
         fill={ink}
-        font-size="12"
+        font-size="14"
         font-weight="700"
         text-anchor="middle"
       >

@@ -1,6 +1,7 @@
 // Draws a tile, on the board or by itself.
 import { useMemo } from "preact/hooks";
 import type { Cell, Tile } from "../../../generated/carcassonne";
+import { speakTile } from "../speech";
 import { origin, SIZE } from "./geometry";
 import { painting } from "./painting";
 
@@ -22,7 +23,7 @@ export function TilePicture({ tile, rot }: Props) {
       class="tile-picture"
       viewBox={`0 0 ${SIZE} ${SIZE}`}
       role="img"
-      aria-label={`Tile ${tile}`}
+      aria-label={`Tile ${tile}: ${speakTile(tile, rot)}`}
     >
       {useLayers(tile, rot)}
     </svg>
