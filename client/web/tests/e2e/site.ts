@@ -35,8 +35,12 @@ export function site(settings = "") {
   afterAll(() => Promise.all([browser?.close(), host.stop()]));
 
   /** Someone new, with a browser profile of their own, connected at `path`. */
-  async function visit(path = "/", options: BrowserContextOptions = {}): Promise<Visitor> {
-    const context = await browser.newContext({
+  async function visit(
+    path = "/",
+    options: BrowserContextOptions = {},
+    by = browser,
+  ): Promise<Visitor> {
+    const context = await by.newContext({
       baseURL: host.origin,
       viewport: { width: 1280, height: 800 },
       reducedMotion: "reduce",
