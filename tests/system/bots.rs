@@ -97,7 +97,7 @@ async fn house_bots_and_online_bots_take_challenges_and_resume_after_a_crash() {
     let listed = async {
         loop {
             match person.request(Request::ListBots).await.unwrap() {
-                Reply::Bots(mut bots) if bots.len() == 13 => {
+                Reply::Bots(mut bots) if bots.len() == 19 => {
                     bots.retain(|bot| bot.game == "carcassonne");
                     return bots;
                 }

@@ -1,7 +1,7 @@
 //! Urban agents through the commands and the SDK.
 
 use bastide_client::{Client, Cue, Notice, Pilot, Trust};
-use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Request, Seat};
+use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Reply, Request, Seat};
 use bastide_urban::{Input, Observation, Order, Scenario, Task, Urban, Vec2};
 use serde_json::json;
 
@@ -149,6 +149,32 @@ async fn an_open_city_outlives_a_crash_and_its_chat_carries_only_so_far(db: Db) 
     let found = db.count("commands WHERE kind = 'found'").await;
     db.await_count("actions WHERE action IN ('loot', 'pick_up') AND x BETWEEN 0 AND 24", found)
         .await;
+}
+
+#[tokio::test]
+async fn house_bots_leave_a_city_that_nobody_else_follows_and_it_then_closes() {
+    let db = Db::sqlite();
+    let served = Served::start(&db).await;
+    let ada = guest(&served, &db, "Ada").await;
+    let Reply::Bots(bots) = ada.request(Request::ListBots).await.unwrap() else { panic!() };
+    let player = bots.iter().rfind(|bot| bot.game == Urban::NAME).unwrap().player.id;
+    let map = bastide_urban::Map::import(yard(24, 2).as_bytes(), "lane", None).unwrap();
+    let rules = Scenario::text("roam").unwrap().replace("empty_s = 86400", "empty_s = 2");
+    let mut spec = MatchSpec::new(Urban::NAME, 1);
+    spec.options.set("rules", json!(Scenario::from_toml(&rules).unwrap()));
+    spec.options.set("citizens", 0);
+    spec.scenery = Some(ada.upload(Urban::NAME, &map.to_bytes()).await.unwrap());
+    let (match_id, _) = ada.create(spec).await.unwrap();
+    let mut table = ada.follow::<Urban>(match_id, None, None).await.unwrap();
+    let seat = ada.join(match_id, None, None).await.unwrap();
+    let own = ada.follow::<Urban>(match_id, Some(seat), None).await.unwrap();
+    ada.request(Request::Invite { match_id, player, seat: None }).await.unwrap();
+    until(&mut table, |table| table.info().seats.len() == 2).await;
+
+    drop((table, own));
+    db.await_count("matches WHERE status = 'finished'", 1).await;
+    assert_eq!(db.count("commands WHERE kind = 'retired' AND seat = 1").await, 1);
+    assert_eq!(db.count("seats WHERE seat = 0 AND score IS NOT NULL").await, 1);
 }
 
 #[tokio::test]

@@ -61,6 +61,7 @@ pub(crate) async fn play<G: RealTime>(
             Some(Ok(input)) = runner.thinking.join_next() => runner.answer(input).await?,
             cue = runner.pilot.next() => match cue? {
                 Some(Cue::Beat(_)) => runner.think(),
+                Some(_) if runner.has_been_dismissed() => break,
                 Some(_) => runner.get_ready().await?,
                 None => break,
             },
@@ -95,6 +96,11 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
             Some(command) => ignore_if_late(self.pilot.propose(command).await),
             None => Ok(()),
         }
+    }
+
+    /// Whether an open match goes on without it, though it has not resigned.
+    fn has_been_dismissed(&self) -> bool {
+        self.failures < FAILURES && self.pilot.table().info().occupant(self.seat).is_none()
     }
 
     fn think(&mut self) {

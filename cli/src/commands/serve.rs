@@ -100,13 +100,12 @@ async fn seat_house(
     default_clock: Duration,
     (bots, threads): (&mut JoinSet<()>, &Runtime),
 ) -> Result<()> {
-    for (index, (name, spec, seats)) in
-        game.house_bots.iter().cycle().take(count as usize).enumerate()
-    {
-        let name = match index / game.house_bots.len() {
-            0 => name.clone(),
-            round => format!("{name} {}", round + 1),
-        };
+    let (kinds, count) = (game.house_bots.len(), count as usize);
+    let regular = game.house_bots.iter().cycle().take(count).enumerate();
+    let extra = game.extra_house_bots.iter().filter(|_| count >= kinds.max(1));
+    let all = regular.map(|(index, bot)| (index / kinds, bot)).chain(extra.map(|bot| (0, bot)));
+    for (round, (name, spec, seats)) in all {
+        let name = if round == 0 { name.clone() } else { format!("{name} {}", round + 1) };
         let (bot, trust) = (game.built_in_bot(spec)?, Trust::Fingerprint(server.fingerprint()));
         let client = Client::connect(&server.address().to_string(), trust).await?;
         client.set_patience(Duration::MAX);

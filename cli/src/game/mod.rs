@@ -26,6 +26,8 @@ pub struct AnyGame<R: ?Sized = dyn rules::Rules> {
     pub bots: Vec<(&'static str, Box<ParseBot>)>,
     /// The name of each, its bot, and the most seats that it holds at once.
     pub house_bots: Vec<(String, &'static str, usize)>,
+    /// Those that are added when all of the others run.
+    pub extra_house_bots: Vec<(String, &'static str, usize)>,
     pub hosting: Vec<Box<ConfigureServer>>,
     pub option_examples: Option<&'static str>,
     pub read_files: fn(&mut Options) -> Result<Option<Vec<u8>>>,

@@ -37,6 +37,7 @@ impl<G: Game> Plugin<G> {
             actions: G::ACTIONS,
             bots: Vec::new(),
             house_bots: Vec::new(),
+            extra_house_bots: Vec::new(),
             hosting: Vec::new(),
             option_examples: None,
             read_files: |_| Ok(None),
@@ -74,6 +75,13 @@ impl<G: Game> Plugin<G> {
     /// seats that it holds at once. A host who wants fewer gets the first.
     pub fn house_bots(mut self, bots: &[(&str, &'static str, usize)]) -> Self {
         self.0.house_bots = bots.iter().map(|it| (it.0.into(), it.1, it.2)).collect();
+        self
+    }
+
+    /// Sets more bots, such as those that people an open match. `serve` keeps them online if it runs
+    /// every one of the [`house_bots`](Self::house_bots).
+    pub fn extra_house_bots(mut self, bots: &[(&str, &'static str, usize)]) -> Self {
+        self.0.extra_house_bots = bots.iter().map(|it| (it.0.into(), it.1, it.2)).collect();
         self
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{moods::Behaviour, scenario::ProtestPoints};
+use crate::moods::Behaviour;
 
 /// How many citizens are stirred, and how.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -27,14 +27,5 @@ impl Headcount {
             count.fleeing += u32::from(behaviour == Behaviour::Fleeing);
         }
         count
-    }
-
-    /// What it earns the leaders, and the stewards.
-    pub(crate) fn points(self, points: &ProtestPoints) -> [i64; 2] {
-        let worth = |count: u32, each: i32| i64::from(count) * i64::from(each);
-        let unrest = worth(self.rioting, points.unrest) + worth(self.fleeing, points.unrest);
-        let attention =
-            worth(self.watching, points.watching) + worth(self.chanting, points.chanting);
-        [attention, (i64::from(points.peace) - unrest).max(0)]
     }
 }

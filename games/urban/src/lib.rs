@@ -32,6 +32,7 @@ pub mod map;
 pub mod moods;
 mod observation;
 mod options;
+mod points;
 mod replication;
 pub mod scenario;
 mod view;
@@ -46,6 +47,7 @@ pub use item::Item;
 pub use map::Map;
 pub use observation::{Find, Observation, Senses, Sighting};
 pub use options::Options;
+pub use points::{PointSource, Tally};
 pub use scenario::Scenario;
 pub use view::{Event, Layout, Progress, Sheet, Squad, View};
 

@@ -1,12 +1,14 @@
 //! A match's events, and the view that is built from them. None of it says where an agent is.
 
-use bastide_protocol::{Audience, Seat, Tick};
+use std::collections::BTreeSet;
+
+use bastide_protocol::{Audience, Seat, Tick, json_only};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Headcount, Item, Scenario, TICK,
+    Headcount, Item, Scenario, TICK, Tally, points,
     scenario::{OpenPoints, Part},
 };
 
@@ -24,7 +26,7 @@ pub enum Event {
     Began { starts: Tick },
     /// A seat has come into an open city.
     Came { seat: Seat },
-    /// A seat has fallen silent, and its agent has left the streets.
+    /// A seat has fallen silent, and its agent has left the streets with all that it has.
     Missed { seat: Seat },
     /// A seat has left, with this score.
     Left { seat: Seat, score: i64 },
@@ -97,7 +99,7 @@ impl Event {
     pub(crate) fn audience(&self) -> Audience {
         match (self, self.concerns()) {
             (Self::Greeted { heard_by, .. }, own) => Audience::Seats([&own[..], heard_by].concat()),
-            (Self::Ready { .. }, _) => Audience::Everyone,
+            (Self::Ready { .. } | Self::Missed { .. }, _) => Audience::Everyone,
             (_, seats) if seats.is_empty() => Audience::Everyone,
             (_, seats) => Audience::Seats(seats),
         }
@@ -146,12 +148,27 @@ pub struct Progress {
     pub leaders: Vec<(Seat, i64)>,
     /// In a protest, the last count.
     pub crowd: Headcount,
+    /// Unless the city is open, where the sides' points have come from. Only JSON carries it.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "json_only")]
+    #[ts(as = "Option<Vec<Tally>>", optional)]
+    pub points: Option<Vec<Tally>>,
+    /// In an open city, the seats that are away. Only JSON carries it.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "json_only")]
+    #[ts(as = "Option<Vec<Seat>>", optional)]
+    pub away: Option<BTreeSet<Seat>>,
 }
 
 impl Progress {
     pub(crate) fn absorb(&mut self, event: &Event, scenario: &Scenario) {
         fn of<'a>(squads: &'a mut [Squad], seat: &Seat) -> impl Iterator<Item = &'a mut Squad> {
             squads.get_mut(seat.index()).into_iter()
+        }
+        if let Some(away) = &mut self.away {
+            match *event {
+                Event::Missed { seat } => drop(away.insert(seat)),
+                Event::Ready { seat } | Event::Left { seat, .. } => drop(away.remove(&seat)),
+                _ => {}
+            }
         }
         let squads = &mut self.squads;
         match event {
@@ -173,10 +190,12 @@ impl Progress {
             Event::Began { starts } => self.starts = Some(*starts),
             Event::Ranked { leaders } => self.leaders.clone_from(leaders),
             Event::Counted { crowd } => {
-                let sides = scenario.protest().map_or([0; 2], |it| crowd.points(&it.points));
+                let Some(protest) = scenario.protest() else { return };
+                let counted = points::of_count(*crowd, &protest.points);
                 for (seat, squad) in (0..).map(Seat).zip(squads) {
-                    squad.score += sides[usize::from(scenario.opposes(seat))];
+                    squad.score += points::score(&counted, scenario, seat);
                 }
+                self.points.iter_mut().for_each(|tallies| points::add(tallies, &counted));
                 self.crowd = *crowd;
             }
             Event::Over => self.over = true,
@@ -195,25 +214,12 @@ impl Progress {
     }
 
     pub(crate) fn rescore(&mut self, scenario: &Scenario) {
-        let Some(points) = scenario.mission().map(|mission| &mission.points) else { return };
-        let (limit_s, mut sides) = (i64::from(scenario.time_limit_s), [0; 2]);
-        for (seat, squad) in (0..).map(Seat).zip(&self.squads) {
-            let (role, [home, lost]) = (scenario.role(seat), [squad.home.len(), squad.lost.len()]);
-            let survivors = i64::from(role.squad) - lost as i64;
-            sides[usize::from(scenario.opposes(seat))] += survivors * i64::from(points.survivor);
-            for &(_, time_s) in &squad.home {
-                let haste = i64::from(points.haste) * (limit_s - i64::from(time_s)) / limit_s;
-                sides[0] += i64::from(points.arrival) + haste;
-            }
-            if role.part == Part::Traveller {
-                let stopped =
-                    if self.over { i64::from(role.squad) - home as i64 } else { lost as i64 };
-                sides[1] += stopped * i64::from(points.interception);
-            }
-        }
+        let Some(mission) = scenario.mission() else { return };
+        let tallies = points::of_mission(self, scenario, &mission.points);
         for (seat, squad) in (0..).map(Seat).zip(&mut self.squads) {
-            squad.score = sides[usize::from(scenario.opposes(seat))];
+            squad.score = points::score(&tallies, scenario, seat);
         }
+        self.points.iter_mut().for_each(|known| *known = tallies.into());
     }
 
     /// The time since the start, which is negative before it.
@@ -242,7 +248,7 @@ pub struct Sheet {
     pub downs: u32,
     /// The greetings that it has scored for.
     pub greetings: u32,
-    /// Whether it has fallen silent, and must say that it is ready to come back.
+    /// Whether it has fallen silent. It comes back by steering, or by saying that it is ready.
     pub away: bool,
 }
 

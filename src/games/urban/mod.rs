@@ -69,6 +69,14 @@ pub fn plugin() -> Plugin<Urban> {
             ("Beeline bot", "beeline", HOUSE_SEATS),
             ("Monster", "monster", HOUSE_SEATS),
         ])
+        .extra_house_bots(&[
+            ("Odile the baker", "achiever", HOUSE_SEATS),
+            ("Marlow the carter", "explorer", HOUSE_SEATS),
+            ("Pia the crier", "socialiser", HOUSE_SEATS),
+            ("Brand the smith", "killer", HOUSE_SEATS),
+            ("Tansy the weaver", "townsfolk", HOUSE_SEATS),
+            ("Gargoyle", "monster", HOUSE_SEATS),
+        ])
         .player_types(include_str!("../types/urban.json"))
         .option_examples("scenario=roam, map=FILE")
         .option_files(option_files)

@@ -1,6 +1,7 @@
 //! Implements [`Game`] for urban agents.
 
 mod real_time;
+mod visitors;
 
 use std::{cmp::Reverse, collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -12,8 +13,9 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use self::visitors::Visitor;
 use crate::{
-    Event, Headcount, Layout, Map, Options, Progress, Sheet, Squad, TICK, View, replication,
+    Event, Headcount, Layout, Map, Options, Progress, Squad, TICK, View, replication,
     scenario::{Items, Open},
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
@@ -50,14 +52,6 @@ pub struct Whereabouts {
     pub at: Vec2,
     /// Where it is making for, if anywhere.
     pub goal: Option<Vec2>,
-}
-
-/// A seat of an open city.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Visitor {
-    sheet: Sheet,
-    /// The beats since anything was heard from it.
-    silent: u64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -124,11 +118,9 @@ impl Urban {
     /// Notes who is away and who leads, and says whether the city has been empty for too long.
     fn keep_open(&mut self, open: &Open, is_ending: bool) -> bool {
         let Saved { world, progress, visitors, gathered, visited } = &mut self.state;
-        for (&seat, visitor) in visitors.iter_mut().filter(|(_, it)| !it.sheet.away) {
-            if visitor.silent >= steps(open.absent_s) {
-                visitor.silent = 0;
-                gathered.push(Event::Missed { seat });
-            }
+        if world.step.is_multiple_of(GATHERED) {
+            gathered
+                .extend(visitors.iter_mut().filter_map(|(&seat, it)| it.poll_absence(seat, open)));
         }
         if is_ending || world.step.is_multiple_of(steps(RANKED_EVERY_S)) {
             let mut leaders: Vec<_> =
@@ -146,7 +138,8 @@ impl Urban {
 
 impl Game for Urban {
     const NAME: &'static str = "urban";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
+    const OLDEST_VERSION: u32 = 1;
     const HAS_SCENERY: bool = true;
     const ACTIONS: &'static [&'static str] = world::ALPHABET;
 
@@ -173,8 +166,10 @@ impl Game for Urban {
                 None => Layout { start: setting.centre, havens: Vec::new() },
             });
             progress.squads = seats.clone().map(|_| Squad::default()).collect();
+            progress.points = Some(Vec::new());
             progress.rescore(&setting.scenario);
         } else {
+            progress.away = Some(Default::default());
             visitors.extend(seats.clone().map(|seat| (seat, Visitor::default())));
         }
         setting.layout = progress.layout.clone();
@@ -188,13 +183,16 @@ impl Game for Urban {
     fn due(&self) -> Vec<Seat> {
         let Saved { progress, visitors, .. } = &self.state;
         let unready = (0..).map(Seat).zip(&progress.squads).filter(|(_, squad)| !squad.ready);
-        let away = visitors.iter().filter(|(_, visitor)| visitor.sheet.away);
-        unready.map(|(seat, _)| seat).chain(away.map(|(seat, _)| *seat)).collect()
+        let away = self.setting.scenario.open().map(|open| visitors::summoned(visitors, open));
+        unready.map(|(seat, _)| seat).chain(away.into_iter().flatten()).collect()
     }
 
     fn decide(&self, seat: Seat, command: &Command) -> Result<Event, RuleError> {
+        let is_away = self.state.visitors.get(&seat).is_some_and(|visitor| visitor.sheet.away);
         match command {
-            _ if !self.due().contains(&seat) => Err(RuleError::new("nothing is asked of you")),
+            _ if !is_away && !self.due().contains(&seat) => {
+                Err(RuleError::new("nothing is asked of you"))
+            }
             Command::Wait if self.setting.layout.is_none() => Ok(Event::Waited { seat }),
             Command::Wait => Err(RuleError::new("a mission does not wait")),
             Command::Ready => Ok(Event::Ready { seat }),
@@ -391,12 +389,28 @@ impl Game for Urban {
     }
 
     fn save(&self) -> Option<Vec<u8>> {
-        Encoding::Binary.encode(&self.state).ok()
+        // The binary encoding leaves the points out of the progress.
+        Encoding::Binary.encode(&(&self.state, &self.state.progress.points)).ok()
     }
 
-    fn restore(options: &Options, seed: &Seed, _: u32, saved: &[u8]) -> Result<Self, RuleError> {
-        let state: Saved = Encoding::Binary.decode(saved).map_err(RuleError::new)?;
+    fn restore(
+        options: &Options,
+        seed: &Seed,
+        version: u32,
+        saved: &[u8],
+    ) -> Result<Self, RuleError> {
+        let decoded = match version {
+            1 => Encoding::Binary.decode::<Saved>(saved).map(|state| (state, None)),
+            _ => Encoding::Binary.decode(saved),
+        };
+        let (mut state, points) = decoded.map_err(RuleError::new)?;
         let mut setting = Self::setting(options, seed)?;
+        let Saved { progress, visitors, .. } = &mut state;
+        let away = visitors.iter().filter(|(_, it)| it.sheet.away).map(|(seat, _)| *seat);
+        progress.away = setting.scenario.open().map(|_| away.collect());
+        // A mission's points follow from its squads. Those of a protest of version 1 stay unknown.
+        progress.points = points.or(setting.scenario.mission().map(|_| Vec::new()));
+        progress.rescore(&setting.scenario);
         setting.layout.clone_from(&state.progress.layout);
         Ok(Self { setting: Arc::new(setting), state, actions: Vec::new() })
     }

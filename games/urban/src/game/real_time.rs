@@ -62,7 +62,7 @@ impl RealTime for Urban {
 
     fn steer(&mut self, seat: Seat, orders: Orders) {
         if let Some(visitor) = self.state.visitors.get_mut(&seat) {
-            visitor.silent = if orders.0.is_empty() { visitor.silent + 1 } else { 0 };
+            visitor.note_beat(!orders.0.is_empty());
         }
         let input = Input::read(&orders);
         let mut orders = input.orders.iter().copied();

@@ -2,6 +2,7 @@ use bastide_netcode::{Orders, RealTime};
 use bastide_protocol::{Audience, Game, Seat};
 use bastide_urban::{
     Command, Event, FIRST_AGENT, Input, Item, Order, SQUAD, Sheet, Task, Urban, Vec2,
+    scenario::Mode,
 };
 
 use crate::play::{Play, TOWN, drawn, go, scenario};
@@ -96,17 +97,45 @@ fn chat_reaches_those_nearby_and_scores_only_now_and_then() {
 }
 
 #[test]
-fn a_silent_seat_leaves_the_streets_until_it_is_back_and_an_empty_city_closes() {
-    let mut play = yard(12, 0, 0, 1);
+fn a_silent_seat_leaves_the_streets_with_no_clock_and_comes_back_to_what_it_had() {
+    let mut play = yard(12, 30, 5, 1);
+    sweep(&mut play, 12, 1);
+    let (had, at) = (sheet(&play, 0), play.at(0));
     play.inputs.clear();
-    play.until(31, |play| play.city.due() == [Seat(0)]);
-    assert_eq!((play.city.agents().count(), play.city.fallback(Seat(0))), (0, Some(Command::Wait)));
-    play.log(play.city.decide(Seat(0), &Command::Ready).unwrap());
-    assert_eq!((play.city.agents().count(), play.city.due().len()), (1, 0));
-    play.log(play.city.retire(Seat(0)).unwrap());
-    play.run(590);
+    play.until(31, |play| sheet(play, 0).away);
+    play.run(900);
+    assert_eq!((play.city.agents().count(), play.city.due()), (0, Vec::new()));
+    assert_eq!(play.city.view(None).progress.away, Some([Seat(0)].into()));
+    assert_eq!(play.city.decide(Seat(0), &Command::Ready), Ok(Event::Ready { seat: Seat(0) }));
+
+    play.inputs.insert(0, Input::default());
+    play.run(1);
+    assert!(had.coins > 0 && had.potions > 0 && play.at(0).distance(at) < 1.0);
+    assert_eq!(sheet(&play, 0), had);
+    assert_eq!(play.events.iter().filter(|it| matches!(it, Event::Ready { .. })).count(), 1);
+}
+
+#[test]
+fn in_a_city_that_is_nearly_full_the_longest_absent_is_put_on_the_clock_and_an_empty_one_closes() {
+    let mut rules = scenario("roam", 0);
+    let Mode::Open(open) = &mut rules.mode else { panic!() };
+    (open.seats, open.empty_s) = (3, 20.0);
+    let mut play = Play::new(&drawn(12, 12, |_, _| false), rules, 3);
+    for seat in [1, 0] {
+        play.inputs.remove(&seat);
+        play.until(31, |play| sheet(play, seat).away);
+    }
+    assert_eq!(
+        (play.city.due(), play.city.fallback(Seat(1))),
+        (vec![Seat(1)], Some(Command::Wait))
+    );
+    play.log(play.city.retire(Seat(1)).unwrap());
+    assert_eq!(play.city.due(), []);
+
+    [0, 2].into_iter().for_each(|seat| play.log(play.city.retire(Seat(seat)).unwrap()));
+    play.run(19);
     assert!(!play.city.is_over());
-    play.until(11, |play| play.city.is_over());
+    play.until(2, |play| play.city.is_over());
 }
 
 #[test]
@@ -115,6 +144,8 @@ fn each_view_follows_from_the_events_of_its_audience() {
     let seats = [None, Some(Seat(0)), Some(Seat(2))];
     let mut views = seats.map(|seat| play.city.view(seat));
     sweep(&mut play, 12, 3);
+    play.inputs.retain(|&seat, _| seat == 0);
+    play.run(31);
     play.log(play.city.retire(Seat(2)).unwrap());
     assert!(play.events.iter().any(|it| matches!(it, Event::Found { item: Item::Coin, .. })));
     for (view, seat) in views.iter_mut().zip(seats) {

@@ -1,5 +1,5 @@
-use bastide_protocol::{Encoding, Game, Seat, Seating};
-use bastide_urban::{Event, Options, Scenario, Urban};
+use bastide_protocol::{Encoding, Game, Seat, Seating, Seed};
+use bastide_urban::{Event, Options, PointSource, Scenario, Urban};
 
 use crate::play::{Play, TOWN, drawn, go, scenario};
 
@@ -78,6 +78,7 @@ fn interceptors_score_for_travellers_who_are_downed_or_late() {
     let mut late = Play::new(&TOWN, rules, 2);
     late.until(9, |play| play.city.is_over());
     assert_eq!([0, 1].map(|seat| late.city.score(Seat(seat))), [60, 6 * 125 + 80]);
+    assert_eq!(tally(&late, PointSource::Lateness), (6, 6 * 125));
 
     let mut rules = scenario("escort", 0);
     rules.roles[0].weapon.at_will = false;
@@ -85,4 +86,43 @@ fn interceptors_score_for_travellers_who_are_downed_or_late() {
     beaten.inputs.insert(1, go(beaten.at(0)));
     beaten.until(60, |play| play.city.is_over());
     assert_eq!([0, 1].map(|seat| beaten.city.score(Seat(seat))), [0, 6 * 125 + 80]);
+    assert_eq!(tally(&beaten, PointSource::Interception), (6, 6 * 125));
+}
+
+/// The count and the points of a source.
+fn tally(play: &Play, source: PointSource) -> (i64, i64) {
+    let tallies = play.city.view(None).progress.points.unwrap();
+    tallies.iter().find(|it| it.source == source).map(|it| (it.count, it.points)).unwrap()
+}
+
+#[test]
+fn a_protests_points_add_up_by_source_and_unrest_takes_no_more_than_the_peace_gave() {
+    let mut play = Play::new(&drawn(40, 40, |_, _| false), scenario("protest", 0), 2);
+    for rioting in [10, 400] {
+        let crowd =
+            serde_json::json!({"watching": 7, "chanting": 3, "rioting": rioting, "fleeing": 5});
+        play.log(Event::Counted { crowd: serde_json::from_value(crowd).unwrap() });
+    }
+    use PointSource::{Chanting, Peace, Unrest, Watching};
+    let tallies = [Watching, Chanting, Peace, Unrest].map(|source| tally(&play, source));
+    assert_eq!(tallies, [(14, 14), (6, 12), (2, 1000), (420, -530)]);
+    assert_eq!([0, 1].map(|seat| play.city.score(Seat(seat))), [26, 470]);
+}
+
+#[test]
+fn what_only_json_carries_is_restored_also_from_a_state_of_version_1() {
+    for name in ["escort", "protest", "roam"] {
+        let mut play = Play::new(&drawn(80, 80, |_, _| false), scenario(name, 5), 2);
+        play.inputs.clear();
+        play.run(31);
+        let (saved, mut view) = (play.city.save().unwrap(), play.city.view(None));
+        let restored = |version, saved: &[u8]| {
+            Urban::restore(&play.options, &Seed::from_number(1), version, saved).unwrap().view(None)
+        };
+        assert_eq!(restored(Urban::VERSION, &saved), view);
+
+        let added = Encoding::Binary.encode(&view.progress.points).unwrap().len();
+        view.progress.points.take_if(|_| name == "protest");
+        assert_eq!(restored(1, &saved[..saved.len() - added]), view);
+    }
 }

@@ -40,6 +40,7 @@ impl MatchActor {
             self.reseat(action, answer)?;
         }
         self.loading.ready = None;
+        self.dismiss_lone_house_bots()?;
         match self.matches.cluster.successor(self.record.info.id) {
             _ if self.pending_write.is_some() => Ok(()),
             Some(successor) => self.hand_over(successor),

@@ -33,7 +33,9 @@ pub(super) struct Loading {
     /// When it prepares with nobody asking: to go on, or to close if it has slept for its idle limit.
     pub due: Option<Instant>,
     /// How long it may sleep, if it does.
-    idle_limit: Option<Duration>,
+    pub idle_limit: Option<Duration>,
+    /// When it last had anyone but the house's bots.
+    pub visited: Duration,
     /// When it last had anyone.
     attended: Duration,
 }
@@ -166,6 +168,7 @@ impl MatchActor {
     pub(super) fn load_post(&mut self, Prepared { post, holding }: Prepared) {
         self.cpu_use.begin(holding, &*post);
         self.loading.attended = self.clock.now();
+        self.loading.visited = self.clock.now();
         self.set_post(post);
     }
 

@@ -6,6 +6,7 @@ mod clock;
 mod committing;
 mod cpu_use;
 mod followers;
+mod house_bots;
 mod loading;
 mod ownership;
 mod prepare;
