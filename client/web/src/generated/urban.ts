@@ -205,6 +205,8 @@ export type Part = "traveller" | "guard" | "interceptor" | "wanderer" | "leader"
 /**
  * What everyone knows of a match.
  */
+export type PointSource = "arrival" | "haste" | "interception" | "lateness" | "survivor" | "watching" | "chanting" | "peace" | "unrest";
+
 export type Progress = {
 /**
  * The tick after which agents may move, once that is settled.
@@ -229,7 +231,15 @@ leaders: Array<[Seat, number]>,
 /**
  * In a protest, the last count.
  */
-crowd: Headcount, };
+crowd: Headcount,
+/**
+ * Unless the city is open, where the sides' points have come from. Only JSON carries it.
+ */
+points?: Array<Tally>,
+/**
+ * In an open city, the seats that are away. Only JSON carries it.
+ */
+away?: Array<Seat>, };
 
 export type Protest = { count_s: number, points: ProtestPoints, };
 
@@ -362,6 +372,8 @@ score: number, };
 /**
  * What an [`Order`] says.
  */
+export type Tally = { side: number, source: PointSource, count: number, points: number, };
+
 export type Task = "hold" | { "go": [number, number] } | { "head": number } | { "follow": number } | { "attack": number };
 
 /**

@@ -20,6 +20,15 @@ export class Stored {
     }
   }
 
+  /** What the page itself has written here as JSON. */
+  read<T>(): T | null {
+    try {
+      return JSON.parse(this.get() ?? "null");
+    } catch {
+      return null;
+    }
+  }
+
   set(value: string | null): void {
     try {
       this.fallback = null;

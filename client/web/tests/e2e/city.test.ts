@@ -2,12 +2,15 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import type { MatchInfo } from "../../src/generated/protocol";
 import { site } from "./site";
 import type { Visitor } from "./visitor";
 
 const { host, visit } = site("[regions]\nhot_load = 1200");
 const folder = mkdtempSync(join(tmpdir(), "bastide-city-"));
 afterAll(() => rmSync(folder, { recursive: true }));
+
+const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 function file(name: string, text: string): string {
   writeFileSync(join(folder, name), text);
@@ -35,12 +38,31 @@ async function clickCity(guest: Visitor, [x, y]: number[]): Promise<void> {
   await picture.click({ position: { x: width * x, y: height * y } });
 }
 
+async function tires(guest: Visitor, below: number): Promise<void> {
+  const stamina = () => guest.page.getByLabel("Stamina").getAttribute("value").then(Number);
+  await expect.poll(stamina, { timeout: 20_000 }).toBeLessThan(below);
+}
+
+/** The labels and the points of each part of the table of points, with its total first. */
+function pointsIn(guest: Visitor): Promise<[string, number][][]> {
+  return guest.page
+    .locator(".city-points tbody")
+    .evaluateAll((parts: HTMLTableSectionElement[]) =>
+      parts.map(({ rows }) =>
+        [...rows].map(({ cells: [label, points] }): [string, number] => [
+          (label.querySelector("bdi") ?? label).textContent,
+          Number(points.textContent.replace("−", "-")),
+        ]),
+      ),
+    );
+}
+
 async function say(guest: Visitor, text: string): Promise<void> {
   await guest.submit("Send", { text });
   await guest.page.getByRole("log").getByText(text).waitFor();
 }
 
-test("guests join an open city, walk, pick things up, and are heard by those nearby", async () => {
+test("guests join an open city, pick things up, are heard nearby, and keep all while away", async () => {
   // A yard in which coins lie thick, and chat carries from end to end.
   const yard = `type octile\nheight 60\nwidth 60\nmap\n${`${".".repeat(60)}\n`.repeat(60)}`;
   const rules = roam({
@@ -51,6 +73,7 @@ test("guests join an open city, walk, pick things up, and are heard by those nea
     keys: 0,
     chat_m: 100,
     return_s: 600,
+    absent_s: 4,
   });
   const options = [`map=${file("yard.map", yard)}`, `scenario=${file("coins.toml", rules)}`];
   host.startMatch("urban", "--bots", "explorer", ...options.flatMap((it) => ["--set", it]));
@@ -94,30 +117,71 @@ test("guests join an open city, walk, pick things up, and are heard by those nea
     "WebSocket",
   ]);
 
+  const [city, had] = [first.page.url(), await coins(first)];
+  await first.page.goto("about:blank");
+  await second.sees("2 players in the city, 1 away");
+  await first.page.goto(city);
+  await first.sees("Welcome back. You were safe indoors");
+  await inCity(first);
+  expect(await coins(first)).toBeGreaterThanOrEqual(had);
+  await first.page.getByRole("log").getByText("from the yard").waitFor();
+  await first.shoot("city-return");
+
+  await first.page.getByRole("textbox").fill("r");
+  await first.page.keyboard.press("Escape");
+  await first.page.keyboard.press("r");
+  await first.page.getByRole("button", { name: "Run", pressed: true }).waitFor();
+  expect(await first.page.getByRole("textbox").inputValue()).toBe("r");
+
   await second.insist("Leave");
   await first.sees("2 players in the city");
   await second.button("Join").waitFor();
+  await second.region("Objective").waitFor();
+  expect(await second.page.getByText("You lost your seat").count()).toBe(0);
 }, 180_000);
 
-test("a guest enters a town from the lobby, among its citizens and the house's bots", async () => {
-  const guest = await visit();
-  await guest.button("Urban agents").click();
+test("two who enter a town together meet in one city of named bots, one of them on a slow phone", async () => {
+  const [guest, friend] = await Promise.all([
+    visit(),
+    visit("/", { ...PHONE, deviceScaleFactor: 2 }),
+  ]);
+  const both = <T>(act: (it: Visitor) => Promise<T>) => Promise.all([guest, friend].map(act));
+  await both((it) => it.button("Urban agents").click());
   await guest.shoot("city-lobby");
-  await guest.button(/^Enter the city/).click();
-  await inCity(guest);
+  await both((it) => it.button(/^Enter the city/).click());
+  await both((it) => it.region("Goal").getByText("Roam as you like").waitFor({ timeout: 60_000 }));
+  await both(inCity);
+  expect(friend.page.url()).toBe(guest.page.url());
   await guest.sees("9 players in the city");
+  const api = guest.page.url().replace("/m/", "/api/matches/");
+  const { seats }: MatchInfo = await (await fetch(api)).json();
+  expect(new Set(seats.map(({ player }) => player.name)).size).toBe(9);
   await expect
     .poll(() => guest.page.locator(".city > canvas").getAttribute("data-citizens").then(Number))
     .toBeGreaterThan(5);
   await guest.button("Run").click();
   await clickCity(guest, [0.8, 0.45]);
-  await expect
-    .poll(() => guest.page.getByLabel("Stamina").getAttribute("value").then(Number), {
-      timeout: 20_000,
-    })
-    .toBeLessThan(90);
+  await tires(guest, 90);
   await say(guest, "Good morning");
   await guest.shoot("city-roam");
+  await guest.page.goto("about:blank");
+
+  const picture = friend.page.locator(".city > canvas");
+  await friend.button("Run").tap();
+  await friend.page.getByRole("img", { name: "The whole city" }).tap();
+  await tires(friend, 90);
+  await friend.page.evaluate(() => {
+    requestAnimationFrame(function dawdle() {
+      for (const untilMs = performance.now() + 50; performance.now() < untilMs; );
+      if (!document.querySelector("[data-light=true]")) requestAnimationFrame(dawdle);
+    });
+  });
+  await expect.poll(() => picture.getAttribute("width"), { timeout: 20_000 }).toBe("390");
+  await friend.shoot("city-light");
+  await friend.insist("Leave");
+  const join = await friend.button("Join").boundingBox();
+  expect(join?.y).toBeGreaterThan(0);
+  expect(Number(join?.y) + Number(join?.height)).toBeLessThan(PHONE.viewport.height);
 }, 120_000);
 
 test("a guest leads Blue under fog, and gets a result and a replay", async () => {
@@ -125,7 +189,9 @@ test("a guest leads Blue under fog, and gets a result and a replay", async () =>
   await guest.button("Urban agents").click();
   await guest.button(/^Lead Blue/).click();
   await inCity(guest);
+  await guest.region("Goal").getByText("Get your squad to a haven").waitFor();
   await guest.sees("Click where to go");
+  await guest.sees("0 of 6 home");
   await guest.sees("Blue: 6 in the streets");
   await guest.button("Go there").click();
   await guest.sees("Click where the squad should go");
@@ -134,11 +200,14 @@ test("a guest leads Blue under fog, and gets a result and a replay", async () =>
   expect(await guest.button("Follow me").getAttribute("aria-pressed")).toBe("true");
   await guest.button("Run").click();
   await guest.page.getByRole("img", { name: "The whole city" }).click();
-  await expect
-    .poll(() => guest.page.getByLabel("Stamina").getAttribute("value").then(Number), {
-      timeout: 20_000,
-    })
-    .toBeLessThan(50);
+  await guest.button("Charge").click();
+  await tires(guest, 90);
+  await guest.page.reload();
+  await inCity(guest);
+  for (const name of ["Run", "Charge"])
+    await guest.page.getByRole("button", { name, pressed: true }).waitFor();
+  await tires(guest, 50);
+  expect(await guest.page.getByText("Click where to go").count()).toBe(0);
   await guest.shoot("city-escort");
   const watcher = await visit(guest.page.url());
   await watcher.sees("spectators see only the citizens");
@@ -146,6 +215,7 @@ test("a guest leads Blue under fog, and gets a result and a replay", async () =>
 
   await guest.insist("Resign");
   await guest.region("Result").getByText("Red wins").waitFor();
+  await guest.sees("No traveller was left in the streets after a squad was withdrawn");
   await guest.page.reload();
   await guest.button("Pause").waitFor();
   await guest.shoot("city-replay");
@@ -163,9 +233,40 @@ test("a guest leads a protest, and the crowd gathers to listen", async () => {
       timeout: 60_000,
     })
     .toBeGreaterThan(10);
+  await guest.page.getByRole("tab", { name: "Points" }).click();
+  await guest.sees(/^[1-9]\d+ counted watching/);
   await guest.shoot("city-protest");
   await guest.insist("Resign");
   await guest.region("Result").getByText("Stewards win").waitFor();
+}, 120_000);
+
+test("the result of an escort or a protest says why it ended, and where the points came from", async () => {
+  const play = (scenario: string, seconds: number) => {
+    const options = [`scenario=${scenario}`, `time_limit_s=${seconds}`, "citizens=200"];
+    const words = options.flatMap((it) => ["--set", it]);
+    return host.playMatch("urban", "--fast", "--bots", "beeline,beeline", ...words);
+  };
+  const [guest] = await Promise.all([visit(), play("escort", 1), play("protest", 11)]);
+  const all: MatchInfo[] = await (await fetch(`${host.origin}/api/matches?status=finished`)).json();
+  const open = (seconds: number) =>
+    guest.open(`/m/${all.find(({ options }) => options.time_limit_s === seconds)?.id}`);
+
+  await open(1);
+  await guest.sees("The time of 1 s was up with 6 travellers still in the streets");
+  expect((await pointsIn(guest))[1]).toEqual([
+    ["Red", 830],
+    ["0 travellers stopped", 0],
+    ["6 travellers too late", 750],
+    ["8 survivors", 80],
+  ]);
+  await guest.shoot("city-escort-result");
+
+  await open(11);
+  await guest.sees("The time of 11 s was up, and the side with more points wins");
+  await guest.sees("Peace at 2 counts");
+  for (const [[, total], ...rows] of await pointsIn(guest))
+    expect(rows.reduce((sum, [, points]) => sum + points, 0)).toBe(total);
+  await guest.shoot("city-protest-result");
 }, 120_000);
 
 test("a spectator sees the regions, and who relays each", async () => {

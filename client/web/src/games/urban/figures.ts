@@ -1,5 +1,5 @@
 // Sorts a city's figures into citizens, items and agents, and tells their roles and sides.
-import type { MatchInfo, Seat } from "../../generated/protocol";
+import type { MatchInfo, PlayerId, Seat } from "../../generated/protocol";
 import {
   FIRST_AGENT,
   FIRST_ITEM,
@@ -71,9 +71,13 @@ export function colourOf(scenario: Scenario, seat: Seat): string {
     : PART_COLOURS[part];
 }
 
+/** 0 or 1, outside an open city. */
+export function sideOf(scenario: Scenario, seat: Seat): number {
+  return Number(OPPOSING.includes(roleOf(scenario, seat).part));
+}
+
 export function areAllies(scenario: Scenario, a: Seat, b: Seat): boolean {
-  const [one, other] = [roleOf(scenario, a).part, roleOf(scenario, b).part];
-  return a === b || (one !== "wanderer" && OPPOSING.includes(one) === OPPOSING.includes(other));
+  return a === b || (!openOf(scenario) && sideOf(scenario, a) === sideOf(scenario, b));
 }
 
 export function missionOf({ mode }: Scenario) {
@@ -91,6 +95,19 @@ export function protestOf({ mode }: Scenario) {
 /** The seats that the monsters' model holds. */
 export function monstersOf({ seats }: MatchInfo): Set<Seat> {
   return new Set(seats.filter(({ bot }) => bot?.name === "monster").map(({ seat }) => seat));
+}
+
+/** The match, with a number after the name at each seat of a bot that holds several. */
+export function withDistinctNames(info: MatchInfo): MatchInfo {
+  const held = new Map<PlayerId, Seat[]>();
+  for (const { seat, player } of info.seats)
+    held.set(player.id, [...(held.get(player.id) ?? []), seat]);
+  const seats = info.seats.map((it) =>
+    held.get(it.player.id)?.length === 1
+      ? it
+      : { ...it, player: { ...it.player, name: `${it.player.name} (${it.seat + 1})` } },
+  );
+  return { ...info, seats };
 }
 
 /** Sorts figures by what they are. There is no leader yet. */

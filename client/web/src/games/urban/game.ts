@@ -4,6 +4,7 @@ import { decidedBy } from "../../catalogue/outcome";
 import { TOWNS } from "../../generated/urban";
 import { count } from "../../widgets/format";
 import { Cover } from "./cover";
+import { goalOf } from "./goal";
 import { StartButtons } from "./start-buttons";
 
 export default {
@@ -15,6 +16,7 @@ export default {
     { key: "scenario", label: "Scenario", choices: ["escort", "roam", "protest"].map(titled) },
   ],
   sizes: [2, 3, 6],
+  goal: goalOf,
   outcome: (info, own) => decidedBy(info, own) ?? count(own.score ?? 0, "point"),
   maps: {
     title: ({ map }) => (/^\d+$/.test(String(map)) ? `Seed ${map}` : titled(String(map)).label),

@@ -7,10 +7,10 @@ import { ORDER_KEYS, walkingLabel } from "./keys";
 import { MoodKey } from "./moods";
 
 const moving = () => [
-  ["Click", "Go there, or attack"],
+  ["Click, tap", "Go there, or attack"],
   [walkingLabel(), "Walk, as the arrows do"],
   [`Shift, ${keyLabel(ORDER_KEYS.run)}`, "Run, while your stamina lasts"],
-  ["Wheel, + −", "Zoom; drag to look round"],
+  ["Wheel, + −", "Zoom, as a pinch does; drag to look round"],
 ];
 const LEADING = [
   ["1 to 4", "Order the squad"],
@@ -21,7 +21,7 @@ const roaming = () => [
   [keyLabel(ORDER_KEYS.attack), "Attack the nearest"],
   [keyLabel(ORDER_KEYS.wave), "Wave"],
   [keyLabel(ORDER_KEYS.drink), "Drink a potion"],
-  ["Enter", "Chat"],
+  ["Enter, Esc", "Begin to chat, and stop"],
 ];
 
 export function Help({ scenario }: { scenario: Scenario }) {
@@ -54,6 +54,10 @@ export function Help({ scenario }: { scenario: Scenario }) {
           <p>
             Chat and waves carry {open.chat_m} m, and earn {open.points.greeting} now and then if
             someone is there to notice.
+          </p>
+          <p>
+            If you are away for {open.absent_s} s, you go indoors, where nobody can hurt you. You
+            keep your points and things for a day, or until the city is nearly full.
           </p>
         </>
       )}

@@ -6,9 +6,10 @@ import { Crowd } from "../../netcode/crowd/scene";
 import { ORDERS, type Orders } from "../../netcode/input-codec";
 import type { Own } from "../../netcode/prediction-client";
 import type { MatchFeed } from "../../state/feed";
+import { Stored } from "../../state/stored";
 import { Watch, WatchSupervisor } from "../../state/watch";
 import type { City } from "./city";
-import { type Agent, agentId, type Moment, momentOf } from "./figures";
+import { type Agent, agentId, type Moment, momentOf, openOf } from "./figures";
 import { SquadController } from "./squad-controller";
 
 const FORMAT = { codec: ORDERS, tickPeriodMs: TICK_MS, ticksPerBeat: 1 };
@@ -28,7 +29,9 @@ export class Live {
     private readonly city: City,
     private readonly scenario: Scenario,
   ) {
-    this.controller = new SquadController(scenario);
+    const seat = feed.seat.peek();
+    const stored = new Stored(`orders.${feed.id}.${seat}`, "sessionStorage");
+    this.controller = new SquadController(scenario, seat, stored);
     this.supervisor = new WatchSupervisor(feed);
   }
 
@@ -37,7 +40,9 @@ export class Live {
     return this.supervisor.start((link, seat) => {
       const options = { ...FORMAT, seat, scene: new Crowd(this.city, TICK_MS) };
       const it = new Watch(this.feed, link, "exact", options, {
-        controls: (nowMs) => this.controller.orders(nowMs),
+        // A roamer whose tab is hidden falls silent, and so is taken off the streets.
+        controls: (nowMs) =>
+          document.hidden && openOf(this.scenario) ? ORDERS.none : this.controller.orders(nowMs),
         heard: (_, nowMs) => this.supervisor.heard(nowMs),
       });
       this.watch = { seat, it };

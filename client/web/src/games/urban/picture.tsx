@@ -1,12 +1,11 @@
-// The city's canvas. A click moves or attacks, a drag looks round, and the wheel zooms.
-import { useEffect, useRef } from "preact/hooks";
-import { distance, moved, type Point } from "../../maths";
+// The city's canvas. A click moves or attacks, a drag looks round, and the wheel or a pinch zooms.
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { distance, type Point } from "../../maths";
 import { agentRadiusPx } from "./art/agents";
 import type { Moment } from "./figures";
+import { Gestures } from "./gestures";
 import type { CityRenderer, Situation } from "./renderer";
 
-/** A pointer that has moved further than this is dragging the map. */
-const DRAG_PX = 8;
 /** Sharper than this costs more than it shows. */
 const DENSEST = 2;
 
@@ -21,9 +20,10 @@ export function Picture(props: Props) {
   const latest = useRef(props);
   latest.current = props;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const press = useRef<{ from: Point; last: Point; dragged: boolean } | null>(null);
+
   const { renderer } = props;
   const { camera } = renderer;
+  const gestures = useMemo(() => new Gestures(camera), [camera]);
   useEffect(() => {
     const pen = canvas.current?.getContext("2d", { alpha: false });
     if (!pen) return;
@@ -31,7 +31,7 @@ export function Picture(props: Props) {
       request = requestAnimationFrame(frame);
       const [{ clientWidth, clientHeight }, nowMs] = [pen.canvas, performance.now()];
       const [width = 0, height = 0] = [clientWidth, clientHeight].map((it) =>
-        Math.round(it * Math.min(devicePixelRatio, DENSEST)),
+        Math.round(it * Math.min(devicePixelRatio, renderer.isLight ? 1 : DENSEST)),
       );
       if (width !== pen.canvas.width || height !== pen.canvas.height)
         Object.assign(pen.canvas, { width, height });
@@ -61,25 +61,18 @@ export function Picture(props: Props) {
         event.preventDefault();
         camera.zoom(Math.exp(-event.deltaY / (event.deltaMode === 0 ? 500 : 15)));
       }}
-      onPointerDown={({ offsetX, offsetY, pointerId, isPrimary, currentTarget }) => {
-        if (!isPrimary) return;
+      onPointerDown={({ offsetX, offsetY, pointerId, currentTarget }) => {
         currentTarget.setPointerCapture(pointerId);
-        press.current = { from: [offsetX, offsetY], last: [offsetX, offsetY], dragged: false };
+        gestures.press(pointerId, [offsetX, offsetY]);
       }}
-      onPointerMove={({ offsetX, offsetY, isPrimary }) => {
-        const [held, place]: [typeof press.current, Point] = [press.current, [offsetX, offsetY]];
-        if (!held || !isPrimary) return;
-        held.dragged ||= distance(place, held.from) > DRAG_PX;
-        if (held.dragged) camera.drag(moved(place, held.last, -1));
-        held.last = place;
+      onPointerMove={({ offsetX, offsetY, pointerId }) =>
+        gestures.move(pointerId, [offsetX, offsetY])
+      }
+      onPointerUp={({ button, pointerId }) => {
+        const place = gestures.release(pointerId);
+        if (place) click(place, button === 2);
       }}
-      onPointerUp={({ button }) => {
-        if (press.current?.dragged === false) click(press.current.from, button === 2);
-        press.current = null;
-      }}
-      onPointerCancel={() => {
-        press.current = null;
-      }}
+      onPointerCancel={({ pointerId }) => gestures.release(pointerId)}
     />
   );
 }

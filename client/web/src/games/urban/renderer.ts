@@ -14,6 +14,7 @@ import { Camera } from "./camera";
 import type { City } from "./city";
 import { type Agent, areAllies, type Moment, missionOf, monstersOf, openOf } from "./figures";
 import { landmarks } from "./objectives";
+import { SlowFrames } from "./slow-frames";
 import type { SquadController } from "./squad-controller";
 
 const BUBBLE_MS = 6000;
@@ -48,6 +49,7 @@ export class CityRenderer {
   /** When each line of chat was first seen. */
   private lines: Map<number, number> | null = null;
   private drawnMs = 0;
+  private readonly slowFrames = new SlowFrames();
 
   constructor(
     readonly city: City,
@@ -61,6 +63,11 @@ export class CityRenderer {
     this.fog = new Fog(city, scenario.sight_m);
   }
 
+  /** Whether it draws fewer pixels, unsmoothed, and citizens as dots, because frames were slow. */
+  get isLight(): boolean {
+    return this.slowFrames.detected;
+  }
+
   draw(pen: Pen, size: Point, moment: Moment | null, situation: Situation, nowMs: number): void {
     const [{ camera, fog }, { view, controller }] = [this, situation];
     const { agents = [], items = [], citizens = [], leader = null } = moment ?? {};
@@ -72,17 +79,20 @@ export class CityRenderer {
     const followed = leader ?? own ?? agents.find(({ id }) => id === this.chosen) ?? allies[0];
     if (controller && controller.keys.heading() !== null) camera.free = false;
     camera.update(size, followed?.at, nowMs - this.drawnMs);
+    this.slowFrames.drew(nowMs - this.drawnMs);
     [this.moment, this.drawnMs] = [moment, nowMs];
     const isFoggy = controller !== null && (missionOf(scenario)?.fog ?? false);
     if (isFoggy) fog.look(allies);
 
     const density = pen.canvas.width / size[0];
     pen.resetTransform();
+    pen.imageSmoothingEnabled = !this.isLight;
     pen.fillStyle = BEYOND;
     pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
     this.tiles.draw(pen, camera, density);
     const seen = citizens.filter(({ at }) => camera.shows(at, 20) && (!isFoggy || fog.sees(at)));
-    this.citizens.draw(pen, camera, density, seen);
+    this.citizens.draw(pen, camera, density, seen, this.isLight);
+    pen.canvas.dataset.light = String(this.isLight);
     pen.canvas.dataset.citizens = String(seen.length);
 
     pen.scale(density, density);
@@ -111,6 +121,14 @@ export class CityRenderer {
     if (this.chart?.chosen) drawRelays(pen, camera, agents, this.chart.chosen);
     const inSight = agents.filter(({ at }) => camera.shows(at, 0));
     this.speech(pen, inSight, situation, nowMs);
+    if (view.progress.squads.length > scenario.roles.length) this.numbers(pen, inSight);
+  }
+
+  /** Seats that share a role are told apart by their numbers. */
+  private numbers(pen: Pen, agents: Agent[]): void {
+    const below: Point = [0, agentRadiusPx(this.camera) + 14];
+    for (const { seat, at } of agents)
+      caption(pen, String(seat + 1), moved(this.camera.toScreen(at), below), "700 11px");
   }
 
   /** The names of wanderers, and what anyone has just said. */

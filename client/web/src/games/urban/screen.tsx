@@ -10,12 +10,15 @@ import { type SceneryProps, withScenery } from "../../match/scenery";
 import { Crowd } from "../../netcode/crowd/scene";
 import { isOver } from "../../state/feed";
 import { City } from "./city";
-import { momentOf, roleOf } from "./figures";
+import { endingOf } from "./ending";
+import { momentOf, roleOf, withDistinctNames } from "./figures";
 import { Help } from "./help";
 import { Overlay } from "./hud/overlay";
 import { Live } from "./live";
 import { Picture } from "./picture";
+import { Points } from "./points";
 import { CityRenderer } from "./renderer";
+import { inviteBots, isShared } from "./shared-city";
 import { Standings } from "./standings";
 import "./city.css";
 
@@ -36,7 +39,8 @@ function outcome({ seats }: MatchInfo, { scenario, progress }: View, seat: Seat)
   return progress.layout ? `${roleOf(scenario, seat).name} ${score}` : String(score);
 }
 
-function Streets({ feed, info, progress: log, scenery: city }: SceneryProps<City>) {
+function Streets({ feed, info: given, progress: log, scenery: city }: SceneryProps<City>) {
+  const info = useMemo(() => withDistinctNames(given), [given]);
   const view = log.view as View;
   const [over, { scenario, progress }] = [isOver(info), view];
   const renderer = useMemo(() => new CityRenderer(city, view), []);
@@ -53,6 +57,13 @@ function Streets({ feed, info, progress: log, scenery: city }: SceneryProps<City
     if (feed.due.value && feed.following.value) feed.propose("ready").catch(() => {});
   }, [feed.due.value?.turn, feed.following.value]);
 
+  useEffect(() => {
+    // The city can be played without them.
+    if (playing && feed.following.value && isShared(info)) inviteBots(info).catch(() => {});
+  }, [playing, feed.following.value]);
+
+  const points = <Points view={view} />;
+  const scored = !over && (view.sheet !== null || progress.layout !== null);
   const controller = playing ? live.controller : null;
   const situation = { entries: log.entries, info, view, chat: feed.chat.value, controller };
   return (
@@ -62,7 +73,16 @@ function Streets({ feed, info, progress: log, scenery: city }: SceneryProps<City
       score={(seat) => outcome(info, view, seat)}
       verdict={verdict(info, view)}
       seats={<Standings info={info} view={view} />}
-      tabs={[{ label: "How to play", content: <Help scenario={scenario} /> }]}
+      explanation={
+        <>
+          <p>{endingOf(info, view)}</p>
+          {points}
+        </>
+      }
+      tabs={[
+        { label: "How to play", content: <Help scenario={scenario} /> },
+        ...(scored ? [{ label: "Points", content: <div class="rules">{points}</div> }] : []),
+      ]}
     >
       <div class="picture city">
         <Picture

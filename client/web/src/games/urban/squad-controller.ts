@@ -1,14 +1,25 @@
 // Turns the player's clicks and keys into orders for the squad.
 import { signal } from "@preact/signals";
+import type { Seat } from "../../generated/protocol";
 import type { Scenario, Task } from "../../generated/urban";
 import { distance, type Point } from "../../maths";
 import type { Orders } from "../../netcode/input-codec";
+import type { Stored } from "../../state/stored";
 import { type Agent, areAllies, type Moment } from "./figures";
 import { Keys } from "./keys";
 import { writeOrders } from "./orders";
 
 /** What the rest of a squad does. `sending` waits for the player to say where. */
 export type Stance = "follow" | "hold" | "sending" | "sent" | "charge";
+
+/** The orders that stand until they are changed, and so must outlast the page. */
+interface StandingOrders {
+  task: Task;
+  post: Point | null;
+  stance: Stance;
+  running: boolean;
+  speaking: boolean;
+}
 
 /** A drink or a wave is asked for this long, so that a lost datagram does not lose it. */
 const PULSE_MS = 400;
@@ -32,7 +43,21 @@ export class SquadController {
   hasMoved = false;
   private readonly until = { drink: 0, wave: 0 };
 
-  constructor(private readonly scenario: Scenario) {}
+  private saved = "";
+
+  /** It takes up the standing orders that `stored` has, and keeps them there. */
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly seat: Seat | null,
+    private readonly stored: Stored,
+  ) {
+    const standing = stored.read<StandingOrders>();
+    if (!standing) return;
+    [this.task, this.post] = [standing.task, standing.post];
+    this.stance.value = standing.stance;
+    this.running.value = standing.running;
+    this.speaking.value = standing.speaking;
+  }
 
   get isRunning(): boolean {
     return this.running.peek() !== this.keys.shift;
@@ -78,9 +103,12 @@ export class SquadController {
   orders(nowMs: number): Orders {
     const [leader, head] = [this.moment?.leader, this.keys.heading()];
     const target = typeof this.task === "object" && "attack" in this.task ? this.task.attack : null;
-    const isDown = this.moment?.agents.some(({ id, health }) => id === target && health === 0);
+    // Just after a reload or a reconnection there is no leader either, and then the task stands.
+    const endsTask = ({ id, seat, health }: Agent) =>
+      health === 0 && (id === target || (!leader && seat === this.seat));
     this.hasMoved ||= head !== null || this.task !== "hold";
-    if (head !== null || !leader || isDown) this.task = "hold";
+    if (head !== null || this.moment?.agents.some(endsTask)) this.task = "hold";
+    this.save();
     const tasks = Array.from({ length: leader?.role.squad ?? 0 }, (_, member): Task => {
       if (member === leader?.member) return head === null ? this.task : { head };
       const agent = this.moment?.agents.find(
@@ -91,6 +119,19 @@ export class SquadController {
     const orders = tasks.map((task) => ({ task, run: this.isRunning }));
     const speaks = leader?.role.part === "leader" && this.speaking.peek();
     return writeOrders(orders, nowMs < this.until.drink, speaks || nowMs < this.until.wave);
+  }
+
+  private save(): void {
+    const standing: StandingOrders = {
+      task: this.task,
+      post: this.post,
+      stance: this.stance.peek(),
+      running: this.running.peek(),
+      speaking: this.speaking.peek(),
+    };
+    const text = JSON.stringify(standing);
+    if (text !== this.saved) this.stored.set(text);
+    this.saved = text;
   }
 
   private memberTask(agent: Agent, leader: Agent): Task {

@@ -3,7 +3,8 @@ import type { MatchInfo, Seat } from "../../generated/protocol";
 import type { View } from "../../generated/urban";
 import { count } from "../../widgets/format";
 import { PlayerLink } from "../../widgets/player-name";
-import { colourOf, missionOf, roleOf } from "./figures";
+import { missionOf, roleOf } from "./figures";
+import { SeatMark } from "./seat-mark";
 
 const LEADERS = 5;
 
@@ -17,22 +18,25 @@ export function Standings({ info, view }: { info: MatchInfo; view: View }) {
     ? progress.squads.map(({ score }, seat) => [seat, score] as const)
     : leaders;
   if (info.status === "finished") return null;
+  const away = progress.away ?? [];
+  const present = info.seats.filter(({ seat }) => !away.includes(seat));
   return (
     <section class="city-standings" aria-label="Standings">
-      {!progress.layout && <p class="quiet">{count(info.seats.length, "player")} in the city</p>}
+      {!progress.layout && (
+        <p class="quiet">
+          {count(present.length, "player")} in the city{away.length > 0 && `, ${away.length} away`}
+        </p>
+      )}
       <ol>
         {scores.map(([seat, score]) => {
           const occupant = info.seats.find((it) => it.seat === seat);
           return (
             occupant && (
-              <li
-                key={seat}
-                aria-current={seat === view.seat}
-                style={{ "--side": colourOf(scenario, seat) }}
-              >
-                <i />
+              <li key={seat} aria-current={seat === view.seat}>
+                <SeatMark scenario={scenario} seat={seat} />
                 <PlayerLink player={occupant.player} />
                 {progress.layout && <Members view={view} seat={seat} />}
+                {away.includes(seat) && <small class="quiet">away</small>}
                 <strong>{seat === view.seat ? (sheet?.score ?? score) : score}</strong>
               </li>
             )

@@ -1,9 +1,9 @@
 // The lobby's buttons that start a mission, a protest or an open city.
 import type { Plan } from "../../catalogue/game";
 import type { Player } from "../../generated/protocol";
-import { createMatch, joinMatch } from "../../lobby/seating";
-import { connection } from "../../state/client";
+import { createMatch } from "../../lobby/seating";
 import { Action } from "../../widgets/action";
+import { enterCity } from "./shared-city";
 
 const ROLES = [
   ["Blue", "cross the city"],
@@ -14,35 +14,15 @@ const SIDES = [
   ["Lead a protest", "hold the crowd"],
   ["Steward a protest", "keep the peace"],
 ];
-/** A city that a player opens has this many bots in it, and closes after this time. */
-const [TOWNSFOLK, OPEN_S] = [8, 3600];
-
-/** Joins the open city of the chosen town, or opens it. */
-async function roam(plan: Plan, bots: Player[]): Promise<void> {
-  const city = (await connection.get("matches", "list_matches")).find(
-    ({ game, status, fast, options }) =>
-      game === plan.game &&
-      status === "running" &&
-      !fast &&
-      options.scenario === "roam" &&
-      options.map === plan.options?.map,
-  );
-  if (city) return joinMatch(city.id, city.code);
-  const options = { ...plan.options, scenario: "roam", time_limit_s: OPEN_S };
-  return createMatch({ ...plan, options, seats: bots.length > 0 ? TOWNSFOLK + 1 : 1 }, bots);
-}
 
 export function StartButtons({ plan, house }: { plan: Plan; house: Player[] }) {
-  const [squad, town = squad, , monster = town] = house;
+  const [squad, town = squad] = house;
   const protest = { ...plan, options: { ...plan.options, scenario: "protest" } };
   return (
     <>
       <h2>Roam</h2>
       <div class="offers">
-        <Action
-          class="primary"
-          run={() => roam(plan, town && monster ? [town, town, town, monster] : [])}
-        >
+        <Action class="primary" run={() => enterCity(plan)}>
           Enter the city <small>explore, collect, chat or fight</small>
         </Action>
       </div>

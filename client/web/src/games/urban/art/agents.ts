@@ -4,10 +4,10 @@ import { moved, type Point, TAU } from "../../../maths";
 import { disc, outline, type Pen, paint, polyline } from "../../../widgets/canvas";
 import type { Camera } from "../camera";
 import type { Agent } from "../figures";
+import { cornersOf } from "../shapes";
 
 const FLASH_MS = 260;
-/** Each part has a shape of its own as well as a colour: so many corners, or none for a circle. */
-const CORNERS = { traveller: 0, wanderer: 0, interceptor: 4, guard: 6, leader: 0, steward: 6 };
+
 const [MONSTER, SPINES] = ["#35203f", 8];
 
 /** What is remembered of an agent from frame to frame. */
@@ -23,19 +23,21 @@ export function agentRadiusPx(camera: Camera): number {
   return Math.max(0.8 * camera.scale, 4.5);
 }
 
-/** Begins a closed path of evenly spaced corners, or a circle if there are none. */
-function body(pen: Pen, corners: number, radius: number, reach = (_: number) => 1 + 1 / corners) {
-  pen.beginPath();
-  if (corners === 0) pen.arc(0, 0, radius, 0, TAU);
-  for (let corner = 0; corner < corners; corner++) {
-    const [angle, out] = [(corner / corners) * TAU, radius * reach(corner)];
-    pen.lineTo(out * Math.cos(angle), out * Math.sin(angle));
-  }
+/** Begins the closed path of an agent's shape. */
+export function body(pen: Pen, { role }: Agent, radius: number, at: Point = [0, 0]): void {
+  const corners = cornersOf(role.part, radius).map((corner) => moved(at, corner));
+  polyline(pen, corners);
+  if (corners.length === 0) pen.arc(...at, radius, 0, TAU);
   pen.closePath();
 }
 
 function spiny(pen: Pen, radius: number): void {
-  body(pen, 2 * SPINES, radius, (corner) => (corner % 2 ? 1 : 1.65));
+  pen.beginPath();
+  for (let corner = 0; corner < 2 * SPINES; corner++) {
+    const [angle, out] = [(corner / (2 * SPINES)) * TAU, radius * (corner % 2 ? 1 : 1.65)];
+    pen.lineTo(out * Math.cos(angle), out * Math.sin(angle));
+  }
+  pen.closePath();
   paint(pen, MONSTER);
   outline(pen, "#fff", 1.2);
   for (const side of [-0.36, 0.36])
@@ -122,7 +124,7 @@ function surround(pen: Pen, agent: Agent, radius: number, leads: boolean, nowMs:
 }
 
 function standing(pen: Pen, agent: Agent, radius: number, isHurt: boolean): void {
-  body(pen, CORNERS[agent.role.part], radius);
+  body(pen, agent, radius);
   paint(pen, isHurt ? "#fff" : agent.colour);
   outline(pen, "#fff", 1.6);
   polyline(pen, [

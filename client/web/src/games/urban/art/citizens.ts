@@ -29,8 +29,8 @@ export class Citizens {
   private side = 0;
 
   /** The pen counts the canvas's own pixels, of which a CSS pixel has `density`. */
-  draw(pen: Pen, camera: Camera, density: number, citizens: Figure[]): void {
-    const isDots = camera.scale < DOTS;
+  draw(pen: Pen, camera: Camera, density: number, citizens: Figure[], isLight: boolean): void {
+    const isDots = isLight || camera.scale < DOTS;
     const side = Math.round(
       density * (isDots ? Math.max(0.7 * camera.scale, 2) : SPRITE_M * camera.scale),
     );
@@ -42,7 +42,7 @@ export class Citizens {
       const [left, top] = [x * density - side / 2, y * density - side / 2];
       if (isDots) {
         if (mood !== inked) [inked, pen.fillStyle] = [mood, MOODS[mood - 1]?.[1] ?? "#463f52"];
-        pen.fillRect(left, top, side, side);
+        pen.fillRect(Math.round(left), Math.round(top), side, side);
         continue;
       }
       const turns =

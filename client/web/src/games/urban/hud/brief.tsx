@@ -1,11 +1,13 @@
 // Shows the objective, the clock, and how the player is doing.
 import { type Item, type Sheet, TICK_MS, type View } from "../../../generated/urban";
-import { sum } from "../../../maths";
+
 import { formatClock } from "../../../widgets/format";
 import { ICONS, INK } from "../art/items";
 import type { City } from "../city";
+import { travellersOf } from "../ending";
 import { type Moment, missionOf, protestOf, roleOf } from "../figures";
 import { MoodKey } from "../moods";
+import { sidesOf } from "../sides";
 
 const AIMS = {
   traveller: "Get your squad to a haven",
@@ -57,9 +59,7 @@ function Meter({ label, value, low }: { label: string; value: number; low: boole
 export function Brief({ view, city, moment }: { view: View; city: City; moment: Moment | null }) {
   const [{ scenario, seat, progress, sheet }, leader] = [view, moment?.leader];
   const sinceMs = Math.max((moment?.tick ?? 0) - (progress.starts ?? Infinity), 0) * TICK_MS;
-  const roles = progress.squads.map((_, seat) => roleOf(scenario, seat));
-  const travellers = progress.squads.filter((_, seat) => roles[seat]?.part === "traveller");
-  const all = roles.filter(({ part }) => part === "traveller");
+  const { all, home, lost } = travellersOf(view);
 
   return (
     <section class="city-brief" aria-label="Objective">
@@ -73,11 +73,15 @@ export function Brief({ view, city, moment }: { view: View; city: City; moment: 
       {protestOf(scenario) && !progress.over && <MoodKey counts={progress.crowd} />}
       {missionOf(scenario) && !progress.over && (
         <p>
-          <b>{sum(travellers.map(({ home }) => home.length))}</b> of{" "}
-          {sum(all.map(({ squad }) => squad))} home ·{" "}
-          {sum(travellers.map(({ lost }) => lost.length))} lost
+          <b>{home}</b> of {all} home · {lost} lost
         </p>
       )}
+      {!progress.over &&
+        sidesOf(view).map(({ side, name, score }) => (
+          <p key={side} class="city-side">
+            <bdi>{name}</bdi> <b>{score}</b>
+          </p>
+        ))}
       {sheet && <Inventory sheet={sheet} city={city} />}
       {leader && !protestOf(scenario) && (
         <Meter label="Health" value={leader.health} low={leader.health <= 35} />

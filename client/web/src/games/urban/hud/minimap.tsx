@@ -1,8 +1,10 @@
 // A map of the whole city. A click there sends the player, or a spectator's camera.
 import { useEffect, useRef } from "preact/hooks";
 import type { Point } from "../../../maths";
-import { disc, outline } from "../../../widgets/canvas";
+import { disc, outline, paint } from "../../../widgets/canvas";
 import { useNow } from "../../../widgets/ticker";
+import { body } from "../art/agents";
+import type { Agent } from "../figures";
 import { landmarks } from "../objectives";
 import type { CityRenderer, Situation } from "../renderer";
 
@@ -25,18 +27,21 @@ export function Minimap({ renderer, situation }: { renderer: CityRenderer; situa
     const pen = canvas.current?.getContext("2d");
     if (!pen || !base.current) return;
     const place = ([x, y]: Point): Point => [x * scale, height - y * scale];
-    const dot = (at: Point, radius: number, colour: string, rim = "#fff") => {
-      disc(pen, place(at), radius, colour);
+    const mark = (agent: Agent, radius: number, rim: string) => {
+      body(pen, agent, radius, place(agent.at));
+      paint(pen, agent.colour);
       outline(pen, rim, 2);
     };
     pen.drawImage(base.current, 0, 0);
     pen.fillStyle = "#fffdf955";
     pen.fillRect(0, 0, width, height);
     for (const { at, colour, done, pointed } of landmarks(city, situation.view, camera.centre)) {
-      if (!done) dot(at, pointed ? 9 : 3, "#fff", colour);
+      if (done) continue;
+      disc(pen, place(at), pointed ? 9 : 3, "#fff");
+      outline(pen, colour, 2);
     }
-    for (const { at, colour, health } of moment?.agents ?? []) if (health > 0) dot(at, 5, colour);
-    if (moment?.leader) dot(moment.leader.at, 7, moment.leader.colour, "#ffd21f");
+    for (const agent of moment?.agents ?? []) if (agent.health > 0) mark(agent, 6, "#fff");
+    if (moment?.leader) mark(moment.leader, 8, "#ffd21f");
     const [west, south, east, north] = camera.box;
     pen.beginPath();
     pen.rect(...place([west, north]), (east - west) * scale, (north - south) * scale);

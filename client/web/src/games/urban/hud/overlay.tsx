@@ -5,7 +5,9 @@ import { TICK_MS } from "../../../generated/urban";
 import type { WatchSupervisor } from "../../../state/watch";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import { useNow } from "../../../widgets/ticker";
-import { missionOf, roleOf } from "../figures";
+import { Absence } from "../absence";
+import { missionOf, openOf, roleOf } from "../figures";
+import { GOALS } from "../goal";
 import { walkingLabel } from "../keys";
 import type { CityRenderer, Situation } from "../renderer";
 import { Brief } from "./brief";
@@ -15,6 +17,9 @@ import { OrderBar } from "./order-bar";
 import { Regions } from "./regions";
 
 const ZOOM = 1.6;
+/** The goal is shown before the start, and then until the player moves or this time has passed. */
+const GOAL_MS = 20_000;
+const PRESS = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
 
 interface Props {
   renderer: CityRenderer;
@@ -41,18 +46,24 @@ function call(
     );
   }
   if (leftS > 0) return `Starting in ${Math.ceil(leftS)}`;
+  if (view.sheet?.away) return "You are away, and safe indoors";
   if (!moment.leader)
     return layout
       ? "None of your squad is left in the streets"
       : "You are down, and will be back in a moment";
-  if (controller.stance.value === "sending") return "Click where the squad should go";
-  return !controller.hasMoved && `Click where to go, or walk with ${walkingLabel()}`;
+  if (controller.stance.value === "sending") return `${PRESS} where the squad should go`;
+  const keys = PRESS === "Click" ? `, or walk with ${walkingLabel()}` : "";
+  return !controller.hasMoved && `${PRESS} where to go${keys}`;
 }
 
 export function Overlay(props: Props) {
   const { renderer, situation } = props;
   const [{ city, camera, moment }, { info, view, controller, entries }] = [renderer, situation];
-  const message = call(props, useNow());
+  const nowMs = useNow();
+  const [message, [openedMs]] = [call(props, nowMs), useState(nowMs)];
+  const role = controller && view.seat !== null ? roleOf(view.scenario, view.seat) : null;
+  const hasStarted = (moment?.tick ?? 0) >= (view.progress.starts ?? Infinity);
+  const needsGoal = !hasStarted || (!controller?.hasMoved && nowMs - openedMs < GOAL_MS);
   const [charted, setCharted] = useState(false);
   const isSpectator = props.supervisor !== null && !controller;
   useShortcuts((key) => {
@@ -88,14 +99,22 @@ export function Overlay(props: Props) {
       </div>
       <div class="city-foot">
         <News info={info} view={view} city={city} entries={entries} />
+        {openOf(view.scenario) && <Absence info={info} view={view} entries={entries} />}
+        {role && needsGoal && (
+          <section class="city-goal" aria-label="Goal">
+            <h2>
+              {view.sheet ? "Welcome to " : "You lead "}
+              <bdi>{view.sheet ? city.details.name : role.name}</bdi>
+            </h2>
+            <p>{GOALS[role.part]}</p>
+          </section>
+        )}
         {message && (
           <p class="city-call" role="status">
             {message}
           </p>
         )}
-        {controller && view.seat !== null && (
-          <OrderBar controller={controller} view={view} role={roleOf(view.scenario, view.seat)} />
-        )}
+        {controller && role && <OrderBar controller={controller} view={view} role={role} />}
       </div>
       {city.details.credit && <Credit text={city.details.credit} />}
     </>
