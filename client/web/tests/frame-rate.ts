@@ -25,7 +25,7 @@ const SCENES: Record<string, Scene> = {
     await page.getByRole("list", { name: "Positions" }).getByRole("button").last().click();
   },
 
-  /** It joins, and walks to the far side of the town. */
+  /** It joins, and walks towards the middle of the town. */
   async city(page, host) {
     const options = ["scenario=roam", `citizens=${CITIZENS}`].flatMap((it) => ["--set", it]);
     host.startMatch("urban", "--bots", "explorer", ...options);

@@ -9,8 +9,29 @@ const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile:
 const SMALL = { viewport: { width: 800, height: 520 } };
 const PATIENT = { timeout: 60_000 };
 
-const picture = ({ page }: Visitor, name: "The race" | "The race in 3D") =>
-  page.getByRole("img", { name, exact: true });
+type View = "The race" | "The race in 3D";
+
+const picture = ({ page }: Visitor, name: View) => page.getByRole("img", { name, exact: true });
+
+/** Waits for a frame that has blue sky, green grass and brown dirt in it. */
+async function seesLandscape(guest: Visitor, name: View): Promise<void> {
+  const shown = () =>
+    picture(guest, name).evaluate(async (canvas: HTMLCanvasElement) => {
+      // WebGL keeps its picture only until the end of the frame.
+      await new Promise(requestAnimationFrame);
+      const pen = new OffscreenCanvas(32, 32).getContext("2d");
+      pen?.drawImage(canvas, 0, 0, 32, 32);
+      const bytes = pen?.getImageData(0, 0, 32, 32).data ?? [];
+      const strongest = new Set<number>();
+      for (let at = 0; at < bytes.length; at += 4) {
+        const parts = [...bytes.slice(at, at + 3)];
+        const most = Math.max(...parts);
+        if (most - Math.min(...parts) > 40) strongest.add(parts.indexOf(most));
+      }
+      return strongest.size;
+    });
+  await expect.poll(shown, PATIENT).toBe(3);
+}
 
 /** Opens the race's lobby over WebSocket. A race made there gets options that it does not offer. */
 async function lobbyWith(guest: Visitor, options: object): Promise<void> {
@@ -71,24 +92,23 @@ test("in the light view one guest finishes a lap by keys, and another rides on a
     picture(phone, "The race").waitFor(),
   ]);
   expect((await glance(page)).kmh).toBeLessThan(5);
-  await rider.shoot("race-gate");
-  await phone.shoot("race-touch");
+  await page.keyboard.press("n");
+  await Promise.all([rider.shoot("race-gate"), phone.shoot("race-touch")]);
 
-  await page.keyboard.press("n");
-  await rideByKeys(page, (share) => share > 0.04 && share < 0.5);
-  await seesNetcode(rider);
-  await rider.shoot("race-netcode");
-  await page.keyboard.press("n");
-  await phone.page.locator(".neighbours", { hasText: /^Ahead\d+ m 2$/ }).waitFor();
-  const places = page.getByRole("list", { name: "Positions" }).getByRole("listitem");
-  expect(await places.allTextContents()).toEqual([
-    expect.stringMatching(/lap 1\/1leader$/),
-    expect.stringMatching(/lap 1\/1\+\d+ m$/),
-  ]);
-  await rideByTouch(phone);
+  const chase = async () => {
+    await phone.page.locator(".neighbours", { hasText: /^Ahead\d{2,} m 2$/ }).waitFor(PATIENT);
+    const places = phone.page.getByRole("list", { name: "Positions" }).getByRole("listitem");
+    await expect
+      .poll(() => places.allTextContents(), PATIENT)
+      .toEqual([
+        expect.stringMatching(/^12.*lap 1\/1leader$/),
+        expect.stringMatching(/^21.*lap 1\/1\+\d+ m$/),
+      ]);
+    await Promise.all([rideByTouch(phone), seesNetcode(rider)]);
+    await page.keyboard.press("n");
+  };
+  await Promise.all([chase(), rideByKeys(page, () => page.getByText("Finished 1st").isVisible())]);
   await phone.insist("Resign");
-
-  await rideByKeys(page, () => rider.region("Result").isVisible());
   for (const guest of [rider, phone]) {
     const result = guest.region("Result");
     await result.getByText("1 rider finished, and 1 retired.").waitFor();
@@ -103,7 +123,7 @@ test("in the light view one guest finishes a lap by keys, and another rides on a
   await rider.shoot("race-result");
 
   await page.reload();
-  await picture(rider, "The race").waitFor();
+  await seesLandscape(rider, "The race");
   await expect.poll(async () => (await glance(page)).kmh, PATIENT).toBeGreaterThan(20);
   await rider.shoot("race-replay");
 }, 400_000);
@@ -122,9 +142,7 @@ test("3D is chosen by hand and remembered, and the light view takes over if it i
 
   await guest.button("3D").click();
   await page.reload();
-  await picture(guest, "The race in 3D").waitFor();
-  // A name is placed by the camera, once a frame has been drawn.
-  await page.locator(".name-tags").getByText("Line rider").waitFor(PATIENT);
+  await seesLandscape(guest, "The race in 3D");
   expect(await hasLoaded3d(guest)).toBe(true);
   await guest.shoot("race-3d");
 
@@ -132,7 +150,7 @@ test("3D is chosen by hand and remembered, and the light view takes over if it i
     canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext(),
   );
   await guest.sees("Light view: 3D stopped working");
-  await picture(guest, "The race").waitFor();
+  await seesLandscape(guest, "The race");
 }, 180_000);
 
 test("a race begins in 3D on a graphics card, and goes on in the light view if that is slow", async () => {
@@ -161,7 +179,7 @@ test("a race begins in 3D on a graphics card, and goes on in the light view if t
   await lobbyWith(guest, {});
   await guest.button(/^Practise/).click();
   await page.getByText("Light view: 3D was too slow here").waitFor(PATIENT);
-  await picture(guest, "The race").waitFor();
+  await seesLandscape(guest, "The race");
   await page.locator(".speed").waitFor();
   await rideByKeys(page, async () => (await glance(page)).kmh > 20);
   await guest.insist("Resign");

@@ -2,11 +2,12 @@ import type { Page } from "playwright-core";
 
 /** How far ahead it looks, in the minimap's points, of which a lap has 240. */
 const AIM = 5;
-const CRUISE_KMH = 32;
+/** It goes faster while the track runs straight on for three times as far as it aims. */
+const [TURN_KMH, STRAIGHT_KMH] = [34, 52];
 /** It sees and presses this late, so it steers for the turn that it expects by then. */
 const LAG_MS = 400;
 
-/** What a person sees: the share of the lap, the turn to the track ahead, and the speed. */
+/** What a person sees: the share of the lap, the turn to the track ahead, its bend, and the speed. */
 export function glance(page: Page) {
   return page.evaluate((aim) => {
     const numbers = (element: Element | null | undefined, name: string) =>
@@ -21,11 +22,15 @@ export function glance(page: Page) {
     }));
     const ranges = points.map(({ east, south }) => Math.hypot(east, south));
     const nearest = ranges.indexOf(Math.min(...ranges));
-    const { east, south } = points[(nearest + aim) % points.length] ?? { east: 0, south: 0 };
-    const turn = Math.atan2(south, east) - (degrees * Math.PI) / 180;
+    const rightTo = (ahead: number) => {
+      const { east, south } = points[(nearest + ahead) % points.length] ?? { east: 0, south: 0 };
+      const turn = Math.atan2(south, east) - (degrees * Math.PI) / 180;
+      return Math.atan2(Math.sin(turn), Math.cos(turn));
+    };
     return {
       share: nearest / points.length,
-      right: Math.atan2(Math.sin(turn), Math.cos(turn)),
+      right: rightTo(aim),
+      bend: Math.max(...[1, 2, 3].map((times) => Math.abs(rightTo(times * aim)))),
       kmh: Number(document.querySelector(".speed b")?.textContent),
     };
   }, AIM);
@@ -50,9 +55,10 @@ export async function rideByKeys(
     past.push({ atMs, right: seen.right });
     const trend = before ? (seen.right - before.right) / (atMs - before.atMs) : 0;
     const right = seen.right + trend * LAG_MS;
+    const wantedKmh = seen.bend < 0.25 ? STRAIGHT_KMH : TURN_KMH;
     await Promise.all([
-      hold("ArrowUp", seen.kmh < CRUISE_KMH),
-      hold("ArrowDown", seen.kmh > CRUISE_KMH + 14),
+      hold("ArrowUp", seen.kmh < wantedKmh),
+      hold("ArrowDown", seen.kmh > wantedKmh + 14),
       hold("ArrowRight", right > 0.12),
       hold("ArrowLeft", right < -0.12),
     ]);

@@ -127,5 +127,6 @@ test("a result says why the race ended", () => {
   expect(why(board(home, out, out), 30_000, won)).toBe(
     "The time limit of 4:57 ran out. 2 riders did not finish, and are ranked by the distance left.",
   );
-  expect(ending(board({}, gone), log)).toBeNull();
+  expect(ending(board({}, gone), log)).toBe("Only one rider was left in the race.");
+  expect(ending(board({}, {}, gone), log)).toBeNull();
 });

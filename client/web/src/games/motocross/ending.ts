@@ -4,10 +4,12 @@ import { count, formatClock } from "../../widgets/format";
 import { TICK_MS } from "./times";
 import type { RaceEvent } from "./timing";
 
-/** `null` if it was not the race's own rules that ended it. */
+/** `null` if it has not. */
 export function ending({ riders, laps }: View, past: RaceEvent[]): string | null {
   const closed = past.find((it) => it.kind === "closed");
-  if (!closed) return null;
+  const left = riders.filter(({ retired }) => !retired).length;
+  if (!closed)
+    return left === 1 && riders.length > 1 ? "Only one rider was left in the race." : null;
   const [countdown, won] = [
     past.find((it) => it.kind === "countdown"),
     past.find((it) => it.kind === "finished"),

@@ -3,18 +3,16 @@ import type { Seat } from "../../../generated/protocol";
 import { clamp, TAU, type Triple } from "../../../maths";
 import type { Pose } from "../../../netcode/extrapolation";
 import type { Terrain } from "../../../netcode/terrain";
-import { disc } from "../../../widgets/canvas";
 import { seatColours } from "../../../widgets/seat";
 import { readLooks } from "../looks";
+import { paintNumber } from "./number";
 import type { Painter, Shape } from "./painter";
 
 /** Beyond this a bike is a few strokes. */
-const DETAIL_M = 28;
+const DETAIL_M = 22;
 /** Another rider this near the camera would hide the track. */
 const IN_THE_WAY_M = 4;
 const WHEEL = { radiusM: 0.3, aheadM: 0.74 };
-/** The number's radius, and its least as a share of the picture's focal length. */
-const NUMBER = { radiusM: 0.17, least: 0.014 };
 const [TYRE, METAL, TROUSERS, WHITE] = ["#1b1a19", "#aeb3b9", "#2b2f38", "#f1f0ea"];
 
 const ring = (points: number) =>
@@ -61,7 +59,7 @@ export function rider(seat: Seat, pose: Pose, terrain: Terrain, followed: boolea
         if (points.length === 1 && points[0]) painter.ball(points[0], widthM / 2, colour);
         else painter.line(points, widthM, colour, "round");
       }
-      number(painter, seat, at(-0.2 + lean * 0.25, 0, 1.3));
+      paintNumber(painter, seat, at(-0.2 + lean * 0.25, 0, 1.3));
       painter.pen.globalAlpha = 1;
     },
   };
@@ -72,8 +70,9 @@ type Stroke = [Triple[], number, string];
 
 function sketch(at: BikeFrame, colour: string): Stroke[] {
   return [
-    [[at(-0.9, 0, 0.15), at(-0.4, 0, 0.7), at(0.5, 0, 0.7), at(0.9, 0, 0.15)], 0.3, TYRE],
-    [[at(-1, 0, 1), at(0.1, 0, 1.6)], 0.45, colour],
+    [[at(-0.9, 0, 0.15), at(-0.4, 0, 0.7), at(0.5, 0, 0.7), at(0.9, 0, 0.15)], 0.24, TYRE],
+    [[at(-0.4, 0, 1.05), at(0, 0, 1.4)], 0.5, colour],
+    [[at(0.05, 0, 1.72)], 0.32, WHITE],
   ];
 }
 
@@ -107,7 +106,8 @@ function figure(pose: Pose, at: BikeFrame, colour: string): Stroke[] {
     [[at(-0.6, 0, 0.9 - sagM), at(-1, 0, 0.98 - sagM)], 0.19, colour],
     ...limbs,
     [[body(-0.31, 0, 1.17), body(-0.02, 0, 1.42)], 0.42, colour],
-    [[body(0.05, 0, 1.74)], 0.32, WHITE],
+    [[body(0.07, 0, 1.73)], 0.35, TROUSERS],
+    [[body(0.05, 0, 1.75)], 0.3, WHITE],
   ];
 }
 
@@ -121,18 +121,4 @@ function shadow(painter: Painter, { position: [x, y, z], yaw }: Pose, terrain: T
     return [edgeX, edgeY, terrain.height(edgeX, edgeY)];
   });
   painter.polygon(corners, "#1c120855");
-}
-
-/** It never gets too small to read. */
-function number({ pen, projection }: Painter, seat: Seat, back: Triple): void {
-  const flat = projection.point(back);
-  if (!flat) return;
-  const [x, y, scale] = flat;
-  const { fill, ink } = seatColours(seat);
-  // Whole sizes, so that the browser's cache of letters serves.
-  const radius = Math.round(Math.max(NUMBER.radiusM * scale, NUMBER.least * projection.focal));
-  disc(pen, [x, y], radius, fill);
-  pen.font = `800 ${Math.round(radius * 1.5)}px system-ui, sans-serif`;
-  [pen.textAlign, pen.textBaseline, pen.fillStyle] = ["center", "middle", ink];
-  pen.fillText(String(seat + 1), x, y + radius * 0.1);
 }
