@@ -82,6 +82,7 @@ test("in the light view one guest finishes a lap by keys, and another rides on a
   const { page } = rider;
   await lobbyWith(phone, { laps: 1, time_limit_s: 600 });
   await phone.button(/^Play a friend/).click();
+  await phone.sees(/Be the first to finish 1 lap\..* The time limit is 10:00\./);
   const link = new URL(await phone.page.getByLabel("Invitation link").inputValue());
   link.searchParams.set("transport", "webtransport");
   await rider.open(link.href);
@@ -107,7 +108,7 @@ test("in the light view one guest finishes a lap by keys, and another rides on a
     await Promise.all([rideByTouch(phone), seesNetcode(rider)]);
     await page.keyboard.press("n");
   };
-  await Promise.all([chase(), rideByKeys(page, () => page.getByText("Finished 1st").isVisible())]);
+  await Promise.all([chase(), rideByKeys(page, (_, { call }) => call === "Finished 1st")]);
   await phone.insist("Resign");
   for (const guest of [rider, phone]) {
     const result = guest.region("Result");
@@ -181,7 +182,7 @@ test("a race begins in 3D on a graphics card, and goes on in the light view if t
   await page.getByText("Light view: 3D was too slow here").waitFor(PATIENT);
   await seesLandscape(guest, "The race");
   await page.locator(".speed").waitFor();
-  await rideByKeys(page, async () => (await glance(page)).kmh > 20);
+  await rideByKeys(page, (_, { kmh }) => kmh > 20);
   await guest.insist("Resign");
   await guest.region("Result").getByText("Nobody was left in the race.").waitFor();
 }, 180_000);

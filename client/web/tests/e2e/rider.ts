@@ -7,7 +7,7 @@ const [TURN_KMH, STRAIGHT_KMH] = [34, 52];
 /** It sees and presses this late, so it steers for the turn that it expects by then. */
 const LAG_MS = 400;
 
-/** What a person sees: the share of the lap, the turn to the track ahead, its bend, and the speed. */
+/** What a person sees: the share of the lap, the track ahead, the speed and the large call. */
 export function glance(page: Page) {
   return page.evaluate((aim) => {
     const numbers = (element: Element | null | undefined, name: string) =>
@@ -32,6 +32,7 @@ export function glance(page: Page) {
       right: rightTo(aim),
       bend: Math.max(...[1, 2, 3].map((times) => Math.abs(rightTo(times * aim)))),
       kmh: Number(document.querySelector(".speed b")?.textContent),
+      call: document.querySelector(".call b")?.textContent,
     };
   }, AIM);
 }
@@ -39,7 +40,7 @@ export function glance(page: Page) {
 /** Follows the minimap with the arrow keys until `arrived`, and lets go of them. */
 export async function rideByKeys(
   page: Page,
-  arrived: (share: number) => boolean | Promise<boolean>,
+  arrived: (share: number, seen: Awaited<ReturnType<typeof glance>>) => boolean | Promise<boolean>,
 ): Promise<void> {
   const held = new Set<string>();
   const hold = async (key: string, down: boolean) => {
@@ -49,7 +50,11 @@ export async function rideByKeys(
     await (down ? page.keyboard.down(key) : page.keyboard.up(key));
   };
   const past: { atMs: number; right: number }[] = [];
-  for (let seen = await glance(page); !(await arrived(seen.share)); seen = await glance(page)) {
+  for (
+    let seen = await glance(page);
+    !(await arrived(seen.share, seen));
+    seen = await glance(page)
+  ) {
     const atMs = performance.now();
     const before = past.findLast((it) => atMs - it.atMs > LAG_MS / 2);
     past.push({ atMs, right: seen.right });

@@ -62,7 +62,7 @@ function Calls({ call, split }: { call: Call | null; split: Call | null }) {
       )}
       {call && (
         <p key={call.text} class={`call call-${call.tone}`}>
-          <b>{call.text}</b> {call.detail}
+          <b>{call.text}</b> {call.detail && <span>{call.detail}</span>}
         </p>
       )}
     </div>
