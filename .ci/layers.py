@@ -33,7 +33,9 @@ CRATES = {
     "testkit": PURE,
 }
 # Where the order is fixed, each part may use only those after it.
-ORDERS = {"server": "server cluster_events http net lobby accounts analytics matches cluster ops"}
+ORDERS = {
+    "server": "server cluster_events http net lobby imports accounts analytics matches cluster ops"
+}
 
 
 def use_paths(tree: str) -> Iterator[list[str]]:

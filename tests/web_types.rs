@@ -53,7 +53,7 @@ fn the_protocols_types_are_current() {
     let limits = limits.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
     check(
         "protocol.ts",
-        &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Remark, api::Profile, api::Board, api::Insights, api::PlayerInsights, api::Places, api::NodeInfo; limits),
+        &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Remark, api::Profile, api::Board, api::Insights, api::PlayerInsights, api::Places, api::NodeInfo, api::SceneryList, api::SaveScenery, api::ImportReport, api::ImportRefusal; limits),
     );
 }
 

@@ -22,6 +22,7 @@ mod process;
 mod program;
 pub mod storage;
 
+pub use bastide_server::imports;
 pub use commands::types::{parse_states, read_corpus};
 pub use game::{BotFactory, Outcome, Plugin, StoredMatch};
 pub use play::{Flow, SimulatedNetwork, Traffic, parse_address};

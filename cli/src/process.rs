@@ -7,6 +7,12 @@ pub fn variable(name: &str) -> Option<std::ffi::OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
+/// This program's file. On Linux it is the one that is running, even once an upgrade has replaced it.
+pub fn own_program() -> std::io::Result<std::path::PathBuf> {
+    let running = std::path::Path::new("/proc/self/exe");
+    if running.exists() { Ok(running.into()) } else { std::env::current_exe() }
+}
+
 /// Keeps `exec:` bots from reading this process's environment and memory in /proc.
 pub fn hide_memory() {
     #[cfg(target_os = "linux")]

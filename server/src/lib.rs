@@ -1,9 +1,9 @@
 //! The Bastide server. It hosts any [`Game`](bastide_protocol::Game) over QUIC, WebTransport and
 //! WebSocket, and announces nothing that its database has not committed.
 //!
-//! Each folder uses only those after it here: `http` and `net` take requests in; `lobby`, `accounts`
-//! and `analytics` serve them; `matches` runs play; `cluster` says where; `ops` is below all. `server`
-//! puts them together.
+//! Each folder uses only those after it here: `http` and `net` take requests in; `lobby`, `imports`,
+//! `accounts` and `analytics` serve them; `matches` runs play; `cluster` says where; `ops` is below all.
+//! `server` puts them together.
 //!
 //! ```
 //! use bastide_testkit::{well::Well};
@@ -27,6 +27,7 @@ mod analytics;
 mod cluster;
 mod cluster_events;
 mod http;
+pub mod imports;
 mod lobby;
 mod matches;
 mod net;

@@ -29,6 +29,7 @@ use crate::{
     cluster::{Cluster, mail::Outbox, members::Members, membership::Membership, trunk::Trunks},
     cluster_events::ClusterEvents,
     http::{self, Http, pages::Pages},
+    imports::{ImportWorker, Importer, Importers, Imports},
     lobby::{Lobby, matchmaker::Matchmaker},
     matches::{
         Matches, Origin, adoption,
@@ -85,6 +86,7 @@ pub struct Builder {
     games: Games,
     models: Vec<(&'static str, Model)>,
     reviewers: BTreeMap<&'static str, Reviewer>,
+    importers: Importers,
     pages: Pages,
     resume: bool,
 }
@@ -131,6 +133,12 @@ impl Builder {
         self
     }
 
+    /// Lets people make `G`'s sceneries from their own files. `worker` is started for each import.
+    pub fn importer<G: Game>(mut self, importer: Importer, worker: ImportWorker) -> Self {
+        self.importers.insert(G::NAME, (importer, worker));
+        self
+    }
+
     /// Serves these files, by paths such as `index.html` and `assets/main.js`.
     pub fn pages(mut self, files: impl IntoIterator<Item = (String, Bytes)>) -> Self {
         self.pages.extend(files);
@@ -151,7 +159,7 @@ impl Builder {
     }
 
     async fn assemble(self) -> Result<Server, StartError> {
-        let Self { config, data, games, models, reviewers, pages, resume } = self;
+        let Self { config, data, games, models, reviewers, importers, pages, resume } = self;
         config.check()?;
         for rules in games.0.values() {
             rules.try_out().map_err(StartError::Game)?;
@@ -213,7 +221,8 @@ impl Builder {
         let (base, play) =
             ((ops.clone(), store.clone(), cluster.clone()), (matches.clone(), accounts.clone()));
         let net = Net::new(base.clone(), play.clone(), (lobby.clone(), matchmaker.clone()));
-        let http = Http::new(base, play, (analytics.clone(), reviews), net.clone());
+        let imports = Imports::new(ops.clone(), store.clone(), matches.clone(), importers);
+        let http = Http::new(base, play, (analytics.clone(), reviews), imports, net.clone());
 
         analytics.adopt_models().await.map_err(StoreError::from)?;
         let mut tasks = JoinSet::new();
@@ -305,6 +314,7 @@ impl Server {
             games: Games::default(),
             models: Vec::new(),
             reviewers: BTreeMap::new(),
+            importers: Importers::new(),
             pages: Pages::new(),
             resume: true,
         }

@@ -9,8 +9,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bastide_bots::ModelError;
 use bastide_cli::files::read_text;
+use bastide_protocol::{api::ImportSetting, limits};
 
 const MODEL_BYTES: u64 = 1 << 20;
+/// The longer side of the picture that shows what an import made.
+const PREVIEW_PX: f32 = 900.0;
 const IMITATION_HINT: &str = "after `imitation:` comes a file from `bastide train imitate`";
 
 /// Whether an option's value is meant as a file, rather than as one of `own` names or a seed.
@@ -27,4 +30,15 @@ fn read_model<T>(
 ) -> Result<(T, String)> {
     let text = read_text(Path::new(file), MODEL_BYTES).context(hint)?;
     Ok((read(&text).with_context(|| file.to_string())?, text))
+}
+
+/// A file's name without its folder and its endings.
+fn label(file: &str) -> String {
+    let stem = Path::new(file).file_prefix().unwrap_or_default().to_string_lossy();
+    stem.chars().take(limits::NAME_CHARS).collect()
+}
+
+fn setting(key: &str, label: &str, hint: &str, choices: &[&str]) -> ImportSetting {
+    let choices = choices.iter().map(|&choice| choice.into()).collect();
+    ImportSetting { key: key.into(), label: label.into(), hint: hint.into(), choices }
 }

@@ -12,7 +12,7 @@ const READABLE: &str = "players, matches, seats, ratings, best_times, actions, p
     daily_activity, retention, match_logs, service_usage, tournaments, tournament_entrants, \
     tournament_games";
 const HIDDEN: &str = "passwords tokens match_secrets commands snapshots reels action_batches chat letters \
-     relations service_key node_mail uploads";
+     relations service_key node_mail uploads saved_sceneries";
 
 impl Store {
     /// Lets the role `name` read. If it is new, gives its password.

@@ -15,7 +15,7 @@ use crate::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself. A trigger fills `boards` again.
-const TABLES: [(&str, &str); 30] = [
+const TABLES: [(&str, &str); 31] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -24,6 +24,7 @@ const TABLES: [(&str, &str); 30] = [
     ("sceneries", ""),
     ("matches", "ORDER BY created_at"),
     ("uploads", ""),
+    ("saved_sceneries", ""),
     ("player_matches", ""),
     ("match_secrets", ""),
     ("seats", ""),

@@ -41,14 +41,17 @@ impl Store {
             ] {
                 db.run(sql, &[id]).await?;
             }
+            crate::saved_sceneries::erase(&mut db, id).await?;
         }
         for (id,) in &accounts {
-            // One on which another has played stays for their replay, and so does one that is in use.
+            // One on which another has played stays for their replay, and so does one that is in use
+            // or that another has saved.
             let sql = "SELECT hash FROM sceneries WHERE uploader_id = $1 AND NOT EXISTS (
                            SELECT 1 FROM matches m WHERE m.scenery = hash AND (m.status = 'running'
                            OR (m.status = 'waiting' AND m.creator_id <> $1) OR EXISTS (
                                SELECT 1 FROM seats s JOIN players p ON p.id = s.player_id
-                               WHERE s.match_id = m.id AND p.erased_at IS NULL)))";
+                               WHERE s.match_id = m.id AND p.erased_at IS NULL)))
+                       AND NOT EXISTS (SELECT 1 FROM saved_sceneries WHERE scenery = hash)";
             for (hash,) in db.all::<(String,)>(sql, &[id]).await? {
                 crate::sceneries::delete(&mut db, &hash).await?;
             }

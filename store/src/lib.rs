@@ -49,6 +49,7 @@ mod reels;
 mod relations;
 mod rerating;
 mod retention;
+mod saved_sceneries;
 mod sceneries;
 mod schema;
 pub mod secret;

@@ -1,5 +1,5 @@
 //! Tracks and maps, by hash. A new one has a row in `uploads` for a day, by which it is charged to its
-//! payer. It is then deleted, unless a match has used it.
+//! payer. It is then deleted, unless a match has used it or an account has saved it.
 
 use bastide_protocol::{Digest, Rejection};
 use chrono::TimeDelta;
@@ -120,7 +120,8 @@ impl Store {
         let sql = "SELECT hash FROM uploads WHERE at < $1";
         for (hash,) in self.read().await?.all::<(String,)>(sql, &[&(now() - GRACE)]).await? {
             let mut db = self.begin().await?;
-            let sql = "SELECT EXISTS (SELECT 1 FROM matches WHERE scenery = $1 AND started_at IS NOT NULL),
+            let sql = "SELECT EXISTS (SELECT 1 FROM matches WHERE scenery = $1 AND started_at IS NOT NULL)
+                           OR EXISTS (SELECT 1 FROM saved_sceneries WHERE scenery = $1),
                            EXISTS (SELECT 1 FROM matches WHERE scenery = $1 AND ended_at IS NULL)";
             match db.one(sql, &[&hash]).await? {
                 (true, _) => drop(db.run("DELETE FROM uploads WHERE hash = $1", &[&hash]).await?),

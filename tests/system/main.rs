@@ -17,6 +17,7 @@ mod faults;
 mod forgetting;
 mod fourth_game;
 mod friends;
+mod imports;
 mod invitations;
 mod leaks;
 mod learning;

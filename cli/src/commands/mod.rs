@@ -15,6 +15,8 @@ pub mod types;
 
 use std::path::PathBuf;
 
+use anyhow::Context;
+
 use crate::{game::Games, storage::Storage};
 
 #[derive(clap::Subcommand)]
@@ -43,6 +45,9 @@ pub enum Command {
     Backup { file: PathBuf },
     /// Fill an empty database from a backup, or from another server's bastide.db
     Restore { file: PathBuf },
+    /// Do one import for the server that starts this
+    #[command(hide = true)]
+    ImportWorker { game: String },
 }
 
 pub async fn run(command: Command, games: &Games, storage: &Storage) -> anyhow::Result<()> {
@@ -58,5 +63,9 @@ pub async fn run(command: Command, games: &Games, storage: &Storage) -> anyhow::
         Command::Nodes(args) => nodes::run(args, storage).await,
         Command::Backup { file } => backup::save(&file, storage).await,
         Command::Restore { file } => backup::restore(&file, storage).await,
+        Command::ImportWorker { game } => {
+            let importer = games.named(&game)?.importer.as_ref();
+            Ok(importer.with_context(|| format!("{game} has no importer"))?.work()?)
+        }
     }
 }

@@ -7,7 +7,7 @@ mod stored;
 
 use anyhow::{Context, Result};
 use bastide_protocol::Options;
-use bastide_server::Builder;
+use bastide_server::{Builder, imports::Importer};
 pub use bots::{AnyBot, AnyContestant, BotFactory, ExecTimes, split_bots};
 pub use plugin::Plugin;
 pub use rules::{Outcome, Outcomes, Task, with_fields};
@@ -29,6 +29,7 @@ pub struct AnyGame<R: ?Sized = dyn rules::Rules> {
     /// Those that are added when all of the others run.
     pub extra_house_bots: Vec<(String, &'static str, usize)>,
     pub hosting: Vec<Box<ConfigureServer>>,
+    pub importer: Option<Importer>,
     pub option_examples: Option<&'static str>,
     pub read_files: fn(&mut Options) -> Result<Option<Vec<u8>>>,
     /// What people call a score, and its worth in that unit.

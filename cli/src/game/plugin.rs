@@ -5,7 +5,10 @@ use bastide_analytics::Model;
 use bastide_bots::{BotError, Contestant, Exec, Random};
 use bastide_netcode::{RealTime, reckoning::Policy};
 use bastide_protocol::{Game, Options, Seat, Seed};
-use bastide_server::{Builder, Expert};
+use bastide_server::{
+    Builder, Expert,
+    imports::{ImportWorker, Importer},
+};
 
 use super::{AnyGame, BotFactory, Outcome, StoredMatch, rules::Hooks, stored::PrintDecisions};
 
@@ -39,6 +42,7 @@ impl<G: Game> Plugin<G> {
             house_bots: Vec::new(),
             extra_house_bots: Vec::new(),
             hosting: Vec::new(),
+            importer: None,
             option_examples: None,
             read_files: |_| Ok(None),
             score: ("score", 1.0),
@@ -93,6 +97,16 @@ impl<G: Game> Plugin<G> {
     /// Has `expert` review finished matches, for whoever replays one.
     pub fn review(self, expert: Expert<G>) -> Self {
         self.hosting(move |builder| Ok(builder.review::<G>(expert)))
+    }
+
+    /// Lets people make the game's sceneries from their own files, in the browser or by the HTTP API.
+    pub fn importer(mut self, importer: Importer) -> Self {
+        self.0.importer = Some(importer.clone());
+        self.hosting(move |builder| {
+            let arguments = vec!["import-worker".into(), G::NAME.into()];
+            let worker = ImportWorker { program: crate::process::own_program()?, arguments };
+            Ok(builder.importer::<G>(importer.clone(), worker))
+        })
     }
 
     /// Sets the examples in the help of `--set`, such as `laps=1, track=FILE`.

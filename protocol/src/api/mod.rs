@@ -1,10 +1,14 @@
-//! What the read-only HTTP API answers. These travel as JSON alone, so they may gain fields.
+//! What the HTTP API answers. These travel as JSON alone, so they may gain fields.
 
 mod insights;
 mod nodes;
+mod sceneries;
 
 pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
 pub use nodes::{NodeInfo, NodeReport, TickTimes};
+pub use sceneries::{
+    ImportForm, ImportRefusal, ImportReport, ImportSetting, SaveScenery, SavedScenery, SceneryList,
+};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

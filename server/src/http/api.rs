@@ -1,4 +1,4 @@
-//! The read-only JSON API.
+//! The JSON API.
 
 use std::{net::SocketAddr, sync::Arc};
 
@@ -8,7 +8,7 @@ use axum::{
     http::{HeaderMap, HeaderValue, Method, header, request::Parts},
     middleware::{self, Next},
     response::{IntoResponse, Response},
-    routing::get,
+    routing::{get, post, put},
 };
 use bastide_protocol::{
     Digest, MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
@@ -24,7 +24,7 @@ use tower_http::{
 
 use super::{Http, Refusal, in_background};
 use crate::{
-    http::insights,
+    http::{insights, sceneries},
     matches::request::admits,
     net::origin::allows_origin,
     ops::{addresses::Caller, text},
@@ -45,6 +45,7 @@ pub(super) fn routes(http: &Arc<Http>) -> Router<Arc<Http>> {
         .route("/matches/{id}/log", get(log))
         .route("/matches/{id}/reel", get(reel))
         .route("/scenery/{hash}", get(scenery))
+        .route("/sceneries/{game}", get(sceneries::list))
         .route("/best-times/{game}", get(best_times))
         .route("/players", get(players))
         .route("/players/{id}", get(profile))
@@ -55,6 +56,8 @@ pub(super) fn routes(http: &Arc<Http>) -> Router<Arc<Http>> {
         .layer(middleware::from_fn_with_state(http.clone(), in_background))
         .route("/server", get(server))
         .route("/matches/{id}/review", get(review))
+        .route("/imports/{game}", post(sceneries::import))
+        .route("/sceneries/{game}/{hash}", put(sceneries::save).delete(sceneries::delete))
         .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
         .layer(middleware::from_fn_with_state(http.clone(), metered))
         .layer(across_nodes(http.clone()))
@@ -66,7 +69,8 @@ fn across_nodes(http: Arc<Http>) -> CorsLayer {
         allows_origin(&http.ops.config, &http.cluster, Some(origin.as_bytes()), "")
     };
     let layer = CorsLayer::new().allow_origin(AllowOrigin::predicate(allows));
-    layer.allow_methods([Method::GET]).allow_headers([header::AUTHORIZATION])
+    let layer = layer.allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE]);
+    layer.allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
 }
 
 async fn metered(

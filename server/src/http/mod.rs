@@ -1,10 +1,11 @@
-//! The TCP side: the pages, the read-only API, the health check, the metrics and the WebSocket.
+//! The TCP side: the pages, the API, the health check, the metrics and the WebSocket.
 
 mod api;
 mod encryption;
 mod insights;
 mod metrics;
 pub(crate) mod pages;
+mod sceneries;
 mod websocket;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
@@ -33,6 +34,7 @@ use crate::{
     accounts::Accounts,
     analytics::{Analytics, reviews::Reviews},
     cluster::Cluster,
+    imports::Imports,
     matches::Matches,
     net::{Net, session::GREETING},
     ops::{Ops, STOPPING, addresses::Caller, identity, shares::pool::Claim, unavailable},
@@ -53,6 +55,7 @@ pub(crate) struct Http {
     accounts: Arc<Accounts>,
     analytics: Arc<Analytics>,
     reviews: Arc<Reviews>,
+    imports: Imports,
     net: Arc<Net>,
     summaries: Summaries,
 }
@@ -62,6 +65,7 @@ impl Http {
         (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
         (matches, accounts): (Arc<Matches>, Arc<Accounts>),
         (analytics, reviews): (Arc<Analytics>, Arc<Reviews>),
+        imports: Imports,
         net: Arc<Net>,
     ) -> Arc<Self> {
         let summaries = Summaries::new();
@@ -73,6 +77,7 @@ impl Http {
             accounts,
             analytics,
             reviews,
+            imports,
             net,
             summaries,
         })

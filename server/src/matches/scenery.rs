@@ -180,8 +180,18 @@ impl Sceneries {
         payer: Payer,
     ) -> Result<(), Rejection> {
         let Some(hash) = info.scenery else { return Ok(()) };
+        self.check_stored(&info.game, hash, payer).await
+    }
+
+    /// Refuses a scenery that is not there, or is not this game's.
+    pub async fn check_stored(
+        self: &Arc<Self>,
+        game: &str,
+        hash: Digest,
+        payer: Payer,
+    ) -> Result<(), Rejection> {
         self.require_scenery(hash).await?;
-        let key = (info.game.clone(), hash);
+        let key = (game.into(), hash);
         if self.sound.get(&key).is_none() {
             self.decoded(&key, payer).await?;
         }
@@ -306,14 +316,29 @@ impl Sceneries {
             *slot = Some(upload);
             return Ok(Reply::Done);
         }
-        let bytes = Bytes::from(upload.bytes);
+        self.keep_upload(game, upload.bytes.into(), payer).await.map(Reply::Uploaded)
+    }
+
+    /// Stores a player's scenery, if its game can read it and a match could hold it.
+    pub async fn keep_upload(
+        self: &Arc<Self>,
+        game: &str,
+        bytes: Bytes,
+        payer: Payer,
+    ) -> Result<Digest, Rejection> {
         let whole = bytes.clone();
         let key = (game.into(), self.work_on(game, payer, move |_| Ok(Digest::of(whole))).await?);
         if self.sound.get(&key).is_none() {
             let (_, size) = self.decode(&key, bytes.clone(), payer).await?;
             self.ops.shares.memory.could_hold(size as u64)?;
         }
-        self.keep_scenery(&bytes, payer, true).await.map(Reply::Uploaded)
+        self.keep_scenery(&bytes, payer, true).await
+    }
+
+    /// Spends the payer's rate, and refuses if so many bytes more would be past their share.
+    pub async fn admit_upload(&self, payer: Payer, bytes: usize) -> Result<(), Rejection> {
+        self.ops.rates.sceneries.spend(payer)?;
+        self.store.check_uploads(payer, bytes, &self.quota()).await.map_err(rejection)?
     }
 
     async fn begin_upload(
@@ -329,8 +354,7 @@ impl Sceneries {
             let why = format_args!("a scenery is at most {} bytes", limits::SCENERY_BYTES);
             return Err(Reason::TooLarge.because(why));
         }
-        self.ops.rates.sceneries.spend(payer)?;
-        self.store.check_uploads(payer, total, &self.quota()).await.map_err(rejection)??;
+        self.admit_upload(payer, total).await?;
         Ok(Upload { total, bytes: Vec::new(), memory: self.ops.shares.memory.charge(payer, 0) })
     }
 }

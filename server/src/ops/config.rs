@@ -215,6 +215,14 @@ pub struct Limits {
     pub uploads_mib_per_address: NonZeroU32,
     /// And from one player.
     pub uploads_mib_per_player: NonZeroU32,
+    /// Tracks and maps that one player keeps under a name.
+    pub saved_sceneries: NonZeroU32,
+    /// The files of one import, together.
+    pub import_mib: NonZeroU32,
+    /// The memory that one import may use.
+    pub import_memory_mib: NonZeroU32,
+    /// The time that one import may take.
+    pub import_seconds: NonZeroU32,
     /// Matches that one connection follows.
     pub follows_per_connection: NonZeroU32,
     /// A connection is dropped when this much is waiting to be sent to it.
@@ -332,6 +340,10 @@ impl Default for Limits {
             uploads_mib: at_most(2048),
             uploads_mib_per_address: at_most(256),
             uploads_mib_per_player: at_most(64),
+            saved_sceneries: at_most(20),
+            import_mib: at_most(32),
+            import_memory_mib: at_most(192),
+            import_seconds: at_most(60),
             follows_per_connection: at_most(4096),
             backlog_bytes: at_most(4 << 20),
             requests_per_second: at_most(20_000),

@@ -23,6 +23,11 @@ pub(crate) fn name(text: &str) -> Result<&str, Rejection> {
     one_line(text, "a name", limits::NAME_CHARS)
 }
 
+/// The name of a track or a map, composed, since a game counts each accent as a character.
+pub(crate) fn label(text: &str) -> Result<String, Rejection> {
+    Ok(name(text)?.nfc().take(limits::NAME_CHARS).collect())
+}
+
 /// A line of chat or a letter, without the space around it.
 pub(crate) fn message(text: &str) -> Result<&str, Rejection> {
     one_line(text, "a message", limits::TEXT_CHARS)

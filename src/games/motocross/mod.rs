@@ -1,5 +1,6 @@
 //! Motocross's plugin, with its bots, tracks and results, and the subcommand `track`.
 
+mod importer;
 mod track;
 
 use std::path::Path;
@@ -51,6 +52,7 @@ pub fn plugin() -> Plugin<Motocross> {
         .player_types(include_str!("../types/motocross.json"))
         .option_examples("laps=1, track=FILE")
         .option_files(option_files)
+        .importer(importer::importer())
         .score_unit("race time in s", -0.001)
         .outcome(outcome)
         .decisions(|stored, reel, seat| {

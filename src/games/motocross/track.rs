@@ -86,11 +86,11 @@ pub struct Import {
     json: bool,
 }
 
-fn named<T: DeserializeOwned>(name: &str) -> Result<T, serde::de::value::Error> {
+pub fn named<T: DeserializeOwned>(name: &str) -> Result<T, serde::de::value::Error> {
     T::deserialize(name.into_deserializer())
 }
 
-fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
+pub fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
     let values: Option<Vec<T>> = text.split(',').map(|it| it.trim().parse().ok()).collect();
     values.and_then(|it| it.try_into().ok()).ok_or("give two values with a comma between them")
 }
@@ -129,8 +129,8 @@ fn import(args: &Import) -> Result<()> {
     check_not_input(&args.output, [&args.heightmap, &args.line])?;
     let settings = args.settings();
     let line = read_bytes(&args.line, LINE_BYTES)?;
-    let Imported { track, is_smoothed, unused_m, filled_m, .. } =
-        Track::import(&read_bytes(&args.heightmap, HEIGHTMAP_BYTES)?, &line, &settings)?;
+    let imported = Track::import(&read_bytes(&args.heightmap, HEIGHTMAP_BYTES)?, &line, &settings)?;
+    let Imported { ref track, is_smoothed, unused_m, filled_m, .. } = imported;
     let bytes = track.course().to_bytes();
     write_file(&args.output, &bytes)?;
 
@@ -143,18 +143,28 @@ fn import(args: &Import) -> Result<()> {
             "smoothed": is_smoothed, "unused_m": unused_m, "filled_m": filled_m,
         }));
     }
-    let name = output::printable(name);
-    output::line(format!("{name}: a lap of {length_m} m, with {features} berms, jumps and bumps"))?;
-    if is_smoothed {
-        output::line("The line's jitter and stops were smoothed away.")?;
-    }
-    if unused_m > 0 {
-        output::line(format!(
-            "This is the line's first lap; its other {unused_m} m are not used."
-        ))?;
-    }
-    if filled_m > 0 {
-        output::line(format!("Small gaps in the heightmap were filled under {filled_m} m of it."))?;
-    }
-    Ok(())
+    output::line(format!("{}: {}", output::printable(name), summary(track)))?;
+    changes(&imported).into_iter().try_for_each(output::line)
+}
+
+pub fn summary(track: &Track) -> String {
+    let (length_m, features) = (track.course().length_m().round(), track.details().features.len());
+    format!("a lap of {length_m} m, with {features} berms, jumps and bumps")
+}
+
+/// What the import changed that its user might not expect, a sentence each.
+pub fn changes(imported: &Imported) -> Vec<String> {
+    let [unused_m, filled_m] = [imported.unused_m, imported.filled_m].map(|it| it.round() as u32);
+    let changes = [
+        (imported.is_smoothed, "The line's jitter and stops were smoothed away.".into()),
+        (
+            unused_m > 0,
+            format!("This is the line's first lap; its other {unused_m} m are not used."),
+        ),
+        (
+            filled_m > 0,
+            format!("Small gaps in the heightmap were filled under {filled_m} m of it."),
+        ),
+    ];
+    changes.into_iter().filter_map(|(applies, change)| applies.then_some(change)).collect()
 }

@@ -9,8 +9,9 @@ use bastide_cli::{
 };
 use bastide_protocol::{Digest, limits};
 use bastide_urban::{
+    Map,
     map::route::shortest_m,
-    map::{Bounds, problems},
+    map::{Bounds, Omissions, problems},
 };
 use serde_json::json;
 
@@ -91,19 +92,10 @@ fn import(args: &Import) -> Result<()> {
         "the map is over the limit of {most} bytes; choose a part with --bbox"
     );
     write_file(&args.output, &bytes)?;
-    omissions.iter().for_each(|(cause, count)| eprintln!("left out: {cause}: {count}"));
+    omitted(&map, &omissions, args.bbox).iter().for_each(|line| eprintln!("{line}"));
 
     let (it, cell_m, [width_m, height_m]) =
         (map.details(), map.grid().cell_m(), map.grid().extent_m().into());
-    if let Some(asked) = args.bbox.map(Bounds::sides_m)
-        && width_m * height_m < BOX_SHARE * asked.x * asked.y
-    {
-        eprintln!(
-            "trimmed: the box is {:.0} by {:.0} m and the map {width_m:.0} by {height_m:.0} m, because \
-             a map ends where the file's streets and buildings do; water and land beyond them are left out",
-            asked.x, asked.y
-        );
-    }
     let (buildings, services, districts) = (it.buildings, it.services.len(), it.districts.len());
     output::line(if args.json {
         json!({
@@ -113,11 +105,32 @@ fn import(args: &Import) -> Result<()> {
         })
         .to_string()
     } else {
-        format!(
-            "{}: {width_m:.0} by {height_m:.0} m in cells of {cell_m} m, with {buildings} buildings, \
-             {services} services and {districts} districts{}",
-            output::printable(&it.name),
-            it.credit.as_ref().map_or(String::new(), |it| format!(". {}", output::printable(it))),
-        )
+        output::printable(&format!("{}: {}", it.name, summary(&map)))
     })
+}
+
+pub fn summary(map: &Map) -> String {
+    let (it, cell_m, [width_m, height_m]) =
+        (map.details(), map.grid().cell_m(), map.grid().extent_m().into());
+    let (buildings, services, districts) = (it.buildings, it.services.len(), it.districts.len());
+    format!(
+        "{width_m:.0} by {height_m:.0} m in cells of {cell_m} m, with {buildings} buildings, \
+         {services} services and {districts} districts{}",
+        it.credit.as_ref().map_or(String::new(), |it| format!(". {it}")),
+    )
+}
+
+/// What of the file, or of the box that was asked for, is not on the map, a line each.
+pub fn omitted(map: &Map, omissions: &Omissions, bounds: Option<Bounds>) -> Vec<String> {
+    let [width_m, height_m] = map.grid().extent_m().into();
+    let asked = bounds.map(Bounds::sides_m);
+    let trimmed = asked.filter(|it| width_m * height_m < BOX_SHARE * it.x * it.y).map(|asked| {
+        format!(
+            "trimmed: the box is {:.0} by {:.0} m and the map {width_m:.0} by {height_m:.0} m, because \
+             a map ends where the file's streets and buildings do; water and land beyond them are left out",
+            asked.x, asked.y
+        )
+    });
+    let left_out = omissions.iter().map(|(cause, count)| format!("left out: {cause}: {count}"));
+    left_out.chain(trimmed).collect()
 }

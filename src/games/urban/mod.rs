@@ -1,5 +1,6 @@
 //! The city's plugin, with its bots, maps and results, and the subcommands `map` and `scenario`.
 
+mod importer;
 mod map;
 
 use std::{path::Path, sync::LazyLock};
@@ -15,7 +16,7 @@ use bastide_cli::{
     output,
     storage::Storage,
 };
-use bastide_protocol::{Options, Seat, Seed, limits};
+use bastide_protocol::{Options, Seat, Seed};
 use bastide_urban::{
     Map, Scenario, Urban, View,
     map::{Bounds, Omissions},
@@ -24,7 +25,7 @@ use bastide_urban::{
 };
 use serde_json::{Value, json};
 
-use super::{IMITATION_HINT, is_file, read_model};
+use super::{IMITATION_HINT, is_file, label, read_model};
 
 const BOTS: &str =
     "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
@@ -80,13 +81,8 @@ pub fn plugin() -> Plugin<Urban> {
         .player_types(include_str!("../types/urban.json"))
         .option_examples("scenario=roam, map=FILE")
         .option_files(option_files)
+        .importer(importer::importer())
         .outcome(outcome)
-}
-
-/// A file's name without its folder and its endings.
-fn label(file: &str) -> String {
-    let stem = Path::new(file).file_prefix().unwrap_or_default().to_string_lossy();
-    stem.chars().take(limits::NAME_CHARS).collect()
 }
 
 /// The map that a user names: a built-in town, a seed, or a file of any kind that can be imported.

@@ -9,14 +9,23 @@ use super::{Rig, soon};
 
 /// The status and the body, which is a JSON string if it is no JSON.
 pub async fn get(address: &str, path: &str, headers: &[(&str, &str)]) -> (u16, Value) {
+    send(address, ("GET", path), headers, ()).await
+}
+
+/// The same for any method, with a body.
+pub async fn send(
+    address: &str,
+    (method, path): (&str, &str),
+    headers: &[(&str, &str)],
+    body: impl ureq::AsSendBody + Send + 'static,
+) -> (u16, Value) {
     let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
-    let mut request =
-        agent.max_redirects(0).build().new_agent().get(format!("http://{address}{path}"));
-    for &(name, value) in headers {
-        request = request.header(name, value);
-    }
+    let agent = agent.max_redirects(0).build().new_agent();
+    let request = ureq::http::Request::builder().method(method);
+    let request = headers.iter().fold(request, |it, &(name, value)| it.header(name, value));
+    let request = request.uri(format!("http://{address}{path}")).body(body).unwrap();
     let fetch = move || {
-        let mut response = request.call().unwrap();
+        let mut response = agent.run(request).unwrap();
         let text = response.body_mut().read_to_string().unwrap();
         (response.status().as_u16(), serde_json::from_str(&text).unwrap_or(Value::String(text)))
     };

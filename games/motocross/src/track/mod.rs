@@ -83,6 +83,14 @@ impl Track {
         Self::from_course(Course::from_bytes(bytes)?)
     }
 
+    /// The same track under another name.
+    pub fn renamed(&self, name: &str) -> Result<Self, TrackError> {
+        let details = Details { name: name.into(), ..Details::clone(&self.details) };
+        let details = serde_json::to_value(details).expect("numbers and text");
+        let (terrain, path) = (self.course.terrain().clone(), self.course.path().to_vec());
+        Self::from_course(Course::new(terrain, path, details)?)
+    }
+
     /// The ground and the path.
     pub fn course(&self) -> &Arc<Course> {
         &self.course

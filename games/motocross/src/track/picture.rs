@@ -61,8 +61,13 @@ impl Track {
     /// A shaded plan as a PNG file, with north up. Jumps are orange, bumps pale and berms dark. The
     /// finish line is white, the checkpoints blue and the gate black; arrows show the way round.
     pub fn picture(&self) -> Vec<u8> {
+        self.picture_within(LONGEST_SIDE)
+    }
+
+    /// The same picture, with sides of at most so many pixels.
+    pub fn picture_within(&self, side_px: f32) -> Vec<u8> {
         let extent_m = self.course.terrain().extent_m();
-        let pixel_m = (extent_m[0].max(extent_m[1]) / LONGEST_SIDE).max(1.0 / PIXELS_PER_M);
+        let pixel_m = (extent_m[0].max(extent_m[1]) / side_px.max(1.0)).max(1.0 / PIXELS_PER_M);
         let sides = extent_m.map(|it| (it / pixel_m).ceil() as usize);
         let land = match self.details.theme {
             Theme::Meadow => [118.0, 156.0, 84.0],

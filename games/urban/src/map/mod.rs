@@ -115,6 +115,13 @@ impl Map {
         &self.0.details
     }
 
+    /// The same city under another name.
+    pub fn renamed(&self, name: &str) -> Self {
+        let mut parts = Parts::clone(&self.0);
+        parts.details.name = plan::short_name(name);
+        Self(parts.into())
+    }
+
     /// The same city with only some of its services, to which its crowd then keeps.
     #[doc(hidden)]
     pub fn with_services(&self, keeps: impl Fn(&Service) -> bool) -> Self {

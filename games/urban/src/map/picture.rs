@@ -44,8 +44,13 @@ fn sign(pixmap: &mut Pixmap, text: &str) {
 impl Map {
     /// The map as a PNG with north at the top, its services as dots, and its credit.
     pub fn picture(&self) -> Vec<u8> {
+        self.picture_within(SIDE_PX)
+    }
+
+    /// The same picture, with sides of at most so many pixels.
+    pub fn picture_within(&self, side_px: f32) -> Vec<u8> {
         let extent_m = self.grid().extent_m();
-        let scale = (SIDE_PX / extent_m.max_element()).min(MOST_PX_PER_M);
+        let scale = (side_px.max(1.0) / extent_m.max_element()).min(MOST_PX_PER_M);
         let size = (extent_m * scale).ceil().as_uvec2();
         let mut pixmap = Pixmap::new(size.x, size.y).expect("a map has an area");
         let [red, green, blue] = Ground::Paving.colour();

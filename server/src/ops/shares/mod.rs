@@ -42,6 +42,8 @@ pub(crate) struct Shares {
     /// Matches that are read from the store because someone asked.
     pub loads: Arc<FairQueue>,
     pub passwords: Arc<FairQueue>,
+    /// Apart from other slow work, so that no new match waits for one.
+    pub imports: Arc<FairQueue>,
     browsing: Arc<FairQueue>,
     /// By game, so that no race waits for a city's map.
     work: BTreeMap<&'static str, Arc<FairQueue>>,
@@ -122,6 +124,7 @@ impl Shares {
             new_matches: FairQueue::new("new matches", 4, 4),
             loads: FairQueue::new("requests for stored matches", 3, 3),
             passwords: FairQueue::new("passwords", 1, 1),
+            imports: FairQueue::new("imports", workers, workers / 2),
             browsing: FairQueue::new("requests to browse", store::BROWSING_CONNECTIONS, 1),
             work: games
                 .map(|game| {
