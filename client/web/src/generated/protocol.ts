@@ -203,6 +203,24 @@ turn: Seq,
 remaining_ms: number, };
 
 /**
+ * Another player, and how the one who asks stands with them.
+ */
+export type Contact = {
+/**
+ * Who.
+ */
+player: Player,
+/**
+ * How.
+ */
+state: ContactState, };
+
+/**
+ * How a player stands with a [`Contact`].
+ */
+export type ContactState = "friend" | "asked" | "asking" | "blocked";
+
+/**
  * What a [`Letter`] holds.
  */
 export type Content = { "text": string } | { "invitation": Invitation };
@@ -340,6 +358,61 @@ rematch_of: MatchId | null,
 turn_ms: number, };
 
 /**
+ * How an invitation came about.
+ */
+export type InvitationKind = "invitation" | "challenge" | "rematch";
+
+/**
+ * Where an invitation stands. Every state but the first is final.
+ */
+export type InvitationState = "offered" | "accepted" | "declined" | "cancelled" | "expired";
+
+/**
+ * An invitation, and what has become of it. Its sender and its receiver are told the same.
+ */
+export type InvitationStatus = {
+/**
+ * That of its letter.
+ */
+id: number,
+/**
+ * How it came about.
+ */
+kind: InvitationKind,
+/**
+ * Where it stands.
+ */
+state: InvitationState,
+/**
+ * Who sent it.
+ */
+from: Player,
+/**
+ * Who is asked.
+ */
+to: Player,
+/**
+ * To what.
+ */
+invitation: Invitation,
+/**
+ * The options of that match.
+ */
+options: Options,
+/**
+ * When it was sent, in milliseconds since 1970.
+ */
+sent_at_ms: number,
+/**
+ * When it expires, unless it is answered first.
+ */
+expires_at_ms: number | null,
+/**
+ * When it ceased to be offered.
+ */
+settled_at_ms: number | null, };
+
+/**
  * Something for one player, which the server keeps until they dismiss it.
  */
 export type Letter = {
@@ -448,7 +521,7 @@ unrated: Unrated | null,
  */
 seed_hash: Digest | null,
 /**
- * Why it is waiting for the store, while it is. No clock runs meanwhile.
+ * Why it is waiting for the store or for a player, while it is. No clock runs meanwhile.
  */
 paused: string | null,
 /**
@@ -493,7 +566,8 @@ seats: number,
  */
 options: Options,
 /**
- * The time for each turn, or `None` for the server's default.
+ * The time for each turn. `None` is the server's default, or a week if the options have a
+ * [clock](Options::clock).
  */
 turn_ms: number | null,
 /**
@@ -615,7 +689,11 @@ new_rating: Rating | null,
 /**
  * What it has in common with its allies, if the match has sides. Only JSON carries it.
  */
-side?: number, };
+side?: number,
+/**
+ * How it stands with its time, once the match has started. Only JSON carries it.
+ */
+clock?: SeatClock, };
 
 /**
  * A bot that is online and takes challenges.
@@ -635,9 +713,43 @@ game: string,
 rating: Rating, };
 
 /**
+ * A friend who is connected.
+ */
+export type OnlineFriend = {
+/**
+ * Who.
+ */
+player: Player,
+/**
+ * The public match in which they sit and that others may join, such as a city.
+ */
+open_match: MatchId | null, };
+
+/**
  * A match's options: a JSON object in both encodings, so that a game can gain options freely.
  */
 export type Options = Record<string, unknown>;
+
+/**
+ * The answer to [`Request::Overview`](crate::Request::Overview).
+ */
+export type Overview = {
+/**
+ * The server's time, in milliseconds since 1970, by which to read the deadlines.
+ */
+now_ms: number,
+/**
+ * The matches in which the player sits, and that are not over.
+ */
+matches: Array<MatchInfo>,
+/**
+ * Those to and from the player that are offered, and the latest that are not. Newest first.
+ */
+invitations: Array<InvitationStatus>,
+/**
+ * The player's friends, requests for friendship, and whom they have blocked.
+ */
+contacts: Array<Contact>, };
 
 /**
  * What became of a player's wait for a quick match.
@@ -889,6 +1001,11 @@ message: string,
 retry_after_ms: number | null, };
 
 /**
+ * What a player wants to be to another.
+ */
+export type Relation = "friend" | "none" | "blocked";
+
+/**
  * `GET /api/matches/ID/review` has one for each move of a match that is over, by the game's expert.
  */
 export type Remark = {
@@ -944,7 +1061,7 @@ total: number,
 /**
  * The piece.
  */
-bytes: Array<number>, } } | { "regions": Array<RegionInfo> };
+bytes: Array<number>, } } | { "regions": Array<RegionInfo> } | { "overview": Overview } | { "friends": Array<OnlineFriend> };
 
 /**
  * What a client can ask. The answer is [`Reply::Done`] unless another is named.
@@ -1174,7 +1291,31 @@ match_id: MatchId,
  * Makes the offer a standing one, for the case that all its players leave together, as the bots
  * of one command do. It may be made before the start, and not in an open match.
  */
-if_all_leave: boolean, } };
+if_all_leave: boolean, } } | "overview" | { "challenge": {
+/**
+ * Who is asked. A bot must be [offering](Self::Offer) the game.
+ */
+player: PlayerId,
+/**
+ * The match. Against a person it is private.
+ */
+spec: MatchSpec, } } | { "decline": {
+/**
+ * The id of its letter.
+ */
+invitation: number, } } | { "cancel": {
+/**
+ * Its id.
+ */
+invitation: number, } } | { "enter": MatchSpec } | { "relate": {
+/**
+ * Whom.
+ */
+player: PlayerId,
+/**
+ * How.
+ */
+relation: Relation, } } | "list_friends";
 
 /**
  * Why a seat is out of play.
@@ -1185,6 +1326,28 @@ export type Retirement = "resigned" | "forfeited";
  * A place in a match, counted from 0. Once a match runs, a number is never given out again.
  */
 export type Seat = number;
+
+/**
+ * How a seat stands with its time. It is kept for matches that have a person or a [`GameClock`].
+ */
+export type SeatClock = {
+/**
+ * Whether its player has yet to see that the match has started. No clock runs until they have.
+ */
+awaited: boolean,
+/**
+ * When its running turn ends, or when the match is called off if it is still awaited then. In
+ * milliseconds since 1970.
+ */
+due_at_ms: number | null,
+/**
+ * What its game clock had before its running turn.
+ */
+time_left_ms: number | null,
+/**
+ * The turns in a row on which its time ran out.
+ */
+missed_turns: number, };
 
 /**
  * How many seats a match has, and whether that can change.
@@ -1293,7 +1456,11 @@ notices: Array<number>, } } | { "moved": {
 /**
  * The match.
  */
-match_id: MatchId, } } | { "nodes": Array<string> };
+match_id: MatchId, } } | { "nodes": Array<string> } | { "changed": Record<symbol, never> } | { "displaced": {
+/**
+ * The match.
+ */
+match_id: MatchId, } };
 
 /**
  * One seat's result.
