@@ -39,7 +39,8 @@ async function lobbyWith(guest: Visitor, options: object): Promise<void> {
     const server = socket.connectToServer();
     socket.onMessage((it) => {
       const message = typeof it === "string" ? JSON.parse(it) : null;
-      const spec = message?.request?.request.create;
+      const request = message?.request?.request;
+      const spec = request?.create ?? request?.challenge?.spec;
       if (spec) Object.assign(spec.options, options);
       server.send(spec ? JSON.stringify(message) : it);
     });
@@ -58,11 +59,11 @@ async function seesNetcode(guest: Visitor): Promise<void> {
     .getByText(/^[1-9][\d,]* B\/s$/)
     .first()
     .waitFor();
-  await netcode.getByText(/rides|curved|flies|linear/).waitFor();
+  await netcode.getByText(/rides|curved|flies|linear/).waitFor(PATIENT);
 }
 
-/** Holds the gas with one thumb until the bike moves, and steers right with the other. */
-async function rideByTouch({ page }: Visitor): Promise<void> {
+/** Holds the gas with one thumb until `seen` is done, and then steers right with the other. */
+async function rideByTouch({ page }: Visitor, seen: () => Promise<void>): Promise<void> {
   const screen = await page.context().newCDPSession(page);
   const thumb = async (id: number, pad: string, across: number) => {
     const box = await page.locator(pad).boundingBox();
@@ -72,6 +73,7 @@ async function rideByTouch({ page }: Visitor): Promise<void> {
   const [gas, right] = [await thumb(0, ".pad.gas", 0.5), await thumb(1, ".pad.stick", 0.9)];
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [gas] });
   await expect.poll(async () => (await glance(page)).kmh, PATIENT).toBeGreaterThan(20);
+  await seen();
   await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [gas, right] });
   await expect.poll(async () => (await glance(page)).right, PATIENT).toBeLessThan(-0.6);
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
@@ -105,7 +107,7 @@ test("in the light view one guest finishes a lap by keys, and another rides on a
         expect.stringMatching(/^12.*lap 1\/1leader$/),
         expect.stringMatching(/^21.*lap 1\/1\+\d+ m$/),
       ]);
-    await Promise.all([rideByTouch(phone), seesNetcode(rider)]);
+    await rideByTouch(phone, () => seesNetcode(rider));
     await page.keyboard.press("n");
   };
   await Promise.all([chase(), rideByKeys(page, (_, { call }) => call === "Finished 1st")]);
