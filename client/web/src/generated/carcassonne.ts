@@ -196,8 +196,8 @@ export type Options = {
  */
 farms: Farms,
 /**
- * Whether the serialized view lists the dead cells and the tiles left by letter. On by
- * default. Both follow from the board, so this hides no secret.
+ * Whether the serialized view lists the dead cells, the tiles left by letter and the scores if
+ * the game ended now. On by default. All follow from the board, so this hides no secret.
  */
 aids: boolean, };
 

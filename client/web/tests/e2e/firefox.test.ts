@@ -1,7 +1,7 @@
 import type { Browser, Locator } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { launchFirefox } from "./firefox";
-import { glance } from "./rider";
+import { glance, rideByKeys } from "./rider";
 import { site } from "./site";
 import { awaitTurn, confirm, playOn, position } from "./table";
 
@@ -81,17 +81,24 @@ test("Firefox and Chromium go from a friend's link through moves and chat to a r
   expect(friend.page.url()).toBe(fox.page.url());
 });
 
-test("Firefox draws a race, and rides by keys over WebTransport", async () => {
+test("Firefox draws a race in both views, and rides by keys over WebTransport", async () => {
   const fox = await visit("/?transport=webtransport", { viewport }, firefox);
   await fox.button("Motocross").click();
   await fox.button(/^Line rider/).click();
   await fox.page.locator(".speed").waitFor(PATIENCE);
-  await fox.page.keyboard.down("ArrowUp");
+  let seen = false;
+  const watch = async () => {
+    await expect.poll(async () => (await glance(fox.page)).kmh, PATIENCE).toBeGreaterThan(15);
+    await seeMoving(fox.page.getByRole("img", { name: "The race", exact: true }));
+    await fox.button("3D").click();
+    await seeMoving(fox.page.getByRole("img", { name: "The race in 3D" }));
+  };
   await Promise.all([
-    expect.poll(async () => (await glance(fox.page)).kmh, PATIENCE).toBeGreaterThan(15),
-    seeMoving(fox.page.getByRole("img", { name: /^The race/ })),
+    rideByKeys(fox.page, () => seen),
+    watch().finally(() => {
+      seen = true;
+    }),
   ]);
-  await fox.page.keyboard.up("ArrowUp");
   expect(await fox.transport()).toBe("WebTransport");
   await fox.insist("Resign");
 });

@@ -50,8 +50,9 @@ export function Rules({ farms }: { farms: Farms }) {
       </Table>
       <p>{FIELDS[farms]}</p>
       <p>
-        The game ends with the last tile. If your clock runs out the server lays your tile, and
-        three times in a row forfeit. A cross marks a cell that no tile left can fill.
+        The game ends with the last tile. If a turn's time runs out the server lays your tile, and
+        three times in a row forfeit. So does running out of a clock for the whole game. A cross
+        marks a cell that no tile left can fill.
       </p>
       <KeyList keys={KEYS} />
     </div>

@@ -134,8 +134,8 @@ export function Table(props: ScreenProps) {
         </p>
       ) : missed ? (
         <p class="caption">
-          <SeatName info={info} seat={missed.made.seat} /> missed the dashed move.{" "}
-          <span class="quiet">{describeMissed(missed)}.</span>
+          <SeatName info={info} seat={missed.made.seat} /> missed the dashed move, about{" "}
+          {count(Math.round(missed.points), "point")} better.
         </p>
       ) : (
         scene.tiles_left > 0 && <p class="caption">{count(scene.tiles_left, "tile")} left</p>
