@@ -1,15 +1,16 @@
 //! The life cycle of invitations, challenges and rematches.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
     time::Duration,
 };
 
 use bastide_carcassonne::Carcassonne;
 use bastide_protocol::{
-    Dice, InvitationKind, InvitationState, InvitationStatus, MatchId, MatchSpec, PlayerId, Reason,
-    Reply, Request, Seed, Status,
+    InvitationKind, InvitationState, InvitationStatus, MatchId, MatchSpec, PlayerId, Reason, Reply,
+    Request, Seed, Status,
 };
+use futures_util::future::join_all;
 use serde_json::json;
 
 use crate::support::{Db, Rig, User, assert_refused, on_each_database, web::Script};
@@ -25,57 +26,62 @@ fn duel(turn_ms: u32) -> MatchSpec {
     spec
 }
 
-/// Three people who do things at random, on a server that is restarted at random.
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Challenge,
+    InviteBoth,
+    Rematch,
+    Accept,
+    AcceptAsItIsCancelled,
+    Decline,
+    Dismiss,
+    Cancel,
+    Abort,
+    Play,
+}
+
+/// Three people, and what they have been told so far.
+#[derive(Default)]
 struct World {
     users: Vec<User>,
-    dice: Dice,
     matches: Vec<MatchId>,
     /// Who has followed a match, or has taken a seat by which it may have started.
     seen: HashSet<(PlayerId, MatchId)>,
-    states: HashMap<u64, InvitationStatus>,
+    invitations: BTreeMap<u64, InvitationStatus>,
 }
 
 impl World {
-    fn pick<T: Clone>(&mut self, from: &[T]) -> Option<T> {
-        self.dice.pick(from).cloned()
-    }
-
-    /// Many requests come too late or are not allowed. Those must change nothing.
-    async fn step(&mut self) {
-        let (first, action) = (self.dice.below(3) as usize, self.dice.below(12));
-        let second = (first + 1 + self.dice.below(2) as usize) % 3;
-        let overview = self.users[first].overview().await;
-        let own = self.users[first].id;
-        let latest = &overview.invitations[..overview.invitations.len().min(3)];
-        let (invitation, playing) = (self.pick(latest), self.pick(&overview.matches));
-        let earlier = self.pick(&self.matches.clone());
+    /// Acts on the match or the invitation that is `back` from the latest. Many requests then come too
+    /// late, and must change nothing. `first` and `second` are two of the users.
+    async fn act(&mut self, action: Action, [first, second]: [usize; 2], back: usize) {
         let (user, player) = (&self.users[first], self.users[second].id);
         let of = |id| self.users.iter().find(|it| it.id == id).unwrap();
-        let mut ask = async |request| {
-            if let Ok(Reply::Created { match_id, .. }) = user.request(request).await {
-                self.matches.push(match_id);
+        let invitation = self.invitations.values().nth_back(back).cloned();
+        let earlier = self.matches.iter().nth_back(back).copied();
+        match (action, invitation, earlier) {
+            (Action::Challenge, ..) => {
+                self.matches.push(user.made(Request::Challenge { player, spec: duel(100) }).await)
             }
-        };
-        match (action, invitation, playing, earlier) {
-            (0 | 1, ..) => ask(Request::Challenge { player, spec: duel(100) }).await,
-            (2, ..) => {
+            (Action::InviteBoth, ..) => {
                 let (match_id, _) = user.create(duel(100)).await.unwrap();
                 self.matches.push(match_id);
-                let _ = user.join(match_id, None, None).await;
-                for other in self.users.iter().filter(|it| it.id != own) {
-                    let _ = user
-                        .request(Request::Invite { match_id, player: other.id, seat: None })
-                        .await;
+                user.join(match_id, None, None).await.unwrap();
+                for player in self.users.iter().map(|it| it.id) {
+                    user.request(Request::Invite { match_id, player, seat: None }).await.unwrap();
                 }
             }
-            (3, _, _, Some(match_id)) => ask(Request::Rematch { match_id }).await,
-            (4, Some(it), ..) => ask(Request::Decline { invitation: it.id }).await,
-            (5, Some(it), ..) => ask(Request::Cancel { invitation: it.id }).await,
-            (6, Some(it), ..) => ask(Request::Dismiss { letter: it.id }).await,
-            (7..=9, Some(it), ..) => {
+            (Action::Rematch, _, Some(match_id)) => {
+                let asked = user.request(Request::Rematch { match_id }).await;
+                let Ok(Reply::Created { match_id, .. }) = asked else { return };
+                match self.matches.contains(&match_id) {
+                    true => drop(self.seen.insert((user.id, match_id))),
+                    false => self.matches.push(match_id),
+                }
+            }
+            (Action::Accept | Action::AcceptAsItIsCancelled, Some(it), _) => {
                 let (to, asked) = (of(it.to.id), it.invitation);
                 let cancel = async {
-                    if action == 9 {
+                    if action != Action::Accept {
                         let _ = of(it.from.id).request(Request::Cancel { invitation: it.id }).await;
                     }
                 };
@@ -83,96 +89,124 @@ impl World {
                     self.seen.insert((to.id, asked.match_id));
                 }
             }
-            (_, _, Some(info), _) if info.status == Status::Running => {
-                let seat = info.seats.iter().find(|it| it.player.id == own).unwrap().seat;
-                self.seen.insert((own, info.id));
+            (Action::Decline, Some(it), _) => {
+                drop(of(it.to.id).request(Request::Decline { invitation: it.id }).await)
+            }
+            (Action::Dismiss, Some(it), _) => {
+                of(it.to.id).request(Request::Dismiss { letter: it.id }).await.unwrap();
+            }
+            (Action::Cancel, Some(it), _) => {
+                drop(of(it.from.id).request(Request::Cancel { invitation: it.id }).await)
+            }
+            (Action::Abort, _, Some(match_id)) => {
+                drop(user.request(Request::Abort { match_id }).await)
+            }
+            (Action::Play, ..) => {
+                let matches = user.overview().await.matches;
+                let Some(info) = matches.iter().find(|it| it.status == Status::Running) else {
+                    return;
+                };
+                let seat = info.seats.iter().find(|it| it.player.id == user.id).unwrap().seat;
+                self.seen.insert((user.id, info.id));
                 let mut table =
                     user.follow::<Carcassonne>(info.id, Some(seat), None).await.unwrap();
-                if table.turn().is_some() {
-                    let _ =
-                        table.propose(Some(table.replica().view().unwrap().legal()[0]), None).await;
+                // The clocks end it, and a move makes it count for the ratings.
+                while table.info().paused.is_none() && table.next().await.unwrap().is_some() {
+                    if table.turn().is_some() {
+                        let _ = table
+                            .propose(Some(table.replica().view().unwrap().legal()[0]), None)
+                            .await;
+                        break;
+                    }
                 }
             }
-            (_, _, Some(info), _) => ask(Request::Abort { match_id: info.id }).await,
             _ => {}
         }
-        // Whoever completes a rematch is told so by the reply.
-        if action == 3
-            && let Some(&id) = self.matches.last()
-        {
-            let info = user.overview().await.matches.into_iter().find(|it| it.id == id);
-            self.seen.extend(info.filter(|it| it.creator != own).map(|_| (own, id)));
-        }
     }
 
-    async fn check(&mut self) {
-        // Time alone ends invitations, so the sides are compared over a moment in which none ended.
-        let mut told = Vec::new();
-        loop {
-            let earlier = std::mem::take(&mut told);
-            for user in &self.users {
-                let all = user.overview().await.invitations.into_iter();
-                told.push((user.id, HashMap::<_, _>::from_iter(all.map(|it| (it.id, it)))));
+    /// Both sides are told the same, an answer never changes, and it fits the match.
+    async fn check(&mut self, rig: &Rig) {
+        let told = join_all(self.users.iter().map(User::overview)).await;
+        for it in told.iter().flat_map(|overview| &overview.invitations) {
+            for (user, overview) in self.users.iter().zip(&told) {
+                let is_party = [it.from.id, it.to.id].contains(&user.id);
+                assert_eq!(overview.invitations.contains(it), is_party, "{it:?}");
             }
-            if told == earlier {
-                break;
-            }
+            let earlier = self.invitations.insert(it.id, it.clone()).map(|it| it.state);
+            assert!([None, Some(InvitationState::Offered), Some(it.state)].contains(&earlier));
         }
-        for it in told.iter().flat_map(|(_, all)| all.values()) {
-            for (_, all) in told.iter().filter(|(id, _)| [it.from.id, it.to.id].contains(id)) {
-                assert_eq!(all.get(&it.id), Some(it));
-            }
-            let earlier = self.states.insert(it.id, it.clone()).map(|it| it.state);
-            assert!(
-                [None, Some(InvitationState::Offered), Some(it.state)].contains(&earlier),
-                "{it:?}"
-            );
-        }
+        let wrong = "letters l JOIN matches m ON m.id = l.match_id
+            LEFT JOIN seats s ON s.match_id = m.id AND s.player_id = l.to_id
+            WHERE (answer IS NULL AND (m.status <> 'waiting' OR s.seat IS NOT NULL))
+                OR (answer = 'accepted' AND s.seat IS NULL)";
+        assert_eq!(rig.db.count(wrong).await, 0);
     }
-}
 
-async fn both_sides_agree_whatever_they_do_and_nobody_loses_unseen(db: Db) {
-    let mut rig = Rig::with(db, |config| {
-        (config.matches.waiting_ms, config.matches.arrival_ms) = (1500, 1500);
-        (config.matches.resume_grace_ms, config.cluster.lease_ms) = (0, 1500);
-        config.limits.messages_per_minute = 10_000.try_into().unwrap();
-    })
-    .await;
-    let seed = std::env::var("SEED").map_or(1, |it| it.parse().unwrap());
-    let users = vec![rig.guest("Ada").await, rig.guest("Bo").await, rig.guest("Cy").await];
-    let (matches, seen, states) = Default::default();
-    let mut world = World { users, dice: Seed::from_number(seed).dice(0), matches, seen, states };
-    for round in 0..4 {
-        for _ in 0..35 {
-            world.step().await;
-            world.check().await;
-            let wrong = "letters l JOIN matches m ON m.id = l.match_id
-                LEFT JOIN seats s ON s.match_id = m.id AND s.player_id = l.to_id
-                WHERE (answer IS NULL AND (m.status <> 'waiting' OR s.seat IS NOT NULL))
-                    OR (answer = 'accepted' AND s.seat IS NULL)";
-            assert_eq!(rig.db.count(wrong).await, 0, "seed {seed}");
-        }
-        rig = if round == 1 { rig.crash().await } else { rig.restart(async |_| {}).await };
-        for user in &mut world.users {
-            user.close().await;
+    async fn come_back(&mut self, rig: &Rig) {
+        for user in &mut self.users {
             *user = rig.again(user).await;
             user.set_patience(Duration::from_secs(60));
         }
     }
-    rig.db.await_count("matches WHERE ended_at IS NULL", 0).await;
-    world.check().await;
+}
 
-    let states = Vec::from_iter(world.states.values().map(|it| it.state));
+/// `SEED=N` tries another sequence.
+async fn both_sides_agree_whatever_they_do_and_nobody_loses_unseen(db: Db) {
+    use Action::*;
+    let mut rig = Rig::with(db, |config| {
+        (config.matches.resume_grace_ms, config.cluster.lease_ms) = (0, 1500);
+    })
+    .await;
+    let seed = std::env::var("SEED").map_or(1, |it| it.parse().unwrap());
+    println!("seed {seed}");
+    let users = vec![rig.guest("Ada").await, rig.guest("Bo").await, rig.guest("Cy").await];
+    let (mut world, mut dice) =
+        (World { users, ..World::default() }, Seed::from_number(seed).dice(0));
+    let all = [
+        Challenge,
+        InviteBoth,
+        Rematch,
+        Accept,
+        AcceptAsItIsCancelled,
+        Decline,
+        Dismiss,
+        Cancel,
+        Abort,
+        Play,
+    ];
+    // So that every seed has each answer, a lost match, and one that its creator never sees.
+    let opening = [Challenge, Decline, Challenge, Cancel, Challenge, Accept, Play];
+    let ending = [Challenge, Accept, Challenge];
+    for (round, scripted) in [&opening[..], &[], &ending].into_iter().enumerate() {
+        let mut random = |_| {
+            let first = dice.below(3) as usize;
+            let users = [first, (first + 1 + dice.below(2) as usize) % 3];
+            (*dice.pick(&all).unwrap(), users, dice.below(3) as usize)
+        };
+        let random = Vec::from_iter((0..20).map(&mut random));
+        for (action, users, back) in
+            random.into_iter().chain(scripted.iter().map(|&it| (it, [0, 1], 0)))
+        {
+            world.act(action, users, back).await;
+            world.check(&rig).await;
+        }
+        if round == 2 {
+            (rig.config.matches.waiting_ms, rig.config.matches.arrival_ms) = (0, 1000);
+        }
+        rig = if round == 1 { rig.crash().await } else { rig.restart(async |_| {}).await };
+        world.come_back(&rig).await;
+    }
+    rig.db.await_count("matches WHERE ended_at IS NULL", 0).await;
+    world.check(&rig).await;
+
+    let states = Vec::from_iter(world.invitations.values().map(|it| it.state));
     use InvitationState::{Accepted, Cancelled, Declined, Expired, Offered};
-    assert!(
-        [Accepted, Declined, Cancelled, Expired].iter().all(|it| states.contains(it)),
-        "{states:?}"
-    );
+    assert!([Accepted, Declined, Cancelled, Expired].iter().all(|it| states.contains(it)));
     assert!(!states.contains(&Offered));
     let sql = "SELECT player_id, match_id FROM seats s WHERE rank > 1 OR retired IS NOT NULL
         OR EXISTS (SELECT 1 FROM commands c WHERE c.match_id = s.match_id AND c.seat = s.seat AND timeout)";
     let losers: Vec<(PlayerId, MatchId)> = serde_json::from_value(rig.db.rows(sql).await).unwrap();
-    assert!(!losers.is_empty() && losers.iter().all(|it| world.seen.contains(it)), "seed {seed}");
+    assert!(!losers.is_empty() && losers.iter().all(|it| world.seen.contains(it)));
     assert!(rig.db.count("matches WHERE abort_reason LIKE '%never came'").await > 0);
 }
 
