@@ -1,6 +1,7 @@
 // Keeps the keyboard's focus on the board when the control that had it goes away.
 import type { RefObject } from "preact";
 import { useEffect } from "preact/hooks";
+import { isTouch } from "./gestures";
 
 /** `phase` lists the values with which controls come and go. */
 export function useBoardFocus(board: RefObject<HTMLElement | null>, phase: unknown[]): void {
@@ -9,7 +10,9 @@ export function useBoardFocus(board: RefObject<HTMLElement | null>, phase: unkno
     if (focused?.matches("body, :disabled") !== false)
       board.current?.focus({ preventScroll: true });
   };
-  useEffect(recover, phase);
+  useEffect(() => {
+    if (!isTouch()) recover();
+  }, phase);
   useEffect(() => {
     // A shortcut takes the focus from a button, so that Enter does not press that too.
     const pressed = (event: KeyboardEvent) => event.defaultPrevented && recover();

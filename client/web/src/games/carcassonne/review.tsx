@@ -2,7 +2,8 @@
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import { fetchReview } from "../../net/api";
 import { useLoading } from "../../widgets/loading";
-import { SeatBadge, SeatName, seatColours } from "../../widgets/seat";
+import { plainName } from "../../widgets/player-name";
+import { SeatBadge, seatColours } from "../../widgets/seat";
 import { origin, SIZE } from "./art/geometry";
 import { Meeple } from "./art/meeple";
 import { TileFace } from "./art/tile-face";
@@ -89,23 +90,38 @@ export function Odds(props: Props) {
 
 /** A player is shown their own best missed move, and a spectator that of each seat. */
 function BestMissed({ info, seat: own, steps, remarks, visit }: Props) {
-  const button = (seat: Seat) => {
-    const index = bestMissed(steps, remarks, seat);
-    if (index === null) return null;
+  if (own !== null) {
+    const index = bestMissed(steps, remarks, own);
+    if (index === null) return <small class="quiet">The review has no better move for you.</small>;
     return (
-      <button key={seat} type="button" onClick={() => visit(index)}>
-        {seat === own ? (
-          "Show your best missed move"
-        ) : (
-          <>
-            Best missed move of <SeatName info={info} seat={seat} />
-          </>
-        )}
+      <button type="button" onClick={() => visit(index)}>
+        Show your best missed move
       </button>
     );
-  };
-  if (own === null) return <>{info.seats.map(({ seat }) => button(seat))}</>;
-  return button(own) ?? <small class="quiet">The review has no better move for you.</small>;
+  }
+  const buttons = info.seats.flatMap(({ seat, player }) => {
+    const index = bestMissed(steps, remarks, seat);
+    if (index === null) return [];
+    const label = `Best missed move of seat ${seat + 1}, ${plainName(player)}`;
+    return (
+      <button
+        key={seat}
+        type="button"
+        aria-label={label}
+        title={label}
+        onClick={() => visit(index)}
+      >
+        <SeatBadge seat={seat} />
+      </button>
+    );
+  });
+  if (buttons.length === 0) return null;
+  return (
+    <span class="whose-missed">
+      <span class="quiet">Best missed move of</span>
+      {buttons}
+    </span>
+  );
 }
 
 /** On the board: where the tile should have gone. */
