@@ -88,7 +88,7 @@ function Counter({
   return (
     <a class="icon-button" href={href} title={label} aria-label={`${label} (${count})`}>
       <Icon name={icon} />
-      {count > 0 && <span class="unread">{count}</span>}
+      {count > 0 && <span class="unread" data-count={count} />}
     </a>
   );
 }

@@ -42,6 +42,8 @@ export function isFlagged({ retired, clock }: Occupant): boolean {
 export function decidedBy(info: Seats, own: Occupant): string | null {
   const [outcome, opponents] = [outcomeOf(info, own), opponentsOf(info, own)];
   if (own.retired && outcome !== "won") return isFlagged(own) ? "out of time" : own.retired;
+  // Whoever has reached a finish line has won, whatever the others do afterwards.
+  if (own.score !== null && opponents.every(({ score }) => score === null)) return null;
   const stayed = opponents.filter(({ retired }) => retired === null);
   if (outcome === "won" && stayed.length === 0) {
     if (opponents.every(isFlagged)) return "on time";

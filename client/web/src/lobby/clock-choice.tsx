@@ -26,14 +26,15 @@ export function ClockChoice({ value, choose }: { value: Timing; choose(value: Ti
         choose={(whole) => choose(whole ? "10+5" : DEFAULT_TIMING)}
       />
       {isWhole ? (
-        <Choice
-          label="Minutes for the game + seconds added by each move"
-          choices={CLOCKS.map((value) => ({ value, label: value }))}
-          value={value}
-          choose={choose}
-        >
-          <label class="numbered">
-            Or type
+        <>
+          <Choice
+            label="Minutes for the game + seconds added by each move"
+            choices={CLOCKS.map((value) => ({ value, label: value }))}
+            value={value}
+            choose={choose}
+          />
+          <label class="field">
+            <span>Or type your own</span>
             <input
               required
               maxLength={12}
@@ -41,7 +42,7 @@ export function ClockChoice({ value, choose }: { value: Timing; choose(value: Ti
               onInput={({ currentTarget }) => choose(currentTarget.value)}
             />
           </label>
-        </Choice>
+        </>
       ) : (
         <Choice
           label="Time for a turn"

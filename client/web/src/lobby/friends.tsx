@@ -58,7 +58,7 @@ export function FriendList({ onlineOnly = false }) {
   const rows = (
     <ul class="rows">
       {online.map(({ player, open_match }) => (
-        <li key={player.id}>
+        <li key={player.id} class="friend">
           <PlayerLink player={player} />
           <span class="gain">online</span>
           {open_match && (
@@ -72,7 +72,7 @@ export function FriendList({ onlineOnly = false }) {
         </li>
       ))}
       {(onlineOnly ? [] : away).map((player) => (
-        <li key={player.id}>
+        <li key={player.id} class="friend">
           <PlayerLink player={player} />
           <span class="quiet">away</span>
           <a class="button small" href={`/p/${player.id}`}>

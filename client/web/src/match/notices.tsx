@@ -1,10 +1,10 @@
 // Notices that a match is aborted, paused, slowed, unrated or for bots only, or that time ran out.
 import { BOTS_ONLY, findGame } from "../catalogue/games";
-import type { MatchInfo, Occupant, Unrated } from "../generated/protocol";
+import type { MatchInfo, Occupant, Player, Unrated } from "../generated/protocol";
 import { overview } from "../state/client";
 import { awaited } from "../state/overview";
 import { count } from "../widgets/format";
-import { plainName } from "../widgets/player-name";
+import { PlayerName } from "../widgets/player-name";
 
 const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   seeded: "its creator chose the seed, and can know what chance will bring",
@@ -13,21 +13,33 @@ const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   not_played: "one of its players never began to play",
 };
 
-function timeout({ player, retired, clock }: Occupant): string | false {
-  const [who, whom] = overview.isMe(player) ? ["You", "you"] : [plainName(player), "them"];
-  if (retired) return retired === "forfeited" && `${who} ran out of time and forfeited.`;
+function named(player: Player) {
+  return overview.isMe(player) ? "You" : <PlayerName inline player={player} />;
+}
+
+function timeout({ player, retired, clock }: Occupant) {
+  if (retired)
+    return retired === "forfeited" && <>{named(player)} ran out of time and forfeited.</>;
   const turns = clock?.missed_turns ?? 0;
   const times = turns > 1 ? ` on ${count(turns, "turn")} in a row` : "";
+  const warning = overview.isMe(player) ? "you. Missing more turns forfeits the match" : "them";
   return (
-    turns > 0 &&
-    `${who} ran out of time${times}, and the server moved for ${whom}. Missing more turns forfeits the match.`
+    turns > 0 && (
+      <>
+        {named(player)} ran out of time{times}, and the server moved for {warning}.
+      </>
+    )
   );
 }
 
 export function Notices({ info }: { info: MatchInfo }) {
-  const absent = awaited(info).map(({ player }) => plainName(player));
+  const absent = awaited(info);
   const notices = [
-    absent.length > 0 && `Waiting for ${absent.join(", ")} to come. No clock runs until then.`,
+    ...absent.map(({ seat, player }) => (
+      <span key={seat}>
+        Waiting for <PlayerName inline player={player} /> to come. No clock runs until then.
+      </span>
+    )),
     ...(info.status === "running" ? info.seats.map(timeout) : []),
     !!findGame(info.game)?.botsOnly && BOTS_ONLY,
     info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
@@ -39,8 +51,8 @@ export function Notices({ info }: { info: MatchInfo }) {
   ].filter((notice) => notice !== false);
   return (
     <>
-      {notices.map((notice) => (
-        <p key={notice} class="notice" role="status">
+      {notices.map((notice, place) => (
+        <p key={place} class="notice" role="status">
           {notice}
         </p>
       ))}

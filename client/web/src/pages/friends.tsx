@@ -39,7 +39,7 @@ function Contacts({ title, state }: { title: string; state: ContactState }) {
       <h2>{title}</h2>
       <ul class="rows">
         {players.map((player) => (
-          <li key={player.id}>
+          <li key={player.id} class="friend">
             <PlayerLink player={player} />
             <FriendButtons player={player} />
           </li>

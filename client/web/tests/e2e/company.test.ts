@@ -22,7 +22,7 @@ test("two browsers and a native bot share a private match, joined by its link", 
   await first.page.getByRole("group", { name: "Aids" }).getByText("Off").click();
   await first.button("Create").click();
   await first.page.getByLabel("A bot for seat 3").selectOption({ label: "Native" });
-  await first.link(/^Native/).waitFor();
+  await first.link(/^Native bot 1500/).waitFor();
   const link = await first.page.getByLabel("Invitation link").inputValue();
 
   const second = await visit(new URL(link).pathname);

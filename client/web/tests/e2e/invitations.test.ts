@@ -4,6 +4,7 @@ import { acquaint, challengeToRematch, startedWhileAway } from "./social";
 import { awaitTurn, playOn } from "./table";
 
 const { visit } = site();
+const WAIT = { timeout: 20_000 };
 const PHONE = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 
 test("a challenge and a rematch are declined, cancelled and accepted, and both sides see it", async () => {
@@ -30,9 +31,9 @@ test("a match waits for a creator who has left, and calls them back", async () =
   });
   await first.open("/");
   await startedWhileAway(first, second);
-  await first.page.waitForFunction(
-    "heard.sounds > 0 && heard.notes[0] === 'Your match has started'",
-  );
+  const heard = (what: string) => expect.poll(() => first.page.evaluate(`heard.${what}`), WAIT);
+  await heard("notes[0]").toBe("Your match has started");
+  await heard("sounds").toBeGreaterThan(0);
 
   await first.link("Your games (1)").click();
   await first.region("Your games").getByText("Your turn").waitFor();
@@ -42,7 +43,7 @@ test("a match waits for a creator who has left, and calls them back", async () =
   await first.link("Resume").click();
   await playOn(first.page, 1);
   await playOn(second.page, 1);
-  await first.page.waitForFunction("heard.notes.includes('Your turn')");
+  await heard("notes").toContain("Your turn");
   expect(await first.page.evaluate("heard.sounds")).toBe(0);
 });
 

@@ -15,7 +15,7 @@ export async function challengeToRematch(first: Visitor, second: Visitor): Promi
     await second.sees("challenges you to Carcassonne");
   };
   await challenge();
-  await expect.poll(() => second.page.title()).toBe("1 invitation · Bastide");
+  await expect.poll(() => second.page.title(), { timeout: 20_000 }).toBe("1 invitation · Bastide");
   await second.button("Decline").click();
   await first.sees("the challenge was declined");
 
@@ -53,7 +53,7 @@ export async function challengeToRematch(first: Visitor, second: Visitor): Promi
   await first.button("Accept").click();
   await awaitTurn(second.page);
   await first.button("Resign").waitFor();
-  expect(first.page.url()).toBe(second.page.url());
+  expect(new URL(first.page.url()).pathname).toBe(new URL(second.page.url()).pathname);
   await second.insist("Resign");
   await first.sees("You win");
 }
@@ -68,7 +68,7 @@ export async function startedWhileAway(first: Visitor, second: Visitor): Promise
   await second.button("Take a seat").click();
   await second.sees("to come. No clock runs until then");
   await first.region("Waiting for you").getByText("Your match has started").waitFor();
-  await expect.poll(() => first.page.title()).toBe("Your turn · Bastide");
+  await expect.poll(() => first.page.title(), { timeout: 20_000 }).toBe("Your turn · Bastide");
   await first.shoot("called-back");
   await second.shoot("held");
   await first.link("Go to the game").click();

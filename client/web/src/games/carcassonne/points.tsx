@@ -18,7 +18,7 @@ export function Projection({ scores }: { scores: number[] }) {
       <span class="quiet">If the game ended now</span>
       {scores.map((score, seat) => (
         <span key={seat}>
-          <SeatBadge seat={seat} /> <b>{score}</b>
+          <SeatBadge seat={seat} /> <strong>{score}</strong>
         </span>
       ))}
     </p>
