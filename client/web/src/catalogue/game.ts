@@ -24,6 +24,8 @@ export interface Game {
   records?: { title: string; board(options: Options): string };
   /** If its actions are shown on a map: what a match's map is called, and how it is drawn. */
   maps?: { title(options: Options): string; draw(scenery: Uint8Array): Promise<MapPicture> };
+  /** If people may bring their own tracks or maps. */
+  grounds?: Grounds;
   /** Its own ways to play with the house's bots, in place of one against each. */
   StartButtons?: ComponentType<{ plan: Plan; house: Player[] }>;
   /** A picture for the lobby. */
@@ -32,6 +34,15 @@ export interface Game {
   screen?(): Promise<ComponentType<ScreenProps>>;
   /** Whether it runs in real time and has no screen, so that people cannot play it. */
   botsOnly?: boolean;
+}
+
+export interface Grounds {
+  /** The key of the option that names a match's scenery. */
+  option: string;
+  /** What one is called, such as "track". */
+  noun: string;
+  /** Tells by its name that a file which is dropped on the lobby is meant for this game. */
+  files: RegExp;
 }
 
 /** A match to create. What is left out takes its default. */

@@ -304,6 +304,90 @@ seating: Seating,
 real_time: boolean, };
 
 /**
+ * What `POST /api/imports/GAME` takes.
+ */
+export type ImportForm = {
+/**
+ * Which files to give, as a sentence.
+ */
+files: string,
+/**
+ * The most files.
+ */
+most_files: number,
+/**
+ * The most bytes of all files together.
+ */
+most_bytes: number,
+/**
+ * The settings, all of which may be left out.
+ */
+settings: Array<ImportSetting>, };
+
+/**
+ * The answer to an import whose files or settings will not do. It is also a rejection.
+ */
+export type ImportRefusal = {
+/**
+ * `invalid`, or `too_large` if it needs more time or memory than an import may have.
+ */
+reason: Reason,
+/**
+ * What is wrong, for people.
+ */
+message: string,
+/**
+ * The keys of the settings that the message asks for.
+ */
+settings: Array<string>, };
+
+/**
+ * The answer to an import that worked. The scenery is kept for a day unless it is saved or played.
+ */
+export type ImportReport = {
+/**
+ * The hash of what was made.
+ */
+scenery: Digest,
+/**
+ * A name to suggest for it.
+ */
+name: string,
+/**
+ * Its size and contents, in a line.
+ */
+summary: string,
+/**
+ * What was changed or left out, a line each.
+ */
+notes: Array<string>,
+/**
+ * A picture from above, as a `data:` URL.
+ */
+preview: string, };
+
+/**
+ * A field of an import. Its value is text.
+ */
+export type ImportSetting = {
+/**
+ * The field's name in the request.
+ */
+key: string,
+/**
+ * What people and refusals call it.
+ */
+label: string,
+/**
+ * What to put in it.
+ */
+hint: string,
+/**
+ * The values that it may have, or none if any text will do.
+ */
+choices: Array<string>, };
+
+/**
  * `GET /api/insights/GAME`.
  */
 export type Insights = {
@@ -1321,6 +1405,61 @@ relation: Relation, } } | "list_friends";
  * Why a seat is out of play.
  */
 export type Retirement = "resigned" | "forfeited";
+
+/**
+ * The body of `PUT /api/sceneries/GAME/HASH`.
+ */
+export type SaveScenery = {
+/**
+ * What to call it.
+ */
+name: string,
+/**
+ * Whether to list it for everyone, which only an admin may.
+ */
+shared: boolean, };
+
+/**
+ * A track or a map that an account keeps under a name.
+ */
+export type SavedScenery = {
+/**
+ * Its hash, for a match's `scenery`.
+ */
+scenery: Digest,
+/**
+ * What players see it called.
+ */
+name: string,
+/**
+ * Whether the lobby lists it for everyone.
+ */
+shared: boolean,
+/**
+ * When it was saved, in milliseconds since 1970.
+ */
+created_at_ms: number, };
+
+/**
+ * `GET /api/sceneries/GAME`.
+ */
+export type SceneryList = {
+/**
+ * Those that the caller has saved, by name.
+ */
+own: Array<SavedScenery>,
+/**
+ * Those that admins share with everyone, by name.
+ */
+shared: Array<SavedScenery>,
+/**
+ * The most that an account may save, of all games together.
+ */
+most_saved: number,
+/**
+ * What an import takes, or `None` if the game has no importer.
+ */
+import: ImportForm | null, };
 
 /**
  * A place in a match, counted from 0. Once a match runs, a number is never given out again.

@@ -2,7 +2,9 @@
 import { useState } from "preact/hooks";
 import type { Game, Plan } from "../catalogue/game";
 import { hosting } from "../catalogue/games";
-import type { OnlineBot, Options } from "../generated/protocol";
+import type { OnlineBot, Options, SavedScenery } from "../generated/protocol";
+import { FileDrop } from "../grounds/file-drop";
+import { GroundChoice } from "../grounds/ground-choice";
 import { Action } from "../widgets/action";
 import { count, formatRating } from "../widgets/format";
 import { CreateDialog } from "./create-dialog";
@@ -14,9 +16,11 @@ const BOTS_SHOWN = 4;
 export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const [creating, setCreating] = useState(false);
   const [chosen, setChosen] = useState<Options>({});
-  const hosted = hosting(game.name);
-  const options = { ...hosted?.options, ...chosen };
-  const plan = { game: game.name, options };
+  const [ground, setGround] = useState<SavedScenery | null>(null);
+  const [hosted, { grounds }] = [hosting(game.name), game];
+  const builtIn = { ...hosted?.options, ...chosen };
+  const options = grounds && ground ? { ...builtIn, [grounds.option]: ground.name } : builtIn;
+  const plan = { game: game.name, options, scenery: ground?.scenery ?? null };
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
   if (game.botsOnly) {
     return (
@@ -28,6 +32,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   }
   return (
     <section class="game-card">
+      <FileDrop />
       {game.Cover && (
         <div class="cover">
           <game.Cover />
@@ -36,11 +41,26 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
       <div class="start-options">
         <h1>{game.title}</h1>
         <p class="quiet">{game.tagline}</p>
-        {game.options.map(
-          (field) =>
-            field.prominent && (
-              <OptionChoice key={field.key} field={field} options={options} change={setChosen} />
-            ),
+        {game.options
+          .filter(({ prominent }) => prominent)
+          .map((field) => {
+            const namesGround = field.key === grounds?.option;
+            const change = (changed: Options) => {
+              setChosen(changed);
+              if (namesGround) setGround(null);
+            };
+            return (
+              <OptionChoice
+                key={field.key}
+                field={field}
+                options={builtIn}
+                overridden={namesGround && ground !== null}
+                change={change}
+              />
+            );
+          })}
+        {grounds && (
+          <GroundChoice game={game.name} grounds={grounds} chosen={ground} choose={setGround} />
         )}
         {game.StartButtons ? (
           <game.StartButtons plan={plan} house={house.map(({ player }) => player)} />
@@ -49,9 +69,11 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
         )}
         <h2>Play people</h2>
         <div class="offers">
-          <Action run={() => quickMatch(game.name)}>
-            Quick match <small>by rating</small>
-          </Action>
+          {!ground && (
+            <Action run={() => quickMatch(game.name)}>
+              Quick match <small>by rating</small>
+            </Action>
+          )}
           <Action run={() => createMatch({ ...plan, private: true }, [])}>
             Play a friend <small>by a link</small>
           </Action>
@@ -62,7 +84,8 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
       </div>
       {creating && hosted && (
         <CreateDialog
-          game={game}
+          game={ground ? fixedOn(game, ground) : game}
+          scenery={plan.scenery}
           hosted={{ ...hosted, options }}
           bots={bots}
           close={() => setCreating(false)}
@@ -70,6 +93,16 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
       )}
     </section>
   );
+}
+
+/** The game with `name` as the one choice of track or map. */
+function fixedOn(game: Game, { name }: SavedScenery): Game {
+  const options = game.options.map((field) =>
+    field.key === game.grounds?.option
+      ? { key: field.key, label: field.label, choices: [{ value: name, label: name }] }
+      : field,
+  );
+  return { ...game, options };
 }
 
 function AgainstBots({ game, plan, house }: { game: Game; plan: Plan; house: OnlineBot[] }) {

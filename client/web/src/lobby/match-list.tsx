@@ -28,7 +28,7 @@ export function describeTerms(info: Pick<MatchInfo, "game" | "turn_ms" | "option
     )
     .map(({ key, label, choices }) => {
       const chosen = choices.find(({ value }) => value === info.options[key]);
-      return `${label}: ${chosen?.label ?? info.options[key]}`.toLowerCase();
+      return `${label.toLowerCase()}: ${chosen?.label.toLowerCase() ?? info.options[key]}`;
     });
   return [
     gameTitle(info.game),

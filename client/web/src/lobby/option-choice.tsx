@@ -11,18 +11,22 @@ const SUGGESTED_BELOW = 10_000;
 interface Props {
   field: OptionField;
   options: Options;
+  /** Whether something else stands in for the option, so that no choice is marked. */
+  overridden?: boolean;
   change(options: Options): void;
 }
 
-export function OptionChoice({ field: { key, label, choices, numbered }, options, change }: Props) {
+export function OptionChoice({ field, options, overridden, change }: Props) {
+  const { key, label, choices, numbered } = field;
+  const value = overridden ? undefined : options[key];
   const set = (value: Options[string]) => change({ ...options, [key]: value });
-  const typing = numbered !== undefined && /^\d+$/.test(String(options[key]));
+  const typing = numbered !== undefined && /^\d+$/.test(String(value));
   const suggestion = () => String(Math.floor(Math.random() * SUGGESTED_BELOW));
   return (
     <Choice<Options[string] | typeof NUMBERED>
       label={label}
       choices={numbered && !typing ? [...choices, { value: NUMBERED, label: numbered }] : choices}
-      value={options[key]}
+      value={value}
       choose={(value) => set(value === NUMBERED ? suggestion() : value)}
     >
       {typing && (

@@ -39,7 +39,12 @@ function slow(cache: RequestCache): RequestInit {
   return { cache, signal: AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS) };
 }
 
-async function request(path: string, query: Query, init: RequestInit, origin = nodes.origin) {
+export async function request(
+  path: string,
+  query: Query,
+  init: RequestInit,
+  origin = nodes.origin,
+) {
   const url = new URL(`/api/${path}`, origin);
   for (const [key, value] of Object.entries(query)) {
     if (value !== null) url.searchParams.set(key, String(value));

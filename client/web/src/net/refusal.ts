@@ -4,11 +4,14 @@ import type { Reason, Rejection } from "../generated/protocol";
 export class Refusal extends Error {
   readonly reason: Reason;
   readonly retryAfterMs: number | null;
+  /** The keys of the settings that an importer asks for. */
+  readonly settings: string[];
 
-  constructor(rejection: Rejection) {
+  constructor(rejection: Rejection & { settings?: string[] }) {
     super(rejection.message);
     this.reason = rejection.reason;
-    this.retryAfterMs = rejection.retry_after_ms;
+    this.retryAfterMs = rejection.retry_after_ms ?? null;
+    this.settings = rejection.settings ?? [];
   }
 }
 

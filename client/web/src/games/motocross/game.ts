@@ -25,6 +25,11 @@ export default {
       choices: [1, 2, 3, 5, 10].map((value) => ({ value, label: String(value) })),
     },
   ],
+  grounds: {
+    option: "track",
+    noun: "track",
+    files: /\.(track|tiff?|asc|hgt|xyz|png|gpx|tcx|km[lz]|geojson|csv)(\.gz|\.zip)?$/i,
+  },
   sizes: [1, 2, 3, 4, 6, 8, 12, 16],
   crowd: 6,
   goal({ options: { laps, time_limit_s: limitS }, size }) {

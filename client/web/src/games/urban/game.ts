@@ -15,6 +15,7 @@ export default {
     { key: "map", label: "Town", choices: TOWNS.map(titled), numbered: "Seed", prominent: true },
     { key: "scenario", label: "Scenario", choices: ["escort", "roam", "protest"].map(titled) },
   ],
+  grounds: { option: "map", noun: "town", files: /\.(map|osm|pbf)(\.gz|\.bz2)?$/i },
   sizes: [2, 3, 6],
   goal: goalOf,
   outcome: (info, own) => decidedBy(info, own) ?? count(own.score ?? 0, "point"),
