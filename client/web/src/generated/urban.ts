@@ -203,10 +203,13 @@ run: boolean, };
 export type Part = "traveller" | "guard" | "interceptor" | "wanderer" | "leader" | "steward";
 
 /**
- * What everyone knows of a match.
+ * A rule by which a side scores.
  */
 export type PointSource = "arrival" | "haste" | "interception" | "lateness" | "survivor" | "watching" | "chanting" | "peace" | "unrest";
 
+/**
+ * What everyone knows of a match.
+ */
 export type Progress = {
 /**
  * The tick after which agents may move, once that is settled.
@@ -344,7 +347,7 @@ downs: number,
  */
 greetings: number,
 /**
- * Whether it has fallen silent, and must say that it is ready to come back.
+ * Whether it has fallen silent. It comes back by steering, or by saying that it is ready.
  */
 away: boolean, };
 
@@ -370,10 +373,29 @@ lost: Array<number>,
 score: number, };
 
 /**
+ * What one rule has given one side so far. A side's tallies add up to its score.
+ */
+export type Tally = {
+/**
+ * 0 for travellers, guards and leaders, and 1 for interceptors and stewards.
+ */
+side: number,
+/**
+ * The rule.
+ */
+source: PointSource,
+/**
+ * How many there were of what the rule counts.
+ */
+count: number,
+/**
+ * What they came to.
+ */
+points: number, };
+
+/**
  * What an [`Order`] says.
  */
-export type Tally = { side: number, source: PointSource, count: number, points: number, };
-
 export type Task = "hold" | { "go": [number, number] } | { "head": number } | { "follow": number } | { "attack": number };
 
 /**
