@@ -72,11 +72,10 @@ export function OrderBar({ controller, view: { sheet }, role }: Props) {
           type="button"
           aria-pressed={pressed}
           aria-keyshortcuts={keyLabel(key)}
-          aria-label={label}
           disabled={disabled}
           onClick={give}
         >
-          <kbd>{keyLabel(key)}</kbd>
+          <kbd aria-hidden="true">{keyLabel(key)}</kbd>
           {label}
         </button>
       ))}
