@@ -75,7 +75,9 @@ export function OrderBar({ controller, view: { sheet }, role }: Props) {
           disabled={disabled}
           onClick={give}
         >
-          <kbd aria-hidden="true">{keyLabel(key)}</kbd>
+          <span aria-hidden="true">
+            <kbd>{keyLabel(key)}</kbd>
+          </span>
           {label}
         </button>
       ))}
