@@ -27,8 +27,8 @@ fn opening(seed: u64, tiles: usize) -> Vec<Event> {
 
 /// Without what differs between any two matches.
 fn anonymous(value: &Value) -> Value {
-    const OWN: [&str; 6] =
-        ["id", "match_id", "creator", "seed_hash", "created_at_ms", "remaining_ms"];
+    const OWN: [&str; 7] =
+        ["id", "match_id", "creator", "seed_hash", "created_at_ms", "remaining_ms", "due_at_ms"];
     match value {
         Value::Array(items) => items.iter().map(anonymous).collect(),
         Value::Object(fields) => {
@@ -51,6 +51,7 @@ async fn nothing_sent_depends_on_the_tiles_still_in_the_deck() {
     let (rig, mut transcripts) = (Rig::start(Db::sqlite()).await, Vec::new());
     for seed in twins {
         let Duel { id, users, mut tables } = rig.duel_with(|spec| spec.seed = Some(seed)).await;
+        rig.db.await_count("seats WHERE awaited", 0).await;
         let mut script = Script::connect(&rig).await;
         script.ask(json!({"sign_in": {"token": users[0].token}})).await.unwrap();
         script.ask(json!({"follow": {"match_id": id, "seat": 0, "views": true}})).await.unwrap();

@@ -141,7 +141,9 @@ impl Invitations {
             return Err(Reason::NotRunning.because(why));
         }
         let existing = async || lobby.store.rematch(of).await.map_err(rejection);
-        let sequel = match existing().await? {
+        let found = existing().await?;
+        let is_new = found.is_none();
+        let sequel = match found {
             Some(record) => record.info,
             None => match self.make_rematch(who, &earlier).await {
                 Ok(info) => info,
@@ -159,7 +161,11 @@ impl Invitations {
         // Its maker asks all. Whoever joins a maker who has left asks them back.
         let is_asked = |player| sequel.creator == own || sequel.creator == player;
         for (to, seat) in others {
-            if sequel.status == Status::Waiting && sequel.occupant(seat).is_none() && is_asked(to) {
+            let is_free = sequel.status == Status::Waiting && sequel.occupant(seat).is_none();
+            if is_free
+                && is_asked(to)
+                && (is_new || self.sender(who, to, &sequel.game).await.is_ok())
+            {
                 match self.send(InvitationKind::Rematch, (own, to), &sequel, Some(seat)).await {
                     Err(refusal) if refusal != no_seat() => return Err(refusal),
                     _ => {}

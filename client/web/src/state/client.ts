@@ -44,6 +44,7 @@ export function startClient(): void {
   revocations.start();
   overview.start();
   news.start();
+  inbox.start();
   addEventListener("online", () => connection.hurry());
   document.addEventListener("visibilitychange", () => connection.hurry());
   connection.run(account);

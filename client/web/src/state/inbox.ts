@@ -2,11 +2,15 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Letter } from "../generated/protocol";
 import type { Connection } from "../net/connection";
+import { Stored } from "./stored";
 
 export class Inbox {
   private readonly byId = signal<ReadonlyMap<number, Letter>>(new Map());
   /** Newest first. */
   readonly letters = computed(() => [...this.byId.value.values()].sort((a, b) => b.id - a.id));
+
+  /** The letter that some tab has dismissed last. */
+  private readonly dismissed = new Stored("dismissed");
 
   constructor(private readonly connection: Connection) {
     connection.listen((message) => {
@@ -19,8 +23,18 @@ export class Inbox {
     });
   }
 
-  async dismiss({ id }: Letter): Promise<void> {
+  /** Keeps in step with the other tabs. */
+  start(): void {
+    this.dismissed.watch(() => this.drop(Number(this.dismissed.get())));
+  }
+
+  private drop(id: number): void {
     this.byId.value = new Map([...this.byId.value].filter(([other]) => other !== id));
+  }
+
+  async dismiss({ id }: Letter): Promise<void> {
+    this.drop(id);
+    this.dismissed.set(String(id));
     // If this is lost the letter comes back, and the player can dismiss it again.
     await this.connection.ask({ dismiss: { letter: id } }).catch(() => {});
   }
