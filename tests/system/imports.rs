@@ -6,6 +6,7 @@ use bastide_motocross::Track;
 use bastide_protocol::MatchSpec;
 use bastide_urban::Map;
 use flate2::{Compression, write::GzEncoder};
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::support::{
@@ -218,7 +219,10 @@ async fn saved_sceneries_are_limited_outlast_their_day_and_go_with_their_owner(d
     refused(ada.import("urban", &[("a.osm", TOWN)], &[]).await, 429, "uploads_mib_per_player");
 
     let mut pass_a_day = async || {
-        server.child.kill().await.unwrap();
+        // A node that was killed would still lead, and only the leader deletes.
+        let pid = Pid::from_raw(server.child.id().unwrap().cast_signed()).unwrap();
+        kill_process(pid, Signal::TERM).unwrap();
+        server.child.wait().await.unwrap();
         db.execute("UPDATE uploads SET at = '2001-01-01T00:00:00+00:00'").await;
         server = Served::with(&db, settings).await;
         db.await_count("uploads", 0).await;

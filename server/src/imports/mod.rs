@@ -92,6 +92,9 @@ impl Imports {
         let turn = self.ops.shares.imports.turn(payer).await?;
         memory.grow(u64::from(memory_mib) << 20)?;
         let outcome = worker.run(&job, body).await.map_err(|error| {
+            if error.kind() == std::io::ErrorKind::TimedOut {
+                return Reason::Unavailable.because("the server is too busy to finish an import");
+            }
             tracing::error!(%error, "cannot run an importer");
             Reason::Internal.because("the server cannot run its importer")
         })?;

@@ -24,8 +24,8 @@ use crate::ops::shares::threads::lower_priority;
 const OUTCOME_BYTES: u64 = 3 * limits::SCENERY_BYTES as u64;
 /// How often a worker looks at its memory and its time.
 const WATCH_PERIOD: Duration = Duration::from_millis(2);
-/// A worker that has not ended itself is killed this long after its time.
-const GRACE: Duration = Duration::from_secs(2);
+/// How long a worker may wait for a core on a busy machine, in all.
+const WAITING: Duration = Duration::from_secs(120);
 const OUT_OF_MEMORY: i32 = 71;
 const OUT_OF_TIME: i32 = 72;
 
@@ -61,7 +61,7 @@ impl Job {
             ),
             (Some(OUT_OF_TIME), _, seconds) => (
                 Reason::TooLarge,
-                format!("it takes over {seconds} s; {ADVICE} (limits.import_seconds)"),
+                format!("it needs over {seconds} s of a core; {ADVICE} (limits.import_seconds)"),
             ),
             _ => {
                 tracing::warn!(?code, "an importer failed");
@@ -92,10 +92,7 @@ impl ImportWorker {
             output.take(OUTCOME_BYTES).read_to_end(&mut answer).await?;
             io::Result::Ok((child.wait().await?, answer))
         };
-        let Ok(ended) = tokio::time::timeout(job.time() + GRACE, exchange).await else {
-            return Ok(Err(job.refusal(Some(OUT_OF_TIME))));
-        };
-        match ended? {
+        match tokio::time::timeout(job.time() + WAITING, exchange).await?? {
             (status, answer) if status.success() => Ok(serde_json::from_slice(&answer)?),
             (status, _) => Ok(Err(job.refusal(status.code()))),
         }
@@ -109,8 +106,8 @@ impl Importer {
         let (mut input, mut head, mut body) = (io::stdin().lock(), String::new(), Vec::new());
         input.read_line(&mut head)?;
         let job: Job = serde_json::from_str(&head)?;
-        let (most_bytes, deadline) = (u64::from(job.memory_mib) << 20, Instant::now() + job.time());
-        thread::Builder::new().spawn(move || watch(most_bytes, deadline))?;
+        let (most_bytes, most_time) = (u64::from(job.memory_mib) << 20, job.time());
+        thread::Builder::new().spawn(move || watch(most_bytes, most_time))?;
         // Only now, so that the watching thread goes before this one.
         lower_priority();
         input.read_to_end(&mut body)?;
@@ -137,14 +134,26 @@ impl Importer {
 
 /// Ends the process at either limit. An allocator may reserve far more than it uses, so the system's
 /// limit on address space would not do.
-fn watch(most_bytes: u64, deadline: Instant) {
-    while Instant::now() < deadline {
+fn watch(most_bytes: u64, most_time: Duration) {
+    let began = Instant::now();
+    while used_time().unwrap_or_else(|| began.elapsed()) < most_time {
         if used_bytes().is_some_and(|used| used > most_bytes) {
             process::exit(OUT_OF_MEMORY);
         }
         thread::sleep(WATCH_PERIOD);
     }
     process::exit(OUT_OF_TIME);
+}
+
+/// This process's CPU time, which does not grow while matches keep it waiting.
+#[cfg(unix)]
+fn used_time() -> Option<Duration> {
+    rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().ok()
+}
+
+#[cfg(not(unix))]
+fn used_time() -> Option<Duration> {
+    None
 }
 
 /// The memory that this process has written to. Only Linux tells.

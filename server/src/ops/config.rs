@@ -221,7 +221,7 @@ pub struct Limits {
     pub import_mib: NonZeroU32,
     /// The memory that one import may use.
     pub import_memory_mib: NonZeroU32,
-    /// The time that one import may take.
+    /// The CPU time that one import may use.
     pub import_seconds: NonZeroU32,
     /// Matches that one connection follows.
     pub follows_per_connection: NonZeroU32,
@@ -343,7 +343,7 @@ impl Default for Limits {
             saved_sceneries: at_most(20),
             import_mib: at_most(32),
             import_memory_mib: at_most(192),
-            import_seconds: at_most(60),
+            import_seconds: at_most(30),
             follows_per_connection: at_most(4096),
             backlog_bytes: at_most(4 << 20),
             requests_per_second: at_most(20_000),
