@@ -38,8 +38,12 @@ async function clickCity(guest: Visitor, [x, y]: number[]): Promise<void> {
   await picture.click({ position: { x: width * x, y: height * y } });
 }
 
-async function tires(guest: Visitor, below: number): Promise<void> {
-  const stamina = () => guest.page.getByLabel("Stamina").getAttribute("value").then(Number);
+/** `send` is repeated, because an agent that is downed forgets its order. */
+async function tires(guest: Visitor, below: number, send?: () => Promise<void>): Promise<void> {
+  const stamina = async () => {
+    await send?.();
+    return Number(await guest.page.getByLabel("Stamina").getAttribute("value"));
+  };
   await expect.poll(stamina, { timeout: 20_000 }).toBeLessThan(below);
 }
 
@@ -74,9 +78,11 @@ test("guests join an open city, pick things up, are heard nearby, and keep all w
     chat_m: 100,
     return_s: 600,
     absent_s: 4,
+    seats: 4,
   });
   const options = [`map=${file("yard.map", yard)}`, `scenario=${file("coins.toml", rules)}`];
-  host.startMatch("urban", "--bots", "explorer", ...options.flatMap((it) => ["--set", it]));
+  const words = ["--turn-ms", "300", ...options.flatMap((it) => ["--set", it])];
+  host.startMatch("urban", "--bots", "explorer", ...words);
 
   const guests = [await visit("/?transport=webtransport"), await visit("/?transport=websocket")];
   const watcher = await visit();
@@ -133,6 +139,14 @@ test("guests join an open city, pick things up, are heard nearby, and keep all w
   await first.page.getByRole("button", { name: "Run", pressed: true }).waitFor();
   expect(await first.page.getByRole("textbox").inputValue()).toBe("r");
 
+  // The last free seat is taken, so the absentee must make way.
+  await first.page.goto("about:blank");
+  await second.sees("2 players in the city, 1 away");
+  await watcher.button("Join").click();
+  await second.sees(/^3 players in the city$/);
+  await first.page.goto(city);
+  await first.sees(/You lost your seat, with [1-9]\d+ points/);
+
   await second.insist("Leave");
   await first.sees("2 players in the city");
   await second.button("Join").waitFor();
@@ -160,16 +174,15 @@ test("two who enter a town together meet in one city of named bots, one of them 
     .poll(() => guest.page.locator(".city > canvas").getAttribute("data-citizens").then(Number))
     .toBeGreaterThan(5);
   await guest.button("Run").click();
-  await clickCity(guest, [0.8, 0.45]);
-  await tires(guest, 90);
+  await tires(guest, 90, () => clickCity(guest, [0.8, 0.45]));
   await say(guest, "Good morning");
   await guest.shoot("city-roam");
   await guest.page.goto("about:blank");
 
   const picture = friend.page.locator(".city > canvas");
   await friend.button("Run").tap();
-  await friend.page.getByRole("img", { name: "The whole city" }).tap();
-  await tires(friend, 90);
+  const map = friend.page.getByRole("img", { name: "The whole city" });
+  await tires(friend, 90, () => map.tap({ position: { x: 30, y: 80 } }));
   await friend.page.evaluate(() => {
     requestAnimationFrame(function dawdle() {
       for (const untilMs = performance.now() + 50; performance.now() < untilMs; );

@@ -103,7 +103,7 @@ export function Overlay(props: Props) {
         {role && needsGoal && (
           <section class="city-goal" aria-label="Goal">
             <h2>
-              {view.sheet ? "Welcome to " : "You lead "}
+              {view.sheet ? "Welcome to " : "Your squad: "}
               <bdi>{view.sheet ? city.details.name : role.name}</bdi>
             </h2>
             <p>{GOALS[role.part]}</p>
