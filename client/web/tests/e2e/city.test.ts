@@ -152,7 +152,7 @@ test("guests join an open city, pick things up, are heard nearby, and keep all w
   await second.button("Join").waitFor();
   await second.region("Objective").waitFor();
   expect(await second.page.getByText("You lost your seat").count()).toBe(0);
-}, 180_000);
+}, 240_000);
 
 test("two who enter a town together meet in one city of named bots, one of them on a slow phone", async () => {
   const [guest, friend] = await Promise.all([

@@ -6,7 +6,7 @@ import { caption, type Pen, plate } from "../../widgets/canvas";
 import { Agents, agentRadiusPx } from "./art/agents";
 import { Citizens } from "./art/citizens";
 import { Fog } from "./art/fog";
-import { drawItem } from "./art/items";
+import { Items } from "./art/items";
 import { drawBubble, drawLandmark, drawRoute } from "./art/marks";
 import { type Chart, drawRegions, drawRelays } from "./art/regions";
 import { Tiles } from "./art/tiles";
@@ -44,6 +44,7 @@ export class CityRenderer {
   /** The regions, while a spectator looks at them. */
   chart: Chart | null = null;
   private readonly citizens = new Citizens();
+  private readonly items = new Items();
   private readonly agents = new Agents();
   private readonly fog: Fog;
   /** When each line of chat was first seen. */
@@ -104,8 +105,11 @@ export class CityRenderer {
       drawLandmark(pen, camera, mark, from);
     for (const { id, item, at } of camera.scale > 2.5 ? items : []) {
       const bob = 1.5 * Math.sin(nowMs / 350 + id);
-      if (camera.shows(at, 20))
-        drawItem(pen, item, moved(camera.toScreen(at), [0, bob]), Math.max(0.95 * camera.scale, 6));
+      const [place, radius] = [
+        moved(camera.toScreen(at), [0, bob]),
+        Math.max(0.95 * camera.scale, 6),
+      ];
+      if (camera.shows(at, 20)) this.items.draw(pen, item, place, radius, density);
     }
     if (leader && controller) {
       const { task, post } = controller;

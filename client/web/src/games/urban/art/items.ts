@@ -1,7 +1,7 @@
 // Draws food, potions, keys, coins and treasure.
 import type { Item } from "../../../generated/urban";
 import type { Point } from "../../../maths";
-import { disc, outline, type Pen } from "../../../widgets/canvas";
+import { createCanvas, disc, outline, type Pen } from "../../../widgets/canvas";
 
 /** Each is layers of an SVG path within 10 units of its middle, and the colour that fills it. */
 export const ICONS: Record<Item, [string, string][]> = {
@@ -25,19 +25,36 @@ export const ICONS: Record<Item, [string, string][]> = {
 };
 export const INK = "#3d2c1e";
 
-const paths = new Map<string, Path2D>();
+/** Half of a sprite's side, in the icons' units. */
+const REACH = 14;
 
-export function drawItem(pen: Pen, item: Item, [x, y]: Point, radiusPx: number): void {
-  pen.save();
-  pen.translate(x, y);
-  pen.scale(radiusPx / 10, radiusPx / 10);
+/** Each is painted once for each size, because hundreds may be in sight. */
+export class Items {
+  private readonly sprites = new Map<Item, HTMLCanvasElement>();
+
+  /** The pen counts CSS pixels, each of which has `density` of the canvas's own. */
+  draw(pen: Pen, item: Item, [x, y]: Point, radiusPx: number, density: number): void {
+    const side = Math.round(((2 * REACH * radiusPx) / 10) * density);
+    let sprite = this.sprites.get(item);
+    if (sprite?.width !== side) {
+      sprite = paintSprite(item, side);
+      this.sprites.set(item, sprite);
+    }
+    const size = side / density;
+    pen.drawImage(sprite, x - size / 2, y - size / 2, size, size);
+  }
+}
+
+function paintSprite(item: Item, side: number): HTMLCanvasElement {
+  const [pen, scale] = [createCanvas(side), side / (2 * REACH)];
+  pen.setTransform(scale, 0, 0, scale, side / 2, side / 2);
+  pen.lineJoin = "round";
   disc(pen, [0, 0], item === "coin" ? 9 : 13, "#fffbe870");
   for (const [line, fill] of ICONS[item]) {
-    const path = paths.get(line) ?? new Path2D(line);
-    paths.set(line, path);
+    const path = new Path2D(line);
     pen.fillStyle = fill;
     pen.fill(path);
     outline(pen, INK, 1.2, path);
   }
-  pen.restore();
+  return pen.canvas;
 }
