@@ -31,7 +31,7 @@ test("a guest plays a whole game over WebTransport, and its result and replay ex
   });
   await playOn(page, 20);
   await awaitTurn(page);
-  const projected = (await page.locator(".projection b").allTextContents()).map(Number);
+  const projected = (await page.locator(".projection strong").allTextContents()).map(Number);
   const unscored = (await scores(page)).map((score, seat) => projected[seat] - score);
   expect(Math.min(...unscored)).toBeGreaterThanOrEqual(0);
   expect(Math.max(...unscored)).toBeGreaterThan(0);
