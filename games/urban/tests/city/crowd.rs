@@ -76,8 +76,13 @@ fn a_restored_city_has_everyone_where_they_were_and_goes_on() {
     play.inputs.insert(1, crate::play::go(goal));
     play.run(10);
     let (before, at) = (places(&play), play.at(1));
-    play.city = Urban::restore(&play.options, &Seed::from_number(1), 1, &play.city.save().unwrap())
-        .unwrap();
+    play.city = Urban::restore(
+        &play.options,
+        &Seed::from_number(1),
+        Urban::VERSION,
+        &play.city.save().unwrap(),
+    )
+    .unwrap();
     assert!(places(&play) == before && play.at(1) == at);
     play.until(400, |play| play.at(1).distance(goal) < 1.0);
     assert!(mean_speed_mps(&play) > 1.2);
