@@ -57,6 +57,7 @@ fn changing(table: &str, contents: &Contents) -> Vec<(&'static str, String)> {
         "seats" => vec![
             ("rating_before uncertainty_before rating_after uncertainty_after", all()),
             ("score", among("match_id", &["did_not_finish", "winner_of_two_resigned"])),
+            ("due_at missed_turns", running()),
             ("rank retired", among("match_id", &["winner_resigned", "winner_of_two_resigned"])),
         ],
         "ratings" => vec![("rating uncertainty matches wins", all())],
