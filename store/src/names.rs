@@ -15,6 +15,11 @@ pub fn login(name: &str) -> String {
     folded.replace("i\u{307}", "i").replace('\u{FE0F}', "").nfkc().collect()
 }
 
+/// What a search compares: a login without its accents.
+pub fn unaccented(name: &str) -> String {
+    login(name).nfd().filter(|&it| !unicode_normalization::char::is_combining_mark(it)).collect()
+}
+
 /// The logins that a typed name may mean, the likeliest first. Members of the first release have
 /// theirs as they spelled it.
 pub fn logins(name: &str) -> [String; 4] {

@@ -3,7 +3,7 @@
 use bastide_protocol::{BotToken, Digest, Player, PlayerId, PlayerKind, api::Profile};
 use chrono::TimeDelta;
 
-use crate::names::{login, logins, spellings};
+use crate::names::{login, logins, spellings, unaccented};
 use crate::{
     Store,
     column::{PlayerRow, Time, int, millis, now, word},
@@ -326,10 +326,11 @@ impl Store {
         let members: Vec<PlayerRow> = db.all(sql, &[&sought, &(FOUND as i64)]).await?;
         let sql = "SELECT id AS player_id, name, kind FROM players WHERE erased_at IS NULL
             ORDER BY id DESC LIMIT $1";
+        let part = unaccented(text);
         for row in members.into_iter().chain(db.all(sql, &[&SEARCHED_ACCOUNTS]).await?) {
             let player = row.read()?;
             if found.len() < FOUND
-                && login(&player.name).contains(&sought)
+                && unaccented(&player.name).contains(&part)
                 && !found.contains(&player)
             {
                 found.push(player);

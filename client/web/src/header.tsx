@@ -1,11 +1,12 @@
 // The site's navigation bar, and the banners below it.
+import { useEffect, useRef } from "preact/hooks";
 import { RevocationBanner, WhoseTokenBanner } from "./account/banners";
 import { EndedBanner } from "./lobby/ended-banner";
 import { AnswerBanner, InvitationBanner } from "./lobby/invitations";
 import { DueBanner } from "./lobby/own-matches";
 import { QueueBanner } from "./lobby/queue-banner";
 import { account, connection, inbox, overview, queue } from "./state/client";
-import { route } from "./state/route";
+import { isAt, route } from "./state/route";
 import { dark, toggleTheme } from "./state/theme";
 import { Icon, IconButton, type IconName } from "./widgets/icon";
 import { PlayerName } from "./widgets/player-name";
@@ -15,8 +16,21 @@ export function Header() {
   const letters = inbox.letters.value.length + overview.offers.value.length;
   const { page } = route.value;
   const current = (page: string) => (route.value.page === page ? "page" : undefined);
+  // What can wait until the game on show is over does not take its room.
+  const isPlaying = overview.matches.value.some(
+    ({ info }) => isAt(info.id) && info.status === "running",
+  );
+  // A game fills what the header and its banners leave of a phone's screen.
+  const header = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const observer = new ResizeObserver(() =>
+      document.body.style.setProperty("--header-height", `${header.current?.offsetHeight}px`),
+    );
+    if (header.current) observer.observe(header.current);
+    return () => observer.disconnect();
+  }, []);
   return (
-    <header class="site">
+    <header class="site" ref={header}>
       <nav>
         <a class="brand" href="/" aria-label="Bastide">
           <img src="/favicon.svg" alt="" />
@@ -64,10 +78,10 @@ export function Header() {
       <Trouble />
       <WhoseTokenBanner />
       <RevocationBanner />
-      {page !== "games" && <DueBanner />}
+      {page !== "games" && <DueBanner urgentOnly={isPlaying} />}
       {page !== "games" && page !== "inbox" && <InvitationBanner />}
-      <AnswerBanner />
-      <EndedBanner />
+      {!isPlaying && <AnswerBanner />}
+      {!isPlaying && <EndedBanner />}
       {queue.wait.value && <QueueBanner {...queue.wait.value} />}
     </header>
   );

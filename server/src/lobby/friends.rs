@@ -54,7 +54,13 @@ pub(crate) async fn online(
     }
     let ids = Vec::from_iter(friends.iter().map(|it| it.player.id));
     let seats = lobby.store.open_seats(&ids).await.map_err(rejection)?;
-    let open_match = |id| seats.iter().find(|it| it.0 == id).map(|it| it.1);
+    // A seat is kept for whoever is away. Other nodes do not say which matches their clients follow.
+    let is_there = |id, match_id| {
+        let presence = &lobby.matches.presence;
+        let clients = presence.of(id, None);
+        clients.is_empty() || clients.iter().any(|it| presence.is_in_room(it.id, match_id))
+    };
+    let open_match = |id| seats.iter().find(|it| it.0 == id && is_there(id, it.1)).map(|it| it.1);
     let friends = friends.into_iter().map(|it| it.player);
     Ok(friends.map(|player| OnlineFriend { open_match: open_match(player.id), player }).collect())
 }

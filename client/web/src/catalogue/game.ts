@@ -16,6 +16,8 @@ export interface Game {
   sizes: number[];
   /** The size of a match against all the house's bots at once, if the game is good for one. */
   crowd?: number;
+  /** Whether players come and go in a match with these options. */
+  isOpen?(options: Options): boolean;
   /** What a seat must do to win, for the page on which it waits for the start. */
   goal?(info: MatchInfo, seat: Seat | null): string;
   /** The scores of a finished match in brief, as they stand in `own`'s history. */

@@ -23,7 +23,7 @@ interface Props {
   game: string;
   noun: string;
   form: ImportForm;
-  /** All that have been offered. Later ones take the place of earlier ones. */
+  /** All that have been offered, the latest last. */
   offered: File[];
   offer(files: File[]): void;
   saved(scenery: SavedScenery): void;
@@ -33,7 +33,7 @@ interface Props {
 export function ImportDialog({ game, noun, form, offered, offer, saved, close }: Props) {
   const [state] = useState(() => new Import(game, form));
   const [shared, setShared] = useState(false);
-  const files = useMemo(() => offered.slice(-form.most_files), [offered, form.most_files]);
+  const files = useMemo(() => current(offered, form.most_files), [offered, form.most_files]);
   useEffect(() => {
     state.preview(files);
     return () => state.reset();
@@ -89,6 +89,16 @@ export function ImportDialog({ game, noun, form, offered, offer, saved, close }:
       </form>
     </Dialog>
   );
+}
+
+/**
+ * A file too many takes the place of an earlier one of its type. If there is none, the importer says
+ * that one must go, and the user chooses which.
+ */
+function current(offered: File[], most: number): File[] {
+  if (most === 1 || offered.length <= most) return offered.slice(-most);
+  const type = ({ name }: File) => name.split(".").at(-1)?.toLowerCase();
+  return offered.filter((file) => file === offered.findLast((it) => type(it) === type(file)));
 }
 
 interface FilesProps {

@@ -41,7 +41,8 @@ export function FriendButtons({ player }: { player: Player }) {
 
 export function BlockButton({ player }: { player: Player }) {
   if (overview.stateWith(player.id) === "blocked") return null;
-  const question = "Stop their letters, invitations and chat, and never be paired with them?";
+  const isFriend = overview.stateWith(player.id) === "friend";
+  const question = `${isFriend ? "End this friendship, stop" : "Stop"} their letters, invitations and chat, and never be paired with them?`;
   return (
     <Action class="small" question={question} run={relate(player, "blocked")}>
       Block

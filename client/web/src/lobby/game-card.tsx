@@ -5,6 +5,7 @@ import { hosting } from "../catalogue/games";
 import type { OnlineBot, Options, SavedScenery } from "../generated/protocol";
 import { FileDrop } from "../grounds/file-drop";
 import { GroundChoice } from "../grounds/ground-choice";
+import { Stored } from "../state/stored";
 import { Action } from "../widgets/action";
 import { count, formatRating } from "../widgets/format";
 import { CreateDialog } from "./create-dialog";
@@ -16,7 +17,12 @@ const BOTS_SHOWN = 4;
 export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const [creating, setCreating] = useState(false);
   const [chosen, setChosen] = useState<Options>({});
-  const [ground, setGround] = useState<SavedScenery | null>(null);
+  const kept = new Stored(`ground.${game.name}`, "sessionStorage");
+  const [ground, showGround] = useState(() => kept.read<SavedScenery>());
+  const setGround = (scenery: SavedScenery | null) => {
+    kept.set(scenery && JSON.stringify(scenery));
+    showGround(scenery);
+  };
   const [hosted, { grounds }] = [hosting(game.name), game];
   const builtIn = { ...hosted?.options, ...chosen };
   const options = grounds && ground ? { ...builtIn, [grounds.option]: ground.name } : builtIn;
@@ -84,25 +90,15 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
       </div>
       {creating && hosted && (
         <CreateDialog
-          game={ground ? fixedOn(game, ground) : game}
-          scenery={plan.scenery}
-          hosted={{ ...hosted, options }}
+          game={game}
+          ground={ground}
+          hosted={{ ...hosted, options: builtIn }}
           bots={bots}
           close={() => setCreating(false)}
         />
       )}
     </section>
   );
-}
-
-/** The game with `name` as the one choice of track or map. */
-function fixedOn(game: Game, { name }: SavedScenery): Game {
-  const options = game.options.map((field) =>
-    field.key === game.grounds?.option
-      ? { key: field.key, label: field.label, choices: [{ value: name, label: name }] }
-      : field,
-  );
-  return { ...game, options };
 }
 
 function AgainstBots({ game, plan, house }: { game: Game; plan: Plan; house: OnlineBot[] }) {

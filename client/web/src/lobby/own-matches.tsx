@@ -7,9 +7,12 @@ import { lowTimeMs } from "../state/clocks";
 import { awaited, type OwnMatch } from "../state/overview";
 import { isAt, matchPath } from "../state/route";
 import { count, formatClock } from "../widgets/format";
-import { PlayerName } from "../widgets/player-name";
+import { PlayerName, plainName } from "../widgets/player-name";
 import { useNow } from "../widgets/ticker";
 import { MatchList } from "./match-list";
+
+/** A match with less time left than this is worth interrupting another for. */
+const URGENT_MS = 10 * 60_000;
 
 function TimeLeft({ info, own, dueAtMs }: OwnMatch) {
   useNow();
@@ -26,8 +29,12 @@ function standing({ info, own, dueAtMs }: OwnMatch): string {
   if (info.status === "waiting") return "Waiting for players";
   if (own.clock?.awaited) return "It has started";
   if (dueAtMs !== null) return "Your turn";
-  if (awaited(info).length > 0) return "Waiting for a player to come";
-  return info.seats.some(({ clock }) => clock?.due_at_ms) ? "Their turn" : "Running";
+  const [absent] = awaited(info);
+  if (absent) return `Waiting for ${plainName(absent.player)} to come`;
+  const moving = info.seats.find(({ clock }) => clock?.due_at_ms);
+  if (!moving?.clock?.due_at_ms) return "Running";
+  const left = formatClock(moving.clock.due_at_ms - overview.nowMs());
+  return `${plainName(moving.player)} has ${left} to move`;
 }
 
 function missed({ own }: OwnMatch): string | null {
@@ -38,6 +45,7 @@ function missed({ own }: OwnMatch): string | null {
 }
 
 export function OwnMatches() {
+  useNow();
   const all = overview.matches.value;
   const end = (info: MatchInfo) => {
     const it = all.find((it) => it.info === info);
@@ -59,20 +67,25 @@ export function OwnMatches() {
 }
 
 /** The most urgent match that waits for the player, other than the one on show. */
-export function DueBanner() {
-  const [first, ...more] = overview.due.value.filter(({ info }) => !isAt(info.id));
+export function DueBanner({ urgentOnly }: { urgentOnly: boolean }) {
+  useNow();
+  const byMs = urgentOnly ? overview.nowMs() + URGENT_MS : Infinity;
+  const [first, ...more] = overview.due.value.filter(
+    ({ info, dueAtMs }) => !isAt(info.id) && (dueAtMs ?? 0) < byMs,
+  );
   if (!first) return null;
   const { info, own } = first;
-  const opponent = info.seats.find((it) => it !== own)?.player;
+  const [opponent, ...others] = info.seats.filter((it) => it !== own).map((it) => it.player);
   return (
     <section class="banner" aria-label="Waiting for you">
       <span>
         <span role="status">
-          <strong>{own.clock?.awaited ? "Your match has started" : "Your turn"}</strong>:{" "}
-          {gameTitle(info.game)}{" "}
+          <strong>{own.clock?.awaited ? "Your match has started" : "Your turn"}</strong>
+          {urgentOnly && " in another game"}: {gameTitle(info.game)}{" "}
           {opponent && (
             <>
               with <PlayerName inline player={opponent} />
+              {others.length > 0 && ` and ${count(others.length, "other")}`}
             </>
           )}
           {missed(first) && `. ${missed(first)}`}

@@ -58,6 +58,13 @@ export function MatchLayout(props: Props) {
         )}
         {seats}
         <Notices info={info} />
+        {inPlay && isHeld && (
+          <div class="buttons">
+            <Action class="small" question="Call this match off, with no result?" run={abort}>
+              Call off
+            </Action>
+          </div>
+        )}
       </div>
       <div class="stage">{children}</div>
       <aside class="match-side">
@@ -79,11 +86,6 @@ export function MatchLayout(props: Props) {
             </Action>
           )}
           {inPlay && info.open && <InviteButton info={info} />}
-          {inPlay && isHeld && (
-            <Action class="small" question="Call this match off, with no result?" run={abort}>
-              Call off
-            </Action>
-          )}
           {inPlay && !isHeld && (
             <Action class="small" question={question} run={resign}>
               {info.open ? "Leave" : "Resign"}

@@ -1,5 +1,6 @@
 // Offers a rematch of a match that is over, or answers another player's offer.
 
+import { useEffect, useRef } from "preact/hooks";
 import type { MatchInfo } from "../generated/protocol";
 import { useAllBots } from "../lobby/listings";
 import { decline, rematch } from "../lobby/seating";
@@ -16,9 +17,19 @@ export function Rematch({ info }: { info: MatchInfo }) {
   const gone = info.seats.find(
     ({ player }) => isBot(player) && online?.every((it) => it.player.id !== player.id),
   );
+  // On a phone the result lies below the game.
+  const offered = useRef<HTMLParagraphElement>(null);
+  useEffect(
+    () => offered.current?.parentElement?.scrollIntoView({ block: "nearest" }),
+    [offer?.id],
+  );
+
   if (offer) {
     return (
       <>
+        <p ref={offered} role="status">
+          <PlayerName inline player={offer.from} /> wants to play again.
+        </p>
         <Action class="primary" run={() => rematch(info.id)}>
           Accept the rematch
         </Action>

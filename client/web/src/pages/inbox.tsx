@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { Letter } from "../generated/protocol";
 import { InvitationList } from "../lobby/invitations";
 import { connection, inbox, overview } from "../state/client";
+import { fillsSeat } from "../state/overview";
 import { Action } from "../widgets/action";
 import { MessageForm } from "../widgets/form";
 import { formatAge } from "../widgets/format";
@@ -16,7 +17,7 @@ export function InboxPage() {
   const letters = inbox.letters.value.filter(({ from }) => !overview.blocked.value.has(from.id));
   // A bot answers at once, and a game against one would leave a line here.
   const invitations = overview.invitations.value
-    .filter(({ to, state }) => !isBot(to) || state !== "accepted")
+    .filter((it) => !fillsSeat(it) && !(isBot(it.to) && it.state === "accepted"))
     .toSorted((a, b) => Number(b.state === "offered") - Number(a.state === "offered"));
   return (
     <main class="page narrow">

@@ -2,6 +2,7 @@
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { findGame, gameTitle } from "../catalogue/games";
 import type { MatchId, MatchInfo } from "../generated/protocol";
+import { SentInvitations } from "../match/inviting";
 import { Notices } from "../match/notices";
 import { Unreplayable } from "../match/unreplayable";
 import { WaitingRoom } from "../match/waiting-room";
@@ -43,6 +44,7 @@ function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
     return (
       <ErrorPage title="This match never started">
         <Notices info={info} />
+        <SentInvitations info={info} />
       </ErrorPage>
     );
   }

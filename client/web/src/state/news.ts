@@ -2,7 +2,7 @@
 
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { InvitationStatus, MatchId, Player } from "../generated/protocol";
-import type { OverviewFeed } from "./overview";
+import { fillsSeat, type OverviewFeed } from "./overview";
 import { route } from "./route";
 import { Stored } from "./stored";
 
@@ -24,14 +24,16 @@ export class News {
     const [seen, player] = [JSON.parse(this.text.value ?? "null"), this.player.value?.id];
     return seen && seen.player === player ? seen : { player, answers: [], running: [] };
   });
-  /** The invitations that have come to nothing by someone else's doing, or by time. */
+  /** The invitations that have come to nothing by someone else's doing or by time, the newest first. */
   readonly answers = computed(() =>
-    this.overview.invitations.value.filter((it) => this.isNews(it)),
+    this.overview.invitations.value
+      .filter((it, _, all) => this.isNews(it) && !fillsSeat(it) && !isSuperseded(it, all))
+      .sort((a, b) => (b.settled_at_ms ?? 0) - (a.settled_at_ms ?? 0)),
   );
-  /** The matches that have ended for the player while they were not looking. */
+  /** The matches that have ended for the player while they were not looking, the newest first. */
   readonly ended = computed(() => {
     const current = this.overview.current.value?.matches;
-    return this.seen.value.running.filter((id) => current?.every((it) => it.id !== id));
+    return this.seen.value.running.filter((id) => current?.every((it) => it.id !== id)).reverse();
   });
 
   constructor(
@@ -77,4 +79,15 @@ export class News {
     this.stored.set(JSON.stringify({ ...this.seen.peek(), ...change }));
     this.text.value = this.stored.get();
   }
+}
+
+/** Whether the same two have moved on to another invitation to that game. */
+function isSuperseded(it: InvitationStatus, all: InvitationStatus[]): boolean {
+  const pair = [it.from.id, it.to.id];
+  return all.some(
+    ({ from, to, invitation, sent_at_ms }) =>
+      sent_at_ms > (it.settled_at_ms ?? Infinity) &&
+      invitation.game === it.invitation.game &&
+      [from, to].every(({ id }) => pair.includes(id)),
+  );
 }

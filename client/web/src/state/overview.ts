@@ -36,7 +36,7 @@ export class OverviewFeed {
   readonly matches = computed(() =>
     (this.current.value?.matches ?? [])
       .flatMap((info) => this.ownMatch(info))
-      .sort((a, b) => (a.dueAtMs ?? Number.MAX_VALUE) - (b.dueAtMs ?? Number.MAX_VALUE)),
+      .sort((a, b) => urgency(a) - urgency(b)),
   );
   readonly due = computed(() => this.matches.value.filter(({ dueAtMs }) => dueAtMs !== null));
   readonly blocked = computed(() => new Set(this.contacts("blocked").map(({ id }) => id)));
@@ -110,7 +110,19 @@ export class OverviewFeed {
   }
 }
 
+/** Lower is more urgent. A race or a mission waits for nobody's turn, and goes on without the player. */
+function urgency({ info, dueAtMs }: OwnMatch): number {
+  const waitsForNobody = info.seats.every(({ clock }) => !clock?.due_at_ms);
+  if (info.status === "running" && !info.open && waitsForNobody) return 0;
+  return dueAtMs ?? Number.MAX_VALUE;
+}
+
 /** Those who have yet to see that a match has started. */
 export function awaited({ status, seats }: MatchInfo): Occupant[] {
   return status === "running" ? seats.filter(({ clock }) => clock?.awaited) : [];
+}
+
+/** Whether it only asked one of the host's bots to fill a seat, as a city does by itself. */
+export function fillsSeat({ kind, to }: InvitationStatus): boolean {
+  return kind === "invitation" && to.kind === "house_bot";
 }

@@ -153,7 +153,7 @@ impl MatchActor {
         }
         if (lost > LOST[0]) != info.slowed.is_some() {
             // A match that needs little is only held up by what else the machine runs.
-            let cause = excess.unwrap_or(if cost > HEAVY[0] {
+            let cause = excess.unwrap_or(if cost > CORE / 2 {
                 needs
             } else {
                 "its machine is busy".into()

@@ -1,6 +1,7 @@
 // The bar under the board: the tile in hand, the choice of follower, and Confirm.
 import type { Move, View } from "../../generated/carcassonne";
 import type { MatchInfo } from "../../generated/protocol";
+import { awaited } from "../../state/overview";
 import { Icon, IconButton } from "../../widgets/icon";
 import { SeatName } from "../../widgets/seat";
 import { attempt } from "../../widgets/toasts";
@@ -20,7 +21,8 @@ export function WaitingBar({ info, view }: { info: MatchInfo; view: View }) {
         </div>
       )}
       <p class="prompt">
-        <SeatName info={info} seat={view.turn} /> is thinking…
+        <SeatName info={info} seat={view.turn} />{" "}
+        {awaited(info).length > 0 ? "moves first" : "is thinking…"}
       </p>
     </div>
   );

@@ -46,5 +46,5 @@ export function Standings({ info, director, riding }: Props) {
 
 function standing(situation: Situation, seat: Seat, rider: Rider): string {
   if (situation.board.starts !== null) return runningGap(situation, seat);
-  return rider.ready ? "ready" : "loading";
+  return rider.ready ? "ready" : "not ready";
 }

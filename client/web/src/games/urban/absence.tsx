@@ -26,7 +26,7 @@ interface Props {
 const lastVisit = new Stored("city.visit");
 
 function townOf(info: MatchInfo): string | null {
-  return isShared(info) && info.code === null ? info.scenery : null;
+  return isShared(info) ? info.scenery : null;
 }
 
 /** Says so if the last visit has ended by no choice of the player's, and then forgets it. */

@@ -17,6 +17,7 @@ export default {
   ],
   grounds: { option: "map", noun: "town", files: /\.(map|osm|pbf)(\.gz|\.bz2)?$/i },
   sizes: [2, 3, 6],
+  isOpen: ({ scenario }) => scenario === "roam",
   goal: goalOf,
   outcome: (info, own) => decidedBy(info, own) ?? count(own.score ?? 0, "point"),
   maps: {

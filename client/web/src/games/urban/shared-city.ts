@@ -15,7 +15,13 @@ export function enterCity(plan: Plan): Promise<MatchInfo> {
 /** A city that `bastide match` opens always names its time limit. */
 export function isShared(info: MatchInfo): boolean {
   const { scenario, time_limit_s, rules } = info.options as Options;
-  return info.open && scenario === "roam" && time_limit_s === null && rules === null;
+  return (
+    info.open &&
+    info.code === null &&
+    scenario === "roam" &&
+    time_limit_s === null &&
+    rules === null
+  );
 }
 
 /**

@@ -1,6 +1,8 @@
 // Lays the instruments, tools and touch controls over the race.
 import type { MatchInfo } from "../../../generated/protocol";
+import { awaited } from "../../../state/overview";
 import { Icon, IconButton } from "../../../widgets/icon";
+import { plainName } from "../../../widgets/player-name";
 import { SeatName } from "../../../widgets/seat";
 import { useShortcuts } from "../../../widgets/shortcuts";
 import type { Call } from "../calls";
@@ -102,10 +104,17 @@ function Changing({ info, director, live, riding }: Props) {
   );
 }
 
-function interruption({ paused }: MatchInfo, live: Live): Call | null {
+function interruption(info: MatchInfo, live: Live): Call | null {
+  const [absent] = awaited(info);
+  if (absent)
+    return {
+      text: "Not yet",
+      detail: `${plainName(absent.player)} has yet to come`,
+      tone: "plain",
+    };
   if (!live.supervisor.isSilent(performance.now())) return null;
   const detail = live.supervisor.refusal.value ?? "Waiting for the server";
-  return { text: paused === null ? "No signal" : "Paused", detail, tone: "plain" };
+  return { text: info.paused === null ? "No signal" : "Paused", detail, tone: "plain" };
 }
 
 function toggleFullScreen(): void {
