@@ -39,9 +39,13 @@ async fn friends_enter_one_city_and_see_each_other_there(db: Db) {
     assert_eq!(cities, [cities[0]; 3]);
     assert_eq!(ada.made(Request::Enter(spec)).await, cities[0]);
     assert_eq!((rig.db.count("matches").await, rig.db.count("seats").await), (1, 3));
-    let Ok(Reply::Friends(online)) = ada.request(Request::ListFriends).await else { panic!() };
-    let seen = Vec::from_iter(online.iter().map(|it| (it.player.id, it.open_match)));
-    assert_eq!(seen, [(bo.id, Some(cities[0]))]);
+    let seen = async || {
+        let Ok(Reply::Friends(online)) = ada.request(Request::ListFriends).await else { panic!() };
+        Vec::from_iter(online.iter().map(|it| (it.player.id, it.open_match)))
+    };
+    assert_eq!(seen().await, [(bo.id, None)], "he has a seat, but is not there");
+    let _there = bo.follow::<bastide_urban::Urban>(cities[0], None, None).await.unwrap();
+    assert_eq!(seen().await, [(bo.id, Some(cities[0]))]);
     let duel = Request::Enter(MatchSpec::new("carcassonne", 2));
     assert_refused(ada.request(duel).await, Reason::Invalid);
 

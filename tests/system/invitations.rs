@@ -206,7 +206,15 @@ async fn both_sides_agree_whatever_they_do_and_nobody_loses_unseen(db: Db) {
     let sql = "SELECT player_id, match_id FROM seats s WHERE rank > 1 OR retired IS NOT NULL
         OR EXISTS (SELECT 1 FROM commands c WHERE c.match_id = s.match_id AND c.seat = s.seat AND timeout)";
     let losers: Vec<(PlayerId, MatchId)> = serde_json::from_value(rig.db.rows(sql).await).unwrap();
-    assert!(!losers.is_empty() && losers.iter().all(|it| world.seen.contains(it)));
+    assert!(
+        !losers.is_empty(),
+        "{}",
+        rig.db.rows("SELECT id, status, abort_reason FROM matches").await
+    );
+    let unseen = Vec::from_iter(losers.iter().filter(|it| !world.seen.contains(it)));
+    let all = "SELECT m.id, status, abort_reason, unrated, player_id, rank, retired, awaited
+        FROM matches m JOIN seats s ON s.match_id = m.id WHERE seed_hash IS NOT NULL";
+    assert!(unseen.is_empty(), "{unseen:?} in {}", rig.db.rows(all).await);
     assert!(rig.db.count("matches WHERE abort_reason LIKE '%never came'").await > 0);
 }
 

@@ -162,7 +162,12 @@ impl MatchActor {
             if self.check_ownership()
                 && let Some(verdict) = verdict_due.take()
             {
+                let was_waiting = self.record.info.status == Status::Waiting;
                 self.guarded(|actor| actor.finish_write(verdict));
+                if was_waiting && self.record.info.status == Status::Running {
+                    // One of its players may have yet to come.
+                    self.update_pause();
+                }
             }
             while !stopping && self.can_advance() {
                 self.guarded(Self::advance);
