@@ -43,7 +43,8 @@ function state({ silence_ms, draining }: NodeInfo): string {
 
 function Nodes({ nodes }: { nodes: NodeInfo[] }) {
   return (
-    <div class="figures">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
+    <div class="figures" tabIndex={0}>
       <Table headings={["Node", "Address", "State", "Release", "Clients", "Matches", "Load"]}>
         {nodes.map((node) => (
           <tr key={node.id}>
@@ -66,7 +67,8 @@ function Ticking({ nodes }: { nodes: NodeInfo[] }) {
   if (all.length === 0) return <p class="empty">None is running.</p>;
   const ms = (us: number) => `${(us / 1000).toFixed(2)} ms`;
   return (
-    <div class="figures">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
+    <div class="figures" tabIndex={0}>
       <Table headings={["Node", "Match", "Game", "Players", "Mean tick", "Longest"]}>
         {all
           .sort((a, b) => b.mean_us - a.mean_us)

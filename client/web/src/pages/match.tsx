@@ -1,5 +1,5 @@
 // The page `/m/ID`: follows a match, and shows its waiting room or its game's screen.
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { findGame, gameTitle } from "../catalogue/games";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { SentInvitations } from "../match/inviting";
@@ -7,7 +7,7 @@ import { Notices } from "../match/notices";
 import { Unreplayable } from "../match/unreplayable";
 import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
-import { account, connection, overview } from "../state/client";
+import { account, connection, news, overview } from "../state/client";
 import { MatchFeed } from "../state/feed";
 import { ErrorPage } from "../widgets/error-page";
 import { PendingPage, useLoading } from "../widgets/loading";
@@ -39,6 +39,10 @@ function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
   const load = async () => game?.screen?.() ?? (await import("../generic/screen")).GenericScreen;
   const { value: Screen, problem } = useLoading(load, [game?.screen]);
   const progress = feed.progress.value;
+  const isOver = info.status === "finished" || info.status === "aborted";
+  // The overview may tell of the end only once the player has seen it here, and left.
+  useEffect(() => void (isOver && news.dismissMatch(info.id)), [isOver]);
+
   if (info.status === "waiting") return <WaitingRoom feed={feed} info={info} />;
   if (info.status === "aborted" && info.seed_hash === null) {
     return (
