@@ -30,6 +30,7 @@ CRATES = {
     "cli": SERVICE,
     "bench": SERVICE | GAMES | {"cli"},
     "bastide": SERVICE | GAMES | {"cli", "bench"},
+    "python": PURE | GAMES | {"client", "bots"},
     "testkit": PURE,
 }
 # Where the order is fixed, each part may use only those after it.

@@ -14,6 +14,7 @@ mod monsters;
 mod neighbours;
 mod playouts;
 mod pool;
+mod python;
 mod races;
 mod reckoning;
 mod regions;
@@ -79,6 +80,8 @@ enum Benchmark {
     Neighbours(neighbours::Args),
     /// Each HTTP path and lobby request with a million stored matches, over that with ten thousand
     Listings(listings::Args),
+    /// Steps a second of the Python package's environments, beside exec: and Connect Four
+    Python(python::Args),
     /// The baseline of `turns`, which runs it as a process of its own
     #[command(hide = true)]
     Relay,
@@ -122,6 +125,7 @@ async fn dispatch(
         Benchmark::Span(args) => span::run(&args, &env()?).await?,
         Benchmark::Neighbours(args) => neighbours::run(&args, &env()?).await?,
         Benchmark::Listings(args) => listings::run(&args, &env()?).await?,
+        Benchmark::Python(args) => python::run(&args)?,
         Benchmark::Relay => return turns::relay::run().await,
     };
     report.print(args.json)

@@ -87,3 +87,18 @@ impl BotError {
         self.public.as_ref().unwrap_or(&self.why)
     }
 }
+
+impl<G: Game> Bot<G> for Box<dyn Bot<G>> {
+    fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError> {
+        (**self).decide(turn)
+    }
+    fn load(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
+        (**self).load(upcoming)
+    }
+    fn start(&mut self, info: &MatchInfo, seat: Seat) {
+        (**self).start(info, seat);
+    }
+    fn end(&mut self, info: &MatchInfo) {
+        (**self).end(info);
+    }
+}

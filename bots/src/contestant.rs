@@ -65,6 +65,12 @@ impl<G: Game> Contestant<G> {
         Self { player: Box::new(InTurns(bot)), conduct: Arc::default() }
     }
 
+    /// The same, called `label` in warnings, and not by its account's name.
+    pub fn labelled(self, label: &str) -> Self {
+        self.conduct.label.get_or_init(|| label.into());
+        self
+    }
+
     /// Waits for the bot to [load](Bot::load). Call it before taking the seat.
     pub async fn load(mut self, upcoming: Option<(MatchInfo, Seat)>) -> Result<Self, BotError> {
         let loading = tokio::task::spawn_blocking(move || {

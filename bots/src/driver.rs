@@ -24,12 +24,17 @@ pub trait Driver<G: RealTime>: Send {
     fn end(&mut self, _info: &MatchInfo) {}
 }
 
-/// What a driver is told of a match that has no server.
-#[cfg(any(feature = "motocross", feature = "urban"))]
-pub(crate) fn offline<G: RealTime>(options: &G::Options, size: u32) -> Result<MatchInfo, BotError> {
-    use bastide_protocol::{MatchId, Options, PlayerId, Status};
-    let open = G::seating(options).map_err(BotError::new)?.open;
-    let options = Options::of(options).map_err(BotError::new)?;
-    let info = MatchInfo::new(MatchId::from_bits(0), G::NAME, options, size, PlayerId(0));
-    Ok(MatchInfo { status: Status::Running, fast: true, open, ..info })
+impl<G: RealTime> Driver<G> for Box<dyn Driver<G>> {
+    fn drive(&mut self, observation: &G::Observation) -> Result<G::Input, BotError> {
+        (**self).drive(observation)
+    }
+    fn load(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
+        (**self).load(upcoming)
+    }
+    fn start(&mut self, info: &MatchInfo, seat: Seat, options: &G::Options) {
+        (**self).start(info, seat, options);
+    }
+    fn end(&mut self, info: &MatchInfo) {
+        (**self).end(info);
+    }
 }

@@ -33,6 +33,7 @@ mod exec;
 mod learning;
 #[cfg(feature = "motocross")]
 pub mod motocross;
+mod offline;
 mod online;
 mod random;
 mod runner;
@@ -44,6 +45,7 @@ pub use contestant::Contestant;
 pub use driver::Driver;
 pub use exec::Exec;
 pub use learning::model_file::ModelError;
+pub use offline::OfflineMatch;
 pub use online::{Terms, attend};
 pub use random::Random;
 pub use runner::Conduct;

@@ -34,6 +34,17 @@ pub trait RealTime: Game {
     /// What `controls` stand for. Any bytes give a valid input.
     fn input(controls: Self::Controls) -> Self::Input;
 
+    /// `input` with what it leaves standing taken from the one before, so that each input says the whole
+    /// of what the seat wants, and a lost one does no harm.
+    fn completed(input: Self::Input, _earlier: &Self::Input) -> Self::Input {
+        input
+    }
+
+    /// The fixed world as a JSON object, for a bot's program that asks for it.
+    fn map(_options: &Self::Options) -> Option<serde_json::Value> {
+        None
+    }
+
     /// The line of chat that an input holds, if it holds one.
     fn speech(_input: &Self::Input) -> Option<&str> {
         None

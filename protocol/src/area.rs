@@ -10,6 +10,7 @@ const FAR_M: f32 = 1e9;
 
 /// A rectangle, with its western and southern edges. The outer regions reach far beyond any map.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Area {
     /// Its south-west corner.
     pub min: [f32; 2],

@@ -7,6 +7,7 @@ use crate::{Digest, Epoch, MatchId, Payload, Seat, Seq, Stream};
 
 /// One numbered step of a match. `E` is the game's event, or a [`Payload`] that holds it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Entry<E> {
     /// Its number. A viewer sees gaps where entries were for others.
     pub seq: Seq,
@@ -16,6 +17,7 @@ pub struct Entry<E> {
 
 /// What an [`Entry`] says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Body<E> {
@@ -86,6 +88,7 @@ impl<E> Entry<E> {
 
 /// Why a seat is out of play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Retirement {
@@ -97,6 +100,7 @@ pub enum Retirement {
 
 /// One seat's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Standing {
     /// Whose.
     pub seat: Seat,
@@ -108,6 +112,7 @@ pub struct Standing {
 
 /// A seat that the match waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Clock {
     /// Which.
     pub seat: Seat,
@@ -119,6 +124,7 @@ pub struct Clock {
 
 /// Committed entries, as one viewer may see them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Update {
     /// The match.
     pub match_id: MatchId,
@@ -145,6 +151,7 @@ pub struct Update {
 
 /// A command offered to the post. `C` is the game's command, or a [`Payload`] that holds it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Proposal<C> {
     /// The seat that moves.
     pub seat: Seat,

@@ -86,6 +86,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The commands open to `seat`, from its own view.
     fn legal(view: &Self::View, seat: Seat) -> Vec<Self::Command>;
 
+    /// The element of [`legal`](Self::legal) that does what a seat did by `event`. Only a game that accepts
+    /// several spellings of one command needs this. `view` is from before the event.
+    fn usual_command(_view: &Self::View, _event: &Self::Event) -> Option<Self::Command> {
+        None
+    }
+
     /// A short word for the event, stored as `commands.kind`.
     fn kind(event: &Self::Event) -> &'static str;
 
@@ -229,6 +235,7 @@ pub struct Footprint {
 
 /// How many seats a match has, and whether that can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Seating {
     /// The fewest seats with which a match starts.

@@ -61,6 +61,7 @@ impl FromStr for GameClock {
 
 /// How a seat stands with its time. It is kept for matches that have a person or a [`GameClock`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SeatClock {
     /// Whether its player has yet to see that the match has started. No clock runs until they have.
     pub awaited: bool,

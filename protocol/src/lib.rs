@@ -37,6 +37,8 @@ mod region_info;
 mod rejection;
 mod replica;
 mod request;
+#[cfg(feature = "schema")]
+mod schema;
 mod seed;
 
 pub use action::{Action, LoggedAction, Usage};

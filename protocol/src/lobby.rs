@@ -7,6 +7,7 @@ use crate::{Digest, MatchId, Options, PlayerId, Retirement, Seat, SeatClock, Sea
 
 /// An account, as others see it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Player {
     /// What tells it from all others. Names need not.
     pub id: PlayerId,
@@ -18,6 +19,7 @@ pub struct Player {
 
 /// Who is behind an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PlayerKind {
@@ -40,6 +42,7 @@ impl PlayerKind {
 
 /// The program behind a bot's connection. Each seat that it takes records this.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct BotModel {
     /// A name, never a command or a path.
     pub name: String,
@@ -49,6 +52,7 @@ pub struct BotModel {
 
 /// A game that the server hosts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct GameInfo {
     /// Its name.
     pub name: String,
@@ -62,6 +66,7 @@ pub struct GameInfo {
 
 /// What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct MatchSpec {
     /// The game's name.
@@ -97,6 +102,7 @@ impl MatchSpec {
 
 /// Where a match is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
@@ -119,6 +125,7 @@ impl Status {
 
 /// Why a match does not count for ratings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Unrated {
@@ -144,6 +151,7 @@ impl Unrated {
 
 /// A match, apart from its log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct MatchInfo {
     /// Its id.
     pub id: MatchId,
@@ -183,6 +191,7 @@ pub struct MatchInfo {
     /// Why it runs slower than real time, while it does. Only JSON carries it.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
     #[ts(as = "Option<String>", optional)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub slowed: Option<String>,
 }
 
@@ -226,6 +235,7 @@ impl MatchInfo {
 
 /// A seat and its player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Occupant {
     /// Which.
     pub seat: Seat,
@@ -246,10 +256,12 @@ pub struct Occupant {
     /// What it has in common with its allies, if the match has sides. Only JSON carries it.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
     #[ts(as = "Option<u32>", optional)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<u32>"))]
     pub side: Option<u32>,
     /// How it stands with its time, once the match has started. Only JSON carries it.
     #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
     #[ts(as = "Option<SeatClock>", optional)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<SeatClock>"))]
     pub clock: Option<SeatClock>,
 }
 
@@ -263,6 +275,7 @@ impl Occupant {
 
 /// How strong a player is at one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rating {
     /// The estimate. Everyone starts at 1500.
     pub points: i32,
@@ -272,6 +285,7 @@ pub struct Rating {
 
 /// A bot that is online and takes challenges.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OnlineBot {
     /// Its account.
     pub player: Player,
@@ -283,6 +297,7 @@ pub struct OnlineBot {
 
 /// What became of a player's wait for a quick match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Pairing {
@@ -299,6 +314,7 @@ pub enum Pairing {
 
 /// A token with which one of a member's bots signs in. Its secret is shown only when it is made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct BotToken {
     /// Names it, for revoking.
     pub id: u64,

@@ -7,6 +7,7 @@ use crate::{MatchId, Player, Seat};
 
 /// A line in a match's chat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ChatLine {
     /// Rises with each line, and tells a repeat from a new one.
     pub id: u64,
@@ -22,6 +23,7 @@ pub struct ChatLine {
 
 /// Something for one player, which the server keeps until they dismiss it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Letter {
     /// Names it, for dismissing, and tells a repeat from a new one.
     pub id: u64,
@@ -35,6 +37,7 @@ pub struct Letter {
 
 /// What a [`Letter`] holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Content {
@@ -46,6 +49,7 @@ pub enum Content {
 
 /// A request to take a seat.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Invitation {
     /// The match.
     pub match_id: MatchId,

@@ -40,6 +40,7 @@ pub fn negotiate(min: u32, max: u32) -> Result<u32, Rejection> {
 
 /// From a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ClientMessage {
@@ -61,6 +62,7 @@ pub enum ClientMessage {
 
 /// From a server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ServerMessage {
@@ -138,6 +140,7 @@ pub enum ServerMessage {
 
 /// The result of a [`Request`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reply {

@@ -7,6 +7,7 @@ use crate::{Invitation, MatchId, MatchInfo, Options, Player};
 
 /// The answer to [`Request::Overview`](crate::Request::Overview).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Overview {
     /// The server's time, in milliseconds since 1970, by which to read the deadlines.
     pub now_ms: u64,
@@ -20,6 +21,7 @@ pub struct Overview {
 
 /// An invitation, and what has become of it. Its sender and its receiver are told the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct InvitationStatus {
     /// That of its letter.
     pub id: u64,
@@ -45,6 +47,7 @@ pub struct InvitationStatus {
 
 /// How an invitation came about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum InvitationKind {
@@ -58,6 +61,7 @@ pub enum InvitationKind {
 
 /// Where an invitation stands. Every state but the first is final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum InvitationState {
@@ -75,6 +79,7 @@ pub enum InvitationState {
 
 /// Another player, and how the one who asks stands with them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Contact {
     /// Who.
     pub player: Player,
@@ -84,6 +89,7 @@ pub struct Contact {
 
 /// How a player stands with a [`Contact`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ContactState {
@@ -99,6 +105,7 @@ pub enum ContactState {
 
 /// What a player wants to be to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Relation {
@@ -112,6 +119,7 @@ pub enum Relation {
 
 /// A friend who is connected.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct OnlineFriend {
     /// Who.
     pub player: Player,

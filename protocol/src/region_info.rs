@@ -7,6 +7,7 @@ use crate::{Area, RegionId, Seat};
 
 /// One region, at one moment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct RegionInfo {
     /// A region that splits or merges gets a new one.
     pub id: RegionId,
@@ -32,6 +33,7 @@ pub struct RegionInfo {
 
 /// Peers who see the same things.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Clique {
     /// Its sub-region super-node, who hears from the region's.
     pub head: Seat,

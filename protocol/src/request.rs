@@ -11,6 +11,7 @@ use crate::{
 
 /// What a client can ask. The answer is [`Reply::Done`] unless another is named.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Request {
@@ -280,6 +281,7 @@ pub enum Request {
 
 /// Which updates a client wants. In JSON, all but `match_id` may be left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Follow {
     /// The match.
     pub match_id: MatchId,
@@ -299,6 +301,7 @@ pub struct Follow {
 
 /// How much a client is told of its own entity. For a spectator the first two are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Detail {
     /// Corrections, about five a second, for a client that has the game's physics.

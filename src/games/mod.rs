@@ -7,9 +7,9 @@ pub mod urban;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use bastide_bots::ModelError;
-use bastide_cli::files::read_text;
-use bastide_protocol::{api::ImportSetting, limits};
+use bastide_bots::{BotError, Contestant, ModelError};
+use bastide_cli::{BotFactory, files::read_text};
+use bastide_protocol::{Game, Seed, api::ImportSetting, limits};
 
 const MODEL_BYTES: u64 = 1 << 20;
 /// The longer side of the picture that shows what an import made.
@@ -20,6 +20,18 @@ const IMITATION_HINT: &str = "after `imitation:` comes a file from `bastide trai
 fn is_file(name: &str, own: &[&str]) -> bool {
     let is_own = own.iter().any(|it| it.eq_ignore_ascii_case(name)) || name.parse::<u64>().is_ok();
     !is_own && (name.contains(['/', '\\', '.']) || Path::new(name).exists())
+}
+
+/// The bot that `named` knows as `name`, if it does. `seat` gives it its runner.
+fn built_in<G: Game, B: 'static>(
+    name: &str,
+    named: fn(&str, &Seed) -> Option<B>,
+    seat: fn(B) -> Contestant<G>,
+) -> Option<BotFactory<G>> {
+    named(name, &Seed::from_number(0))?;
+    let own = name.to_string();
+    let make = move |seed: &Seed| named(&own, seed).map(seat).ok_or(BotError::new("it is unknown"));
+    Some(BotFactory::new(name, make))
 }
 
 /// What a trained bot's file holds, and its text. `hint` says where such a file comes from.

@@ -42,7 +42,10 @@ async fn a_program_that_hangs_dies_or_talks_nonsense_loses_its_turns_and_is_told
         ("exec sleep 60", "gave no line"),
         ("read start; read turn; exit 7", "ended before it answered (exit status: 7)"),
         ("while read line; do echo thinking...; done", "its answer is not JSON"),
-        (r#"while read line; do echo '{"x":9,"y":9,"rot":0}'; done"#, "is not one of `legal`"),
+        (
+            r#"while read line; do echo '{"x":9,"y":9,"rot":0}'; done"#,
+            "is illegal: (9, 9) shares no edge with a tile",
+        ),
         ("exec cat /dev/zero", "is longer than"),
     ];
     let trials = cases.into_iter().map(async |(text, told)| {

@@ -21,6 +21,78 @@ async fn lost_turns(db: &Db, bot: &str, flags: &[&str]) -> (Value, String) {
     (json_lines(&printed)[0]["seats"][0]["lost_turns"].clone(), log)
 }
 
+#[tokio::test]
+async fn a_program_that_plays_many_matches_is_started_once_and_saves_at_the_end() {
+    let db = Db::sqlite();
+    let log = db.file("log", "");
+    let first = format!(r#"echo loaded >> {log}; echo '{{"type":"hello","many_matches":true}}';"#);
+    let note = format!(r#"printf '%s\n' "$line" >> {log};"#);
+    let bot = scripted(&db, [&first, &note, &format!("echo saved >> {log}")]);
+    let (printed, warnings) = succeed(
+        &db,
+        &["match", "carcassonne", "--json", "--games", "3", "--copies", "2", "--bots", &bot],
+    )
+    .await;
+    assert!(!warnings.contains("WARN"), "{warnings}");
+    let log = fs::read_to_string(log).unwrap();
+    let turns = json_lines(log.strip_prefix("loaded\n").unwrap().strip_suffix("saved\n").unwrap());
+    for played in json_lines(&printed) {
+        for (seat, result) in played["seats"].as_array().unwrap().iter().enumerate() {
+            let own =
+                turns.iter().filter(|it| it["match"] == played["match"] && it["seat"] == seat);
+            assert!(own.clone().all(|it| it["view"]["turn"] == seat));
+            assert!(
+                played["thinking"][seat]["moves"] == own.count() && result["lost_turns"] == 0,
+                "{result}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_illegal_move_is_told_its_rule_and_another_spelling_is_played() {
+    let db = Db::sqlite();
+    // Seed 1 begins with a straight road, which `legal` has unturned.
+    let answers = r#"[ $n = 1 ] && echo '{"x":1,"y":0,"rot":2,"follower":{"kind":"road","at":"W"}}' && continue
+        [ $n = 2 ] && echo '{"x":0,"y":0,"rot":0}' && continue;"#;
+    let bot = scripted(&db, ["", answers, ""]);
+    let (printed, log) = succeed(&db, &duel(&bot, &["--seed", "1"])).await;
+    let warning = log.lines().find(|line| line.contains("loses a turn")).unwrap();
+    assert!(
+        warning.contains(&format!("{bot} loses")) && warning.contains("move 3, {"),
+        "{warning}"
+    );
+    assert!(warning.ends_with("is illegal: (0, 0) already holds a tile"), "{warning}");
+    let id = json_lines(&printed)[0]["match"].as_str().unwrap().to_string();
+    let export = json_lines(&succeed(&db, &["export", &id, "--seat", "0"]).await.0);
+    let usual =
+        serde_json::json!({"x": 1, "y": 0, "rot": 0, "follower": {"kind": "road", "at": "E"}});
+    assert_eq!(export[1]["command"], usual);
+    assert!(
+        export[2]["type"] == "lost_turn" && export[2]["move"] == 3 && export[3]["type"] == "turn"
+    );
+}
+
+#[tokio::test]
+async fn a_city_bot_gets_the_walls_of_each_seeds_own_town() {
+    let db = Db::sqlite();
+    let log = db.file("log", "");
+    let script = format!(
+        r#"echo '{{"type":"hello","map":true}}'; while read -r line; do case "$line" in
+        '{{"type":"tick"'*) echo '{{}}';; '{{"type":"map"'*) printf '%s\n' "$line" >> {log};; esac; done"#
+    );
+    let bots = format!("exec:sh {},beeline", db.file("bot.sh", script));
+    let options = "--fast --games 2 --parallel 1 --seed 7 --set map={seed} --set citizens=0 --set time_limit_s=1";
+    let flags =
+        Vec::from_iter(["match", "urban", "--bots", &bots].into_iter().chain(options.split(' ')));
+    let (table, _) = succeed(&db, &flags).await;
+    assert!(table.contains("margin (95% CI)") && table.contains("ms a move"), "{table}");
+    let maps = json_lines(&fs::read_to_string(log).unwrap());
+    let town = |seed| bastide_urban::Map::named(seed).unwrap().to_json()["rows"].clone();
+    assert!(maps.iter().map(|it| it["rows"].clone()).eq(["7", "8"].map(town)));
+    assert!(maps[0]["rows"].to_string().contains(".#"));
+}
+
 /// Waits until none is alive of the processes that have added their ids to a file. Gives their number.
 async fn all_end(file: &str) -> usize {
     let ids = fs::read_to_string(file).unwrap();

@@ -20,6 +20,7 @@
 mod estimate;
 mod evaluation;
 mod greedy;
+mod names;
 mod odds;
 mod persona;
 mod reason;
@@ -28,6 +29,7 @@ mod utility;
 mod weights;
 
 pub use greedy::Greedy;
+pub use names::named;
 pub use persona::Persona;
 pub use utility::Utility;
 pub use weights::{Weights, WeightsError};

@@ -2,34 +2,84 @@
 
 mod children;
 mod process;
+mod program;
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use bastide_netcode::RealTime;
-use bastide_protocol::{Game, MatchInfo, Seat};
-use serde::{Deserialize, Serialize, de::IgnoredAny};
+use bastide_protocol::{Game, MatchId, MatchInfo, Seat};
+use parking_lot::{Mutex, MutexGuard};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use self::process::{LINE_BYTES, Process, Silence};
+use self::{
+    process::Process,
+    program::{Launch, Program},
+};
 use crate::{Bot, BotError, Decision, Driver, Turn};
 
-/// How much of a bad answer is quoted.
-const QUOTED_CHARS: usize = 120;
 /// The longest wait for an input.
 const TICK: Duration = Duration::from_secs(8);
-/// How long a program that has closed its output is waited for, to learn its exit status.
-const STATUS_WAIT: Duration = Duration::from_secs(1);
 
-/// Runs a program for one seat of one match. After a failure it runs the program anew, because
-/// there is no telling which turn its next line would answer.
+/// Runs a program for one seat of one match. If the program says that it plays many matches, one copy of
+/// it serves this seat and all [others](Self::for_another_seat), a message at a time.
 pub struct Exec {
-    words: Vec<String>,
-    process: Option<Process>,
-    /// The `start` message, for every new process.
-    start: Option<Value>,
-    load_time: Duration,
-    exit_time: Duration,
-    has_warned_of_stale_lines: bool,
+    /// The first copy of the program, until that turns out to play only one match.
+    program: Arc<Mutex<Program>>,
+    is_own: bool,
+    launch: Launch,
+    start: Option<Start>,
+}
+
+/// What each new process is told of the seat.
+struct Start {
+    address: Address,
+    greeting: Value,
+    map: Option<Box<dyn Fn() -> Option<Value> + Send + Sync>>,
+    /// The [`Program::restarts`] at which the greeting, and the map, were last sent.
+    sent: [Option<u32>; 2],
+}
+
+/// Which seat a message is about.
+#[derive(Clone, Copy, Serialize)]
+struct Address {
+    r#match: MatchId,
+    seat: Seat,
+}
+
+#[derive(Serialize)]
+struct Message<B> {
+    r#type: &'static str,
+    /// Only a program that plays many matches needs it.
+    #[serde(flatten)]
+    address: Option<Address>,
+    #[serde(flatten)]
+    body: B,
+}
+
+impl Start {
+    fn message<B>(&self, program: &Program, r#type: &'static str, body: B) -> Message<B> {
+        Message { r#type, address: program.plays_many().then_some(self.address), body }
+    }
+
+    /// Tells the program's process what it has not been told yet.
+    fn send(&mut self, program: &mut Program) -> Result<(), BotError> {
+        let now = Some(program.restarts);
+        if self.sent[0] != now {
+            program.running()?.send(&self.greeting);
+            self.sent[0] = now;
+        }
+        let is_wanted = self.sent[1] != now && program.hello.is_some_and(|it| it.map);
+        if let Some(map) = self.map.as_ref().filter(|_| is_wanted).and_then(|make| make()) {
+            let message = self.message(program, "map", map);
+            program.running()?.send(&message);
+            self.sent[1] = now;
+        }
+        Ok(())
+    }
 }
 
 impl Exec {
@@ -43,19 +93,28 @@ impl Exec {
         let words = shlex::split(command).ok_or_else(|| {
             BotError::new(format_args!("{command:?} has an open quote, or ends in a backslash"))
         })?;
-        Ok(Self {
-            process: Some(Process::spawn(&words)?),
-            words,
-            start: None,
-            load_time: Self::LOAD_TIME,
-            exit_time: Self::EXIT_TIME,
-            has_warned_of_stale_lines: false,
-        })
+        let (process, load_time, exit_time) =
+            (Process::spawn(&words)?, Self::LOAD_TIME, Self::EXIT_TIME);
+        let launch = Launch { command: command.into(), words, load_time, exit_time };
+        let program = Arc::new(Mutex::new(Program::new(launch.clone(), Some(process), None)));
+        Ok(Self { program, is_own: false, launch, start: None })
     }
 
     /// The same, with other times to load and to exit.
-    pub fn with_times(self, load_time: Duration, exit_time: Duration) -> Self {
-        Self { load_time, exit_time, ..self }
+    pub fn with_times(mut self, load_time: Duration, exit_time: Duration) -> Self {
+        (self.launch.load_time, self.launch.exit_time) = (load_time, exit_time);
+        self.program.lock().launch = self.launch.clone();
+        self
+    }
+
+    /// The same program for one more seat. Ask it of one that plays no seat itself.
+    pub fn for_another_seat(&self) -> Self {
+        Self {
+            program: self.program.clone(),
+            is_own: false,
+            launch: self.launch.clone(),
+            start: None,
+        }
     }
 
     /// The `start` message, which is the first that a program at `seat` is sent.
@@ -67,144 +126,86 @@ impl Exec {
         })
     }
 
-    fn greet(&mut self, info: &MatchInfo, seat: Seat) {
-        if self.start.is_none() {
-            let start = self.start.insert(Self::greeting(info, seat));
-            self.process.iter_mut().for_each(|process| process.send(start));
+    fn seat(&mut self, info: &MatchInfo, seat: Seat) -> &mut Start {
+        self.start.get_or_insert_with(|| Start {
+            address: Address { r#match: info.id, seat },
+            greeting: Self::greeting(info, seat),
+            map: None,
+            sent: [None; 2],
+        })
+    }
+
+    /// Learns from the program's first copy whether it is shared. If not, this seat gets one of its own.
+    fn find_program(&mut self, deadline: Option<Instant>) -> Result<(), BotError> {
+        if self.is_own {
+            return Ok(());
         }
+        let mut first = lock(&self.program, deadline)?;
+        if first.hello.is_none() {
+            first.await_hello(deadline)?;
+        }
+        if !first.plays_many() {
+            let own = Program::new(self.launch.clone(), first.process.take(), first.hello);
+            drop(first);
+            (self.program, self.is_own) = (Arc::new(Mutex::new(own)), true);
+        }
+        Ok(())
     }
 
     fn await_loading(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
-        upcoming.into_iter().for_each(|(info, seat)| self.greet(info, seat));
-        let Some(process) = &mut self.process else { return Ok(()) };
-        match process.await_reading(process.began + self.load_time) {
-            Err(Silence::Timeout) => Err(BotError::new(format_args!(
-                "{:?} did not read its input within {} ms; --load-ms gives it longer",
-                self.words.join(" "),
-                self.load_time.as_millis()
-            ))),
-            Err(why) if upcoming.is_none() => Err(explain(why, process, STATUS_WAIT)),
-            // Its first turn will tell what has become of it, and the match will not count.
-            _ => Ok(()),
-        }
+        self.find_program(None)?;
+        upcoming.map(|(info, seat)| self.seat(info, seat));
+        let mut program = self.program.lock();
+        self.start.iter_mut().try_for_each(|start| start.send(&mut program))?;
+        program.await_loading(upcoming.is_none())
     }
 
     fn part(&mut self, info: &MatchInfo) {
-        let Some(mut process) = self.process.take() else { return };
-        // One that was started anew and is still loading has nothing to save.
-        if !process.has_answered && process.await_reading(Instant::now()).is_err() {
+        let mut program = self.program.lock();
+        let restarts = program.restarts;
+        let is_known = |start: &&Start| start.sent[0] == Some(restarts);
+        let Some(start) = self.start.as_ref().filter(is_known).filter(|_| program.has_loaded())
+        else {
             return;
-        }
+        };
         let (scores, ranks): (Vec<_>, Vec<_>) =
             info.seats.iter().map(|it| (it.score, it.rank)).unzip();
-        process
-            .send(&json!({"type": "end", "status": info.status, "scores": scores, "ranks": ranks}));
-        if process.exit(self.exit_time).is_none() {
-            tracing::warn!(
-                "{:?} is killed: it has not exited {} ms after `end`; --exit-ms gives it longer",
-                self.words.join(" "),
-                self.exit_time.as_millis()
-            );
+        let result = json!({"status": info.status, "scores": scores, "ranks": ranks});
+        let message = start.message(&program, "end", result);
+        program.process.iter_mut().for_each(|process| process.send(&message));
+        if self.is_own {
+            program.close();
         }
     }
 
-    fn restart(&self) -> Result<Process, BotError> {
-        let mut process = Process::spawn(&self.words)?;
-        self.start.iter().for_each(|start| process.send(start));
-        Ok(process)
-    }
-
-    /// The program's answer to `message`, which is given the time that is left. `read` gives what
-    /// is wrong with an answer, as the end of a sentence.
-    fn ask<M: Serialize, T>(
+    /// The program's answer to a message, whose `body` is given the time that is left.
+    fn ask<B: Serialize, T>(
         &mut self,
-        time: Duration,
-        message: impl FnOnce(Duration) -> M,
+        (kind, time): (&'static str, Duration),
+        body: impl FnOnce(Duration) -> B,
         read: impl FnOnce(Value) -> Result<T, String>,
     ) -> Result<T, BotError> {
         let deadline = Instant::now() + time;
-        let mut process = self.process.take().map_or_else(|| self.restart(), Ok)?;
-        let reading = process.await_reading(deadline);
-        self.warn_of_extra_line(process.take_lines().first());
-        let is_loading = !process.has_answered && process.began.elapsed() < self.load_time;
-        if is_loading && reading == Err(Silence::Timeout) {
-            self.process = Some(process);
-            let time = time.as_millis();
-            return Err(BotError::new(format!(
-                "it gave no line in {time} ms: it is still loading"
-            )));
-        }
-        let line = reading.and_then(|()| {
-            process.send(&message(deadline.saturating_duration_since(Instant::now())));
-            let first = process.answer(deadline)?;
-            Ok(self.skip_debugging(first, &mut process, deadline))
-        });
-        let answer = line.map_err(|why| explain(why, &mut process, time)).and_then(|line| {
-            parse(&line).and_then(read).map_err(|why| {
-                let cause = why.split(" (").next().unwrap_or_default();
-                BotError::new(format_args!("its answer {:?} {why}", quote(&line)))
-                    .in_public(format!("its answer {cause}"))
-            })
-        });
-        self.process = match answer {
-            Ok(_) => Some(process),
-            Err(_) => {
-                drop(process);
-                // At once, so that it loads while the others think.
-                self.restart().ok()
-            }
-        };
+        let left = || deadline.saturating_duration_since(Instant::now());
+        self.find_program(Some(deadline))?;
+        let mut program = lock(&self.program, Some(deadline))?;
+        self.start.iter_mut().try_for_each(|start| start.send(&mut program))?;
+        let address = self.start.as_ref().filter(|_| !self.is_own).map(|start| start.address);
+        let message = || Message { r#type: kind, address, body: body(left()) };
+        // A shared program is not restarted for the time that it spent on other seats.
+        let answer = program.ask(if self.is_own { left() } else { time }, message, read);
+        // After a failure it starts at once, so that it loads while the others think.
+        let _ = self.start.iter_mut().try_for_each(|start| start.send(&mut program));
         answer
-    }
-
-    /// A line that is not JSON is no answer, if one that is follows before the program reads again.
-    fn skip_debugging(
-        &mut self,
-        first: Vec<u8>,
-        process: &mut Process,
-        deadline: Instant,
-    ) -> Vec<u8> {
-        let is_json = |line: &Vec<u8>| serde_json::from_slice::<IgnoredAny>(line).is_ok();
-        if first.len() >= LINE_BYTES || is_json(&first) {
-            return first;
-        }
-        let _ = process.await_reading(deadline);
-        let Some(answer) = process.take_lines().into_iter().find(is_json) else { return first };
-        self.warn_of_extra_line(Some(&first));
-        answer
-    }
-
-    fn warn_of_extra_line(&mut self, line: Option<&Vec<u8>>) {
-        if let Some(line) = line.filter(|_| !self.has_warned_of_stale_lines) {
-            self.has_warned_of_stale_lines = true;
-            tracing::warn!(
-                "{:?} printed an extra line, which answers no turn and is ignored: {:?}. Print one \
-                 line for each turn, and anything else to standard error",
-                self.words.join(" "),
-                quote(line)
-            );
-        }
     }
 }
 
-fn quote(line: &[u8]) -> String {
-    String::from_utf8_lossy(line).trim().chars().take(QUOTED_CHARS).collect()
-}
-
-fn explain(silence: Silence, process: &mut Process, time: Duration) -> BotError {
-    BotError::new(match silence {
-        Silence::Timeout => {
-            format!("it gave no line in {} ms (does it flush its output?)", time.as_millis())
-        }
-        Silence::Closed => match process.exit(STATUS_WAIT.min(time)) {
-            Some(status) => format!("it ended before it answered ({status})"),
-            None => "it closed its output".into(),
-        },
-        Silence::Flood => format!(
-            "what it printed before reading its turn is longer than {LINE_BYTES} bytes; print \
-             anything but answers to standard error"
-        ),
-    })
+fn lock(
+    program: &Mutex<Program>,
+    deadline: Option<Instant>,
+) -> Result<MutexGuard<'_, Program>, BotError> {
+    let guard = deadline.map_or_else(|| Some(program.lock()), |it| program.try_lock_until(it));
+    guard.ok_or_else(|| BotError::new("it is still loading, or busy with its other matches"))
 }
 
 /// An answer that comes with reasons.
@@ -215,25 +216,14 @@ struct Explained<C> {
     reasons: Option<String>,
 }
 
-fn parse(line: &[u8]) -> Result<Value, String> {
-    if line.len() >= LINE_BYTES {
-        return Err(format!("is longer than {LINE_BYTES} bytes"));
-    }
-    let not_json = |why| format!("is not JSON ({why}); print anything else to standard error");
-    serde_json::from_slice(line).map_err(not_json)
-}
-
-fn choice<G: Game>(answer: Value, legal: &[G::Command]) -> Result<Decision<G::Command>, String> {
+/// The rules say later whether it is legal, and if not why.
+fn choice<G: Game>(answer: Value) -> Result<Decision<G::Command>, String> {
     let decision = match answer.get("command") {
         Some(_) => Explained::deserialize(answer)
             .map(|it| Decision { command: it.command, reasons: it.reasons }),
         None => Deserialize::deserialize(answer).map(Decision::new),
     };
-    match decision {
-        Ok(decision) if legal.contains(&decision.command) => Ok(decision),
-        Ok(_) => Err("is not one of `legal`".into()),
-        Err(why) => Err(format!("is not one of `legal` ({why})")),
-    }
+    decision.map_err(|why| format!("is not one of `legal` ({why})"))
 }
 
 impl<G: Game> Bot<G> for Exec {
@@ -241,15 +231,12 @@ impl<G: Game> Bot<G> for Exec {
         self.await_loading(upcoming)
     }
     fn start(&mut self, info: &MatchInfo, seat: Seat) {
-        self.greet(info, seat);
+        self.seat(info, seat);
     }
 
     fn decide(&mut self, turn: &Turn<'_, G>) -> Result<Decision<G::Command>, BotError> {
-        let message = |left: Duration| {
-            let deadline_ms = left.as_millis() as u64;
-            json!({"type": "turn", "view": turn.view, "legal": turn.legal, "deadline_ms": deadline_ms})
-        };
-        self.ask(turn.time, message, |answer| choice::<G>(answer, turn.legal))
+        let body = |left: Duration| json!({"view": turn.view, "legal": turn.legal, "deadline_ms": left.as_millis() as u64});
+        self.ask(("turn", turn.time), body, choice::<G>)
     }
 
     fn end(&mut self, info: &MatchInfo) {
@@ -261,19 +248,19 @@ impl<G: RealTime> Driver<G> for Exec {
     fn load(&mut self, upcoming: Option<(&MatchInfo, Seat)>) -> Result<(), BotError> {
         self.await_loading(upcoming)
     }
-    fn start(&mut self, info: &MatchInfo, seat: Seat, _options: &G::Options) {
-        self.greet(info, seat);
+    fn start(&mut self, info: &MatchInfo, seat: Seat, options: &G::Options) {
+        let options = options.clone();
+        self.seat(info, seat).map = Some(Box::new(move || G::map(&options)));
     }
 
     fn drive(&mut self, observation: &G::Observation) -> Result<G::Input, BotError> {
         #[derive(Serialize)]
-        #[serde(tag = "type", rename = "tick")]
-        struct Message<'a, V> {
+        struct Body<'a, V> {
             view: &'a V,
         }
         let read =
             |answer| Deserialize::deserialize(answer).map_err(|why| format!("is no input ({why})"));
-        self.ask(TICK, |_| Message { view: observation }, read)
+        self.ask(("tick", TICK), |_| Body { view: observation }, read)
     }
 
     fn end(&mut self, info: &MatchInfo) {

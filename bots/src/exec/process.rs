@@ -148,6 +148,19 @@ impl Process {
         lines.filter(|line| !line.is_empty()).map(Vec::from).collect()
     }
 
+    /// Takes the first of those lines that `read` can read, and leaves the others.
+    pub fn take_line_if<T>(&mut self, read: fn(&[u8]) -> Option<T>) -> Option<T> {
+        let mut start = 0;
+        for line in self.printed.split_inclusive(|&byte| byte == b'\n') {
+            if let Some(found) = read(line) {
+                self.printed.drain(start..start + line.len());
+                return Some(found);
+            }
+            start += line.len();
+        }
+        None
+    }
+
     fn send_brace(&mut self) {
         self.write("{".into());
         self.has_sent_brace = true;

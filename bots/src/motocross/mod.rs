@@ -28,3 +28,18 @@ pub use persona::Persona;
 pub use training::{Progress, Training, train};
 pub use trial::{Ride, field_trial, trial};
 pub use weights::Weights;
+
+use bastide_motocross::Motocross;
+use bastide_protocol::Seed;
+
+use crate::Driver;
+
+/// The built-in rider of this name, such as `line:easy`, if it needs no file.
+pub fn named(name: &str, seed: &Seed) -> Option<Box<dyn Driver<Motocross>>> {
+    Some(match name {
+        "line" => Box::new(LineRider::default()),
+        "line:easy" => Box::new(LineRider::easy()),
+        "neural" => Box::new(Neural::new(Weights::default())),
+        _ => Box::new(Persona::NAMED.iter().find(|it| it.0 == name)?.1.rider(seed)),
+    })
+}

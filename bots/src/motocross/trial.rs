@@ -4,7 +4,7 @@ use bastide_motocross::{Event, Motocross, Options, Track};
 use bastide_netcode::RealTime;
 use bastide_protocol::{Game, RuleError, Seat, Seed, Status, Tick};
 
-use crate::{BotError, Driver, driver::offline};
+use crate::{BotError, Driver, offline::describe};
 
 /// How one rider's trial went.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,10 +37,11 @@ pub fn field_trial(
     laps: u32,
 ) -> Result<Vec<Ride>, BotError> {
     let options = Options::on(track.clone()).with_laps(laps);
-    let mut info = offline::<Motocross>(&options, riders.len() as u32)?;
+    let mut info = describe::<Motocross>(&options, riders.len() as u32).map_err(BotError::new)?;
     let mut race =
         Motocross::new(&options, info.size, &Seed::from_number(0)).map_err(BotError::new)?;
-    let mut predictor = Motocross::predictor(&options, Seat(0)).map_err(BotError::new)?;
+    let predictors = (0..info.size).map(|seat| Motocross::predictor(&options, Seat(seat)));
+    let mut predictors = predictors.collect::<Result<Vec<_>, _>>().map_err(BotError::new)?;
     let mut put_back = vec![0; riders.len()];
     for (rider, seat) in riders.iter_mut().zip((0..).map(Seat)) {
         rider.start(&info, seat, &options);
@@ -53,11 +54,11 @@ pub fn field_trial(
             let (samples, view) = (race.samples(), race.view(None));
             for (rider, seat) in riders.iter_mut().zip((0..).map(Seat)) {
                 let Some(correction) = race.correction(seat) else { continue };
-                Motocross::correct(&mut predictor, Tick(tick), &correction)
-                    .map_err(BotError::new)?;
+                let predictor = &mut predictors[seat.index()];
+                Motocross::correct(predictor, Tick(tick), &correction).map_err(BotError::new)?;
                 let others = samples.iter().filter(|it| it.id != seat.into());
                 let others: Vec<_> = others.map(|it| (it.id, it.pose)).collect();
-                let input = rider.drive(&Motocross::sense(&predictor, &view, &others))?;
+                let input = rider.drive(&Motocross::sense(predictor, &view, &others))?;
                 race.steer(seat, input.into());
             }
         }

@@ -24,6 +24,8 @@ struct Runner<G: RealTime, D> {
     started: bool,
     /// The input that is being thought of. The pilot goes on meanwhile.
     thinking: JoinSet<Result<G::Input, BotError>>,
+    /// Its last input, with all that stands from earlier ones.
+    standing: G::Input,
     resting_beats: u32,
     failures: u32,
     conduct: Arc<Conduct>,
@@ -50,6 +52,7 @@ pub(crate) async fn play<G: RealTime>(
         driver: Arc::new(Mutex::new(driver)),
         started: false,
         thinking: JoinSet::new(),
+        standing: G::Input::default(),
         resting_beats: 0,
         failures: 0,
         conduct,
@@ -110,20 +113,22 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
             return self.pilot.steer(&G::Input::default());
         };
         let (driver, deadline) = (self.driver.clone(), Instant::now() + THINKING);
-        self.thinking
-            .spawn(async move { call(&driver, deadline, move |it| it.drive(&observation)).await? });
+        let conduct = self.conduct.clone();
+        let drive = move |it: &mut D| conduct.timed(|| it.drive(&observation));
+        self.thinking.spawn(async move { call(&driver, deadline, drive).await? });
     }
 
     async fn answer(&mut self, input: Result<G::Input, BotError>) -> Result<(), ClientError> {
         let is_first = input.is_ok() && !self.conduct.has_played();
-        match &input {
-            Ok(_) => {
+        self.standing = match input {
+            Ok(input) => {
                 self.failures = 0;
                 self.conduct.note_play();
+                G::completed(input, &self.standing)
             }
-            Err(failure) => self.fail(failure).await?,
-        }
-        self.pilot.steer(&input.unwrap_or_default());
+            Err(failure) => self.fail(&failure).await.map(|()| G::Input::default())?,
+        };
+        self.pilot.steer(&self.standing);
         if is_first { self.get_ready().await } else { Ok(()) }
     }
 
@@ -132,7 +137,7 @@ impl<G: RealTime, D: Driver<G> + 'static> Runner<G, D> {
         self.conduct.note_failure(failure);
         self.conduct.note_lost_turn();
         let (table, seat, resigns) = (self.pilot.table(), self.seat, self.failures >= FAILURES);
-        let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
+        let name = self.conduct.name(table.info(), seat);
         let fate = if resigns { "resigns" } else { "lets go of the controls" };
         tracing::warn!("{name} {fate} at seat {seat} of match {}: {failure}", table.info().id);
         self.resting_beats = if resigns { u32::MAX } else { RESTING_BEATS };

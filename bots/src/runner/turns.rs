@@ -26,8 +26,15 @@ pub(crate) async fn play<G: Game>(
 ) -> Result<MatchInfo, ClientError> {
     let mut table = client.follow::<G>(match_id, Some(seat), None).await?;
     let (bot, mut answered, mut is_out) = (Arc::new(Mutex::new(bot)), None, false);
+    // Those of all seats. It stays unknown in a long match that was resumed without its beginning.
+    let mut moves = None;
     while let Some(entries) = table.next().await? {
         for entry in entries {
+            match entry.body {
+                Body::Started { .. } => moves = Some(0),
+                Body::Moved { .. } => moves = moves.map(|it| it + 1),
+                _ => {}
+            }
             match entry.body {
                 Body::Retired { seat: whose, .. } => is_out |= whose == seat,
                 Body::Moved { seat: whose, .. } if whose != seat || is_out => {}
@@ -46,9 +53,9 @@ pub(crate) async fn play<G: Game>(
         let share = |clock: GameClock| left.min(left / SHARE_OF_CLOCK + clock.increment);
         let left = table.info().options.clock().map_or(left, share);
         let margin = (2 * client.round_trip() + MARGIN).min(left / 2);
-        let decision =
-            think(&bot, &table, seat, first, Instant::now() + left - margin, margin).await;
-        answer(&mut table, seat, decision, &conduct).await?;
+        let deadline = Instant::now() + left - margin;
+        let decision = think(&bot, &table, seat, first, deadline, margin, conduct.clone()).await;
+        answer(&mut table, seat, decision, moves.map(|it| it + 1), &conduct).await?;
     }
     let info = table.info().clone();
     if answered.is_some() {
@@ -65,6 +72,7 @@ async fn think<G: Game>(
     first: bool,
     deadline: Instant,
     margin: Duration,
+    conduct: Arc<Conduct>,
 ) -> Result<Decision<G::Command>, BotError> {
     let view = table.replica().view().ok_or_else(|| BotError::new("there is no view"))?.clone();
     let info = first.then(|| table.info().clone());
@@ -76,7 +84,7 @@ async fn think<G: Game>(
         if legal.is_empty() {
             return Err(BotError::new("there is no legal move"));
         }
-        bot.decide(&Turn::new(seat, &view, &legal, time))
+        conduct.timed(|| bot.decide(&Turn::new(seat, &view, &legal, time)))
     });
     decide.await?
 }
@@ -85,14 +93,17 @@ async fn answer<G: Game>(
     table: &mut Table<G>,
     seat: Seat,
     decision: Result<Decision<G::Command>, BotError>,
+    number: Option<u32>,
     conduct: &Conduct,
 ) -> Result<(), ClientError> {
     let fit = |text: String| text.replace('\0', " ").chars().take(REASONS_CHARS).collect();
     let failure = match decision {
         Ok(Decision { command, reasons }) => {
-            match table.propose(Some(command), reasons.map(fit)).await {
+            match table.propose(Some(command.clone()), reasons.map(fit)).await {
                 Err(ClientError::Rejected(why)) if why.reason == Reason::Illegal => {
-                    BotError::new(format_args!("its move is illegal: {why}"))
+                    let text = serde_json::json!(command);
+                    let which = number.map_or("its move".into(), |it| format!("move {it}"));
+                    BotError::new(format_args!("{which}, {text}, is illegal: {}", why.message))
                 }
                 outcome => return ignore_if_late(outcome.map(drop)),
             }
@@ -100,7 +111,7 @@ async fn answer<G: Game>(
         Err(failure) => failure,
     };
     conduct.note_failure(&failure);
-    let name = table.info().occupant(seat).map_or("", |occupant| &occupant.player.name);
+    let name = conduct.name(table.info(), seat);
     tracing::warn!("{name} loses a turn at seat {seat} of match {}: {failure}", table.info().id);
     ignore_if_late(
         table

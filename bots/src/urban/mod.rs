@@ -31,3 +31,16 @@ pub use city_bot::{CityBot, Style};
 pub use imitation::Imitation;
 pub use monster::{Fights, MonsterPack};
 pub use trial::{Outcome, field_trial, trial};
+
+use bastide_protocol::Seed;
+use bastide_urban::Urban;
+
+use crate::Driver;
+
+/// The built-in bot of this name, such as `squad`, if it needs no file. A `monster` is a pack of its own.
+pub fn named(name: &str, seed: &Seed) -> Option<Box<dyn Driver<Urban>>> {
+    Some(match name {
+        "monster" => Box::new(MonsterPack::new(seed, u32::MAX).monster(seed)),
+        _ => Box::new(CityBot::new(Style::NAMED.iter().find(|it| it.0 == name)?.1, seed)),
+    })
+}

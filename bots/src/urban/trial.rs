@@ -2,14 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bastide_netcode::{
-    Listener, RealTime, ReplicationReceiver, ReplicationSender, reckoning::crowd::CrowdReplicator,
-};
-use bastide_protocol::{Action, Game, RuleError, Seat, Seed, Tick, limits};
+use bastide_protocol::{Action, Game, RuleError, Seat, Seed};
 use bastide_urban::{Event, Options, TICK, Urban, Vec2, scenario::Part};
 
 use super::{CityBot, Style};
-use crate::{BotError, Driver, driver::offline};
+use crate::{BotError, Driver, OfflineMatch};
 
 /// An agent is stuck if for this long it has somewhere to go, and stays this near to one spot.
 const STUCK_S: f32 = 10.0;
@@ -21,7 +18,7 @@ const STUCK_M: f32 = 2.0;
 pub struct Outcome {
     /// By seat.
     pub scores: Vec<i64>,
-    /// All that was logged.
+    /// All that was logged once the seats were ready.
     pub events: Vec<Event>,
     /// What the seats did.
     pub actions: Vec<Action>,
@@ -57,50 +54,31 @@ pub fn field_trial(
     play(options, players, seed).map_err(BotError::new)
 }
 
-fn play(options: &Options, players: Vec<CityBot>, seed: &Seed) -> Result<Outcome, RuleError> {
+fn play(options: &Options, mut players: Vec<CityBot>, seed: &Seed) -> Result<Outcome, RuleError> {
     let (scenario, size) = (options.resolved()?, players.len() as u32);
     if scenario.time_limit_s == 0 {
         return Err(RuleError::new("a trial needs a time limit"));
     }
-    let info = offline::<Urban>(options, size).map_err(RuleError::new)?;
-    let mut city = Urban::new(options, size, seed)?;
-    let mut replicator = Urban::replication(options, Urban::policy())?;
-    let mut seats = Vec::new();
-    for (seat, mut player) in (0..).map(Seat).zip(players) {
-        player.start(&info, seat, options);
-        let (feed, senses) =
-            (replicator.feed(Listener::Seat(seat)), Urban::predictor(options, seat)?);
-        seats.push((seat, player, feed, Urban::scene(options)?, senses));
+    let mut city = OfflineMatch::<Urban>::new(options, Some(Urban::policy()), size, seed)?;
+    let seats = (0..size).map(Seat);
+    for (seat, player) in seats.clone().zip(&mut players) {
+        player.start(city.info(), seat, options);
     }
-    let mut outcome = Outcome { agents: city.agents().count(), ..Outcome::default() };
+    let mut outcome = Outcome { agents: city.game().agents().count(), ..Outcome::default() };
     let (mut spots, mut stuck) = (BTreeMap::<u32, (f32, Vec2)>::new(), BTreeSet::new());
-    let mut events: Vec<_> = city.due().into_iter().map(|seat| Event::Ready { seat }).collect();
-    for tick in (0..).map(Tick) {
-        outcome.actions.extend(city.tick_actions());
-        for event in &events {
-            outcome.actions.extend(city.actions(event));
-            city.apply(event)?;
-        }
-        outcome.events.append(&mut events);
-        if city.is_over() {
-            break;
-        }
-        city.replicate(tick, &mut replicator);
-        for (seat, player, feed, scene, senses) in &mut seats {
-            let mut section = Vec::new();
-            replicator.write(feed, tick, 1, limits::DATAGRAM_BYTES, &mut section);
-            CrowdReplicator::handle_ack(feed, tick);
-            scene.handle_section(tick, &section).map_err(RuleError::new)?;
-            Urban::correct(senses, tick, &[])?;
-            let seen =
-                Urban::sense(senses, &city.view(Some(*seat)), &Urban::noticed(senses, scene, tick));
+    while !city.game().is_over() {
+        for (seat, player) in seats.clone().zip(&mut players) {
+            let seen = city.observe(seat)?;
             outcome.time_s = seen.time_s.unwrap_or_default();
-            let input = player.drive(&seen).map_err(RuleError::new)?;
-            city.steer(*seat, Urban::controls(&input));
-            events.extend(input.say.and_then(|_| city.speak(*seat)));
+            city.steer(seat, player.drive(&seen).map_err(RuleError::new)?);
         }
-        events.extend(city.tick(Tick(tick.0 + 1)));
-        for agent in city.agents() {
+        let mut logged = Vec::new();
+        city.advance(|city, event| {
+            logged.extend(city.actions(event));
+            outcome.events.push(event.clone());
+        })?;
+        outcome.actions.extend(city.game().tick_actions().iter().chain(&logged));
+        for agent in city.game().agents() {
             let is_bound = scenario.role(agent.seat).part == Part::Traveller
                 || agent.goal.is_some_and(|goal| goal.distance(agent.at) > 2.0 * STUCK_M);
             let here = (outcome.time_s.max(0.0) + TICK.as_secs_f32(), agent.at);
@@ -111,6 +89,6 @@ fn play(options: &Options, players: Vec<CityBot>, seed: &Seed) -> Result<Outcome
             stuck.extend((here.0 - spot.0 >= STUCK_S).then_some(agent.id));
         }
     }
-    let scores = seats.iter().map(|(seat, ..)| city.score(*seat)).collect();
+    let scores = seats.map(|seat| city.game().score(seat)).collect();
     Ok(Outcome { scores, stuck: stuck.len(), ..outcome })
 }

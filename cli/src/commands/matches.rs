@@ -1,6 +1,9 @@
 //! `match`: plays bots against each other, and prints each result and a table of wins.
 
-use std::num::NonZeroU32;
+use std::{
+    num::NonZeroU32,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, bail, ensure};
 use bastide_protocol::{Seat, Status};
@@ -13,6 +16,9 @@ use crate::{
     play::{Lineup, PlayArgs, Played},
     storage::Storage,
 };
+
+/// How often the standing is logged, where there is no terminal to show it all the time.
+const STANDING_EVERY: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -48,7 +54,7 @@ async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
     let (progress, entrants) =
         (output::progress(args.games.get().into(), "matches")?, &lineup.entrants);
     let mut tally = Tally::new(entrants.iter().map(|it| it.label.clone()), lineup.game.score);
-    let (mut aborted, mut absentee) = (Vec::new(), None);
+    let (mut aborted, mut absentee, mut logged) = (Vec::new(), None, Instant::now());
     let games = (0..args.games.get()).map(|number| {
         let order = (0..entrants.len()).map(|seat| (seat + number as usize) % entrants.len());
         ((), order.collect(), args.seed.map(|seed| seed.wrapping_add(number.into())))
@@ -56,7 +62,7 @@ async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
     let take = async |(), order: &[usize], played: Played| {
         let info = &played.info;
         for (&entrant, conduct) in order.iter().zip(&played.conduct) {
-            tally.add_lost_turns(entrant, conduct.lost_turns());
+            tally.add_conduct(entrant, conduct);
         }
         if info.status != Status::Finished {
             let why = info.abort_reason.as_deref().unwrap_or_default();
@@ -67,6 +73,11 @@ async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
             tally.add(order, &info.seats, &lineup.game.rules.sides(info)?);
         }
         progress.inc(1);
+        progress.set_message(tally.brief());
+        if progress.is_hidden() && logged.elapsed() >= STANDING_EVERY {
+            logged = Instant::now();
+            tracing::info!("{} of {} matches: {}", progress.position(), args.games, tally.brief());
+        }
         progress.suspend(|| output::line(describe(&played, args.json)))
     };
     let outcome = lineup.play_all(games, args.parallel, take).await;
@@ -102,8 +113,15 @@ fn describe(played: &Played, json: bool) -> String {
     });
     let (words, objects): (Vec<_>, Vec<Value>) = seats.unzip();
     if json {
-        return json!({"match": info.id, "game": info.game, "counted": counted, "seats": objects})
-            .to_string();
+        // Apart from the seats, which a seed makes repeatable.
+        let thinking = conduct.iter().map(|it| it.thinking());
+        let thinking = thinking
+            .map(|(moves, time)| json!({"moves": moves, "ms": time.as_micros() as f64 / 1e3}));
+        let line = json!({
+            "match": info.id, "game": info.game, "counted": counted, "seats": objects,
+            "thinking": Value::from_iter(thinking),
+        });
+        return line.to_string();
     }
     format!("{}  {}{}", info.id, words.join(", "), if counted { "" } else { "; not counted" })
 }

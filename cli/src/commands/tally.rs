@@ -1,7 +1,8 @@
-//! Counts wins and mean scores over many matches, with 95% confidence intervals.
+//! Counts wins, scores, margins and thinking time over many matches, with 95% confidence intervals.
 
-use std::{collections::HashSet, fmt};
+use std::{collections::HashSet, fmt, time::Duration};
 
+use bastide_bots::Conduct;
 use bastide_protocol::Occupant;
 
 use crate::output;
@@ -24,6 +25,10 @@ struct Entrant {
     lost_turns: u32,
     forfeits: u32,
     scores: Vec<f64>,
+    /// Its score less the best of its opponents', where both have one.
+    margins: Vec<f64>,
+    decisions: u64,
+    thinking: Duration,
 }
 
 impl Tally {
@@ -32,15 +37,25 @@ impl Tally {
         Self { entrants: entrants.collect(), score }
     }
 
-    pub fn add_lost_turns(&mut self, entrant: usize, count: u32) {
-        self.entrants[entrant].lost_turns += count;
+    pub fn add_conduct(&mut self, entrant: usize, conduct: &Conduct) {
+        let (counts, (decisions, thinking)) = (&mut self.entrants[entrant], conduct.thinking());
+        counts.lost_turns += conduct.lost_turns();
+        counts.decisions += u64::from(decisions);
+        counts.thinking += thinking;
+    }
+
+    /// How the first entrant stands so far.
+    pub fn brief(&self) -> String {
+        let Entrant { label, wins, matches, margins, .. } = &self.entrants[0];
+        let (label, margin) = (output::printable(label), summary(margins, *matches, true));
+        format!("{label} has won {wins:.0} of {matches}, with a margin of {margin}")
     }
 
     /// Adds a finished match, in which entrant `order[i]` had seat `i`. `sides` go with `seats`.
     pub fn add(&mut self, order: &[usize], seats: &[Occupant], sides: &[Option<u32>]) {
         let first = seats.iter().zip(sides).filter(|(it, _)| it.rank == Some(1));
         let winners = HashSet::<_>::from_iter(first.map(|(it, side)| side.ok_or(it.seat)));
-        for seat in seats {
+        for (seat, side) in seats.iter().zip(sides) {
             // Others may have joined an open match.
             let Some(&entrant) = order.get(seat.seat.index()) else { continue };
             let counts = &mut self.entrants[entrant];
@@ -48,6 +63,12 @@ impl Tally {
             counts.wins += if seat.rank == Some(1) { 1.0 / winners.len() as f64 } else { 0.0 };
             counts.forfeits += u32::from(seat.retired.is_some());
             counts.scores.extend(seat.score.map(|score| score as f64 * self.score.1));
+            let opposes = |(it, other): &(&Occupant, &Option<u32>)| {
+                other.ok_or(it.seat) != side.ok_or(seat.seat)
+            };
+            let best = seats.iter().zip(sides).filter(opposes).filter_map(|it| it.0.score).max();
+            let margin = seat.score.zip(best).map(|(own, best)| (own - best) as f64);
+            counts.margins.extend(margin.map(|it| it * self.score.1.abs()));
         }
     }
 }
@@ -78,28 +99,50 @@ fn mean_interval(values: &[f64]) -> (f64, Option<f64>) {
     (mean, Some(t * (variance / n).sqrt()))
 }
 
+/// The mean of values from some of so many matches, with its interval.
+fn summary(values: &[f64], matches: u32, is_signed: bool) -> String {
+    let (mean, half) = mean_interval(values);
+    let mean = if is_signed { format!("{mean:+.1}") } else { format!("{mean:.1}") };
+    let half = half.map_or(String::new(), |half| format!(" ± {half:.1}"));
+    match values.len() {
+        0 => "-".into(),
+        all if all == matches as usize => format!("{mean}{half}"),
+        some => format!("{mean}{half}, in {some} of them"),
+    }
+}
+
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let row = |Entrant { label, matches, wins, lost_turns, forfeits, scores }: &Entrant| {
+        let row = |entrant: &Entrant| {
+            let Entrant { label, matches, wins, lost_turns, forfeits, .. } = entrant;
             let n = f64::from(*matches);
-            let ((low, high), (mean, half)) = (share_interval(*wins, n), mean_interval(scores));
+            let (low, high) = share_interval(*wins, n);
             let rate =
                 format!("{:.0}% ({:.0} to {:.0})", 100.0 * wins / n, 100.0 * low, 100.0 * high);
-            let half = half.map_or(String::new(), |half| format!(" ± {half:.1}"));
-            let mean = match scores.len() {
+            let mean = summary(&entrant.scores, *matches, false);
+            let margin = summary(&entrant.margins, *matches, true);
+            let thinking = match entrant.decisions {
                 0 => "-".into(),
-                all if all == *matches as usize => format!("{mean:.1}{half}"),
-                some => format!("{mean:.1}{half}, in {some} of them"),
+                count => format!("{:.2}", entrant.thinking.as_secs_f64() * 1e3 / count as f64),
             };
             let [wins, forfeits, lost_turns] =
                 [(wins * 100.0).round() / 100.0, (*forfeits).into(), (*lost_turns).into()]
                     .map(|it| it.to_string());
             let rate = if *matches > 0 { rate } else { "-".into() };
-            [label.clone(), n.to_string(), wins, rate, mean, forfeits, lost_turns]
+            [label.clone(), n.to_string(), wins, rate, mean, forfeits, lost_turns, margin, thinking]
         };
         let mean = format!("mean {} (95% CI)", self.score.0);
-        let header =
-            ["bot", "matches", "wins", "win rate (95% CI)", &mean, "forfeits", "lost turns"];
+        let header = [
+            "bot",
+            "matches",
+            "wins",
+            "win rate (95% CI)",
+            &mean,
+            "forfeits",
+            "lost turns",
+            "margin (95% CI)",
+            "ms a move",
+        ];
         output::table(header, self.entrants.iter().map(row)).fmt(f)
     }
 }

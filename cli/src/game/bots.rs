@@ -14,6 +14,7 @@ use crate::files::file_version;
 const EXEC: &str = "exec";
 
 type Make<G> = Box<dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Sync>;
+
 type Loading = BoxFuture<'static, Result<Box<dyn AnyContestant>, BotError>>;
 type Made<'a> = &'a (dyn Fn(Arc<Conduct>) + Sync);
 type Playing<'a> = BoxFuture<'a, Result<MatchInfo, ClientError>>;
@@ -56,10 +57,9 @@ impl<G: Game> BotFactory<G> {
         seat: fn(Exec) -> Contestant<G>,
     ) -> Result<Self> {
         // A command that cannot run is better told now than after a match has been made for it.
-        Exec::new(command)?;
         let [load, exit] = [times.load_ms, times.exit_ms].map(Duration::from_millis);
-        let own = command.to_string();
-        let bot = Self::new(EXEC, move |_| Ok(seat(Exec::new(&own)?.with_times(load, exit))));
+        let program = Exec::new(command)?.with_times(load, exit);
+        let bot = Self::new(EXEC, move |_| Ok(seat(program.for_another_seat())));
         Ok(bot.identified_by(&format!("exec:{command}"), &exec_content(command)))
     }
 }
@@ -80,8 +80,8 @@ impl AnyBot {
 }
 
 pub trait Maker: Send + Sync {
-    /// A bot that takes its chance from `seed`, or from the system.
-    fn make(&self, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError>;
+    /// A bot that takes its chance from `seed`, or from the system. Warnings call it `label`.
+    fn make(&self, label: &str, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError>;
     /// Stays online, until the connection is lost for good. `made` hears of each contestant.
     fn attend<'a>(
         &'a self,
@@ -93,8 +93,8 @@ pub trait Maker: Send + Sync {
 }
 
 impl<G: Game> Maker for Make<G> {
-    fn make(&self, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError> {
-        Ok(Box::new(self(&seed.unwrap_or_else(random_seed))?))
+    fn make(&self, label: &str, seed: Option<Seed>) -> Result<Box<dyn AnyContestant>, BotError> {
+        Ok(Box::new(self(&seed.unwrap_or_else(random_seed))?.labelled(label)))
     }
 
     fn attend<'a>(
@@ -109,7 +109,11 @@ impl<G: Game> Maker for Make<G> {
 }
 
 fn random_seed() -> Seed {
-    Seed::from_number(std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ()))
+    Seed::from_number(random_number())
+}
+
+pub fn random_number() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())
 }
 
 /// A [`Contestant`] without its game's type.

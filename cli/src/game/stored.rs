@@ -46,9 +46,14 @@ impl<G: Game> StoredMatch<G> {
         Ok(G::new(&self.options, self.info.size, &Seed::from_bytes(seed))?)
     }
 
+    /// What a spectator knows before the first event.
+    pub fn first_view(&self) -> Result<G::View> {
+        Ok(self.opening()?.view(None))
+    }
+
     /// What a spectator knows after the last event.
     pub fn view(&self) -> Result<G::View> {
-        let mut view = self.opening()?.view(None);
+        let mut view = self.first_view()?;
         self.events().try_for_each(|event| G::observe(&mut view, event))?;
         Ok(view)
     }
@@ -95,20 +100,29 @@ impl<G: Game> StoredMatch<G> {
         Ok(record.to_string())
     }
 
-    /// Prints each turn that a seat played itself: its view, its legal commands and its choice.
+    /// Prints each turn of a seat: its view, its legal commands and its choice, or that it was lost.
     pub(super) fn print_turns(&self, _: &Reel, own: Seat) -> Result<()> {
-        let mut game = self.opening()?;
+        let (mut game, mut number, mut is_out) = (self.opening()?, 0, false);
         for entry in &self.log.entries {
-            if let Body::Moved { seat, ref event, timeout: false, .. } = entry.body
+            number += u32::from(matches!(entry.body, Body::Moved { .. }));
+            is_out |= matches!(entry.body, Body::Retired { seat, .. } if seat == own);
+            if let Body::Moved { seat, ref event, timeout } = entry.body
                 && seat == own
+                && !is_out
             {
                 let (view, logged) = (game.view(Some(seat)), json!(event));
                 let legal = G::legal(&view, seat);
                 let is_made = |it: &&_| game.decide(seat, it).is_ok_and(|it| json!(it) == logged);
-                let made = legal.iter().find(is_made);
-                output::line(
-                    json!({"type": "turn", "view": view, "legal": legal, "command": made}),
-                )?;
+                let made = G::usual_command(&view, event);
+                let made = made.as_ref().or_else(|| legal.iter().find(is_made));
+                output::line(match timeout {
+                    false => {
+                        json!({"type": "turn", "move": number, "view": view, "legal": legal, "command": made})
+                    }
+                    true => {
+                        json!({"type": "lost_turn", "move": number, "view": view, "legal": legal})
+                    }
+                })?;
             }
             entry.body.event().map_or(Ok(()), |event| game.apply(event))?;
         }

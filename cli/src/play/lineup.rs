@@ -1,6 +1,6 @@
 //! Signs a list of bots in to a server, and plays many matches between them at once.
 
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use bastide_netcode::Conditions;
@@ -16,13 +16,16 @@ use super::{
     parse_address,
 };
 use crate::{
-    game::{AnyGame, ExecTimes, Games, split_bots},
+    game::{AnyBot, AnyGame, ExecTimes, Games, random_number, split_bots},
     process::{raise_file_limit, stop_signal},
     storage::Storage,
 };
 
 /// A connection watches 256 matches at most, and after a drop it may watch each twice for a moment.
 const PARALLEL_IN_REAL_TIME: u32 = 128;
+
+/// The value of an option that stands for each match's seed.
+const EACH_SEED: &str = "{seed}";
 
 /// Who plays, where, and by what rules.
 #[derive(clap::Args)]
@@ -89,6 +92,8 @@ pub struct Lineup<'a> {
     pub game: &'a AnyGame,
     pub spec: MatchSpec,
     pub entrants: Vec<Entrant>,
+    /// The options whose value is each match's seed.
+    seeded: Vec<String>,
     own: Option<LocalServer>,
     /// Cancelled at Ctrl-C.
     interrupt: CancellationToken,
@@ -106,14 +111,17 @@ impl<'a> Lineup<'a> {
     ) -> Result<Self> {
         raise_file_limit();
         let game = games.named(&args.game)?;
-        let bots = labels.iter().enumerate().map(|(index, label)| {
-            let bot = game.bot(label, args.exec);
-            match labels[..index].last().is_some_and(|it| it.starts_with("exec:")) {
-                true => bot.context(r"after an exec: command (write a comma of its own as \,)"),
-                false => bot,
-            }
-        });
-        let bots = bots.collect::<Result<Vec<_>>>()?;
+        let mut bots = Vec::<Rc<AnyBot>>::new();
+        for (index, label) in labels.iter().enumerate() {
+            let make = || match labels[..index].last().is_some_and(|it| it.starts_with("exec:")) {
+                true => (game.bot(label, args.exec))
+                    .context(r"after an exec: command (write a comma of its own as \,)"),
+                false => game.bot(label, args.exec),
+            };
+            // A program that plays many matches is run once, however often it is named.
+            let same = labels.iter().zip(&bots).find(|it| it.0 == label).map(|it| it.1.clone());
+            bots.push(same.map_or_else(|| make().map(Rc::new), Ok)?);
+        }
         ensure!(!bots.is_empty(), "--bots names no bot");
         let mut spec = MatchSpec::new(game.name, seats as u32);
         args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
@@ -154,7 +162,9 @@ impl<'a> Lineup<'a> {
         let (interrupt, stopped) = (CancellationToken::new(), stop_signal()?);
         let signalled = interrupt.clone();
         tokio::spawn(stopped.map(move |()| signalled.cancel()));
-        Ok(Self { game, spec, entrants, own, interrupt })
+        let seeded =
+            args.set.iter().filter(|it| it.1 == EACH_SEED).map(|it| it.0.clone()).collect();
+        Ok(Self { game, spec, entrants, seeded, own, interrupt })
     }
 
     /// Plays `games`, so many at once, and hands each to `take` when it is over. A game is what `take`
@@ -176,6 +186,8 @@ impl<'a> Lineup<'a> {
             let seated: Vec<_> = order.iter().map(|&entrant| &self.entrants[entrant]).collect();
             let mut spec = self.spec.clone();
             spec.seed = seed;
+            let number = seed.unwrap_or_else(|| random_number() >> 32);
+            self.seeded.iter().for_each(|key| spec.options.set(key, number));
             (tag, one_match::play(self.game, spec, &seated, &stop).await, order)
         });
         let room =

@@ -1,6 +1,6 @@
 //! Plays one match between signed-in bots, or aborts it.
 
-use std::{sync::Arc, time::Duration};
+use std::{rc::Rc, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use bastide_bots::Conduct;
@@ -26,7 +26,7 @@ pub struct Entrant {
     pub label: String,
     /// The name of its account, unless it has a token.
     pub account: String,
-    pub bot: AnyBot,
+    pub bot: Rc<AnyBot>,
     pub(super) client: Client,
 }
 
@@ -59,7 +59,9 @@ pub async fn play(
 ) -> Result<Option<Played>> {
     let own_seed =
         |seat| spec.seed.map(|seed| Seed::from_bytes(Digest::of(format!("{seed} {seat}")).0));
-    let bots = (0..).zip(seated).map(|(seat, entrant)| entrant.bot.maker.make(own_seed(seat)));
+    let bots = (0..)
+        .zip(seated)
+        .map(|(seat, entrant)| entrant.bot.maker.make(&entrant.label, own_seed(seat)));
     let bots = bots.collect::<Result<Vec<_>, _>>()?;
     let conduct: Vec<_> = bots.iter().map(|bot| bot.conduct()).collect();
     let creating = async {

@@ -29,6 +29,7 @@ impl Site {
         Self(u16::from_le_bytes([x.cast_unsigned(), y.cast_unsigned()]))
     }
 
+    #[inline]
     fn xy(self) -> [i8; 2] {
         self.0.to_le_bytes().map(u8::cast_signed)
     }
@@ -38,6 +39,7 @@ impl Site {
         Some(Self::new(cell.x.try_into().ok()?, cell.y.try_into().ok()?))
     }
 
+    #[inline]
     pub fn cell(self) -> Cell {
         let [x, y] = self.xy().map(i32::from);
         Cell { x, y }

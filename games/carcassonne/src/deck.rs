@@ -33,7 +33,12 @@ impl Deck {
 
     /// The tile that is drawn next in `position`.
     pub fn top(&self, position: &Position) -> Option<Tile> {
-        self.0.get(self.0.len() - position.tiles_left() as usize).copied()
+        self.left(position).first().copied()
+    }
+
+    /// The tiles that are still to be drawn in `position`, in order.
+    pub fn left(&self, position: &Position) -> &[Tile] {
+        &self.0[self.0.len() - position.tiles_left() as usize..]
     }
 }
 

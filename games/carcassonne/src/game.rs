@@ -101,6 +101,11 @@ impl Game for Carcassonne {
         if seat == view.turn() { view.legal() } else { Vec::new() }
     }
 
+    fn usual_command(view: &Position, event: &Event) -> Option<Move> {
+        let &Event::Placed { x, y, rot, follower, .. } = event else { return None };
+        view.usual_spelling(&Move { x, y, rot, follower }).ok()
+    }
+
     fn actions(&self, event: &Event) -> Vec<Action> {
         let &Event::Placed { seat, tile, x, y, rot, follower, .. } = event else {
             return Vec::new();

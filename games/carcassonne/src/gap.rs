@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    Cell, Feature, Point, Position, Tile,
+    Cell, Feature, Kind, Point, Position, Tile,
     board::Opening,
     shape::{Shape, bits},
 };
@@ -19,6 +19,7 @@ pub struct Gap<'a> {
 
 impl<'a> Gap<'a> {
     /// Where it is.
+    #[inline]
     pub fn cell(self) -> Cell {
         self.opening.site.cell()
     }
@@ -42,6 +43,14 @@ impl<'a> Gap<'a> {
                 );
             }
         }
+    }
+
+    /// The edges that its neighbours ask for, clockwise from the north.
+    #[inline]
+    pub fn edges(self) -> [Option<Kind>; 4] {
+        let board = &self.position.board;
+        let edge = |side| board.beside(self.opening, side).shape().edges[side ^ 2];
+        [0, 1, 2, 3].map(|side| self.opening.need.has(side).then(|| edge(side)))
     }
 
     /// A number that two gaps share exactly if they have the same edges around them.

@@ -139,6 +139,16 @@ impl Position {
         moves
     }
 
+    /// The element of [`legal`](Self::legal) that does the same as `step`.
+    pub fn usual_spelling(&self, step: &Move) -> Result<Move, Illegal> {
+        let Checked { tile, rot: given, .. } = self.check(step)?;
+        let is_alike = |&rot: &u8| Shape::of(tile, rot).edges == Shape::of(tile, given).edges;
+        let rot = (0..given).find(is_alike).unwrap_or(given);
+        let shape = Shape::of(tile, rot);
+        let follower = step.follower.and_then(|it| shape.find(it)).map(|it| shape.name(it));
+        Ok(Move { rot, follower, ..*step })
+    }
+
     /// A bit for each segment on which the player may put a follower.
     pub(crate) fn spots(&self, opening: &Opening, shape: &Shape) -> u8 {
         if self.supply()[self.turn().index()] == 0 {

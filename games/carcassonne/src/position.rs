@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use bastide_protocol::Seat;
+use bastide_protocol::{Dice, Seat};
 use serde::Deserialize;
 
 use crate::{
-    Cell, Feature, Follower, Gap, Illegal, Move, Options, Scoring, Tile, View,
+    Cell, Feature, Follower, Gap, Illegal, LaidTile, Move, Options, Scoring, Tile, View,
     board::{Board, Laid},
+    deck::Deck,
     moves::Checked,
     scoring::Award,
     segments::{SegmentId, SegmentSet},
@@ -122,6 +123,22 @@ impl Position {
     /// Whether the final scoring has been done.
     pub fn is_over(&self) -> bool {
         self.over
+    }
+
+    /// The tiles in the order in which they were laid, each with whether its follower still stands.
+    #[inline]
+    pub fn tiles(&self) -> impl Iterator<Item = (LaidTile, bool)> {
+        self.board.laid().iter().enumerate().map(|(index, laid)| {
+            let (Cell { x, y }, Laid { tile, rot, follower, .. }) = (laid.site.cell(), *laid);
+            let seat = (index > 0).then_some(Seat(laid.seat.into()));
+            (LaidTile { tile, x, y, rot, seat, follower }, laid.standing.is_some())
+        })
+    }
+
+    /// The tiles in the deck, in an order that `dice` chooses. With the dice 0 of a match's seed, and
+    /// before its first draw, that is the match's deck.
+    pub fn deal(&self, dice: &mut Dice) -> Vec<Tile> {
+        Deck::shuffled(self, dice).left(self).into()
     }
 
     /// Every empty cell that shares an edge with a tile.

@@ -115,6 +115,7 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// `rot` is at most 3.
+    #[inline]
     pub fn of(tile: Tile, rot: u8) -> &'static Self {
         &SHAPES[tile as usize][usize::from(rot)]
     }

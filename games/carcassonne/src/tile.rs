@@ -82,6 +82,12 @@ impl Tile {
         design(self).0
     }
 
+    /// Its edges, clockwise from the north, after so many quarter turns.
+    #[inline]
+    pub fn edges(self, rot: u8) -> [Kind; 4] {
+        crate::shape::Shape::of(self, rot % 4).edges
+    }
+
     /// Copies in the deck before the first draw.
     pub(crate) fn in_deck(self) -> u8 {
         self.count() - u8::from(self == Self::START)

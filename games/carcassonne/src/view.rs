@@ -6,7 +6,7 @@ use bastide_protocol::{RuleError, Seat};
 use serde::{Deserialize, Serialize, Serializer};
 use ts_rs::TS;
 
-use crate::{Cell, Feature, Follower, Move, Options, PlacedFollower, Position, Tile, board::Laid};
+use crate::{Cell, Feature, Follower, Move, Options, PlacedFollower, Position, Tile};
 
 /// The serialized form of a [`Position`].
 ///
@@ -71,11 +71,6 @@ pub struct LaidTile {
 impl View {
     /// The fields that the binary encoding carries, which take no final scoring to work out.
     fn without_projection(position: &Position) -> Self {
-        let laid = |(index, laid): (usize, &Laid)| {
-            let Cell { x, y } = laid.site.cell();
-            let seat = (index > 0).then_some(Seat(laid.seat.into()));
-            LaidTile { tile: laid.tile, x, y, rot: laid.rot, seat, follower: laid.follower }
-        };
         let mut followers: Vec<_> = position.claimed().flat_map(Feature::followers).collect();
         followers.sort_unstable();
         let aids = position.options().aids;
@@ -85,7 +80,7 @@ impl View {
             options: position.options(),
             turn: position.turn(),
             tile: position.hand(),
-            board: position.board.laid().iter().enumerate().map(laid).collect(),
+            board: position.tiles().map(|(laid, _)| laid).collect(),
             followers,
             discarded: position.discarded().to_vec(),
             scores: position.scores().to_vec(),

@@ -55,6 +55,24 @@ pub struct Observation {
     pub ahead: Vec<Landmark>,
     /// Up to 4 riders within 30 m who can be hit, the nearest first.
     pub riders: Vec<Neighbour>,
+    /// The time since the gate dropped: negative in the countdown, and missing before that.
+    #[serde(default)]
+    pub time_s: Option<f32>,
+    /// The time until the gate drops: 0 once it has, and missing before the countdown.
+    #[serde(default)]
+    pub countdown_s: Option<f32>,
+    /// The lap that the rider is on, from 1.
+    #[serde(default)]
+    pub lap: u32,
+    /// The laps of the race.
+    #[serde(default)]
+    pub laps: u32,
+    /// The length of a lap.
+    #[serde(default)]
+    pub lap_m: f32,
+    /// Whether the rider has been put back on the track in the last 2 s, and passes through others.
+    #[serde(default)]
+    pub put_back: bool,
 }
 
 /// A point of the centre line, as seen from the bike.
@@ -144,7 +162,7 @@ impl Viewpoint {
 
 impl Observation {
     /// What the rider of `bike` senses. `others` are the other riders, wherever they are known or
-    /// reckoned to be.
+    /// reckoned to be. What only a race knows, such as the time, is left at its default.
     pub fn new(world: &World, bike: usize, others: &[(EntityId, Pose)]) -> Self {
         let (course, sample) = (world.course(), world.sample(bike));
         let (near_m, [roll_rate, pitch_rate, yaw_rate]) = world.bearings(bike);
@@ -183,6 +201,8 @@ impl Observation {
             width_m,
             ahead: AHEAD_M.map(|far_m| eye.landmark(course, along_m, far_m, width_m)).into(),
             riders,
+            lap_m: course.length_m(),
+            ..Self::default()
         }
     }
 }

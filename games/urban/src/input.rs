@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bastide_netcode::Orders;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
 use crate::SQUAD;
@@ -22,7 +22,8 @@ const STEPS_PER_M: f32 = 4.0;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Input {
-    /// For the members of its squad, in order. One that gets none keeps its last.
+    /// For the members of its squad, in order. One that gets none, or in JSON an empty one, keeps its last.
+    #[serde(deserialize_with = "written_orders")]
     pub orders: Vec<Order>,
     /// Whether to drink a potion, if it is hurt and has one.
     pub drink: bool,
@@ -59,6 +60,31 @@ pub enum Task {
     Follow(u32),
     /// Chase the agent with this id, and strike it.
     Attack(u32),
+    /// Leave the standing order as it is, whatever `run` says.
+    #[ts(skip)]
+    Keep,
+    /// Go on with the standing task, at the pace that `run` says.
+    #[ts(skip)]
+    Continue,
+}
+
+/// Reads orders in which what is left out stays as it is.
+fn written_orders<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Order>, D::Error> {
+    #[derive(Default, Deserialize)]
+    #[serde(deny_unknown_fields, expecting = "an order")]
+    struct Written {
+        task: Option<Task>,
+        run: Option<bool>,
+    }
+    if !from.is_human_readable() {
+        return Vec::deserialize(from);
+    }
+    let order = |written: Option<Written>| {
+        let Written { task, run } = written.unwrap_or_default();
+        let task = task.unwrap_or(if run.is_some() { Task::Continue } else { Task::Keep });
+        Order { task, run: run.unwrap_or_default() }
+    };
+    Ok(Vec::deserialize(from)?.into_iter().map(order).collect())
 }
 
 impl Order {
@@ -72,6 +98,15 @@ impl Order {
         Self { run, ..self }
     }
 
+    /// What stands once this has been given after `standing`.
+    pub(crate) fn after(self, standing: Self) -> Self {
+        match self.task {
+            Task::Keep => standing,
+            Task::Continue if standing.task != Task::Keep => standing.running(self.run),
+            _ => self,
+        }
+    }
+
     fn write(&self, bytes: &mut Vec<u8>) {
         let (number, rest) = match self.task {
             Task::Hold => (0, Vec::new()),
@@ -83,6 +118,8 @@ impl Order {
             Task::Head(angle) => (2, vec![(angle / TAU * 256.0).round() as i64 as u8]),
             Task::Follow(id) => (3, id.to_le_bytes().into()),
             Task::Attack(id) => (4, id.to_le_bytes().into()),
+            Task::Keep => (5, Vec::new()),
+            Task::Continue => (6, Vec::new()),
         };
         bytes.push(number | if self.run { RUN } else { 0 });
         bytes.extend(rest);
@@ -99,6 +136,8 @@ impl Order {
             2 => Task::Head(number(1)? as f32 / 256.0 * TAU),
             3 => Task::Follow(number(4)?),
             4 => Task::Attack(number(4)?),
+            5 => Task::Keep,
+            6 => Task::Continue,
             _ => Task::Hold,
         };
         Some(Self { task, run: head & RUN != 0 })
@@ -109,6 +148,15 @@ impl Input {
     /// These orders and nothing else.
     pub fn of(orders: impl IntoIterator<Item = Order>) -> Self {
         Self { orders: orders.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The same, with the orders of `earlier` for the agents that it gives none.
+    pub(crate) fn after(mut self, earlier: &Self) -> Self {
+        self.orders.resize(self.orders.len().max(earlier.orders.len()), Order::new(Task::Keep));
+        for (order, standing) in self.orders.iter_mut().zip(&earlier.orders) {
+            *order = order.after(*standing);
+        }
+        self
     }
 
     pub(crate) fn write(&self) -> Orders {

@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    FIRST_AGENT, FIRST_ITEM, Item, Layout, Scenario, Sheet, View, ids, moods::Behaviour,
+    FIRST_AGENT, FIRST_ITEM, Item, Layout, Map, Scenario, Sheet, View, ids, moods::Behaviour,
     scenario::Part,
 };
 
@@ -98,6 +98,23 @@ pub struct Observation {
     pub layout: Option<Layout>,
     /// In an open city, what it has and has done.
     pub sheet: Option<Sheet>,
+}
+
+impl Observation {
+    /// Takes out what fog hid from the seat, if this was made from a replay, which holds everything.
+    pub fn apply_fog(&mut self, map: &Map, scenario: &Scenario) {
+        if !scenario.has_fog() {
+            return;
+        }
+        let allies = self.own.iter().chain(self.others.iter().filter(|it| !it.hostile));
+        let eyes = Vec::from_iter(allies.map(|it| it.at));
+        let is_seen = |at: Vec2| {
+            eyes.iter().any(|&eye| eye.distance(at) <= scenario.sight_m && map.grid().sees(eye, at))
+        };
+        self.others.retain(|it| !it.hostile || is_seen(it.at));
+        self.others.iter_mut().for_each(|it| it.winded &= !it.hostile);
+        self.items.retain(|it| is_seen(it.at));
+    }
 }
 
 /// What a client keeps in order to make observations. Nothing is predicted.

@@ -50,7 +50,7 @@ impl<'a, S: ReplicationReceiver> ReplayPlayer<'a, S> {
     }
 
     /// The scene with every section up to a time in ticks.
-    pub(super) fn seek(&mut self, ticks: f64) -> Result<&mut S, ReelError> {
+    pub fn seek(&mut self, ticks: f64) -> Result<&mut S, ReelError> {
         if self.cues[..self.played].last().is_some_and(|(tick, _)| tick.0 as f64 > ticks) {
             self.clear();
             self.played = 0;

@@ -2,20 +2,20 @@
 
 mod replay;
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant,
     carcassonne::{
-        Greedy, Persona, Utility, Weights,
+        Utility, Weights, named,
         search::{self, Budget, Search, Value},
     },
 };
 use bastide_carcassonne::{Carcassonne, record};
 use bastide_cli::{BotFactory, Plugin, StoredMatch, files::read_text, storage::Storage};
 
-use super::read_model;
+use super::{built_in, read_model};
 
 const BOTS: &str = "greedy, utility, utility:easy, utility:medium, utility:hard, utility:FILE, \
     search[:50ms|:5000nodes][:FILE], builder, farmer, invader, blocker";
@@ -47,48 +47,29 @@ pub fn plugin() -> Plugin<Carcassonne> {
         .record(write_record)
 }
 
-fn budget(word: &str) -> Option<Budget> {
-    let count = |unit| word.strip_suffix(unit)?.parse::<u32>().ok().map(u64::from);
-    count("ms")
-        .map(|ms| Budget::Time(Duration::from_millis(ms)))
-        .or(count("nodes").map(Budget::Nodes))
-}
-
-/// `settings` are a budget, a file, both or neither.
+/// `settings` are a file, and perhaps a budget before it.
 fn searcher(spec: &str, settings: &str) -> Result<BotFactory<Carcassonne>> {
     const HINT: &str = "after `search:` comes a budget such as 50ms or 5000nodes, a file from `bastide train carcassonne`, or both";
     let (first, rest) = settings.split_once(':').unwrap_or((settings, ""));
-    let (budget, file) = budget(first).map_or((Budget::default(), settings), |it| (it, rest));
-    let model = |name, value: Value| {
-        BotFactory::new(name, move |_| Ok(Contestant::bot(Search::new(value.clone(), budget))))
-    };
-    if file.is_empty() {
-        return Ok(model(spec, Value::default()));
-    }
+    let (budget, file) =
+        Budget::parse(first).map_or((Budget::default(), settings), |it| (it, rest));
     let (value, text) = read_model(file, HINT, Value::from_json)?;
-    Ok(model("search:custom", value).identified_by(spec, text.as_bytes()))
+    let make = move |_: &_| Ok(Contestant::bot(Search::new(value.clone(), budget)));
+    Ok(BotFactory::new("search:custom", make).identified_by(spec, text.as_bytes()))
 }
 
 fn bot(spec: &str) -> Result<Option<BotFactory<Carcassonne>>> {
-    if let Some(&(name, persona)) = Persona::NAMED.iter().find(|(name, _)| *name == spec) {
-        return Ok(Some(BotFactory::new(name, move |seed| {
-            Ok(Contestant::bot(persona.player(seed)))
-        })));
+    if let Some(bot) = built_in(spec, named, Contestant::bot) {
+        return Ok(Some(bot));
     }
-    let utility = |name, weights: Weights| {
-        BotFactory::new(name, move |seed| Ok(Contestant::bot(Utility::new(weights, seed))))
-    };
-    Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
-        ("greedy", "") => BotFactory::new(spec, |seed| Ok(Contestant::bot(Greedy::new(seed)))),
-        ("search", settings) => searcher(spec, settings)?,
-        ("utility", "" | "hard") => utility(spec, Weights::hard()),
-        ("utility", "medium") => utility(spec, Weights::medium()),
-        ("utility", "easy") => utility(spec, Weights::easy()),
-        ("utility", file) => {
+    Ok(Some(match spec.split_once(':') {
+        Some(("search", settings)) => searcher(spec, settings)?,
+        Some(("utility", file)) => {
             let text = read_text(Path::new(file), WEIGHTS_BYTES)
                 .context("after `utility:` comes easy, medium, hard or a file of weights")?;
             let weights = Weights::from_toml(&text).with_context(|| file.to_string())?;
-            utility("utility:custom", weights).identified_by(spec, text.as_bytes())
+            let make = move |seed: &_| Ok(Contestant::bot(Utility::new(weights, seed)));
+            BotFactory::new("utility:custom", make).identified_by(spec, text.as_bytes())
         }
         _ => return Ok(None),
     }))

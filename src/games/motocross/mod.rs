@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use bastide_bots::{
     Contestant,
-    motocross::{Imitation, LineRider, Neural, Persona, Weights},
+    motocross::{Imitation, Neural, Weights, named},
 };
 use bastide_cli::{
     BotFactory, Outcome, Plugin, StoredMatch,
@@ -22,7 +22,7 @@ use bastide_protocol::{Game, Options, Seat, Tick, limits};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{IMITATION_HINT, MODEL_BYTES, is_file, read_model};
+use super::{IMITATION_HINT, MODEL_BYTES, built_in, is_file, read_model};
 
 const BOTS: &str =
     "line, line:easy, neural, neural:FILE, cruiser, racer, daredevil, bruiser, imitation:FILE";
@@ -50,7 +50,7 @@ pub fn plugin() -> Plugin<Motocross> {
             ("Bruiser", "bruiser", HOUSE_SEATS),
         ])
         .player_types(include_str!("../types/motocross.json"))
-        .option_examples("laps=1, track=FILE")
+        .option_examples("laps=1, track=FILE, track={seed}")
         .option_files(option_files)
         .importer(importer::importer())
         .score_unit("race time in s", -0.001)
@@ -93,22 +93,15 @@ fn clock(time_ms: u32) -> String {
 }
 
 fn bot(spec: &str) -> Result<Option<BotFactory<Motocross>>> {
-    if let Some(&(name, persona)) = Persona::NAMED.iter().find(|(name, _)| *name == spec) {
-        return Ok(Some(BotFactory::new(name, move |seed| {
-            Ok(Contestant::driver(persona.rider(seed)))
-        })));
+    if let Some(bot) = built_in(spec, named, Contestant::driver) {
+        return Ok(Some(bot));
     }
-    let neural = |name, weights: Weights| {
-        BotFactory::new(name, move |_| Ok(Contestant::driver(Neural::new(weights.clone()))))
-    };
     Ok(Some(match spec.split_once(':').unwrap_or((spec, "")) {
-        ("line", "") => BotFactory::new(spec, |_| Ok(Contestant::driver(LineRider::default()))),
-        ("line", "easy") => BotFactory::new(spec, |_| Ok(Contestant::driver(LineRider::easy()))),
-        ("neural", "") => neural(spec, Weights::default()),
         ("neural", file) => {
             let weights = read_weights(Path::new(file))?;
             let content = weights.to_json();
-            neural("neural:custom", weights).identified_by(spec, content.as_bytes())
+            let make = move |_: &_| Ok(Contestant::driver(Neural::new(weights.clone())));
+            BotFactory::new("neural:custom", make).identified_by(spec, content.as_bytes())
         }
         ("imitation", file) => {
             let (learned, text) = read_model(file, IMITATION_HINT, Imitation::from_json)?;
@@ -151,8 +144,15 @@ pub fn beats(
     };
     let tick_ms = Motocross::tick_period(&stored.options).context("a race ticks")?.as_millis();
     let finish = rider.race_ms.map(|ms| Tick(starts.0 + u64::from(ms) / tick_ms as u64));
-    // A rider senses nothing of the timing board, so any view will do.
-    for decision in reel.decisions::<Motocross>(&stored.options, seat, |_| end.clone())? {
+    let (mut board, mut events) = (stored.first_view()?, stored.events().peekable());
+    let board_at = move |tick| {
+        while let Some(event) = events.next_if(|event| event.tick() <= tick) {
+            // They have all been observed once already.
+            let _ = Motocross::observe(&mut board, event);
+        }
+        board.clone()
+    };
+    for decision in reel.decisions::<Motocross>(&stored.options, seat, board_at)? {
         let (tick, view, input) = decision?;
         // At the gate, and past the finish, the bike ignores its rider.
         if tick >= starts && finish.is_none_or(|finish| tick < finish) {

@@ -1,5 +1,6 @@
 //! The city's plugin, with its bots, maps and results, and the subcommands `map` and `scenario`.
 
+mod decisions;
 mod importer;
 mod map;
 
@@ -8,7 +9,7 @@ use std::{path::Path, sync::LazyLock};
 use anyhow::{Context, Result, ensure};
 use bastide_bots::{
     Contestant,
-    urban::{CityBot, Imitation, MonsterPack, Style},
+    urban::{Imitation, MonsterPack, named},
 };
 use bastide_cli::{
     BotFactory, Outcome, Plugin,
@@ -25,7 +26,7 @@ use bastide_urban::{
 };
 use serde_json::{Value, json};
 
-use super::{IMITATION_HINT, is_file, label, read_model};
+use super::{IMITATION_HINT, built_in, is_file, label, read_model};
 
 const BOTS: &str =
     "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
@@ -83,6 +84,7 @@ pub fn plugin() -> Plugin<Urban> {
         .option_files(option_files)
         .importer(importer::importer())
         .outcome(outcome)
+        .decisions(decisions::print)
 }
 
 /// The map that a user names: a built-in town, a seed, or a file of any kind that can be imported.
@@ -125,9 +127,7 @@ fn bot(spec: &str) -> Result<Option<BotFactory<Urban>>> {
             BotFactory::new("imitation", move |seed| Ok(Contestant::driver(learned.player(seed))));
         return Ok(Some(model.identified_by(spec, text.as_bytes())));
     }
-    Ok(Style::NAMED.iter().find(|(name, _)| *name == spec).map(|&(name, style)| {
-        BotFactory::new(name, move |seed| Ok(Contestant::driver(CityBot::new(style, seed))))
-    }))
+    Ok(built_in(spec, named, Contestant::driver))
 }
 
 fn option_files(options: &mut Options) -> Result<Option<Vec<u8>>> {

@@ -48,6 +48,15 @@ pub enum Budget {
     Nodes(u64),
 }
 
+impl Budget {
+    /// Reads one such as `50ms` or `5000nodes`.
+    pub fn parse(word: &str) -> Option<Self> {
+        let count = |unit| word.strip_suffix(unit)?.parse::<u32>().ok().map(u64::from);
+        let time = count("ms").map(|ms| Self::Time(Duration::from_millis(ms)));
+        time.or(count("nodes").map(Self::Nodes))
+    }
+}
+
 impl Default for Budget {
     fn default() -> Self {
         Self::Time(Duration::from_millis(200))

@@ -121,6 +121,22 @@ pub enum Event {
     },
 }
 
+impl Event {
+    /// When it happened.
+    pub fn tick(&self) -> Tick {
+        let (Self::Ready { tick, .. }
+        | Self::Countdown { tick, .. }
+        | Self::Split { tick, .. }
+        | Self::Lap { tick, .. }
+        | Self::Finished { tick, .. }
+        | Self::Crashed { tick, .. }
+        | Self::PutBack { tick, .. }
+        | Self::Withdrew { tick, .. }
+        | Self::Closed { tick, .. }) = *self;
+        tick
+    }
+}
+
 /// Why a rider was put back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

@@ -48,6 +48,11 @@ impl Motocross {
         self.seats(|it| !it.retired).map(|seat| self.world.sample(seat.index())).collect()
     }
 
+    /// How far `seat` has come by fair means, from the finish line at the start. It never shrinks.
+    pub fn reached_m(&self, seat: Seat) -> f64 {
+        self.state.entrants.get(seat.index()).map_or(0.0, |it| it.tracker.reached_m())
+    }
+
     fn race_ms(&self) -> u32 {
         let State { tick, ref view, .. } = self.state;
         view.starts.map_or(0, |starts| tick.0.saturating_sub(starts.0) as u32 * TICK_MS)
@@ -395,12 +400,12 @@ impl RealTime for Motocross {
         self.state.entrants[seat.index()].handling.correction(&self.world, seat.index())
     }
 
-    fn predictor(options: &Options, _seat: Seat) -> Result<Predictor, RuleError> {
-        options.furnished().map(Predictor::new)
+    fn predictor(options: &Options, seat: Seat) -> Result<Predictor, RuleError> {
+        options.furnished().map(|track| Predictor::new(track, seat))
     }
 
-    fn correct(predictor: &mut Predictor, _tick: Tick, bytes: &[u8]) -> Result<(), RuleError> {
-        predictor.correct(bytes)
+    fn correct(predictor: &mut Predictor, tick: Tick, bytes: &[u8]) -> Result<(), RuleError> {
+        predictor.correct(tick, bytes)
     }
 
     fn predict(predictor: &mut Predictor, controls: Controls) {
@@ -411,7 +416,7 @@ impl RealTime for Motocross {
         Some(predictor.world.sample(0).pose)
     }
 
-    fn sense(predictor: &Predictor, _view: &View, others: &[(EntityId, Pose)]) -> Observation {
-        Observation::new(&predictor.world, 0, others)
+    fn sense(predictor: &Predictor, view: &View, others: &[(EntityId, Pose)]) -> Observation {
+        predictor.sense(view, others)
     }
 }

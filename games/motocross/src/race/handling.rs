@@ -1,11 +1,12 @@
 //! Holds, ghosts and parks a bike, alike on the server and in a client's prediction.
 
-use bastide_netcode::Controls;
-use bastide_protocol::{Encoding, RuleError};
+use bastide_netcode::{Controls, EntityId, Pose};
+use bastide_protocol::{Encoding, RuleError, Seat, Tick};
 use serde::{Deserialize, Serialize};
 
+use super::{View, rules::TICK_MS};
 use crate::{
-    Track,
+    Observation, Track,
     physics::{Input, Spot, World},
 };
 
@@ -43,28 +44,46 @@ impl Handling {
 pub struct Predictor {
     pub(super) world: World,
     handling: Handling,
+    seat: Seat,
+    tick: Tick,
 }
 
 impl Predictor {
-    pub(super) fn new(track: &Track) -> Self {
+    pub(super) fn new(track: &Track, seat: Seat) -> Self {
         let spots: Vec<_> =
             (track.details().grid(1).into_iter()).map(|it| Spot::on(track.course(), it)).collect();
-        Self { world: World::new(track.course(), &spots), handling: Handling::default() }
+        let world = World::new(track.course(), &spots);
+        Self { world, handling: Handling::default(), seat, tick: Tick(0) }
     }
 
-    pub(super) fn correct(&mut self, bytes: &[u8]) -> Result<(), RuleError> {
+    pub(super) fn correct(&mut self, tick: Tick, bytes: &[u8]) -> Result<(), RuleError> {
         if bytes.first() != Some(&VERSION) {
             return Err(RuleError::new(format!("that is no correction of version {VERSION}")));
         }
         let (_, handling, bike): (u8, Handling, Vec<u8>) = (Encoding::Binary.decode(bytes))
             .map_err(|error| RuleError::new(format!("that is no correction: {error}")))?;
         self.world.load(0, &bike)?;
-        self.handling = handling;
+        (self.handling, self.tick) = (handling, tick);
         Ok(())
     }
 
     pub(super) fn step(&mut self, controls: Controls) {
         self.handling.steer(&mut self.world, 0, controls);
         self.world.step();
+        self.tick.0 += 1;
+    }
+
+    pub(super) fn sense(&self, view: &View, others: &[(EntityId, Pose)]) -> Observation {
+        let since = |starts: Tick| (self.tick.0 as f32 - starts.0 as f32) * TICK_MS as f32 / 1000.0;
+        let time_s = view.starts.map(since);
+        let done = view.riders.get(self.seat.index()).map_or(0, |it| it.laps_ms.len() as u32);
+        Observation {
+            time_s,
+            countdown_s: time_s.map(|it| 0.0 - it.min(0.0)),
+            lap: view.laps.min(done + 1),
+            laps: view.laps,
+            put_back: self.handling.ghost_ticks > 0,
+            ..Observation::new(&self.world, 0, others)
+        }
     }
 }

@@ -12,7 +12,7 @@ use bastide_protocol::{RuleError, Seat, Seed, Tick};
 
 use super::Urban;
 use crate::{
-    Input, Observation, Options, Senses, TICK, Task, View, ids, replication, world::World,
+    Input, Map, Observation, Options, Senses, TICK, Task, View, ids, replication, world::World,
 };
 
 impl RealTime for Urban {
@@ -30,6 +30,14 @@ impl RealTime for Urban {
 
     fn input(orders: Orders) -> Input {
         Input::read(&orders)
+    }
+
+    fn completed(input: Input, earlier: &Input) -> Input {
+        input.after(earlier)
+    }
+
+    fn map(options: &Options) -> Option<serde_json::Value> {
+        options.furnished().ok().map(Map::to_json)
     }
 
     fn speech(input: &Input) -> Option<&str> {
@@ -68,7 +76,8 @@ impl RealTime for Urban {
         let mut orders = input.orders.iter().copied();
         self.state.world.each_of(seat, |agent| {
             let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
-            agent.order = orders.next().or(last).unwrap_or_default();
+            agent.order =
+                orders.next().map(|it| it.after(agent.order)).or(last).unwrap_or_default();
             (agent.inventory.drinks, agent.inventory.waves) = (input.drink, input.wave);
         });
     }

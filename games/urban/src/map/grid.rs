@@ -57,7 +57,8 @@ impl Grid {
         self.size.as_vec2() * self.cell_m
     }
 
-    pub(crate) fn grounds(&self) -> &[Ground] {
+    /// What each cell is made of, in rows from the south.
+    pub fn grounds(&self) -> &[Ground] {
         &self.grounds
     }
 

@@ -161,6 +161,22 @@ impl Map {
         &self.0.grid
     }
 
+    /// Its walls and places, for a bot's program. `rows` run from the south, and have for each cell a `.`
+    /// if it is open, a `~` if it stops walkers alone, and a `#` if it stops sight too.
+    pub fn to_json(&self) -> serde_json::Value {
+        let (grid, Details { doors, districts, .. }) = (self.grid(), self.details());
+        let sign = |ground: &Ground| match (ground.is_solid(), ground.is_opaque()) {
+            (_, true) => '#',
+            (true, _) => '~',
+            _ => '.',
+        };
+        let rows = grid.grounds().chunks(grid.size().x as usize);
+        let rows = Vec::from_iter(rows.map(|row| String::from_iter(row.iter().map(sign))));
+        serde_json::json!({
+            "cell_m": grid.cell_m(), "rows": rows, "doors": doors, "districts": districts,
+        })
+    }
+
     /// Its waypoints.
     pub fn network(&self) -> &Network {
         &self.0.network

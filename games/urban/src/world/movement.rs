@@ -163,7 +163,8 @@ impl Agent {
         let (setting, map) = (before.setting, &before.setting.map);
         self.movement.follows = None;
         let close = match self.order.task {
-            Task::Hold => {
+            // The last two never become an agent's order.
+            Task::Hold | Task::Keep | Task::Continue => {
                 self.movement.stop();
                 None
             }

@@ -1,0 +1,94 @@
+"""Carcassonne: environments, a forward model, recordings and playing online."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from bastide import _core, _drawing, _online, _recording
+from bastide._core import Game
+from bastide._gymnasium import Env, VectorEnv
+from bastide._online import Account, Policy
+from bastide._recording import Recording, Source
+from bastide._setup import Image, Setup, seated
+from bastide._turns import ARRAYS, Reward, TurnEnv
+
+__all__ = ["Game", "env", "go_online", "gym_env", "play_online", "recorded", "unpack", "vector_env"]
+
+unpack = ARRAYS.unpack
+go_online = _online.Attendance(ARRAYS).go_online
+
+
+class DuelEnv(Env):
+    """One seat against built-in bots."""
+
+    def _spelled_out(self, action: Mapping[str, Any]) -> int:
+        return Game.from_view(self.view(), 0).action_of(action)
+
+    def game(self) -> Game:
+        """A forward model of the position, with the unseen tiles in a new order."""
+        return Game.from_view(self.view(), int(self.np_random.integers(2**63)))
+
+
+def env(
+    players: int = 2,
+    *,
+    farms: str = "modern",
+    reward: Reward = "win",
+    render_mode: str | None = None,
+) -> TurnEnv:
+    """A PettingZoo environment in which every seat is an agent."""
+    return TurnEnv(players, farms, reward, render_mode)
+
+
+def gym_env(
+    opponents: str | Iterable[str] = "greedy",
+    *,
+    seat: int | None = None,
+    farms: str = "modern",
+    reward: Reward = "win",
+    render_mode: str | None = None,
+) -> DuelEnv:
+    """A Gymnasium environment against built-in bots. Without a `seat`, the seed chooses one."""
+    return DuelEnv(_setup(opponents, seat, farms, reward), render_mode)
+
+
+def vector_env(
+    count: int,
+    opponents: str | Iterable[str] = "greedy",
+    *,
+    seat: int | None = None,
+    farms: str = "modern",
+    reward: Reward = "win",
+    render_mode: str | None = None,
+) -> VectorEnv:
+    """So many of `gym_env` as one Gymnasium vector environment."""
+    return VectorEnv(_setup(opponents, seat, farms, reward), count, render_mode)
+
+
+def recorded(source: Source) -> list[Recording]:
+    """The turns that `bastide export MATCH… --seat N` has printed."""
+    return _recording.read(ARRAYS, source)
+
+
+def play_online(
+    policy: Policy,
+    opponents: str | Iterable[str] = "Medium bot",
+    account: Account | None = None,
+    *,
+    seat: int = 0,
+    farms: str = "modern",
+    seed: int | None = None,
+    with_info: bool = False,
+) -> dict[str, Any]:
+    """Plays one match against bots that are online at a server, and gives it as it ended."""
+    spec = {"game": "carcassonne", "options": {"farms": farms}, "seed": seed}
+    policy = _online.adapted(ARRAYS, policy, with_info)
+    return _online.play_online(policy, account or Account(), spec, seated(opponents, seat))
+
+
+def _draw(_: Setup, matches: _core.Matches, index: int) -> Image:
+    return _drawing.board(matches.view(index, 0))
+
+
+def _setup(opponents: str | Iterable[str], seat: int | None, farms: str, reward: Reward) -> Setup:
+    settings = {"options": {"farms": farms}, "reward": reward, "rotates": seat is None}
+    return Setup(ARRAYS, seated(opponents, seat or 0), settings, _draw, lambda all, _: all, 2)
