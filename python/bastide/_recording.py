@@ -64,6 +64,8 @@ def read(arrays: Arrays, source: Source, scenery: str | bytes | None = None) -> 
             start = None
     if start:
         raise ValueError(f"it is cut short: match {start['match']} has no `end`")
+    if not recordings:
+        raise ValueError("the export is empty")
     return recordings
 
 

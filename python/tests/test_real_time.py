@@ -130,6 +130,7 @@ def test_a_citys_export_has_what_the_seat_sensed_under_fog(host):
 @pytest.mark.parametrize(
     ("lines", "cause"),
     [
+        ([""], "is empty"),
         (["a,b"], "line 1 is not JSON"),
         (['{"version":1,"moves":[]}'], "--seat N"),
         (['{"type":"tick"}'], "no `start` comes before it"),
