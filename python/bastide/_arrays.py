@@ -31,6 +31,11 @@ class Arrays:
         # A squad has a row of the mask for each member, which Gymnasium wants as a tuple.
         self.mask_rows = self.action_shape[0] if self.mask_size and self.action_shape else 0
 
+    @property
+    def mask_shape(self) -> tuple[int, ...]:
+        rows = self.mask_rows
+        return (rows, self.mask_size // rows) if rows else (self.mask_size,)
+
     def action_space(self) -> spaces.Space[Any]:
         return self._make_action_space(self.mask_size)
 
@@ -58,6 +63,8 @@ class Arrays:
         return values.view(self.dtype)[..., 0]
 
     def actions(self, actions: ArrayLike, *batch: int) -> NDArray[np.float32]:
+        if actions is None:
+            raise TypeError("expected an action, not None")
         numbers = np.asarray(actions, np.float32, order="C")
         if numbers.shape != (shape := (*batch, *self.action_shape)):
             raise ValueError(f"expected actions of the shape {shape}, not {numbers.shape}")

@@ -70,7 +70,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self.metadata = {**setup.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
         self._setup, self._arrays, self._matches = setup, setup.arrays, setup.matches(count)
-        self.num_envs = count
+        self.num_envs, self._seat = count, setup.seats[0]
         self.single_observation_space = setup.arrays.observation_space()
         self.single_action_space = setup.arrays.action_space()
         self.observation_space = batch_space(self.single_observation_space, count)
@@ -80,8 +80,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Any, Info]:
         """Match `i` has the seed `seed + i`. `options["reset_mask"]` can choose some of them."""
-        if isinstance(seed, int):
-            super().reset(seed=seed)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
             seed = range(seed, seed + self.num_envs)
         seeds = [match_seed(it, self.np_random) for it in seed or [None] * self.num_envs]
         chosen = (options or {}).get("reset_mask", [True] * len(seeds))
@@ -94,16 +94,30 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         step = self._matches.step(self._arrays.actions(actions, self.num_envs), True)
         values, masks, rewards, terminated, truncated, illegal = step
         infos = self._infos(masks)
+        for index in (terminated | truncated).nonzero()[0].tolist():
+            self._add(infos, index, self._setup.report(self._matches.summary(index), self._seat))
         for index, rule in illegal:
-            infos = self._add_info(infos, {"illegal": rule}, index)
+            self._add(infos, index, {"illegal": rule})
         return self._arrays.observation(values, masks), rewards, terminated, truncated, infos
 
     def render(self) -> tuple[Image, ...] | None:
         pictures = (self._setup.draw(self._setup, self._matches, it) for it in range(self.num_envs))
         return tuple(pictures) if self.render_mode else None
 
+    def view(self, index: int) -> Info:
+        """What the learner of one match knows, as an `exec:` bot would be sent it."""
+        return self._matches.view(index, 0)
+
+    def _add(self, infos: Info, index: int, info: Info) -> None:
+        """As arrays of objects, since a value may be a list or `None`."""
+        for key, value in info.items():
+            if key not in infos:
+                infos[key] = np.empty(self.num_envs, object)
+                infos[f"_{key}"] = np.zeros(self.num_envs, np.bool_)
+            infos[key][index], infos[f"_{key}"][index] = value, True
+
     def _infos(self, masks: NDArray[np.int8]) -> Info:
         if not self._arrays.mask_rows:
             return {}
-        masks = masks.reshape(self.num_envs, self._arrays.mask_rows, -1)
+        masks = masks.reshape(self.num_envs, *self._arrays.mask_shape)
         return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, np.bool_)}

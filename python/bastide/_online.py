@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
@@ -31,7 +31,7 @@ class Account:
     """What players see, unless a token is given."""
     version: str = "1"
     """Stored with each seat, so that SQL can tell your policies apart."""
-    token: str | None = None
+    token: str | None = field(default=None, repr=False)
     """From your account page. By default `BASTIDE_TOKEN`, or an account that this machine keeps."""
     fingerprint: str | None = None
     """Trust only this key. By default an authority's certificate, or the key seen first."""
@@ -49,7 +49,9 @@ class Account:
         if folder is None:
             raise OSError("this user has no data folder; give one with BASTIDE_DATA")
         known = Path(folder, "known_servers")
-        server = _core.Connection(self.address(), known, self.fingerprint, "python", self.version)
+        server = _core.Connection(
+            self.address(), known, self.fingerprint, "python", str(self.version)
+        )
         try:
             yield server, self._sign_in(server, Path(folder, "tokens"))
         finally:
@@ -113,11 +115,17 @@ class Attendance:
         It reconnects and resumes its matches after the server, or this program, restarts.
         """
         _check(policy)
-        account, is_stopped = account or Account(), (stop or threading.Event()).is_set
+        account, is_stopped = _account(account), (stop or threading.Event()).is_set
         make = functools.partial(adapted, self.arrays, policy, with_info)
         with account.connected() as (server, name), contextlib.suppress(KeyboardInterrupt):
             print(f"{name} is online at {account.address()}", file=sys.stderr, flush=True)
             server.attend(self.arrays.game, make, queue, max_seats, is_stopped)
+
+
+def _account(given: Account | None) -> Account:
+    if not isinstance(given, Account | None):
+        raise TypeError("expected an account, such as bastide.Account('HOST:PORT', name='My bot')")
+    return given or Account()
 
 
 def _check(policy: object) -> None:
@@ -127,7 +135,7 @@ def _check(policy: object) -> None:
 
 def play_online(
     policy: Policy,
-    account: Account,
+    account: Account | None,
     spec: dict[str, Any],
     seats: Sequence[str | None],
     place: tuple[str, str | bytes] | None = None,
@@ -138,5 +146,5 @@ def play_online(
         key, value = place
         file = value if isinstance(value, bytes) else None
         spec["options"][key] = "own" if file else value
-    with account.connected() as (server, _):
+    with _account(account).connected() as (server, _):
         return server.play(policy, to_json({**spec, "seats": len(seats)}), file, seats)

@@ -33,7 +33,7 @@ class Recording:
 def read_lines(source: Source) -> Iterator[tuple[int, str, dict[str, Any]]]:
     """The number, the text and the object of each line that is not empty."""
     if isinstance(source, str | os.PathLike):
-        source = Path(source).read_text("utf-8-sig").split("\n")
+        source = _core.decode(Path(source).read_bytes()).split("\n")
     for number, line in enumerate(source, 1):
         if not line.strip():
             continue
@@ -82,5 +82,5 @@ def _recording(
     except ValueError as error:
         raise ValueError(f"match {match}: {error}") from None
     actions = flat[2].reshape(count, *arrays.action_shape).astype(arrays.action_space().dtype)
-    values, masks = flat[0].reshape(count, arrays.size), flat[1].reshape(count, arrays.mask_size)
+    values, masks = flat[0].reshape(count, arrays.size), flat[1].reshape(count, *arrays.mask_shape)
     return Recording(match, start["seat"], values, masks, actions, end)

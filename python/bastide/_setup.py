@@ -1,5 +1,6 @@
 """Who plays an offline match, where, and by what options."""
 
+import itertools
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ Places: TypeAlias = Place | Iterable[Place]
 Image: TypeAlias = NDArray[np.uint8]
 
 EACH_SEED = "{seed}"
+MOST_PLACES = 100_000
 
 
 def is_file(place: Place) -> bool:
@@ -32,7 +34,10 @@ def scenery(place: Place) -> str | bytes:
 def sceneries(places: Places) -> list[str | bytes]:
     if isinstance(places, str) or not isinstance(places, Iterable):
         return [scenery(places)]
-    return [scenery(place) for place in places]
+    listed = list(itertools.islice(places, MOST_PLACES + 1))
+    if len(listed) > MOST_PLACES:
+        raise ValueError(f"a list has {MOST_PLACES} at most; {EACH_SEED!r} makes one for each seed")
+    return [scenery(place) for place in listed]
 
 
 def names(bots: str | Iterable[str]) -> list[str]:

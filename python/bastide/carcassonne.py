@@ -76,19 +76,26 @@ def play_online(
     *,
     seat: int = 0,
     farms: str = "modern",
+    clock: str | None = None,
+    turn_ms: int | None = None,
     seed: int | None = None,
     with_info: bool = False,
 ) -> dict[str, Any]:
     """Plays one match against bots that are online at a server, and gives it as it ended."""
-    spec = {"game": "carcassonne", "options": {"farms": farms}, "seed": seed}
+    options = {"farms": farms} | ({"clock": clock} if clock else {})
+    spec = {"game": "carcassonne", "options": options, "turn_ms": turn_ms, "seed": seed}
     policy = _online.adapted(ARRAYS, policy, with_info)
-    return _online.play_online(policy, account or Account(), spec, seated(opponents, seat))
+    return _online.play_online(policy, account, spec, seated(opponents, seat))
 
 
 def _draw(_: Setup, matches: _core.Matches, index: int) -> Image:
     return _drawing.board(matches.view(index, 0))
 
 
+def _report(summary: dict[str, Any], _: int) -> dict[str, Any]:
+    return summary
+
+
 def _setup(opponents: str | Iterable[str], seat: int | None, farms: str, reward: Reward) -> Setup:
-    settings = {"options": {"farms": farms}, "reward": reward, "rotates": seat is None}
-    return Setup(ARRAYS, seated(opponents, seat or 0), settings, _draw, lambda all, _: all, 2)
+    settings = {"options": {"farms": str(farms)}, "reward": reward, "rotates": seat is None}
+    return Setup(ARRAYS, seated(opponents, seat or 0), settings, _draw, _report, 2)

@@ -98,7 +98,7 @@ def play_online(
     options = {"laps": laps, "time_limit_s": time_limit_s}
     spec = {"game": "motocross", "options": options, "seed": seed, "fast": fast}
     policy, seats = _online.adapted(ARRAYS, policy, with_info), seated(opponents, 0)
-    return _online.play_online(policy, account or Account(), spec, seats, ("track", scenery(track)))
+    return _online.play_online(policy, account, spec, seats, ("track", scenery(track)))
 
 
 def _draw(setup: Setup, matches: _core.Matches, index: int) -> Image:

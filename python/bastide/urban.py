@@ -1,5 +1,6 @@
 """Urban agents: environments, maps and routes, recordings and playing online."""
 
+import functools
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -55,6 +56,30 @@ unpack = ARRAYS.unpack
 go_online = _online.Attendance(ARRAYS).go_online
 
 
+_loaded = functools.lru_cache(maxsize=8)(Map)
+
+
+class _InTown:
+    _setup: Setup
+    _matches: _core.Matches
+
+    def map(self, index: int = 0) -> Map:
+        """The map of the running match, or in a vector of the one with this index."""
+        return _loaded(self._setup.scenery_of(self._matches.summary(index)))
+
+
+class CityParallelEnv(_InTown, ParallelEnv):
+    """Every seat that no built-in bot holds."""
+
+
+class CityEnv(_InTown, Env):
+    """One seat against built-in bots."""
+
+
+class CityVectorEnv(_InTown, VectorEnv):
+    """Many matches of one seat against built-in bots."""
+
+
 def parallel_env(
     scenario: Scenario = "escort",
     *,
@@ -65,7 +90,7 @@ def parallel_env(
     time_limit_s: int | None = None,
     repeat: int = 1,
     render_mode: str | None = None,
-) -> ParallelEnv:
+) -> CityParallelEnv:
     """A PettingZoo environment with an agent `seat_N` for each seat that is not given one of `bots`.
 
     By default there is a seat for each of the scenario's roles, and two in an open city.
@@ -75,7 +100,7 @@ def parallel_env(
     if strays := [seat for seat in bots if seat not in range(seats)]:
         raise ValueError(f"bots names the seat {strays[0]!r}, and the seats are 0 to {seats - 1}")
     setup = _setup([bots.get(seat) for seat in range(seats)], options, map, repeat)
-    return ParallelEnv(setup, [f"seat_{seat}" for seat in setup.seats], render_mode)
+    return CityParallelEnv(setup, [f"seat_{seat}" for seat in setup.seats], render_mode)
 
 
 def gym_env(
@@ -88,10 +113,10 @@ def gym_env(
     time_limit_s: int | None = None,
     repeat: int = 1,
     render_mode: str | None = None,
-) -> Env:
+) -> CityEnv:
     """A Gymnasium environment of one seat. Built-in bots hold the others, in order."""
     options = _options(scenario, citizens, time_limit_s)
-    return Env(_setup(seated(opponents, seat), options, map, repeat), render_mode)
+    return CityEnv(_setup(seated(opponents, seat), options, map, repeat), render_mode)
 
 
 def vector_env(
@@ -105,10 +130,10 @@ def vector_env(
     time_limit_s: int | None = None,
     repeat: int = 1,
     render_mode: str | None = None,
-) -> VectorEnv:
+) -> CityVectorEnv:
     """So many of `gym_env` as one Gymnasium vector environment."""
     options = _options(scenario, citizens, time_limit_s)
-    return VectorEnv(_setup(seated(opponents, seat), options, map, repeat), count, render_mode)
+    return CityVectorEnv(_setup(seated(opponents, seat), options, map, repeat), count, render_mode)
 
 
 def load_map(map: Place = "millbrook") -> Map:
@@ -139,12 +164,12 @@ def play_online(
     options = _options(scenario, citizens, time_limit_s)
     spec = {"game": "urban", "options": options, "seed": seed, "fast": fast}
     policy, seats = _online.adapted(ARRAYS, policy, with_info), seated(opponents, seat)
-    return _online.play_online(policy, account or Account(), spec, seats, ("map", scenery(map)))
+    return _online.play_online(policy, account, spec, seats, ("map", scenery(map)))
 
 
 def _rules(scenario: Scenario) -> dict[str, Any]:
     if is_file(scenario):
-        return _core.read_scenario(Path(scenario).read_text("utf-8-sig"), True)
+        return _core.read_scenario(_core.decode(Path(scenario).read_bytes()), True)
     return _core.read_scenario(str(scenario), False)
 
 

@@ -51,6 +51,12 @@ mod _core {
         Ok((shape.tables.iter().map(describe).collect(), shape.mask))
     }
 
+    /// A file's bytes as text.
+    #[pyfunction]
+    fn decode(bytes: &[u8]) -> String {
+        encoding_rs::UTF_8.decode(bytes).0.into()
+    }
+
     /// What is printed on each of Carcassonne's tiles.
     #[pyfunction]
     fn tile_set(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {

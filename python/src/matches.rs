@@ -71,10 +71,10 @@ impl Matches {
         sceneries: Vec<Scenery>,
     ) -> PyResult<Self> {
         let learners = bots.iter().filter(|it| it.is_none()).count();
-        if !(1..=MOST_MATCHES).contains(&count) || learners == 0 {
-            return Err(invalid(format_args!(
-                "there are 1 to {MOST_MATCHES} matches, each with a learner"
-            )));
+        if !(1..=MOST_MATCHES).contains(&count) {
+            return Err(invalid(format_args!("a vector has 1 to {MOST_MATCHES} matches")));
+        } else if learners == 0 {
+            return Err(invalid("bots hold every seat, so there is no agent"));
         }
         let (shape, episodes) = match game {
             "carcassonne" => (carcassonne::SHAPE, carcassonne::episodes(count, bots, settings)?),
@@ -135,6 +135,12 @@ impl Matches {
             }
             true => Err(invalid("no match is running; call reset() first")),
         })
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        let why =
+            "this environment cannot be copied or pickled; hand over a function that makes one";
+        Err(pyo3::exceptions::PyTypeError::new_err(why))
     }
 
     fn order(&self, py: Python<'_>, learner: usize, input: &str) -> PyResult<()> {

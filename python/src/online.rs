@@ -1,12 +1,16 @@
 //! Connects a Python policy to a server.
 
-use std::{path::PathBuf, pin::pin, time::Duration};
+use std::{
+    collections::HashMap, convert::Infallible, io::IsTerminal, path::PathBuf, pin::pin,
+    time::Duration,
+};
 
 use bastide_bots::{Contestant, Terms, attend};
-use bastide_client::{Client, ClientError, Trust};
+use bastide_client::{Client, ClientError, Notice, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
-    BotModel, Game, MatchInfo, MatchSpec, PlayerId, Reason, Reply, Request, Seat,
+    BotModel, Content, Game, InvitationState, Letter, MatchId, MatchInfo, MatchSpec, PlayerId,
+    Reason, Reply, Request, Seat, Status,
 };
 use bastide_urban::Urban;
 use pyo3::{
@@ -24,7 +28,7 @@ use crate::{
 /// How often Python may handle Ctrl-C.
 const POLL: Duration = Duration::from_millis(100);
 /// The longest wait for the server to hear a goodbye, and for a policy to return.
-const PARTING: Duration = Duration::from_secs(5);
+const PARTING: Duration = Duration::from_secs(2);
 
 fn raise(error: ClientError) -> PyErr {
     match error.reason() {
@@ -65,6 +69,32 @@ fn finish<T: Send>(
     wait(py, runtime, || Ok(false), work)?.expect("nothing stops it").map_err(raise)
 }
 
+/// Fails once an opponent has declined a match that still waits.
+async fn refusal(client: &Client, id: MatchId) -> Result<Infallible, ClientError> {
+    let mut letters = HashMap::new();
+    loop {
+        // A bot gives its reason in a letter.
+        while let Ok(notice) = timeout(POLL * 5, client.notice()).await {
+            if let Notice::Letter(Letter { id, from, content: Content::Text(text), .. }) = notice? {
+                letters.insert(from.id, (id, text));
+            }
+        }
+        let Reply::Overview(overview) = client.request(Request::Overview).await? else { continue };
+        if !overview.matches.iter().any(|it| it.id == id && it.status == Status::Waiting) {
+            return std::future::pending().await;
+        }
+        let mut asked = overview.invitations.iter().filter(|it| it.invitation.match_id == id);
+        if let Some(declined) = asked.find(|it| it.state == InvitationState::Declined) {
+            let mut why = format!("{} has declined the match", declined.to.name);
+            if let Some((letter, text)) = letters.remove(&declined.to.id) {
+                why = format!("{why}, and writes {text:?}");
+                client.request(Request::Dismiss { letter }).await?;
+            }
+            return Err(Reason::Invalid.because(why).into());
+        }
+    }
+}
+
 /// How a Python function takes a seat of `G`.
 type Seating<G> = fn(Py<PyAny>) -> Contestant<G>;
 
@@ -97,8 +127,11 @@ impl Connection {
         version: String,
     ) -> PyResult<Self> {
         // It fails if an earlier connection has set it up.
-        let _ =
-            tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).try_init();
+        let _ = tracing_subscriber::fmt()
+            .with_writer(std::io::stderr)
+            .with_target(false)
+            .with_ansi(std::io::stderr().is_terminal())
+            .try_init();
         let trust = match fingerprint {
             Some(text) => Trust::Fingerprint(text.parse().map_err(invalid)?),
             None => Trust::FirstUse(known_servers),
@@ -233,7 +266,10 @@ impl Connection {
                 let Some(player) = *player else { continue };
                 client.request(Request::Invite { match_id, player, seat: Some(seat) }).await?;
             }
-            bot.play(client, match_id, own).await
+            tokio::select! {
+                played = bot.play(client, match_id, own) => played,
+                refusal = refusal(client, match_id) => refusal.map(|never| match never {}),
+            }
         });
         if played.is_err() {
             let give_up = async {

@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import random
 import runpy
 from pathlib import Path
@@ -98,7 +99,7 @@ def test_a_play_out_leaves_the_game_as_it_was():
     game = Game(seed=1)
     before = game.view()
     assert min(game.play_out(20)) > 5 and game.view() == before
-    assert Game.from_view(before).legal() == game.legal()
+    assert pickle.loads(pickle.dumps(game)).legal() == game.legal()
 
 
 def test_the_example_search_beats_random(root):
@@ -114,7 +115,9 @@ def test_the_example_search_beats_random(root):
 def test_an_export_is_what_the_environment_shows_with_the_same_seed(host):
     played = host.run("match", "carcassonne", "--bots", "random,greedy", "--seed", 5, "--json")
     match = json.loads(played)["match"]
-    (recording,) = carcassonne.recorded(host.run("export", match, "--seat", 0).splitlines())
+    file = host.folder / "seat.jsonl"
+    file.write_text(host.run("export", match, "--seat", 0), "utf-16", newline="\r\n")
+    (recording,) = carcassonne.recorded(file)
     env = carcassonne.gym_env("greedy", seat=0)
     observation, _ = env.reset(seed=5)
     for values, mask, action in zip(

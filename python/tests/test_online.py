@@ -103,6 +103,17 @@ def test_a_policy_that_fails_shows_its_traceback_to_its_author_alone(server, cap
     assert reasons == "lost its turn: its policy failed with KeyError"
 
 
+def test_a_declined_match_is_an_error_with_the_reason(server):
+    def challenge():
+        carcassonne.play_online(first_legal, "Host", server.account("Guest"), turn_ms=500)
+
+    with (
+        online(carcassonne, first_legal, server.account("Host"), queue=False),
+        pytest.raises(ValueError, match="Host has declined .* I need 2s for a turn"),
+    ):
+        server.wait_for(challenge)
+
+
 def test_a_wrong_token_is_refused(server):
     with pytest.raises(PermissionError):
         carcassonne.go_online(first_legal, bastide.Account(server.address, token="bst_wrong"))

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import pytest
@@ -65,6 +66,12 @@ def test_each_seed_can_have_a_track_of_its_own():
     assert lengths[0] == lengths[2] != lengths[1]
 
 
+def test_a_long_range_of_towns_is_made_only_as_needed_and_each_match_gives_its_map():
+    env = urban.gym_env(map=range(10, 50_000), citizens=0)
+    env.reset(seed=3)
+    assert pickle.loads(pickle.dumps(env.map())).details()["name"] == "Town 13"
+
+
 def test_fog_hides_opponents_until_they_are_in_sight():
     env, town = (
         urban.parallel_env(bots={1: "squad", 2: "squad"}, citizens=0, repeat=10),
@@ -121,9 +128,7 @@ def test_a_citys_export_has_what_the_seat_sensed_under_fog(host):
     seen = urban.unpack(recording.observations)
     assert seen["own"]["part"][-1, :6].all() and not seen["others"]["hostile"].any()
     assert (recording.actions % urban.RUN >= urban.HEAD).any()
-    chosen = np.take_along_axis(
-        recording.action_masks.reshape(len(seen), 8, -1), recording.actions[..., None], 2
-    )
+    chosen = np.take_along_axis(recording.action_masks, recording.actions[..., None], 2)
     assert chosen.all()
 
 

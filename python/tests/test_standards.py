@@ -60,11 +60,13 @@ def test_a_vector_plays_what_single_environments_do_and_then_begins_anew(game, s
         actions = (
             batch["action_mask"].argmax(1) if game is carcassonne else vector.action_space.sample()
         )
-        batch, rewards, terminated, truncated, _ = vector.step(actions)
+        batch, rewards, terminated, truncated, infos = vector.step(actions)
         single = singles[2].step(actions[2])
         assert data_equivalence(row(batch, 2), single[0], exact=True)
         assert (rewards[2], terminated[2], truncated[2]) == single[1:4]
         is_over = terminated[2] or truncated[2]
+    last = {key: it for key, it in single[4].items() if key != "action_mask"}
+    assert last and last == {key: infos[key][2] for key in last}
     _, rewards, terminated, truncated, _ = vector.step(actions)
     assert not (rewards[2] or terminated[2] or truncated[2])
     with pytest.raises(ValueError, match="call reset"):

@@ -103,7 +103,10 @@ async fn lost_turns_are_counted_in_tables_and_json() {
     let (line, table) = succeed(&db, &["match", "carcassonne", "--json", "--bots", &bots]).await;
     let seats = &json_lines(&line)[0]["seats"];
     assert_eq!([&seats[0]["lost_turns"], &seats[1]["lost_turns"]], [1, 0]);
-    assert!(table.contains("lost turns |") && table.contains("| 0        | 1          |"), "{table}");
+    assert!(
+        table.contains("lost turns |") && table.contains("| 0        | 1          |"),
+        "{table}"
+    );
 
     std::fs::remove_dir(mark).unwrap();
     let cup = ["tournament", "carcassonne", "--rounds", "1", "--json", "--bots", &bots];

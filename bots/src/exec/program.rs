@@ -23,9 +23,9 @@ pub(super) struct Launch {
     pub exit_time: Duration,
 }
 
-/// What a program may print before it first reads.
+/// What a program may print before it first reads. One with a misspelt field is warned of as an extra line.
 #[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Hello {
     /// One copy plays all its seats.
     pub many_matches: bool,
@@ -35,8 +35,8 @@ pub(super) struct Hello {
 
 impl Hello {
     fn read(line: &[u8]) -> Option<Self> {
-        let value =
-            serde_json::from_slice::<Value>(line).ok().filter(|it| it["type"] == "hello")?;
+        let mut value = parse(line).ok()?;
+        value.as_object_mut()?.remove("type").filter(|it| it == "hello")?;
         Self::deserialize(value).ok()
     }
 }
@@ -253,5 +253,6 @@ fn parse(line: &[u8]) -> Result<Value, String> {
         return Err(format!("is longer than {LINE_BYTES} bytes"));
     }
     let not_json = |why| format!("is not JSON ({why}); print anything else to standard error");
-    serde_json::from_slice(line).map_err(not_json)
+    serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line))
+        .map_err(not_json)
 }

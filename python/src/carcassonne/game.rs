@@ -1,7 +1,5 @@
 //! The forward model: a position, and an order for the tiles that are left.
 
-use std::num::NonZeroU32;
-
 use bastide_bots::{Bot, BotError, Decision, Turn};
 use bastide_carcassonne::{Carcassonne, Illegal, Move, Options, Position, Tile};
 use bastide_protocol::{Dice, Seat, Seed};
@@ -95,6 +93,14 @@ impl Game {
         Self::dealt(self.position.clone(), seed, &[]).map_err(invalid)
     }
 
+    /// Pickles the position, and not the order of the unseen tiles.
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyAny>,))> {
+        Ok((py.get_type::<Self>().getattr("from_view")?, (self.view(py)?,)))
+    }
+
     fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
         self.clone()
     }
@@ -114,10 +120,13 @@ impl Game {
     }
 
     /// The mean final scores of so many random games from here, each with the unseen tiles in a new order.
-    #[pyo3(signature = (times = NonZeroU32::MIN))]
-    fn play_out(&mut self, py: Python<'_>, times: NonZeroU32) -> PyResult<Vec<f64>> {
+    #[pyo3(signature = (times = 1))]
+    fn play_out(&mut self, py: Python<'_>, times: u32) -> PyResult<Vec<f64>> {
+        if times == 0 {
+            return Err(invalid("times is 1 or more"));
+        }
         let mut totals = vec![0.0; self.position.scores().len()];
-        for round in 0..times.get() {
+        for round in 0..times {
             let mut end = self.position.clone();
             if !end.is_over() {
                 end.play_out(&mut self.dice).map_err(invalid)?;
@@ -127,7 +136,7 @@ impl Game {
                 py.check_signals()?;
             }
         }
-        Ok(totals.into_iter().map(|sum| sum / f64::from(times.get())).collect())
+        Ok(totals.into_iter().map(|sum| sum / f64::from(times)).collect())
     }
 
     /// The move that an action stands for, as a dict.

@@ -1,6 +1,6 @@
 //! A real-time match of learners and built-in bots, with no server.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bastide_bots::{Driver, OfflineMatch};
 use bastide_protocol::{Digest, Options, Seat, Seed};
@@ -16,6 +16,8 @@ use crate::{
 
 /// The name of the scenery that is made anew from each match's seed.
 const EACH_SEED: &str = "{seed}";
+/// Of a longer list, those that are made from a number are made anew each time.
+const KEPT_SCENERIES: usize = 256;
 const MOST_REPEATS: u32 = 1000;
 
 #[derive(Deserialize)]
@@ -30,8 +32,8 @@ struct Setup<G: Arrays> {
     settings: Settings,
     /// By seat.
     bots: Vec<Option<String>>,
-    /// The seed chooses one. `None` is made from it.
-    sceneries: Vec<Option<G::Options>>,
+    /// The seed chooses one. Beside each are the options with it in them, once they have been needed.
+    sceneries: Vec<(Scenery, OnceLock<G::Options>)>,
 }
 
 struct Learner<G: Arrays> {
@@ -68,12 +70,13 @@ pub fn episodes<G: Arrays>(
     } else if sceneries.is_empty() {
         return Err(invalid(format_args!("the list for {} is empty", G::SCENERY)));
     }
-    let furnish = |scenery: &Scenery| match scenery {
-        Scenery::Named(name) if name == EACH_SEED => Ok(None),
-        _ => furnished::<G>(settings.options.clone(), Some(scenery)).map(Some),
-    };
-    let sceneries = sceneries.iter().map(furnish).collect::<PyResult<_>>()?;
+    let sceneries = sceneries.into_iter().map(|it| (it, OnceLock::new())).collect();
     let setup = Arc::new(Setup::<G> { settings, bots, sceneries });
+    for (index, (scenery, _)) in setup.sceneries.iter().enumerate() {
+        if !is_made(scenery) {
+            setup.options(index, 0)?;
+        }
+    }
     // So that wrong seats and bots are told now, and not at the first reset.
     setup.start(0)?;
     Ok((0..count)
@@ -81,13 +84,32 @@ pub fn episodes<G: Arrays>(
         .collect())
 }
 
+/// Whether it is made from a number, and so cannot be wrong.
+fn is_made(scenery: &Scenery) -> bool {
+    matches!(scenery, Scenery::Named(name) if name == EACH_SEED || name.parse::<u64>().is_ok())
+}
+
 impl<G: Arrays> Setup<G> {
+    fn options(&self, index: usize, seed: u64) -> PyResult<G::Options> {
+        let furnish = |scenery| furnished::<G>(self.settings.options.clone(), Some(scenery));
+        match &self.sceneries[index] {
+            (Scenery::Named(name), _) if name == EACH_SEED => furnished::<G>(
+                self.settings.options.clone(),
+                Some(&Scenery::Named(seed.to_string())),
+            ),
+            (scenery, _) if is_made(scenery) && self.sceneries.len() > KEPT_SCENERIES => {
+                furnish(scenery)
+            }
+            (scenery, kept) => {
+                let options = kept.get().cloned().map_or_else(|| furnish(scenery), Ok)?;
+                Ok(kept.get_or_init(|| options).clone())
+            }
+        }
+    }
+
     fn start(&self, seed: u64) -> PyResult<Running<G>> {
         let scenery = (seed % self.sceneries.len() as u64) as usize;
-        let made = || {
-            furnished::<G>(self.settings.options.clone(), Some(&Scenery::Named(seed.to_string())))
-        };
-        let options = self.sceneries[scenery].clone().map_or_else(made, Ok)?;
+        let options = self.options(scenery, seed)?;
         let (size, policy) = (self.bots.len() as u32, G::reckoning(self.bots.len()));
         let mut game =
             OfflineMatch::new(&options, policy, size, &Seed::from_number(seed)).map_err(invalid)?;

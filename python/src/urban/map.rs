@@ -39,6 +39,10 @@ impl Map {
         map.map(Self).map_err(invalid)
     }
 
+    fn __getnewargs__(&self) -> (Vec<u8>,) {
+        (self.0.to_bytes(),)
+    }
+
     /// The side of a cell.
     #[getter]
     fn cell_m(&self) -> f32 {
