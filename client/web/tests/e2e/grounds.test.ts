@@ -80,6 +80,25 @@ test("a heightmap and a line that are dropped on the lobby become a race of two"
   expect(await saved(ada, "motocross")).toMatchObject([{ scenery: match.scenery }]);
 }, 180_000);
 
+test("a track is added and chosen in a challenge, and its files may come in any order", async () => {
+  const [ada, bo] = [await importer(), await visit("/", SMALL)];
+  await ada.open(await bo.profilePath());
+  await ada.button("Choose the rules of Motocross").click();
+  await ada.button("Add a track…").click();
+  const files = ada.page.getByLabel("Choose files");
+  await files.setInputFiles([reference("terrain/maungawhau_5m.asc"), LINE_IN_DEGREES]);
+  await ada.page.getByRole("alert").waitFor();
+  await files.setInputFiles(LINE);
+  await ada.sees(/too many files/);
+  await ada.button("Remove a.gpx").click();
+  await ada.page.getByLabel("Name", { exact: true }).fill("Crater");
+  await ada.button("Save").click();
+  await ada.page.getByRole("button", { name: "Crater", pressed: true }).first().waitFor();
+  await ada.shoot("challenge-on-own-track");
+  await ada.button("Challenge").click();
+  await bo.sees(/challenges you to Motocross.*Crater/);
+});
+
 test("an extract becomes a town that two play in, an admin shares and its owner deletes", async () => {
   const ada = await importer();
   const { page } = ada;
