@@ -16,7 +16,7 @@ TABLE, CITY, ROAD, FIELD, CLOISTER = (
     (196, 140, 92),
     (250, 246, 236),
     (150, 188, 110),
-    (170, 70, 60),
+    (120, 116, 128),
 )
 # The column and row on a tile of five by five, for each point of its rim.
 POINTS = {"NNW": (1, 0), "N": (2, 0), "NNE": (3, 0), "ENE": (4, 1), "E": (4, 2), "ESE": (4, 3)}

@@ -62,7 +62,7 @@ export function CreateDialog({ game, hosted, bots, opponent, close, ...given }: 
             game={game.name}
             grounds={game.grounds}
             chosen={ground}
-            choose={setGround}
+            choose={(it) => setGround(it?.scenery === ground?.scenery ? null : it)}
           />
         </div>
       )}
