@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::Path, time::Duration};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bastide_client::Client;
 use bastide_protocol::{MatchId, RegionInfo};
 use bastide_urban::Urban;
@@ -45,8 +45,9 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
     let mut spec = clients::roam(Some(args.citizens));
     spec.options.set("map", "castlemere");
     let (city, _) = client.create(spec).await?;
-    client.join(city, None, None).await?;
-    let mut table = client.follow::<Urban>(city, None, None).await?;
+    // From a seat, since a city with nobody in it stands still.
+    let seat = client.join(city, None, None).await?;
+    let mut table = client.follow::<Urban>(city, Some(seat), None).await?;
     tokio::spawn(async move { while let Ok(Some(_)) = table.next().await {} });
     let mut rows = Vec::new();
     for count in 1..=args.nodes as usize {
@@ -59,6 +60,7 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
         let before = Metrics::of(&nodes[0].address).await?;
         sleep(MEASURING).await;
         let run = before.until_now().await?;
+        ensure!(run.late_share()?.is_finite(), "the city did not tick");
         rows.push(json!({
             "nodes": count, "host_cores": rounded(run.cores(nodes[0].id)),
             "all_cores": rounded(nodes.iter().map(|it| run.cores(it.id)).sum()),

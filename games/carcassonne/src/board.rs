@@ -125,6 +125,16 @@ impl Board {
 
     /// A bit for each segment of `shape` whose feature would hold a follower once it is laid.
     pub fn taken(&self, opening: &Opening, shape: &Shape) -> u8 {
+        // Most cells touch no claim, and seeing that takes few branches.
+        let mut followers = 0;
+        for side in (0..4).filter(|&side| opening.need.has(side)) {
+            for &point in &Point::ALL[3 * side..3 * side + 3] {
+                followers |= self.segments.feature(self.facing(opening, point)).followers;
+            }
+        }
+        if followers == 0 {
+            return 0;
+        }
         let mut links = [(0u8, 0); 12];
         let (mut len, mut taken) = (0, 0);
         for side in (0..4).filter(|&side| opening.need.has(side)) {

@@ -48,9 +48,7 @@ impl<'a> Gap<'a> {
     /// The edges that its neighbours ask for, clockwise from the north.
     #[inline]
     pub fn edges(self) -> [Option<Kind>; 4] {
-        let board = &self.position.board;
-        let edge = |side| board.beside(self.opening, side).shape().edges[side ^ 2];
-        [0, 1, 2, 3].map(|side| self.opening.need.has(side).then(|| edge(side)))
+        [0, 1, 2, 3].map(|side| self.opening.need.edge(side))
     }
 
     /// A number that two gaps share exactly if they have the same edges around them.

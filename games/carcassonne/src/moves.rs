@@ -125,18 +125,26 @@ impl Position {
     /// [`play`](Self::play) accepts the other spellings too. Moves with the same placement are
     /// adjacent, and the one without a follower comes first.
     pub fn legal(&self) -> Vec<Move> {
-        let Some(tile) = self.hand() else { return Vec::new() };
         let mut moves = Vec::with_capacity(128);
-        for opening in self.board.openings() {
+        self.each_legal(|_, step| moves.push(step));
+        moves
+    }
+
+    /// Visits the [`legal`](Self::legal) moves, each with the index of its cell among the
+    /// [`gaps`](Self::gaps).
+    #[inline]
+    pub fn each_legal(&self, mut visit: impl FnMut(usize, Move)) {
+        let Some(tile) = self.hand() else { return };
+        for (gap, opening) in self.board.openings().iter().enumerate() {
             let Cell { x, y } = opening.site.cell();
             for rot in bits(opening.need.rotations(tile)) {
                 let shape = Shape::of(tile, rot);
-                moves.push(Move { x, y, rot, follower: None });
-                let claim = |segment| Move { x, y, rot, follower: Some(shape.name(segment)) };
-                moves.extend(bits(self.spots(opening, shape)).map(claim));
+                visit(gap, Move { x, y, rot, follower: None });
+                for segment in bits(self.spots(opening, shape)) {
+                    visit(gap, Move { x, y, rot, follower: Some(shape.name(segment)) });
+                }
             }
         }
-        moves
     }
 
     /// The element of [`legal`](Self::legal) that does the same as `step`.

@@ -92,12 +92,20 @@ impl Need {
         self.0 >> (2 * side) & 3 != 0
     }
 
+    /// The edge that `side` asks for.
+    #[inline]
+    pub fn edge(self, side: usize) -> Option<Kind> {
+        [None, Some(Kind::City), Some(Kind::Road), Some(Kind::Field)]
+            [usize::from(self.0 >> (2 * side) & 3)]
+    }
+
     /// Whether `edge` may lie on `side`.
     pub const fn allows(self, side: usize, edge: Kind) -> bool {
         !self.has(side) || self.0 >> (2 * side) & 3 == edge as u8 + 1
     }
 
     /// A bit for each rotation in which `tile` fits, leaving out those that repeat a lower one.
+    #[inline]
     pub fn rotations(self, tile: Tile) -> u8 {
         ROTATIONS[tile as usize][usize::from(self.0)]
     }
@@ -167,6 +175,7 @@ impl Shape {
     }
 
     /// The usual name of a follower on `segment`.
+    #[inline]
     pub fn name(&self, segment: u8) -> Follower {
         let segment = &self.segments[usize::from(segment)];
         let turned = |&point| POINTS[(point as usize + 3 * usize::from(self.rot)) % 12];

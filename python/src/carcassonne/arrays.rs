@@ -67,14 +67,9 @@ fn number(gap: usize, step: &Move) -> usize {
     (gap * 4 + usize::from(step.rot)) * SPOTS + spot(step.follower)
 }
 
-/// The actions of the legal moves, in the rules' order.
-pub fn legal(position: &Position) -> impl Iterator<Item = usize> {
-    // The rules list moves gap by gap.
-    let mut gaps = position.gaps().enumerate().peekable();
-    position.legal().into_iter().filter_map(move |step| {
-        while gaps.next_if(|(_, gap)| gap.cell() != step.cell()).is_some() {}
-        Some(number(gaps.peek()?.0, &step))
-    })
+/// Visits the actions of the legal moves, in the rules' order.
+pub fn each_legal(position: &Position, mut visit: impl FnMut(usize)) {
+    position.each_legal(|gap, step| visit(number(gap, &step)));
 }
 
 /// The action of a legal move in any spelling.
@@ -131,11 +126,12 @@ pub fn write(position: &Position, seat: Seat, values: &mut [f32], mask: &mut [i8
         [letter(it.tile), x, y, it.rot.into(), north, east, south, west, owner, kind, at]
     }));
     out.table(position.gaps().map(|gap| {
-        let [north, east, south, west] = gap.edges().map(|edge| edge.map_or(0.0, code));
+        let [north, east, south, west] =
+            gap.edges().map(|edge| edge.map_or(0, |it| it as u8 + 1).into());
         [1.0, gap.cell().x as f32, gap.cell().y as f32, north, east, south, west]
     }));
     if position.turn() == seat {
-        legal(position).for_each(|action| mask[action] = 1);
+        each_legal(position, |action| mask[action] = 1);
     }
 }
 

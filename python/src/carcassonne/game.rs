@@ -107,7 +107,9 @@ impl Game {
 
     /// The actions of all distinct legal moves.
     fn legal(&self) -> Vec<usize> {
-        arrays::legal(&self.position).collect()
+        let mut actions = Vec::new();
+        arrays::each_legal(&self.position, |action| actions.push(action));
+        actions
     }
 
     /// Plays an action or a move, and draws the next tile. `ValueError` names the rule that it breaks.

@@ -4,6 +4,8 @@
 
 mod check;
 
+use std::sync::LazyLock;
+
 use bastide_protocol::{RuleError, Seat, Seating};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -239,13 +241,22 @@ impl Scenario {
 
     /// The file of a built-in scenario.
     pub fn text(name: &str) -> Result<&'static str, ScenarioError> {
-        let found = Self::BUILT_IN.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
-        found.map(|(_, text)| *text).ok_or_else(|| ScenarioError::Unknown(name.into()))
+        Self::index(name).map(|index| Self::BUILT_IN[index].1)
     }
 
     /// A built-in scenario.
     pub fn named(name: &str) -> Result<Self, ScenarioError> {
-        Self::from_toml(Self::text(name)?)
+        // Each look at a match's options asks for it.
+        static PARSED: LazyLock<Vec<Scenario>> = LazyLock::new(|| {
+            let parse = |(_, text): &(_, &str)| Scenario::from_toml(text).expect("they are tested");
+            Scenario::BUILT_IN.iter().map(parse).collect()
+        });
+        Self::index(name).map(|index| PARSED[index].clone())
+    }
+
+    fn index(name: &str) -> Result<usize, ScenarioError> {
+        let found = Self::BUILT_IN.iter().position(|(own, _)| own.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| ScenarioError::Unknown(name.into()))
     }
 
     /// The scenario in a file, checked.
