@@ -9,8 +9,8 @@ use bastide_bots::{Contestant, Terms, attend};
 use bastide_client::{Client, ClientError, Notice, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
-    BotModel, Content, Game, InvitationState, Letter, MatchId, MatchInfo, MatchSpec, PlayerId,
-    Reason, Reply, Request, Seat, Status,
+    BotModel, Content, Game, InvitationState, Letter, MatchId, MatchInfo, MatchSpec, Player,
+    PlayerId, Reason, Reply, Request, Seat, Status,
 };
 use bastide_urban::Urban;
 use pyo3::{
@@ -71,27 +71,28 @@ fn finish<T: Send>(
 
 /// Fails once an opponent has declined a match that still waits.
 async fn refusal(client: &Client, id: MatchId) -> Result<Infallible, ClientError> {
-    let mut letters = HashMap::new();
+    let (mut letters, mut decliner) = (HashMap::new(), None::<Player>);
     loop {
-        // A bot gives its reason in a letter.
+        // A bot gives its reason in a letter, which may come after its answer.
         while let Ok(notice) = timeout(POLL * 5, client.notice()).await {
             if let Notice::Letter(Letter { id, from, content: Content::Text(text), .. }) = notice? {
                 letters.insert(from.id, (id, text));
             }
+        }
+        if let Some(Player { id, name, .. }) = decliner {
+            let mut why = format!("{name} has declined the match");
+            if let Some((letter, text)) = letters.remove(&id) {
+                why = format!("{why}, and writes {text:?}");
+                client.request(Request::Dismiss { letter }).await?;
+            }
+            return Err(Reason::Invalid.because(why).into());
         }
         let Reply::Overview(overview) = client.request(Request::Overview).await? else { continue };
         if !overview.matches.iter().any(|it| it.id == id && it.status == Status::Waiting) {
             return std::future::pending().await;
         }
         let mut asked = overview.invitations.iter().filter(|it| it.invitation.match_id == id);
-        if let Some(declined) = asked.find(|it| it.state == InvitationState::Declined) {
-            let mut why = format!("{} has declined the match", declined.to.name);
-            if let Some((letter, text)) = letters.remove(&declined.to.id) {
-                why = format!("{why}, and writes {text:?}");
-                client.request(Request::Dismiss { letter }).await?;
-            }
-            return Err(Reason::Invalid.because(why).into());
-        }
+        decliner = asked.find(|it| it.state == InvitationState::Declined).map(|it| it.to.clone());
     }
 }
 
