@@ -52,8 +52,9 @@ async fn the_manuals_queries_all_answer_and_the_views_add_up(db: Db) {
     let own = async |columns: &str, view: &str| {
         db.rows(&format!("SELECT {columns} FROM {view} WHERE player = 'invader'")).await
     };
-    let (logged, wins) = (
+    let (logged, wins, firsts) = (
         db.count("actions WHERE player_id = 1").await,
+        db.count("seats WHERE player_id = 1 AND outcome = 'won'").await,
         db.count("seats WHERE player_id = 1 AND rank = 1").await,
     );
     assert_eq!(
@@ -63,7 +64,7 @@ async fn the_manuals_queries_all_answer_and_the_views_add_up(db: Db) {
     assert_eq!(own("count(*), sum(won)", "match_results").await, json!([[3, wins]]));
     assert_eq!(
         own("opponent, wins + draws, wins + draws + losses", "head_to_head").await,
-        json!([["builder", wins, 3]])
+        json!([["builder", firsts, 3]])
     );
     assert_eq!(own("sum(times)", "action_transitions").await, json!([[logged - 3]]));
     assert_eq!(db.count("rating_history h JOIN ratings r USING (player_id, game) WHERE h.rating_after = r.rating").await, 2);
