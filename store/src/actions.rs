@@ -11,14 +11,16 @@ use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
 use crate::{
     Store, Write,
     column::{Time, damaged, int, now},
-    db::{Db, Raw},
+    db::Raw,
     now_ms,
 };
 
 const VERSION: u32 = 1;
-const BATCHES_PER_ROUND: i64 = 500;
+const BATCHES_PER_ROUND: i64 = 1024;
 /// SQLite has one writer, so the matches' commits wait for as long as one of these takes.
+/// Each seat's rows go into pages of their own.
 const SQLITE_ROWS_PER_COMMIT: usize = 1000;
+const SQLITE_SEATS_PER_COMMIT: usize = 125;
 const SQLITE_ROWS_PER_STATEMENT: usize = 125;
 const POSTGRES_ROWS_PER_COMMIT: usize = 20_000;
 
@@ -57,6 +59,12 @@ impl Actions {
             secret,
         })
     }
+
+    /// Adds those of a later write of the same match, and takes its time.
+    pub fn append(&mut self, mut later: Self) {
+        self.entries.append(&mut later.entries);
+        self.at_ms = later.at_ms;
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,19 +73,18 @@ struct Batch<A> {
     writes: Vec<A>,
 }
 
-/// Stores the actions of all `writes`. If a lost reply stores them twice, they are filed once.
-pub(crate) async fn append(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<()> {
+/// The rows of `action_batches` for the actions of all `writes`. If a lost reply stores them twice, they are
+/// filed once.
+pub(crate) fn batches(writes: &[&mut Write]) -> sqlx::Result<Vec<(Option<String>, String)>> {
     let mut batches = BTreeMap::<_, Vec<_>>::new();
     for actions in writes.iter().filter_map(|write| write.actions.as_ref()) {
         let held_for = actions.secret.then(|| actions.match_id.to_string());
         batches.entry(held_for).or_default().push(actions);
     }
-    for (held_for, writes) in batches {
-        let batch = serde_json::to_string(&Batch { version: VERSION, writes }).map_err(damaged)?;
-        let sql = "INSERT INTO action_batches (held_for, batch) VALUES ($1, $2)";
-        db.run(sql, &[&held_for, &batch]).await?;
-    }
-    Ok(())
+    let row = |(held_for, writes)| {
+        Ok((held_for, serde_json::to_string(&Batch { version: VERSION, writes }).map_err(damaged)?))
+    };
+    batches.into_iter().map(row).collect()
 }
 
 /// What the rows of one write share.
@@ -94,6 +101,22 @@ impl Header {
         let at_text = at.to_rfc3339_opts(SecondsFormat::Millis, false);
         Self { match_id: actions.match_id.to_string(), at, at_text, actions }
     }
+}
+
+/// The ids of the batches that can be read, and their writes by match.
+fn read(batches: Vec<(i64, String)>) -> (Vec<i64>, Vec<Header>) {
+    let (mut ids, mut headers) = (Vec::new(), Vec::new());
+    for (id, batch) in batches {
+        match serde_json::from_str::<Batch<Actions>>(&batch) {
+            Ok(batch) => {
+                ids.push(id);
+                headers.extend(batch.writes.into_iter().map(Header::new));
+            }
+            Err(error) => tracing::warn!("row {id} of action_batches is damaged: {error}"),
+        }
+    }
+    headers.sort_by_cached_key(|header| header.actions.match_id);
+    (ids, headers)
 }
 
 type FiledRow<'a> = (&'a Header, &'a Entry);
@@ -169,22 +192,15 @@ impl Store {
         loop {
             let batches: Vec<(i64, String)> =
                 self.read().await?.all(sql, &[&after, &BATCHES_PER_ROUND]).await?;
-            let (mut ids, mut headers) = (Vec::new(), Vec::new());
-            for (id, batch) in &batches {
-                after = *id;
-                match serde_json::from_str::<Batch<Actions>>(batch) {
-                    Ok(batch) => {
-                        ids.push(*id);
-                        headers.extend(batch.writes.into_iter().map(Header::new));
-                    }
-                    Err(error) => tracing::warn!("row {id} of action_batches is damaged: {error}"),
-                }
-            }
+            let is_last = (batches.len() as i64) < BATCHES_PER_ROUND;
+            after = batches.last().map_or(after, |batch| batch.0);
+            let read = tokio::task::spawn_blocking(|| read(batches)).await;
+            let (ids, headers) = read.map_err(|_| sqlx::Error::WorkerCrashed)?;
             count += headers.iter().map(|it| it.actions.entries.len()).sum::<usize>();
             if !ids.is_empty() {
                 self.file(&headers, ids).await?;
             }
-            if (batches.len() as i64) < BATCHES_PER_ROUND {
+            if is_last {
                 return Ok(count);
             }
         }
@@ -199,10 +215,17 @@ impl Store {
             players.extend(entries.iter().map(|entry| entry.1));
         }
         // A player's rows then lie together, and each commit touches few pages.
-        lines.sort_by_key(|(header, entry)| (header.actions.match_id, entry.2));
-        let per_commit =
-            if self.writer.is_sqlite() { SQLITE_ROWS_PER_COMMIT } else { POSTGRES_ROWS_PER_COMMIT };
-        for chunk in lines.chunks(per_commit) {
+        let matches = lines.chunk_by_mut(|a, b| a.0.actions.match_id == b.0.actions.match_id);
+        matches.for_each(|lines| lines.sort_by_key(|(_, entry)| entry.2));
+        let (rows, seats) = match self.writer.is_sqlite() {
+            true => (SQLITE_ROWS_PER_COMMIT, SQLITE_SEATS_PER_COMMIT),
+            false => (POSTGRES_ROWS_PER_COMMIT, POSTGRES_ROWS_PER_COMMIT),
+        };
+        let mut rest = &lines[..];
+        while !rest.is_empty() {
+            let runs = rest[..rest.len().min(rows)].chunk_by(|a, b| a.1.1 == b.1.1).take(seats);
+            let chunk;
+            (chunk, rest) = rest.split_at(runs.map(<[_]>::len).sum());
             let mut db = self.begin().await?;
             match db.raw() {
                 Raw::Postgres(connection) => file_in_postgres(connection, chunk).await?,
@@ -210,20 +233,22 @@ impl Store {
             }
             db.commit().await?;
         }
-        let mut db = self.begin().await?;
         for ((game, day), mut players) in days {
             players.sort_unstable();
             players.dedup();
-            let sql = format!(
-                "INSERT INTO player_days (game, day, player_id, filed_at)
+            for players in players.chunks(rows) {
+                let mut db = self.write().await?;
+                let sql = format!(
+                    "INSERT INTO player_days (game, day, player_id, filed_at)
                  SELECT $2, $3, id, $4 FROM players WHERE id IN ({})
                  ON CONFLICT (game, day, player_id) DO UPDATE SET filed_at = excluded.filed_at",
-                db.listed()
-            );
-            db.run(AssertSqlSafe(sql), &[&Json(players), game, &day, &now()]).await?;
+                    db.listed()
+                );
+                db.run(AssertSqlSafe(sql), &[&Json(players), game, &day, &now()]).await?;
+            }
         }
+        let mut db = self.write().await?;
         let sql = format!("DELETE FROM action_batches WHERE id IN ({})", db.listed());
-        db.run(AssertSqlSafe(sql), &[&Json(batches)]).await?;
-        db.commit().await
+        db.run(AssertSqlSafe(sql), &[&Json(batches)]).await.map(drop)
     }
 }

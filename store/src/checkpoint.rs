@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 use crate::{Store, open::PATIENCE};
 
 const PERIOD: Duration = Duration::from_secs(1);
+/// After a checkpoint that took longer than the first time the next comes twice as soon, but not sooner than the
+/// second. A flush of many pages at once keeps the disk from the commits.
+const SLOW: [Duration; 2] = [Duration::from_millis(30), Duration::from_millis(80)];
 /// A log of more pages is begun anew. The writer does that by itself, and slowly, at 10,000.
 const LONG_PAGES: i64 = 4000;
 const COPY: &str = "PRAGMA wal_checkpoint(PASSIVE)";
@@ -12,11 +15,15 @@ const COPY: &str = "PRAGMA wal_checkpoint(PASSIVE)";
 impl Store {
     /// Runs for as long as the server does, on SQLite. The writer makes up for any that fails.
     pub async fn keep_log_short(self) {
+        let mut period = PERIOD;
         while self.writer.is_sqlite() {
+            let began = Instant::now();
             if let Err(error) = self.checkpoint().await {
                 tracing::debug!(%error, "cannot make a checkpoint");
             }
-            tokio::time::sleep(PERIOD).await;
+            let factor = if began.elapsed() > SLOW[0] { 0.5 } else { 1.03 };
+            period = period.mul_f32(factor).clamp(SLOW[1], PERIOD);
+            tokio::time::sleep(period).await;
         }
     }
 
@@ -35,8 +42,11 @@ impl Store {
     async fn checkpoint(&self) -> sqlx::Result<()> {
         let (_, pages, _): (i64, i64, i64) = self.read().await?.one(COPY, &[]).await?;
         if pages > LONG_PAGES {
-            // It begins anew only once all is copied, so commits wait for the last few pages.
-            self.read().await?.run(COPY, &[]).await?;
+            // It begins anew only once all is copied and flushed, so commits wait for the last few pages. SQLite
+            // flushes only after a pass that no commit has overtaken, and the short ones here see to that.
+            for _ in 0..2 {
+                self.read().await?.run(COPY, &[]).await?;
+            }
             self.write().await?.run(COPY, &[]).await?;
         }
         Ok(())

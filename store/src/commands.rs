@@ -1,16 +1,15 @@
-//! Writes and reads the entries of matches' logs.
+//! The entries of matches' logs as rows, and reading them.
 
 use bastide_protocol::{
     Audience, Body, Digest, Entry, Logged, MatchId, Seat, Seq, Snapshot, Stream,
 };
-use chrono::SecondsFormat;
+
 use serde::de::DeserializeOwned;
-use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
+use sqlx::types::Json;
 
 use crate::{
-    Store, Write,
-    column::{Time, damaged, int, millis, now},
-    db::{Db, Raw},
+    Store,
+    column::{Time, damaged, int, millis},
 };
 
 /// A stored match. `E` is its game's event.
@@ -69,99 +68,6 @@ impl StoredEntry {
         (logged.proposal, logged.reasons) = (self.proposal.map(i64::cast_unsigned), self.reasons);
         Ok(logged)
     }
-}
-
-struct EncodedRow<'a> {
-    match_id: &'a str,
-    write: &'a Write,
-    row: &'a CommandRow,
-}
-
-/// Appends the rows of all `writes`.
-///
-/// Their epochs have been checked. A row that is there already can thus only be this writer's own,
-/// from a commit whose reply was lost.
-pub(crate) async fn append(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<()> {
-    let ids: Vec<_> = writes.iter().map(|write| write.match_id.to_string()).collect();
-    let mut lines = Vec::new();
-    for (write, match_id) in writes.iter().zip(&ids) {
-        lines.extend(write.rows.iter().map(|row| EncodedRow { match_id, write, row }));
-    }
-    match db.raw() {
-        _ if lines.is_empty() => Ok(()),
-        Raw::Postgres(connection) => append_to_postgres(connection, &lines).await,
-        Raw::Sqlite(connection) => append_to_sqlite(connection, &lines).await,
-    }
-}
-
-async fn append_to_postgres(
-    connection: &mut PgConnection,
-    lines: &[EncodedRow<'_>],
-) -> sqlx::Result<()> {
-    fn column<'a, T>(
-        lines: &'a [EncodedRow<'a>],
-        cell: impl Fn(&'a EncodedRow<'a>) -> T,
-    ) -> Vec<T> {
-        lines.iter().map(cell).collect()
-    }
-    sqlx::query(
-        "INSERT INTO commands
-             (match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons, at)
-         SELECT match_id, stream, seq, epoch,
-             kind, seat, proposal, timeout, audience::jsonb, body::jsonb, reasons, $12
-         FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-             AS n (match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
-         ON CONFLICT DO NOTHING",
-    )
-    .bind(column(lines, |line| line.match_id))
-    .bind(column(lines, |line| int(line.write.stream.0)))
-    .bind(column(lines, |line| int(line.row.seq.0)))
-    .bind(column(lines, |line| int(line.write.epoch.0)))
-    .bind(column(lines, |line| line.row.kind))
-    .bind(column(lines, |line| line.row.seat.map(|seat| int(seat.0))))
-    .bind(column(lines, |line| line.row.proposal.map(int)))
-    .bind(column(lines, |line| line.row.timeout))
-    .bind(column(lines, |line| line.row.audience.as_deref()))
-    .bind(column(lines, |line| line.row.body.as_str()))
-    .bind(column(lines, |line| line.row.reasons.as_deref()))
-    .bind(now())
-    .execute(connection)
-    .await?;
-    Ok(())
-}
-
-/// Each statement crosses to SQLite's thread and back, so it takes many rows. Their number is
-/// rounded up with empty ones, so that few statements are ever prepared: what is not bound is NULL.
-async fn append_to_sqlite(
-    connection: &mut SqliteConnection,
-    lines: &[EncodedRow<'_>],
-) -> sqlx::Result<()> {
-    let at = now().to_rfc3339_opts(SecondsFormat::Millis, false);
-    for chunk in lines.chunks(256) {
-        let rows = chunk.len().next_power_of_two().min(chunk.len().next_multiple_of(32));
-        let values = vec!["(?,?,?,?,?,?,?,?,?,?,?)"; rows].join(",");
-        // OR FAIL spares SQLite a journal for the statement; the transaction is rolled back anyway.
-        let mut query = sqlx::query(AssertSqlSafe(format!(
-            "INSERT OR FAIL INTO commands
-                 (at, match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
-             SELECT ?, * FROM (VALUES {values}) WHERE column1 IS NOT NULL
-             ON CONFLICT DO NOTHING"
-        )))
-        .bind(&at);
-        for EncodedRow { match_id, write, row } in chunk {
-            query = (query.bind(match_id).bind(write.stream.0).bind(int(row.seq.0)))
-                .bind(int(write.epoch.0))
-                .bind(row.kind)
-                .bind(row.seat.map(|seat| seat.0))
-                .bind(row.proposal.map(int))
-                .bind(row.timeout)
-                .bind(&row.audience)
-                .bind(&row.body)
-                .bind(&row.reasons);
-        }
-        query.execute(&mut *connection).await?;
-    }
-    Ok(())
 }
 
 impl Store {

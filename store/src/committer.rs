@@ -7,12 +7,7 @@ use tokio::{
     time::{Instant, sleep, sleep_until, timeout},
 };
 
-use crate::{
-    Change, Store, Write, actions,
-    column::now,
-    commands, error,
-    write::{apply, check},
-};
+use crate::{Change, Store, Write, append::append, column::now, error, write::apply};
 
 const WRITES_PER_COMMIT: usize = 1024;
 /// A commit that takes longer than this pauses the matches.
@@ -52,6 +47,8 @@ pub type Receipt = oneshot::Receiver<Result<Vec<Change>, WriteError>>;
 struct Job {
     write: Write,
     done: oneshot::Sender<Result<Vec<Change>, WriteError>>,
+    /// Whether storing it has been tried, which may have succeeded with no answer.
+    was_tried: bool,
 }
 
 /// The way to the committing task.
@@ -74,7 +71,7 @@ impl Committer {
     pub fn submit(&self, write: Write) -> Receipt {
         let (done, receipt) = oneshot::channel();
         // If the task has stopped, the receipt says so by closing.
-        let _ = self.jobs.send(Job { write, done });
+        let _ = self.jobs.send(Job { write, done, was_tried: false });
         receipt
     }
 
@@ -184,8 +181,10 @@ impl Task {
         group: &mut [Job],
         probes: bool,
     ) -> sqlx::Result<Result<(), WriteError>> {
+        let repeats = group.iter().any(|job| job.was_tried);
+        group.iter_mut().for_each(|job| job.was_tried = true);
         let mut writes: Vec<_> = group.iter_mut().map(|job| &mut job.write).collect();
-        match self.transact(&mut writes, probes).await {
+        match self.transact(&mut writes, probes, repeats).await {
             Err(refusal) if error::is_permanent(&refusal) => {
                 Ok(Err(WriteError::Refused(refusal.to_string())))
             }
@@ -197,18 +196,20 @@ impl Task {
         &self,
         writes: &mut [&mut Write],
         probes: bool,
+        repeats: bool,
     ) -> sqlx::Result<Result<(), WriteError>> {
-        let mut db = self.store.log.begin().await?;
+        let log = &self.store.log;
+        let is_one_statement =
+            !log.is_sqlite() && !writes.is_empty() && writes.iter().all(|it| it.only_appends());
+        let mut db = if is_one_statement { log.connect().await? } else { log.begin().await? };
         if probes {
             let sql =
                 "INSERT INTO write_probe VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET at = $1";
             db.run(sql, &[&now()]).await?;
         }
-        if let Some(refusal) = check(&mut db, writes).await? {
+        if let Err(refusal) = append(&mut db, writes, repeats).await? {
             return Ok(Err(refusal));
         }
-        commands::append(&mut db, writes).await?;
-        actions::append(&mut db, writes).await?;
         apply(&mut db, writes).await?;
         db.commit().await.map(Ok)
     }

@@ -157,7 +157,7 @@ impl Db {
         };
         let columns = columns.split(',').filter_map(|column| column.trim().split_once(' '));
         let cells = columns.enumerate().map(cell).collect::<Vec<_>>().join(", ");
-        let each = if is_postgres { "jsonb_array_elements" } else { "json_each" };
+        let each = if is_postgres { "jsonb_array_elements" } else { "jsonb_each" };
         let sql = format!("WITH n AS MATERIALIZED (SELECT {cells} FROM {each}($1)) {sql}");
         self.all(AssertSqlSafe(sql), &[&[&Json(rows) as &dyn Param], params].concat()).await
     }

@@ -19,6 +19,7 @@ mod row;
 mod actions;
 mod address;
 mod analyst;
+mod append;
 mod backup;
 mod best_times;
 mod checkpoint;

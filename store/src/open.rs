@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sqlx::{
-    ConnectOptions, Executor, PgConnection,
+    ConnectOptions, Connection, Executor, PgConnection,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -18,6 +18,8 @@ const DURABLE: &str = "SELECT set_config('synchronous_commit',
 /// A request fails after waiting this long for a connection.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 
+/// A connection that worked this recently is used without a test, which would cost a round trip.
+const TRUSTED: Duration = Duration::from_millis(50);
 /// The committer finds every row by its key. A plan that was made while the tables were small would
 /// go on reading them whole.
 const BY_KEY: [(&str, &str); 5] = [
@@ -93,6 +95,15 @@ impl Database {
                 let options = options.options([("idle_in_transaction_session_timeout", "20s")]);
                 let pool = |size, options| {
                     let pool = PgPoolOptions::new().max_connections(size).acquire_timeout(PATIENCE);
+                    let pool =
+                        pool.test_before_acquire(false).before_acquire(|connection, state| {
+                            Box::pin(async move {
+                                if state.idle_for > TRUSTED {
+                                    connection.ping().await?;
+                                }
+                                Ok(true)
+                            })
+                        });
                     let pool = pool.after_connect(|connection, _| {
                         Box::pin(async move { connection.execute(DURABLE).await.map(drop) })
                     });

@@ -8,7 +8,8 @@ use sqlx::types::Json;
 
 use crate::{
     Store,
-    column::{Time, damaged, int, now},
+    column::{Time, damaged, int, millis, now, time_text},
+    db::Param,
 };
 
 /// A player's type is that of their latest so many actions.
@@ -144,44 +145,38 @@ impl Store {
 
     /// A player's spell goes on if its type and version are the finding's. Otherwise a new one begins,
     /// unless the actions on which the spell rests have been deleted and too few are left.
-    pub async fn note_types(
+    pub async fn note_types<'a>(
         &self,
         game: &str,
         version: i64,
-        findings: &[Finding],
+        findings: &'a [Finding],
     ) -> sqlx::Result<()> {
-        let mut db = self.begin().await?;
-        for Finding { player, read_at, name, confidence, actions, is_thin, read } in findings {
-            let (player, actions) = (int(player.0), *actions as i64);
-            let sql = "UPDATE player_types SET checked_at = $4 WHERE player_id = $1 AND game = $2
-                       AND until IS NULL AND (model_version = $3 OR actions > $6) AND type <> $5";
-            let read = *read as i64;
-            if *is_thin
-                && db.run(sql, &[&player, &game, &version, read_at, &UNKNOWN, &read]).await? > 0
-            {
-                continue;
-            }
-            let row = [
-                &player as _,
-                &game as _,
-                &version as _,
-                read_at as _,
-                name as _,
-                confidence as _,
-                &actions as _,
-            ];
-            let sql = "UPDATE player_types SET checked_at = $4, confidence = $6, actions = $7
-                       WHERE player_id = $1 AND game = $2 AND until IS NULL
-                       AND model_version = $3 AND type = $5";
-            if db.run(sql, &row).await? == 0 {
-                let sql = "UPDATE player_types SET until = $3 WHERE player_id = $1 AND game = $2 AND until IS NULL";
-                db.run(sql, &[&player, &game, read_at]).await?;
-                let sql = "INSERT INTO player_types
-                               (player_id, game, model_version, since, checked_at, type, confidence, actions)
-                           VALUES ($1, $2, $3, $4, $4, $5, $6, $7)";
-                db.run(sql, &row).await?;
-            }
+        let row = |it: &'a Finding| {
+            let Finding { player, read_at, name, confidence, actions, is_thin, read } = it;
+            (int(player.0), time_text(millis(*read_at)), name, confidence, actions, is_thin, read)
+        };
+        let (mut db, mut rows) = (self.begin().await?, Vec::from_iter(findings.iter().map(row)));
+        let columns =
+            "player bigint, read_at timestamptz, name text, sureness float8, counted bigint,
+                       is_thin boolean, seen bigint";
+        let stands = "UPDATE player_types SET checked_at = n.read_at FROM n
+            WHERE n.is_thin AND player_id = n.player AND game = $2 AND until IS NULL
+                AND (model_version = $3 OR actions > n.seen) AND type <> $4 RETURNING player_id";
+        let goes_on = "UPDATE player_types SET checked_at = n.read_at, confidence = n.sureness, actions = n.counted
+            FROM n WHERE player_id = n.player AND game = $2 AND until IS NULL
+                AND model_version = $3 AND type = n.name RETURNING player_id";
+        let params: [&dyn Param; 3] = [&game, &version, &UNKNOWN];
+        for (sql, params) in [(stands, &params[..]), (goes_on, &params[..2])] {
+            let done: Vec<(i64,)> = db.bulk((columns, &rows), sql, params).await?;
+            rows.retain(|row| !done.contains(&(row.0,)));
         }
+        let sql = "UPDATE player_types SET until = n.read_at FROM n
+                   WHERE player_id = n.player AND game = $2 AND until IS NULL";
+        db.bulk::<()>((columns, &rows), sql, &params[..1]).await?;
+        let sql = "INSERT INTO player_types
+                (player_id, game, model_version, since, checked_at, type, confidence, actions)
+            SELECT player, $2, $3, read_at, read_at, name, sureness, counted FROM n";
+        db.bulk::<()>((columns, &rows), sql, &params[..2]).await?;
         db.commit().await
     }
 }

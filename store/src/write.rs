@@ -10,9 +10,9 @@ use bastide_protocol::{
 };
 
 use crate::{
-    Actions, CommandRow, NodeId, Record, WriteError, best_times,
+    Actions, CommandRow, NodeId, Record, best_times,
     column::{int, now},
-    db::{Db, Raw},
+    db::Db,
     invitations, lifecycle, services,
 };
 
@@ -133,8 +133,16 @@ impl Write {
         }
     }
 
+    /// Whether it has nothing but entries and actions.
+    pub(crate) fn only_appends(&self) -> bool {
+        self.snapshot.is_none()
+            && self.reel.is_none()
+            && self.usage.is_empty()
+            && self.changes.is_empty()
+    }
+
     /// The entry that must be stored already, if it builds on one.
-    fn follows(&self) -> Option<Seq> {
+    pub(crate) fn follows(&self) -> Option<Seq> {
         let before_rows = self.rows.first().map(|row| Seq(row.seq.0 - 1));
         before_rows.or(self.snapshot.as_ref().map(|it| it.seq)).filter(|seq| seq.0 > 0)
     }
@@ -189,42 +197,6 @@ impl Write {
         }
         Ok(())
     }
-}
-
-/// Why one of the writes must not be stored, if that is so: its log has had a new owner since its
-/// writer's epoch, or lacks the entry before its first. On Postgres, no log can get a new owner before
-/// the transaction ends.
-pub(crate) async fn check(db: &mut Db, writes: &[&mut Write]) -> sqlx::Result<Option<WriteError>> {
-    let stored = writes.iter().filter(|it| !matches!(it.changes.first(), Some(Change::Created(_))));
-    let rows = stored.map(|it| {
-        (it.match_id.to_string(), it.stream.0, int(it.epoch.0), it.follows().map(|seq| int(seq.0)))
-    });
-    let rows: Vec<_> = rows.collect();
-    macro_rules! checks {
-        ($lock:literal) => {
-            concat!(
-                "SELECT s.epoch > n.epoch, s.epoch = n.epoch AND (n.follows IS NULL
-                     OR (SELECT TRUE FROM commands c WHERE c.match_id = n.match_id
-                         AND c.stream = n.stream AND c.seq = n.follows) IS NOT NULL
-                     OR (SELECT p.seq >= n.follows FROM snapshots p
-                         WHERE p.match_id = n.match_id AND p.stream = n.stream) IS TRUE)
-                 FROM n JOIN streams s USING (match_id, stream)",
-                $lock
-            )
-        };
-    }
-    let sql = match db.raw() {
-        Raw::Postgres(_) => checks!(" FOR SHARE OF s"),
-        Raw::Sqlite(_) => checks!(""),
-    };
-    let columns = "match_id text, stream bigint, epoch bigint, follows bigint";
-    let found: Vec<(bool, bool)> = db.bulk((columns, &rows), sql, &[]).await?;
-    Ok(if found.iter().any(|&(is_fenced, _)| is_fenced) {
-        Some(WriteError::Fenced)
-    } else {
-        let are_whole = found.len() == rows.len() && found.iter().all(|&(_, is_whole)| is_whole);
-        (!are_whole).then_some(WriteError::Lost)
-    })
 }
 
 /// Stores all but the rows and the actions.

@@ -10,14 +10,17 @@ use bastide_protocol::PlayerId;
 use bastide_store::{self as store, Store};
 use chrono::TimeDelta;
 use parking_lot::Mutex;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::cluster::Cluster;
 
 const ROUND: Duration = Duration::from_secs(2);
-/// After a round that has filed more actions than this, the next comes so soon. Each is then too short
-/// to hold up a commit for long.
-const BUSY: (usize, Duration) = (200, Duration::from_millis(200));
+/// Actions are filed this often. A round writes the last pages of every match and player that has acted, so after a
+/// long one the next waits so many times as long, up to the second time.
+const FILING: [Duration; 2] = [Duration::from_millis(1800), Duration::from_secs(20)];
+const FILING_PAUSE: u32 = 30;
+/// A round with fewer was only held up by something else.
+const MANY_ACTIONS: usize = 1000;
 /// A player who keeps playing is typed again this often.
 const REST: TimeDelta = TimeDelta::seconds(15);
 /// After each of its commits typing pauses this many times as long as it has worked, which bounds its
@@ -77,14 +80,19 @@ impl Analytics {
     pub async fn run(self: Arc<Self>, forgets: bool, days: u32) {
         let filing = async {
             loop {
-                let mut filed = 0;
+                let (began, mut filed) = (Instant::now(), 0);
                 if self.cluster.leads() {
                     log_failure(
                         "file actions",
                         self.store.file_actions().await.map(|it| filed = it),
                     );
                 }
-                sleep(if filed > BUSY.0 { BUSY.1 } else { ROUND }).await;
+                let pause = if filed > MANY_ACTIONS {
+                    began.elapsed() * FILING_PAUSE
+                } else {
+                    Duration::ZERO
+                };
+                sleep_until(began + pause.clamp(FILING[0], FILING[1])).await;
             }
         };
         let typing = async {
