@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use crate::{
     harness::{
         Environment, Report, ServerProcess, Usage,
-        duels::{Player, resign_at_once},
+        duels::{Kind, Player, resign_at_once},
         rounded,
     },
-    turns::{self, Target},
+    turns::{self, Load, Target},
 };
 
 const PAIRS: u32 = 50;
@@ -30,6 +30,9 @@ pub struct Args {
     /// The matches that are then made and given up
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     short_matches: u32,
+    /// Leave the baseline out
+    #[arg(long)]
+    no_relay: bool,
 }
 
 fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -> Value {
@@ -37,6 +40,7 @@ fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -
     json!({
         "what": what, "moves_per_s": run.map(|it| rounded(it.moves / it.seconds)),
         "cpu_us_per_move": run.map(|it| rounded(it.cpu_us)),
+        "postgres_us_per_move": run.and_then(|it| it.postgres_us).map(rounded),
         "p50_ms": run.map(|it| it.latency_ms(0.5)), "p99_ms": run.map(|it| it.latency_ms(0.99)),
         "p99_making": making, "p99_playing": playing, "p99_ending": ending,
         "longest_wait_for_a_match_s": run.map(|it| rounded(it.longest_wait.as_secs_f64())),
@@ -46,10 +50,13 @@ fn row(what: &str, run: Option<&turns::Measured>, resident_bytes: Option<u64>) -
 }
 
 async fn short_matches(count: u32, data: &Path, database: Option<&str>) -> Result<Vec<Value>> {
+    if count == 0 {
+        return Ok(Vec::new());
+    }
     tracing::info!("playing {count} short matches");
     let (server, mut pairs) = (ServerProcess::serve("", data, database).await?, Vec::new());
     for _ in 0..PAIRS {
-        pairs.push(Player::pair(&server, true).await?);
+        pairs.push(Player::bots(&server).await?);
     }
     let (each, mut rows) = (count.div_ceil(PARTS * PAIRS), Vec::new());
     for part in 1..=PARTS {
@@ -67,18 +74,21 @@ async fn short_matches(count: u32, data: &Path, database: Option<&str>) -> Resul
 }
 
 pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
-    let load = turns::Args { matches: args.connections / 2, think_ms: args.think_ms };
-    let relay = turns::measure(&load, &env.data, Target::Relay).await?;
+    let load = Load { matches: args.connections / 2, think_ms: args.think_ms };
+    let mut rows = Vec::new();
+    if !args.no_relay {
+        rows.push(row("relay", Some(&turns::measure(load, &env.data, Target::Relay).await?), None));
+    }
     let measure = async |database: Option<&str>| {
-        let run = turns::measure(&load, &env.data, Target::Server(database)).await?;
+        let run = turns::measure(load, &env.data, Target::Server(Kind::Bot, database)).await?;
         Ok((run, short_matches(args.short_matches, &env.data, database).await?))
     };
     let (what, (run, memory)) = match env.postgres {
         Some(_) => ("postgres", env.with_postgres(async |url| measure(Some(url)).await).await?),
         None => ("sqlite", measure(None).await?),
     };
-    let rows =
-        [vec![row("relay", Some(&relay), None), row(what, Some(&run), None)], memory].concat();
+    rows.push(row(what, Some(&run), None));
+    rows.extend(memory);
     let unit = "ms is the p99 latency of a move";
     Ok(Report::new("connections", rows, run.latency_ms(0.99), unit))
 }

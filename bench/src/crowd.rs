@@ -1,8 +1,8 @@
-//! Times the city's tick with crowds of several sizes, on one thread. The baseline is the same tick
-//! with every pair of walkers compared.
+//! Times the city's tick with crowds of several sizes, on one thread. `benches/jupedsim_steps.py` gives the
+//! same figure for JuPedSim.
 
 use anyhow::Result;
-use bastide_netcode::region::Sharding;
+
 use bastide_urban::{Map, TICK, Vec2};
 use serde_json::{Value, json};
 
@@ -27,7 +27,6 @@ pub struct Args {
 /// One crowd, and what has been counted of it.
 struct Trial {
     simulation: Simulation,
-    all_pairs: bool,
     steps: u64,
     cpu_s: f64,
     walked_m: f64,
@@ -35,13 +34,9 @@ struct Trial {
 }
 
 impl Trial {
-    fn settled(map: &Map, citizens: u32, all_pairs: bool) -> Result<Self> {
-        let one_region = all_pairs.then(|| Sharding::default().with_hot_load(u32::MAX));
-        let mut simulation = Simulation::settled(map, citizens, one_region)?;
-        if all_pairs {
-            simulation.city.compare_all_pairs();
-        }
-        Ok(Self { simulation, all_pairs, steps: 0, cpu_s: 0.0, walked_m: 0.0, inside_walls: 0 })
+    fn settled(map: &Map, citizens: u32) -> Result<Self> {
+        let simulation = Simulation::settled(map, citizens, None)?;
+        Ok(Self { simulation, steps: 0, cpu_s: 0.0, walked_m: 0.0, inside_walls: 0 })
     }
 
     /// The counting of the crowd after a turn is not timed.
@@ -66,7 +61,7 @@ impl Trial {
 
     fn row(&self) -> Value {
         json!({
-            "neighbours": if self.all_pairs { "all pairs" } else { "by squares" },
+
             "citizens": self.simulation.city.citizens().count(),
             "steps_per_cpu_s": self.rate(), "ns_per_step": rounded(1e9 / self.rate()),
             "mean_speed_mps": rounded(self.walked_m / (self.steps as f64 * TICK.as_secs_f64())),
@@ -77,9 +72,8 @@ impl Trial {
 
 pub fn run(args: &Args, loaders: Loaders) -> Result<Report> {
     let map = (loaders.map)(&args.map)?;
-    let sizes = [(10, true), (10, false), (4, false), (2, false), (1, false)];
-    let trials =
-        sizes.map(|(part, all_pairs)| Trial::settled(&map, args.citizens / part, all_pairs));
+    let sizes = [10, 4, 2, 1];
+    let trials = sizes.map(|part| Trial::settled(&map, args.citizens / part));
     let mut trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
     for _ in 0..Simulation::turns(args.seconds) {
         trials.iter_mut().try_for_each(|trial| trial.measure(&map))?;

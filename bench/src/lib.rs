@@ -1,6 +1,7 @@
 //! Bastide's benchmarks, each beside its baseline, as the subcommand `bench`. Some start the running
 //! program as their server, so it must have our three games. `docs/benchmarks.md` has the results.
 
+mod city;
 mod connections;
 mod crowd;
 mod escort;
@@ -40,19 +41,24 @@ pub struct Args {
     /// Print a JSON object for each row, and last one with the headline
     #[arg(long, global = true)]
     json: bool,
+    /// Run it so many times, log each run, and print the median of each figure
+    #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=25))]
+    runs: u8,
 }
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
     /// Random two-player games of Carcassonne per CPU second
     Playouts(playouts::Args),
-    /// Server CPU per durable move, over that of a bare relay. Give --database to add Postgres
+    /// CPU per durable move of bots and of browsers, beside a bare relay and Colyseus. Give --database to add Postgres
     Turns(turns::Args),
     /// UDP bytes a second to each of 8 riders, or with --game urban to a walker in a crowd, beside
     /// snapshots and linear reckoning
     Reckoning(reckoning::Args),
     /// The share of late ticks, with many races on one core
     Races(races::Args),
+    /// The share of late ticks, with thousands of players in one city on one core
+    City(city::Args),
     /// The laps of `neural` beside those of `line`, on tracks that it was not trained on
     Riders(riders::Args),
     /// Steps of walking citizens per CPU second, in crowds of several sizes
@@ -105,28 +111,46 @@ async fn dispatch(
     if cfg!(debug_assertions) {
         tracing::warn!("this is a debug build, whose figures mean little; build with --release");
     }
-    let env = || harness::Environment::new(&storage);
-    let report = match args.benchmark {
-        Benchmark::Playouts(args) => playouts::run(&args)?,
-        Benchmark::Turns(args) => turns::run(&args, &env()?).await?,
-        Benchmark::Reckoning(args) => reckoning::run(&args, loaders).await?,
-        Benchmark::Races(args) => races::run(&args, &env()?).await?,
-        Benchmark::Riders(args) => riders::run(&args, loaders)?,
-        Benchmark::Crowd(args) => crowd::run(&args, loaders)?,
-        Benchmark::Escort(args) => escort::run(&args, loaders)?,
-        Benchmark::Monsters(args) => monsters::run(&args)?,
-        Benchmark::Hmm(args) => hmm::run(&args)?,
-        Benchmark::Logging(args) => logging::run(&args, &env()?).await?,
-        Benchmark::Regions(args) => regions::run(&args, loaders, &env()?).await?,
-        Benchmark::Connections(args) => connections::run(&args, &env()?).await?,
-        Benchmark::Pool(args) => pool::run(&args, &env()?).await?,
+    if matches!(args.benchmark, Benchmark::Relay) {
+        return turns::relay::run().await;
+    }
+    let mut runs = Vec::new();
+    for _ in 0..args.runs {
+        let report = runs.push_mut(measure(&args.benchmark, &storage, loaders).await?);
+        if args.runs > 1 {
+            report.log();
+        }
+    }
+    harness::Report::median(runs).print(args.json)
+}
+
+async fn measure(
+    benchmark: &Benchmark,
+    storage: &Storage,
+    loaders: Loaders,
+) -> anyhow::Result<harness::Report> {
+    let env = || harness::Environment::new(storage);
+    Ok(match benchmark {
+        Benchmark::City(args) => city::run(args, loaders, &env()?).await?,
+        Benchmark::Playouts(args) => playouts::run(args)?,
+        Benchmark::Turns(args) => turns::run(args, &env()?).await?,
+        Benchmark::Reckoning(args) => reckoning::run(args, loaders).await?,
+        Benchmark::Races(args) => races::run(args, &env()?).await?,
+        Benchmark::Riders(args) => riders::run(args, loaders)?,
+        Benchmark::Crowd(args) => crowd::run(args, loaders)?,
+        Benchmark::Escort(args) => escort::run(args, loaders)?,
+        Benchmark::Monsters(args) => monsters::run(args)?,
+        Benchmark::Hmm(args) => hmm::run(args)?,
+        Benchmark::Logging(args) => logging::run(args, &env()?).await?,
+        Benchmark::Regions(args) => regions::run(args, loaders, &env()?).await?,
+        Benchmark::Connections(args) => connections::run(args, &env()?).await?,
+        Benchmark::Pool(args) => pool::run(args, &env()?).await?,
         #[cfg(unix)]
-        Benchmark::Failover(args) => failover::run(&args, &env()?).await?,
-        Benchmark::Span(args) => span::run(&args, &env()?).await?,
-        Benchmark::Neighbours(args) => neighbours::run(&args, &env()?).await?,
-        Benchmark::Listings(args) => listings::run(&args, &env()?).await?,
-        Benchmark::Python(args) => python::run(&args)?,
-        Benchmark::Relay => return turns::relay::run().await,
-    };
-    report.print(args.json)
+        Benchmark::Failover(args) => failover::run(args, &env()?).await?,
+        Benchmark::Span(args) => span::run(args, &env()?).await?,
+        Benchmark::Neighbours(args) => neighbours::run(args, &env()?).await?,
+        Benchmark::Listings(args) => listings::run(args, &env()?).await?,
+        Benchmark::Python(args) => python::run(args)?,
+        Benchmark::Relay => anyhow::bail!("the relay measures nothing"),
+    })
 }

@@ -1,46 +1,45 @@
 //! Runs many races on one core. The server is `bastide serve`, with all its threads on that core,
 //! and the riders replay the inputs of a recorded race from the other cores.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
-    thread,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use bastide_bots::{BotError, Driver, motocross::field_trial};
 use bastide_client::Pilot;
 use bastide_motocross::{Event, Input, Motocross, Observation, Options, Track};
 use bastide_netcode::RealTime;
 use bastide_protocol::{Game, MatchInfo, Seat, Seed, Tick};
 use serde_json::{Value, json};
-use tokio::{
-    runtime,
-    sync::Semaphore,
-    task::{JoinSet, spawn_blocking},
-    time::sleep,
-};
+use tokio::{sync::Semaphore, task::JoinSet, time::sleep};
 
 use crate::harness::{
-    Environment, Metrics, Report, ServerProcess, Usage,
+    Colyseus, Environment, Metrics, Report, ServerProcess, Usage,
     clients::{self, RIDERS},
-    rounded,
+    on_one_core, rounded,
 };
 
 const TRACK: &str = Track::NAMES[0];
 const LAPS: u32 = 4;
 
-#[derive(Clone, Copy, clap::Args)]
+/// A rider of Colyseus sends thirty inputs a second.
+const INPUT_PERIOD_MS: u32 = 33;
+
+#[derive(Clone, clap::Args)]
 pub struct Args {
     /// Races in play, each with eight connections
-    #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=500))]
+    #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=500))]
     races: u32,
     /// How long to measure
     #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..=100))]
     seconds: u64,
+    #[command(flatten)]
+    colyseus: Colyseus,
+}
+
+impl Args {
+    fn per_rider(&self, total: f64) -> f64 {
+        rounded(total / f64::from(self.races * RIDERS))
+    }
 }
 
 /// A rider whose input at each beat is kept.
@@ -103,36 +102,24 @@ impl Recording {
 }
 
 pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
-    let cores = core_affinity::get_core_ids().unwrap_or_default();
-    ensure!(cores.len() > 1, "this benchmark needs a core for the server and one for the riders");
-    let (data, recording) = (env.data.clone(), Arc::new(Recording::make()?));
-
-    // A process inherits the core of the thread that starts it.
-    let (own, handle) = (cores[0], runtime::Handle::current());
-    let starting = thread::spawn(move || {
-        let is_pinned = core_affinity::set_for_current(own);
-        ensure!(is_pinned, "this system cannot keep a process on one core");
-        handle.block_on(ServerProcess::serve("", &data, None))
-    });
-    let server =
-        spawn_blocking(|| starting.join()).await?.ok().context("the server did not start")??;
-    let (others, started) = (cores[1..].to_vec(), AtomicUsize::new(0));
-    let mut load = runtime::Builder::new_multi_thread();
-    load.enable_all().worker_threads(others.len()).on_thread_start(move || {
-        core_affinity::set_for_current(others[started.fetch_add(1, Relaxed) % others.len()]);
-    });
-    let load = load.build()?;
-    let hosted = load.spawn(measure(*args, server, recording.clone())).await;
-    load.shutdown_background();
-    let (headline, hosted) = hosted??;
-
-    let cell = |key: &String| (key.clone(), Value::Null);
-    let mut alone: Value =
-        hosted.as_object().into_iter().flat_map(|it| it.keys()).map(cell).collect();
-    alone["run"] = "rules and physics alone".into();
-    alone["core_share"] = rounded(recording.core_share * f64::from(args.races)).into();
+    let recording = Arc::new(Recording::make()?);
+    let load = |server| measure(args.clone(), server, recording.clone());
+    let (headline, hosted) = on_one_core(&env.data, load).await?;
+    let other = |name: &str, cores: f64| {
+        let cell = |key: &String| (key.clone(), Value::Null);
+        let mut row: Value =
+            hosted.as_object().into_iter().flat_map(|it| it.keys()).map(cell).collect();
+        (row["run"], row["core_share"]) = (name.into(), rounded(cores).into());
+        row["us_per_rider_s"] = args.per_rider(cores * 1e6).into();
+        row
+    };
+    let mut rows =
+        vec![other("rules and physics alone", recording.core_share * f64::from(args.races))];
+    let peer = args.colyseus.serve("race", [args.races, RIDERS, INPUT_PERIOD_MS]).await?;
+    rows.extend(peer.map(|peer| other("Colyseus", peer.cpu_s / peer.seconds)));
+    rows.push(hosted);
     let unit = "of the ticks ran over 10 ms behind schedule";
-    Ok(Report::new("races", vec![alone, hosted], headline, unit))
+    Ok(Report::new("races", rows, headline, unit))
 }
 
 /// The share of late ticks, and the server's row.
@@ -169,6 +156,8 @@ async fn measure(
     let late = run.late_share()?;
     let row = json!({
         "run": "server", "core_share": rounded(run.cores(server.id)),
+        "us_per_rider_s": args.per_rider(run.cores(server.id) * 1e6),
+        "frames_per_rider_s": args.per_rider(run.per_second("frames")?),
         "ticks_per_s": run.per_second("ticks")?, "late_share": late,
         "missing_input_share": run.share("missing_inputs", "inputs")?,
         "mib": run.after.usage.resident_bytes(server.id) >> 20,

@@ -1,27 +1,35 @@
-//! Measures the CPU of one crowded city on one node, and then across several.
+//! Measures the CPU of one crowded city on one node, and across several with its players spread over them.
 
 use std::{collections::HashSet, path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use bastide_client::Client;
 use bastide_protocol::{MatchId, RegionInfo};
-use bastide_urban::Urban;
+use bastide_urban::Map;
 use serde_json::{Value, json};
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
-use crate::harness::{Environment, Metrics, Report, ServerProcess, clients, rounded};
+use crate::harness::{Environment, Metrics, Report, ServerProcess, city::City, quantile, rounded};
 
 const SPREADING: Duration = Duration::from_secs(60);
 /// By then all have set out, and the regions are shared evenly.
-const SETTLING: Duration = Duration::from_secs(20);
-const MEASURING: Duration = Duration::from_secs(20);
+const SETTLING: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The crowd
-    #[arg(long, default_value_t = 30_000, value_parser = clap::value_parser!(u32).range(10_000..=50_000))]
+    #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(10_000..=50_000))]
     citizens: u32,
-    /// The most nodes
+    /// The players, who are all served directly
+    #[arg(long, default_value_t = 1200, value_parser = clap::value_parser!(u16).range(1..=2500))]
+    players: u16,
+    /// Also have each node simulate a share of the citizens, as it would in a larger city
+    #[arg(long)]
+    lease: bool,
+    /// How long to measure
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(2..=600))]
+    seconds: u64,
+    /// The nodes to compare with one
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(2..=8))]
     nodes: u32,
 }
@@ -37,43 +45,52 @@ pub async fn spread(client: &Client, city: MatchId, nodes: usize) -> Result<()> 
     timeout(SPREADING, waiting).await.context("the city has not spread over the nodes")
 }
 
-async fn measure(args: &Args, url: &str, data: &Path) -> Result<Vec<Value>> {
-    let settings = format!("[regions]\nworkers = 1\nnode_load = {}\n", args.citizens / args.nodes);
+/// A new city for each count of nodes, since a crowd costs more as it gathers.
+async fn measure(args: &Args, count: u32, url: &str, data: &Path) -> Result<Value> {
+    tracing::info!(
+        "{} players and {} citizens on {count} of {} nodes",
+        args.players,
+        args.citizens,
+        args.nodes
+    );
+    let node_load = if args.lease { args.citizens / args.nodes } else { u32::MAX };
+    let settings = format!("[regions]\nworkers = 1\nnode_load = {node_load}\n");
     let start = || ServerProcess::serve(&settings, data, Some(url));
-    let mut nodes = vec![start().await?];
-    let client = clients::connect(&nodes[0].address, &nodes[0].trust).await?;
-    let mut spec = clients::roam(Some(args.citizens));
-    spec.options.set("map", "castlemere");
-    let (city, _) = client.create(spec).await?;
-    // From a seat, since a city with nobody in it stands still.
-    let seat = client.join(city, None, None).await?;
-    let mut table = client.follow::<Urban>(city, Some(seat), None).await?;
-    tokio::spawn(async move { while let Ok(Some(_)) = table.next().await {} });
-    let mut rows = Vec::new();
-    for count in 1..=args.nodes as usize {
-        tracing::info!("{} citizens on {count} of {} nodes", args.citizens, args.nodes);
-        if nodes.len() < count {
-            nodes.push(start().await?);
-        }
-        spread(&client, city, count).await?;
-        sleep(SETTLING).await;
-        let before = Metrics::of(&nodes[0].address).await?;
-        sleep(MEASURING).await;
-        let run = before.until_now().await?;
-        ensure!(run.late_share()?.is_finite(), "the city did not tick");
-        rows.push(json!({
-            "nodes": count, "host_cores": rounded(run.cores(nodes[0].id)),
-            "all_cores": rounded(nodes.iter().map(|it| run.cores(it.id)).sum()),
-            "late_share": run.late_share()?, "recalls": run.count("region_recalls")?,
-        }));
+    let mut city = City::on(start().await?, &Map::named(Map::NAMES[0])?, args.citizens).await?;
+    let mut others = Vec::new();
+    for _ in 1..count {
+        others.push(start().await?);
     }
-    Ok(rows)
+    let all = || [&city.server].into_iter().chain(&others);
+    let (addresses, ids): (Vec<_>, Vec<_>) = all().map(|it| (it.address.clone(), it.id)).unzip();
+    city.grow(args.players.into(), &addresses).await?;
+    if args.lease {
+        spread(&city.observer, city.id, count as usize).await?;
+    }
+    sleep(SETTLING).await;
+
+    let (began, before) = (Instant::now(), Metrics::of(&addresses[0]).await?);
+    sleep(Duration::from_secs(args.seconds)).await;
+    let run = before.until_now().await?;
+    ensure!(run.late_share()?.is_finite(), "the city did not tick");
+    let cores = || ids.iter().map(|&id| run.cores(id));
+    let row = json!({
+        "nodes": count, "busiest_cores": rounded(cores().fold(0.0, f64::max)),
+        "host_cores": rounded(run.cores(ids[0])), "all_cores": rounded(cores().sum()),
+        "late_share": run.late_share()?, "recalls": run.count("region_recalls")?,
+        "p99_error_m": quantile(city.errors_m(&(began..Instant::now())), 0.99),
+        "load_cores": rounded(run.cores(std::process::id())),
+    });
+    city.close().await.map(|()| row)
 }
 
 pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
-    let rows = env.with_postgres(async |url| measure(args, url, &env.data).await).await?;
-    let cores = |row: &Value| row["host_cores"].as_f64().context("nothing was measured");
-    let headline = rounded(cores(&rows[rows.len() - 1])? / cores(&rows[0])?);
-    let unit = "of the host's CPU is left with the most nodes";
+    let mut rows = Vec::new();
+    for count in [1, args.nodes] {
+        rows.push(env.with_postgres(async |url| measure(args, count, url, &env.data).await).await?);
+    }
+    let cores = |row: &Value| row["busiest_cores"].as_f64().context("nothing was measured");
+    let headline = rounded(cores(&rows[1])? / cores(&rows[0])?);
+    let unit = "of one node's CPU is what the busiest of several needs";
     Ok(Report::new("span", rows, headline, unit))
 }

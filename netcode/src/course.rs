@@ -67,7 +67,7 @@ impl Course {
     /// The course as scenery: the length of a JSON header in four bytes, the header, and two bytes
     /// for each height. Numbers are little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Terrain { columns, cell_m, base_m, unit_m, ref levels } = self.terrain;
+        let Terrain { columns, cell_m, base_m, unit_m, ref levels, .. } = self.terrain;
         let (path, details) = (self.path.clone(), self.details.clone());
         let header = Header { version: VERSION, columns, cell_m, base_m, unit_m, path, details };
         let header = serde_json::to_vec(&header).expect("numbers and JSON");
@@ -93,7 +93,7 @@ impl Course {
             return Err(RuleError::new("the course was made by a newer release"));
         }
         let levels = heights.as_chunks().0.iter().map(|level| u16::from_le_bytes(*level)).collect();
-        Self::new(Terrain { columns, cell_m, base_m, unit_m, levels }.checked()?, path, details)
+        Self::new(Terrain::of_levels(columns, [cell_m, base_m, unit_m], levels)?, path, details)
     }
 
     /// The ground.
@@ -121,9 +121,23 @@ impl Course {
     }
 
     fn centre(&self, along_m: f32) -> [f32; 2] {
-        let steps = along_m.rem_euclid(self.length_m) / self.step_m();
-        let [from, to] = [0, 1].map(|next| self.path[(steps as usize + next) % self.path.len()]);
-        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * steps.fract())
+        let steps = self.within_lap(along_m) / self.step_m();
+        let whole = steps as u32;
+        let [from, to] = [0, 1].map(|next| self.point(whole as usize + next));
+        [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * (steps - whole as f32))
+    }
+
+    // These two mostly get what is within a lap already, and dividing is slow.
+    fn within_lap(&self, along_m: f32) -> f32 {
+        if (0.0..self.length_m).contains(&along_m) {
+            along_m
+        } else {
+            along_m.rem_euclid(self.length_m)
+        }
+    }
+
+    fn point(&self, index: usize) -> [f32; 2] {
+        *self.path.get(index).unwrap_or_else(|| &self.path[index % self.path.len()])
     }
 
     /// The path's direction, as a unit vector: that of the chord from a step before to a step after.
@@ -150,13 +164,15 @@ impl Course {
     pub fn station(&self, point: [f32; 2], near_m: Option<f32>) -> Station {
         let (count, step_m) = (self.path.len(), self.step_m());
         let (first, span) = near_m.map_or((0, count), |near_m| {
-            let first = (near_m - SEARCH_M).rem_euclid(self.length_m) / step_m;
+            let first = self.within_lap(near_m - SEARCH_M) / step_m;
             (first as usize, (2.0 * SEARCH_M / step_m) as usize + 1)
         });
-        let nearest = (first..first + span)
-            .map(|index| (distance(self.path[index % count], point), index))
-            .min_by(|a, b| a.0.total_cmp(&b.0));
-        let mut along_m = nearest.map_or(0.0, |(_, index)| index as f32 * step_m);
+        let mut nearest = (f32::INFINITY, first);
+        for index in first..first + span {
+            let away_m = distance(self.point(index), point);
+            nearest = if away_m < nearest.0 { (away_m, index) } else { nearest };
+        }
+        let mut along_m = nearest.1 as f32 * step_m;
         let mut left_m = 0.0;
         for _ in 0..3 {
             let ([x, y], [east, north]) = (self.centre(along_m), self.direction(along_m));
@@ -165,7 +181,7 @@ impl Course {
             let stretch = (1.0 - left_m * self.curvature(along_m)).max(0.3);
             along_m += ((dx * east + dy * north) / stretch).clamp(-step_m, step_m);
         }
-        Station { along_m: along_m.rem_euclid(self.length_m), left_m }
+        Station { along_m: self.within_lap(along_m), left_m }
     }
 }
 

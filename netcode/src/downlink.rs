@@ -19,7 +19,7 @@ const STEPS_PER_MPS: f32 = 128.0;
 const STEPS_PER_RADIAN: f32 = 65536.0 / TAU;
 
 /// What the server has measured of a client's link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Timing {
     pub round_trip_us: i64,
     /// How long before a beat's frame would arrive the client should turn to that beat's input.
@@ -42,7 +42,7 @@ pub(crate) struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn write(&self, channel: u8) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(160);
+        let mut bytes = Vec::with_capacity(96 + self.section.len());
         bytes.extend([channel, 0]);
         put_varint(&mut bytes, self.beat);
         if self.wait_ms > 0 {

@@ -31,11 +31,12 @@ pub use prediction::{PredictionClient, PredictionStats};
 pub use real_time::RealTime;
 pub use reel::{Decision, Reel, ReelError, ReplayPlayer};
 pub use replication::{
-    InterestCircle, Listener, RegionUpdate, ReplicationReceiver, ReplicationSender, SectionError,
+    InterestCircle, Listener, Mirrored, RegionUpdate, ReplicationReceiver, ReplicationSender,
+    SectionError,
 };
 pub use steering::{Controls, Orders, Steering};
 pub use terrain::Terrain;
-pub use tick_server::{TickCounts, TickServer};
+pub use tick_server::{Mirror, MirrorAddress, TickCounts, TickServer};
 
 // The test kit links another copy of this crate, so unit tests compile its game into this one.
 #[cfg(test)]

@@ -1,11 +1,12 @@
 //! Replication: the traits of its sending and its receiving end, and what passes between them.
 
-use bastide_protocol::{Area, Point, RegionId, Seat, Tick};
+use bastide_protocol::{Area, Point, RegionId, RuleError, Seat, Tick};
+use serde::{Deserialize, Serialize};
 
 use crate::{EntityId, Pose};
 
 /// For whom movement is told.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Listener {
     /// A seat.
     Seat(Seat),
@@ -13,6 +14,12 @@ pub enum Listener {
     Spectator,
     /// The replay, which nobody reads before the match is over.
     Reel,
+}
+
+impl Listener {
+    pub(crate) fn of(seat: Option<Seat>) -> Self {
+        seat.map_or(Self::Spectator, Self::Seat)
+    }
 }
 
 /// The sender: a [`VehicleReplicator`](super::reckoning::VehicleReplicator) for vehicles on a course, or a
@@ -61,6 +68,23 @@ pub trait ReplicationSender: Send + 'static {
 
     /// Has a feed tell of what is public in these areas alone, or with `None` everywhere.
     fn confine(_feed: &mut Self::Feed, _areas: Option<Vec<Area>>) {}
+
+    /// Whether a [`Mirror`](crate::Mirror) can build its seats' and spectators' frames, from what
+    /// [`export`](Self::export) gives.
+    fn can_be_mirrored(&self) -> bool {
+        false
+    }
+
+    /// What a mirror needs, beyond what it has, to tell these listeners. Each comes with whether it wants its
+    /// [own](Self::own) pose.
+    fn export(&self, _has: &mut Mirrored, _listeners: &[(Listener, bool)]) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes what another sender of the same match has exported at `tick`, in place of being shown the truth.
+    fn import(&mut self, _tick: Tick, _bytes: &[u8]) -> Result<(), RuleError> {
+        Err(RuleError::new("its movement cannot be mirrored"))
+    }
 }
 
 /// The receiver: sections in, poses out, in the order of their ids.
@@ -132,6 +156,20 @@ pub struct InterestCircle {
     pub at: Point,
     /// How far.
     pub range_m: f32,
+}
+
+/// What a mirror has been sent so far.
+#[derive(Default)]
+pub struct Mirrored {
+    pub(crate) layers: Vec<MirroredLayer>,
+}
+
+#[derive(Default)]
+pub(crate) struct MirroredLayer {
+    pub renewals: u64,
+    pub version: u64,
+    /// In order.
+    pub ids: Vec<EntityId>,
 }
 
 /// The public news of one area: what has changed since the issue before, and a share of the rest.

@@ -10,6 +10,7 @@ const SIDE: usize = 2049;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Terrain {
     pub(crate) columns: usize,
+    pub(crate) rows: usize,
     pub(crate) cell_m: f32,
     pub(crate) base_m: f32,
     pub(crate) unit_m: f32,
@@ -27,10 +28,19 @@ impl Terrain {
         let top_m = heights_m.iter().copied().fold(base_m, f32::max);
         let unit_m = ((top_m - base_m) / f32::from(u16::MAX)).max(0.001);
         let levels = heights_m.iter().map(|it| ((it - base_m) / unit_m).round() as u16).collect();
-        Self { columns, cell_m, base_m, unit_m, levels }.checked()
+        Self::of_levels(columns, [cell_m, base_m, unit_m], levels)
     }
 
-    pub(crate) fn checked(self) -> Result<Self, RuleError> {
+    pub(crate) fn of_levels(
+        columns: usize,
+        [cell_m, base_m, unit_m]: [f32; 3],
+        levels: Vec<u16>,
+    ) -> Result<Self, RuleError> {
+        let rows = levels.len().checked_div(columns).unwrap_or(0);
+        Self { columns, rows, cell_m, base_m, unit_m, levels }.checked()
+    }
+
+    fn checked(self) -> Result<Self, RuleError> {
         let sides = 2..=SIDE;
         if !(sides.contains(&self.columns)
             && self.levels.len().is_multiple_of(self.columns)
@@ -56,7 +66,7 @@ impl Terrain {
 
     /// The heights from south to north.
     pub fn rows(&self) -> usize {
-        self.levels.len() / self.columns
+        self.rows
     }
 
     /// The distance between two neighbouring heights.
@@ -70,16 +80,18 @@ impl Terrain {
     }
 
     /// The height at a corner of the grid.
+    #[inline]
     pub fn corner(&self, column: usize, row: usize) -> f32 {
         self.base_m + self.unit_m * f32::from(self.levels[row * self.columns + column])
     }
 
     /// The height at a point. Outside the grid it is that of the nearest edge.
+    #[inline]
     pub fn height(&self, [x, y]: [f32; 2]) -> f32 {
         let split = |at: f32, side: usize| {
-            let cells = (at / self.cell_m).clamp(0.0, (side - 1) as f32);
-            let cell = (cells as usize).min(side - 2);
-            (cell, cells - cell as f32)
+            let cells = (at / self.cell_m).max(0.0).min((side as i32 - 1) as f32);
+            let cell = (cells as i32).min(side as i32 - 2);
+            (cell as usize, cells - cell as f32)
         };
         let ((column, east), (row, north)) = (split(x, self.columns), split(y, self.rows()));
         let (south_east, north_west) = (self.corner(column + 1, row), self.corner(column, row + 1));

@@ -65,12 +65,9 @@ impl<E> Body<E> {
             _ => None,
         }
     }
-}
 
-impl<E> Entry<E> {
-    /// The same entry with its event, if any, in another form.
-    pub fn try_map<F, X>(&self, map: impl FnOnce(&E) -> Result<F, X>) -> Result<Entry<F>, X> {
-        let body = match &self.body {
+    pub(crate) fn try_map<F, X>(&self, map: impl FnOnce(&E) -> Result<F, X>) -> Result<Body<F>, X> {
+        Ok(match self {
             &Body::Started { seats, seed_hash } => Body::Started { seats, seed_hash },
             Body::Moved { seat, timeout, event } => {
                 Body::Moved { seat: *seat, timeout: *timeout, event: map(event)? }
@@ -81,8 +78,14 @@ impl<E> Entry<E> {
             Body::Ended { standings, seed } => {
                 Body::Ended { standings: standings.clone(), seed: *seed }
             }
-        };
-        Ok(Entry { seq: self.seq, body })
+        })
+    }
+}
+
+impl<E> Entry<E> {
+    /// The same entry with its event, if any, in another form.
+    pub fn try_map<F, X>(&self, map: impl FnOnce(&E) -> Result<F, X>) -> Result<Entry<F>, X> {
+        Ok(Entry { seq: self.seq, body: self.body.try_map(map)? })
     }
 }
 

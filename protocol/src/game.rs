@@ -213,6 +213,19 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// Whether a ticking game must be saved together with an event that no tick has caused, such as a seat's
+    /// arrival. It need not if the event has the same effect on the state of up to a second earlier, which is
+    /// where a crash then applies it. That spares a large world a save for each player who comes.
+    fn needs_save(_event: &Self::Event) -> bool {
+        true
+    }
+
+    /// A copy that is only ever asked for [views](Self::view). A ticking game makes one for each commit, so a
+    /// large one should leave out what no view shows.
+    fn clone_for_views(&self) -> Self {
+        self.clone()
+    }
+
     /// The state that [`save`](Self::save) wrote when [`VERSION`](Self::VERSION) was `version`.
     fn restore(
         _options: &Self::Options,

@@ -222,7 +222,8 @@ impl MatchInfo {
 
     /// Who sits at `seat`.
     pub fn occupant(&self, seat: Seat) -> Option<&Occupant> {
-        self.seats.iter().find(|occupant| occupant.seat == seat)
+        let place = self.seats.binary_search_by_key(&seat, |occupant| occupant.seat).ok()?;
+        Some(&self.seats[place])
     }
 
     /// Puts `occupant` at `seat`, or empties it.

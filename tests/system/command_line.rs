@@ -160,15 +160,15 @@ async fn a_failure_names_its_cause() {
 }
 
 #[tokio::test]
-async fn each_benchmark_ends_with_its_headline_after_its_baseline() {
+async fn each_benchmark_ends_with_its_headline_after_its_rows() {
     let db = Db::sqlite();
-    for arguments in
-        [&["playouts", "--seconds", "1"][..], &["turns", "--matches", "30", "--think-ms", "1"]]
+    for (arguments, rows) in
+        [("playouts --seconds 1 --runs 2", 1), ("turns --matches 30 --think-ms 1", 3)]
     {
-        let lines =
-            json_lines(&succeed(&db, &[&["bench"], arguments, &["--json"]].concat()).await.0);
-        assert_eq!(lines.len(), 3);
-        assert!(lines[2]["headline"].as_f64().unwrap() > 0.0);
+        let arguments = Vec::from_iter(["bench", "--json"].into_iter().chain(arguments.split(' ')));
+        let lines = json_lines(&succeed(&db, &arguments).await.0);
+        assert_eq!(lines.len(), rows + 1);
+        assert!(lines[rows]["headline"].as_f64().unwrap() > 0.0);
     }
 }
 

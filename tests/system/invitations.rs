@@ -13,7 +13,7 @@ use bastide_protocol::{
 use futures_util::future::join_all;
 use serde_json::json;
 
-use crate::support::{Db, Rig, User, assert_refused, on_each_database, web::Script};
+use crate::support::{Db, Rig, User, assert_refused, on_each_database, take_turn, web::Script};
 
 on_each_database!(
     both_sides_agree_whatever_they_do_and_nobody_loses_unseen,
@@ -269,4 +269,23 @@ async fn a_bot_is_challenged_only_at_what_it_offers() {
     assert_refused(ada.request(invite).await, Reason::Invalid);
     bot.request(Request::Offer { game: "carcassonne".into() }).await.unwrap();
     ada.made(challenge).await;
+}
+
+#[tokio::test]
+async fn a_turn_outdates_the_overview_only_of_a_page_that_does_not_follow_the_match() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let mut duel = rig.duel().await;
+    take_turn(&mut duel.tables[0]).await;
+    let [mut lobby, mut board] = [Script::connect(&rig).await, Script::connect(&rig).await];
+    for page in [&mut lobby, &mut board] {
+        page.ask(json!({"sign_in": {"token": duel.users[0].token}})).await.unwrap();
+        page.ask(json!("overview")).await.unwrap();
+    }
+    board.ask(json!({"follow": {"match_id": duel.id, "seat": 0}})).await.unwrap();
+
+    take_turn(&mut duel.tables[1]).await;
+    lobby.wait_for("changed").await;
+    assert_eq!(board.wait_for("update").await["clocks"][0]["seat"], 0);
+    board.ask(json!("ping")).await.unwrap();
+    assert!(board.heard.iter().all(|message| message.get("changed").is_none()));
 }

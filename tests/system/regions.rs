@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, time::Duration};
 use bastide_client::{Client, Cue, Pilot, Trust};
 use bastide_protocol::{Detail, MatchId, Reason, RegionInfo, Request, Seat};
 use bastide_server::Config;
-use bastide_urban::{Input, Urban};
+use bastide_urban::{FIRST_AGENT, FIRST_ITEM, Input, Urban};
 use tokio::sync::watch;
 
 use crate::support::{
@@ -33,8 +33,7 @@ async fn volunteer(address: &str, trust: &Trust, id: MatchId) -> Volunteer {
         while let Ok(Some(cue)) = pilot.next().await {
             if let Cue::Beat(_) = cue {
                 pilot.steer(&Input::of([Default::default()]));
-                let citizens =
-                    pilot.poses().iter().filter(|it| it.0.0 < bastide_urban::FIRST_ITEM).count();
+                let citizens = pilot.poses().iter().filter(|it| it.0.0 < FIRST_ITEM).count();
                 told.send_replace((citizens, pilot.relay_stats().refusals));
             }
         }
@@ -137,4 +136,58 @@ async fn volunteers_feed_each_other_replace_a_forger_and_do_so_again_after_a_cra
 
     served.crash(&db).await;
     region(&host, id, |it| it.relayed == 5).await;
+}
+
+/// A player who stands still, with the seats and the figures that it knows of.
+async fn bystander(rig: &Rig, id: MatchId) -> (Client, Seat, watch::Receiver<[usize; 2]>) {
+    let user = rig.guest("Bystander").await;
+    let table = user.sit::<Urban>(id).await;
+    let (seat, (told, state)) = (table.seat().unwrap(), watch::channel([0; 2]));
+    let mut pilot = Pilot::new(table, Detail::Predicted).await.unwrap();
+    tokio::spawn(async move {
+        while let Ok(Some(cue)) = pilot.next().await {
+            let Cue::Beat(tick) = cue else { continue };
+            pilot.steer(&Input::of([Default::default()]));
+            if tick.0 % 10 < 3 {
+                let is_person = |id: u32| !(FIRST_ITEM..FIRST_AGENT).contains(&id);
+                let people = pilot.poses().iter().filter(|it| is_person(it.0.0)).count();
+                told.send_replace([pilot.table().info().seats.len(), people]);
+            }
+        }
+    });
+    (user.client, seat, state)
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Postgres's programs, or DATABASE_URL"]
+async fn a_crowd_is_served_by_its_own_node_learns_of_all_who_come_and_go_and_outlives_the_host() {
+    const PLAYERS: usize = 70;
+    let roomy = |config: &mut Config| {
+        config.limits.sign_ups_per_minute = 1000.try_into().unwrap();
+        config.load.most_percent = 100;
+    };
+    let first = Rig::with(Db::postgres().await, roomy).await;
+    let id = open_yard(&first.guest("Host").await.client, 60, 20).await;
+    let mut crowd = vec![bystander(&first, id).await];
+    let second = first.beside(roomy).await;
+    while crowd.len() < PLAYERS + 1 {
+        crowd.push(bystander(&second, id).await);
+    }
+    let (leaver, seat, _) = crowd.remove(30);
+    leaver.request(Request::Leave { match_id: id, seat }).await.unwrap();
+    let mut all_know_all = async || {
+        for (.., state) in &mut crowd {
+            state.mark_unchanged();
+            soon(state.changed()).await.unwrap();
+            soon(state.wait_for(|&known| known == [PLAYERS, PLAYERS + 20])).await.unwrap();
+        }
+    };
+    all_know_all().await;
+    let metrics = second.get("/metrics", None).await.1;
+    let frames =
+        metrics.as_str().unwrap().lines().find_map(|it| it.strip_prefix("bastide_frames_total "));
+    assert!(frames.unwrap().parse::<usize>().unwrap() > PLAYERS, "the second node builds frames");
+
+    first.server.shut_down(None).await;
+    all_know_all().await;
 }

@@ -4,13 +4,31 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use bastide_carcassonne::{Carcassonne, Move, Position};
-use bastide_client::BareConnection;
+
 use bastide_protocol::{
-    ClientMessage, Digest, Encoding, Follow, Game, MatchId, MatchSpec, Payload, Proposal,
-    Rejection, Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
+    Body, ClientMessage, Clock, Digest, Encoding, Follow, Game, MatchId, MatchSpec, Payload,
+    Proposal, Rejection, Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
 };
 
-use super::{ServerProcess, clients::model};
+use quinn::Endpoint;
+
+use super::{ServerProcess, clients::model, link::Link};
+
+/// The ids of requests whose answers are awaited, and of those for the overview.
+const ASKED: u32 = 1;
+const OVERVIEW: u32 = 2;
+
+/// What a player is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// A client of the relay, which has no accounts.
+    Anonymous,
+    /// A bot with the rules, which is sent entries alone.
+    Bot,
+    /// A guest who does what the browser client does. It is sent JSON, with a view and the legal moves in
+    /// each update, and keeps its overview up to date.
+    Browser,
+}
 
 /// When a move was sent, and how long it took to be accepted.
 pub type Latency = (Instant, Duration);
@@ -22,8 +40,12 @@ pub struct Duel {
 }
 
 pub struct Player {
-    link: BareConnection,
+    link: Link,
     replica: Replica<Carcassonne>,
+    /// A browser has these in place of a replica.
+    legal: Vec<Payload>,
+    clocks: Vec<Clock>,
+    has_ended: bool,
 }
 
 /// A random move that depends on the position alone, so that the relay can know it beforehand.
@@ -32,42 +54,87 @@ pub fn choice(position: &Position, turn: Seq) -> Option<Move> {
 }
 
 impl Player {
-    pub async fn pair(server: &ServerProcess, sign_up: bool) -> Result<[Self; 2]> {
-        Ok([Self::connect(server, sign_up).await?, Self::connect(server, sign_up).await?])
+    pub async fn pair(
+        server: &ServerProcess,
+        kind: Kind,
+        sockets: [Endpoint; 2],
+    ) -> Result<[Self; 2]> {
+        let [first, second] = sockets.each_ref().map(|it| Self::connect(server, kind, it));
+        Ok([first.await?, second.await?])
     }
 
-    async fn connect(server: &ServerProcess, sign_up: bool) -> Result<Self> {
-        let link = BareConnection::open(&server.address, &server.trust).await?;
-        let mut player = Self { link, replica: Replica::default() };
-        if sign_up {
-            player.ask(Request::SignUp { name: "Bench".into(), bot: model("random") }).await?;
+    /// Two bots, each with a socket of its own.
+    pub async fn bots(server: &ServerProcess) -> Result<[Self; 2]> {
+        let socket = || super::link::socket(false);
+        Self::pair(server, Kind::Bot, [socket()?, socket()?]).await
+    }
+
+    async fn connect(server: &ServerProcess, kind: Kind, socket: &Endpoint) -> Result<Self> {
+        let encoding = if kind == Kind::Browser { Encoding::Json } else { Encoding::Binary };
+        let link = Link::open(socket, &server.address, encoding).await?;
+        let (replica, legal, clocks) = Default::default();
+        let mut player = Self { link, replica, legal, clocks, has_ended: false };
+        if kind != Kind::Anonymous {
+            let bot = model("random").filter(|_| kind == Kind::Bot);
+            player.ask(Request::SignUp { name: "Bench".into(), bot }).await?;
+        }
+        if kind == Kind::Browser {
+            player.ask(Request::Overview).await?;
         }
         Ok(player)
     }
 
     /// Makes it ready for another match.
     pub fn forget_match(&mut self) {
-        self.replica = Replica::default();
+        (self.replica, self.clocks, self.has_ended) = Default::default();
     }
 
-    /// Takes one message, and gives it if it is a reply.
+    pub fn received_bytes(&self) -> u64 {
+        self.link.received_bytes()
+    }
+
+    fn is_browser(&self) -> bool {
+        self.link.encoding == Encoding::Json
+    }
+
+    /// Takes one message, and gives it if it is an awaited reply.
     async fn receive(&mut self) -> Result<Option<Reply>> {
         match self.link.next().await? {
-            ServerMessage::Reply { reply, .. } => return Ok(Some(reply)),
+            ServerMessage::Reply { id: ASKED, reply } => return Ok(Some(reply)),
             ServerMessage::Rejected { rejection, .. } => bail!(rejection),
-            ServerMessage::Update(update) => drop(self.replica.handle_update(&update)?),
+            ServerMessage::Changed {} => {
+                self.link
+                    .send(&ClientMessage::Request { id: OVERVIEW, request: Request::Overview })
+                    .await?;
+            }
+            ServerMessage::Update(update) => {
+                if !self.is_browser() {
+                    self.replica.handle_update(&update)?;
+                }
+                self.has_ended |=
+                    update.entries.iter().any(|it| matches!(it.body, Body::Ended { .. }));
+                (self.clocks, self.legal) = (update.clocks, update.legal.unwrap_or_default());
+            }
             _ => {}
         }
         Ok(None)
     }
 
     async fn ask(&mut self, request: Request) -> Result<Reply> {
-        self.link.send(&ClientMessage::Request { id: 1, request })?;
+        self.link.send(&ClientMessage::Request { id: ASKED, request }).await?;
         loop {
             if let Some(reply) = self.receive().await? {
                 return Ok(reply);
             }
         }
+    }
+
+    fn command(&self, turn: Seq) -> Result<Payload> {
+        let command = match self.replica.view().and_then(|position| choice(position, turn)) {
+            Some(step) => Some(Payload::new(Encoding::Binary, &step)?),
+            None => Seed::from_number(turn.0).dice(0).pick(&self.legal).cloned(),
+        };
+        command.context("no move is legal")
     }
 
     /// Makes a match, and asks again for as long as the server says when to.
@@ -92,14 +159,13 @@ impl Player {
     ) -> Result<Vec<Latency>> {
         let mut pace = Seed::from_bytes(Digest::of(format!("{match_id}{seat}")).0).dice(0);
         let mut latencies = Vec::new();
-        while self.replica.standings().is_none() {
-            let own_clock = self.replica.clocks().iter().find(|it| it.seat == seat);
+        while !self.has_ended {
+            let own_clock = self.clocks.iter().find(|it| it.seat == seat);
             let Some(turn) = own_clock.map(|it| it.turn) else {
                 self.receive().await?;
                 continue;
             };
-            let step = self.replica.view().and_then(|position| choice(position, turn));
-            let command = Some(Payload::new(Encoding::Binary, &step.context("no move is legal")?)?);
+            let command = Some(self.command(turn)?);
             tokio::time::sleep(think.mul_f64(0.5 + pace.unit())).await;
             let proposal = Proposal { seat, id: turn.0, turn: Some(turn), command, reasons: None };
             let sent = Instant::now();
@@ -119,8 +185,14 @@ async fn begin(players: &mut [Player; 2], relayed: Option<MatchId>) -> Result<Ma
         if relayed.is_none() {
             player.ask(Request::Join { match_id, seat, code: None }).await?;
         }
-        let follow =
-            Follow { match_id, stream: Stream::MAIN, seat, code: None, after: None, views: false };
+        let follow = Follow {
+            match_id,
+            stream: Stream::MAIN,
+            seat,
+            code: None,
+            after: None,
+            views: player.is_browser(),
+        };
         player.ask(Request::Follow(follow)).await?;
     }
     Ok(match_id)

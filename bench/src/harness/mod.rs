@@ -1,10 +1,15 @@
 //! What the benchmarks share: servers and databases to measure, clients to load them, and figures.
 
+pub mod city;
 pub mod clients;
+mod colyseus;
 mod database;
 pub mod duels;
 pub mod history;
+pub mod link;
 mod metrics;
+pub mod peer;
+mod pinning;
 mod report;
 mod server_process;
 mod simulation;
@@ -13,8 +18,10 @@ mod usage;
 use anyhow::Result;
 use bastide_bots::motocross::Weights;
 use bastide_urban::{Map, Scenario};
+pub use colyseus::Colyseus;
 pub use database::Environment;
 pub use metrics::Metrics;
+pub use pinning::on_one_core;
 pub use report::{Report, estimate, quantile, quantile_ms, rounded};
 pub use server_process::ServerProcess;
 pub use simulation::Simulation;

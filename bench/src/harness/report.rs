@@ -20,6 +20,38 @@ impl Report {
         Self { name, rows, headline, unit }
     }
 
+    /// The median of each figure of several runs. There must be one.
+    pub fn median(mut runs: Vec<Self>) -> Self {
+        let middle = |figures: Vec<f64>| {
+            let mut figures: Vec<_> = figures.into_iter().filter(|it| it.is_finite()).collect();
+            figures.sort_by(f64::total_cmp);
+            let at = |index: usize| figures.get(index).copied().unwrap_or(f64::NAN);
+            at(figures.len().saturating_sub(1) / 2).midpoint(at(figures.len() / 2))
+        };
+        let mut rows = runs[0].rows.clone();
+        for (index, row) in rows.iter_mut().enumerate() {
+            for (key, cell) in
+                row.as_object_mut().into_iter().flatten().filter(|it| it.1.is_number())
+            {
+                let figures = runs.iter().filter_map(|run| run.rows.get(index)?[key].as_f64());
+                let figures: Vec<_> = figures.collect();
+                if figures.iter().any(|&it| Some(it) != cell.as_f64()) {
+                    *cell = rounded(middle(figures)).into();
+                }
+            }
+        }
+        Self {
+            rows,
+            headline: middle(runs.iter().map(|run| run.headline).collect()),
+            ..runs.swap_remove(0)
+        }
+    }
+
+    /// Logs the rows, for a run that is one of several.
+    pub fn log(&self) {
+        self.rows.iter().for_each(|row| tracing::info!("{row}"));
+    }
+
     pub fn print(self, json: bool) -> Result<()> {
         let Self { name, rows, headline, unit } = self;
         if json {

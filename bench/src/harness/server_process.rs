@@ -17,6 +17,7 @@ listen = '127.0.0.1:0'
 [limits]
 sign_ups_per_minute = 100000
 matches_per_minute = 100000
+connections = 100000
 connections_per_address = 100000
 handshakes_per_second = 100000
 api_requests_per_second = 100000

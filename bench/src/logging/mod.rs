@@ -3,14 +3,17 @@
 
 mod direct_store;
 
-use std::time::{Duration, Instant};
+use std::{
+    fmt::Write,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, ensure};
 use bastide_protocol::{Action, Dice, Game, MatchId, MatchInfo, Player, Seat, Seed};
 use bastide_store::{Database, Rows};
 use bastide_urban::Urban;
 use serde_json::{Value, json};
-use sqlx::{Connection, PgConnection, SqliteConnection};
+use sqlx::{Connection, PgConnection};
 
 use self::direct_store::DirectStore;
 use crate::harness::{Environment, Report, quantile_ms, rounded};
@@ -21,7 +24,7 @@ const SEATS: usize = 20;
 const COMMITS: usize = 250;
 /// The commits that may wait to be filed.
 const AHEAD: usize = 25;
-const BASELINE_ACTIONS: usize = 20_000;
+
 const ASKED_PLAYERS: usize = 20;
 /// The views that grow with play.
 const VIEWS: [&str; 6] = [
@@ -66,27 +69,26 @@ async fn play(store: &DirectStore, matches: &[MatchInfo], dice: &mut Dice) -> Re
     store.file().await
 }
 
-/// What a server with no batches would do: a statement for each action, inside the same commits.
-macro_rules! row_by_row {
-    ($connection:ty, $url:expr, $players:expr, $dice:expr) => {{
-        let mut connection = <$connection>::connect($url).await?;
-        let began = Instant::now();
-        for first in (0..BASELINE_ACTIONS).step_by(PLAYERS) {
-            let mut commit = connection.begin().await?;
-            for (index, player) in $players.iter().enumerate() {
-                let Action { name, place, .. } = action(Seat(0), $dice);
-                let [x, y] = place.unwrap_or_default().map(f64::from);
-                let sql = "INSERT INTO actions (match_id, stream, number, player_id, game, seat, action, at, x, y)
-                           VALUES ($1, 0, $2, $3, 'baseline', 0, $4, CURRENT_TIMESTAMP, $5, $6)";
-                let query = sqlx::query(sql).bind(format!("baseline {}", index / SEATS)).bind((first + index) as i64);
-                query.bind(player.id.0 as i64).bind(name).bind(x).bind(y).execute(&mut *commit).await?;
-            }
-            commit.commit().await?;
+/// The floor on Postgres: one `COPY` of as many actions as all play at once, into a table with the same
+/// indexes. Gives the time that it took.
+async fn copy(
+    connection: &mut PgConnection,
+    matches: &[MatchInfo],
+    dice: &mut Dice,
+) -> Result<Duration> {
+    let mut text = String::new();
+    for info in matches {
+        for (number, it) in (1..).zip(info.seats.iter().cycle().take(COMMITS * SEATS)) {
+            let Action { name, place, .. } = action(it.seat, dice);
+            let ([x, y], id, player) = (place.unwrap_or_default(), info.id, it.player.id);
+            writeln!(text, "{id},0,{number},{player},urban,{},{name},now,,{x:.2},{y:.2}", it.seat)?;
         }
-        let rate = BASELINE_ACTIONS as f64 / began.elapsed().as_secs_f64();
-        sqlx::query("DELETE FROM actions").execute(&mut connection).await?;
-        rate
-    }};
+    }
+    let began = Instant::now();
+    let mut copying = connection.copy_in_raw("COPY copied FROM STDIN (FORMAT csv)").await?;
+    copying.read_from(text.as_bytes()).await?;
+    copying.finish().await?;
+    Ok(began.elapsed())
 }
 
 /// The time from connecting to the last row, and the rows.
@@ -128,10 +130,11 @@ async fn measure(args: &Args, url: &str) -> Result<Report> {
     for number in 0..PLAYERS {
         players.push(store.player(&format!("Player {number}")).await?);
     }
-    let baseline = match url.starts_with("postgres") {
-        true => row_by_row!(PgConnection, url, players, &mut dice),
-        false => row_by_row!(SqliteConnection, url, players, &mut dice),
-    };
+    let (mut postgres, mut copying) = (None, Duration::ZERO);
+    if url.starts_with("postgres") {
+        let connection = postgres.insert(PgConnection::connect(url).await?);
+        sqlx::query("CREATE TABLE copied (LIKE actions INCLUDING ALL)").execute(connection).await?;
+    }
     let (rounds, mut spent) = (args.actions.div_ceil((PLAYERS * COMMITS) as u64), Duration::ZERO);
     for round in 0..rounds {
         tracing::info!("storing into {database}: round {} of {rounds}", round + 1);
@@ -144,16 +147,19 @@ async fn measure(args: &Args, url: &str) -> Result<Report> {
         let began = Instant::now();
         play(&store, &matches, &mut dice).await?;
         spent += began.elapsed();
+        if let Some(connection) = &mut postgres {
+            copying += copy(connection, &matches, &mut dice).await?;
+        }
     }
     let total = rounds * (PLAYERS * COMMITS) as u64;
     let (_, stored) = ask(&database, "SELECT count(*) FROM actions").await?;
     ensure!(stored == [[total]], "{total} actions were logged, and {stored:?} are stored");
     let headline = rounded(total as f64 / spent.as_secs_f64());
     let rate = |what: String, rate| json!({"what": what, "actions_per_s": rate, "median_ms": null, "worst_ms": null});
-    let mut rows = vec![
-        rate(format!("{BASELINE_ACTIONS} actions, a statement each"), rounded(baseline)),
-        rate(format!("{total} actions in batches"), headline),
-    ];
+    let floor = postgres.map(|_| rounded(total as f64 / copying.as_secs_f64()));
+    let mut rows =
+        Vec::from_iter(floor.map(|floor| rate(format!("{total} actions by COPY"), floor)));
+    rows.push(rate(format!("{total} actions by the server's commits"), headline));
     rows.extend(queries(&database, &players).await?);
     Ok(Report::new("logging", rows, headline, "actions stored a second"))
 }

@@ -108,7 +108,7 @@ async fn gather(server: &ServerProcess) -> Result<(JoinSet<Result<()>>, Vec<[Pla
         }
     }
     for _ in 0..DUELS {
-        pairs.push(Player::pair(server, true).await?);
+        pairs.push(Player::bots(server).await?);
     }
     Ok((riders, pairs))
 }

@@ -12,11 +12,12 @@ use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 use tokio::time::{Instant, interval, sleep};
 
-use super::{
+use crate::harness::{
+    Report,
     city::City,
     peer::{PeerMode, Samples},
+    quantile, rounded,
 };
-use crate::harness::{Report, quantile, rounded};
 
 /// Between faults, for the hierarchy to mend.
 const PAUSE: Duration = Duration::from_secs(5);

@@ -1,8 +1,6 @@
 //! Measures what regions are worth: to the server's uplink, when relays fail, and to the tick.
 
-mod city;
 mod faults;
-mod peer;
 mod ticks;
 
 use std::{path::Path, time::Duration};
@@ -10,12 +8,13 @@ use std::{path::Path, time::Duration};
 use anyhow::{Context, Result};
 use bastide_netcode::relay::{MOST_FAN_OUT, RelaySettings};
 use bastide_urban::Map;
-use city::City;
-use peer::PeerMode;
+
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use crate::harness::{Environment, Loaders, Metrics, Report, quantile, rounded};
+use crate::harness::{
+    Environment, Loaders, Metrics, Report, city::City, peer::PeerMode, quantile, rounded,
+};
 
 /// For the citizens to set out, and the players to leave the square where they appear.
 const SETTLING: Duration = Duration::from_secs(15);

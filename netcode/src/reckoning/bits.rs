@@ -2,6 +2,9 @@
 
 use crate::SectionError;
 
+/// So many bits fit a word together with the byte that is begun.
+const AT_ONCE: u32 = 56;
+
 /// Appends bits to a buffer. Unused bits of the last byte are zero.
 pub(super) struct Writer<'a> {
     bytes: &'a mut Vec<u8>,
@@ -27,8 +30,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Writes `items` in order while they end within `end` bits, and keeps those that did.
-    pub fn fill<T>(&mut self, end: usize, items: &mut Vec<T>, write: impl Fn(&mut Self, &T)) {
+    /// Writes `items` in order while they end within `end` bits, and gives how many did.
+    pub fn fill<T>(
+        &mut self,
+        end: usize,
+        items: &[T],
+        mut write: impl FnMut(&mut Self, &T),
+    ) -> usize {
         let fits = |item: &&T| {
             let before = self.length;
             write(self, item);
@@ -38,22 +46,41 @@ impl<'a> Writer<'a> {
             }
             fits
         };
-        let fitting = items.iter().take_while(fits).count();
-        items.truncate(fitting);
+        items.iter().take_while(fits).count()
     }
 
-    pub fn bits(&mut self, value: u64, mut count: u32) {
+    /// Appends the first `count` bits of `bytes`.
+    pub fn append(&mut self, mut bytes: &[u8], mut count: usize) {
         while count > 0 {
-            let free = 8 - (self.length % 8) as u32;
-            if free == 8 {
-                self.bytes.push(0);
-            }
-            let taken = free.min(count);
-            count -= taken;
-            let part = (value >> count) & ((1 << taken) - 1);
-            self.bytes[self.length / 8] |= (part << (free - taken)) as u8;
-            self.length += taken as usize;
+            let taken = count.min(AT_ONCE as usize);
+            let padded = || std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0));
+            let word = u64::from_be_bytes(bytes.first_chunk().copied().unwrap_or_else(padded));
+            self.few_bits(word >> (64 - taken), taken as u32);
+            (bytes, count) = (&bytes[taken / 8..], count - taken);
         }
+    }
+
+    /// The last `count` bits of `value`, with zeros before them if it has too few.
+    pub fn bits(&mut self, value: u64, count: u32) {
+        match count {
+            0 => {}
+            1..=AT_ONCE => self.few_bits(value, count),
+            _ => {
+                self.bits(value >> AT_ONCE, count - AT_ONCE);
+                self.few_bits(value, AT_ONCE);
+            }
+        }
+    }
+
+    #[inline]
+    fn few_bits(&mut self, value: u64, count: u32) {
+        let (first, used) = (self.length / 8, self.length % 8);
+        let begun = self.bytes.get(first).copied().unwrap_or(0);
+        let word = u64::from(begun) << 56 | value << (64 - count) >> used;
+        self.length += count as usize;
+        self.bytes.truncate(first);
+        self.bytes.extend_from_slice(&word.to_be_bytes());
+        self.bytes.truncate(self.length.div_ceil(8));
     }
 
     pub fn flag(&mut self, flag: bool) {

@@ -1,4 +1,4 @@
-//! Which version of each contract one connection has, and which are on their way.
+//! Which version of each vehicle's contract one connection has, and which are on their way.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -24,8 +24,6 @@ struct Told {
     /// The version of the contract, or `None` once the entity has gone.
     version: Option<u64>,
     delivery: Delivery,
-    /// The last version that has arrived, unless a removal may have come since.
-    arrived: Option<u64>,
 }
 
 impl Told {
@@ -35,7 +33,6 @@ impl Told {
             self.delivery = Delivery::Waiting { since: tick };
         }
         self.version = version;
-        self.arrived = version.and(self.arrived);
     }
 
     /// For how many ticks it has been due, if it is.
@@ -65,18 +62,8 @@ impl Deliveries {
         }
         for (id, version) in new.into_iter().chain(present) {
             let delivery = Delivery::Waiting { since: tick };
-            self.told.insert(id, Told { version: Some(version), delivery, arrived: None });
+            self.told.insert(id, Told { version: Some(version), delivery });
         }
-    }
-
-    /// Whether the connection should have the entity.
-    pub fn holds(&self, id: EntityId) -> bool {
-        self.told.get(&id).is_some_and(|told| told.version.is_some())
-    }
-
-    /// A version that the connection has, unless it has a later one.
-    pub fn arrived(&self, id: EntityId) -> Option<u64> {
-        self.told.get(&id)?.arrived
     }
 
     /// The entities to write. What has waited longest and is nearest comes first.
@@ -114,7 +101,7 @@ impl Deliveries {
         for id in ids {
             let Some(told) = self.told.get_mut(&id) else { continue };
             if matches!(told.delivery, Delivery::Sent { first, .. } if first <= tick) {
-                (told.delivery, told.arrived) = (Delivery::Acknowledged, told.version);
+                told.delivery = Delivery::Acknowledged;
                 if told.version.is_none() {
                     self.told.remove(&id);
                 }

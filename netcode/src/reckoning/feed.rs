@@ -45,13 +45,14 @@ impl Feed {
         let start = writer.length();
         let end = start + 8 * budget_bytes.min(SECTION_BYTES);
         section::write_head(&mut writer);
-        writer.fill(end, &mut ids, |writer, &id| {
+        let count = writer.fill(end, &ids, |writer, &id| {
             let news = replicator.entities.get(&id).map(|entity| {
                 let age = tick.0.saturating_sub(entity.published.start.0);
                 (u32::try_from(age).unwrap_or(u32::MAX), &entity.published.contract)
             });
             section::write_record(writer, id, news);
         });
+        ids.truncate(count);
         if ids.is_empty() {
             return writer.truncate(start);
         }

@@ -1,18 +1,24 @@
 //! The server's side of a real-time match: inputs in, beats run, frames and reels out.
 
 mod buffer;
+mod frame_builder;
+mod mirror;
 mod regions;
 mod rtt;
+mod speaking;
 mod watch;
 
 use std::{collections::BTreeMap, time::Duration};
 
 use bastide_protocol::{Detail, Post, RuleError, Seat};
 use buffer::InputBuffer;
-use watch::{Moment, Watch};
+use frame_builder::FrameBuilder;
+use mirror::Mirrors;
+pub use mirror::{Mirror, MirrorAddress};
+use watch::{Frames, Watch};
 
 use crate::{
-    DatagramError, Listener, RealTime, Reel, ReplicationSender, datagram,
+    DatagramError, RealTime, Reel, ReplicationSender, datagram,
     reckoning::Policy,
     reel::Recorder,
     region::{RegionCounts, Sharding},
@@ -93,6 +99,8 @@ pub struct TickServer<G: RealTime> {
     serial: u64,
     /// At most one for each watch: the newest wins.
     frames: BTreeMap<u64, Vec<u8>>,
+    mirrors: Mirrors,
+    turns: speaking::Turns,
     recorder: Recorder<G::ReplicationSender>,
     /// Until the game has taken it.
     sharding: Option<Sharding>,
@@ -116,6 +124,8 @@ impl<G: RealTime> TickServer<G> {
             watches: BTreeMap::new(),
             serial: 0,
             frames: BTreeMap::new(),
+            mirrors: Mirrors::default(),
+            turns: Default::default(),
             recorder: Recorder::new(tick_rate, G::seating(options)?.open),
             replication,
             sharding: None,
@@ -133,10 +143,41 @@ impl<G: RealTime> TickServer<G> {
 
     /// Starts a watch, in place of any that has this `key`. A seat's newest watch steers it.
     pub fn watch(&mut self, key: u64, seat: Option<Seat>, channel: u8, detail: Detail) {
+        let builder = FrameBuilder::new(&self.replication, seat, channel, detail);
+        self.add_watch(key, Frames::Here(builder.into()), seat, channel, detail);
+    }
+
+    /// The same for a client whose frames a [`Mirror`] is to build, if one can.
+    pub fn watch_by_mirror(
+        &mut self,
+        key: u64,
+        seat: Option<Seat>,
+        channel: u8,
+        detail: Detail,
+        address: MirrorAddress,
+    ) {
+        match self.replication.can_be_mirrored() && !self.fast && detail != Detail::Truth {
+            true => self.add_watch(key, Frames::Mirrored(address, None), seat, channel, detail),
+            false => self.watch(key, seat, channel, detail),
+        }
+    }
+
+    /// The updates for the mirrors, each with its mirror. None may be lost, and they must keep their order.
+    pub fn take_mirror_updates(&mut self) -> Vec<(u64, Vec<u8>)> {
+        std::mem::take(&mut self.mirrors.updates)
+    }
+
+    fn add_watch(
+        &mut self,
+        key: u64,
+        frames: Frames<G::ReplicationSender>,
+        seat: Option<Seat>,
+        channel: u8,
+        detail: Detail,
+    ) {
         self.unwatch(key);
         self.serial += 1;
-        let feed = self.replication.feed(seat.map_or(Listener::Spectator, Listener::Seat));
-        self.watches.insert(key, Watch::new(feed, seat, channel, detail, self.serial));
+        self.watches.insert(key, Watch::new(frames, seat, channel, detail, self.serial));
         if let Some(seat) = seat {
             self.hand_over(seat);
         }
@@ -359,25 +400,8 @@ impl<G: RealTime> TickServer<G> {
         let due_us = self.scheduled_at(post).map_or(now_us, micros);
         let spoke_us = self.progress.filter(|_| !speaks).map_or(now_us, |it| it.spoke_us);
         self.progress = Some(Progress { beat, due_us, spoke_us });
-        if !speaks || post.tick() != self.tick_rate.tick(beat) {
-            return;
-        }
-        self.confine_feeds();
-        let wait_us = if self.fast { 0 } else { due_us - self.tick_rate.beat_us - now_us };
-        let moment = Moment {
-            beat,
-            now_us,
-            wait_ms: (wait_us / 1000).clamp(0, u32::MAX.into()) as u32,
-            fast: self.fast,
-            allowance_bytes_per_s: self.allowance_bytes_per_s,
-            tick_rate: self.tick_rate,
-            replication: &self.replication,
-        };
-        for (&key, watch) in &mut self.watches {
-            let buffer = watch.seat.and_then(|seat| self.buffers.get(&seat));
-            if let Some(frame) = watch.frame(&moment, buffer, |seat| post.game().correction(seat)) {
-                self.frames.insert(key, frame);
-            }
+        if speaks && post.tick() == self.tick_rate.tick(beat) {
+            self.speak(post, now);
         }
     }
 }

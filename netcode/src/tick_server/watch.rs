@@ -1,50 +1,22 @@
-//! Builds the frames for one watching client.
-
-use std::collections::VecDeque;
+//! One watching client: whether it steers, how its link is, and where its frames are built.
 
 use bastide_protocol::{Area, Detail, Seat, limits};
 
-use super::{buffer::InputBuffer, rtt::RttEstimator};
-use crate::{
-    ReplicationSender, Steering,
-    datagram::Beats,
-    downlink::Frame,
-    tick_rate::{ACK_DELAY_US, HEARTBEAT_US, TickRate},
+use super::{
+    buffer::InputBuffer,
+    frame_builder::{FrameBuilder, Moment, Standing},
+    mirror::{Briefing, MirrorAddress},
+    rtt::RttEstimator,
 };
+use crate::{ReplicationSender, Steering, datagram::Beats, tick_rate::TickRate};
 
-/// After a change to what comes by relay, so many frames follow each other closely, news or none.
-const REASSURANCES: u8 = 10;
-/// What QUIC adds to a datagram that travels alone.
-const PACKET_BYTES: usize = 33;
-/// How much of its allowance a watch can save up, or owe.
-const CREDIT_BYTES: f32 = 200.0;
 /// How many datagrams a watch may send at once, as it seems to after a hitch.
 const BURST_DATAGRAMS: f32 = 64.0;
-/// A correction rides along with a frame after the first span, and forces one after the second.
-const CORRECTION_US: [i64; 2] = [180_000, 210_000];
-/// Timing rides along with a frame after this span.
-const TIMING_US: i64 = 200_000;
-/// The most sections that wait for an acknowledgement.
-const UNACKED_SECTIONS: usize = 128;
 
-/// The match as all watches see it now.
-pub(super) struct Moment<'a, N> {
-    pub beat: u64,
-    pub now_us: i64,
-    pub wait_ms: u32,
-    pub fast: bool,
-    pub allowance_bytes_per_s: u32,
-    pub tick_rate: TickRate,
-    pub replication: &'a N,
-}
-
-/// The latest frame.
-#[derive(Clone, Copy)]
-struct Sent {
-    beat: u64,
-    at_us: i64,
-    /// How many frames of the same beat went before it.
-    repeats: u32,
+pub(super) enum Frames<N: ReplicationSender> {
+    Here(Box<FrameBuilder<N>>),
+    /// With the areas that the mirror has yet to confine them to.
+    Mirrored(MirrorAddress, Option<Option<Vec<Area>>>),
 }
 
 pub(super) struct Watch<N: ReplicationSender> {
@@ -54,50 +26,22 @@ pub(super) struct Watch<N: ReplicationSender> {
     pub serial: u64,
     pub steers: bool,
     pub rtt: RttEstimator,
+    pub frames: Frames<N>,
     detail: Detail,
-    feed: N::Feed,
-    /// The latest section and its beat. An acknowledgement names a beat, so each has one section.
-    section: (Option<u64>, Vec<u8>),
-    unacked: VecDeque<u64>,
-    sent: Option<Sent>,
-    corrected_us: Option<i64>,
-    timed_us: Option<i64>,
-    /// What was left of the allowance after the latest frame.
-    credit_bytes: f32,
     /// How many more datagrams the client could send at that time.
     tokens: (f32, i64),
-    /// Whether its next frame goes at once, news or none.
-    hurried: bool,
-    /// So many more frames come sooner, while it is not yet plain that the server has taken over.
-    reassurances: u8,
 }
 
 impl<N: ReplicationSender> Watch<N> {
     pub fn new(
-        feed: N::Feed,
+        frames: Frames<N>,
         seat: Option<Seat>,
         channel: u8,
         detail: Detail,
         serial: u64,
     ) -> Self {
-        Self {
-            seat,
-            channel,
-            serial,
-            steers: false,
-            rtt: RttEstimator::new(detail),
-            detail,
-            feed,
-            section: (None, Vec::new()),
-            unacked: VecDeque::new(),
-            sent: None,
-            corrected_us: None,
-            timed_us: None,
-            credit_bytes: 0.0,
-            tokens: (BURST_DATAGRAMS, 0),
-            hurried: false,
-            reassurances: 0,
-        }
+        let (rtt, tokens) = (RttEstimator::new(detail), (BURST_DATAGRAMS, 0));
+        Self { seat, channel, serial, steers: false, rtt, frames, detail, tokens }
     }
 
     /// When its latest datagram came.
@@ -107,8 +51,10 @@ impl<N: ReplicationSender> Watch<N> {
 
     /// As [`ReplicationSender::confine`].
     pub fn confine(&mut self, areas: Option<Vec<Area>>) {
-        N::confine(&mut self.feed, areas);
-        (self.hurried, self.reassurances) = (true, REASSURANCES);
+        match &mut self.frames {
+            Frames::Here(builder) => builder.confine(areas),
+            Frames::Mirrored(_, untold) => *untold = Some(areas),
+        }
     }
 
     /// Whether one more datagram is within the client's rate.
@@ -121,128 +67,58 @@ impl<N: ReplicationSender> Watch<N> {
     }
 
     pub fn handle_acks(&mut self, acks: Beats, tick_rate: &TickRate) {
-        for &beat in self.unacked.iter().filter(|&&beat| acks.contains(beat)) {
-            N::handle_ack(&mut self.feed, tick_rate.tick(beat));
+        if let Frames::Here(builder) = &mut self.frames {
+            builder.handle_acks(acks, tick_rate);
         }
-        self.unacked.retain(|&beat| !acks.contains(beat));
     }
 
-    /// The frame for this moment, if there is anything to say. `buffer` is that of its seat.
+    /// `buffer` is that of its seat.
+    fn standing(&self, beat: u64, buffer: Option<&InputBuffer<impl Steering>>) -> Standing {
+        Standing {
+            steers: self.steers,
+            is_asked: self.steers && buffer.is_some_and(|it| it.is_awaited() && !it.has(beat)),
+            input_age: buffer
+                .and_then(InputBuffer::reached)
+                .map_or(0, |it| beat.saturating_sub(it) as u32),
+            slow_round_trip_us: self.rtt.slow_round_trip_us(),
+            is_timed: self.rtt.is_ready(),
+        }
+    }
+
+    /// The frame for this moment, if it is built here and there is anything to say.
     pub fn frame(
         &mut self,
         moment: &Moment<N>,
         buffer: Option<&InputBuffer<impl Steering>>,
         correct: impl FnOnce(Seat) -> Option<Vec<u8>>,
     ) -> Option<Vec<u8>> {
-        let awaited = self.steers && buffer.is_some_and(InputBuffer::is_awaited);
-        let asks = awaited && buffer.is_some_and(|buffer| !buffer.has(moment.beat));
-        let since = |then_us: Option<i64>| then_us.map_or(i64::MAX, |then| moment.now_us - then);
-        let heartbeat_us = if self.reassurances > 0 { HEARTBEAT_US / 5 } else { HEARTBEAT_US };
-        let urgent = std::mem::take(&mut self.hurried)
-            || since(self.sent.map(|sent| sent.at_us)) >= heartbeat_us
-            || (self.timed_us.is_none() && self.rtt.is_ready());
-        if !(urgent || self.may_speak(moment, asks)) {
-            return None;
-        }
-
-        let uncorrected_us = since(self.corrected_us);
-        let corrects = moment.fast || uncorrected_us >= CORRECTION_US[0];
-        let correction = (self.seat.filter(|_| corrects && self.detail == Detail::Predicted))
-            .and_then(correct)
-            .filter(|correction| correction.len() <= limits::CORRECTION_BYTES);
-        let mut frame = self.exact_frame(moment, buffer);
-        frame.correction = correction.as_deref();
-        frame.timing = (since(self.timed_us) >= TIMING_US).then(|| self.rtt.timing()).flatten();
-        let mut bytes = frame.write(self.channel);
-        let section = self.section(moment, limits::DATAGRAM_BYTES - bytes.len());
-        let has_news = !section.is_empty()
-            || frame.own.is_some()
-            || frame.truth.is_some()
-            || (frame.correction.is_some_and(|it| !it.is_empty())
-                && uncorrected_us >= CORRECTION_US[1]);
-        if !(urgent || asks || has_news) {
-            return None;
-        }
-        bytes.extend(section);
-        self.reassurances = self.reassurances.saturating_sub(1);
-
-        self.corrected_us = frame.correction.map(|_| moment.now_us).or(self.corrected_us);
-        self.timed_us = frame.timing.map(|_| moment.now_us).or(self.timed_us);
-        self.note_sent(moment, bytes.len());
-        Some(bytes)
-    }
-
-    fn may_speak(&self, moment: &Moment<N>, asks: bool) -> bool {
-        let Some(sent) = self.sent else { return true };
-        let (quiet_us, beat_us) = (moment.now_us - sent.at_us, moment.tick_rate.beat_us);
-        if sent.beat == moment.beat {
-            return asks && quiet_us >= beat_us << sent.repeats.min(3);
-        }
-        let exact =
-            self.detail == Detail::Truth || (self.detail == Detail::Exact && self.seat.is_some());
-        // A packet costs as much as several contracts, so a watch in debt gets every other beat.
-        let pause_us = if !exact && self.credit_bytes(moment) < 0.0 {
-            beat_us * 3 / 2
-        } else if moment.fast {
-            beat_us
-        } else {
-            0
-        };
-        asks || quiet_us >= pause_us
-    }
-
-    /// A frame with the exact poses that this watch gets.
-    fn exact_frame<'a>(
-        &self,
-        moment: &Moment<N>,
-        buffer: Option<&InputBuffer<impl Steering>>,
-    ) -> Frame<'a> {
-        let &Moment { beat, wait_ms, replication, .. } = moment;
-        let own = self.seat.filter(|_| self.detail != Detail::Predicted).and_then(|seat| {
-            let age =
-                buffer.and_then(InputBuffer::reached).map_or(0, |input| beat.saturating_sub(input));
-            Some((replication.own(seat)?, age as u32))
-        });
-        let truth = (self.detail == Detail::Truth).then(|| replication.truth());
-        Frame { beat, wait_ms, own, truth, ..Frame::default() }
-    }
-
-    /// This beat's reckoning section, unless the client has it already.
-    fn section(&mut self, moment: &Moment<N>, budget_bytes: usize) -> &[u8] {
-        let &Moment { beat, tick_rate, .. } = moment;
-        if self.section.0 != Some(beat) {
-            let ack_delay_us =
-                if self.steers && !tick_rate.standing { tick_rate.beat_us } else { ACK_DELAY_US };
-            let patience_us = self.rtt.slow_round_trip_us() + ack_delay_us;
-            let beats = if moment.fast { 1 } else { patience_us / tick_rate.beat_us + 1 };
-            let resend_after = tick_rate.tick(beats as u64).0;
-            let (tick, (written, bytes)) = (tick_rate.tick(beat), &mut self.section);
-            *written = Some(beat);
-            bytes.clear();
-            moment.replication.write(&mut self.feed, tick, resend_after, budget_bytes, bytes);
-            if !bytes.is_empty() {
-                self.unacked.drain(..self.unacked.len().saturating_sub(UNACKED_SECTIONS - 1));
-                self.unacked.push_back(beat);
-            }
-        }
-        let wanted = self.unacked.back() == Some(&beat) && self.section.1.len() <= budget_bytes;
-        if wanted { &self.section.1 } else { &[] }
-    }
-
-    fn credit_bytes(&self, moment: &Moment<N>) -> f32 {
-        let quiet_s = self.sent.map_or(0, |sent| moment.now_us - sent.at_us) as f32 / 1e6;
-        (self.credit_bytes + quiet_s * moment.allowance_bytes_per_s as f32).min(CREDIT_BYTES)
-    }
-
-    fn note_sent(&mut self, moment: &Moment<N>, bytes: usize) {
-        let left = self.credit_bytes(moment) - (bytes + PACKET_BYTES) as f32;
-        self.credit_bytes = left.max(-CREDIT_BYTES);
-        let repeated = self.sent.filter(|sent| sent.beat == moment.beat);
-        let repeats = repeated.map_or(0, |sent| sent.repeats.saturating_add(1));
-        self.sent = Some(Sent { beat: moment.beat, at_us: moment.now_us, repeats });
+        let standing = self.standing(moment.beat, buffer);
+        let Frames::Here(builder) = &mut self.frames else { return None };
+        let frame = builder.frame(moment, standing, || self.rtt.timing(), correct)?;
         if moment.fast {
             // An answer that was asked for is never beyond the rate.
             self.tokens.0 += 1.0;
         }
+        Some(frame)
+    }
+
+    /// If a mirror builds its frames: which, and what that must know of it at `beat`.
+    pub fn briefing(
+        &mut self,
+        beat: u64,
+        buffer: Option<&InputBuffer<impl Steering>>,
+        correct: impl FnOnce(Seat) -> Option<Vec<u8>>,
+    ) -> Option<(u64, Briefing)> {
+        let Frames::Mirrored(MirrorAddress { mirror, client }, untold) = &mut self.frames else {
+            return None;
+        };
+        let (mirror, client, areas) = (*mirror, *client, untold.take());
+        let &mut Self { seat, channel, serial, detail, .. } = self;
+        let correction = seat.filter(|_| detail == Detail::Predicted).and_then(correct);
+        let (standing, timing) = (self.standing(beat, buffer), self.rtt.timing());
+        Some((
+            mirror,
+            Briefing { serial, client, channel, seat, detail, standing, timing, correction, areas },
+        ))
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Post;
-use crate::{Clock, CodecError, Encoding, Game, Payload, Seat, Seq, Stream, Update};
+use crate::{Clock, CodecError, Encoding, Entry, Game, Payload, Seat, Seq, Stream, Update};
 
 /// Someone who follows a match, and how far they have got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Viewer {
 impl<G: Game> Post<G> {
     /// The number of the last committed entry.
     pub fn committed(&self) -> Seq {
-        self.announced.as_ref().map_or(Seq(0), |ledger| ledger.book.last)
+        self.history.last
     }
 
     /// Whether anything that `viewer` may know of was committed since their last number.
@@ -37,7 +37,13 @@ impl<G: Game> Post<G> {
         let Some(ledger) = &self.announced else { return false };
         let Some(after) = self.resumable(viewer) else { return true };
         ledger.book.turns_changed > after
-            || self.log_after(after).any(|logged| logged.audience.includes(viewer.seat))
+            || self.history.after(after).any(|(_, kept)| kept.is_for(viewer.seat))
+    }
+
+    /// The seats that the committed entries after `after` are about, or are meant for alone. Some may repeat.
+    pub fn concerned(&self, after: Seq) -> impl Iterator<Item = Seat> {
+        let after = after.clamp(self.history.base(), self.committed());
+        self.history.after(after).flat_map(|(_, kept)| kept.concerns())
     }
 
     /// The update that brings `viewer` to the last committed entry, if there is one yet.
@@ -45,11 +51,11 @@ impl<G: Game> Post<G> {
         let Some(ledger) = &self.announced else { return Ok(None) };
         let &Viewer { seat, views, encoding, .. } = viewer;
         let resumed = self.resumable(viewer);
-        let after = resumed.unwrap_or(self.base());
-        let entries = self
-            .log_after(after)
-            .filter(|logged| logged.audience.includes(seat))
-            .map(|logged| logged.entry.try_map(|event| Payload::new(encoding, event)))
+        let after = resumed.unwrap_or(self.history.base());
+        let entries = (self.history.after(after).filter(|(_, kept)| kept.is_for(seat)))
+            .map(|(seq, kept)| {
+                Ok(Entry { seq, body: kept.body.try_map(|it| Payload::new(encoding, it))? })
+            })
             .collect::<Result<_, _>>()?;
         let view = (views || resumed.is_none()).then(|| ledger.game.view(seat));
         let legal = match (&view, seat) {
@@ -78,17 +84,8 @@ impl<G: Game> Post<G> {
         }))
     }
 
-    /// The number before the oldest entry that is still in memory.
-    fn base(&self) -> Seq {
-        Seq(self.committed().0 - self.log.len() as u64)
-    }
-
     /// The viewer's last number, if entries alone can bring them on from it.
     fn resumable(&self, viewer: &Viewer) -> Option<Seq> {
-        viewer.after.filter(|after| (self.base()..=self.committed()).contains(after))
-    }
-
-    fn log_after(&self, after: Seq) -> impl Iterator<Item = &super::Logged<G::Event>> {
-        self.log.range((after.0 - self.base().0) as usize..)
+        viewer.after.filter(|after| (self.history.base()..=self.committed()).contains(after))
     }
 }

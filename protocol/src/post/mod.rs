@@ -2,18 +2,17 @@
 
 mod announce;
 mod durable;
+mod history;
 mod ledger;
 mod provisional;
 mod time;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 pub use announce::Viewer;
 use durable::Remembered;
 pub use durable::{Commit, Logged, Snapshot};
+use history::{History, Kept};
 use ledger::Ledger;
 use time::Deadline;
 pub use time::SeatTime;
@@ -77,7 +76,7 @@ pub enum PostError {
 }
 
 /// The commit that is with the store, and the state after it.
-type InFlight<G> = (Vec<Logged<<G as Game>::Event>>, Ledger<G>);
+type InFlight<G> = (Vec<Kept<<G as Game>::Event>>, Arc<Ledger<G>>);
 
 /// The authority over one match, as a state machine with no socket, store or clock.
 ///
@@ -90,20 +89,21 @@ pub struct Post<G: Game> {
     setup: Setup<G::Options>,
     seating: Seating,
     tick_period: Option<Duration>,
-    /// The state after every entry, committed or not.
-    working: Ledger<G>,
+    /// The state after every entry, committed or not. It is copied only when it parts from the committed one.
+    working: Arc<Ledger<G>>,
     /// Entries that no commit holds yet.
     pending: Vec<Logged<G::Event>>,
     /// Nor these.
     actions: Vec<LoggedAction>,
     in_flight: Option<InFlight<G>>,
     /// The state after the last committed entry.
-    announced: Option<Ledger<G>>,
-    /// The latest committed entries.
-    log: VecDeque<Logged<G::Event>>,
+    announced: Option<Arc<Ledger<G>>>,
+    history: History<G::Event>,
     remembered: Remembered,
     snapshot_at: Seq,
     unsaved_time: Duration,
+    /// Whether a pending entry of a ticking game would not follow from its last save.
+    needs_save: bool,
     usage_period: u64,
     deadlines: BTreeMap<Seat, Deadline>,
     /// The latest time that it was told.
@@ -144,7 +144,7 @@ impl<G: Game> Post<G> {
         }
         let saved = post.snapshot_at;
         for logged in entries.iter().filter(|logged| logged.entry.seq > saved) {
-            post.working.absorb(&logged.entry, &mut Vec::new())?;
+            post.working_mut().absorb(&logged.entry, &mut Vec::new())?;
             post.remember(logged);
         }
         let last = post.working.book.last.0;
@@ -153,7 +153,7 @@ impl<G: Game> Post<G> {
             return Err(RuleError::new("the log has a gap"));
         }
         post.forget_leavers();
-        post.in_flight = Some((entries, post.working.clone()));
+        post.in_flight = Some((entries.into_iter().map(Kept::from).collect(), post.to_announce()));
         post.handle_committed(now);
         Ok(post)
     }
@@ -163,15 +163,16 @@ impl<G: Game> Post<G> {
             seating: G::seating(&setup.options)?,
             tick_period: G::tick_period(&setup.options),
             setup,
-            working,
+            working: working.into(),
             pending: Vec::new(),
             actions: Vec::new(),
             in_flight: None,
             announced: None,
-            log: VecDeque::new(),
+            history: History::new(),
             remembered: Remembered::new(),
             snapshot_at: Seq(0),
             unsaved_time: Duration::ZERO,
+            needs_save: false,
             usage_period: 0,
             deadlines: BTreeMap::new(),
             now: Duration::ZERO,
@@ -275,17 +276,19 @@ impl<G: Game> Post<G> {
             return None;
         }
         let unsaved = self.working.book.last.0 - self.snapshot_at.0;
-        let snapshot = (self.tick_period.is_some() || unsaved >= ENTRIES_PER_SNAPSHOT)
-            .then(|| Snapshot::of(&self.working, &self.remembered))
-            .flatten();
+        let saves = unsaved >= ENTRIES_PER_SNAPSHOT
+            || (self.tick_period.is_some() && (self.needs_save || self.checkpoint_is_due()));
+        let snapshot = saves.then(|| Snapshot::of(&self.working, &self.remembered)).flatten();
         if let Some(snapshot) = &snapshot {
             self.snapshot_at = snapshot.seq;
         }
-        self.unsaved_time = Duration::ZERO;
+        if saves {
+            (self.unsaved_time, self.needs_save) = (Duration::ZERO, false);
+        }
         let entries = std::mem::take(&mut self.pending);
-        let kept = entries.iter().map(|it| Logged::new(it.entry.clone(), it.audience.clone()));
-        self.in_flight = Some((kept.collect(), self.working.clone()));
-        let Ledger { game, book } = &self.working;
+        let kept = entries.iter().map(|it| Kept::new(it.entry.body.clone(), &it.audience));
+        self.in_flight = Some((kept.collect(), self.to_announce()));
+        let Ledger { game, book } = &*self.working;
         let period = book.tick.0 / TICKS_PER_USAGE;
         let is_due = std::mem::replace(&mut self.usage_period, period) != period || book.ended;
         let usage = if is_due { game.usage() } else { Vec::new() };
@@ -295,10 +298,22 @@ impl<G: Game> Post<G> {
     /// Confirms the last commit. Its entries can now be announced, and new turns' clocks start.
     pub fn handle_committed(&mut self, now: Duration) {
         let Some((entries, ledger)) = self.in_flight.take() else { return };
-        self.log.extend(entries);
-        self.log.drain(..self.log.len().saturating_sub(limits::CATCH_UP_ENTRIES));
+        self.history.extend(entries, ledger.book.last);
         self.start_clocks(&ledger.book, now);
         self.announced = Some(ledger);
+    }
+
+    fn working_mut(&mut self) -> &mut Ledger<G> {
+        Arc::make_mut(&mut self.working)
+    }
+
+    /// The working state as followers are to see it once it is committed.
+    fn to_announce(&self) -> Arc<Ledger<G>> {
+        let Ledger { game, book } = &*self.working;
+        match self.tick_period {
+            Some(_) => Ledger { game: game.clone_for_views(), book: book.clone() }.into(),
+            None => self.working.clone(),
+        }
     }
 
     fn has_room(&self) -> Result<(), Rejection> {
@@ -325,7 +340,11 @@ impl<G: Game> Post<G> {
     fn append(&mut self, body: Body<G::Event>) -> Result<Seq, RuleError> {
         let audience = body.event().map_or(Audience::Everyone, G::audience);
         let entry = Entry { seq: self.working.book.last.next(), body };
-        self.working.absorb(&entry, &mut self.actions)?;
+        Arc::make_mut(&mut self.working).absorb(&entry, &mut self.actions)?;
+        self.needs_save |= match &entry.body {
+            Body::Joined(_) | Body::Retired { .. } => !self.seating.open,
+            body => body.event().is_none_or(G::needs_save),
+        };
         self.charge_clocks(&entry.body);
         self.pending.push(Logged::new(entry, audience));
         Ok(self.working.book.last)
@@ -371,7 +390,7 @@ impl<G: Game> Post<G> {
     /// Appends all that follows by itself, until a seat in play is due or the match has ended.
     fn settle(&mut self) -> Result<(), RuleError> {
         for _ in 0..STEPS {
-            let Ledger { game, book } = &self.working;
+            let Ledger { game, book } = &*self.working;
             let contested = book.in_play() >= book.seats.len().clamp(1, 2);
             let absent = book.seats.iter().find(|it| it.retired_at.is_some() && it.turn.is_some());
             if let Some(event) = game.chance() {
@@ -392,7 +411,7 @@ impl<G: Game> Post<G> {
     /// An open match may run for ever, so it keeps nothing of those who have gone.
     fn forget_leavers(&mut self) {
         if self.seating.open {
-            let book = &mut self.working.book;
+            let book = &mut Arc::make_mut(&mut self.working).book;
             book.seats.retain(|state| state.retired_at.is_none());
             self.remembered.retain(|&seat, _| book.seat(seat).is_some());
         }

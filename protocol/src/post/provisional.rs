@@ -16,12 +16,12 @@ impl<G: Game> Post<G> {
 
     /// For steering alone. All else changes through the log.
     pub fn game_mut(&mut self) -> &mut G {
-        &mut self.working.game
+        &mut self.working_mut().game
     }
 
     /// Notes that `seat` has touched its controls, and so has begun to play.
     pub fn note_steering(&mut self, seat: Seat) {
-        self.working.book.seat_mut(seat).into_iter().for_each(|state| state.idle = false);
+        self.working_mut().book.seat_mut(seat).into_iter().for_each(|state| state.idle = false);
     }
 
     /// The seats that have not left.

@@ -1,6 +1,6 @@
 //! Clocks for each turn and for the whole game, and ticks.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use super::{
     Post,
@@ -56,6 +56,11 @@ impl<G: Game> Post<G> {
         self.handle_turns(now)
     }
 
+    /// Whether its game changes between entries.
+    pub fn ticks(&self) -> bool {
+        self.tick_period.is_some()
+    }
+
     /// The time that its ticks so far stand for.
     pub fn played(&self) -> Duration {
         self.tick_period.unwrap_or_default().mul_f64(self.working.book.tick.0 as f64)
@@ -97,10 +102,11 @@ impl<G: Game> Post<G> {
             skipped += lost;
             self.next_tick = Some(at + lost + period);
             self.unsaved_time += period;
-            let Ledger { game, book } = &mut self.working;
+            let Ledger { game, book } = Arc::make_mut(&mut self.working);
             book.tick.0 += 1;
             let events = game.tick(book.tick);
             self.actions.extend(game.tick_actions().iter().map(|&action| book.number(action)));
+            self.needs_save |= !events.is_empty();
             for event in events {
                 self.append(Body::Happened(event))?;
             }

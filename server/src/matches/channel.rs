@@ -1,10 +1,13 @@
 //! Where a connection's datagrams, and its notes on relaying, wait for their match's next beat.
 
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::{HashMap, HashSet, VecDeque},
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{
+            AtomicBool,
+            Ordering::{Acquire, Relaxed, Release},
+        },
     },
 };
 
@@ -27,8 +30,36 @@ struct Mailbox {
     datagrams: Mutex<VecDeque<(Bytes, Instant)>>,
     /// `None` before the first.
     notes: Mutex<Option<Vec<Vec<u8>>>>,
-    wake: OnceLock<Arc<Notify>>,
+    /// With the number under which it is listed there, if it is.
+    wake: OnceLock<(Arc<Wake>, Option<u64>)>,
+    /// Whether anything may have come since [`Channel::poll_news`] last said so.
+    has_news: AtomicBool,
     closed: AtomicBool,
+}
+
+impl Mailbox {
+    fn wake(&self) {
+        self.has_news.store(true, Release);
+        if let Some((wake, number)) = self.wake.get() {
+            wake.numbers.lock().extend(number);
+            wake.notify.notify_one();
+        }
+    }
+}
+
+/// Wakes whoever reads some channels at once, and says which have something.
+#[derive(Default)]
+pub(crate) struct Wake {
+    notify: Notify,
+    numbers: Mutex<HashSet<u64>>,
+}
+
+impl Wake {
+    /// Waits until something comes, and gives the numbers of those channels.
+    pub async fn notified(&self) -> HashSet<u64> {
+        self.notify.notified().await;
+        std::mem::take(&mut self.numbers.lock())
+    }
 }
 
 /// A match's end of one channel. Dropping it closes the channel.
@@ -61,7 +92,7 @@ impl Channels {
         }
         datagrams.push_back((datagram, Instant::now()));
         drop(datagrams);
-        mailbox.wake.get().inspect(|wake| wake.notify_one());
+        mailbox.wake();
     }
 
     pub fn deliver_note(&self, number: u8, note: Vec<u8>) -> Result<(), Rejection> {
@@ -75,18 +106,23 @@ impl Channels {
             return Err(Reason::Limit.because("too many notes are waiting for the match"));
         }
         notes.push(note);
-        mailbox.wake.get().inspect(|wake| wake.notify_one());
+        mailbox.wake();
         Ok(())
     }
 }
 
 impl Channel {
-    pub fn set_wake(&self, wake: &Arc<Notify>) {
-        self.mailbox.wake.get_or_init(|| wake.clone());
+    pub fn set_wake(&self, wake: &Arc<Wake>, number: Option<u64>) {
+        self.mailbox.wake.get_or_init(|| (wake.clone(), number));
     }
 
     pub fn is_closed(&self) -> bool {
         self.mailbox.closed.load(Relaxed)
+    }
+
+    /// Whether any datagram or note may have come since this last said so. It is cheaper than looking.
+    pub fn poll_news(&self) -> bool {
+        self.mailbox.has_news.load(Relaxed) && self.mailbox.has_news.swap(false, Acquire)
     }
 
     /// The datagrams that wait, and when each came.

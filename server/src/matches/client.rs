@@ -13,7 +13,10 @@ use bastide_netcode::relay::Route;
 use bastide_protocol::{Encoding, MatchId, Reason, Rejection, Reply, ServerMessage, write_frame};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use tokio::sync::{Notify, Semaphore};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, Semaphore},
+};
 use web_transport_quinn::Session;
 
 use super::{channel::Channels, remote::wire::FromMatch};
@@ -23,9 +26,26 @@ use crate::{cluster::streams::StreamSender, ops::addresses::Caller};
 const CHAT_READS: usize = 32;
 /// Movement that waits for a WebSocket is thrown away when there is this much. It is stale by then.
 const DIRECT_BYTES: usize = 8 * 1024;
+/// After so many frames their connections get to send them, and moves are served.
+const FRAMES_AT_ONCE: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct ClientId(pub u64);
+
+/// Has the network's threads send a beat's frames. They are thus woken once, and not for each.
+pub(crate) fn send_frames(network: &Handle, frames: Vec<(Arc<Client>, Vec<u8>)>) {
+    if frames.is_empty() {
+        return;
+    }
+    network.spawn(async {
+        for (count, (client, frame)) in (1usize..).zip(frames) {
+            client.send_datagram(frame);
+            if count.is_multiple_of(FRAMES_AT_ONCE) {
+                tokio::task::yield_now().await;
+            }
+        }
+    });
+}
 
 /// The traffic classes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -40,6 +60,8 @@ pub(crate) enum Class {
 pub(crate) struct RemoteClient {
     /// Its id there.
     pub id: ClientId,
+    /// The same for all who come by one stream of a trunk, and for no others.
+    pub stream: u64,
     pub sender: Arc<StreamSender<FromMatch>>,
     pub route: Mutex<Option<Route>>,
 }
@@ -54,7 +76,7 @@ pub(crate) struct Client {
     /// If it is connected to another node.
     pub remote: Option<RemoteClient>,
     /// What carries its datagrams, unless it is a WebSocket.
-    quic: Option<Session>,
+    quic: Option<Arc<Session>>,
     backlog_bytes: usize,
     /// Whole frames that wait to be written, by class.
     queues: [Queue; 3],
@@ -72,7 +94,7 @@ impl Client {
     pub fn new(
         encoding: Encoding,
         from: Caller,
-        quic: Option<Session>,
+        quic: Option<Arc<Session>>,
         backlog_bytes: usize,
     ) -> Arc<Self> {
         Arc::new(Self { quic, backlog_bytes, ..Self::bare(encoding, from) })

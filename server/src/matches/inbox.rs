@@ -13,7 +13,8 @@ pub(super) const INBOX: usize = 4096;
 
 /// An actor's requests. Closing or dropping it takes the actor out of the registry.
 pub(crate) struct Inbox {
-    pub requests: mpsc::Receiver<MatchRequest>,
+    /// Boxed, since a channel keeps room for dozens.
+    pub requests: mpsc::Receiver<Box<MatchRequest>>,
     pub matches: Arc<Matches>,
     pub match_id: MatchId,
 }
@@ -31,7 +32,7 @@ impl Inbox {
         while let Some(request) = self.requests.recv().await {
             match &refusal {
                 Some(refusal) => request.answer.give(Err(refusal.clone())),
-                None => self.matches.send(self.match_id, request),
+                None => self.matches.send(self.match_id, *request),
             }
         }
     }
@@ -45,11 +46,11 @@ impl Drop for Inbox {
 
 /// Gives the request back if the actor has left.
 pub(super) fn deliver(
-    inbox: &mpsc::Sender<MatchRequest>,
+    inbox: &mpsc::Sender<Box<MatchRequest>>,
     request: MatchRequest,
 ) -> Option<MatchRequest> {
-    match inbox.try_send(request).err()? {
-        TrySendError::Closed(request) => return Some(request),
+    match inbox.try_send(request.into()).err()? {
+        TrySendError::Closed(request) => return Some(*request),
         TrySendError::Full(request) => {
             request
                 .answer

@@ -2,7 +2,7 @@
 //!
 //! A move goes from its session to [`Matches::send`], through the match's [`inbox`] to
 //! `MatchActor::handle`, and from the post to the store in `actor::committing`. Once it is committed it is
-//! announced in `actor::followers`. If another node has the match, [`remote`] carries it there.
+//! announced in `actor::announcing`. If another node has the match, [`remote`] carries it there.
 
 mod actor;
 pub(crate) mod adoption;
@@ -50,6 +50,8 @@ pub(crate) enum MatchMail {
     Adopt(MatchId),
     /// These players' overviews are out of date.
     Outdated(Vec<PlayerId>),
+    /// So are these players', on the connections that do not follow this match.
+    TurnPassed(MatchId, Vec<PlayerId>),
 }
 
 /// Why an actor is started.
@@ -71,7 +73,7 @@ pub(crate) struct Matches {
     pub presence: Presence,
     pub sceneries: Arc<Sceneries>,
     pub regions: Regions,
-    inboxes: DashMap<MatchId, mpsc::Sender<MatchRequest>>,
+    inboxes: DashMap<MatchId, mpsc::Sender<Box<MatchRequest>>>,
     region_inboxes: RegionInboxes,
     pub tasks: TaskTracker,
 }
@@ -104,7 +106,7 @@ impl Matches {
         self: &Arc<Self>,
         match_id: MatchId,
         origin: Origin,
-    ) -> mpsc::Sender<MatchRequest> {
+    ) -> mpsc::Sender<Box<MatchRequest>> {
         let entry = self.inboxes.entry(match_id);
         if let Entry::Occupied(inbox) = &entry
             && !inbox.get().is_closed()
@@ -156,15 +158,26 @@ impl Matches {
     /// Tells these players, at any node, to ask for their overviews again.
     pub fn outdate_overviews(&self, players: Vec<PlayerId>) {
         if !players.is_empty() {
-            self.presence.outdate_overviews(&players);
+            self.presence.outdate_overviews(&players, None);
             self.cluster.mail_others(&MatchMail::Outdated(players));
+        }
+    }
+
+    /// The same for a change of turn, which those who follow the match learn from its update.
+    fn tell_turn_passed(&self, match_id: MatchId, players: Vec<PlayerId>) {
+        if !players.is_empty() {
+            self.presence.outdate_overviews(&players, Some(match_id));
+            self.cluster.mail_others(&MatchMail::TurnPassed(match_id, players));
         }
     }
 
     pub fn handle_mail(self: &Arc<Self>, mail: MatchMail) {
         match mail {
             MatchMail::Adopt(match_id) => drop(self.start(match_id, Origin::Resumed)),
-            MatchMail::Outdated(players) => self.presence.outdate_overviews(&players),
+            MatchMail::Outdated(players) => self.presence.outdate_overviews(&players, None),
+            MatchMail::TurnPassed(id, players) => {
+                self.presence.outdate_overviews(&players, Some(id))
+            }
         }
     }
 

@@ -172,8 +172,10 @@ impl Presence {
         }
     }
 
-    pub fn outdate_overviews(&self, players: &[PlayerId]) {
-        for client in players.iter().flat_map(|&player| self.of(player, None)) {
+    /// Leaves out the connections that follow the match `known`.
+    pub fn outdate_overviews(&self, players: &[PlayerId], known: Option<MatchId>) {
+        let clients = players.iter().flat_map(|&player| self.of(player, None));
+        for client in clients.filter(|it| !known.is_some_and(|id| self.is_in_room(it.id, id))) {
             if self.overviews.get_mut(&client.id).is_some_and(|mut it| std::mem::take(&mut it.1)) {
                 client.send(&ServerMessage::Changed {});
             }

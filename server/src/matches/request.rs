@@ -106,6 +106,8 @@ pub(crate) struct Watcher {
     pub seat: Option<Seat>,
     pub channel: Channel,
     pub detail: Detail,
+    /// Whether its client's own node can build its frames.
+    pub is_mirrored: bool,
 }
 
 pub(crate) const ABORTED_BY_ADMIN: &str = "an admin aborted it";

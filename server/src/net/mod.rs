@@ -5,6 +5,7 @@ pub(crate) mod origin;
 pub(crate) mod quic;
 pub(crate) mod session;
 pub(crate) mod sockets;
+mod udp;
 
 use std::{
     net::IpAddr,

@@ -8,19 +8,22 @@ use std::{
 use axum::http::{StatusCode, header::ORIGIN};
 use bastide_protocol::{ALPN, Encoding, FrameError, Frames, Reason, Rejection, limits};
 use bytes::Bytes;
+use futures_util::FutureExt;
 use quinn::{
-    AckFrequencyConfig, Endpoint, EndpointConfig, TokioRuntime, TransportConfig, VarInt,
+    AckFrequencyConfig, Endpoint, EndpointConfig, TransportConfig, VarInt,
     crypto::rustls::{HandshakeData, QuicServerConfig},
 };
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
 use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
 use web_transport_quinn::{RecvStream, Request, SendStream, Session};
 
 use super::{
     Net,
     origin::allows_origin,
     session::{GREETING, Incoming},
+    udp::BatchingRuntime,
 };
 use crate::{
     cluster::trunk::Failure,
@@ -32,6 +35,7 @@ use crate::{
     ops::{
         addresses::Caller,
         identity::{self, Identity, TRUNK_ALPN},
+        shares::pool::Claim,
     },
 };
 
@@ -83,7 +87,7 @@ pub(crate) fn endpoint(
     let mut config = EndpointConfig::new(Arc::new(reset_key));
     (config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key))))
         .min_reset_interval(Duration::from_micros(100));
-    Ok(Endpoint::new(config, Some(server), socket, Arc::new(TokioRuntime))?)
+    Ok(Endpoint::new(config, Some(server), socket, Arc::new(BatchingRuntime::new()))?)
 }
 
 pub(crate) async fn accept(net: Arc<Net>, endpoint: Endpoint) {
@@ -106,19 +110,18 @@ pub(crate) async fn accept(net: Arc<Net>, endpoint: Endpoint) {
             continue;
         };
         net.handshakes.fetch_add(1, Relaxed);
-        let net = net.clone();
+        let (net, incoming) = (net.clone(), Box::new(incoming));
         tokio::spawn(async move {
             let opened = timeout(GREETING, Box::pin(open(&net, incoming))).await;
             net.handshakes.fetch_sub(1, Relaxed);
             match opened {
-                Ok(Ok(Opened::Client(link))) => serve(net, *link).await,
+                Ok(Ok(Opened::Client(streams))) => serve(net, streams, permit),
                 Ok(Ok(Opened::Node(connection))) => {
                     drop(tokio::spawn(remote::serve(net.matches.clone(), connection)))
                 }
                 Ok(Err(error)) => tracing::debug!(%address, %error, "a handshake failed"),
                 Err(_) => tracing::debug!(%address, "a handshake took too long"),
             }
-            drop(permit);
         });
     }
 }
@@ -134,8 +137,8 @@ struct ClientStreams {
     streams: (SendStream, RecvStream),
 }
 
-async fn open(net: &Net, incoming: quinn::Incoming) -> Result<Opened, Failure> {
-    let connection = incoming.await?;
+async fn open(net: &Net, incoming: Box<quinn::Incoming>) -> Result<Opened, Failure> {
+    let connection = (*incoming).await?;
     let handshake =
         connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
     let protocol = handshake.and_then(|data| data.protocol).unwrap_or_default();
@@ -171,47 +174,50 @@ async fn open(net: &Net, incoming: quinn::Incoming) -> Result<Opened, Failure> {
     })))
 }
 
-async fn serve(
-    net: Arc<Net>,
-    ClientStreams { session, encoding, streams: (mut send, recv) }: ClientStreams,
-) {
+/// Each way has a small task of its own, so that a packet wakes only the one that it concerns.
+fn serve(net: Arc<Net>, streams: Box<ClientStreams>, permit: Claim) {
+    let ClientStreams { session, encoding, streams: (send, recv) } = *streams;
+    let session = Arc::new(session);
     let backlog = net.ops.config.limits.backlog_bytes.get() as usize;
     let from = Caller { address: session.remote_address().ip(), is_secure: true };
     let client = Client::new(encoding, from, Some(session.clone()), backlog);
-    let commands = async {
-        while let Some(frames) = client.take(Class::Command).await {
-            send.write_chunk(frames.into()).await.ok()?;
-        }
-        send.finish().ok()?;
-        send.stopped().await.ok()
-    };
-    // Most connections never get a message, so the stream is opened for the first.
-    let messages = async {
-        let mut frames = client.take(Class::Message).await?;
-        let mut stream = Box::pin(session.open_uni()).await.ok()?;
-        stream.set_priority(-1).ok()?;
-        loop {
-            stream.write_chunk(frames.into()).await.ok()?;
-            frames = client.take(Class::Message).await?;
-        }
-    };
-    let datagrams = async {
-        while let Ok(datagram) = session.read_datagram().await {
-            client.channels.deliver(datagram);
-        }
-        std::future::pending().await
-    };
-    let writing = async {
-        tokio::select! {
-            biased;
-            () = datagrams => {}
-            _ = commands => {}
-            Some(()) = messages => {}
-        }
-    };
+    let commands = AbortOnDropHandle::new(tokio::spawn(write_commands(client.clone(), send)));
+    let others = [
+        tokio::spawn(write_messages(client.clone(), session.clone())),
+        tokio::spawn(read_datagrams(client.clone(), session.clone())),
+    ]
+    .map(AbortOnDropHandle::new);
     let incoming = Stream { recv, frames: Frames::new(limits::REQUEST_BYTES) };
-    session::run(net, client.clone(), incoming, writing).await;
-    session.close(0, b"");
+    tokio::spawn(async move {
+        session::run(net, client, incoming, commands.map(drop)).await;
+        drop((others, permit));
+        session.close(0, b"");
+    });
+}
+
+async fn write_commands(client: Arc<Client>, mut send: SendStream) -> Option<()> {
+    while let Some(frames) = client.take(Class::Command).await {
+        send.write_chunk(frames.into()).await.ok()?;
+    }
+    send.finish().ok()?;
+    Box::pin(send.stopped()).await.ok().map(drop)
+}
+
+/// Most connections never get a message, so the stream is opened for the first.
+async fn write_messages(client: Arc<Client>, session: Arc<Session>) -> Option<()> {
+    let mut frames = client.take(Class::Message).await?;
+    let mut stream = Box::new(Box::pin(session.open_uni()).await.ok()?);
+    stream.set_priority(-1).ok()?;
+    loop {
+        stream.write_chunk(frames.into()).await.ok()?;
+        frames = client.take(Class::Message).await?;
+    }
+}
+
+async fn read_datagrams(client: Arc<Client>, session: Arc<Session>) -> Option<()> {
+    loop {
+        client.channels.deliver(session.read_datagram().await.ok()?);
+    }
 }
 
 struct Stream {

@@ -2,8 +2,10 @@
 
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type {
+  Clock,
   ContactState,
   InvitationStatus,
+  MatchId,
   MatchInfo,
   Occupant,
   Overview,
@@ -24,6 +26,12 @@ export interface OwnMatch {
   dueAtMs: number | null;
 }
 
+/** The seats that were due at an update, and when that came by the device's clock. */
+interface Turns {
+  clocks: Clock[];
+  atMs: number;
+}
+
 export class OverviewFeed {
   /** `null` until the server has told it for this player. */
   readonly current = signal<Overview | null>(null);
@@ -35,13 +43,15 @@ export class OverviewFeed {
   /** Those that wait for the player come first, the most urgent at the top. */
   readonly matches = computed(() =>
     (this.current.value?.matches ?? [])
-      .flatMap((info) => this.ownMatch(info))
+      .flatMap((info) => this.ownMatch(this.withTurns(info)))
       .sort((a, b) => urgency(a) - urgency(b)),
   );
   readonly due = computed(() => this.matches.value.filter(({ dueAtMs }) => dueAtMs !== null));
   readonly blocked = computed(() => new Set(this.contacts("blocked").map(({ id }) => id)));
   private readonly round = signal(0);
   private aheadMs = 0;
+  /** The server leaves it to a followed match's updates to say whose turn it is. */
+  private readonly turns = signal<ReadonlyMap<MatchId, Turns>>(new Map());
 
   constructor(
     private readonly connection: Connection,
@@ -50,7 +60,10 @@ export class OverviewFeed {
 
   start(): void {
     const id = computed(() => this.player.value?.id);
-    this.connection.listen((message) => "changed" in message && this.round.value++);
+    this.connection.listen((message) => {
+      if ("changed" in message) this.round.value++;
+      if ("update" in message) this.noteTurns(message.update.match_id, message.update.clocks);
+    });
     id.subscribe(() => {
       this.current.value = null;
     });
@@ -62,9 +75,10 @@ export class OverviewFeed {
       const again = (waitMs: number) => {
         if (isLatest) timer = setTimeout(() => this.round.value++, waitMs);
       };
+      const told = this.turns.peek();
       // A connection's answers come in order, so an earlier one never replaces a later.
       link.ask("overview").then(
-        (reply) => asker === id.peek() && again(this.adopt(unwrap(reply, "overview"))),
+        (reply) => asker === id.peek() && again(this.adopt(unwrap(reply, "overview"), told)),
         () => again(RETRY_MS),
       );
       return () => {
@@ -92,8 +106,26 @@ export class OverviewFeed {
     return this.current.value?.contacts.find(({ player }) => player.id === id)?.state;
   }
 
-  /** Gives the time until it should be asked for again. */
-  private adopt(overview: Overview): number {
+  private noteTurns(id: MatchId, clocks: Clock[]): void {
+    if (this.current.peek()?.matches.some((it) => it.id === id && it.open)) return;
+    this.turns.value = new Map(this.turns.peek()).set(id, { clocks, atMs: Date.now() });
+  }
+
+  private withTurns(info: MatchInfo): MatchInfo {
+    const turns = this.turns.value.get(info.id);
+    if (!turns || info.open || info.status !== "running") return info;
+    const seats = info.seats.map((occupant) => {
+      const { clock = { awaited: false, time_left_ms: null, missed_turns: 0 } } = occupant;
+      const leftMs = turns.clocks.find(({ seat }) => seat === occupant.seat)?.remaining_ms;
+      const due_at_ms = leftMs === undefined ? null : turns.atMs + this.aheadMs + leftMs;
+      return clock.awaited ? occupant : { ...occupant, clock: { ...clock, due_at_ms } };
+    });
+    return { ...info, seats };
+  }
+
+  /** It holds the turns that were `told` before it was asked for. Gives the time until it should be asked for again. */
+  private adopt(overview: Overview, told: ReadonlyMap<MatchId, Turns>): number {
+    this.turns.value = new Map([...this.turns.peek()].filter(([id, it]) => told.get(id) !== it));
     this.aheadMs = overview.now_ms - Date.now();
     this.current.value = overview;
     const lasts = ({ state, expires_at_ms }: InvitationStatus) =>

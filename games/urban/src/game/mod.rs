@@ -104,12 +104,6 @@ impl Urban {
         self.state.world.items().count()
     }
 
-    /// Finds neighbours by comparing every pair in a region from now on, as a benchmark's baseline.
-    #[doc(hidden)]
-    pub fn compare_all_pairs(&mut self) {
-        self.state.world.all_pairs = true;
-    }
-
     fn seats(&self) -> Vec<Seat> {
         let Saved { progress, visitors, .. } = &self.state;
         (0..progress.squads.len() as u32).map(Seat).chain(visitors.keys().copied()).collect()
@@ -391,6 +385,18 @@ impl Game for Urban {
     fn save(&self) -> Option<Vec<u8>> {
         // The binary encoding leaves the points out of the progress.
         Encoding::Binary.encode(&(&self.state, &self.state.progress.points)).ok()
+    }
+
+    fn needs_save(event: &Event) -> bool {
+        use Event::*;
+        !matches!(event, Came { .. } | Left { .. } | Waited { .. } | Greeted { .. })
+    }
+
+    fn clone_for_views(&self) -> Self {
+        let Saved { progress, visitors, .. } = &self.state;
+        let (world, progress, visitors) = (World::empty(), progress.clone(), visitors.clone());
+        let state = Saved { world, progress, visitors, gathered: Vec::new(), visited: 0 };
+        Self { setting: self.setting.clone(), state, actions: Vec::new() }
     }
 
     fn restore(

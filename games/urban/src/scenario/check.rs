@@ -65,7 +65,7 @@ impl Scenario {
                     self.roles.iter().all(wanders),
                     "in an open city each role is one wanderer",
                 )?;
-                within("seats", open.seats, 1.0..=2000.0)?;
+                within("seats", open.seats, 1.0..=5000.0)?;
                 within("chat_m", open.chat_m, 1.0..=REACH_M)?;
                 within("discovery_m", open.discovery_m, 3.0..=REACH_M)?;
                 within("respawn_s", open.respawn_s, 1.0..=600.0)?;

@@ -67,11 +67,12 @@ impl LastStep<'_> {
 }
 
 impl Agent {
-    pub(super) fn new(setting: &Setting, id: u32, step: u64) -> Self {
+    /// `company` is the number of agents that it must find room among.
+    pub(super) fn new(setting: &Setting, id: u32, step: u64, company: usize) -> Self {
         Self {
             id,
             state: State::Active,
-            at: placement::entry(setting, id, step),
+            at: placement::entry(setting, id, step, company),
             velocity: Vec2::ZERO,
             health: HEALTH,
             shielded_until: setting.scenario.open().map_or(0, |_| step + steps(SHIELD_S)),
@@ -200,7 +201,7 @@ impl Agent {
         match self.state {
             State::Down { until } if until <= before.step && setting.layout.is_none() => {
                 let inventory = std::mem::take(&mut self.inventory);
-                *self = Self { inventory, ..Self::new(setting, self.id, before.step) };
+                *self = Self { inventory, ..Self::new(setting, self.id, before.step, 0) };
             }
             State::Down { until } if until <= before.step => self.state = State::Gone,
             State::Active if self.is_home(setting) => {

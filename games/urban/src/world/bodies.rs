@@ -44,6 +44,7 @@ const CROWD: CrowdTuning = CrowdTuning {
     shuffle: 0.27,
 };
 
+const SQUARES_PER_M: f32 = 0.5 / NOTICE_M;
 /// Below this density Weidmann's curve is within 0.3% of the free speed.
 const SPARSE_PER_M2: f32 = 0.3;
 
@@ -76,7 +77,6 @@ pub(super) struct Jostle {
 /// with the crowd and not with the map, so a body costs the same in any number, and neighbours in
 /// the street are neighbours in memory.
 pub(super) struct Bodies {
-    per_m: f32,
     /// The slots from one row to the next, and the last slot.
     stride: u32,
     last: u32,
@@ -87,10 +87,9 @@ pub(super) struct Bodies {
 }
 
 impl Bodies {
-    pub fn new(bodies: &[Body], all_pairs: bool) -> Self {
+    pub fn new(bodies: &[Body]) -> Self {
         let slots = (3 * bodies.len()).next_power_of_two().max(64);
         let mut all = Self {
-            per_m: if all_pairs { 0.0 } else { 0.5 / CROWD.notice_m },
             stride: slots.isqrt() as u32 | 1,
             last: slots as u32 - 1,
             first: vec![0; slots + 2],
@@ -99,7 +98,7 @@ impl Bodies {
                 bodies.len()
             ],
         };
-        let slots: Vec<_> = bodies.iter().map(|it| all.slot(it.at * all.per_m + 1.0)).collect();
+        let slots: Vec<_> = bodies.iter().map(|it| all.slot(it.at * SQUARES_PER_M + 1.0)).collect();
         slots.iter().for_each(|&slot| all.first[slot as usize + 2] += 1);
         all.first.iter_mut().fold(0, |sum, count| {
             *count += sum;
@@ -134,7 +133,7 @@ impl Bodies {
     /// Visits the others that `id` would notice from a point, in an order that depends on them
     /// alone, and not on who else is in the table.
     pub fn each_near(&self, id: u32, at: Vec2, mut visit: impl FnMut(&Body)) {
-        let corner = self.slot(at * self.per_m + 0.5);
+        let corner = self.slot(at * SQUARES_PER_M + 0.5);
         let mut run = |from: u32, to: u32| {
             let bodies =
                 &self.bodies[self.first[from as usize] as usize..self.first[to as usize] as usize];

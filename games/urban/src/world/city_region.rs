@@ -34,7 +34,7 @@ pub(super) struct CityRegion {
 pub(super) struct Cue {
     pub number: u64,
     pub time_s: Option<f32>,
-    pub all_pairs: bool,
+
     pub centres: Arc<[Centre]>,
 }
 
@@ -131,7 +131,7 @@ impl Region for CityRegion {
         agents.sort_by_key(|agent| agent.id);
         interactions.sort_by_key(|interaction| (interaction.to, interaction.from));
 
-        let &Step { setting, cue: Cue { number, time_s, all_pairs, ref centres } } = step;
+        let &Step { setting, cue: Cue { number, time_s, ref centres } } = step;
         let citizens =
             self.citizens.iter_mut().inspect(|citizen| stimuli.extend(citizen.stimulus()));
         let wants: Vec<_> = citizens.map(Citizen::intend).collect();
@@ -139,7 +139,7 @@ impl Region for CityRegion {
             agents.iter().map(|&Presence { id, at, velocity, .. }| Body { id, at, velocity });
         let bodies: Vec<_> =
             self.citizens.iter().map(Citizen::body).chain(beyond).chain(others).collect();
-        let bodies = Bodies::new(&bodies, all_pairs);
+        let bodies = Bodies::new(&bodies);
         if self.effort == 0 || number % EFFORT_STEPS == 0 {
             self.effort = bodies.effort();
         }

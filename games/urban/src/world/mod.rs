@@ -151,8 +151,6 @@ pub(crate) struct World {
     visits: Vec<u64>,
     /// Each agent's id, its region and its place there, in the order of the ids.
     agent_index: Vec<(u32, usize, usize)>,
-    /// Whether to find neighbours by comparing every pair.
-    pub all_pairs: bool,
 }
 
 /// `all`, whose ids run from 0 without a gap, in that order. Nothing is done until it is read.
@@ -177,6 +175,10 @@ impl World {
         Self::of(0, whole, vec![centre; setting.map.details().services.len()])
     }
 
+    pub fn empty() -> Self {
+        Self::of(0, CityRegion::default(), Vec::new())
+    }
+
     /// Refuses a crowd so dense that one step, which compares neighbours, would take seconds.
     pub fn check_room(&self) -> Result<(), RuleError> {
         let mut squares = std::collections::HashMap::<_, u64>::new();
@@ -199,8 +201,7 @@ impl World {
         (0..).zip(&mut whole.items).for_each(|(index, item)| item.index = index);
         let (centres, visits): (Vec<_>, _) = centres.into_iter().unzip();
         let (regions, centres) = (Regions::new(whole), centres.into());
-        let mut world =
-            Self { step, regions, centres, visits, agent_index: Vec::new(), all_pairs: false };
+        let mut world = Self { step, regions, centres, visits, agent_index: Vec::new() };
         world.index_agents();
         world
     }
@@ -223,8 +224,9 @@ impl World {
     }
 
     pub fn admit(&mut self, setting: &Setting, seat: Seat) {
-        let members = 0..setting.scenario.role(seat).squad;
-        let squad = members.map(|member| Agent::new(setting, ids::agent(seat, member), self.step));
+        let (members, company) = (0..setting.scenario.role(seat).squad, self.agent_index.len());
+        let squad =
+            members.map(|member| Agent::new(setting, ids::agent(seat, member), self.step, company));
         self.regions.all_mut()[0].agents.extend(squad);
         self.index_agents();
     }
@@ -312,7 +314,7 @@ impl World {
     ) -> (Vec<Event>, Vec<Action>) {
         self.step += 1;
         let (number, centres) = (self.step, self.centres.clone());
-        let cue = Cue { number, time_s, all_pairs: self.all_pairs, centres };
+        let cue = Cue { number, time_s, centres };
         let outputs = match setting.scenario.open() {
             Some(_) => self.regions.tick_across(setting, &cue, musters),
             None => self.regions.tick(&CityRegion::context(setting, &cue)),

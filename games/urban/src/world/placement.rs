@@ -21,6 +21,8 @@ const TRIES: usize = 400;
 const LIVELY_M: f32 = 90.0;
 /// How far from the heart of an open city its players appear.
 const ENTRY_M: f32 = 45.0;
+/// That has room for so many agents. In a fuller city they appear as much further out.
+const ENTRY_ROOM: f32 = 32.0;
 
 fn in_disc(dice: &mut Dice, radius_m: f32) -> Vec2 {
     Vec2::from_angle(dice.between([0.0, TAU])) * radius_m * dice.between([0.0, 1.0]).sqrt()
@@ -85,7 +87,8 @@ pub(crate) fn layout(map: &Map, mission: &Mission, seed: &Seed) -> Layout {
 }
 
 /// Where an agent appears. That of the interceptors is their secret.
-pub(super) fn entry(setting: &Setting, id: u32, step: u64) -> Vec2 {
+pub(super) fn entry(setting: &Setting, id: u32, step: u64, company: usize) -> Vec2 {
+    let radius_m = ENTRY_M * (company as f32 / ENTRY_ROOM).max(1.0).sqrt();
     let (map, dice) = (&setting.map, &mut setting.dice(id, step));
     let at = match (&setting.layout, setting.scenario.role(ids::member(id).0).part) {
         (Some(Layout { start, havens }), Part::Interceptor) => {
@@ -94,7 +97,7 @@ pub(super) fn entry(setting: &Setting, id: u32, step: u64) -> Vec2 {
             street_near(map, *start + way * 0.65 + astray)
         }
         (Some(layout), _) => layout.start,
-        (None, _) => street_near(map, setting.centre + in_disc(dice, ENTRY_M)),
+        (None, _) => street_near(map, setting.centre + in_disc(dice, radius_m)),
     };
     beside(map, at, 4.0, dice)
 }

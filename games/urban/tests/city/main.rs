@@ -4,6 +4,7 @@ mod crowd;
 mod extracts;
 mod fog;
 mod formats;
+mod many_players;
 mod maps;
 mod moods;
 mod osm;

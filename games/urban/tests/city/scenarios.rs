@@ -44,7 +44,7 @@ fn a_spectator_delay_is_ignored_in_files_and_options_and_still_sent_to_clients()
 fn the_scenario_decides_the_seating() {
     let seating = |json: &str| Urban::seating(&serde_json::from_str::<Options>(json).unwrap());
     assert_eq!(seating("{}"), Ok(Seating::fixed(2, 6)));
-    assert_eq!(seating(r#"{"scenario": "roam", "map": 7}"#), Ok(Seating::open(1, 1000)));
+    assert_eq!(seating(r#"{"scenario": "roam", "map": 7}"#), Ok(Seating::open(1, 2500)));
     assert!(seating(r#"{"scenario": "../x.toml"}"#).is_err());
     assert!(seating(r#"{"citizens": 50001}"#).is_err());
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bastide_protocol::Point;
+use serde::{Deserialize, Serialize};
 
 use super::Walls;
 use crate::{
@@ -51,7 +52,7 @@ fn walked(mut from: Point, corners: &[Point], speed_mps: f32, age_s: f32) -> (Po
     (from, [0.0; 2], corners.len())
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Motion {
     Hold,
     /// It stops after `reach_m`, which the sender has found free of walls.
@@ -71,7 +72,7 @@ pub(super) enum Motion {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Contract {
     pub from: Point,
     pub looks: [i8; 5],

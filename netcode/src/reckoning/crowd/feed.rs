@@ -1,21 +1,40 @@
-//! Chooses which walkers to send to one connection, within its budget.
+//! Chooses when one connection is sent news of the walkers, and which, within its budget.
 
-use bastide_protocol::{Area, Point, Tick};
+use bastide_protocol::{Area, Tick};
 
-use super::{CrowdReplicator, layer::Layer, record, region_update::OVERLAP_M};
+use super::{
+    CrowdReplicator, InterestArea,
+    layer_feed::{LayerFeed, Scratch, Sight},
+    record,
+    record_cache::RecordCache,
+    region_update::OVERLAP_M,
+};
 use crate::{
     Listener,
-    reckoning::{bits::Writer, deliveries::Deliveries, section},
+    reckoning::{bits::Writer, section},
     replication::SECTION_BYTES,
 };
 
-/// The most figures of one layer that a listener is told of: the nearest.
-const IN_VIEW: usize = 4096;
-/// One that is known is kept to this many times the range, so that the edge does not flicker.
-const KEPT_BEYOND: f32 = 1.1;
 /// When an area stops coming by relay, the listener still has all that is older than this. So for
 /// as long again it is told only the news, and a hiccup does not cost a whole view.
 const BRIDGE_S: f32 = 0.8;
+/// A crowd of listeners take turns, each once in this time. Between its turns one is told only when something
+/// happens this near to it.
+const TURN_S: f32 = 0.25;
+const URGENT_M: f32 = 3.0;
+/// Or when so many records did not fit its last frame, which is half a frame's worth.
+const BACKLOG: usize = 56;
+/// Records are put in order when there is room for fewer than this many bits for each. A listener in a crowd
+/// mostly has a frame's worth, and what little is left goes in the next.
+const ROOM_BITS: [usize; 2] = [1024, 32];
+
+/// What the feeds of one replicator share.
+#[derive(Default)]
+pub(super) struct Shared {
+    scratch: Scratch,
+    /// By layer.
+    caches: Vec<RecordCache>,
+}
 
 /// An area that is told directly.
 struct Patch {
@@ -24,79 +43,22 @@ struct Patch {
     since: Option<Tick>,
 }
 
-/// What a listener knows of one layer.
-#[derive(Default)]
-struct LayerFeed {
-    deliveries: Deliveries,
-    /// The layer, and the tick of it, with which the deliveries are level.
-    level: Option<(usize, Option<Tick>)>,
-}
-
-fn squared_m2([x, y]: Point, eyes: &[Point]) -> f32 {
-    let squares = eyes.iter().map(|eye| (eye[0] - x).powi(2) + (eye[1] - y).powi(2));
-    squares.fold(f32::MAX, f32::min)
-}
-
-impl LayerFeed {
-    /// With `areas`, nothing outside them is told, and nothing new that is older than an area's tick.
-    fn catch_up(
-        &mut self,
-        layer: &Layer,
-        range_m: f32,
-        eyes: &[Point],
-        areas: Option<&[(Area, Tick)]>,
-        tick: Tick,
-    ) {
-        let (near_m2, far_m2) = (range_m.powi(2), (range_m * KEPT_BEYOND).powi(2));
-        let is_near =
-            |(area, _): &&(Area, _)| eyes.iter().any(|&eye| area.away_m(eye).powi(2) <= far_m2);
-        let areas: Option<Vec<_>> = areas.map(|areas| areas.iter().filter(is_near).collect());
-        let places =
-            if areas.as_ref().is_some_and(Vec::is_empty) { &[][..] } else { &layer.places };
-        let mut seen = Vec::new();
-        for (index, &place) in places.iter().enumerate() {
-            let away_m2 = squared_m2(place, eyes);
-            if away_m2 <= far_m2 {
-                let entity = &layer.entities[index];
-                let known = || self.deliveries.holds(entity.id);
-                let has = |(area, oldest): &&(Area, Tick)| {
-                    area.contains(place) && (entity.start >= *oldest || known())
-                };
-                let is_told = areas.as_ref().is_none_or(|areas| areas.iter().any(has));
-                seen.extend(
-                    (is_told && (away_m2 <= near_m2 || known())).then_some((index, away_m2)),
-                );
-            }
-        }
-        if seen.len() > IN_VIEW {
-            for (index, away_m2) in &mut seen {
-                if self.deliveries.holds(layer.entities[*index].id) {
-                    *away_m2 /= KEPT_BEYOND.powi(2);
-                }
-            }
-            seen.select_nth_unstable_by(IN_VIEW, |a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-            seen.truncate(IN_VIEW);
-            seen.sort_unstable_by_key(|&(index, _)| index);
-        }
-        let entities = seen.iter().map(|&(index, _)| &layer.entities[index]);
-        self.deliveries.catch_up(entities.map(|entity| (entity.id, entity.version)), tick);
-    }
-}
-
 /// Brings one connection's [`Scene`](super::Scene) up to date with a [`CrowdReplicator`], over a link that
 /// loses, repeats and reorders. When not all fits, the front layer goes first, and within a layer
 /// what is nearest and has waited longest.
 pub struct Feed {
     listener: Listener,
     /// The front and the back.
-    lines: [LayerFeed; 2],
+    layers: [LayerFeed; 2],
     /// If the rest comes by relay, where the public layers are still told.
     patches: Option<Vec<Patch>>,
+    /// When it next writes in a crowd, unless something is urgent.
+    turn: Tick,
 }
 
 impl Feed {
     pub(super) fn new(listener: Listener) -> Self {
-        Self { listener, lines: Default::default(), patches: None }
+        Self { listener, layers: Default::default(), patches: None, turn: Tick(0) }
     }
 
     pub(super) fn confine(&mut self, areas: Option<Vec<Area>>) {
@@ -109,7 +71,35 @@ impl Feed {
             Patch { area, since }
         };
         self.patches = areas.map(|areas| areas.into_iter().map(patch).collect());
-        self.lines.iter_mut().for_each(|line| line.level = line.level.map(|it| (it.0, None)));
+        self.layers.iter_mut().for_each(|feed| feed.renewals = 0);
+        self.turn = Tick(0);
+    }
+
+    /// The areas that are told directly, each with the oldest news that it is still told of.
+    fn direct_areas(&mut self, tick_s: f32, tick: Tick) -> Option<Vec<(Area, Tick)>> {
+        let bridge = (BRIDGE_S / tick_s) as u64;
+        let told = |Patch { area, since }: &mut Patch| {
+            let since = since.get_or_insert(tick).0;
+            (*area, Tick(if tick.0 < since + bridge { since.saturating_sub(bridge) } else { 0 }))
+        };
+        self.patches.as_mut().map(|it| it.iter_mut().map(told).collect())
+    }
+
+    /// Whether it is silent at `tick`, for its turn has not come and nothing is urgent.
+    fn waits(&mut self, replicator: &CrowdReplicator, front: Option<&Sight>, tick: Tick) -> bool {
+        let phase = match self.listener {
+            _ if !replicator.is_crowded() => return false,
+            Listener::Reel => return false,
+            Listener::Spectator => 0,
+            Listener::Seat(seat) => u64::from(seat.0),
+        };
+        if tick >= self.turn {
+            let period = ((TURN_S / replicator.tick_s).round() as u64).max(1);
+            self.turn = Tick(tick.0 + period - (tick.0 + phase) % period);
+            return false;
+        }
+        self.layers.iter().map(|feed| feed.deliveries.due.len()).sum::<usize>() < BACKLOG
+            && !front.is_some_and(|sight| self.layers[0].has_news_within(sight, URGENT_M))
     }
 
     pub(super) fn write(
@@ -120,52 +110,52 @@ impl Feed {
         budget_bytes: usize,
         out: &mut Vec<u8>,
     ) {
-        let interest = replicator.interests.get(&self.listener);
-        let eyes = interest.map_or(&[][..], |interest| &interest.eyes);
-        let interest_areas = [interest.map(|it| it.front), interest.and_then(|it| it.back)];
-        let bridge = (BRIDGE_S / replicator.tick_s) as u64;
-        let told = |Patch { area, since }: &mut Patch| {
-            let since = since.get_or_insert(tick).0;
-            (*area, Tick(if tick.0 < since + bridge { since.saturating_sub(bridge) } else { 0 }))
+        let interest = replicator.interest(self.listener);
+        let areas = self.direct_areas(replicator.tick_s, tick);
+        let sight = |InterestArea { layer: index, range_m }| {
+            let areas = areas.as_deref().filter(|_| replicator.public.contains(&index));
+            let (layer, eyes) = (replicator.layers.get(index)?, &interest?.eyes);
+            let crowded =
+                Some(replicator.tick_s).filter(|_| replicator.is_crowded() && areas.is_none());
+            Some(Sight { index, layer, eyes, range_m, areas, crowded })
         };
-        let areas: Option<Vec<_>> =
-            self.patches.as_mut().map(|it| it.iter_mut().map(told).collect());
+        let sights = [interest.map(|it| it.front), interest.and_then(|it| it.back)];
+        let sights = sights.map(|area| area.and_then(sight));
+        if self.waits(replicator, sights[0].as_ref(), tick) {
+            return;
+        }
+
+        let mut shared = replicator.shared.lock().unwrap_or_else(|it| it.into_inner());
+        let Shared { scratch, caches } = &mut *shared;
+        caches.resize_with(replicator.layers.len(), RecordCache::default);
         let mut writer = Writer::new(out);
         let start = writer.length();
         let end = start + 8 * budget_bytes.min(SECTION_BYTES);
         section::write_head(&mut writer);
         let head = writer.length();
-        for (line, interest_area) in self.lines.iter_mut().zip(interest_areas) {
-            let seen = interest_area.and_then(|it| Some((it, replicator.layers.get(it.layer)?)));
-            let level = seen.map(|(interest_area, layer)| (interest_area.layer, layer.tick));
-            match seen {
-                _ if std::mem::replace(&mut line.level, level) == level => {}
-                Some((interest_area, layer)) => {
-                    let areas = areas
-                        .as_deref()
-                        .filter(|_| replicator.public.contains(&interest_area.layer));
-                    line.catch_up(layer, interest_area.range_m, eyes, areas, tick);
-                }
-                None => line.deliveries.catch_up(std::iter::empty(), tick),
+        for (feed, sight) in self.layers.iter_mut().zip(sights.each_ref().map(Option::as_ref)) {
+            feed.catch_up(sight, scratch, tick);
+            feed.deliveries.review(sight.map(|it| it.layer), tick, resend_after);
+            if let Some(Sight { index, layer, .. }) = sight {
+                caches[*index].begin((tick, layer.renewals), layer.slots.ids.len());
             }
-            let deliveries = &mut line.deliveries;
-            let find = |id| {
-                let (_, layer) = seen.filter(|_| deliveries.holds(id))?;
-                layer.find(id).map(|index| (&layer.entities[index], layer.places[index]))
-            };
-            let away_m = |id| match find(id) {
-                Some((_, place)) if !eyes.is_empty() => squared_m2(place, eyes).sqrt(),
-                _ => 0.0,
-            };
-            let mut ids = deliveries.due(tick, resend_after, away_m);
-            writer.fill(end, &mut ids, |writer, &id| {
-                let Some((entity, _)) = find(id) else { return record::write_removal(writer, id) };
-                let has_corners = deliveries.arrived(id) >= Some(entity.corners_since);
-                replicator.write_record(writer, entity, tick, has_corners);
-            });
-            if !ids.is_empty() {
-                deliveries.sent(tick, ids);
+            let room_bits = ROOM_BITS[usize::from(replicator.is_crowded())];
+            if writer.length() + feed.deliveries.due.len() * room_bits > end {
+                feed.prioritise(sight, tick);
             }
+            let count =
+                writer.fill(end, &feed.deliveries.due, |writer, due| match sight.zip(due.slot) {
+                    Some((sight, slot)) => {
+                        let has_corners = feed.deliveries.cornered.has(slot);
+                        caches[sight.index].write(
+                            (replicator, sight.layer),
+                            (slot, has_corners),
+                            writer,
+                        );
+                    }
+                    None => record::write_removal(writer, due.id),
+                });
+            feed.deliveries.sent(tick, count, feed.version);
         }
         if writer.length() == head {
             writer.truncate(start);
@@ -173,6 +163,6 @@ impl Feed {
     }
 
     pub(super) fn handle_ack(&mut self, tick: Tick) {
-        self.lines.iter_mut().for_each(|line| line.deliveries.handle_ack(tick));
+        self.layers.iter_mut().for_each(|feed| feed.deliveries.handle_ack(tick));
     }
 }

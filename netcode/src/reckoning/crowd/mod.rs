@@ -35,14 +35,20 @@
 //! ```
 
 mod contract;
+mod deliveries;
 mod draft;
+mod export;
 mod feed;
 mod figure;
+mod grid;
 mod layer;
+mod layer_feed;
 mod record;
+mod record_cache;
 mod region_update;
 mod replicator;
 mod scene;
+mod slots;
 
 pub use feed::Feed;
 pub use figure::{Figure, Point, Purpose, Walls};

@@ -1,8 +1,11 @@
 //! The records of a section: an id, a kind, and for all but a removal an age, looks and numbers.
 
-use bastide_protocol::Point;
+use bastide_protocol::{Point, Tick};
 
-use super::contract::{CORNER_M, CORNERS, Contract, Motion, PLACE_M, REACH_M, SPEED_MPS};
+use super::{
+    contract::{CORNER_M, CORNERS, Contract, Motion, PLACE_M, REACH_M, SPEED_MPS},
+    layer::Entity,
+};
 use crate::{
     EntityId, SectionError,
     reckoning::{
@@ -66,6 +69,19 @@ fn take<const N: usize>(reader: &mut Reader, code: Code) -> Result<[f32; N], Sec
 pub(super) fn write_removal(writer: &mut Writer, id: EntityId) {
     writer.unsigned(id.0, ID_ORDER);
     writer.bits(GONE, KIND_BITS);
+}
+
+/// Writes an entity's contract for the frame of `tick`, or else the `rest` of its walk as of some tick.
+pub(super) fn write_entity(
+    writer: &mut Writer,
+    entity: &Entity,
+    rest: Option<(&Contract, Tick)>,
+    tick: Tick,
+    has_corners: bool,
+) {
+    let (contract, start) = rest.unwrap_or((&entity.contract, entity.start));
+    let age = tick.0.saturating_sub(start.0).try_into().unwrap_or(u32::MAX);
+    write(writer, entity.id, age, contract, has_corners && rest.is_some());
 }
 
 /// `has_corners` is whether the receiver is sure to have those of a walk.

@@ -45,7 +45,16 @@ pub(super) fn write(
         section::write_head(&mut writer);
         while let Some((id, entity)) = news.next_if(|_| writer.length() < 8 * FULL_BYTES) {
             match entity {
-                Some(entity) => replicator.write_record(&mut writer, entity, tick, false),
+                Some(entity) => {
+                    let rest = replicator.restated(entity, tick);
+                    record::write_entity(
+                        &mut writer,
+                        entity,
+                        rest.as_ref().map(|it| (it, tick)),
+                        tick,
+                        false,
+                    );
+                }
                 None => record::write_removal(&mut writer, id),
             }
         }

@@ -1,19 +1,26 @@
 //! The sender's side: layers of figures, and who is told of which.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
-use bastide_protocol::{Area, Point, Seat, Tick, limits};
+use bastide_protocol::{Area, Point, RuleError, Seat, Tick, limits};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Feed, Figure, Pace, Scene, Walls,
-    contract::REACH_M,
+    contract::{Contract, REACH_M},
     draft::Drafter,
+    export,
+    feed::Shared,
     layer::{Entity, Layer, LayerContext},
-    record, region_update,
+    region_update,
 };
 use crate::{
     EntityId, InterestCircle, Listener, Pose, RegionUpdate, ReplicationSender,
-    reckoning::{Contracts, Policy, bits::Writer},
+    reckoning::{Contracts, Policy},
+    replication::Mirrored,
 };
 
 /// Below this the rounding of a contract alone would break it.
@@ -21,8 +28,11 @@ const FINEST_M: f32 = 0.2;
 /// A snapshot is soon replaced, so it need not look far for walls.
 const SNAPSHOT_REACH_M: f32 = 2.0;
 
+/// With more listeners than this, every tick has news for each, and their feeds spare effort.
+const CROWDED: usize = 64;
+
 /// How much of one layer a listener is told of.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InterestArea {
     /// The layer's index.
     pub layer: usize,
@@ -61,11 +71,15 @@ impl Interest {
 /// Decides each figure's contract, once for all who are told of its layer.
 pub struct CrowdReplicator {
     policy: Policy,
-    walls: Arc<dyn Walls>,
+    pub(super) walls: Arc<dyn Walls>,
     pub(super) tick_s: f32,
     pub(super) layers: Vec<Layer>,
     pub(super) public: Vec<usize>,
-    pub(super) interests: BTreeMap<Listener, Interest>,
+    /// In the order of the listeners.
+    pub(super) interests: Vec<(Listener, Interest)>,
+    /// How many have an interest, here or at the replicator that this one mirrors.
+    pub(super) listeners: usize,
+    pub(super) shared: Mutex<Shared>,
     truth: Vec<(EntityId, Pose)>,
     versions: u64,
 }
@@ -81,8 +95,28 @@ impl CrowdReplicator {
     ) -> Self {
         let (layers, tick_s) =
             (paces.iter().copied().map(Layer::new).collect(), tick_period.as_secs_f32());
-        let (public, interests, truth) = Default::default();
-        Self { policy, walls, tick_s, layers, public, interests, truth, versions: 0 }
+        let (public, interests, shared, truth) = Default::default();
+        Self {
+            policy,
+            walls,
+            tick_s,
+            layers,
+            public,
+            interests,
+            listeners: 0,
+            shared,
+            truth,
+            versions: 0,
+        }
+    }
+
+    pub(super) fn is_crowded(&self) -> bool {
+        self.listeners > CROWDED
+    }
+
+    pub(super) fn interest(&self, listener: Listener) -> Option<&Interest> {
+        let index = self.interests.binary_search_by_key(&listener, |it| it.0).ok()?;
+        Some(&self.interests[index].1)
     }
 
     /// Lets these layers travel by [relay](crate::relay), to the seats that are told of no
@@ -91,20 +125,10 @@ impl CrowdReplicator {
         Self { public: layers.into(), ..self }
     }
 
-    /// Writes a contract, without the corners that it has passed.
-    pub(super) fn write_record(
-        &self,
-        writer: &mut Writer,
-        entity: &Entity,
-        tick: Tick,
-        has_corners: bool,
-    ) {
-        let age = tick.0.saturating_sub(entity.start.0).try_into().unwrap_or(u32::MAX);
-        let rest = entity.contract.remainder(age as f32 * self.tick_s, &*self.walls);
-        match rest.filter(|rest| rest.starts_clear(&*self.walls)) {
-            Some(rest) => record::write(writer, entity.id, 0, &rest, has_corners),
-            None => record::write(writer, entity.id, age, &entity.contract, false),
-        }
+    /// A walk from where it has got to at `tick`, which spares its receiver the corners that it has passed.
+    pub(super) fn restated(&self, entity: &Entity, tick: Tick) -> Option<Contract> {
+        let rest = entity.contract.remainder(entity.age_s(tick, self.tick_s), &*self.walls);
+        rest.filter(|rest| rest.starts_clear(&*self.walls))
     }
 
     /// Takes all of a layer's figures at `tick`, in the order of their ids, and replaces the
@@ -133,7 +157,10 @@ impl CrowdReplicator {
 
     /// Says what each listener may know. One that is left out is told of nothing.
     pub fn set_interests(&mut self, interests: impl IntoIterator<Item = (Listener, Interest)>) {
-        self.interests = interests.into_iter().collect();
+        self.interests.clear();
+        self.interests.extend(interests);
+        self.interests.sort_by_key(|it| it.0);
+        self.listeners = self.interests.len();
     }
 
     /// Sets the figures whose exact poses anyone may ask for, to measure the reckoning by.
@@ -164,7 +191,7 @@ impl ReplicationSender for CrowdReplicator {
     }
 
     fn own(&self, seat: Seat) -> Option<Pose> {
-        self.interests.get(&Listener::Seat(seat))?.own
+        self.interest(Listener::Seat(seat))?.own
     }
 
     fn truth(&self) -> Vec<(EntityId, Pose)> {
@@ -172,7 +199,7 @@ impl ReplicationSender for CrowdReplicator {
     }
 
     fn interest_circle(&self, seat: Seat) -> Option<InterestCircle> {
-        let interest = self.interests.get(&Listener::Seat(seat))?;
+        let interest = self.interest(Listener::Seat(seat))?;
         let range_m = interest.back.iter().try_fold(interest.front.range_m, |range_m, back| {
             self.public.contains(&back.layer).then_some(range_m.max(back.range_m))
         })?;
@@ -186,5 +213,17 @@ impl ReplicationSender for CrowdReplicator {
 
     fn confine(feed: &mut Feed, areas: Option<Vec<Area>>) {
         feed.confine(areas);
+    }
+
+    fn can_be_mirrored(&self) -> bool {
+        !self.public.is_empty()
+    }
+
+    fn export(&self, has: &mut Mirrored, listeners: &[(Listener, bool)]) -> Vec<u8> {
+        export::export(self, has, listeners)
+    }
+
+    fn import(&mut self, tick: Tick, bytes: &[u8]) -> Result<(), RuleError> {
+        export::import(self, tick, bytes)
     }
 }

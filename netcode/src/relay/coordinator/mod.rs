@@ -52,7 +52,7 @@ pub struct RelaySettings {
 
 impl RelaySettings {
     /// The usual fan-out.
-    pub const FAN_OUT: u32 = 16;
+    pub const FAN_OUT: u32 = 40;
 
     /// The signing key and the tickets come from `secret`. It must be fresh, and not the match's
     /// seed, which is revealed.

@@ -138,6 +138,13 @@ impl MatchActor {
         let (match_id, mut changed) = (self.record.info.id, false);
         let (mut vacated, mut successor) = (None, None);
         let concerned = self.concerned_by(&changes);
+        let only_passes_turn = changes.iter().all(|change| match change {
+            Change::Clock(seat, new) => {
+                let old = self.record.info.occupant(*seat).and_then(|it| it.clock);
+                !new.awaited && !old.is_some_and(|old| old.awaited)
+            }
+            _ => false,
+        });
         for change in changes {
             let is_open = self.record.info.open && self.record.info.status == Status::Running;
             let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
@@ -152,9 +159,9 @@ impl MatchActor {
                 }
                 Change::Leased(node) => successor = Some(*node),
                 Change::Seated(new) if is_open => {
-                    self.tell_all(&news(new.seat, Some(Box::new(new.clone()))));
+                    self.note_seat(news(new.seat, Some(Box::new(new.clone()))));
                 }
-                Change::Retired { seat, .. } if is_open => self.tell_all(&news(*seat, None)),
+                Change::Retired { seat, .. } if is_open => self.note_seat(news(*seat, None)),
                 _ => changed = true,
             }
             if let Change::Unseated(seat) = change {
@@ -178,7 +185,10 @@ impl MatchActor {
         if vacated.is_some() {
             self.drop_followers(|follower| follower.viewer.seat == vacated);
         }
-        self.matches.outdate_overviews(concerned);
+        match only_passes_turn {
+            true => self.matches.tell_turn_passed(match_id, concerned),
+            false => self.matches.outdate_overviews(concerned),
+        }
         self.answer_accepted();
         if let Some((answer, reply)) = reply {
             answer.give(Ok(reply));

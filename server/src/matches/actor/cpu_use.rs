@@ -167,7 +167,7 @@ impl MatchActor {
                 None => drop(self.matches.ops.load.slowed.remove(&match_id)),
             }
             self.record.info.slowed = why;
-            self.describe();
+            self.describe_pace();
         }
     }
 }

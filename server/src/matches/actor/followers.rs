@@ -1,10 +1,10 @@
-//! A match's followers, and the updates that they are sent.
+//! A match's followers: who they are, and how they begin and end.
 
 use std::sync::Arc;
 
 use bastide_protocol::{
-    Audience, CodecError, Follow, PlayerId, PostError, Reason, Rejection, Reply, RuleError, Seat,
-    Seq, ServerMessage, Status, Stream, Viewer, limits,
+    Audience, Follow, PlayerId, PostError, Reason, Rejection, Reply, RuleError, Seat,
+    ServerMessage, Stream, Viewer,
 };
 use bastide_store::ERASED;
 use tokio::sync::oneshot;
@@ -54,6 +54,7 @@ impl MatchActor {
         if is_over {
             client.send(&description);
         }
+        self.backlog.note_described(client.id);
         answer.give(Ok(Reply::Done));
         if !who.is_some_and(|who| who.player.kind.is_bot()) {
             self.matches.repeat_chat(&client, follow.match_id, follow.seat);
@@ -103,15 +104,6 @@ impl MatchActor {
             .filter(move |client| told.insert(client.id))
     }
 
-    pub(super) fn tell_all(&self, message: &ServerMessage) {
-        self.clients().for_each(|client| client.send(message));
-    }
-
-    /// Tells every follower the seats and the status.
-    pub(super) fn describe(&self) {
-        self.tell_all(&ServerMessage::Match(Box::new(self.record.info.clone())));
-    }
-
     pub(super) fn forget(&mut self, player: PlayerId) {
         let seats = self.record.info.seats.iter_mut();
         let named = seats.filter(|it| it.player.id == player && it.player.name != ERASED);
@@ -140,59 +132,5 @@ impl MatchActor {
         }
         answer.give(Ok(Reply::Done));
         Ok(())
-    }
-
-    /// Sends an update to each follower for whom there is news, or to all.
-    pub(super) fn announce(&mut self, to_all: bool) -> Result<(), RuleError> {
-        self.followers.retain(|follower| !follower.client.is_closed());
-        let Some(post) = &self.post else { return Ok(()) };
-        // Spectators are mostly level with each other, and share one encoding of an update.
-        let mut shared: Vec<(Viewer, (Seq, Vec<u8>))> = Vec::new();
-        for index in 0..self.followers.len() {
-            let viewer = self.followers[index].viewer;
-            if !to_all && !post.has_news(&viewer) {
-                continue;
-            }
-            let known = shared.iter().position(|(other, _)| *other == viewer);
-            let known = match known {
-                Some(known) => known,
-                None => {
-                    let Some(update) = self.update(&viewer).map_err(RuleError::new)? else { break };
-                    shared.retain(|(other, _)| other.seat.is_none());
-                    shared.push((viewer, update));
-                    shared.len() - 1
-                }
-            };
-            let ((upto, update), follower) = (&shared[known].1, &mut self.followers[index]);
-            follower.viewer.after = Some(*upto);
-            follower.client.send_encoded(Class::Command, update);
-        }
-        Ok(())
-    }
-
-    /// The encoded update that brings `viewer` level, and the number that it brings them to.
-    fn update(&self, viewer: &Viewer) -> Result<Option<(Seq, Vec<u8>)>, CodecError> {
-        let Some(post) = &self.post else { return Ok(None) };
-        let encode = |viewer: &Viewer, with_entries: bool| {
-            let Some(mut update) = post.announce(viewer, self.clock.now())? else {
-                return Ok(None);
-            };
-            if self.record.info.status == Status::Aborted {
-                (update.clocks, update.legal) = (Vec::new(), None);
-            }
-            if !with_entries {
-                (update.entries, update.after) = (Vec::new(), update.upto);
-            }
-            Ok(Some((update.upto, viewer.encoding.encode(&ServerMessage::Update(update))?)))
-        };
-        match encode(viewer, true)? {
-            // More has happened than a message can hold, so the viewer starts from a view.
-            Some((_, update)) if update.len() > limits::RESPONSE_BYTES => {
-                let mut afresh = *viewer;
-                afresh.after = None;
-                encode(&afresh, false)
-            }
-            update => Ok(update),
-        }
     }
 }

@@ -2,6 +2,7 @@
 //! and what is committed to the followers.
 
 mod aborting;
+mod announcing;
 mod clock;
 mod committing;
 mod cpu_use;
@@ -22,11 +23,15 @@ use bastide_protocol::{
     Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seq, Status,
 };
 use bastide_store::{self as store, NodeId, Record};
-use tokio::time::{Instant, sleep_until};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
 
 use self::{
-    clock::MatchClock, committing::PendingWrite, cpu_use::CpuUse, followers::Follower,
-    loading::Loading, ownership::Loss, seat_clocks::SeatClocks, watchers::Watchers,
+    announcing::Backlog, clock::MatchClock, committing::PendingWrite, cpu_use::CpuUse,
+    followers::Follower, loading::Loading, ownership::Loss, seat_clocks::SeatClocks,
+    watchers::Watchers,
 };
 use super::{
     Matches,
@@ -53,6 +58,7 @@ struct MatchActor {
     record: Record,
     /// Whether it was read from the store, and has not run since.
     is_resumed: bool,
+    is_real_time: bool,
     loading: Loading,
     /// The only players who may sit, if the seats are kept for some.
     guests: Option<Vec<PlayerId>>,
@@ -61,6 +67,7 @@ struct MatchActor {
     /// When it is given up, if it is still waiting then.
     expires: Duration,
     followers: Vec<Follower>,
+    backlog: Backlog,
     watchers: Watchers,
     reports_at: Duration,
     cpu_use: CpuUse,
@@ -90,6 +97,7 @@ impl MatchActor {
         Self {
             expires: Duration::from_millis(fill_by_ms.saturating_sub(store::now_ms())),
             seat_clocks: SeatClocks::new(&record.info),
+            is_real_time: matches.games.rules(&record.info.game).is_ok_and(|it| it.is_real_time()),
             matches,
             owner,
             record,
@@ -99,6 +107,7 @@ impl MatchActor {
             post: None,
             clock: MatchClock::new(),
             followers: Vec::new(),
+            backlog: Backlog::default(),
             watchers: Watchers::default(),
             reports_at: Duration::ZERO,
             cpu_use: CpuUse::new(),
@@ -120,13 +129,9 @@ impl MatchActor {
         self.abort_reason = Some("the game failed on the server".into());
     }
 
-    fn is_real_time(&self) -> bool {
-        self.matches.games.rules(&self.record.info.game).is_ok_and(|rules| rules.is_real_time())
-    }
-
     /// The threads for a real-time match as it is now. `None` for any other, which stays on the network's.
     fn threads(&self) -> Option<bool> {
-        self.is_real_time().then_some(self.cpu_use.is_background || self.record.info.fast)
+        self.is_real_time.then_some(self.cpu_use.is_background || self.record.info.fast)
     }
 
     /// Runs it to its end, moving between threads as its cost changes.
@@ -151,10 +156,13 @@ impl MatchActor {
 
     /// Gives whether it is done, or else is to go on on other threads.
     async fn run(&mut self, inbox: &mut Inbox) -> bool {
-        let mut standing = self.matches.cluster.members.subscribe();
+        // These stay registered from one pass to the next, since all matches wait in the same lists.
+        let news =
+            |mut members: watch::Receiver<_>| async { members.changed().await.map(|()| members) };
+        let standing = news(self.matches.cluster.members.subscribe());
         let stop = self.matches.ops.stop.clone().cancelled_owned();
         let timer = sleep_until(Instant::now());
-        tokio::pin!(stop, timer);
+        tokio::pin!(standing, stop, timer);
         let (mut stopping, wake, mut verdict_due) = (false, self.watchers.wake.clone(), None);
         let threads = self.threads();
         loop {
@@ -217,7 +225,7 @@ impl MatchActor {
             let listens = ticks && self.record.info.fast;
             tokio::select! {
                 biased;
-                Ok(()) = standing.changed() => {}
+                Ok(members) = &mut standing => standing.set(news(members)),
                 receipt = receipt => verdict_due = Some(receipt.ok()),
                 () = &mut stop, if !stopping => stopping = true,
                 prepared = prepared, if works => self.guarded(|actor| actor.handle_prepared(prepared)),
@@ -225,8 +233,8 @@ impl MatchActor {
                     true => self.handle_due(),
                     false => self.take_turn(inbox).await,
                 },
-                Some(request) = inbox.requests.recv(), if works => self.guarded(|actor| actor.handle(request)),
-                () = wake.notified(), if listens => self.take_turn(inbox).await,
+                Some(request) = inbox.requests.recv(), if works => self.guarded(|actor| actor.handle(*request)),
+                _ = wake.notified(), if listens => self.take_turn(inbox).await,
             }
         }
     }
@@ -256,7 +264,7 @@ impl MatchActor {
         drop(turn);
         if self.next_alarm().is_some_and(|alarm| alarm <= self.clock.now()) {
             for request in (0..INBOX / 16).map_while(|_| inbox.requests.try_recv().ok()) {
-                self.guarded(|actor| actor.handle(request));
+                self.guarded(|actor| actor.handle(*request));
             }
             tokio::task::yield_now().await;
         }
@@ -301,7 +309,7 @@ impl MatchActor {
             self.guarded(|actor| actor.reseat(action, answer));
         }
         while let Some(request) = inbox.requests.recv().await {
-            self.guarded(|actor| actor.handle(request));
+            self.guarded(|actor| actor.handle(*request));
         }
         self.clients().for_each(|client| client.release());
     }

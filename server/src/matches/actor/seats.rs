@@ -78,7 +78,7 @@ impl MatchActor {
         if let Some(seat) = own.next().filter(|_| !player.kind.is_bot()) {
             return Err(Reason::Forbidden.because(format_args!("you have seat {seat} already")));
         }
-        if info.fast && self.is_real_time() && !player.kind.is_bot() {
+        if info.fast && self.is_real_time && !player.kind.is_bot() {
             return Err(Reason::Forbidden.because("a fast match is for bots alone"));
         }
         if self.guests.as_ref().is_some_and(|guests| !guests.contains(&player.id)) {

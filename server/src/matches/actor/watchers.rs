@@ -1,16 +1,23 @@
 //! Who watches a real-time match: their datagrams in, and its frames out.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use bastide_netcode::relay::Route;
+use bastide_netcode::{MirrorAddress, relay::Route};
 use bastide_protocol::{Encoding, Reason, Rejection, RuleError, Seat, ServerMessage};
-use tokio::{sync::Notify, time::Instant};
+use tokio::time::Instant;
 
 use super::MatchActor;
-use crate::matches::{client::ClientId, request::Watcher};
+use crate::matches::{
+    channel::Wake,
+    client::{ClientId, send_frames},
+    remote::wire::FromMatch,
+    request::Watcher,
+};
 
 /// One follow may have a watch and its successor. Any more end the oldest.
 const WATCHES_PER_FOLLOW: usize = 2;
+/// No more frames are built this close to the next beat. It leaves time to send them, and to save.
+const SPARE: Duration = Duration::from_millis(5);
 
 #[derive(Default)]
 pub(super) struct Watchers {
@@ -20,7 +27,7 @@ pub(super) struct Watchers {
     /// The tick server knows those up to this key. Before the start there is no tick server to tell.
     registered: u64,
     /// Notified by each datagram of a fast match, which may be the last that its beat waits for.
-    pub wake: Arc<Notify>,
+    pub wake: Arc<Wake>,
 }
 
 impl Watchers {
@@ -37,14 +44,14 @@ impl Watchers {
 impl MatchActor {
     pub(super) fn watch(&mut self, watcher: Watcher) -> Result<(), Rejection> {
         let (info, follow) = (&self.record.info, (watcher.client.id, watcher.seat));
-        if !self.is_real_time() {
+        if !self.is_real_time {
             return Err(Reason::Invalid.because(format_args!("nothing moves in {}", info.game)));
         }
         if !self.followers.iter().any(|it| (it.client.id, it.viewer.seat) == follow) {
             return Err(Reason::Forbidden.because("follow the match first, from the same seat"));
         }
         if info.fast {
-            watcher.channel.set_wake(&self.watchers.wake);
+            watcher.channel.set_wake(&self.watchers.wake, None);
         }
         let steers = self.watchers.all.values().rfind(|it| it.seat == watcher.seat);
         if let Some(Watcher { client, seat: Some(_), .. }) = steers
@@ -85,7 +92,19 @@ impl MatchActor {
         if let Some(tick_server) = post.tick_server() {
             for (&key, watcher) in &watchers.all {
                 if key > watchers.registered {
-                    tick_server.watch(key, watcher.seat, watcher.channel.number, watcher.detail);
+                    let remote = watcher.client.remote.as_ref().filter(|_| watcher.is_mirrored);
+                    let mirror =
+                        remote.map(|it| MirrorAddress { mirror: it.stream, client: it.id.0 });
+                    tick_server.watch(
+                        key,
+                        watcher.seat,
+                        watcher.channel.number,
+                        watcher.detail,
+                        mirror,
+                    );
+                }
+                if !watcher.channel.poll_news() {
+                    continue;
                 }
                 for (datagram, came) in watcher.channel.take() {
                     tick_server.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
@@ -100,9 +119,10 @@ impl MatchActor {
         }
         post.handle_time(now)?;
         if let Some(tick_server) = post.tick_server() {
-            while let Some((key, frame)) = tick_server.poll_frame() {
-                if let Some(watcher) = watchers.all.get(&key) {
-                    watcher.client.send_datagram(frame);
+            for (mirror, update) in tick_server.take_mirror_updates() {
+                let mut remotes = watchers.all.values().filter_map(|it| it.client.remote.as_ref());
+                if let Some(remote) = remotes.find(|remote| remote.stream == mirror) {
+                    remote.sender.send(FromMatch::Mirror(update));
                 }
             }
             while let Some((key, notices)) = tick_server.poll_notices() {
@@ -110,9 +130,17 @@ impl MatchActor {
                     client.send(&ServerMessage::Relay { channel: channel.number, notices });
                 }
             }
+        }
+        while let Some(tick_server) = post.tick_server() {
+            let addressed = |(key, frame)| Some((watchers.all.get(&key)?.client.clone(), frame));
+            let frames = std::iter::from_fn(|| tick_server.poll_frame()).filter_map(addressed);
+            send_frames(&self.matches.ops.network, frames.collect());
             self.matches.ops.metrics.add_counts(&self.record.info.game, &tick_server.take_counts());
+            if !post.build_more_frames(self.clock.now() + SPARE) {
+                break;
+            }
         }
         self.report_regions(now);
-        Ok(())
+        self.announce_in_turn()
     }
 }

@@ -1,7 +1,13 @@
 //! Another node's clients in a match that is hosted here. Each has a stand-in, which the owner takes
 //! for a connection like any other.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
 
 use bastide_protocol::{Encoding, MatchId, Reason, Rejection};
 use quinn::SendStream;
@@ -19,6 +25,7 @@ use crate::{
 };
 
 struct RemoteClients {
+    stream: u64,
     sender: Arc<StreamSender<FromMatch>>,
     clients: HashMap<ClientId, Arc<Client>>,
 }
@@ -30,7 +37,10 @@ pub(super) async fn serve(
     mut reader: Reader,
 ) {
     let (sender, sending) = StreamSender::new(send);
-    let mut remote_clients = RemoteClients { sender: sender.into(), clients: HashMap::new() };
+    static STREAMS: AtomicU64 = AtomicU64::new(0);
+    let stream = STREAMS.fetch_add(1, Relaxed);
+    let mut remote_clients =
+        RemoteClients { stream, sender: sender.into(), clients: HashMap::new() };
     let reading = async {
         while let Some(up) = reader.next().await {
             if let Some(request) = remote_clients.handle(up) {
@@ -81,6 +91,7 @@ impl RemoteClients {
     ) -> Result<MatchAction, Rejection> {
         let stranger = || Reason::Forbidden.because("follow the match first");
         let remote = |id| self.clients.get(&id).cloned().ok_or_else(stranger);
+        let is_mirrored = matches!(action, RemoteAction::MirroredWatch(..));
         Ok(match action {
             RemoteAction::Follow(id, encoding, who, follow) => MatchAction::Follow {
                 client: self.remote(id, encoding),
@@ -90,13 +101,15 @@ impl RemoteClients {
             RemoteAction::Unfollow(id, seat) => {
                 MatchAction::Unfollow { client: remote(id)?.id, seat }
             }
-            RemoteAction::Watch(id, seat, channel, detail) => {
+            RemoteAction::Watch(id, seat, channel, detail)
+            | RemoteAction::MirroredWatch(id, seat, channel, detail) => {
                 let client = remote(id)?;
                 MatchAction::Watch(Watcher {
                     channel: client.channels.open(channel),
                     client,
                     seat,
                     detail,
+                    is_mirrored,
                 })
             }
             RemoteAction::Regions(id) => MatchAction::Regions(remote(id)?.id),
@@ -111,11 +124,11 @@ impl RemoteClients {
     }
 
     fn remote(&mut self, id: ClientId, encoding: Encoding) -> Arc<Client> {
-        let sender = &self.sender;
+        let (stream, sender) = (self.stream, &self.sender);
         let new = || {
             Client::remote(
                 encoding,
-                RemoteClient { id, sender: sender.clone(), route: None.into() },
+                RemoteClient { id, stream, sender: sender.clone(), route: None.into() },
             )
         };
         self.clients.entry(id).or_insert_with(new).clone()

@@ -2,6 +2,7 @@
 
 mod clients;
 pub(super) mod leased_regions;
+mod mirror;
 pub(super) mod proxy;
 pub(super) mod region_leases;
 pub(super) mod wire;

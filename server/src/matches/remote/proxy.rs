@@ -9,17 +9,23 @@ use std::{
 
 use bastide_protocol::{Audience, Encoding, MatchId, Payload, Reason, Rejection, Reply, Seat};
 use bastide_store::NodeId;
+use bytes::Bytes;
 use tokio::{
-    sync::{Notify, oneshot},
+    sync::{mpsc, oneshot},
     time::{Instant, interval_at},
 };
 
-use super::wire::{FromMatch, RemoteAction, ToMatch};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{
+    mirror::{self, Work},
+    wire::{FromMatch, RemoteAction, ToMatch},
+};
 use crate::{
     cluster::streams::{Opening, Reader, StreamSender},
     matches::{
         Matches,
-        channel::Channel,
+        channel::{Channel, Wake},
         client::{Client, ClientId},
         inbox::Inbox,
         request::{MatchAction, MatchRequest, Watcher, moved},
@@ -30,6 +36,19 @@ use crate::{
 
 /// How often it looks for connections that have gone, and tells the routes of those that relay.
 const SWEEP: Duration = Duration::from_secs(1);
+/// With so many clients in the match, a mirror costs its host less than their frames would.
+const WORTH_A_MIRROR: usize = 16;
+/// A mirror is given at most so many datagrams with one update. Its host may be silent for long.
+const MIRRORED_DATAGRAMS: usize = 16_384;
+
+/// Whether this node builds the frames of new watches itself.
+enum Mirroring {
+    NotYet,
+    Starting(AbortOnDropHandle<Option<mpsc::Sender<Work>>>),
+    /// With the datagrams for the next update.
+    On(mpsc::Sender<Work>, Vec<(ClientId, Bytes)>),
+    Never,
+}
 
 /// What is done here when a request is answered.
 enum Continuation {
@@ -53,7 +72,8 @@ struct Proxy<'a> {
     pending: HashMap<u64, (Responder, Continuation)>,
     last_id: u64,
     /// Notified by every datagram and note.
-    wake: Arc<Notify>,
+    wake: Arc<Wake>,
+    mirroring: Mirroring,
 }
 
 /// Stands in for the match until nobody here needs it, or until it moves. Fails if its `owner`
@@ -74,7 +94,12 @@ pub(crate) async fn run(
     };
     let (sender, sending) = StreamSender::new(send);
     let (clients, pending, wake) = Default::default();
-    let mut proxy = Proxy { matches, match_id, sender, clients, pending, last_id: 0, wake };
+    let version =
+        |it: &bastide_store::Member| it.report.figures.version == env!("CARGO_PKG_VERSION");
+    let is_same_release = matches.cluster.members.borrow().member(owner).is_some_and(version);
+    let mirroring = if is_same_release { Mirroring::NotYet } else { Mirroring::Never };
+    let mut proxy =
+        Proxy { matches, match_id, sender, clients, pending, last_id: 0, wake, mirroring };
     let outcome = tokio::select! {
         () = proxy.carry(inbox, &mut reader) => Ok(()),
         () = sending => Ok(()),
@@ -94,17 +119,46 @@ impl Proxy<'_> {
     async fn carry(&mut self, inbox: &mut Inbox, reader: &mut Reader) {
         let (mut sweeps, wake) = (interval_at(Instant::now() + SWEEP, SWEEP), self.wake.clone());
         loop {
+            let started = async {
+                match &mut self.mirroring {
+                    Mirroring::Starting(task) => task.await.ok().flatten(),
+                    _ => std::future::pending().await,
+                }
+            };
             tokio::select! {
+                mirror = started => {
+                    self.mirroring = mirror.map_or(Mirroring::Never, |it| Mirroring::On(it, Vec::new()));
+                }
                 down = reader.next() => match down {
+                    Some(FromMatch::Mirror(update)) => if self.update_mirror(update).is_none() {
+                        return;
+                    },
                     None | Some(FromMatch::Moved) => return,
                     Some(down) => drop(self.hear(down)),
                 },
-                Some(request) = inbox.requests.recv() => self.forward(request),
-                () = wake.notified() => self.relay(),
+                Some(request) = inbox.requests.recv() => self.forward(*request),
+                clients = wake.notified() => self.relay(clients.into_iter().map(ClientId)),
                 _ = sweeps.tick() => if !self.sweep() {
                     return;
                 },
             }
+        }
+    }
+
+    /// Fails if the mirror has failed, or is too far behind.
+    fn update_mirror(&mut self, update: Vec<u8>) -> Option<()> {
+        let Mirroring::On(mirror, datagrams) = &mut self.mirroring else { return None };
+        mirror.try_send(Work { update, datagrams: std::mem::take(datagrams) }).ok()
+    }
+
+    fn consider_mirroring(&mut self) {
+        if matches!(self.mirroring, Mirroring::NotYet) && self.clients.len() >= WORTH_A_MIRROR {
+            let (id, starting) =
+                (self.match_id, mirror::start(self.matches.clone(), self.match_id));
+            let failed =
+                move |why: &_| tracing::warn!(%id, "its own node builds all its frames: {why}");
+            let task = tokio::spawn(async move { starting.await.inspect_err(failed).ok()? });
+            self.mirroring = Mirroring::Starting(AbortOnDropHandle::new(task));
         }
     }
 
@@ -131,11 +185,16 @@ impl Proxy<'_> {
             MatchAction::Unfollow { client, seat } => {
                 (RemoteAction::Unfollow(client, seat), Continuation::Unfollow(client, seat))
             }
-            MatchAction::Watch(Watcher { client, seat, channel, detail }) => {
+            MatchAction::Watch(Watcher { client, seat, channel, detail, .. }) => {
                 let number = channel.number;
-                channel.set_wake(&self.wake);
+                channel.set_wake(&self.wake, Some(client.id.0));
                 self.proxied(&client).channels.insert(number, channel);
-                (RemoteAction::Watch(client.id, seat, number, detail), Continuation::None)
+                self.consider_mirroring();
+                let watch = match self.mirroring {
+                    Mirroring::On(..) => RemoteAction::MirroredWatch,
+                    _ => RemoteAction::Watch,
+                };
+                (watch(client.id, seat, number, detail), Continuation::None)
             }
             MatchAction::Regions(client) => (RemoteAction::Regions(client), Continuation::None),
             MatchAction::Propose { player, proposal } => {
@@ -181,7 +240,7 @@ impl Proxy<'_> {
                 proxied.seats.clear();
                 proxied.client.release();
             }
-            FromMatch::Moved => {}
+            FromMatch::Moved | FromMatch::Mirror(_) => {}
         }
         Some(())
     }
@@ -216,12 +275,19 @@ impl Proxy<'_> {
         answer.give(outcome);
     }
 
-    /// Passes on the datagrams and the notes that wait.
-    fn relay(&mut self) {
-        for (&id, ProxiedClient { channels, .. }) in &mut self.clients {
+    /// Passes on the datagrams and the notes of these clients.
+    fn relay(&mut self, clients: impl IntoIterator<Item = ClientId>) {
+        for id in clients {
+            let Some(ProxiedClient { channels, .. }) = self.clients.get_mut(&id) else { continue };
             channels.retain(|&number, channel| {
-                let datagrams =
-                    channel.take().into_iter().map(|it| ToMatch::Datagram(id, it.0.into()));
+                let datagrams = channel.take().into_iter().map(|(bytes, _)| {
+                    if let Mirroring::On(_, kept) = &mut self.mirroring
+                        && kept.len() < MIRRORED_DATAGRAMS
+                    {
+                        kept.push((id, bytes.clone()));
+                    }
+                    ToMatch::Datagram(id, bytes.into())
+                });
                 let notes =
                     channel.take_notes().into_iter().map(|it| ToMatch::Note(id, number, it));
                 let end = channel.is_closed().then_some(ToMatch::Unwatch(id, number));
@@ -234,7 +300,7 @@ impl Proxy<'_> {
 
     /// Gives whether anyone still needs the match.
     fn sweep(&mut self) -> bool {
-        self.relay();
+        self.relay(Vec::from_iter(self.clients.keys().copied()));
         let is_quiet = self.pending.is_empty();
         self.clients.retain(|&id, ProxiedClient { client, seats, channels }| {
             let has_gone = client.is_closed() || (seats.is_empty() && is_quiet);

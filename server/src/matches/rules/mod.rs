@@ -6,7 +6,7 @@ mod tick_server;
 use std::{any::Any, collections::BTreeMap, ops::RangeInclusive, sync::Arc, time::Duration};
 
 use bastide_netcode::{
-    RealTime, TickServer,
+    Mirror, RealTime, TickServer,
     reckoning::Policy,
     region::{Sharding, Tenant},
 };
@@ -18,8 +18,11 @@ use bastide_store::{Record, StoredEntry};
 
 use self::{
     post::{AnyPost, Hosted},
-    tick_server::Ticking,
+    tick_server::{AnyMirror, Ticking},
 };
+
+/// So many watches take a millisecond or two in a crowd. Between them a match looks whether its next beat is due.
+const FRAMES_AT_ONCE: usize = 192;
 
 /// A match's options as its game's own type, with its scenery in them.
 #[derive(Clone)]
@@ -105,17 +108,28 @@ pub(crate) trait Rules: Send + Sync {
         seed: &Seed,
         sharding: Sharding,
     ) -> Result<Box<dyn Tenant>, RuleError>;
+    /// What builds a match's frames on another node than its own, if anything can.
+    fn mirror(&self, options: &LoadedOptions) -> Result<Option<Box<dyn AnyMirror>>, RuleError>;
 }
 
 pub(crate) fn of<G: Game>() -> Arc<dyn Rules> {
-    Arc::new(RulesOf::<G> { tick_server: None, tenant: None })
+    Arc::new(RulesOf::<G> { tick_server: None, tenant: None, mirror: None })
 }
 
 pub(crate) fn of_real_time<G: RealTime>(policy: Policy) -> Arc<dyn Rules> {
     let tick_server = move |options: &G::Options, fast| {
-        Ok(Box::new(TickServer::<G>::new(options, policy, fast)?) as _)
+        let mut tick_server = Box::new(TickServer::<G>::new(options, policy, fast)?);
+        tick_server.set_frames_at_once(FRAMES_AT_ONCE);
+        Ok(tick_server as _)
     };
-    Arc::new(RulesOf::<G> { tick_server: Some(Box::new(tick_server)), tenant: Some(G::tenant) })
+    let mirror = move |options: &G::Options| {
+        Ok(Mirror::<G>::new(options, policy)?.map(|mirror| Box::new(mirror) as _))
+    };
+    Arc::new(RulesOf::<G> {
+        tick_server: Some(Box::new(tick_server)),
+        tenant: Some(G::tenant),
+        mirror: Some(Box::new(mirror)),
+    })
 }
 
 /// Makes the tick server of a match, which is fast or not.
@@ -125,7 +139,11 @@ type MakeTickServer<G> =
 type MakeTenant<G> =
     fn(&<G as Game>::Options, &Seed, Sharding) -> Result<Box<dyn Tenant>, RuleError>;
 
+type MakeMirror<G> =
+    dyn Fn(&<G as Game>::Options) -> Result<Option<Box<dyn AnyMirror>>, RuleError> + Send + Sync;
+
 struct RulesOf<G: Game> {
+    mirror: Option<Box<MakeMirror<G>>>,
     tick_server: Option<Box<MakeTickServer<G>>>,
     tenant: Option<MakeTenant<G>>,
 }
@@ -251,5 +269,9 @@ impl<G: Game> Rules for RulesOf<G> {
     ) -> Result<Box<dyn Tenant>, RuleError> {
         let make = self.tenant.ok_or_else(|| RuleError::new("the game has no regions"))?;
         make(options.of::<G>()?, seed, sharding)
+    }
+
+    fn mirror(&self, options: &LoadedOptions) -> Result<Option<Box<dyn AnyMirror>>, RuleError> {
+        self.mirror.as_ref().map_or(Ok(None), |make| make(options.of::<G>()?))
     }
 }

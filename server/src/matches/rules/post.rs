@@ -22,6 +22,7 @@ pub(crate) trait AnyPost: Send {
     fn committed(&self) -> Seq;
     fn seat_times(&self, now: Duration) -> Vec<SeatTime>;
     fn has_news(&self, viewer: &Viewer) -> bool;
+    fn concerned(&self, after: Seq) -> Vec<Seat>;
     fn announce(&self, viewer: &Viewer, now: Duration) -> Result<Option<Update>, CodecError>;
     fn poll_timeout(&self) -> Option<Duration>;
     fn handle_time(&mut self, now: Duration) -> Result<(), RuleError>;
@@ -33,6 +34,8 @@ pub(crate) trait AnyPost: Send {
     fn rehearse(&self, goes_on: &mut dyn FnMut() -> bool) -> Result<Duration, RuleError>;
     /// Its movement, if its game is a real-time one.
     fn tick_server(&mut self) -> Option<&mut dyn AnyTickServer>;
+    /// As [`TickServer::build_more_frames`](bastide_netcode::TickServer::build_more_frames).
+    fn build_more_frames(&mut self, now: Duration) -> bool;
     fn regions(&mut self) -> Vec<RegionInfo>;
 }
 
@@ -44,11 +47,13 @@ pub(super) struct Hosted<G: Game> {
     chunks: u64,
     /// Whether its actions are secret while it runs.
     secret: bool,
+    /// Those of a ticking game wait for its next save, for a crash would number others like them.
+    unsaved_actions: Option<Actions>,
 }
 
 impl<G: Game> Hosted<G> {
     pub fn new(post: Post<G>, tick_server: Option<Box<dyn Ticking<G>>>, secret: bool) -> Self {
-        Self { post, tick_server, chunks: 1000 * now_ms(), secret }
+        Self { post, tick_server, chunks: 1000 * now_ms(), secret, unsaved_actions: None }
     }
 }
 
@@ -128,9 +133,14 @@ impl<G: Game> AnyPost for Hosted<G> {
     fn poll_commit(&mut self, info: &MatchInfo, write: &mut Write) -> Result<bool, RuleError> {
         let Some(commit) = self.post.poll_commit() else { return Ok(false) };
         write.snapshot = commit.snapshot;
-        write.actions = Actions::of(info, self.secret, commit.actions);
+        match (&mut self.unsaved_actions, Actions::of(info, self.secret, commit.actions)) {
+            (Some(earlier), Some(later)) => earlier.append(later),
+            (unsaved, new) => *unsaved = unsaved.take().or(new),
+        }
+        let is_whole = write.snapshot.is_some() || !self.post.ticks();
+        write.actions = self.unsaved_actions.take_if(|_| is_whole);
         if let Some(reel) =
-            self.tick_server.as_mut().and_then(|tick_server| tick_server.take_reel())
+            self.tick_server.as_mut().filter(|_| is_whole).and_then(|it| it.take_reel())
         {
             self.chunks += 1;
             write.reel = Some((self.chunks, reel));
@@ -155,6 +165,10 @@ impl<G: Game> AnyPost for Hosted<G> {
 
     fn has_news(&self, viewer: &Viewer) -> bool {
         self.post.has_news(viewer)
+    }
+
+    fn concerned(&self, after: Seq) -> Vec<Seat> {
+        self.post.concerned(after).collect()
     }
 
     fn announce(&self, viewer: &Viewer, now: Duration) -> Result<Option<Update>, CodecError> {
@@ -198,6 +212,10 @@ impl<G: Game> AnyPost for Hosted<G> {
 
     fn tick_server(&mut self) -> Option<&mut dyn AnyTickServer> {
         self.tick_server.as_mut().map(|tick_server| &mut **tick_server as _)
+    }
+
+    fn build_more_frames(&mut self, now: Duration) -> bool {
+        self.tick_server.as_mut().is_some_and(|it| it.build_more_frames(&self.post, now))
     }
 
     fn regions(&mut self) -> Vec<RegionInfo> {

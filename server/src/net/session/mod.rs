@@ -158,7 +158,16 @@ impl Session {
             }
             (Request::Watch { match_id, seat, channel, detail }, _) => {
                 let (client, channel) = (self.client.clone(), self.client.channels.open(channel));
-                (match_id, MatchAction::Watch(Watcher { client, seat, channel, detail }))
+                (
+                    match_id,
+                    MatchAction::Watch(Watcher {
+                        client,
+                        seat,
+                        channel,
+                        detail,
+                        is_mirrored: false,
+                    }),
+                )
             }
             (Request::Unwatch { channel }, _) => {
                 self.client.channels.close(channel);

@@ -12,21 +12,25 @@ use anyhow::Result;
 use bastide_client::Client;
 use bastide_protocol::{MatchId, Tick};
 use bastide_urban::{Map, Scenario, TICK, Vec2};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use tokio::{
     task::JoinSet,
-    time::{Instant, timeout},
+    time::{Instant, sleep_until, timeout},
 };
 
-use super::peer::{Peer, PeerMode, Samples, Sight};
-use crate::harness::{
+use super::{
     ServerProcess,
     clients::{self, Poses},
+    peer::{Peer, PeerMode, Samples, Sight},
 };
 
 /// What is this far inside a player's view must be known to it, and if it is not, it counts as so
 /// far off.
 const EDGE_M: f32 = 5.0;
 const UNKNOWN_M: f64 = 100.0;
+const SAMPLE: (usize, usize) = (8, 64);
+/// The time between two arrivals.
+const ARRIVALS: Duration = Duration::from_millis(16);
 const POLL: Duration = Duration::from_millis(20);
 
 pub struct City {
@@ -41,7 +45,10 @@ pub struct City {
 
 impl City {
     pub async fn open(map: &Map, citizens: u32, settings: &str, data: &Path) -> Result<Self> {
-        let server = ServerProcess::serve(settings, data, None).await?;
+        Self::on(ServerProcess::serve(settings, data, None).await?, map, citizens).await
+    }
+
+    pub async fn on(server: ServerProcess, map: &Map, citizens: u32) -> Result<Self> {
         let observer = clients::connect(&server.address, &server.trust).await?;
         let (id, mut pilot) = clients::observe_city(&observer, map, citizens).await?;
         let (truths, mut observing) = (Arc::<Mutex<HashMap<_, _>>>::default(), JoinSet::new());
@@ -63,6 +70,30 @@ impl City {
         mode: PeerMode,
     ) -> impl Future<Output = Result<Peer>> + use<> {
         Peer::start(self.server.address.clone(), self.server.trust.clone(), self.id, relays, mode)
+    }
+
+    /// Admits players at a steady rate until there are `count`, by each of `nodes` in turn. The first few, and then
+    /// one in so many, are whole clients with a persona, by which the error is measured.
+    pub async fn grow(&mut self, count: usize, nodes: &[String]) -> Result<()> {
+        let (first, began) = (self.peers.len(), Instant::now());
+        let arrival = |index: usize| {
+            let is_sample = index < SAMPLE.0 || index.is_multiple_of(SAMPLE.1);
+            let mode = if is_sample { PeerMode::Apart } else { PeerMode::Blind };
+            let joining = Peer::start(
+                nodes[index % nodes.len()].clone(),
+                self.server.trust.clone(),
+                self.id,
+                false,
+                mode,
+            );
+            async move {
+                sleep_until(began + ARRIVALS * (index - first) as u32).await;
+                joining.await
+            }
+        };
+        let arrivals: Vec<_> = (first..count).map(arrival).collect();
+        self.peers.extend(stream::iter(arrivals).buffered(32).try_collect::<Vec<_>>().await?);
+        Ok(())
     }
 
     pub async fn admit(&mut self, relays: bool, mode: PeerMode) -> Result<()> {

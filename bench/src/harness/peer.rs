@@ -14,17 +14,18 @@ use bastide_protocol::{Detail, MatchId, Seat, Seed, Tick};
 use bastide_urban::{Input, Order, Task, Urban, Vec2};
 use tokio::{sync::oneshot, time::Instant};
 
-use crate::harness::clients::model;
+use super::clients::model;
 
 /// A persona decides once in so many ticks, so it need not look more often.
 const THINKING_TICKS: u64 = 5;
-/// It notes all that it sees at every so many looks, unless it has a thread of its own.
+/// It notes all that it sees at every so many looks, unless it is killable.
 const NOTED_LOOKS: u64 = 16;
 /// That is, as far as this, which is beyond its view.
 const NOTED_M: f32 = 140.0;
 
-/// One that is blind sets out for another service this often.
+/// One that is blind sets out for another service this often, and runs at these odds.
 const WANDERING_TICKS: u64 = 1200;
+const RUNS: f32 = 0.25;
 
 /// At one beat: the server's time, and the tick up to which it had news.
 pub struct Freshness {
@@ -50,7 +51,9 @@ pub struct Samples {
 #[derive(Clone, Copy, PartialEq)]
 pub enum PeerMode {
     Plain,
-    /// On a thread of its own, so that it can be killed.
+    /// On a thread of its own, so that no other player holds it up.
+    Apart,
+    /// The same, so that it can be killed, and it notes every look.
     Killable,
     /// It relays and walks from service to service, but reckons nothing and notes nothing.
     Blind,
@@ -89,7 +92,7 @@ impl Peer {
             };
             let _ = ready.send((client, seat));
             match mode {
-                PeerMode::Plain => roam(pilot, seat, NOTED_LOOKS, &noted).await,
+                PeerMode::Plain | PeerMode::Apart => roam(pilot, seat, NOTED_LOOKS, &noted).await,
                 PeerMode::Killable => roam(pilot, seat, 1, &noted).await,
                 PeerMode::Blind => wander(pilot, seat).await,
             }
@@ -101,7 +104,7 @@ impl Peer {
                 Err(failure) = playing => tracing::debug!("a player has stopped: {failure:#}"),
             }
         };
-        if mode == PeerMode::Killable {
+        if matches!(mode, PeerMode::Apart | PeerMode::Killable) {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             std::thread::spawn(move || runtime.block_on(living));
         } else {
@@ -150,10 +153,19 @@ async fn roam(
 async fn wander(mut pilot: Pilot<Urban>, seat: Seat) -> Result<()> {
     let (services, seed) =
         (pilot.options().furnished()?.details().services.clone(), Seed::from_number(seat.0.into()));
+    let phase = (seed.dice(0).unit() * WANDERING_TICKS as f64) as u64;
+    let (mut trip, mut input) = (0, Input::default());
     while let Some(cue) = pilot.next().await? {
         let Cue::Beat(tick) = cue else { continue };
-        let service = seed.dice(tick.0 / WANDERING_TICKS).pick(&services);
-        pilot.steer(&Input::of([Order::new(service.map_or(Task::Hold, |it| Task::Go(it.at)))]));
+        let next = 1 + (tick.0 + phase) / WANDERING_TICKS;
+        if std::mem::replace(&mut trip, next) != next {
+            let dice = &mut seed.dice(trip);
+            let mut order =
+                Order::new(dice.pick(&services).map_or(Task::Hold, |it| Task::Go(it.at)));
+            order.run = dice.chance(RUNS);
+            input = Input::of([order]);
+        }
+        pilot.steer(&input);
     }
     Ok(())
 }
