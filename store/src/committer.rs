@@ -47,8 +47,6 @@ pub type Receipt = oneshot::Receiver<Result<Vec<Change>, WriteError>>;
 struct Job {
     write: Write,
     done: oneshot::Sender<Result<Vec<Change>, WriteError>>,
-    /// Whether storing it has been tried, which may have succeeded with no answer.
-    was_tried: bool,
 }
 
 /// The way to the committing task.
@@ -71,7 +69,7 @@ impl Committer {
     pub fn submit(&self, write: Write) -> Receipt {
         let (done, receipt) = oneshot::channel();
         // If the task has stopped, the receipt says so by closing.
-        let _ = self.jobs.send(Job { write, done, was_tried: false });
+        let _ = self.jobs.send(Job { write, done });
         receipt
     }
 
@@ -181,10 +179,14 @@ impl Task {
         group: &mut [Job],
         probes: bool,
     ) -> sqlx::Result<Result<(), WriteError>> {
-        let repeats = group.iter().any(|job| job.was_tried);
-        group.iter_mut().for_each(|job| job.was_tried = true);
         let mut writes: Vec<_> = group.iter_mut().map(|job| &mut job.write).collect();
-        match self.transact(&mut writes, probes, repeats).await {
+        let outcome = match self.transact(&mut writes, probes, false).await {
+            Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
+                self.transact(&mut writes, probes, true).await
+            }
+            outcome => outcome,
+        };
+        match outcome {
             Err(refusal) if error::is_permanent(&refusal) => {
                 Ok(Err(WriteError::Refused(refusal.to_string())))
             }

@@ -18,6 +18,8 @@ pub(super) struct InputBuffer<C> {
     held: Option<Held<C>>,
     /// What the seat did in the last beat.
     pub applied: C,
+    /// Whether the post knows that the seat has touched its controls.
+    pub has_played: bool,
     /// The beats for which the watch that steers has sent an input.
     seen: Beats,
     /// Whether a fast match has stopped waiting for the seat.

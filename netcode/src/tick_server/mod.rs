@@ -360,7 +360,8 @@ impl<G: RealTime> TickServer<G> {
             }
             buffer.silent |= missing && buffer.embodied;
             let controls = buffer.take(beat, &self.tick_rate);
-            if controls != G::Controls::default() {
+            if !buffer.has_played && controls != G::Controls::default() {
+                buffer.has_played = true;
                 post.note_steering(seat);
             }
             if !self.tick_rate.standing || controls != buffer.applied {

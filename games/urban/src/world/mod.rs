@@ -263,8 +263,13 @@ impl World {
     }
 
     fn ranks(&self, seat: Seat) -> Range<usize> {
-        let before = |seat| self.agent_index.partition_point(|it| ids::member(it.0).0 < seat);
-        before(seat)..before(Seat(seat.0.saturating_add(1)))
+        let first = self.agent_index.partition_point(|it| ids::member(it.0).0 < seat);
+        first
+            ..first
+                + self.agent_index[first..]
+                    .iter()
+                    .take_while(|it| ids::member(it.0).0 == seat)
+                    .count()
     }
 
     pub fn squad(&self, seat: Seat) -> impl Iterator<Item = &Agent> {

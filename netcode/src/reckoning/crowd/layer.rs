@@ -65,7 +65,7 @@ pub(super) struct Versions {
 }
 
 pub(super) struct Layer {
-    pace: Pace,
+    pub pace: Pace,
     /// In the order of the ids.
     pub entities: Vec<Entity>,
     /// Where each of them is, or its leader: interest must not part the two.

@@ -30,6 +30,8 @@ const SNAPSHOT_REACH_M: f32 = 2.0;
 
 /// With more listeners than this, every tick has news for each, and their feeds spare effort.
 const CROWDED: usize = 64;
+/// A layer whose news may wait is then allowed so many times the tolerance. Each of its contracts goes to hundreds.
+const CROWDED_TOLERANCE: f32 = 1.25;
 
 /// How much of one layer a listener is told of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,7 +145,9 @@ impl CrowdReplicator {
         tick: Tick,
         figures: impl IntoIterator<Item = Figure<'a>>,
     ) {
-        let tolerance_m = self.policy.distance_m.max(FINEST_M);
+        let is_lax = self.is_crowded() && self.layers[layer].pace != Pace::Prompt;
+        let tolerance_m =
+            self.policy.distance_m.max(FINEST_M) * if is_lax { CROWDED_TOLERANCE } else { 1.0 };
         let is_brief = self.policy.contracts == Contracts::Snapshots;
         let reach_m = if is_brief { SNAPSHOT_REACH_M } else { REACH_M };
         let terms = LayerContext {
