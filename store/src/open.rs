@@ -135,6 +135,8 @@ impl Database {
                     .connect_with(options.clone())
                     .await
                     .map_err(|cause| self.unopened(cause))?;
+                // A reader's cache is emptied by each commit.
+                let options = options.pragma("cache_size", "-4096");
                 let [reader, browser] = [4, BROWSING_CONNECTIONS as u32]
                     .map(|size| Pool::Sqlite(pool(size).connect_lazy_with(options.clone())));
                 let (writer, write_turns) = (Pool::Sqlite(writer), Semaphore::new(1).into());

@@ -37,7 +37,7 @@ const BUSY_PEERS: [u32; 2] = [64, 48];
 /// A timer that is due sooner paces a transfer, and keeps its exact time.
 const EXACT_TIMER: Duration = Duration::from_millis(10);
 /// The most packets of one connection in one system call. Each connection keeps a buffer for so many.
-const SEGMENTS: usize = 4;
+const SEGMENTS: usize = 2;
 /// How long sending rests when the system's buffer is full.
 const BACK_OFF: Duration = Duration::from_millis(1);
 
