@@ -101,8 +101,9 @@ impl Player {
     async fn receive(&mut self) -> Result<Option<Reply>> {
         match self.link.next().await? {
             ServerMessage::Reply { id: ASKED, reply } => return Ok(Some(reply)),
-            ServerMessage::Rejected { rejection, .. } => bail!(rejection),
-            ServerMessage::Changed {} => {
+            ServerMessage::Rejected { id: ASKED, rejection } => bail!(rejection),
+            // An overview is refused only after it has waited for seconds.
+            ServerMessage::Changed {} | ServerMessage::Rejected { .. } => {
                 self.link
                     .send(&ClientMessage::Request { id: OVERVIEW, request: Request::Overview })
                     .await?;
