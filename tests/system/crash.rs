@@ -22,15 +22,20 @@ on_each_database!(
     downtime_is_charged_to_no_clock,
 );
 
-/// Plays at random, and gives every entry that it was told of.
-async fn witness(mut table: Table<Carcassonne>, moves: watch::Sender<u32>) -> Vec<Entry<Event>> {
-    let (mut told, mut answered) = (Vec::new(), None);
+/// Plays at random, no more moves than are `allowed` so far, and gives every entry that it was told of.
+async fn witness(
+    mut table: Table<Carcassonne>,
+    moves: watch::Sender<u32>,
+    mut allowed: watch::Receiver<u32>,
+) -> Vec<Entry<Event>> {
+    let (mut told, mut answered, mut made) = (Vec::new(), None, 0);
     while let Some(entries) = table.next().await.unwrap() {
         told.extend(entries);
         let Some((turn, _)) = table.turn().filter(|&(turn, _)| answered != Some(turn)) else {
             continue;
         };
-        answered = Some(turn);
+        (answered, made) = (Some(turn), made + 1);
+        allowed.wait_for(|&allowed| allowed >= made).await.unwrap();
         let legal = table.replica().view().unwrap().legal();
         let step = *Seed::from_number(turn.0).dice(0).pick(&legal).unwrap();
         assert_eq!(table.propose(Some(step), None).await.unwrap(), turn.next());
@@ -59,18 +64,22 @@ async fn fifty_matches_survive_kill_9_with_no_move_lost_or_doubled(db: Db) {
             tables.push(client.follow::<Carcassonne>(id, Some(seat), None).await.unwrap());
         }
     }
-    let (moves, mut players) = (watch::Sender::new(0), JoinSet::new());
+    let (moves, allowed, mut players) =
+        (watch::Sender::new(0), watch::Sender::new(0), JoinSet::new());
     for table in tables {
-        let (id, playing) = (table.info().id, witness(table, moves.clone()));
+        let (id, playing) = (table.info().id, witness(table, moves.clone(), allowed.subscribe()));
         players.spawn(async move { (id, playing.await) });
     }
 
-    for (after, at_least_running) in [(300, 50), (1500, 25), (2500, 1)] {
+    // However fast the moves go, no match can end before the last crash.
+    for (after, each_at_most) in [(300, 10), (1500, 22), (2500, 32)] {
+        allowed.send_replace(each_at_most);
         soon(moves.subscribe().wait_for(|&moves| moves >= after)).await.unwrap();
         served.child.kill().await.unwrap();
-        assert!(db.count("matches WHERE status = 'running'").await >= at_least_running);
+        assert_eq!(db.count("matches WHERE status = 'running'").await, 50);
         served = Served::at(&db, &served.address).await;
     }
+    allowed.send_replace(u32::MAX);
 
     let (witnessed, store) =
         (soon(players.join_all()).await, db.database().open_existing().await.unwrap());
