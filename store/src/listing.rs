@@ -101,6 +101,22 @@ impl Store {
         Ok(self.read().await?.first::<(bool,)>(sql, &params).await?.is_some())
     }
 
+    /// The matches in play in which the player has a seat that is not retired, newest first.
+    pub async fn matches_of(&self, player: PlayerId, limit: usize) -> sqlx::Result<Vec<MatchInfo>> {
+        let sql = "SELECT DISTINCT match_id FROM seats s
+            WHERE player_id = $1 AND rank IS NULL AND retired IS NULL
+            AND (SELECT ended_at FROM matches m WHERE m.id = s.match_id) IS NULL LIMIT $2";
+        let ids: Vec<(String,)> =
+            self.read().await?.all(sql, &[&int(player.0), &(limit as i64)]).await?;
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let places = Vec::from_iter((1..=ids.len()).map(|place| format!("${place}"))).join(",");
+        let ids = Vec::from_iter(ids.iter().map(|(id,)| id as _));
+        let records = self.records(&format!("m.id IN ({places})"), &ids).await?;
+        Ok(records.into_iter().map(|it| it.info).filter(|it| !it.status.is_over()).collect())
+    }
+
     /// Newest first.
     pub async fn matches(&self, filter: Filter) -> sqlx::Result<Vec<MatchInfo>> {
         let viewer_has_many = match filter.player.and(filter.viewer) {

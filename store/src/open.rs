@@ -110,8 +110,12 @@ impl Database {
                     Pool::Postgres(pool.connect_lazy_with(options))
                 };
                 let log = pool(2, options.clone().options(BY_KEY));
-                let browsing =
-                    options.clone().options([("statement_timeout", "10s"), ("jit", "off")]);
+                // Listings too must keep to their indexes under a plan that was made for empty tables.
+                let browsing = options.clone().options([
+                    ("statement_timeout", "10s"),
+                    ("enable_seqscan", "off"),
+                    ("jit", "off"),
+                ]);
                 let browser = pool(BROWSING_CONNECTIONS as u32, browsing);
                 let (shared, write_turns) = (pool(8, options), Semaphore::new(8).into());
                 Ok(Store { reader: shared.clone(), browser, writer: shared, write_turns, log })

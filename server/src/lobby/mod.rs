@@ -270,9 +270,9 @@ impl Lobby {
     pub async fn overview(&self, player: PlayerId) -> Result<Overview, Rejection> {
         // First, so that a match which an answer has started or ended is shown as that left it.
         let invitations = self.store.invitations(player).await.map_err(store::rejection)?;
-        let mut matches = self.in_play(Some(player), Some(player), LISTED_OWN_MATCHES).await?;
-        matches
-            .retain(|it| it.seats.iter().any(|it| it.player.id == player && it.retired.is_none()));
+        let own = self.store.matches_of(player, LISTED_OWN_MATCHES).await;
+        let mut matches = own.map_err(store::rejection)?;
+        matches.retain(|it| self.matches.games.rules(&it.game).is_ok());
         let contacts = self.store.contacts(player).await.map_err(store::rejection)?;
         Ok(Overview { now_ms: store::now_ms(), matches, invitations, contacts })
     }
