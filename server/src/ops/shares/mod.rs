@@ -121,7 +121,7 @@ impl Shares {
             cpu: Pool::new(Quota { sharing: Sharing::Elastic, ..cpu }),
             // Room comes with the hours, which no client should wait for.
             disk: Quota { frees_soon: [false; 3], ..disk },
-            new_matches: FairQueue::new("new matches", 32, 32),
+            new_matches: FairQueue::new("new matches", 128, 128),
             loads: FairQueue::new("requests for stored matches", 3, 3),
             passwords: FairQueue::new("passwords", 1, 1),
             imports: FairQueue::new("imports", workers, workers / 2),

@@ -2,12 +2,12 @@
 //! the address, and then the account within it.
 
 use std::{
-    collections::{HashMap, VecDeque},
+    collections::{BTreeSet, HashMap, VecDeque},
     sync::Arc,
     time::Duration,
 };
 
-use bastide_protocol::{Reason, Rejection};
+use bastide_protocol::{PlayerId, Reason, Rejection};
 use bastide_store::Payer;
 use parking_lot::Mutex;
 use tokio::{
@@ -24,19 +24,15 @@ const MEMORY: u32 = 4;
 /// A payer is heavy while more than this counts against it or its address.
 const HEAVY: Duration = Duration::from_secs(2);
 
-/// What an address or an account has used.
-#[derive(Clone, Copy)]
+/// What an address or an account has used. Of two, the lesser goes first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Use {
     turns: usize,
+    /// When nothing counts against it any more. `None` if nothing did as it began to wait.
+    clear_at: Option<Instant>,
     waiting: usize,
-    /// When nothing counts against it any more.
-    clear_at: Instant,
-}
-
-impl Use {
-    fn weight(&self, now: Instant) -> (usize, Duration) {
-        (self.turns, self.clear_at.saturating_duration_since(now))
-    }
+    /// The ticket with which it began to wait.
+    since: u64,
 }
 
 #[derive(Default)]
@@ -47,16 +43,25 @@ struct State {
     waiting: HashMap<Payer, VecDeque<(u64, oneshot::Sender<Turn>)>>,
     /// `Ok` is an account, and `Err` an address.
     uses: HashMap<Result<Payer, u64>, Use>,
+    /// The addresses that wait, and the accounts that wait at each, in their order.
+    addresses: BTreeSet<(Use, u64)>,
+    accounts: BTreeSet<(u64, Use, Option<PlayerId>)>,
     /// Idle payers are forgotten when there are this many.
     sweep_at: usize,
 }
 
 impl State {
-    fn each_use(&mut self, payer: Payer, change: impl Fn(&mut Use)) {
-        for key in [Ok(payer), Err(payer.address)] {
-            let new = || Use { turns: 0, waiting: 0, clear_at: Instant::now() };
-            change(self.uses.entry(key).or_insert_with(new));
-        }
+    /// Changes the use of an account and of its address, and puts both in their new places.
+    fn each_use(&mut self, payer @ Payer { address, player }: Payer, change: impl Fn(&mut Use)) {
+        let shared = self.uses.entry(Err(address)).or_default();
+        self.addresses.remove(&(*shared, address));
+        change(shared);
+        self.addresses.extend((shared.waiting > 0).then_some((*shared, address)));
+
+        let own = self.uses.entry(Ok(payer)).or_default();
+        self.accounts.remove(&(address, *own, player));
+        change(own);
+        self.accounts.extend((own.waiting > 0).then_some((address, *own, player)));
     }
 }
 
@@ -98,7 +103,7 @@ impl FairQueue {
     fn enter(&self, payer: Payer, sender: oneshot::Sender<Turn>) -> Result<Place<'_>, Rejection> {
         let (mut state, now) = (self.state.lock(), Instant::now());
         if state.uses.len() >= state.sweep_at {
-            state.uses.retain(|_, it| it.turns + it.waiting > 0 || it.clear_at > now);
+            state.uses.retain(|_, it| it.turns + it.waiting > 0 || it.clear_at > Some(now));
             state.sweep_at = 2 * state.uses.len() + 64;
         }
         for ((key, who), most) in
@@ -112,7 +117,12 @@ impl FairQueue {
         state.tickets += 1;
         let ticket = state.tickets;
         state.waiting.entry(payer).or_default().push_back((ticket, sender));
-        state.each_use(payer, |it| it.waiting += 1);
+        state.each_use(payer, |it| {
+            if it.waiting == 0 {
+                (it.clear_at, it.since) = (it.clear_at.filter(|&at| at > now), ticket);
+            }
+            it.waiting += 1;
+        });
         Ok(Place(self, payer, ticket))
     }
 
@@ -128,14 +138,14 @@ impl FairQueue {
         if state.turns >= self.slots {
             return None;
         }
-        let candidates = state.waiting.iter().filter_map(|(&payer, line)| {
-            let [address, own] =
-                [Err(payer.address), Ok(payer)].map(|key| state.uses[&key].weight(now));
-            let is_heavy = own.0 > 0 || address.1 > HEAVY;
-            let order = (address, own, line.len(), line.front()?.0);
-            (!is_heavy || state.heavy_turns < self.heavy_slots).then_some((order, payer, is_heavy))
-        });
-        let ((.., ticket), payer, is_heavy) = candidates.min_by_key(|it| it.0)?;
+        let (payer, is_heavy) = state.addresses.iter().find_map(|&(shared, address)| {
+            let mut accounts = state.accounts.range((address, Use::default(), None)..);
+            let &(_, own, player) = accounts.next()?;
+            let is_heavy = own.turns > 0 || shared.clear_at > Some(now + HEAVY);
+            let has_room = !is_heavy || state.heavy_turns < self.heavy_slots;
+            has_room.then_some((Payer { address, player }, is_heavy))
+        })?;
+        let ticket = state.waiting.get(&payer)?.front()?.0;
         let sender = leave(&mut state, payer, ticket)?;
         (state.turns, state.heavy_turns) =
             (state.turns + 1, state.heavy_turns + usize::from(is_heavy));
@@ -166,8 +176,9 @@ impl Drop for Turn {
         (state.turns, state.heavy_turns) =
             (state.turns - 1, state.heavy_turns - usize::from(self.is_heavy));
         state.each_use(self.payer, |it| {
-            let owed = (it.clear_at.max(now) + MEMORY * (now - self.began)).min(now + 6 * DEADLINE);
-            (it.turns, it.clear_at) = (it.turns - 1, owed);
+            let from = it.clear_at.map_or(now, |at| at.max(now));
+            let owed = (from + MEMORY * (now - self.began)).min(now + 6 * DEADLINE);
+            (it.turns, it.clear_at) = (it.turns - 1, Some(owed));
         });
         drop(state);
         self.queue.deal();
@@ -176,7 +187,7 @@ impl Drop for Turn {
 
 #[cfg(test)]
 mod tests {
-    use bastide_protocol::PlayerId;
+
     use futures_util::{FutureExt, future::join_all};
     use tokio::time::sleep;
 
