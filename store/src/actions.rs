@@ -7,6 +7,7 @@ use bastide_protocol::{LoggedAction, MatchId, MatchInfo, PlayerId, Seat, Stream,
 use chrono::{DateTime, SecondsFormat};
 use serde::{Deserialize, Serialize};
 use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
+use tokio::time::{Instant, sleep};
 
 use crate::{
     Store, Write,
@@ -22,7 +23,7 @@ const BATCHES_PER_ROUND: i64 = 1024;
 const SQLITE_ROWS_PER_COMMIT: usize = 1000;
 const SQLITE_SEATS_PER_COMMIT: usize = 125;
 const SQLITE_ROWS_PER_STATEMENT: usize = 125;
-const POSTGRES_ROWS_PER_COMMIT: usize = 20_000;
+const POSTGRES_ROWS_PER_COMMIT: usize = 2000;
 
 /// Its number, who did it from which seat, when, what and where.
 type Entry = (u64, PlayerId, Seat, Option<Tick>, Cow<'static, str>, Option<[f32; 2]>);
@@ -198,7 +199,7 @@ impl Store {
             let (ids, headers) = read.map_err(|_| sqlx::Error::WorkerCrashed)?;
             count += headers.iter().map(|it| it.actions.entries.len()).sum::<usize>();
             if !ids.is_empty() {
-                self.file(&headers, ids).await?;
+                self.file(&headers, ids, is_last).await?;
             }
             if is_last {
                 return Ok(count);
@@ -206,7 +207,13 @@ impl Store {
         }
     }
 
-    async fn file(&self, headers: &[Header], batches: Vec<i64>) -> sqlx::Result<()> {
+    /// If it `has_time`, it leaves the database to the moves for as long as each of its commits took.
+    async fn file(
+        &self,
+        headers: &[Header],
+        batches: Vec<i64>,
+        has_time: bool,
+    ) -> sqlx::Result<()> {
         let (mut lines, mut days) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for header in headers {
             let Actions { game, entries, .. } = &header.actions;
@@ -227,11 +234,15 @@ impl Store {
             let chunk;
             (chunk, rest) = rest.split_at(runs.map(<[_]>::len).sum());
             let mut db = self.begin().await?;
+            let began = Instant::now();
             match db.raw() {
                 Raw::Postgres(connection) => file_in_postgres(connection, chunk).await?,
                 Raw::Sqlite(connection) => file_in_sqlite(connection, chunk).await?,
             }
             db.commit().await?;
+            if has_time && !rest.is_empty() {
+                sleep(began.elapsed()).await;
+            }
         }
         for ((game, day), mut players) in days {
             players.sort_unstable();
