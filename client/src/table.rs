@@ -154,8 +154,8 @@ impl<G: Game> Table<G> {
         if self.info.status.is_over() {
             return Ok(None);
         }
-        let freed = self.seat().filter(|&seat| self.info.occupant(seat).is_none());
-        if let Some(seat) = freed.filter(|_| self.info.status == Status::Waiting) {
+        let waiting = self.seat().filter(|_| self.info.status == Status::Waiting);
+        if let Some(seat) = waiting.filter(|&seat| self.info.occupant(seat).is_none()) {
             return Err(Reason::NotSeated
                 .because(format_args!("seat {seat} is free again"))
                 .into());

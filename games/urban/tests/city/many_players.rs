@@ -150,7 +150,7 @@ fn each_knows_its_surroundings_in_a_few_frames_a_second_from_the_match_or_a_mirr
         assert!(errors_m.len() > 5000 && p99_m < 0.9 && worst_m < 4.0, "{p99_m} {worst_m}");
     }
     let frames: u32 = city.players.values().map(|player| player.frames).sum();
-    assert!(frames < 7 * 10 * SEATS, "{frames}");
+    assert!(frames < 12 * 10 * SEATS, "{frames}");
 }
 
 #[test]

@@ -22,6 +22,8 @@ pub(super) struct Due {
     /// `None` for a removal.
     pub slot: Option<u32>,
     pub since: Tick,
+    /// The bits of a positive float, as of the latest prioritising. The least goes first.
+    pub slackness: u32,
 }
 
 struct Frame {
@@ -56,7 +58,7 @@ impl Deliveries {
             let Self { held, cornered, unconfirmed, queued, .. } = self;
             [held, cornered, unconfirmed, queued].into_iter().for_each(|set| set.remove(slot));
             if self.removed.insert(id) {
-                self.due.push(Due { id, slot: None, since: tick });
+                self.due.push(Due { id, slot: None, since: tick, slackness: 0 });
             }
         }
         if !gone.is_empty() {
@@ -78,7 +80,7 @@ impl Deliveries {
         }
         self.unconfirmed.insert(slot);
         if self.queued.insert(slot) {
-            self.due.push(Due { id, slot: Some(slot), since: tick });
+            self.due.push(Due { id, slot: Some(slot), since: tick, slackness: 0 });
         }
     }
 
@@ -102,7 +104,7 @@ impl Deliveries {
                     it.contract <= frame.version && self.queued.insert(slot)
                 };
                 if versions(slot).map_or(slot.is_none(), is_latest) {
-                    self.due.push(Due { id, slot, since: due_at });
+                    self.due.push(Due { id, slot, since: due_at, slackness: 0 });
                 }
             }
         }

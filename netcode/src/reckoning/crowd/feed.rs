@@ -18,9 +18,10 @@ use crate::{
 /// When an area stops coming by relay, the listener still has all that is older than this. So for
 /// as long again it is told only the news, and a hiccup does not cost a whole view.
 const BRIDGE_S: f32 = 0.8;
-/// A crowd of listeners take turns, each once in this time. Between its turns one is told only when something
-/// happens this near to it.
-const TURN_S: f32 = 0.25;
+/// A crowd of listeners take turns, each once in the first time, or in the second if there are more than so many.
+const TURN_S: [f32; 2] = [0.1, 0.25];
+const LARGE_CROWD: usize = 256;
+/// Between its turns one is told only when something happens this near to it.
 const URGENT_M: f32 = 3.0;
 /// Or when so many records did not fit its last frame, which is half a frame's worth.
 const BACKLOG: usize = 56;
@@ -54,6 +55,11 @@ pub struct Feed {
     patches: Option<Vec<Patch>>,
     /// When it next writes in a crowd, unless something is urgent.
     turn: Tick,
+}
+
+fn turn_ticks(replicator: &CrowdReplicator) -> u64 {
+    let turn_s = TURN_S[usize::from(replicator.listeners > LARGE_CROWD)];
+    ((turn_s / replicator.tick_s).round() as u64).max(1)
 }
 
 impl Feed {
@@ -94,7 +100,7 @@ impl Feed {
             Listener::Seat(seat) => u64::from(seat.0),
         };
         if tick >= self.turn {
-            let period = ((TURN_S / replicator.tick_s).round() as u64).max(1);
+            let period = turn_ticks(replicator);
             self.turn = Tick(tick.0 + period - (tick.0 + phase) % period);
             return false;
         }
@@ -121,9 +127,12 @@ impl Feed {
         };
         let sights = [interest.map(|it| it.front), interest.and_then(|it| it.back)];
         let sights = sights.map(|area| area.and_then(sight));
+        let is_turn = tick >= self.turn;
         if self.waits(replicator, sights[0].as_ref(), tick) {
             return;
         }
+        // A busy server reads acknowledgements late, and must not answer that with more work.
+        let grace = if replicator.is_crowded() { turn_ticks(replicator) } else { 0 };
 
         let mut shared = replicator.shared.lock().unwrap_or_else(|it| it.into_inner());
         let Shared { scratch, caches } = &mut *shared;
@@ -135,13 +144,19 @@ impl Feed {
         let head = writer.length();
         for (feed, sight) in self.layers.iter_mut().zip(sights.each_ref().map(Option::as_ref)) {
             feed.catch_up(sight, scratch, tick);
-            feed.deliveries.review(sight.map(|it| it.layer), tick, resend_after);
+            feed.deliveries.review(
+                sight.map(|it| it.layer),
+                tick,
+                resend_after.saturating_add(grace),
+            );
             if let Some(Sight { index, layer, .. }) = sight {
                 caches[*index].begin((tick, layer.renewals), layer.slots.ids.len());
             }
             let room_bits = ROOM_BITS[usize::from(replicator.is_crowded())];
-            if writer.length() + feed.deliveries.due.len() * room_bits > end {
-                feed.prioritise(sight, tick);
+            let is_urgent = sight.map(|it| it.index) == interest.map(|it| it.front.layer);
+            let is_full = writer.length() + feed.deliveries.due.len() * room_bits > end;
+            if is_full && (is_urgent || is_turn || !replicator.is_crowded()) {
+                feed.prioritise(sight, tick, end.saturating_sub(writer.length()));
             }
             let count =
                 writer.fill(end, &feed.deliveries.due, |writer, due| match sight.zip(due.slot) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bastide_protocol::{Area, Point, Tick};
 
 use super::{
-    deliveries::{Deliveries, Due},
+    deliveries::Deliveries,
     grid::Listing,
     layer::{Change, Layer},
     slots::SlotSet,
@@ -23,6 +23,9 @@ const HALF_URGENT_M: f32 = 20.0;
 /// this far. It takes them in so much further out.
 const SCAN_S: f32 = 1.0;
 const SCAN_MARGIN_M: f32 = 6.0;
+/// A frame has room for its bits divided by the last of these in records at least, and seldom for more than by the
+/// second. The first takes in the frames until a listener's next turn.
+const RECORD_BITS: [usize; 3] = [32, 64, 160];
 
 /// Room to work in, which all feeds of a replicator share.
 #[derive(Default)]
@@ -232,16 +235,27 @@ impl LayerFeed {
         }
     }
 
-    /// Puts first what is nearest and has waited longest.
-    pub fn prioritise(&mut self, sight: Option<&Sight>, tick: Tick) {
-        let slackness = |due: &Due| {
-            let sight = sight.filter(|sight| !sight.eyes.is_empty());
+    /// Puts first what is nearest and has waited longest. One of a crowd may have thousands due at every frame, so
+    /// its records are only parted into a few groups, by how likely they are to fit `room_bits`.
+    pub fn prioritise(&mut self, sight: Option<&Sight>, tick: Tick, room_bits: usize) {
+        let (due, is_crowded) =
+            (&mut self.deliveries.due, sight.is_some_and(|it| it.crowded.is_some()));
+        let sight = sight.filter(|sight| !sight.eyes.is_empty());
+        for due in due.iter_mut() {
             let away_m = sight.zip(due.slot).and_then(|(sight, slot)| {
                 Some(squared_m2(sight.layer.place_of(slot)?, sight.eyes).sqrt())
             });
             let waited = tick.0.saturating_sub(due.since.0) as f32;
-            (((away_m.unwrap_or(0.0) + HALF_URGENT_M) / (waited + 1.0)).to_bits(), due.id)
-        };
-        self.deliveries.due.sort_by_cached_key(slackness);
+            due.slackness = ((away_m.unwrap_or(0.0) + HALF_URGENT_M) / (waited + 1.0)).to_bits();
+        }
+        if !is_crowded {
+            return due.sort_unstable_by_key(|it| (it.slackness, it.id));
+        }
+        let mut first = &mut due[..];
+        for count in RECORD_BITS.map(|bits| room_bits / bits) {
+            if count < first.len() {
+                first = first.select_nth_unstable_by_key(count, |it| it.slackness).0;
+            }
+        }
     }
 }

@@ -31,7 +31,7 @@ const SNAPSHOT_REACH_M: f32 = 2.0;
 /// With more listeners than this, every tick has news for each, and their feeds spare effort.
 const CROWDED: usize = 64;
 /// A layer whose news may wait is then allowed so many times the tolerance. Each of its contracts goes to hundreds.
-const CROWDED_TOLERANCE: f32 = 1.25;
+const CROWDED_TOLERANCE: f32 = 1.2;
 
 /// How much of one layer a listener is told of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
