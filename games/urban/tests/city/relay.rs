@@ -1,8 +1,11 @@
 //! The hierarchy of relays: the paper's cases, and peers that fail or cheat.
 
-use bastide_netcode::relay::Refusal;
+use bastide_netcode::{
+    region::Sharding,
+    relay::{Refusal, RelaySettings},
+};
 use bastide_protocol::{RegionInfo, Seat, Seed};
-use bastide_urban::{Scenario, Vec2};
+use bastide_urban::{Map, Scenario, Vec2};
 
 use crate::{
     play::{drawn, go, scenario},
@@ -55,6 +58,29 @@ fn the_first_into_a_region_is_its_super_node_and_the_rest_form_cliques_below_it(
     let [relayed, direct] = [5, 10].map(|seat| swarm.peers[&seat].bytes);
     assert!(2 * relayed < direct, "{relayed} bytes beside {direct}");
     assert_eq!((swarm.counts.fallbacks, swarm.counts.demotions), (0, 0));
+}
+
+/// The server's bytes a second for each of a thousand players who run across a town, with QUIC's share of each frame.
+fn bytes_for_each_of_a_thousand(loss: Option<f32>) -> usize {
+    let (map, dice) = (Map::named(Map::NAMES[0]).unwrap(), &mut Seed::from_number(1).dice(0));
+    let (rules, fan_out) = (scenario("roam", 5000), RelaySettings::FAN_OUT);
+    let mut swarm = Swarm::new(&map, rules, 1000, Sharding::HOT_LOAD, fan_out, 1);
+    for seat in 0..1000 {
+        swarm.enter(seat, loss);
+        swarm.blind(Seat(seat));
+        swarm.peer(Seat(seat)).input = go(dice.pick(&map.details().services).unwrap().at);
+    }
+    swarm.run(8000);
+    swarm.peers.values_mut().for_each(|peer| (peer.bytes, peer.frames) = (0, 0));
+    swarm.run(3000);
+    swarm.peers.values().map(|peer| peer.bytes + 33 * peer.frames).sum::<usize>() / 3000
+}
+
+#[test]
+fn the_default_fan_out_keeps_the_saving_with_a_thousand_peers() {
+    let [direct, relayed] = [None, Some(0.0)].map(bytes_for_each_of_a_thousand);
+    println!("bytes a second for each peer: {direct} directly, and {relayed} with relaying");
+    assert!(5 * relayed < direct);
 }
 
 #[test]

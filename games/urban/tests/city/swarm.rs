@@ -1,11 +1,11 @@
 //! A tick server and its volunteers, with made-up time and links that take a step each.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use bastide_netcode::{
     PredictionClient, RealTime, TickServer,
     region::Sharding,
-    relay::{Refusal, Relay, RelayCounts, RelaySettings, Route, Ticket},
+    relay::{Refusal, Relay, RelayCounts, RelaySettings, Route, Ticket, VerifiedChunks},
 };
 use bastide_protocol::{
     Detail, Digest, Epoch, MatchId, Post, Proposal, RegionInfo, Seat, Seed, Setup,
@@ -26,6 +26,7 @@ pub struct Peer {
     pub refusals: Vec<Refusal>,
     /// What the server has sent it.
     pub bytes: usize,
+    pub frames: usize,
 }
 
 pub struct Swarm {
@@ -38,6 +39,7 @@ pub struct Swarm {
     links: BTreeMap<Ticket, (u64, Vec<u8>)>,
     options: Options,
     id: MatchId,
+    verified: Arc<VerifiedChunks>,
     /// A spectator, who is served directly and told of all.
     judge: PredictionClient<Urban>,
 }
@@ -64,8 +66,8 @@ impl Swarm {
         tick_server.set_allowance(1_000_000);
         tick_server.watch(JUDGE, None, 0, Detail::Predicted);
         let judge = PredictionClient::new(&options, None, 0, Detail::Predicted, false).unwrap();
-        let (now, peers, counts, links) = Default::default();
-        Self { now, peers, counts, tick_server, post, links, options, id, judge }
+        let (now, peers, counts, links, verified) = Default::default();
+        Self { now, peers, counts, tick_server, post, links, options, id, verified, judge }
     }
 
     /// The higher its `loss`, the worse its link seems. With `None` it does not volunteer.
@@ -85,7 +87,9 @@ impl Swarm {
                 .unwrap();
         let relay = loss.map(|loss| {
             let mut relay =
-                Relay::new::<Urban>(&self.options, self.id, Digest::of([seat as u8])).unwrap();
+                Relay::new::<Urban>(&self.options, self.id, Digest::of(seat.to_le_bytes()))
+                    .unwrap()
+                    .with_verified(self.verified.clone());
             self.tick_server.handle_note(seat.into(), &relay.poll_note().unwrap(), self.now);
             self.tick_server.handle_route(
                 seat.into(),
@@ -105,8 +109,15 @@ impl Swarm {
                 reachable: true,
                 refusals: Vec::new(),
                 bytes: 0,
+                frames: 0,
             },
         );
+    }
+
+    /// Spares a newcomer the work of reckoning.
+    pub fn blind(&mut self, seat: Seat) {
+        self.peer(seat).prediction =
+            PredictionClient::blind(&self.options, Some(seat), 0, false).unwrap();
     }
 
     pub fn leave(&mut self, seat: u32) {
@@ -160,6 +171,7 @@ impl Swarm {
                 self.judge.handle_datagram(&frame, now).unwrap();
             } else if let Some(peer) = self.peers.get_mut(&(key as u32)) {
                 peer.bytes += frame.len();
+                peer.frames += 1;
                 peer.prediction.handle_datagram(&frame, now).unwrap();
             }
         }
