@@ -191,3 +191,28 @@ async fn a_crowd_is_served_by_its_own_node_learns_of_all_who_come_and_go_and_out
     first.server.shut_down(None).await;
     all_know_all().await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Postgres's programs, or DATABASE_URL"]
+async fn a_crowded_citys_own_node_sends_newcomers_to_another() {
+    let roomy = |config: &mut Config| {
+        config.limits.sign_ups_per_minute = 1000.try_into().unwrap();
+        config.load.most_percent = 100;
+    };
+    let first = Rig::with(Db::postgres().await, roomy).await;
+    let id = open_yard(&first.guest("Host").await.client, 60, 20).await;
+    let mut crowd = vec![bystander(&first, id).await];
+    let second = first.beside(roomy).await;
+    let has_clients = async || {
+        let metrics = second.get("/metrics", None).await.1;
+        !metrics.as_str().unwrap().lines().any(|it| it == "bastide_connections 0")
+    };
+    while !has_clients().await {
+        assert!(crowd.len() < 120, "all were kept");
+        crowd.push(bystander(&first, id).await);
+        soon(crowd.last_mut().unwrap().2.changed()).await.unwrap();
+    }
+    assert!(crowd.len() > 64, "the first were sent away too");
+    let (count, (.., state)) = (crowd.len(), crowd.last_mut().unwrap());
+    soon(state.wait_for(|&known| known == [count, count + 20])).await.unwrap();
+}

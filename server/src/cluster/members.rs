@@ -70,6 +70,18 @@ impl Members {
         other.filter(is_better).map_or(self.own, |other| other.id)
     }
 
+    /// The address of a node of this release that has less than `load`, chosen by the `draw`.
+    pub fn less_loaded(&self, draw: u64, load: f32) -> Option<String> {
+        let own = self.member(self.own)?.address.as_ref()?;
+        let has_room = |it: &&Member| {
+            let figures = &it.report.figures;
+            it.takes_work() && figures.load < load && figures.version == env!("CARGO_PKG_VERSION")
+        };
+        let addresses = self.others().filter(has_room).filter_map(|it| it.address.as_ref());
+        let addresses: Vec<_> = addresses.filter(|&it| it != own).collect();
+        addresses.get(draw as usize % addresses.len().max(1)).map(|it| it.to_string())
+    }
+
     /// Whether it has the same nodes in the same roles.
     pub fn is_like(&self, other: &Self) -> bool {
         let roles = |it: &Member| (it.id, it.draining);

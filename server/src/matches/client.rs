@@ -224,6 +224,11 @@ impl Client {
         self.closing.notify_waiters();
     }
 
+    /// Whether it is connected to this node by QUIC or WebTransport, and so not through a proxy.
+    pub fn has_own_quic(&self) -> bool {
+        self.quic.is_some()
+    }
+
     pub fn is_closed(&self) -> bool {
         self.closed.load(Relaxed)
     }

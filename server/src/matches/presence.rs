@@ -149,6 +149,11 @@ impl Presence {
         });
     }
 
+    /// How many matches a connection follows.
+    pub fn followed(&self, client: ClientId) -> usize {
+        self.connections.get(&client).map_or(0, |it| it.follows.len())
+    }
+
     pub fn is_in_room(&self, client: ClientId, match_id: MatchId) -> bool {
         self.rooms.get(&match_id).is_some_and(|clients| clients.contains_key(&client))
     }

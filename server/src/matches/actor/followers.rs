@@ -1,21 +1,26 @@
 //! A match's followers: who they are, and how they begin and end.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use bastide_protocol::{
     Audience, Follow, PlayerId, PostError, Reason, Rejection, Reply, RuleError, Seat,
     ServerMessage, Stream, Viewer,
 };
 use bastide_store::ERASED;
-use tokio::sync::oneshot;
+use tokio::{sync::oneshot, time::Instant};
 
 use super::MatchActor;
 use crate::matches::{
     client::{Class, Client, ClientId},
     presence::Account,
-    request::admits,
+    request::{admits, moved},
     responder::Responder,
 };
+
+/// An open match's own node serves so many of its followers before it sends newcomers to other nodes.
+const OWN_FOLLOWERS: usize = 64;
+/// One who comes back within this time may not be able to reach the others, and stays.
+const COMING_BACK: Duration = Duration::from_secs(60);
 
 pub(super) struct Follower {
     pub client: Arc<Client>,
@@ -32,6 +37,15 @@ impl MatchActor {
     ) -> Result<(), RuleError> {
         if let Err(rejection) = self.let_follow(&client, who, &follow) {
             answer.give(Err(rejection));
+            return Ok(());
+        }
+        self.sent_elsewhere.retain(|(_, at)| at.elapsed() < COMING_BACK);
+        if let Some(seat) = follow.seat
+            && let Some(address) = self.better_node(&client, seat)
+        {
+            self.sent_elsewhere.push((seat, Instant::now()));
+            client.close(Some(&ServerMessage::Redirect { address, match_id: None }));
+            answer.give(Err(moved()));
             return Ok(());
         }
         let same =
@@ -61,6 +75,18 @@ impl MatchActor {
         }
         self.followers.push(Follower { client, viewer });
         Ok(())
+    }
+
+    /// A less loaded node for a player of a crowded open match, whose own node has the most to do anyway.
+    fn better_node(&self, client: &Client, seat: Seat) -> Option<String> {
+        let (matches, is_back) = (&self.matches, self.sent_elsewhere.iter().any(|it| it.0 == seat));
+        let can_move =
+            self.record.info.open && self.is_real_time && client.has_own_quic() && !is_back;
+        let own = self.followers.iter().filter(|it| it.client.remote.is_none());
+        if !can_move || own.count() < OWN_FOLLOWERS || matches.presence.followed(client.id) > 1 {
+            return None;
+        }
+        matches.cluster.members.borrow().less_loaded(seat.0.into(), matches.ops.load.forecast())
     }
 
     fn let_follow(

@@ -20,7 +20,7 @@ mod watchers;
 use std::{collections::VecDeque, future::pending, sync::Arc, time::Duration};
 
 use bastide_protocol::{
-    Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seq, Status,
+    Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seat, Seq, Status,
 };
 use bastide_store::{self as store, NodeId, Record};
 use tokio::{
@@ -68,6 +68,8 @@ struct MatchActor {
     expires: Duration,
     followers: Vec<Follower>,
     backlog: Backlog,
+    /// The seats whose players were lately sent to another node, and when.
+    sent_elsewhere: Vec<(Seat, Instant)>,
     watchers: Watchers,
     reports_at: Duration,
     cpu_use: CpuUse,
@@ -108,6 +110,7 @@ impl MatchActor {
             clock: MatchClock::new(),
             followers: Vec::new(),
             backlog: Backlog::default(),
+            sent_elsewhere: Vec::new(),
             watchers: Watchers::default(),
             reports_at: Duration::ZERO,
             cpu_use: CpuUse::new(),
