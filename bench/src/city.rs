@@ -40,7 +40,12 @@ pub async fn run(args: &Args, loaders: Loaders, env: &Environment) -> Result<Rep
     };
     let rows = on_one_core(&env.data, load).await?;
     let late = rows.last().and_then(|row| row["late_share"].as_f64()).unwrap_or(f64::NAN);
-    Ok(Report::new("city", rows, late, "of the ticks ran over 10 ms behind schedule"))
+    Ok(Report::new(
+        "city",
+        rows,
+        late,
+        "is the share of the ticks that ran over 10 ms behind schedule",
+    ))
 }
 
 /// The server's share of a core during `work`, and how long that took.

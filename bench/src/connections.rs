@@ -27,7 +27,7 @@ pub struct Args {
     /// The mean time between a match's moves
     #[arg(long, value_name = "MS", default_value_t = 2000)]
     think_ms: u32,
-    /// The matches that are then made and given up
+    /// The matches that are then made and given up, rounded up to a multiple of 200
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     short_matches: u32,
     /// Leave the baseline out
@@ -53,12 +53,13 @@ async fn short_matches(count: u32, data: &Path, database: Option<&str>) -> Resul
     if count == 0 {
         return Ok(Vec::new());
     }
-    tracing::info!("playing {count} short matches");
+    let each = count.div_ceil(PARTS * PAIRS);
+    tracing::info!("playing {} short matches", each * PARTS * PAIRS);
     let (server, mut pairs) = (ServerProcess::serve("", data, database).await?, Vec::new());
     for _ in 0..PAIRS {
         pairs.push(Player::bots(&server).await?);
     }
-    let (each, mut rows) = (count.div_ceil(PARTS * PAIRS), Vec::new());
+    let mut rows = Vec::new();
     for part in 1..=PARTS {
         let play = async |players: &mut [Player; 2]| {
             for _ in 0..each {

@@ -118,7 +118,7 @@ pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
     let peer = args.colyseus.serve("race", [args.races, RIDERS, INPUT_PERIOD_MS]).await?;
     rows.extend(peer.map(|peer| other("Colyseus", peer.cpu_s / peer.seconds)));
     rows.push(hosted);
-    let unit = "of the ticks ran over 10 ms behind schedule";
+    let unit = "is the share of the ticks that ran over 10 ms behind schedule";
     Ok(Report::new("races", rows, headline, unit))
 }
 

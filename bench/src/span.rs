@@ -17,7 +17,7 @@ const SETTLING: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The crowd
+    /// The crowd, from 10,000 to 50,000
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(10_000..=50_000))]
     citizens: u32,
     /// The players, who are all served directly

@@ -26,5 +26,5 @@ pub use bastide_server::imports;
 pub use commands::types::{parse_states, read_corpus};
 pub use game::{BotFactory, Outcome, Plugin, StoredMatch};
 pub use play::{Flow, SimulatedNetwork, Traffic, parse_address};
-pub use process::raise_file_limit;
+pub use process::{raise_file_limit, stop_signal};
 pub use program::Cli;

@@ -43,6 +43,7 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     })
 }
 
+/// Resolves at Ctrl-C.
 #[cfg(not(unix))]
 pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })

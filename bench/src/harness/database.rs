@@ -4,12 +4,44 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use bastide_cli::storage::Storage;
+use bastide_store::StoreError;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tempfile::TempDir;
+use tokio_util::task::AbortOnDropHandle;
 
 pub struct Environment {
+    /// A folder of its own in the host's data folder.
     pub data: PathBuf,
     /// The URL of the host's database, if that is Postgres.
     pub postgres: Option<String>,
+    _scratch: TempDir,
+    _clearing: AbortOnDropHandle<()>,
+}
+
+fn schema() -> String {
+    format!("bastide_bench_{}", std::process::id())
+}
+
+async fn execute(url: &str, sql: String) -> Result<(), StoreError> {
+    let mut connection = PgConnection::connect(url).await?;
+    Ok(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.map(drop)?)
+}
+
+async fn drop_schema(url: &str) -> Result<()> {
+    let dropped = execute(url, format!("DROP SCHEMA IF EXISTS {} CASCADE", schema())).await;
+    dropped.with_context(|| format!("cannot drop the schema {}", schema()))
+}
+
+/// Ends the process of a benchmark that was interrupted, and leaves nothing of it behind.
+async fn clear_and_exit(data: &Path, postgres: Option<&str>) {
+    if let Some(url) = postgres
+        && let Err(error) = drop_schema(url).await
+    {
+        tracing::warn!("{error:#}");
+    }
+    // A server that is stopping may still be making or removing files.
+    (0..3).find(|_| std::fs::remove_dir_all(data).is_ok());
+    std::process::exit(130);
 }
 
 impl Environment {
@@ -17,25 +49,28 @@ impl Environment {
     pub fn new(storage: &Storage) -> Result<Self> {
         bastide_cli::raise_file_limit();
         let (config, data) = storage.resolve()?;
-        Ok(Self { data, postgres: config.database.filter(|url| url.starts_with("postgres")) })
+        std::fs::create_dir_all(&data)?;
+        let scratch = tempfile::Builder::new().prefix("bench-").tempdir_in(&data)?;
+        let data = scratch.path().to_owned();
+        let postgres = config.database.filter(|url| url.starts_with("postgres"));
+        let (stopped, folder, url) = (bastide_cli::stop_signal()?, data.clone(), postgres.clone());
+        let clearing = tokio::spawn(async move {
+            stopped.await;
+            clear_and_exit(&folder, url.as_deref()).await;
+        });
+        Ok(Self { data, postgres, _scratch: scratch, _clearing: AbortOnDropHandle::new(clearing) })
     }
 
     /// Runs `work` with the URL of an empty schema, which is then dropped. No table of the host's is touched.
     pub async fn with_postgres<T>(&self, work: impl AsyncFnOnce(&str) -> Result<T>) -> Result<T> {
         let url = self.postgres.as_ref();
         let url = url.context("a cluster needs Postgres; give --database postgres://…")?;
-        let schema = format!("bastide_bench_{}", std::process::id());
-        let admin = async |sql: String| {
-            let mut connection =
-                PgConnection::connect(url).await.context("cannot reach Postgres")?;
-            anyhow::Ok(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await?)
-        };
-        let mut url = url::Url::parse(url)?;
-        url.query_pairs_mut().append_pair("options[search_path]", &schema);
-        admin(format!("CREATE SCHEMA {schema}")).await?;
-        let outcome = work(url.as_str()).await;
-        admin(format!("DROP SCHEMA {schema} CASCADE")).await?;
-        outcome
+        let mut own = url::Url::parse(url)?;
+        own.query_pairs_mut().append_pair("options[search_path]", &schema());
+        let created = execute(url, format!("CREATE SCHEMA {}", schema())).await;
+        created.context("cannot make a schema in Postgres")?;
+        let outcome = work(own.as_str()).await;
+        drop_schema(url).await.and(outcome)
     }
 
     /// Runs `work` with the URL of an empty database, and a scratch folder.
@@ -43,7 +78,6 @@ impl Environment {
         &self,
         work: impl AsyncFnOnce(&str, &Path) -> Result<T>,
     ) -> Result<T> {
-        std::fs::create_dir_all(&self.data)?;
         let scratch = tempfile::tempdir_in(&self.data)?;
         let folder = scratch.path();
         match self.postgres {

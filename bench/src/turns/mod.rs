@@ -105,9 +105,13 @@ pub async fn run(args: &Args, env: &Environment) -> Result<Report> {
             runs.push((postgres, run.await?));
         }
     }
-    ensure!(!runs.is_empty(), "no row has {:?} in its name; Postgres's need --database", args.only);
 
     let peer = args.colyseus.serve("board", [load.matches, 2, load.think_ms]).await?;
+    ensure!(
+        peer.is_some() || !runs.is_empty(),
+        "no row has {:?} in its name; Postgres's need --database, and Colyseus's --colyseus",
+        args.only
+    );
     let peer = peer.map(|peer| (peer.counts["moves"].as_f64().unwrap_or(f64::NAN), peer));
     let peer_us = peer.as_ref().map(|(moves, peer)| peer.cpu_s * 1e6 / moves);
     let relay_us = runs.iter().find(|it| it.0 == "relay").map(|it| it.1.cpu_us);
@@ -133,8 +137,11 @@ json!({
         })
     };
     let bots = runs.iter().filter(|it| it.0.starts_with("bots")).map(|it| it.1.all_cpu_us());
-    let headline = over(bots.fold(f64::NAN, f64::max), relay_us).unwrap_or(f64::NAN);
-    let unit = "times the relay's CPU per move of a bot, on the dearer database";
+    let dearest_us = || runs.iter().map(|it| it.1.all_cpu_us()).reduce(f64::max).or(peer_us);
+    let (headline, unit) = match bots.reduce(f64::max).and_then(|it| over(it, relay_us)) {
+        Some(times) => (times, "times the relay's CPU per move of a bot, on the dearer database"),
+        None => (dearest_us().map_or(f64::NAN, rounded), "µs of CPU is the dearest row's move"),
+    };
     Ok(Report::new("turns", peer.into_iter().chain(runs.iter().map(row)).collect(), headline, unit))
 }
 
@@ -144,7 +151,8 @@ pub async fn measure(args: Load, data: &Path, target: Target<'_>) -> Result<Meas
         Target::Server(_, None) => ("SQLite", ServerProcess::serve("", data, None).await?),
         Target::Server(_, url) => ("Postgres", ServerProcess::serve("", data, url).await?),
     };
-    tracing::info!("playing {} matches on {name}", args.matches);
+    let who = if matches!(target, Target::Server(Kind::Browser, _)) { "browsers" } else { "bots" };
+    tracing::info!("{who} play {} matches on {name}", args.matches);
     let (id, is_relay) = (server.id, matches!(target, Target::Relay));
     let empty = Usage::now().resident_bytes(id);
     let kind = if let Target::Server(kind, _) = target { kind } else { Kind::Anonymous };
