@@ -9,11 +9,11 @@ pub(crate) const REACH_M: f32 = 100.0;
 
 pub(crate) fn within(
     key: &str,
-    value: impl Into<f64>,
+    given: impl Into<f64> + Copy + std::fmt::Display,
     range: RangeInclusive<f32>,
 ) -> Result<(), RuleError> {
-    let (value, (low, high)) = (value.into() as f32, (*range.start(), *range.end()));
-    let broken = || RuleError::new(format_args!("{key} is {value}, and must be {low} to {high}"));
+    let (value, (low, high)) = (given.into() as f32, (*range.start(), *range.end()));
+    let broken = || RuleError::new(format_args!("{key} is {given}, and must be {low} to {high}"));
     range.contains(&value).then_some(()).ok_or_else(broken)
 }
 
