@@ -12,15 +12,15 @@ use crate::{
 /// A log that must have its writer's epoch, and the entry that it must have if the write builds on one.
 type Check<'a> = (&'a str, i64, i64, Option<i64>);
 
-struct Line<'a> {
+struct NewCommand<'a> {
     match_id: &'a str,
     write: &'a Write,
     row: &'a CommandRow,
 }
 
-struct Appendix<'a> {
+struct NewRows<'a> {
     checks: Vec<Check<'a>>,
-    lines: Vec<Line<'a>>,
+    commands: Vec<NewCommand<'a>>,
     /// The rows of `action_batches`.
     batches: Vec<(Option<String>, String)>,
 }
@@ -33,6 +33,7 @@ type Verdict = (bool, bool);
 /// statement, and no log can get a new owner before its transaction ends.
 ///
 /// If it `repeats` a commit whose reply was lost, rows may be there already. They can only be this writer's own.
+/// SQLite always allows for them, as it costs nothing there.
 pub(crate) async fn append(
     db: &mut Db,
     writes: &[&mut Write],
@@ -40,13 +41,13 @@ pub(crate) async fn append(
 ) -> sqlx::Result<Result<(), WriteError>> {
     let ids: Vec<_> = writes.iter().map(|write| write.match_id.to_string()).collect();
     let mut all =
-        Appendix { checks: Vec::new(), lines: Vec::new(), batches: actions::batches(writes)? };
+        NewRows { checks: Vec::new(), commands: Vec::new(), batches: actions::batches(writes)? };
     for (write, match_id) in writes.iter().zip(&ids) {
         if !matches!(write.changes.first(), Some(Change::Created(_))) {
             let follows = write.follows().map(|seq| int(seq.0));
             all.checks.push((match_id, int(write.stream.0), int(write.epoch.0), follows));
         }
-        all.lines.extend(write.rows.iter().map(|row| Line { match_id, write, row }));
+        all.commands.extend(write.rows.iter().map(|row| NewCommand { match_id, write, row }));
     }
     let verdict = match db.raw() {
         _ if writes.is_empty() => (false, true),
@@ -62,7 +63,7 @@ pub(crate) async fn append(
 
 async fn append_to_postgres(
     connection: &mut PgConnection,
-    Appendix { checks, lines, batches }: &Appendix<'_>,
+    NewRows { checks, commands, batches }: &NewRows<'_>,
     repeats: bool,
 ) -> sqlx::Result<Verdict> {
     fn column<'a, R, T>(rows: &'a [R], cell: impl Fn(&'a R) -> T) -> Vec<T> {
@@ -107,17 +108,17 @@ async fn append_to_postgres(
         .bind(column(checks, |check| check.3))
         .bind(column(batches, |batch| batch.0.as_deref()))
         .bind(column(batches, |batch| batch.1.as_str()))
-        .bind(column(lines, |line| line.match_id))
-        .bind(column(lines, |line| int(line.write.stream.0)))
-        .bind(column(lines, |line| int(line.row.seq.0)))
-        .bind(column(lines, |line| int(line.write.epoch.0)))
-        .bind(column(lines, |line| line.row.kind))
-        .bind(column(lines, |line| line.row.seat.map(|seat| int(seat.0))))
-        .bind(column(lines, |line| line.row.proposal.map(int)))
-        .bind(column(lines, |line| line.row.timeout))
-        .bind(column(lines, |line| line.row.audience.as_deref()))
-        .bind(column(lines, |line| line.row.body.as_str()))
-        .bind(column(lines, |line| line.row.reasons.as_deref()))
+        .bind(column(commands, |it| it.match_id))
+        .bind(column(commands, |it| int(it.write.stream.0)))
+        .bind(column(commands, |it| int(it.row.seq.0)))
+        .bind(column(commands, |it| int(it.write.epoch.0)))
+        .bind(column(commands, |it| it.row.kind))
+        .bind(column(commands, |it| it.row.seat.map(|seat| int(seat.0))))
+        .bind(column(commands, |it| it.row.proposal.map(int)))
+        .bind(column(commands, |it| it.row.timeout))
+        .bind(column(commands, |it| it.row.audience.as_deref()))
+        .bind(column(commands, |it| it.row.body.as_str()))
+        .bind(column(commands, |it| it.row.reasons.as_deref()))
         .bind(now())
         // To the end, since outside a transaction only that says that it is committed.
         .fetch_all(connection)
@@ -128,7 +129,7 @@ async fn append_to_postgres(
 
 async fn append_to_sqlite(
     connection: &mut SqliteConnection,
-    Appendix { checks, lines, batches }: &Appendix<'_>,
+    NewRows { checks, commands, batches }: &NewRows<'_>,
 ) -> sqlx::Result<Verdict> {
     let sql = "SELECT COALESCE(max(s.epoch > n.value ->> 2), FALSE),
             $2 = count(*) FILTER (WHERE s.epoch = n.value ->> 2 AND (
@@ -148,7 +149,7 @@ async fn append_to_sqlite(
     // Each statement crosses to SQLite's thread and back, so it takes many rows. Their number is rounded up
     // with empty ones, so that few statements are ever prepared: what is not bound is NULL.
     let at = now().to_rfc3339_opts(SecondsFormat::Millis, false);
-    for chunk in lines.chunks(256) {
+    for chunk in commands.chunks(256) {
         let rows = chunk.len().next_power_of_two().min(chunk.len().next_multiple_of(32));
         let values = vec!["(?,?,?,?,?,?,?,?,?,?,?)"; rows].join(",");
         // OR FAIL spares SQLite a journal for the statement; the transaction is rolled back anyway.
@@ -159,7 +160,7 @@ async fn append_to_sqlite(
              ON CONFLICT DO NOTHING"
         )))
         .bind(&at);
-        for Line { match_id, write, row } in chunk {
+        for NewCommand { match_id, write, row } in chunk {
             query = (query.bind(match_id).bind(write.stream.0).bind(int(row.seq.0)))
                 .bind(int(write.epoch.0))
                 .bind(row.kind)

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use crate::{Store, open::PATIENCE};
 
 const PERIOD: Duration = Duration::from_secs(1);
-/// After a checkpoint that took longer than the first time the next comes twice as soon, but not sooner than the
-/// second. A flush of many pages at once keeps the disk from the commits.
-const SLOW: [Duration; 2] = [Duration::from_millis(30), Duration::from_millis(80)];
+/// After a checkpoint that took longer than this, the next comes twice as soon. A flush of many pages at once keeps
+/// the disk from the commits.
+const SLOW: Duration = Duration::from_millis(30);
+const SHORTEST_PERIOD: Duration = Duration::from_millis(80);
 /// A log of more pages is begun anew. The writer does that by itself, and slowly, at 10,000.
 const LONG_PAGES: i64 = 4000;
 const COPY: &str = "PRAGMA wal_checkpoint(PASSIVE)";
@@ -21,8 +22,8 @@ impl Store {
             if let Err(error) = self.checkpoint().await {
                 tracing::debug!(%error, "cannot make a checkpoint");
             }
-            let factor = if began.elapsed() > SLOW[0] { 0.5 } else { 1.03 };
-            period = period.mul_f32(factor).clamp(SLOW[1], PERIOD);
+            let factor = if began.elapsed() > SLOW { 0.5 } else { 1.03 };
+            period = period.mul_f32(factor).clamp(SHORTEST_PERIOD, PERIOD);
             tokio::time::sleep(period).await;
         }
     }

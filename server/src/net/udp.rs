@@ -1,7 +1,7 @@
 //! The socket and the timers under QUIC, which a busy server serves in batches.
 //!
 //! Waking a thread for one packet costs more than the packet does. So while many peers send, the socket is
-//! read only at the ticks of a fixed grid, and the connections' timers fire at those same ticks. A few peers
+//! read only at the ticks of a fixed clock, and the connections' timers fire at those same ticks. A few peers
 //! never wait, however much they send: they may be bots that answer each other at once.
 
 use std::{
@@ -26,7 +26,7 @@ use tokio::{
     time::{Instant, Sleep, sleep, sleep_until},
 };
 
-/// The step of the grid, which is the longest that a packet waits.
+/// The step of the clock, which is the longest that a packet waits.
 const STEP: Duration = Duration::from_millis(4);
 /// After a batch of more packets the next comes sooner, so that a small socket buffer does not overflow.
 const LARGE_BATCH: usize = 128;
@@ -42,12 +42,12 @@ const SEGMENTS: usize = 2;
 const BACK_OFF: Duration = Duration::from_millis(1);
 
 #[derive(Debug)]
-struct Grid {
+struct BatchClock {
     origin: Instant,
     is_in_use: AtomicBool,
 }
 
-impl Grid {
+impl BatchClock {
     /// The first multiple of `step` that is later than `time`.
     fn after(&self, time: Instant, step: Duration) -> Instant {
         let past_ns = (time - self.origin).as_nanos() as u64 % step.as_nanos() as u64;
@@ -63,17 +63,17 @@ impl Grid {
 
 /// Tokio, for one endpoint.
 #[derive(Debug)]
-pub(super) struct BatchingRuntime(Arc<Grid>);
+pub(super) struct BatchingRuntime(Arc<BatchClock>);
 
 impl BatchingRuntime {
     pub fn new() -> Self {
-        Self(Grid { origin: Instant::now(), is_in_use: false.into() }.into())
+        Self(BatchClock { origin: Instant::now(), is_in_use: false.into() }.into())
     }
 }
 
 impl quinn::Runtime for BatchingRuntime {
     fn new_timer(&self, at: std::time::Instant) -> Pin<Box<dyn AsyncTimer>> {
-        Box::pin(Timer { sleep: Box::pin(sleep_until(self.0.deadline(at))), grid: self.0.clone() })
+        Box::pin(Timer { sleep: Box::pin(sleep_until(self.0.deadline(at))), clock: self.0.clone() })
     }
 
     fn spawn(&self, future: Pin<Box<dyn Future<Output = ()> + Send>>) {
@@ -82,21 +82,21 @@ impl quinn::Runtime for BatchingRuntime {
 
     fn wrap_udp_socket(&self, socket: UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
         let state = UdpSocketState::new((&socket).into())?;
-        let (peers, grid) = (PeerCount::new(Instant::now()), self.0.clone());
+        let (peers, clock) = (PeerCount::new(Instant::now()), self.0.clone());
         let reader = Reader { wake: Wake::on_packet(&socket)?, peers, batch: 0 }.into();
-        Ok(Arc::new(Socket { socket, state, grid, reader, is_full: false.into() }))
+        Ok(Arc::new(Socket { socket, state, clock, reader, is_full: false.into() }))
     }
 }
 
 #[derive(Debug)]
 struct Timer {
     sleep: Pin<Box<Sleep>>,
-    grid: Arc<Grid>,
+    clock: Arc<BatchClock>,
 }
 
 impl AsyncTimer for Timer {
     fn reset(mut self: Pin<&mut Self>, at: std::time::Instant) {
-        let deadline = self.grid.deadline(at);
+        let deadline = self.clock.deadline(at);
         self.sleep.as_mut().reset(deadline);
     }
 
@@ -164,7 +164,7 @@ struct Reader {
 struct Socket {
     socket: UdpSocket,
     state: UdpSocketState,
-    grid: Arc<Grid>,
+    clock: Arc<BatchClock>,
     reader: Mutex<Reader>,
     /// Whether the latest packet did not fit the system's buffer.
     is_full: AtomicBool,
@@ -175,12 +175,12 @@ impl Socket {
     fn rest(&self, reader: &mut Reader) {
         let now = Instant::now();
         let step = if std::mem::take(&mut reader.batch) > LARGE_BATCH { STEP / 2 } else { STEP };
-        let (is_busy, tick) = (reader.peers.is_busy(now), self.grid.after(now, step));
-        self.grid.is_in_use.store(is_busy, Relaxed);
+        let (is_busy, tick) = (reader.peers.is_busy(now), self.clock.after(now, step));
+        self.clock.is_in_use.store(is_busy, Relaxed);
         match &mut reader.wake {
             Wake::Packet(_) if is_busy => reader.wake = Wake::Tick(Box::pin(sleep_until(tick))),
             Wake::Packet(_) => {}
-            // A process that is out of file handles goes on by the grid.
+            // A process that is out of file handles goes on by the clock.
             Wake::Tick(sleep) => match (!is_busy).then(|| Wake::on_packet(&self.socket)) {
                 Some(Ok(wake)) => reader.wake = wake,
                 _ => sleep.as_mut().reset(tick),
