@@ -1,10 +1,14 @@
 //! The commands, as a script uses them.
 
+use std::process::Stdio;
+
 use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::support::{
     Db, Rig, on_each_database,
-    process::{Served, fail, json_lines, succeed},
+    process::{Served, bastide, fail, json_lines, succeed},
+    soon,
 };
 
 on_each_database!(
@@ -170,6 +174,24 @@ async fn each_benchmark_ends_with_its_headline_after_its_rows() {
         assert_eq!(lines.len(), rows + 1);
         assert!(lines[rows]["headline"].as_f64().unwrap() > 0.0);
     }
+}
+
+#[tokio::test]
+async fn an_interrupted_benchmark_leaves_no_file_and_no_server() {
+    let db = Db::sqlite();
+    let mut command =
+        bastide(&db, &["bench", "turns", "--matches", "2", "--only", "bots on SQLite"]);
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
+    while !soon(log.next_line()).await.unwrap().unwrap().contains("bots play") {}
+    let files = || std::fs::read_dir(db.data()).unwrap().count();
+    let before = files();
+    let pid = rustix::process::Pid::from_raw(child.id().unwrap() as i32).unwrap();
+    rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
+    // The server shares the log, which therefore ends only when both have.
+    while soon(log.next_line()).await.unwrap().is_some() {}
+    assert!(!child.wait().await.unwrap().success());
+    assert_eq!(files(), before - 1);
 }
 
 #[tokio::test]

@@ -34,6 +34,7 @@ async fn drop_schema(url: &str) -> Result<()> {
 
 /// Ends the process of a benchmark that was interrupted, and leaves nothing of it behind.
 async fn clear_and_exit(data: &Path, postgres: Option<&str>) {
+    super::Usage::now().kill_children();
     if let Some(url) = postgres
         && let Err(error) = drop_schema(url).await
     {

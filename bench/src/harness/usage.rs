@@ -37,6 +37,14 @@ impl Usage {
         self.0.process(Pid::from_u32(process)).map_or(0, |process| process.memory())
     }
 
+    /// Kills the processes that this one has started.
+    pub fn kill_children(&self) {
+        let own = Some(Pid::from_u32(std::process::id()));
+        for child in self.0.processes().values().filter(|it| it.parent() == own) {
+            child.kill();
+        }
+    }
+
     /// The time that this machine's Postgres has used since `earlier`, if it has one.
     pub fn postgres_cpu_since(&self, earlier: &Self) -> Option<Duration> {
         let times = |usage: &Self| -> HashMap<_, _> {

@@ -200,6 +200,10 @@ pub async fn measure(args: Load, data: &Path, target: Target<'_>) -> Result<Meas
         all_playing.end = all_playing.end.min(sent().max().unwrap_or(began));
         latencies.extend(played);
     }
+    // A socket stays open until its connections have ended, and the next run needs as many files.
+    for socket in sockets {
+        socket.wait_idle().await;
+    }
     let (moves, cpu) = (latencies.len() as f64, after.cpu(id).saturating_sub(before.cpu(id)));
     ensure!(!cpu.is_zero(), "the server used too little CPU to measure; give more --matches");
     let per_move = |cpu: Duration| cpu.as_secs_f64() * 1e6 / moves;
