@@ -2,7 +2,7 @@
 
 use std::{
     net::{Ipv4Addr, SocketAddr, UdpSocket},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
@@ -67,6 +67,18 @@ pub fn socket(is_shared: bool) -> Result<Endpoint> {
     config.cid_generator(move || Box::new(RandomConnectionIdGenerator::new(id_bytes)));
     let socket = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot open a socket")?;
     Ok(Endpoint::new(config, None, socket, Arc::new(TokioRuntime))?)
+}
+
+/// Sockets that last as long as the process. Each has megabytes of buffer that it never touches. If they
+/// were freed, the allocator would clear all of that for the next, and 10,000 would take 30 GB.
+pub fn sockets(count: usize, is_shared: bool) -> Result<Vec<Endpoint>> {
+    static KEPT: Mutex<[Vec<Endpoint>; 2]> = Mutex::new([Vec::new(), Vec::new()]);
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = &mut kept[usize::from(is_shared)];
+    while kept.len() < count {
+        kept.push(socket(is_shared)?);
+    }
+    Ok(kept[..count].to_vec())
 }
 
 fn config(encoding: Encoding) -> Result<ClientConfig> {

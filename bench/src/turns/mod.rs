@@ -157,8 +157,7 @@ pub async fn measure(args: Load, data: &Path, target: Target<'_>) -> Result<Meas
     let empty = Usage::now().resident_bytes(id);
     let kind = if let Target::Server(kind, _) = target { kind } else { Kind::Anonymous };
     let sockets =
-        (0..SOCKETS.min(2 * args.matches)).map(|_| link::socket(2 * args.matches > SOCKETS));
-    let sockets = sockets.collect::<Result<Vec<_>>>()?;
+        link::sockets(SOCKETS.min(2 * args.matches) as usize, 2 * args.matches > SOCKETS)?;
     let pairs = stream::iter(0..args.matches as usize).map(|index| {
         Player::pair(
             &server,
@@ -200,7 +199,7 @@ pub async fn measure(args: Load, data: &Path, target: Target<'_>) -> Result<Meas
         all_playing.end = all_playing.end.min(sent().max().unwrap_or(began));
         latencies.extend(played);
     }
-    // A socket stays open until its connections have ended, and the next run needs as many files.
+    // The next run takes the same sockets.
     for socket in sockets {
         socket.wait_idle().await;
     }
