@@ -35,7 +35,8 @@ CRATES = {
 }
 # Where the order is fixed, each part may use only those after it.
 ORDERS = {
-    "server": "server cluster_events http net lobby imports accounts analytics matches cluster ops"
+    "server": "server cluster_events housekeeping http net console lobby imports accounts analytics"
+    " matches backups certificates cluster ops"
 }
 
 

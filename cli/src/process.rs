@@ -43,6 +43,19 @@ pub fn stop_signal() -> Result<impl Future<Output = ()>> {
     })
 }
 
+/// Has an item for each SIGHUP, which is caught from this call on.
+#[cfg(unix)]
+pub fn hangups() -> Result<impl futures_util::Stream<Item = ()> + Unpin> {
+    let mut hangups = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+    Ok(futures_util::stream::poll_fn(move |context| hangups.poll_recv(context)))
+}
+
+/// Never has an item.
+#[cfg(not(unix))]
+pub fn hangups() -> Result<impl futures_util::Stream<Item = ()> + Unpin> {
+    Ok(futures_util::stream::pending())
+}
+
 /// Resolves at Ctrl-C.
 #[cfg(not(unix))]
 pub fn stop_signal() -> Result<impl Future<Output = ()>> {

@@ -143,6 +143,7 @@ fn start_log(subcommand: &str, is_json: bool) {
     let quieter = match subcommand {
         "serve" => ",bastide_bots=warn,bastide_client=warn",
         "match" | "tournament" => ",bastide_server=warn",
+        "doctor" => ",bastide_client=warn",
         own if Command::has_subcommand(own) => "",
         _ => ",bastide_client=warn,bastide_server=warn",
     };

@@ -5,10 +5,10 @@ use std::{collections::HashMap, sync::Arc};
 use bastide_protocol::Reason;
 use bytes::Bytes;
 use parking_lot::Mutex;
-use quinn::Connection;
+
 use tokio::{sync::mpsc, task::JoinSet, time::Instant};
 
-use crate::{ClientError, Traffic, relay::PeerPool};
+use crate::{ClientError, Traffic, link::Carrier, relay::PeerPool};
 
 /// A reader that falls further behind than this loses datagrams.
 const WAITING: usize = 64;
@@ -21,7 +21,7 @@ pub(crate) struct Channels(Arc<Mutex<Shared>>);
 
 #[derive(Default)]
 struct Shared {
-    connection: Option<Connection>,
+    connection: Option<Carrier>,
     peer_pool: Option<Arc<PeerPool>>,
     readers: HashMap<u8, mpsc::Sender<Arrival>>,
     stations: HashMap<u8, mpsc::Sender<Vec<u8>>>,
@@ -55,14 +55,9 @@ impl Channels {
 
     pub fn traffic(&self) -> Traffic {
         let Shared { connection, peer_pool, .. } = &*self.0.lock();
-        let stats = connection.as_ref().map(Connection::stats).unwrap_or_default();
+        let [from_server, to_server] = connection.as_ref().map_or([0; 2], Carrier::traffic);
         let [to_peers, from_peers] = peer_pool.as_ref().map_or([0; 2], |it| it.traffic());
-        Traffic {
-            from_server: stats.udp_rx.bytes,
-            to_server: stats.udp_tx.bytes,
-            from_peers,
-            to_peers,
-        }
+        Traffic { from_server, to_server, from_peers, to_peers }
     }
 
     /// Waits while the channel's station is busy, for no notice may be lost.
@@ -74,12 +69,12 @@ impl Channels {
     }
 
     /// Carries datagrams over `connection`, and answers peers, until this is dropped.
-    pub async fn carry<T>(&self, connection: Connection, peer_pool: Option<Arc<PeerPool>>) -> T {
+    pub async fn carry<T>(&self, connection: Carrier, peer_pool: Option<Arc<PeerPool>>) -> T {
         self.0.lock().connection = Some(connection.clone());
         self.0.lock().peer_pool.clone_from(&peer_pool);
         let mut answering = JoinSet::new();
         peer_pool.map(|peer_pool| answering.spawn(peer_pool.answer()));
-        while let Ok(datagram) = connection.read_datagram().await {
+        while let Some(datagram) = connection.read_datagram().await {
             let shared = self.0.lock();
             if let Some(reader) = datagram.first().and_then(|number| shared.readers.get(number)) {
                 let _ = reader.try_send((datagram, Instant::now()));
@@ -100,7 +95,7 @@ impl Channel {
     /// Without a connection it is lost, as it might have been anyway.
     pub fn send(&self, datagram: Vec<u8>) {
         if let Some(connection) = &self.channels.0.lock().connection {
-            let _ = connection.send_datagram(datagram.into());
+            connection.send_datagram(datagram);
         }
     }
 }

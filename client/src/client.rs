@@ -59,7 +59,7 @@ pub struct SignedIn {
     pub token: String,
 }
 
-/// The bytes of UDP payload since the present connection was made.
+/// The bytes of UDP payload, or of a WebSocket's frames, since the present connection was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Traffic {
@@ -78,23 +78,25 @@ pub(crate) fn unexpected(reply: Reply) -> ClientError {
 }
 
 impl Client {
-    /// Connects to `address`, which is `HOST:PORT`.
+    /// Connects to `address`. At `HOST:PORT` it uses QUIC, or a WebSocket if UDP does not get through. At
+    /// `wss://HOST[:PORT]` it uses a WebSocket.
     pub async fn connect(address: &str, trust: Trust) -> Result<Self, ClientError> {
-        Ok(Self::over(address, BareConnection::open(address, &trust).await?))
+        Ok(Self::over(BareConnection::open(address, &trust).await?))
     }
 
     /// The same, and its [`Pilot`](crate::Pilot)s volunteer to share public movement with other
     /// volunteers. That spares the server's uplink, costs the client's, and shows them its address.
     pub async fn connect_as_relay(address: &str, trust: Trust) -> Result<Self, ClientError> {
-        Ok(Self::over(address, BareConnection::open_as(address, &trust, true).await?))
+        let (address, way) = crate::link::resolve(address);
+        Ok(Self::over(BareConnection::open_as(&address, &trust, way, true).await?))
     }
 
-    fn over(address: &str, link: BareConnection) -> Self {
+    fn over(link: BareConnection) -> Self {
         let ((tasks, queue), (notify, notices)) =
             (mpsc::unbounded_channel(), mpsc::channel(NOTICES));
         let client = Self { tasks, notices: Mutex::new(notices).into(), status: Arc::default() };
         client.set_patience(PATIENCE);
-        tokio::spawn(Driver::new(address, client.status.clone(), queue, notify).run(link));
+        tokio::spawn(Driver::new(link.address(), client.status.clone(), queue, notify).run(link));
         client
     }
 

@@ -21,6 +21,7 @@ use tokio::{
 use crate::{
     BareConnection, ClientError, Notice,
     channels::Channels,
+    link::Way,
     reconnect::{Reconnection, Sign, Watchdog},
 };
 
@@ -156,8 +157,9 @@ impl Driver {
     pub async fn run(mut self, mut link: BareConnection) {
         let end = loop {
             let trust = link.trust().clone();
-            let (channels, connection) = (self.status.channels.clone(), link.connection());
-            let peer_pool = link.peer_pool.clone();
+            let (channels, connection) = (self.status.channels.clone(), link.carrier());
+            let peer_pool = link.peer_pool();
+            let way = if link.is_websocket() { Way::WebSocket } else { Way::Quic };
             let relays = peer_pool.is_some();
             let lost = tokio::select! {
                 biased;
@@ -176,7 +178,8 @@ impl Driver {
             unsafe_to_repeat
                 .for_each(|(_, (_, asker))| drop(asker.send(Err(ClientError::Interrupted))));
             let (credentials, status) = (self.credentials.clone(), self.status.clone());
-            let reconnecting = Reconnection { addresses, trust, relays, credentials }.run(&status);
+            let reconnecting =
+                Reconnection { addresses, trust, relays, way, credentials }.run(&status);
             tokio::pin!(reconnecting);
             let reconnected = loop {
                 tokio::select! {
@@ -217,7 +220,8 @@ impl Driver {
 
     /// Gives why the connection has ended, or `None` if the server has named another.
     async fn converse(&mut self, link: &mut BareConnection) -> Option<ClientError> {
-        let (mut watchdog, connection) = (Watchdog::new(), link.connection());
+        let (mut watchdog, carrier, address) =
+            (Watchdog::new(), link.carrier(), link.address().to_owned());
         loop {
             let has_choice =
                 link.nodes.len() > 1 && !(self.feeds.is_empty() && self.pending.is_empty());
@@ -225,7 +229,7 @@ impl Driver {
                 task = self.tasks.recv() => if !self.take(task, Some(link)) {
                     return Some(ClientError::Closed);
                 },
-                sign = watchdog.watch(&connection), if has_choice => match sign {
+                sign = watchdog.watch(&carrier, &address), if has_choice => match sign {
                     Sign::Ping => self.ask(Request::Ping, oneshot::channel().0, Some(link)),
                     Sign::Dead(lost) => return Some(lost),
                 },

@@ -40,6 +40,18 @@ pub(crate) fn remember(file: &Path, address: &str, trust: &Trust) -> Result<(), 
         Trust::Fingerprint(fingerprint) => fingerprint.to_string(),
         _ => AUTHORITY.into(),
     };
+    let replace = || {
+        let is_its = |line: &&str| {
+            let first = line.trim_start_matches('\u{feff}').split_whitespace().next();
+            first.is_some_and(|it| it.eq_ignore_ascii_case(address))
+        };
+        let text = fs::read_to_string(file)?;
+        let others: String = text.split_inclusive('\n').filter(|line| !is_its(line)).collect();
+        // In one step, so that no other bot ever finds the file without its pins.
+        let draft = file.with_added_extension(std::process::id().to_string());
+        fs::write(&draft, format!("{}\n{address} {word}\n", others.trim_end()))?;
+        fs::rename(draft, file)
+    };
     let append = || {
         fs::create_dir_all(file.parent().unwrap_or(file))?;
         let mut out = OpenOptions::new().create(true).append(true).open(file)?;
@@ -50,7 +62,9 @@ pub(crate) fn remember(file: &Path, address: &str, trust: &Trust) -> Result<(), 
         };
         out.write_all(format!("{before}{address} {word}\n").as_bytes())
     };
-    append().map_err(|error| format!("cannot write {}: {error}", file.display()))
+    let written =
+        if look_up(file, address)?.is_some_and(|it| it != *trust) { replace() } else { append() };
+    written.map_err(|error| format!("cannot write {}: {error}", file.display()))
 }
 
 #[cfg(test)]
@@ -71,6 +85,9 @@ mod tests {
         assert_eq!(look_up(&file, "b.example:1"), Ok(Some(Trust::Authority)));
         assert_eq!(look_up(&file, "c.example:1"), Ok(Some(Trust::Fingerprint(key))));
         assert_eq!(look_up(&file, "d.example:1"), Ok(None));
+        remember(&file, "a.example:1", &Trust::Fingerprint(Digest::of("next"))).unwrap();
+        assert_eq!(look_up(&file, "a.example:1"), Ok(Some(Trust::Fingerprint(Digest::of("next")))));
+        assert_eq!(look_up(&file, "b.example:1"), Ok(Some(Trust::Authority)));
     }
 
     #[test]

@@ -6,7 +6,11 @@ use bastide_protocol::{BotModel, ClientMessage, Request, ServerMessage};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval, sleep};
 
-use crate::{BareConnection, ClientError, Trust, driver::Status, link::unreachable};
+use crate::{
+    BareConnection, ClientError, Trust,
+    driver::Status,
+    link::{Carrier, Way, unreachable},
+};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(50);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(2);
@@ -20,7 +24,7 @@ const SILENT_LOOKS: [u32; 2] = [2, 5];
 /// A dead node says nothing, and QUIC's own timeout is too slow for a match that can go on elsewhere.
 pub(crate) struct Watchdog {
     looks: Interval,
-    packets: u64,
+    received_bytes: u64,
     silent_looks: u32,
 }
 
@@ -33,21 +37,20 @@ impl Watchdog {
     pub fn new() -> Self {
         let mut looks = interval(LOOK);
         looks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        Self { looks, packets: 0, silent_looks: 0 }
+        Self { looks, received_bytes: 0, silent_looks: 0 }
     }
 
     /// Safe to cancel.
-    pub async fn watch(&mut self, connection: &quinn::Connection) -> Sign {
+    pub async fn watch(&mut self, carrier: &Carrier, address: &str) -> Sign {
         loop {
             self.looks.tick().await;
-            let packets = connection.stats().udp_rx.datagrams;
-            let is_silent = std::mem::replace(&mut self.packets, packets) == packets;
+            let [bytes, _] = carrier.traffic();
+            let is_silent = std::mem::replace(&mut self.received_bytes, bytes) == bytes;
             self.silent_looks = if is_silent { self.silent_looks + 1 } else { 0 };
             if self.silent_looks == SILENT_LOOKS[0] {
                 return Sign::Ping;
             } else if self.silent_looks >= SILENT_LOOKS[1] {
-                let address = connection.remote_address().to_string();
-                return Sign::Dead(unreachable(&address, "it has fallen silent"));
+                return Sign::Dead(unreachable(address, "it has fallen silent"));
             }
         }
     }
@@ -59,12 +62,14 @@ pub(crate) struct Reconnection {
     pub addresses: Vec<String>,
     pub trust: Trust,
     pub relays: bool,
+    /// That of the first link. Trying both would leave some on a WebSocket after every restart.
+    pub way: Way,
     pub credentials: Option<(String, Option<BotModel>)>,
 }
 
 impl Reconnection {
     async fn attempt(&self, address: &str) -> Result<BareConnection, ClientError> {
-        let mut link = BareConnection::open_as(address, &self.trust, self.relays).await?;
+        let mut link = BareConnection::open_as(address, &self.trust, self.way, self.relays).await?;
         let request = match self.credentials.clone() {
             Some((token, bot)) => Request::SignIn { token, bot },
             None => Request::Ping,

@@ -47,6 +47,7 @@ impl LoggedAction {
 
 /// What became of one service of a map.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Usage {
     /// Its place among the map's services.
     pub service: u32,

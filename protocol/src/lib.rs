@@ -55,7 +55,10 @@ pub use lobby::{
     PlayerKind, Rating, Status, Unrated,
 };
 pub use mail::{ChatLine, Content, Invitation, Letter};
-pub use message::{ALPN, ClientMessage, NODE_NAME, Reply, ServerMessage, VERSIONS, negotiate};
+pub use message::{
+    ALPN, BINARY_SUBPROTOCOL, ClientMessage, Lane, NODE_NAME, Reply, ServerMessage, VERSIONS,
+    endorsed_name, negotiate,
+};
 pub use overview::{
     Contact, ContactState, InvitationKind, InvitationState, InvitationStatus, OnlineFriend,
     Overview, Relation,

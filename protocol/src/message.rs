@@ -18,9 +18,44 @@ use crate::{
 /// The name by which a QUIC handshake asks for this protocol.
 pub const ALPN: &[u8] = b"bastide/1";
 
+/// The WebSocket subprotocol in which every frame is binary: a [`Lane`](crate::Lane)'s byte, and then a
+/// message in the binary encoding or a datagram.
+pub const BINARY_SUBPROTOCOL: &str = "bastide.binary";
+
+/// The first byte of a frame in the [`BINARY_SUBPROTOCOL`]. Each stands for what QUIC keeps apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lane {
+    /// The command stream.
+    Command = 0,
+    /// The stream of low priority, which only a server sends.
+    Message = 1,
+    /// A datagram.
+    Datagram = 2,
+}
+
+impl Lane {
+    /// A frame that carries `bytes` in this lane.
+    pub fn frame(self, bytes: &[u8]) -> bytes::Bytes {
+        [&[self as u8], bytes].concat().into()
+    }
+
+    /// The lane of a frame, and what it carries.
+    pub fn split(frame: &bytes::Bytes) -> Option<(Self, bytes::Bytes)> {
+        let lanes = [Self::Command, Self::Message, Self::Datagram];
+        Some((*lanes.get(usize::from(*frame.first()?))?, frame.slice(1..)))
+    }
+}
+
 /// The name in the certificates that a service's own identity signs. No public authority may issue
 /// for `.invalid`, so a certificate with this name cannot have come from one.
 pub const NODE_NAME: &str = "node.bastide.invalid";
+
+/// The name in a certificate by which a service's own key vouches for the key, with this SHA-256, of the
+/// certificate that its host has from an authority.
+pub fn endorsed_name(key: Digest) -> String {
+    let digits = key.to_string();
+    format!("{}.{}.key.bastide.invalid", &digits[..32], &digits[32..])
+}
 
 /// The protocol versions that this release speaks.
 pub const VERSIONS: RangeInclusive<u32> = 1..=1;
@@ -135,6 +170,12 @@ pub enum ServerMessage {
     Displaced {
         /// The match.
         match_id: MatchId,
+    },
+    /// The host's notice to everyone. It comes after the hello if there is one, or on a server for members
+    /// only after the sign-in, and again whenever it changes. Sent in JSON alone.
+    Notice {
+        /// The notice, or `None` once it is taken down.
+        notice: Option<crate::api::Announcement>,
     },
 }
 

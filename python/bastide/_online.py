@@ -26,7 +26,7 @@ class Account:
     """Where a bot plays, and as whom."""
 
     server: str = "127.0.0.1:7420"
-    """`HOST:PORT`, or the address that the server prints for browsers."""
+    """`HOST:PORT`, the address that the server prints for browsers, or `wss://HOST` to use no UDP."""
     name: str = "Python bot"
     """What players see, unless a token is given."""
     version: str = "1"
@@ -40,7 +40,7 @@ class Account:
         if "://" not in self.server:
             return self.server
         url = urlsplit(self.server)
-        return url.netloc if url.port else f"{url.netloc}:{443 if url.scheme == 'https' else 80}"
+        return url.netloc if url.port else f"{url.netloc}:{80 if url.scheme == 'http' else 443}"
 
     @contextlib.contextmanager
     def connected(self) -> Iterator[tuple[_core.Connection, str]]:
@@ -49,8 +49,9 @@ class Account:
         if folder is None:
             raise OSError("this user has no data folder; give one with BASTIDE_DATA")
         known = Path(folder, "known_servers")
+        scheme = "wss://" if self.server.startswith("wss://") else ""
         server = _core.Connection(
-            self.address(), known, self.fingerprint, "python", str(self.version)
+            scheme + self.address(), known, self.fingerprint, "python", str(self.version)
         )
         try:
             yield server, self._sign_in(server, Path(folder, "tokens"))

@@ -91,6 +91,16 @@ def test_a_policy_plays_the_city_in_real_time_and_keeps_its_account(server):
     assert server.value("SELECT count(*) FROM players WHERE name = 'Blue'") == "1"
 
 
+def test_a_policy_plays_over_a_websocket_as_the_same_account(server):
+    for scheme in ("", "wss://"):
+        account = bastide.Account(scheme + server.address, "Roamer")
+        match = server.wait_for(
+            lambda account=account: carcassonne.play_online(first_legal, account=account)
+        )
+        assert match["status"] == "finished"
+    assert server.value("SELECT count(*) FROM players WHERE name = 'Roamer'") == "1"
+
+
 def test_a_policy_that_fails_shows_its_traceback_to_its_author_alone(server, capfd):
     def policy(observation):
         raise KeyError("a secret")

@@ -1,8 +1,9 @@
 //! The Bastide server. It hosts any [`Game`](bastide_protocol::Game) over QUIC, WebTransport and
 //! WebSocket, and announces nothing that its database has not committed.
 //!
-//! Each folder uses only those after it here: `http` and `net` take requests in; `lobby`, `imports`,
-//! `accounts` and `analytics` serve them; `matches` runs play; `cluster` says where; `ops` is below all.
+//! Each folder uses only those after it here: `http` and `net` take requests in; `console`, `lobby`,
+//! `imports`, `accounts` and `analytics` serve them; `matches` runs play; `backups` and `certificates` run by
+//! themselves; `cluster` says where; `ops` is below all.
 //! `server` puts them together.
 //!
 //! ```
@@ -24,8 +25,12 @@
 
 mod accounts;
 mod analytics;
+mod backups;
+mod certificates;
 mod cluster;
 mod cluster_events;
+mod console;
+mod housekeeping;
 mod http;
 pub mod imports;
 mod lobby;
@@ -38,9 +43,12 @@ mod simulation;
 
 pub use accounts::admin;
 pub use analytics::reviews::Expert;
+pub use certificates::stored as stored_certificate;
+pub use net::sockets;
 pub use ops::{
+    certificate::{Certificate, KeyError},
     config::{self, Config, ConfigError, listen_address},
-    identity::KeyError,
+    outgoing::remote_clock_ms,
     shares::threads::lower_priority,
 };
 pub use server::{Builder, Server, StartError};

@@ -1,12 +1,6 @@
 //! Starting a server, and stopping it.
 
-use std::{
-    collections::BTreeMap,
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
-    path::PathBuf,
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeMap, net::SocketAddr, path::PathBuf, sync::Arc, time::Duration};
 
 use bastide_analytics::Model;
 use bastide_netcode::{RealTime, reckoning::Policy};
@@ -26,8 +20,12 @@ use crate::{
         Analytics,
         reviews::{self, Expert, Reviewer, Reviews},
     },
+    backups::Backups,
+    certificates::Certificates,
     cluster::{Cluster, mail::Outbox, members::Members, membership::Membership, trunk::Trunks},
     cluster_events::ClusterEvents,
+    console::Console,
+    housekeeping::Housekeeping,
     http::{self, Http, pages::Pages},
     imports::{ImportWorker, Importer, Importers, Imports},
     lobby::{Lobby, matchmaker::Matchmaker},
@@ -38,8 +36,9 @@ use crate::{
     net::{Net, quic, sockets},
     ops::{
         Ops, STOPPING,
+        certificate::KeyError,
         config::{Config, ConfigError},
-        identity::{self, Identity, KeyError},
+        identity::{self, Identity},
         shares::threads::Threads,
         unavailable,
     },
@@ -47,8 +46,6 @@ use crate::{
 
 /// The most that each step of a shutdown may take.
 const SHUTDOWN_STEP: Duration = Duration::from_secs(3);
-const MATCHMAKING: Duration = Duration::from_millis(250);
-const HOUSEKEEPING: Duration = Duration::from_secs(2);
 
 /// Why a server did not start.
 #[derive(Debug, thiserror::Error)]
@@ -99,6 +96,7 @@ pub struct Server {
     matches: Arc<Matches>,
     analytics: Arc<Analytics>,
     net: Arc<Net>,
+    certificates: Arc<Certificates>,
     database: Database,
     address: SocketAddr,
     endpoint: quinn::Endpoint,
@@ -147,7 +145,7 @@ impl Builder {
 
     /// Leaves the unfinished matches in the database alone unless someone asks for one. For a
     /// server that runs for a moment, and whose clocks must not run out on absent players. Nor
-    /// does it delete what is old, or take clients or matches from other nodes.
+    /// does it delete what is old, make backups, use the host's certificate, or take clients or matches from other nodes.
     pub fn without_resuming(self) -> Self {
         Self { resume: false, ..self }
     }
@@ -159,8 +157,13 @@ impl Builder {
     }
 
     async fn assemble(self) -> Result<Server, StartError> {
-        let Self { config, data, games, models, reviewers, importers, pages, resume } = self;
+        let Self { mut config, data, games, models, reviewers, importers, pages, resume } = self;
+        if !resume {
+            (config.domains, config.tls, config.backups.every_hours) = (Vec::new(), None, 0.0);
+        }
         config.check()?;
+        config.settle()?;
+        config.data = Some(data.clone());
         for rules in games.0.values() {
             rules.try_out().map_err(StartError::Game)?;
         }
@@ -173,17 +176,18 @@ impl Builder {
             address: listen,
             cause: cause.to_string(),
         };
-        let (tcp, udp) = sockets::bind(listen).map_err(|cause| deaf(&cause))?;
+        let (tcp, udp) = sockets::bind(listen).map_err(|cause| deaf(&sockets::advice(&cause)))?;
         let address = tcp.local_addr().map_err(|cause| deaf(&cause))?;
+        config.advertise = config.public_address(address.port());
         let store = database.open().await?;
         store.migrate().await?;
         for (game, model) in &models {
             store.offer_model(game, model).await.map_err(StoreError::from)?;
         }
         let key = store.service_key(&Identity::fresh_key()?).await.map_err(StoreError::from)?;
-        let identity = Arc::new(Identity::new(&key, config.tls.as_ref())?);
+        let identity = Arc::new(Identity::new(&key)?);
         let https = store.https_key(&identity::fresh_certificate(&config)?).await;
-        let https = identity.https(&https.map_err(StoreError::from)?)?;
+        let https = identity.https(&https.map_err(StoreError::from)?, &config)?;
         let mut heartbeat = store.heartbeat();
         let own_ip = match &mut heartbeat {
             Some(heartbeat) => heartbeat.own_ip().await.map_err(StoreError::from)?,
@@ -200,6 +204,7 @@ impl Builder {
         let (ops, _threads) =
             Ops::new(config, identity, games.names(), !resume).map_err(StartError::Threads)?;
         let cluster = Arc::new(Cluster::new(heartbeat.is_some(), Some(public), trunks, outbox));
+        let certificates = Certificates::new(ops.clone(), store.clone())?;
         let analytics = Analytics::new(store.clone(), cluster.clone(), games.names().collect());
         let reviews = Reviews::new(ops.clone(), store.clone(), reviewers);
         let matches = Matches::new(
@@ -218,11 +223,17 @@ impl Builder {
             accounts.clone(),
         );
         let matchmaker = Matchmaker::new(lobby.clone());
+        let console = Console::new(store.clone(), matches.clone(), accounts.clone(), lobby.clone());
         let (base, play) =
             ((ops.clone(), store.clone(), cluster.clone()), (matches.clone(), accounts.clone()));
-        let net = Net::new(base.clone(), play.clone(), (lobby.clone(), matchmaker.clone()));
+        let net = Net::new(
+            base.clone(),
+            play.clone(),
+            (lobby.clone(), matchmaker.clone(), console.clone()),
+        );
         let imports = Imports::new(ops.clone(), store.clone(), matches.clone(), importers);
-        let http = Http::new(base, play, (analytics.clone(), reviews), imports, net.clone());
+        let http =
+            Http::new(base, play, (analytics.clone(), reviews), (imports, console), net.clone());
 
         analytics.adopt_models().await.map_err(StoreError::from)?;
         let mut tasks = JoinSet::new();
@@ -244,17 +255,36 @@ impl Builder {
                 own_ip,
                 resume,
             );
-            tasks.spawn(joining.await.map_err(StoreError::from)?.keep(store.clone()));
+            tasks.spawn(joining.await?.keep(store.clone()));
             tasks.spawn(adoption::adopt(matches.clone()));
         } else if resume {
             for match_id in store.in_play().await.map_err(StoreError::from)? {
                 matches.start(match_id, Origin::Resumed);
             }
         }
+        let housekeeping = Housekeeping {
+            ops: ops.clone(),
+            store: store.clone(),
+            accounts,
+            matchmaker,
+            certificates: certificates.clone(),
+            net: net.clone(),
+        };
+        housekeeping.read_state().await;
         let http = http::serve(&http, tcp, https, pages).map_err(|cause| deaf(&cause))?;
         tasks.spawn(posting);
         tasks.spawn(quic::accept(net.clone(), endpoint.clone()));
-        tasks.spawn(run_timers(ops.clone(), accounts, matchmaker));
+        tasks.spawn(housekeeping.run());
+        tasks.spawn(certificates.clone().keep_renewing(name, cluster.is_shared));
+        tasks.spawn(http::redirect_port_80(ops.clone()));
+        let backups = Backups {
+            ops: ops.clone(),
+            cluster: cluster.clone(),
+            database: database.clone(),
+            store: store.clone(),
+            folder: ops.config.backup_folder(&data),
+        };
+        tasks.spawn(backups.keep_making());
         tasks.spawn(announce_outages(committer, cluster.clone()));
         tasks.spawn(store.clone().keep_log_short());
         tasks.spawn(analytics.clone().run(resume, ops.config.analytics.retention_days));
@@ -265,6 +295,7 @@ impl Builder {
             matches,
             analytics,
             net,
+            certificates,
             database,
             address,
             endpoint,
@@ -274,26 +305,12 @@ impl Builder {
             _claim: claim,
         };
         server.database.publish_server(Some((server.address(), server.fingerprint())));
+        if resume {
+            // A full disk must not keep the server from starting.
+            let _ = server.store.set_url(&server.url()).await;
+        }
         Ok(server)
     }
-}
-
-async fn run_timers(ops: Arc<Ops>, accounts: Arc<Accounts>, matchmaker: Arc<Matchmaker>) {
-    let pairing = async {
-        loop {
-            sleep(MATCHMAKING).await;
-            matchmaker.make_matches().await;
-        }
-    };
-    let sweeping = async {
-        loop {
-            sleep(HOUSEKEEPING).await;
-            ops.rates.sweep();
-            accounts.disconnect_revoked().await;
-        }
-    };
-    let runtimes = [&ops.network, &ops.shares.ticking, &ops.shares.background];
-    tokio::join!(pairing, sweeping, ops.load.keep_forecasting(runtimes));
 }
 
 async fn announce_outages(committer: Committer, cluster: Arc<Cluster>) {
@@ -322,23 +339,17 @@ impl Server {
 
     /// Where a client on this machine reaches it.
     pub fn address(&self) -> SocketAddr {
-        let ip = match self.address.ip() {
-            IpAddr::V4(Ipv4Addr::UNSPECIFIED) | IpAddr::V6(Ipv6Addr::UNSPECIFIED) => {
-                Ipv4Addr::LOCALHOST.into()
-            }
-            ip => ip,
-        };
-        SocketAddr::new(ip, self.address.port())
+        sockets::local_address(self.address)
     }
 
     /// The address to open in a browser.
     pub fn url(&self) -> String {
-        let config = &self.ops.config;
-        let scheme = if config.tls.is_some() { "https" } else { "http" };
-        format!(
-            "{scheme}://{}",
-            config.advertise.clone().unwrap_or_else(|| self.address().to_string())
-        )
+        self.ops.config.url(self.address())
+    }
+
+    /// Reads the files of the host's certificate again now, and not only in a few seconds.
+    pub fn reload_certificate(&self) {
+        self.certificates.read_files();
     }
 
     /// The SHA-256 of the public key by which native clients know it.

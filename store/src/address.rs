@@ -74,7 +74,7 @@ impl Database {
     }
 
     /// Its file, if it is SQLite.
-    pub(crate) fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         let Address::Sqlite(options) = &self.address else { return None };
         Some(options.get_filename())
     }

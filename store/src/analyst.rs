@@ -12,7 +12,8 @@ const READABLE: &str = "players, matches, seats, ratings, best_times, actions, p
     daily_activity, retention, match_logs, service_usage, tournaments, tournament_entrants, \
     tournament_games";
 const HIDDEN: &str = "passwords tokens match_secrets commands snapshots reels action_batches chat letters \
-     relations service_key node_mail uploads saved_sceneries";
+     relations service_key node_mail uploads saved_sceneries identities account_links sanctions \
+     reports admin_actions service_state";
 
 impl Store {
     /// Lets the role `name` read. If it is new, gives its password.

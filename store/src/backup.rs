@@ -15,7 +15,7 @@ use crate::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself. A trigger fills `boards` again.
-const TABLES: [(&str, &str); 31] = [
+const TABLES: [(&str, &str); 37] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -47,10 +47,25 @@ const TABLES: [(&str, &str); 31] = [
     ("tournaments", ""),
     ("tournament_entrants", ""),
     ("tournament_games", ""),
+    ("identities", ""),
+    ("account_links", ""),
+    ("sanctions", ""),
+    ("reports", ""),
+    ("admin_actions", ""),
+    ("service_state", ""),
 ];
 /// Those whose ids Postgres counts out.
-const COUNTED: [&str; 6] =
-    ["players", "tokens", "chat", "letters", "action_batches", "player_types"];
+const COUNTED: [&str; 9] = [
+    "players",
+    "tokens",
+    "chat",
+    "letters",
+    "action_batches",
+    "player_types",
+    "account_links",
+    "reports",
+    "admin_actions",
+];
 const ROWS_PER_STATEMENT: usize = 500;
 const BYTES_PER_STATEMENT: usize = 8 << 20;
 
@@ -195,8 +210,12 @@ impl Store {
         let present = target.tables().await?;
         let is_present = |table: &str| present.iter().any(|it| it == table);
         let (mut from, mut to) = (self.reader.snapshot().await?, target.begin().await?);
-        to.run("DELETE FROM service_key", &[]).await?;
-        to.run("DELETE FROM type_models", &[]).await?;
+        // A server fills these when it starts, before anyone has played.
+        for table in
+            ["service_key", "type_models", "service_state"].into_iter().filter(|it| is_present(it))
+        {
+            to.run(AssertSqlSafe(format!("DELETE FROM {table}")), &[]).await?;
+        }
         if !target.writer.is_sqlite() {
             to.run("SET LOCAL idle_in_transaction_session_timeout = 0", &[]).await?;
         }
@@ -254,14 +273,18 @@ impl Database {
     }
 
     /// Copies all that it holds at one moment into a new SQLite file, also while servers run on it. The
-    /// tables stay those of the release that wrote them. Gives the number of rows.
+    /// tables stay those of the release that wrote them. The file is then opened again and checked. Gives the
+    /// number of rows.
     pub async fn back_up(&self, file: &Path) -> Result<u64, StoreError> {
         let (version, backup) = (self.version_to_copy().await?, Self::file(file));
         let (_claim, copy) = (backup.claim()?, backup.open().await?);
         copy.migrate_to(version).await?;
         let rows = self.copy_to(&copy).await;
         copy.close().await;
-        rows
+        let rows = rows?;
+        crate::health::check_backup(file, &TABLES.map(|(table, _)| table), rows)
+            .await
+            .map(|()| rows)
     }
 
     /// Fills a database that has no players yet from an SQLite file of this release or an earlier one.

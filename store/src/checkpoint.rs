@@ -32,7 +32,18 @@ impl Store {
     pub(crate) async fn empty_log(&self) -> sqlx::Result<()> {
         let (began, sql) = (Instant::now(), "PRAGMA wal_checkpoint(TRUNCATE)");
         loop {
-            let (is_busy, ..): (bool, i64, i64) = self.write().await?.one(sql, &[]).await?;
+            // It would wait for a long reader, such as a backup, and every move with it.
+            let (store, patience_ms) = (self.clone(), PATIENCE.as_millis());
+            // As a task of its own, so that a caller who gives up cannot leave the timeout off.
+            let attempt = tokio::spawn(async move {
+                let mut db = store.write().await?;
+                db.run("PRAGMA busy_timeout = 20", &[]).await?;
+                let outcome = db.one::<(bool, i64, i64)>(sql, &[]).await;
+                db.run(sqlx::AssertSqlSafe(format!("PRAGMA busy_timeout = {patience_ms}")), &[])
+                    .await?;
+                outcome
+            });
+            let (is_busy, ..) = attempt.await.map_err(std::io::Error::other)??;
             if !is_busy || began.elapsed() > PATIENCE {
                 return Ok(());
             }

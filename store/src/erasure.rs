@@ -18,6 +18,8 @@ impl Store {
         if self.writer.is_sqlite() {
             db.run("PRAGMA secure_delete = ON", &[]).await?;
         }
+        let sql = "SELECT TRUE FROM players WHERE id = $1 AND login IS NOT NULL";
+        let is_member = db.first::<(bool,)>(sql, &[&int(player.0)]).await?.is_some();
         let sql = "SELECT id FROM players WHERE id = $1 OR owner_id = $1";
         let accounts: Vec<(i64,)> = db.all(sql, &[&int(player.0)]).await?;
         for (id,) in &accounts {
@@ -31,6 +33,11 @@ impl Store {
             for sql in [
                 "DELETE FROM passwords WHERE player_id = $1",
                 "DELETE FROM name_keys WHERE player_id = $1",
+                "DELETE FROM identities WHERE player_id = $1",
+                "DELETE FROM account_links WHERE player_id = $1",
+                "DELETE FROM sanctions WHERE player_id = $1",
+                "DELETE FROM reports WHERE from_id = $1 OR about_id = $1",
+                "UPDATE admin_actions SET detail = '' WHERE player_id = $1",
                 "DELETE FROM chat WHERE player_id = $1",
                 "DELETE FROM letters WHERE from_id = $1 OR to_id = $1",
                 "DELETE FROM relations WHERE player_id = $1 OR other_id = $1",
@@ -56,8 +63,13 @@ impl Store {
                 crate::sceneries::delete(&mut db, &hash).await?;
             }
         }
-        // A member whose name looked like theirs gets its keys.
-        crate::name_keys::fill_in(&mut db).await?;
+        if is_member {
+            // A member whose name looked like theirs gets its keys.
+            crate::name_keys::fill_in(&mut db).await?;
+        }
+        if self.writer.is_sqlite() {
+            db.run("PRAGMA secure_delete = OFF", &[]).await?;
+        }
         db.commit().await?;
         if self.writer.is_sqlite() {
             // Free pages and the write-ahead log would otherwise keep the words.

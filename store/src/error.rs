@@ -90,6 +90,11 @@ pub(crate) fn is_permanent(error: &sqlx::Error) -> bool {
     }
 }
 
+/// Whether Postgres's role may not do it, or has no schema to do it in.
+pub(crate) fn lacks_privilege(error: &sqlx::Error) -> bool {
+    matches!(code(error), Some(Code::Postgres(code)) if code == "42501" || code == "3F000")
+}
+
 /// What players are told of a passing failure. The details are for the host's log.
 pub(crate) fn outage(error: &sqlx::Error) -> &'static str {
     match code(error) {

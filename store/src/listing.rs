@@ -28,6 +28,8 @@ pub struct Filter {
     pub in_play: bool,
     /// Who asks. A private match is listed only to its creator and its players.
     pub viewer: Option<PlayerId>,
+    /// Whether every private match is listed, as it is in the admins' console.
+    pub with_private: bool,
     /// The most to list.
     pub limit: usize,
 }
@@ -51,10 +53,11 @@ impl Filter {
             // A rematch that waits for its players is as good as private.
             let in_play = format!(
                 "matches m WHERE ended_at IS NULL AND game IN ({}) {status} {} AND (creator_id = $1 OR {}
-                     OR NOT (private OR (status = 'waiting' AND rematch_of IS NOT NULL)))",
+                     OR {} OR NOT (private OR (status = 'waiting' AND rematch_of IS NOT NULL)))",
                 games.join(","),
                 with_player("id"),
                 sits("$1", "id"),
+                self.with_private,
             );
             parts.push((in_play, "id"));
         }
@@ -77,7 +80,16 @@ impl Filter {
                         "id",
                     ),
                 });
-                if viewer_has_many {
+                if self.with_private {
+                    parts.push(match self.player {
+                        Some(_) => own("$2", "played_privately", ""),
+                        None => (
+                            format!("matches m WHERE ended_at IS NOT NULL AND private AND {ended}"),
+                            "id",
+                        ),
+                    });
+                    continue;
+                } else if viewer_has_many {
                     let made = "(SELECT creator_id FROM matches WHERE id = m.match_id) = $1";
                     let shared = format!("AND ({made} OR {})", sits("$1", "match_id"));
                     parts.push(own("$2", "played_privately", &shared));

@@ -101,6 +101,15 @@ impl Heartbeat {
         Ok(rows.into_iter().map(member).collect())
     }
 
+    /// Whether a node's process still has a connection to Postgres.
+    pub async fn is_connected(&mut self, node: NodeId) -> sqlx::Result<bool> {
+        let query = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT 1 FROM nodes JOIN pg_stat_activity ON application_name = session
+                 WHERE id = $1 AND session <> current_setting('application_name'))",
+        );
+        self.with(async |it| query.bind(int(node.0)).fetch_one(it).await).await
+    }
+
     /// Deletes a node's row if it has been silent for so long. Another process's connections are
     /// ended too, for one that is frozen in a transaction would keep its locks.
     pub async fn expel(&mut self, node: NodeId, silence: Duration) -> sqlx::Result<()> {

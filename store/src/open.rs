@@ -51,7 +51,7 @@ impl Database {
     }
 
     /// Connects without changing anything, so that an SQLite file may lie in a read-only folder.
-    pub(crate) async fn open_to_read(&self) -> Result<Store, StoreError> {
+    pub async fn open_to_read(&self) -> Result<Store, StoreError> {
         let Address::Sqlite(options) = &self.address else { return self.connect().await };
         self.require()?;
         // A file that a server is using has a log beside it. Reading any other needs no lock.

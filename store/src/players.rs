@@ -37,6 +37,8 @@ pub struct Login {
     pub banned: bool,
     /// Whether it is a member, or a member's bot.
     pub is_members: bool,
+    /// Whether it is that, or a bot of the host's.
+    pub is_insider: bool,
 }
 
 row! {
@@ -47,6 +49,7 @@ row! {
         muted: bool,
         banned: bool,
         is_members: bool,
+        is_hosts: bool,
     }
 }
 
@@ -56,7 +59,7 @@ macro_rules! login_where {
             "SELECT t.player_id, p.name, p.kind, t.id AS token, p.admin,
                  p.muted OR COALESCE(o.muted, FALSE) AS muted,
                  COALESCE(p.banned_at, o.banned_at) IS NOT NULL AS banned,
-                 p.kind = 'member' OR o.id IS NOT NULL AS is_members
+                 p.kind = 'member' OR o.id IS NOT NULL AS is_members, p.kind = 'house_bot' OR p.vouched AS is_hosts
              FROM tokens t JOIN players p ON p.id = t.player_id
              LEFT JOIN players o ON o.id = p.owner_id WHERE t.revoked_at IS NULL AND ",
             $condition
@@ -66,7 +69,7 @@ macro_rules! login_where {
 
 impl LoginRow {
     fn read(self) -> sqlx::Result<Login> {
-        let Self { player, token, admin, muted, banned, is_members } = self;
+        let Self { player, token, admin, muted, banned, is_members, is_hosts } = self;
         Ok(Login {
             player: player.read()?,
             token: TokenId(token as u64),
@@ -74,6 +77,7 @@ impl LoginRow {
             muted,
             banned,
             is_members,
+            is_insider: is_members || is_hosts,
         })
     }
 }
@@ -83,8 +87,27 @@ async fn add_player(db: &mut Db, name: &str, kind: PlayerKind) -> sqlx::Result<i
     Ok(db.one::<(i64,)>(sql, &[&name, &word(kind), &now()]).await?.0)
 }
 
+/// Makes `guest`, or else a new account, a member. `None` if a member has the name, or one that looks like it.
+pub(crate) async fn make_member(
+    db: &mut Db,
+    guest: Option<&Login>,
+    name: &str,
+) -> sqlx::Result<Option<i64>> {
+    let player = match guest {
+        Some(guest) => int(guest.player.id.0),
+        None => add_player(db, name, PlayerKind::Guest).await?,
+    };
+    let sql = "UPDATE players SET name = $2, login = $3, kind = 'member' WHERE id = $1 AND kind = 'guest'";
+    match db.run(sql, &[&player, &name, &login(name)]).await {
+        Ok(0) => return Ok(None),
+        Err(sqlx::Error::Database(refusal)) if refusal.is_unique_violation() => return Ok(None),
+        other => other?,
+    };
+    Ok(crate::name_keys::claim(db, player, name).await?.then_some(player))
+}
+
 /// Adds a token, and commits.
-async fn add_token(mut db: Db, player: i64, hash: Digest) -> sqlx::Result<Login> {
+pub(crate) async fn add_token(mut db: Db, player: i64, hash: Digest) -> sqlx::Result<Login> {
     let sql = "INSERT INTO tokens (player_id, hash, created_at) VALUES ($1, $2, $3)";
     db.run(sql, &[&player, &hash.to_string(), &now()]).await?;
     let row: LoginRow = db.one(login_where!("t.hash = $1"), &[&hash.to_string()]).await?;
@@ -92,8 +115,8 @@ async fn add_token(mut db: Db, player: i64, hash: Digest) -> sqlx::Result<Login>
     row.read()
 }
 
-/// Sets a password, and revokes the account's tokens other than `keep`.
-async fn put_password(
+/// Sets a password, and revokes the account's reset link and its tokens other than `keep`.
+pub(crate) async fn put_password(
     db: &mut Db,
     player: i64,
     hash: &str,
@@ -102,6 +125,7 @@ async fn put_password(
     let sql = "INSERT INTO passwords (player_id, hash) VALUES ($1, $2)
                ON CONFLICT (player_id) DO UPDATE SET hash = excluded.hash";
     db.run(sql, &[&player, &hash]).await?;
+    db.run("DELETE FROM account_links WHERE player_id = $1", &[&player]).await?;
     let sql = "UPDATE tokens SET revoked_at = $3
                WHERE player_id = $1 AND id <> $2 AND revoked_at IS NULL";
     db.run(sql, &[&player, &keep.map_or(0, |token| int(token.0)), &now()]).await.map(drop)
@@ -171,22 +195,7 @@ impl Store {
         token: Digest,
     ) -> sqlx::Result<Option<Login>> {
         let mut db = self.begin().await?;
-        let player = match guest {
-            Some(guest) => int(guest.player.id.0),
-            None => add_player(&mut db, name, PlayerKind::Guest).await?,
-        };
-        let sql = "UPDATE players SET name = $2, login = $3, kind = 'member'
-                   WHERE id = $1 AND kind = 'guest'";
-        match db.run(sql, &[&player, &name, &login(name)]).await {
-            Ok(0) => return Ok(None),
-            Err(sqlx::Error::Database(refusal)) if refusal.is_unique_violation() => {
-                return Ok(None);
-            }
-            other => other?,
-        };
-        if !crate::name_keys::claim(&mut db, player, name).await? {
-            return Ok(None);
-        }
+        let Some(player) = make_member(&mut db, guest, name).await? else { return Ok(None) };
         put_password(&mut db, player, password_hash, guest.map(|guest| guest.token)).await?;
         let Some(guest) = guest else { return add_token(db, player, token).await.map(Some) };
         let row: LoginRow = db.one(login_where!("t.id = $1"), &[&int(guest.token.0)]).await?;
@@ -285,18 +294,6 @@ impl Store {
     pub async fn set_admin(&self, player: PlayerId, admin: bool) -> sqlx::Result<()> {
         let sql = "UPDATE players SET admin = $2 WHERE id = $1";
         self.write().await?.run(sql, &[&int(player.0), &admin]).await.map(drop)
-    }
-
-    /// Mutes or unmutes a player and their bots.
-    pub async fn set_muted(&self, player: PlayerId, muted: bool) -> sqlx::Result<()> {
-        let sql = "UPDATE players SET muted = $2 WHERE id = $1";
-        self.write().await?.run(sql, &[&int(player.0), &muted]).await.map(drop)
-    }
-
-    /// Bans or admits a player and their bots.
-    pub async fn set_banned(&self, player: PlayerId, banned: bool) -> sqlx::Result<()> {
-        let sql = "UPDATE players SET banned_at = $2 WHERE id = $1";
-        self.write().await?.run(sql, &[&int(player.0), &banned.then(now)]).await.map(drop)
     }
 
     /// The member of this name first, then others who have exactly this name.

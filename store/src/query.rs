@@ -53,6 +53,16 @@ impl Cell {
     }
 }
 
+impl From<Cell> for Value {
+    fn from(cell: Cell) -> Self {
+        match cell {
+            Cell::Null => Self::Null,
+            Cell::Text(text) => text.into(),
+            Cell::Literal(json) | Cell::Json(json) => json.parse().unwrap_or(Self::String(json)),
+        }
+    }
+}
+
 /// Parsing and printing it would round its numbers.
 fn without_spaces(json: &str) -> String {
     let (mut is_quoted, mut is_escaped) = (false, false);
@@ -87,12 +97,7 @@ impl Rows<'_> {
 
     /// The next row as JSON values, whose numbers have 64 bits.
     pub async fn next(&mut self) -> Result<Option<Vec<Value>>, StoreError> {
-        let value = |cell| match cell {
-            Cell::Null => Value::Null,
-            Cell::Text(text) => text.into(),
-            Cell::Literal(json) | Cell::Json(json) => json.parse().unwrap_or(Value::String(json)),
-        };
-        Ok(self.next_cells().await?.map(|cells| cells.into_iter().map(value).collect()))
+        Ok(self.next_cells().await?.map(|cells| cells.into_iter().map(Value::from).collect()))
     }
 }
 
@@ -139,7 +144,7 @@ impl Database {
     }
 }
 
-fn postgres_cells(row: &PgRow) -> sqlx::Result<Vec<Cell>> {
+pub(crate) fn postgres_cells(row: &PgRow) -> sqlx::Result<Vec<Cell>> {
     let cell = |column: &sqlx::postgres::PgColumn| {
         let Some(text) = row.try_get_unchecked::<Option<&str>, _>(column.ordinal())? else {
             return Ok(Cell::Null);
@@ -156,7 +161,7 @@ fn postgres_cells(row: &PgRow) -> sqlx::Result<Vec<Cell>> {
     row.columns().iter().map(cell).collect()
 }
 
-fn sqlite_cells(row: &SqliteRow) -> sqlx::Result<Vec<Cell>> {
+pub(crate) fn sqlite_cells(row: &SqliteRow) -> sqlx::Result<Vec<Cell>> {
     let cell = |column: &sqlx::sqlite::SqliteColumn| {
         let (index, value) = (column.ordinal(), row.try_get_raw(column.ordinal())?);
         Ok(match (value.type_info().name(), column.type_info().name()) {

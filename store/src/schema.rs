@@ -16,6 +16,10 @@ static SQLITE: LazyLock<Migrator> =
 /// Every release has had this table, and no other application is likely to.
 const OWN_TABLE: &str = "match_secrets";
 
+/// What to do about a Postgres role that may make no tables.
+pub const GRANT_ADVICE: &str = "Since Postgres 15 a role needs a grant for that, unless it owns the database. \
+    As a superuser, in that database, run: GRANT USAGE, CREATE ON SCHEMA public TO YOUR_ROLE";
+
 /// From each file's name, such as `0001_matches`, and its text.
 fn migrator(files: &[(&str, &'static str)]) -> Migrator {
     let read = |&(name, sql): &(&str, &'static str)| {
@@ -136,6 +140,14 @@ impl Store {
         };
         migrated.map_err(|error| match error {
             MigrateError::VersionMissing(_) => too_new(),
+            MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _)
+                if crate::error::lacks_privilege(&cause) =>
+            {
+                StoreError::Database(format!(
+                    "cannot make the tables: {}. {GRANT_ADVICE}",
+                    StoreError::from(cause)
+                ))
+            }
             error => StoreError::Database(format!("cannot bring the tables up to date: {error}")),
         })
     }

@@ -2,14 +2,17 @@
 
 mod abuse;
 mod accounts;
+mod admission;
 mod analytics;
 mod backup;
 mod bots;
+mod certificates;
 mod city;
 mod clocks;
 mod cluster;
 mod command_line;
 mod compose;
+mod console;
 mod crash;
 mod durability;
 mod endurance;
@@ -40,3 +43,4 @@ mod ticking;
 mod tournaments;
 mod transports;
 mod types;
+mod upkeep;

@@ -22,7 +22,8 @@ pub struct Args {
     /// One of the bots that `match --help` lists, or exec:COMMAND
     #[arg(long, value_name = "NAME")]
     model: String,
-    #[arg(long, value_name = "HOST:PORT", value_parser = parse_address, default_value = "127.0.0.1:7420")]
+    /// HOST:PORT or the address for browsers, or wss://HOST to use no UDP
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_address, default_value = "127.0.0.1:7420")]
     server: String,
     /// The name that players see, unless a token is given [default: the model's]
     #[arg(long)]

@@ -3,7 +3,9 @@
 mod admin;
 mod backup;
 mod bot;
+mod doctor;
 mod export;
+mod house_bots;
 mod matches;
 mod nodes;
 mod pages;
@@ -36,9 +38,11 @@ pub enum Command {
     /// Learn, tell and compare player types
     #[command(subcommand)]
     Types(types::Action),
-    /// Make admins and analysts, reset passwords, erase players
+    /// Make admins, members and analysts, hand out links, post a notice, erase players
     #[command(subcommand)]
     Admin(admin::Action),
+    /// Check the ports, the certificate, the clock, the database and the disk, and say what to do
+    Doctor(doctor::Args),
     /// List the servers that share a Postgres, or drain one
     Nodes(nodes::Args),
     /// Copy the database into a new file, also while servers run
@@ -60,6 +64,7 @@ pub async fn run(command: Command, games: &Games, storage: &Storage) -> anyhow::
         Command::Sql(args) => sql::run(args, storage).await,
         Command::Types(action) => types::run(action, games, storage).await,
         Command::Admin(action) => admin::run(action, storage).await,
+        Command::Doctor(args) => doctor::run(args, storage).await,
         Command::Nodes(args) => nodes::run(args, storage).await,
         Command::Backup { file } => backup::save(&file, storage).await,
         Command::Restore { file } => backup::restore(&file, storage).await,

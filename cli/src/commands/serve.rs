@@ -3,29 +3,54 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use bastide_bots::Terms;
-use bastide_client::{Client, Trust};
-use bastide_server::Server;
-use futures_util::FutureExt;
+use bastide_server::{Config, Server, config::domain_name};
+use futures_util::{FutureExt, StreamExt};
 use tokio::{runtime::Runtime, task::JoinSet};
 
-use super::pages;
+use super::{house_bots, pages};
 use crate::{
-    game::{AnyGame, Games},
+    game::Games,
     output,
-    process::{raise_file_limit, stop_signal},
+    process::{hangups, raise_file_limit, stop_signal},
     storage::Storage,
 };
 
+/// The flags that say where a server is.
 #[derive(Default, PartialEq, clap::Args)]
 #[group(skip)]
-pub struct Args {
+pub struct Place {
+    /// Get and renew a certificate for this name from Let's Encrypt, under its terms, and serve everyone on
+    /// port 443. Give it again for more names
+    #[arg(long, value_name = "NAME", value_parser = domain_name)]
+    domain: Vec<String>,
     /// The address for UDP and TCP; 0.0.0.0:7420 lets other machines in [default: 127.0.0.1:7420]
     #[arg(long, value_name = "HOST:PORT", value_parser = bastide_server::listen_address)]
     listen: Option<SocketAddr>,
     /// The address by which people reach the server, if it is another
     #[arg(long, value_name = "HOST:PORT")]
     advertise: Option<String>,
+}
+
+impl Place {
+    /// The settings with these flags in them, and the data folder.
+    pub fn resolve(self, storage: &Storage) -> Result<(Config, PathBuf)> {
+        let (mut config, data) = storage.resolve()?;
+        config.has_listen |= self.listen.is_some();
+        config.listen = self.listen.unwrap_or(config.listen);
+        config.advertise = self.advertise.or(config.advertise);
+        if !self.domain.is_empty() {
+            config.domains = self.domain;
+        }
+        config.check()?;
+        Ok((config, data))
+    }
+}
+
+#[derive(Default, PartialEq, clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    place: Place,
     /// How many house bots to run for each game [default: 4]
     #[arg(long, value_name = "N")]
     house_bots: Option<u32>,
@@ -40,15 +65,13 @@ pub struct Args {
 const MOST_HOUSE_BOTS: u32 = 100;
 
 pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
-    let (mut config, data) = storage.resolve()?;
-    config.listen = args.listen.unwrap_or(config.listen);
-    config.advertise = args.advertise.or(config.advertise);
+    let (config, data) = args.place.resolve(storage)?;
     let house_bots = args.house_bots.unwrap_or(config.house_bots);
     ensure!(house_bots <= MOST_HOUSE_BOTS, "there may be {MOST_HOUSE_BOTS} house bots at most");
     let pages = args.web.map_or_else(|| Ok(pages::embedded()), |folder| pages::read(&folder))?;
 
     raise_file_limit();
-    let stopped = stop_signal()?;
+    let (stopped, hangups) = (stop_signal()?, hangups()?);
     let clock = Duration::from_millis(config.matches.turn_ms.into());
     let server = games.host(Server::builder(config, data))?.pages(pages).start().await?;
     let (mut bots, mut term) = (JoinSet::new(), server.term(None).now_or_never().flatten());
@@ -60,7 +83,7 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     let house = async |term: Option<u64>, bots: &mut JoinSet<()>| {
         bots.shutdown().await;
         for game in games.0.iter().filter(|_| term.is_some()) {
-            seat_house(game, &server, house_bots, clock, (bots, threads)).await?;
+            house_bots::seat(game, &server, house_bots, clock, (bots, threads)).await?;
         }
         anyhow::Ok(())
     };
@@ -82,52 +105,17 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
             }
         }
     };
+    let reloading = hangups.for_each(async |()| {
+        tracing::info!("SIGHUP: reading the certificate's files again, if there are any; settings need a restart");
+        server.reload_certificate();
+    });
     tokio::select! {
+        () = reloading => {}
         () = stopped => {}
         _ = keeping_house => {}
     }
     tracing::info!("stopping; running matches go on at another node, or at the next start");
     bots.shutdown().await;
     server.shut_down(None).await;
-    Ok(())
-}
-
-/// House bots are clients like any other, and know only what their seats are told.
-async fn seat_house(
-    game: &AnyGame,
-    server: &Server,
-    count: u32,
-    default_clock: Duration,
-    (bots, threads): (&mut JoinSet<()>, &Runtime),
-) -> Result<()> {
-    let (kinds, count) = (game.house_bots.len(), count as usize);
-    let regular = game.house_bots.iter().cycle().take(count).enumerate();
-    let extra = game.extra_house_bots.iter().filter(|_| count >= kinds.max(1));
-    let all = regular.map(|(index, bot)| (index / kinds, bot)).chain(extra.map(|bot| (0, bot)));
-    for (round, (name, spec, seats)) in all {
-        let name = if round == 0 { name.clone() } else { format!("{name} {}", round + 1) };
-        let (bot, trust) = (game.built_in_bot(spec)?, Trust::Fingerprint(server.fingerprint()));
-        let client = Client::connect(&server.address().to_string(), trust).await?;
-        client.set_patience(Duration::MAX);
-        let token = server.house_token(&name).await?;
-        let player = match client.sign_in(&token, Some(bot.model.clone())).await {
-            Ok(account) => account.player,
-            // An admin's ban on one bot must not keep the server from starting.
-            Err(refusal) => {
-                tracing::warn!("{name} stays away: {refusal}");
-                continue;
-            }
-        };
-        // So that whoever opens the printed address at once finds it there.
-        client.request(bastide_protocol::Request::Offer { game: game.name.into() }).await?;
-        let mut terms = Terms::default();
-        (terms.seats, terms.seats_for_newcomers) = (*seats, seats / 2);
-        terms.shortest_turn = terms.shortest_turn.min(default_clock);
-        let attending = async move {
-            let end = bot.maker.attend(&client, player.id, terms, &|_| ()).await;
-            tracing::warn!("{name} has left: {end}");
-        };
-        bots.spawn_on(attending, threads.handle());
-    }
     Ok(())
 }

@@ -9,7 +9,9 @@ use std::{
 use anyhow::{Context, Result};
 use bastide_client::{Client, ClientError, Trust};
 use bastide_protocol::{BotModel, Digest, Player, Reason};
-use bastide_store::Store;
+use bastide_store::{Store, secret::Secret};
+
+const WSS: &str = "wss://";
 
 #[derive(clap::Args)]
 pub struct TrustArgs {
@@ -36,15 +38,21 @@ pub struct Remote {
     pub store: Option<Store>,
 }
 
-/// Takes `HOST:PORT`, or the address that the server printed for browsers.
+/// Takes `HOST:PORT`, the address that the server printed for browsers, or `wss://HOST[:PORT]`.
 pub fn parse_address(text: &str) -> Result<String, String> {
-    let url = url::Url::parse(text).ok().filter(|url| url.scheme().starts_with("http"));
-    let from_url =
-        url.and_then(|url| Some(format!("{}:{}", url.host_str()?, url.port_or_known_default()?)));
+    if text.starts_with("ws://") {
+        return Err("bots encrypt: give wss://, which the server takes on the same port".into());
+    }
+    let url =
+        url::Url::parse(text).ok().filter(|url| ["http", "https", "wss"].contains(&url.scheme()));
+    let from_url = url.and_then(|url| {
+        let scheme = if url.scheme() == "wss" { WSS } else { "" };
+        Some(format!("{scheme}{}:{}", url.host_str()?, url.port_or_known_default()?))
+    });
     let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
     from_url
         .or(has_port.then(|| text.into()))
-        .ok_or("expected HOST:PORT, such as 127.0.0.1:7420".into())
+        .ok_or("expected HOST:PORT, such as 127.0.0.1:7420, or an address such as https://play.example.org".into())
 }
 
 impl Remote {
@@ -54,7 +62,7 @@ impl Remote {
             None if args.authority => Trust::Authority,
             None => Trust::FirstUse(data.join("known_servers")),
         };
-        let realms = vec![address.clone()];
+        let realms = vec![address.trim_start_matches(WSS).into()];
         Self { address, trust, realms, data: data.into(), relay: false, store: None }
     }
 
@@ -78,6 +86,9 @@ impl Remote {
         let file = |realm| folder.join(format!("{:.16}", Digest::of(format!("{realm} {name}"))));
         let files: Vec<_> = self.realms.iter().map(file).collect();
         for token in files.iter().filter_map(|file| fs::read_to_string(file).ok()) {
+            if let Some(store) = &self.store {
+                store.vouch_for(Secret(token.clone()).hash()).await?;
+            }
             match client.sign_in(&token, Some(model.clone())).await {
                 // The server has a new database since.
                 Err(error) if error.reason() == Some(Reason::BadCredentials) => {}

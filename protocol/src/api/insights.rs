@@ -7,6 +7,7 @@ use crate::{Digest, Options, Player, Usage};
 
 /// `GET /api/insights/GAME`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Insights {
     /// The model in force, if the game has one.
     pub model: Option<TypeModel>,
@@ -22,6 +23,7 @@ pub struct Insights {
 
 /// A model of player types.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TypeModel {
     /// Its number among the game's models.
     pub version: u32,
@@ -35,6 +37,7 @@ pub struct TypeModel {
 
 /// One type's hidden Markov model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TypeDiagram {
     /// Its label.
     pub name: String,
@@ -50,6 +53,7 @@ pub struct TypeDiagram {
 
 /// A time in which one model gave a player one type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TypeSpell {
     /// The type, or `unknown`.
     pub name: String,
@@ -63,6 +67,7 @@ pub struct TypeSpell {
 
 /// `GET /api/insights/GAME/players/ID`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PlayerInsights {
     /// Who.
     pub player: Player,
@@ -77,6 +82,7 @@ pub struct PlayerInsights {
 
 /// `GET /api/insights/GAME/places/SCENERY`: where the latest actions of public matches were done.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Places {
     /// The side of a cell.
     pub cell_m: f64,

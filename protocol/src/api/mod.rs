@@ -1,9 +1,20 @@
 //! What the HTTP API answers. These travel as JSON alone, so they may gain fields.
 
+mod account;
+mod console;
 mod insights;
 mod nodes;
 mod sceneries;
 
+pub use account::{
+    AccountInfo, CheckLink, EraseAccount, FinishSignIn, Join, LinkInfo, LinkKind, RegisterNewcomer,
+    ResetPassword, Session, SignInOutcome, StartSignIn, StartedSignIn,
+};
+pub use console::{
+    AdminAction, AdminActionKind, Announce, Announcement, ChatContext, HiddenSceneries, Impose,
+    InvitationLink, IssuedLink, MatchCode, MatchRecord, NewInvitationLink, NewReport, Note, Page,
+    PlayerRecord, Report, Sanction, SanctionKind, UploadRecord,
+};
 pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
 pub use nodes::{NodeInfo, NodeReport, TickTimes};
 pub use sceneries::{
@@ -16,10 +27,11 @@ use crate::{Body, Digest, GameInfo, MatchId, Options, Payload, Player, Rating, S
 
 /// `GET /api/server`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ServerInfo {
     /// The release.
     pub version: String,
-    /// The games that it hosts.
+    /// The games that it hosts. A server for members only lists them to members alone.
     pub games: Vec<GameInfo>,
     /// Whether people may register.
     pub registration: bool,
@@ -30,10 +42,15 @@ pub struct ServerInfo {
     pub certificate_hashes: Vec<Digest>,
     /// Whether the way by which this request came is fit for passwords and members' tokens.
     pub secure: bool,
+    /// Whether only members, and their bots, see anything.
+    pub members_only: bool,
+    /// What people call the OpenID provider at which they can sign in, if there is one.
+    pub provider: Option<String>,
 }
 
 /// `GET /api/matches/ID/log`: a page of the public entries of a match that is over.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LogPage {
     /// The entries, in order.
     pub entries: Vec<LogEntry>,
@@ -43,6 +60,7 @@ pub struct LogPage {
 
 /// `GET /api/matches/ID/review` has one for each move of a match that is over, by the game's expert.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Remark {
     /// The move's entry.
     pub seq: Seq,
@@ -54,6 +72,7 @@ pub struct Remark {
 
 /// A move that was not made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Missed {
     /// The move.
     pub command: Payload,
@@ -63,6 +82,7 @@ pub struct Missed {
 
 /// An entry, with what is kept back while its match runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct LogEntry {
     /// Its number.
     pub seq: Seq,
@@ -76,6 +96,7 @@ pub struct LogEntry {
 
 /// `GET /api/players/ID`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Profile {
     /// The account.
     pub player: Player,
@@ -93,6 +114,7 @@ pub struct Profile {
 
 /// A player's rated play at one game. `GET /api/leaderboards/GAME` gives these, best first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Rated {
     /// Who.
     pub player: Player,
@@ -108,6 +130,7 @@ pub struct Rated {
 
 /// The best times on one scenery. `GET /api/best-times/GAME` gives these, the most used first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct Board {
     /// Its hash.
     pub scenery: Digest,
@@ -121,6 +144,7 @@ pub struct Board {
 
 /// A player's best time, such as a lap's, on one scenery.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct BestTime {
     /// Who.
     pub player: Player,

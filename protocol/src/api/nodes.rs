@@ -7,6 +7,7 @@ use crate::MatchId;
 
 /// One running server. `GET /api/nodes` gives these, the eldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct NodeInfo {
     /// It gets a new one each time that it joins.
     pub id: u64,
@@ -22,6 +23,7 @@ pub struct NodeInfo {
 
 /// How a node is doing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct NodeReport {
     /// Its release.
@@ -38,6 +40,7 @@ pub struct NodeReport {
 
 /// How long a match's beats took over the last second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct TickTimes {
     /// The match.
     pub match_id: MatchId,

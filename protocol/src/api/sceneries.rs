@@ -7,11 +7,14 @@ use crate::{Digest, Reason};
 
 /// `GET /api/sceneries/GAME`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SceneryList {
     /// Those that the caller has saved, by name.
     pub own: Vec<SavedScenery>,
     /// Those that admins share with everyone, by name.
     pub shared: Vec<SavedScenery>,
+    /// The names of the built-in ones that the lobby leaves out.
+    pub hidden: Vec<String>,
     /// The most that an account may save, of all games together.
     pub most_saved: u32,
     /// What an import takes, or `None` if the game has no importer.
@@ -20,6 +23,7 @@ pub struct SceneryList {
 
 /// A track or a map that an account keeps under a name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SavedScenery {
     /// Its hash, for a match's `scenery`.
     pub scenery: Digest,
@@ -33,6 +37,7 @@ pub struct SavedScenery {
 
 /// The body of `PUT /api/sceneries/GAME/HASH`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct SaveScenery {
     /// What to call it.
     pub name: String,
@@ -43,6 +48,7 @@ pub struct SaveScenery {
 
 /// What `POST /api/imports/GAME` takes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ImportForm {
     /// Which files to give, as a sentence.
     pub files: String,
@@ -56,6 +62,7 @@ pub struct ImportForm {
 
 /// A field of an import. Its value is text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ImportSetting {
     /// The field's name in the request.
     pub key: String,
@@ -69,6 +76,7 @@ pub struct ImportSetting {
 
 /// The answer to an import that worked. The scenery is kept for a day unless it is saved or played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ImportReport {
     /// The hash of what was made.
     pub scenery: Digest,
@@ -84,6 +92,7 @@ pub struct ImportReport {
 
 /// The answer to an import whose files or settings will not do. It is also a rejection.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ImportRefusal {
     /// `invalid`, or `too_large` if it needs more time or memory than an import may have.
     pub reason: Reason,

@@ -1,14 +1,19 @@
-//! Signing up and in, passwords, bots' tokens, and what an admin does to accounts.
+//! Signing up and in, passwords and bots' tokens.
 
 pub mod admin;
+pub(crate) mod admission;
 pub(crate) mod names;
+pub(crate) mod oidc;
 pub(crate) mod password;
 
 use std::sync::Arc;
 
-use bastide_protocol::{Player, PlayerId, PlayerKind, Reason, Rejection, Reply, api::Profile};
+use bastide_protocol::{
+    Player, PlayerId, PlayerKind, Reason, Rejection, Reply,
+    api::{Profile, SanctionKind},
+};
 use bastide_store::names::{login, look_alike_keys};
-use bastide_store::{ERASED, Login, Payer, Store, TokenId, rejection, secret::Secret};
+use bastide_store::{ERASED, Login, NO_PASSWORD, Payer, Store, TokenId, rejection, secret::Secret};
 
 use crate::{
     matches::{
@@ -29,8 +34,8 @@ fn revoked() -> Rejection {
     Reason::BadCredentials.because("the token is unknown, or has been revoked")
 }
 
-fn banned() -> Rejection {
-    Reason::Forbidden.because("an admin has banned this account")
+pub(crate) fn members_only() -> Rejection {
+    Reason::NotSignedIn.because("this server is for its members; sign in first")
 }
 
 fn wrong_password() -> Rejection {
@@ -45,15 +50,6 @@ fn is_reserved(name: &str) -> bool {
     look_alike_keys(name).contains(&look_alike_keys(ERASED)[0])
 }
 
-fn welcome(login: Option<Login>) -> Result<Login, Rejection> {
-    let login = login.ok_or_else(revoked)?;
-    if login.banned { Err(banned()) } else { Ok(login) }
-}
-
-fn muted() -> Rejection {
-    Reason::Forbidden.because("an admin has muted you")
-}
-
 pub(crate) struct Accounts {
     ops: Arc<Ops>,
     store: Store,
@@ -65,13 +61,35 @@ impl Accounts {
         Arc::new(Self { ops, store, matches })
     }
 
+    /// What a muted or banned player is told.
+    async fn sanctioned(&self, player: PlayerId, kind: SanctionKind) -> Rejection {
+        let terms = self.store.sanction(player, kind).await.unwrap_or_default();
+        let what = if kind == SanctionKind::Ban { "banned this account" } else { "muted you" };
+        let until =
+            terms.until_ms.and_then(|ms| chrono::DateTime::from_timestamp_millis(ms as i64));
+        let until = until.map(|it| it.format(" until %F %R UTC").to_string()).unwrap_or_default();
+        let colon = if terms.reason.is_empty() { "" } else { ": " };
+        Reason::Forbidden.because(format_args!("an admin has {what}{until}{colon}{}", terms.reason))
+    }
+
+    async fn welcome(&self, login: Option<Login>) -> Result<Login, Rejection> {
+        let login = login.ok_or_else(revoked)?;
+        if login.banned {
+            Err(self.sanctioned(login.player.id, SanctionKind::Ban).await)
+        } else if self.ops.config.is_members_only() && !login.is_insider {
+            Err(Reason::Forbidden.because("this server is for its members and their bots"))
+        } else {
+            Ok(login)
+        }
+    }
+
     /// The sender under their present name, if they may now put words before others: a name is such a
     /// word too.
     pub async fn writer(&self, who: &Account) -> Result<Player, Rejection> {
         self.ops.rates.messages.spend(who.payer())?;
         let login = self.current(who).await?;
         if login.muted {
-            return Err(muted());
+            return Err(self.sanctioned(login.player.id, SanctionKind::Mute).await);
         }
         Ok(login.player)
     }
@@ -79,7 +97,17 @@ impl Accounts {
     /// The account as it is now. Rights are read when they are used, so a change needs no new
     /// connection.
     pub async fn current(&self, who: &Account) -> Result<Login, Rejection> {
-        welcome(self.store.refresh(who.token).await.map_err(rejection)?)
+        self.welcome(self.store.refresh(who.token).await.map_err(rejection)?).await
+    }
+
+    /// The same, if it is an admin's.
+    pub async fn admin(&self, who: &Account) -> Result<Login, Rejection> {
+        let login = self.current(who).await?;
+        if login.admin {
+            Ok(login)
+        } else {
+            Err(Reason::Forbidden.because("only an admin may do that"))
+        }
     }
 
     pub async fn profile(&self, player: PlayerId) -> Result<Profile, Rejection> {
@@ -119,7 +147,8 @@ impl Accounts {
     }
 
     pub async fn sign_in(&self, from: Caller, token: Secret) -> Result<Login, Rejection> {
-        let login = welcome(self.store.sign_in(token.hash()).await.map_err(rejection)?)?;
+        let login =
+            self.welcome(self.store.sign_in(token.hash()).await.map_err(rejection)?).await?;
         if login.is_members {
             from.require_secure()?;
         }
@@ -139,6 +168,13 @@ impl Accounts {
         self.current(who).await
     }
 
+    async fn check_may_rename(&self, guest: Option<&Login>, name: &str) -> Result<(), Rejection> {
+        match guest.filter(|guest| guest.muted && guest.player.name != name) {
+            Some(guest) => Err(self.sanctioned(guest.player.id, SanctionKind::Mute).await),
+            None => Ok(()),
+        }
+    }
+
     pub async fn register(
         &self,
         from: Caller,
@@ -156,9 +192,7 @@ impl Accounts {
             None => None,
         };
         let guest = guest.filter(|login| login.player.kind == PlayerKind::Guest);
-        if guest.as_ref().is_some_and(|guest| guest.muted && guest.player.name != name) {
-            return Err(muted());
-        }
+        self.check_may_rename(guest.as_ref(), name).await?;
         self.ops.rates.passwords_from.spend(&from.address.into())?;
         self.check_name_is_free(name).await?;
         names::valid(name)?;
@@ -168,7 +202,7 @@ impl Accounts {
         Ok((login.map_err(rejection)?.ok_or_else(name_taken)?, guest.is_none().then_some(token)))
     }
 
-    /// The member whose password this is, and its hash. Members' names are public, so an unknown
+    /// The member whose password this is, and its hash. Where members' names are public, an unknown
     /// one is refused without the pretence of hashing.
     async fn member(
         &self,
@@ -180,8 +214,12 @@ impl Accounts {
         let name = text::name(name).map_err(|_| wrong_password())?;
         self.ops.rates.passwords_from.spend(&from.address.into())?;
         self.ops.rates.passwords_for.spend(&login(name))?;
-        let (player, hash) =
-            self.store.member(name).await.map_err(rejection)?.ok_or_else(wrong_password)?;
+        let member =
+            self.store.member(name).await.map_err(rejection)?.filter(|it| it.1 != NO_PASSWORD);
+        if member.is_none() && self.ops.config.is_members_only() {
+            password::hash(self.password_queue(from), "takes as long".into()).await?;
+        }
+        let (player, hash) = member.ok_or_else(wrong_password)?;
         password::verify(self.password_queue(from), password, hash.clone())
             .await?
             .then_some((player, hash))
@@ -196,7 +234,7 @@ impl Accounts {
     ) -> Result<Opened, Rejection> {
         let ((player, hash), token) = (self.member(from, name, password).await?, Secret::token());
         let login = self.store.new_token(player, &hash, token.hash()).await.map_err(rejection)?;
-        Ok((welcome(Some(login.ok_or_else(wrong_password)?))?, Some(token)))
+        Ok((self.welcome(Some(login.ok_or_else(wrong_password)?)).await?, Some(token)))
     }
 
     async fn as_member(&self, who: &Account) -> Result<Login, Rejection> {
@@ -243,37 +281,25 @@ impl Accounts {
         found.then_some(()).ok_or_else(|| Reason::NotFound.because("you have no such token"))
     }
 
-    /// Checks that `who` is an admin, and that `player` is someone else.
-    async fn check_moderator(&self, who: &Account, player: PlayerId) -> Result<(), Rejection> {
-        if !self.current(who).await?.admin {
-            return Err(Reason::Forbidden.because("only an admin may do that"));
-        }
-        if player == who.player.id {
-            return Err(Reason::Invalid.because("an admin cannot mute or ban themselves"));
-        }
-        self.profile(player).await.map(drop)
-    }
-
-    pub async fn mute(
+    /// Erases an account at its owner's wish, who must give its password if it has one.
+    pub async fn erase_own(
         &self,
-        who: &Account,
-        player: PlayerId,
-        muted: bool,
+        from: Caller,
+        login: &Login,
+        password: Option<String>,
     ) -> Result<(), Rejection> {
-        self.check_moderator(who, player).await?;
-        tracing::info!(admin = %who.player.id, %player, muted, "muting");
-        self.store.set_muted(player, muted).await.map_err(rejection)
-    }
-
-    pub async fn ban(
-        &self,
-        who: &Account,
-        player: PlayerId,
-        banned: bool,
-    ) -> Result<(), Rejection> {
-        self.check_moderator(who, player).await?;
-        tracing::info!(admin = %who.player.id, %player, banned, "banning");
-        self.store.set_banned(player, banned).await.map_err(rejection)
+        if login.player.kind.is_bot() && login.is_insider {
+            return Err(Reason::Forbidden.because("a bot is erased with its owner, or by an admin"));
+        }
+        self.ops.rates.exports.spend(&from.address.into())?;
+        if self.store.ways_in(login.player.id, "").await.map_err(rejection)?.0 {
+            let checked = self.member(from, &login.player.name, password.unwrap_or_default()).await;
+            checked.map_err(|why| match why.reason {
+                Reason::BadCredentials => Reason::Forbidden.because("the password is wrong"),
+                _ => why,
+            })?;
+        }
+        self.store.erase(login.player.id).await.map(drop).map_err(rejection)
     }
 
     /// Ends the connections of revoked tokens and banned accounts. It goes by the database, so it
@@ -281,12 +307,12 @@ impl Accounts {
     pub async fn disconnect_revoked(&self) {
         // If the database is away, the next round makes up for this one.
         for (player, token) in self.store.shut_out().await.unwrap_or_default() {
-            let why = if token.is_some() { revoked() } else { banned() };
-            self.matches
-                .presence
-                .of(player, token)
-                .iter()
-                .for_each(|client| client.dismiss(why.clone()));
+            let clients = self.matches.presence.of(player, token);
+            let why = match token {
+                None if !clients.is_empty() => self.sanctioned(player, SanctionKind::Ban).await,
+                _ => revoked(),
+            };
+            clients.iter().for_each(|client| client.dismiss(why.clone()));
         }
         for (match_id, player) in self.store.erased_seats().await.unwrap_or_default() {
             let request = MatchRequest {

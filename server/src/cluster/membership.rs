@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bastide_store::{self as store, Heartbeat, Member, NodeAddresses, Report, Store};
+use bastide_store::{self as store, Heartbeat, Member, NodeAddresses, Report, Store, StoreError};
 use futures_util::{StreamExt, future::select_ok};
 use tokio::{
     sync::Notify,
@@ -34,6 +34,34 @@ pub(crate) struct Membership {
     heartbeat: Heartbeat,
     addresses: NodeAddresses,
     lease: Lease,
+    /// Whether another node took its trunk address while it was away.
+    has_rival: bool,
+}
+
+fn trunk_in_use(trunk: &str) -> String {
+    format!(
+        "a running node has the trunk address {trunk} already. Give each node a `cluster.trunk` of its own, at \
+         which the others reach it"
+    )
+}
+
+/// Expels the nodes that had this address and have died. It fails if one of them goes on renewing its lease.
+async fn take_trunk(
+    heartbeat: &mut Heartbeat,
+    trunk: &str,
+    term: Duration,
+) -> Result<(), StoreError> {
+    let began = std::time::Instant::now();
+    while let Some(earlier) = heartbeat.members().await?.into_iter().find(|it| it.trunk == trunk) {
+        if earlier.silence >= term || !heartbeat.is_connected(earlier.id).await? {
+            heartbeat.expel(earlier.id, Duration::ZERO).await?;
+        } else if earlier.silence + BEAT < began.elapsed() {
+            return Err(StoreError::Database(trunk_in_use(trunk)));
+        } else {
+            sleep(BEAT / 8).await;
+        }
+    }
+    Ok(())
 }
 
 impl Membership {
@@ -45,7 +73,7 @@ impl Membership {
         listening: SocketAddr,
         seen_at: Option<IpAddr>,
         public: bool,
-    ) -> store::Result<Self> {
+    ) -> Result<Self, StoreError> {
         let ip = match listening.ip() {
             ip if ip.is_unspecified() => {
                 let seen = seen_at.filter(|seen| seen.is_ipv4() || ip.is_ipv6());
@@ -56,13 +84,11 @@ impl Membership {
         let own = SocketAddr::new(ip, listening.port()).to_string();
         let trunk = config.cluster.trunk.clone().filter(|_| public).unwrap_or(own.clone());
         let address = public.then(|| config.advertise.clone().unwrap_or(own));
-        // Whoever had this address before has died, or this process could not listen on it.
-        for earlier in heartbeat.members().await?.iter().filter(|member| member.trunk == trunk) {
-            heartbeat.expel(earlier.id, Duration::ZERO).await?;
-        }
         let term = Duration::from_millis(config.cluster.lease_ms.into());
+        take_trunk(&mut heartbeat, &trunk, term).await?;
         let (addresses, lease) = (NodeAddresses { trunk, address }, Lease::new(term));
-        let mut membership = Self { cluster, observer, heartbeat, addresses, lease };
+        let mut membership =
+            Self { cluster, observer, heartbeat, addresses, lease, has_rival: false };
         membership.renew().await?;
         Ok(membership)
     }
@@ -117,6 +143,18 @@ impl Membership {
         let (mut own, asked) = (cluster.own(), cluster.started.elapsed());
         let is_leaving = cluster.is_leaving.load(SeqCst);
         if !self.heartbeat.renew(own, is_leaving, &report.unwrap_or_default()).await? {
+            let is_rival =
+                |it: &Member| it.trunk == self.addresses.trunk && it.silence < self.lease.term();
+            if let Some(rival) = self.heartbeat.members().await?.into_iter().find(is_rival)
+                && self.heartbeat.is_connected(rival.id).await?
+            {
+                let why = trunk_in_use(&self.addresses.trunk);
+                if !std::mem::replace(&mut self.has_rival, true) {
+                    tracing::error!("this node cannot join the cluster: {why}");
+                }
+                return Err(std::io::Error::other(why).into());
+            }
+            self.has_rival = false;
             if own.0 > 0 {
                 tracing::warn!("this node was taken for dead, and joins anew");
             }

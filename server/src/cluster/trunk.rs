@@ -109,7 +109,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_caller_without_the_services_key_is_not_taken_for_a_node() {
-        let identity = Arc::new(Identity::new(&Identity::fresh_key().unwrap(), None).unwrap());
+        let identity = Arc::new(Identity::new(&Identity::fresh_key().unwrap()).unwrap());
         let node = || {
             let tls = crate::ops::identity::tls(identity.clone(), &[TRUNK_ALPN]).unwrap();
             let tls = quinn::crypto::rustls::QuicServerConfig::try_from(tls).unwrap();

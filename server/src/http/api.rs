@@ -1,32 +1,22 @@
-//! The JSON API.
+//! The API's paths about the server, its matches and its players.
 
-use std::{net::SocketAddr, sync::Arc};
-
-use axum::{
-    Json, Router,
-    extract::{ConnectInfo, FromRequestParts, Path, Query, Request, State},
-    http::{HeaderMap, HeaderValue, Method, header, request::Parts},
-    middleware::{self, Next},
-    response::{IntoResponse, Response},
-    routing::{get, post, put},
-};
+use axum::{Json, extract::State, http::HeaderMap};
 use bastide_protocol::{
     Digest, MatchId, MatchInfo, Payload, Player, PlayerId, Reason, Seq, Status,
     api::{Board, LogEntry, LogPage, NodeInfo, Profile, Rated, Remark, ServerInfo},
     limits::LISTED_MATCHES,
 };
-use bastide_store::{self as store, Filter, Login, Member, secret::Secret};
-use serde::{Deserialize, de::DeserializeOwned};
-use tower_http::{
-    compression::CompressionLayer,
-    cors::{AllowOrigin, CorsLayer},
-};
+use bastide_store::{self as store, Filter, Member};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{Http, Refusal, in_background};
+use super::{
+    Http, Refusal,
+    extract::{Admin, Answer, Asked, Binary, Nothing, Shared, Viewer},
+    routes::{Access, Routes},
+};
 use crate::{
-    http::{insights, sceneries},
     matches::request::admits,
-    net::origin::allows_origin,
     ops::{addresses::Caller, text},
 };
 
@@ -35,124 +25,46 @@ const LOG_PAGE_ENTRIES: u32 = 1000;
 /// An open match may have run for months. Its replay is its last hour or so, in spells of ten minutes.
 const OPEN_REEL_SPELLS: u32 = 7;
 
-pub(super) type Shared = State<Arc<Http>>;
-pub(super) type Answer<T> = Result<Json<T>, Refusal>;
-
-pub(super) fn routes(http: &Arc<Http>) -> Router<Arc<Http>> {
-    Router::new()
-        .route("/matches", get(matches))
-        .route("/matches/{id}", get(one_match))
-        .route("/matches/{id}/log", get(log))
-        .route("/matches/{id}/reel", get(reel))
-        .route("/scenery/{hash}", get(scenery))
-        .route("/sceneries/{game}", get(sceneries::list))
-        .route("/best-times/{game}", get(best_times))
-        .route("/players", get(players))
-        .route("/players/{id}", get(profile))
-        .route("/leaderboards/{game}", get(leaderboard))
-        .route("/nodes", get(nodes))
-        .nest("/insights", insights::routes())
-        .layer(CompressionLayer::new())
-        .layer(middleware::from_fn_with_state(http.clone(), in_background))
-        .route("/server", get(server))
-        .route("/matches/{id}/review", get(review))
-        .route("/imports/{game}", post(sceneries::import))
-        .route("/sceneries/{game}/{hash}", put(sceneries::save).delete(sceneries::delete))
-        .fallback(async || Refusal::from(Reason::NotFound.because("the API has no such path")))
-        .layer(middleware::from_fn_with_state(http.clone(), metered))
-        .layer(across_nodes(http.clone()))
+pub(super) fn add_routes(routes: &mut Routes) {
+    routes.section("Server", Access::Everyone);
+    routes.unqueued("GET /server", "The version, the games, and the ways to get in", server);
+    routes.section("Server", Access::Admins);
+    routes.add("GET /nodes", "The nodes, with their load and tick times", nodes);
+    routes.section("Matches", Access::Visitors);
+    routes.add("GET /matches", "Matches, newest first", matches);
+    routes.add("GET /matches/{id}", "One match", one_match);
+    routes.add("GET /matches/{id}/log", "The public log of a match that is over", log);
+    routes.add("GET /matches/{id}/reel", "The recorded movement of a match that is over", reel);
+    routes.unqueued(
+        "GET /matches/{id}/review",
+        "The expert's remarks on a match that is over",
+        review,
+    );
+    routes.add("GET /scenery/{hash}", "A track or a map", scenery);
+    routes.section("Players", Access::Visitors);
+    routes.add("GET /players", "Up to 20 players, by their name or a part of it", players);
+    routes.add("GET /players/{id}", "A player's profile and ratings", profile);
+    routes.add("GET /leaderboards/{game}", "The best 100 players", leaderboard);
+    routes.add("GET /best-times/{game}", "The best laps, by track", best_times);
 }
 
-/// Lets a page go on at this node when the one that served it has gone.
-fn across_nodes(http: Arc<Http>) -> CorsLayer {
-    let allows = move |origin: &HeaderValue, _: &Parts| {
-        allows_origin(&http.ops.config, &http.cluster, Some(origin.as_bytes()), "")
-    };
-    let layer = CorsLayer::new().allow_origin(AllowOrigin::predicate(allows));
-    let layer = layer.allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE]);
-    layer.allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE])
-}
-
-async fn metered(
-    State(http): Shared,
-    ConnectInfo(from): ConnectInfo<SocketAddr>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let mut response = match http.ops.rates.api.spend(&from.ip().into()) {
-        Ok(()) => next.run(request).await,
-        Err(rejection) => Refusal::from(rejection).into_response(),
-    };
-    let caching = response.headers_mut().entry(header::CACHE_CONTROL);
-    caching.or_insert(HeaderValue::from_static("no-store"));
-    response
-}
-
-/// The path's parameters and the query, refused in the API's own form if they cannot be read.
-pub(super) struct Asked<P, Q>(pub P, pub Q);
-
-impl<P: DeserializeOwned + Send, Q: DeserializeOwned, S: Sync + Send> FromRequestParts<S>
-    for Asked<P, Q>
-{
-    type Rejection = Refusal;
-
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Refusal> {
-        let invalid = |why: String| Reason::Invalid.because(why);
-        let path =
-            Path::from_request_parts(parts, state).await.map_err(|it| invalid(it.body_text()))?;
-        let query = Query::try_from_uri(&parts.uri).map_err(|it| invalid(it.body_text()))?;
-        Ok(Self(path.0, query.0))
-    }
-}
-
-#[derive(Deserialize)]
-pub(super) struct Nothing {}
-
-/// The account whose token the request bears, if it bears one.
-pub(super) struct Viewer(pub Option<Login>);
-
-impl Viewer {
-    pub fn id(&self) -> Option<PlayerId> {
-        self.0.as_ref().map(|login| login.player.id)
-    }
-
-    pub fn is_admin(&self) -> bool {
-        self.0.as_ref().is_some_and(|login| login.admin)
-    }
-}
-
-pub(super) fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then_some(token)
-}
-
-impl FromRequestParts<Arc<Http>> for Viewer {
-    type Rejection = Refusal;
-
-    async fn from_request_parts(parts: &mut Parts, http: &Arc<Http>) -> Result<Self, Refusal> {
-        let Ok(from) = Caller::from_request_parts(parts, http).await;
-        Ok(Self(match bearer(&parts.headers) {
-            Some(token) => Some(http.accounts.sign_in(from, Secret(token.into())).await?),
-            None => None,
-        }))
-    }
-}
-
-async fn server(State(http): Shared, from: Caller) -> Json<ServerInfo> {
+async fn server(State(http): Shared, from: Caller, headers: HeaderMap) -> Json<ServerInfo> {
+    let config = &http.ops.config;
+    let is_inside = !config.is_members_only()
+        || Viewer::of(&http, from, &headers).await.is_ok_and(|it| it.0.is_some());
     Json(ServerInfo {
         secure: from.is_secure,
+        members_only: config.is_members_only(),
+        provider: config.oidc.as_ref().map(|it| it.label()),
         version: env!("CARGO_PKG_VERSION").into(),
-        games: http.matches.games.infos(),
+        games: if is_inside { http.matches.games.infos() } else { Vec::new() },
         registration: http.ops.config.accounts.registration,
         guests: http.ops.config.accounts.guests,
         certificate_hashes: http.ops.identity.browser_hashes(time::OffsetDateTime::now_utc()),
     })
 }
 
-async fn nodes(State(http): Shared, viewer: Viewer) -> Answer<Vec<NodeInfo>> {
-    if !viewer.is_admin() {
-        return Err(Reason::Forbidden.because("only an admin may see the nodes").into());
-    }
+async fn nodes(State(http): Shared, _: Admin) -> Answer<Vec<NodeInfo>> {
     let members = http.cluster.members.borrow().clone();
     let info = |member: &Member| match member.id == members.own {
         true => NodeInfo {
@@ -167,12 +79,15 @@ async fn nodes(State(http): Shared, viewer: Viewer) -> Answer<Vec<NodeInfo>> {
     Ok(Json(members.members.iter().map(info).collect()))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Listing {
     game: Option<String>,
     status: Option<Status>,
+    /// Only those in which this player sits.
     player: Option<PlayerId>,
+    /// The last id of the page before.
     before: Option<MatchId>,
+    /// 50 by default, and 200 at most.
     limit: Option<usize>,
 }
 
@@ -188,13 +103,15 @@ async fn matches(
         http.matches.games.names().filter(|it| game.as_deref().is_none_or(|game| game == *it));
     let games = games.map(|game| game.to_string()).collect();
     let filter =
-        Filter { games, status, player, before, viewer: viewer.id(), limit, in_play: false };
+        Filter { games, status, player, before, viewer: viewer.id(), limit, ..Filter::default() };
     Ok(Json(http.store.matches(filter).await?))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Reading {
+    /// The invitation code of a private match.
     code: Option<String>,
+    /// For a log, the `next` of the page before.
     #[serde(default)]
     after: Seq,
 }
@@ -229,9 +146,10 @@ async fn reel(
     State(http): Shared,
     viewer: Viewer,
     Asked(id, reading): Asked<MatchId, Reading>,
-) -> Result<Vec<u8>, Refusal> {
+) -> Result<Binary, Refusal> {
     let info = may_replay(&http, id, viewer.id(), &reading).await?;
-    Ok(http.store.reel(id, info.open.then_some(OPEN_REEL_SPELLS)).await?.frames)
+    let bytes = http.store.reel(id, info.open.then_some(OPEN_REEL_SPELLS)).await?.frames.into();
+    Ok(Binary { bytes, caching: "no-store" })
 }
 
 async fn review(
@@ -250,9 +168,9 @@ async fn review(
 async fn scenery(
     State(http): Shared,
     Asked(hash, Nothing {}): Asked<Digest, Nothing>,
-) -> Result<impl IntoResponse, Refusal> {
-    let forever = [(header::CACHE_CONTROL, "max-age=31536000, immutable")];
-    Ok((forever, http.matches.sceneries.scenery(hash).await?))
+) -> Result<Binary, Refusal> {
+    let bytes = http.matches.sceneries.scenery(hash).await?;
+    Ok(Binary { bytes: bytes.into(), caching: "private, max-age=31536000, immutable" })
 }
 
 async fn best_times(
@@ -288,9 +206,11 @@ async fn log(
     Ok(Json(page))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Named {
+    /// A whole name. Give either this or `search`.
     name: Option<String>,
+    /// A part of a name.
     search: Option<String>,
 }
 

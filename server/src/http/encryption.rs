@@ -1,38 +1,35 @@
-//! HTTP and HTTPS on one port, and which requests are safe from eavesdroppers.
+//! HTTP and HTTPS on one port, and the redirects from the first to the second.
 
-use std::{
-    io,
-    net::{IpAddr, Ipv4Addr, SocketAddr},
-    sync::Arc,
-};
+use std::{io, net::SocketAddr, sync::Arc};
 
 use axum::{
-    extract::{ConnectInfo, FromRequestParts, Request, State},
-    http::{HeaderMap, header, request::Parts},
+    Router,
+    extract::{Request, State},
+    http::{Uri, header},
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
 use axum_server::{accept::Accept, tls_rustls::RustlsAcceptor};
 use futures_util::future::BoxFuture;
+use hyper_util::rt::TokioTimer;
 use tokio::{net::TcpStream, time::timeout};
 use tokio_util::either::Either;
 use tower_http::add_extension::AddExtension;
 
-use super::Http;
+use super::{
+    Http, IDLE,
+    proxies::{Encrypted, is_local, text},
+};
 use crate::{
     net::session::GREETING,
     ops::{
-        addresses::{Caller, is_loopback, parse_origin},
-        config::Config,
+        Ops,
+        addresses::{Caller, parse_origin},
     },
 };
 
 /// The first byte of a TLS handshake, with which no HTTP method begins.
 const HANDSHAKE: u8 = 22;
-
-/// Marks the requests of one connection.
-#[derive(Clone, Copy)]
-pub(super) struct Encrypted(bool);
 
 /// Tells TLS from plain HTTP by a connection's first byte.
 #[derive(Clone)]
@@ -57,58 +54,22 @@ impl<S: Send + 'static> Accept<TcpStream, S> for EitherAcceptor {
     }
 }
 
-fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name)?.to_str().ok()
-}
-
-/// Whether a request was made on this machine for this machine, and passed no proxy that says so.
-pub(super) fn is_local(from: IpAddr, headers: &HeaderMap) -> bool {
-    let host = text(headers, "host").and_then(|host| parse_origin(&format!("http://{host}")));
-    let is_forwarded = ["forwarded", "x-forwarded-for", "x-forwarded-proto", "x-real-ip"]
-        .iter()
-        .any(|name| headers.contains_key(*name));
-    from.to_canonical().is_loopback() && !is_forwarded && host.is_none_or(|it| is_loopback(&it))
-}
-
-/// Whether a request that came as plain HTTP was encrypted wherever it left a machine.
-fn is_safe_in_plain(config: &Config, from: IpAddr, headers: &HeaderMap) -> bool {
-    let is_near = from.to_canonical().is_loopback();
-    let has_proxy =
-        config.origins.iter().filter_map(|it| parse_origin(it)).any(|it| it.scheme() == "https");
-    let page = text(headers, "origin").and_then(parse_origin).filter(|page| !is_loopback(page));
-    // A browser lets a page from HTTPS open nothing that is not encrypted.
-    let schemes = [text(headers, "x-forwarded-proto"), page.as_ref().map(|page| page.scheme())];
-    if schemes.iter().any(Option::is_some) {
-        return (is_near || has_proxy)
-            && schemes.iter().flatten().all(|it| ["https", "wss"].contains(it));
-    }
-    is_local(from, headers) || (is_near && has_proxy)
-}
-
-impl FromRequestParts<Arc<Http>> for Caller {
-    type Rejection = std::convert::Infallible;
-
-    async fn from_request_parts(
-        parts: &mut Parts,
-        http: &Arc<Http>,
-    ) -> Result<Self, Self::Rejection> {
-        let socket = parts.extensions.get::<ConnectInfo<SocketAddr>>();
-        let address = socket.map_or(Ipv4Addr::UNSPECIFIED.into(), |it| it.0.ip());
-        let is_secure = matches!(parts.extensions.get(), Some(Encrypted(true)))
-            || is_safe_in_plain(&http.ops.config, address, &parts.headers);
-        Ok(Self { address, is_secure })
-    }
-}
-
-/// Where the host has given a certificate, nobody has cause to stay on plain HTTP.
+/// Where the host has a certificate, nobody has cause to stay on plain HTTP.
 pub(super) async fn prefer_https(
     State(http): State<Arc<Http>>,
+    from: Caller,
     request: Request,
     next: Next,
 ) -> Response {
     let is_plain = matches!(request.extensions().get(), Some(Encrypted(false)));
+    // The certificate has no name for this machine, so its Prometheus could not follow. Nor does a proxy
+    // that has decrypted the request need to.
+    let may_stay = match is_local(from.address, request.headers()) {
+        true => request.uri().path() == "/metrics",
+        false => from.is_secure,
+    };
     let host = text(request.headers(), header::HOST.as_str())
-        .filter(|_| is_plain && http.ops.config.tls.is_some());
+        .filter(|_| is_plain && !may_stay && http.ops.config.has_certificate());
     match host.and_then(|host| parse_origin(&format!("https://{host}"))) {
         Some(own) => {
             let path = request.uri().path_and_query().map_or("/", |path| path.as_str());
@@ -118,37 +79,26 @@ pub(super) async fn prefer_https(
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn plain_http_is_safe_on_this_machine_and_behind_a_known_proxy_alone() {
-        let proxied = Config { origins: vec!["https://play.example".into()], ..Config::default() };
-        let (plain, near, far) = (Config::default(), "::ffff:127.0.0.1", "192.0.2.1");
-        let [local, public] = [("host", "localhost:7420"), ("host", "play.example")];
-        let [http, https] = ["http", "https"].map(|scheme| ("x-forwarded-proto", scheme));
-        for (config, from, headers, is_safe) in [
-            (&plain, near, vec![local], true),
-            (&plain, near, vec![local, ("origin", "http://localhost:7420")], true),
-            (&plain, near, vec![public], false),
-            (&plain, near, vec![local, ("origin", "http://play.example")], false),
-            (&plain, near, vec![public, https], true),
-            (&plain, far, vec![local], false),
-            (&plain, far, vec![public, https], false),
-            (&proxied, near, vec![public], true),
-            (&proxied, near, vec![public, http], false),
-            (&proxied, far, vec![public], false),
-            (&proxied, far, vec![public, https], true),
-            (&proxied, far, vec![public, ("origin", "https://play.example")], true),
-        ] {
-            let map =
-                headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-            assert_eq!(
-                is_safe_in_plain(config, from.parse().unwrap(), &map.collect()),
-                is_safe,
-                "{from} {headers:?}"
-            );
-        }
+/// Leads those who type the bare domain to HTTPS, if the server is on port 443.
+pub(crate) async fn redirect_port_80(ops: Arc<Ops>) {
+    let listen = ops.config.listen;
+    if !ops.config.has_certificate() || listen.port() != 443 || ops.config.advertise.is_none() {
+        return;
+    }
+    let own = ops.config.url(listen);
+    let redirect = async move |uri: Uri| {
+        let path = uri.path_and_query().map(|it| it.as_str()).filter(|it| it.starts_with('/'));
+        Redirect::temporary(&(own + path.unwrap_or("/")))
+    };
+    let mut server =
+        axum_server::bind(SocketAddr::new(listen.ip(), 80)).first_request_timeout(GREETING);
+    server
+        .http_builder()
+        .http1()
+        .keep_alive(false)
+        .timer(TokioTimer::new())
+        .header_read_timeout(IDLE);
+    if let Err(why) = server.serve(Router::new().fallback(redirect).into_make_service()).await {
+        tracing::warn!("cannot listen on port 80 ({why}), so people must type https:// themselves");
     }
 }

@@ -1,9 +1,7 @@
 //! The API of the insights page. It never says in which match an action was, and what it knows of a
 //! person it tells only them and the admins.
 
-use std::sync::Arc;
-
-use axum::{Json, Router, extract::State, routing::get};
+use axum::{Json, extract::State};
 use bastide_analytics::{Model, PlayerType, Symbol};
 use bastide_protocol::{
     Digest, Player, PlayerId, Reason, Rejection,
@@ -15,7 +13,8 @@ use tokio::sync::Semaphore;
 
 use super::{
     Http,
-    api::{Answer, Asked, Nothing, Shared, Viewer},
+    extract::{Answer, Asked, Nothing, Shared, Viewer},
+    routes::{Access, Routes},
 };
 use crate::analytics::InForce;
 
@@ -38,11 +37,15 @@ impl Summaries {
     }
 }
 
-pub(super) fn routes() -> Router<Arc<Http>> {
-    Router::new()
-        .route("/{game}", get(game))
-        .route("/{game}/players/{id}", get(player))
-        .route("/{game}/places/{scenery}", get(places))
+pub(super) fn add_routes(routes: &mut Routes) {
+    routes.section("Insights", Access::Visitors);
+    routes.add("GET /insights/{game}", "The model of player types, and the mix of types", game);
+    routes.add("GET /insights/{game}/players/{id}", "A player's types and latest actions", player);
+    routes.add(
+        "GET /insights/{game}/places/{scenery}",
+        "Where on a track or a map players act",
+        places,
+    );
 }
 
 fn admit(http: &Http, viewer: &Viewer, game: &str) -> Result<(), Rejection> {

@@ -1,5 +1,7 @@
 //! The text of `/metrics`: the counters, and gauges that are read when it is asked for.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use bastide_protocol::RegionInfo;
 use prometheus::{GaugeVec, Opts, Registry, TextEncoder};
 
@@ -42,6 +44,35 @@ pub(super) fn text(http: &Http) -> String {
         ("ready", "1 if it takes newcomers", u8::from(http.unready().is_none()).into()),
     ] {
         gauges(name, help, &[]).with_label_values::<&str>(&[]).set(value);
+    }
+    let (config, seconds) = (&http.ops.config, |ms: u64| ms as f64 / 1000.0);
+    let expiry = http.ops.identity.given().map_or(0, |it| it.expiry_s()) as f64;
+    let backup_age =
+        seconds(bastide_store::now_ms().saturating_sub(metrics.last_backup_ms.load(Relaxed)));
+    let has_backups = config.backups.every_hours > 0.0;
+    for (name, help, value) in [
+        (
+            "certificate_expiry_timestamp_seconds",
+            "When the host's certificate expires, or 0 while there is none yet",
+            config.has_certificate().then_some(expiry),
+        ),
+        (
+            "backup_age_seconds",
+            "The time since the last scheduled backup, or since the start if there is none",
+            has_backups.then_some(backup_age),
+        ),
+        (
+            "backup_period_seconds",
+            "The time that should be between backups",
+            has_backups.then_some(config.backups.every_hours * 3600.0),
+        ),
+        (
+            "disk_free_bytes",
+            "The room on the disk of the data folder",
+            config.data.as_ref().and_then(|it| fs4::available_space(it).ok()).map(|it| it as f64),
+        ),
+    ] {
+        value.inspect(|&it| gauges(name, help, &[]).with_label_values::<&str>(&[]).set(it));
     }
     for (name, help, read) in GAUGES {
         let gauges = gauges(&format!("region_{name}"), help, &["match", "region"]);

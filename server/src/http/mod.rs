@@ -1,10 +1,16 @@
 //! The TCP side: the pages, the API, the health check, the metrics and the WebSocket.
 
+mod account;
 mod api;
+mod console;
 mod encryption;
+mod extract;
 mod insights;
 mod metrics;
+mod openapi;
 pub(crate) mod pages;
+mod proxies;
+mod routes;
 mod sceneries;
 mod websocket;
 
@@ -26,14 +32,20 @@ use axum_server::{
 use bastide_protocol::{Reason, Rejection};
 use bastide_store::{self as store, Store, secret};
 use hyper_util::rt::TokioTimer;
-use rustls::sign::{CertifiedKey, SingleCertAndKey};
+
 use tower_http::{compression::CompressionLayer, set_header::SetResponseHeaderLayer};
 
-use self::{insights::Summaries, pages::Pages};
+pub(crate) use self::encryption::redirect_port_80;
+use self::{
+    extract::{Shared, Viewer},
+    insights::Summaries,
+    pages::Pages,
+};
 use crate::{
-    accounts::Accounts,
+    accounts::{Accounts, admission::Admission},
     analytics::{Analytics, reviews::Reviews},
     cluster::Cluster,
+    console::Console,
     imports::Imports,
     matches::Matches,
     net::{Net, session::GREETING},
@@ -55,6 +67,8 @@ pub(crate) struct Http {
     accounts: Arc<Accounts>,
     analytics: Arc<Analytics>,
     reviews: Arc<Reviews>,
+    admission: Admission,
+    console: Arc<Console>,
     imports: Imports,
     net: Arc<Net>,
     summaries: Summaries,
@@ -65,9 +79,10 @@ impl Http {
         (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
         (matches, accounts): (Arc<Matches>, Arc<Accounts>),
         (analytics, reviews): (Arc<Analytics>, Arc<Reviews>),
-        imports: Imports,
+        (imports, console): (Imports, Arc<Console>),
         net: Arc<Net>,
     ) -> Arc<Self> {
+        let admission = Admission::new(accounts.clone());
         let summaries = Summaries::new();
         Arc::new(Self {
             ops,
@@ -78,6 +93,8 @@ impl Http {
             analytics,
             reviews,
             imports,
+            admission,
+            console,
             net,
             summaries,
         })
@@ -103,7 +120,7 @@ impl Http {
 pub(crate) fn serve(
     http: &Arc<Http>,
     listener: std::net::TcpListener,
-    certificate: Arc<CertifiedKey>,
+    certificates: identity::Https,
     pages: Pages,
 ) -> std::io::Result<Handle<SocketAddr>> {
     let always =
@@ -112,12 +129,12 @@ pub(crate) fn serve(
         .fallback_service(get(pages::serve).with_state((http.clone(), Arc::new(pages))))
         .layer(CompressionLayer::new())
         .layer(middleware::from_fn_with_state(http.clone(), in_background))
-        .nest("/api", api::routes(http))
+        .nest("/api", routes::all(http))
         .route("/metrics", get(metrics_page))
         .route("/ws", get(websocket::upgrade))
         .layer(middleware::from_fn_with_state(http.clone(), encryption::prefer_https))
-        .route("/healthz", get(async |State(http): api::Shared| verdict(http.unhealthy())))
-        .route("/readyz", get(async |State(http): api::Shared| verdict(http.unready())))
+        .route("/healthz", get(async |State(http): Shared| verdict(http.unhealthy())))
+        .route("/readyz", get(async |State(http): Shared| verdict(http.unready())))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         // A private match's code is in its link.
         .layer(always(header::REFERRER_POLICY, "no-referrer"))
@@ -127,7 +144,7 @@ pub(crate) fn serve(
     let server = axum_server::from_tcp(listener)?.handle(handle.clone());
     let mut server = server.first_request_timeout(GREETING);
     server.http_builder().http1().timer(TokioTimer::new()).header_read_timeout(IDLE);
-    let tls = identity::tls(Arc::new(SingleCertAndKey::from(certificate)), &[b"http/1.1"]);
+    let tls = identity::tls(Arc::new(certificates), &[b"http/1.1", identity::ACME_ALPN]);
     let tls = RustlsConfig::from_config(tls.map_err(std::io::Error::other)?.into());
     tokio::spawn(
         server.acceptor(encryption::EitherAcceptor(RustlsAcceptor::new(tls))).serve(service),
@@ -138,7 +155,7 @@ pub(crate) fn serve(
 /// Makes an answer, compression included, where that holds no move up. A large one is charged to its
 /// address for as long as the client takes to read it.
 async fn in_background(
-    State(http): api::Shared,
+    State(http): Shared,
     from: Caller,
     request: Request,
     next: Next,
@@ -169,17 +186,17 @@ impl AsRef<[u8]> for Charged {
 
 /// For this machine, for whoever has the host's token, and for admins.
 async fn metrics_page(
-    State(http): api::Shared,
+    State(http): Shared,
     from: Caller,
     request: Request,
 ) -> Result<String, Refusal> {
     let (mut parts, config) = (request.into_parts().0, &http.ops.config);
     // Listed origins mean a proxy, which may pass strangers' requests on as if they were local.
-    let is_local = config.origins.is_empty() && encryption::is_local(from.address, &parts.headers);
-    let has_token = |token: &String| secret::opens(api::bearer(&parts.headers), token);
+    let is_local = config.origins.is_empty() && proxies::is_local(from.address, &parts.headers);
+    let has_token = |token: &String| secret::opens(extract::bearer(&parts.headers), token);
     if !is_local && !config.metrics_token.as_ref().is_some_and(has_token) {
         http.ops.rates.api.spend(&from.address.into())?;
-        if !api::Viewer::from_request_parts(&mut parts, &http).await?.is_admin() {
+        if !Viewer::from_request_parts(&mut parts, &http).await?.is_admin() {
             let why = "from another machine, give the setting `metrics_token` as a bearer token";
             return Err(Reason::Forbidden.because(why).into());
         }

@@ -45,12 +45,16 @@ pub(super) async fn serve(
 
 /// Lets a page load from, and connect to, this service's nodes alone.
 fn policy(headers: &HeaderMap, nodes: &[String]) -> String {
-    let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b".-:".contains(byte);
+    let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b".-:[]".contains(byte);
     let host = headers.get(header::HOST).map(|host| host.as_bytes());
     let hosts = host.into_iter().chain(nodes.iter().map(String::as_bytes));
     let hosts =
         hosts.filter(|it| it.iter().all(plain)).filter_map(|it| Authority::try_from(it).ok());
     let sources = |host: Authority| {
+        // A policy has no way to name an IPv6 address.
+        if host.host().starts_with('[') {
+            return " ws: wss: http: https:".into();
+        }
         // `localhost` may resolve to IPv6 and miss the server, so WebTransport dials the number.
         let dialled = host.as_str().replacen(
             "localhost",

@@ -1,66 +1,94 @@
 //! The API's paths that import, list, save and delete people's own tracks and maps.
 
-use std::time::Duration;
-
 use axum::{
     Json,
-    body::{self, Body, BodyDataStream},
+    body::{Body, BodyDataStream},
     extract::State,
     http::{HeaderMap, StatusCode, header},
-    response::{IntoResponse, Response},
+    response::{IntoResponse, NoContent, Response},
 };
 use bastide_protocol::{
-    Digest, Reason,
-    api::{SavedScenery, SceneryList},
-    limits,
+    Digest,
+    api::{ImportReport, SaveScenery, SavedScenery, SceneryList},
 };
-use bastide_store::{Login, Payer};
 use futures_util::StreamExt;
+use serde_json::json;
 use tokio::time::timeout;
 
 use super::{
-    Http, Refusal,
-    api::{Answer, Asked, Nothing, Shared, Viewer},
+    Refusal,
+    extract::{Answer, Asked, Done, Nothing, Own, READING, Sent, Shared, Viewer},
+    openapi::{Operation, Part},
+    routes::{Access, Routes},
 };
 use crate::ops::addresses::Caller;
 
-/// The longest wait for a short body, and for the rest of one that is refused.
-const READING: Duration = Duration::from_secs(20);
-
-fn account<'a>(
-    http: &Http,
-    viewer: &'a Viewer,
-    from: &Caller,
-) -> Result<(&'a Login, Payer), Refusal> {
-    let no_token = || Reason::NotSignedIn.because("this needs an account's bearer token");
-    let login = viewer.0.as_ref().ok_or_else(no_token)?;
-    Ok((login, http.ops.shares.payer(from.address, viewer.id())))
+pub(super) fn add_routes(routes: &mut Routes) {
+    routes.section("Tracks and maps", Access::Visitors);
+    routes.add(
+        "GET /sceneries/{game}",
+        "The caller's tracks or maps, and those that admins share",
+        list,
+    );
+    routes.section("Tracks and maps", Access::Accounts);
+    routes.unqueued("POST /imports/{game}", "Makes a track or a map from files", import);
+    routes.add("PUT /sceneries/{game}/{hash}", "Saves a track or a map under a name", save);
+    routes.add("DELETE /sceneries/{game}/{hash}", "Takes one off the caller's list", delete);
 }
 
-pub(super) async fn list(
+async fn list(
     State(http): Shared,
     viewer: Viewer,
-    Asked(game, Nothing {}): Asked<String, Nothing>,
+    Asked(game, _): Asked<String, Nothing>,
 ) -> Answer<SceneryList> {
     Ok(Json(http.imports.list(&game, viewer.id()).await?))
 }
 
-pub(super) async fn import(
+/// The form of an import.
+struct Form(HeaderMap, Body);
+
+impl<S: Send + Sync> axum::extract::FromRequest<S> for Form {
+    type Rejection = Refusal;
+
+    async fn from_request(request: axum::extract::Request, _: &S) -> Result<Self, Refusal> {
+        let (head, body) = request.into_parts();
+        Ok(Self(head.headers, body))
+    }
+}
+
+impl Part for Form {
+    fn describe(operation: &mut Operation<'_>) {
+        let schema = json!({
+            "type": "object",
+            "description": "The files, and the settings that `GET /api/sceneries/{game}` lists.",
+            "properties": {
+                "file": {"type": "array", "items": {"type": "string", "format": "binary"}},
+                "name": {"type": "string"},
+            },
+            "required": ["file"],
+            "additionalProperties": {"type": "string"},
+        });
+        operation.fields["requestBody"] =
+            json!({"required": true, "content": {"multipart/form-data": {"schema": schema}}});
+    }
+}
+
+async fn import(
     State(http): Shared,
-    (viewer, from): (Viewer, Caller),
-    Asked(game, Nothing {}): Asked<String, Nothing>,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Response, Refusal> {
-    let (_, payer) = account(&http, &viewer, &from)?;
+    Own(own): Own,
+    from: Caller,
+    Asked(game, _): Asked<String, Nothing>,
+    Form(headers, body): Form,
+) -> Result<Json<ImportReport>, Response> {
+    let payer = http.ops.shares.payer(from.address, Some(own.player.id));
     let content_type = headers.get(header::CONTENT_TYPE).and_then(|it| it.to_str().ok());
     let mut body = body.into_data_stream();
     match http.imports.import(&game, payer, content_type.unwrap_or_default(), &mut body).await {
-        Ok(Ok(report)) => Ok(Json(report).into_response()),
-        Ok(Err(refusal)) => Ok((StatusCode::BAD_REQUEST, Json(refusal)).into_response()),
+        Ok(Ok(report)) => Ok(Json(report)),
+        Ok(Err(refusal)) => Err((StatusCode::BAD_REQUEST, Json(refusal)).into_response()),
         Err(rejection) => {
             let _ = timeout(READING, discard(body, http.imports.most_bytes())).await;
-            Err(rejection.into())
+            Err(Refusal::from(rejection).into_response())
         }
     }
 }
@@ -74,25 +102,25 @@ async fn discard(mut body: BodyDataStream, mut most_bytes: usize) {
     }
 }
 
-pub(super) async fn save(
+async fn save(
     State(http): Shared,
-    (viewer, from): (Viewer, Caller),
-    Asked((game, hash), Nothing {}): Asked<(String, Digest), Nothing>,
-    body: Body,
+    Own(own): Own,
+    from: Caller,
+    Asked((game, hash), _): Asked<(String, Digest), Nothing>,
+    Sent(saving): Sent<SaveScenery>,
 ) -> Answer<SavedScenery> {
-    let account = account(&http, &viewer, &from)?;
-    let body = timeout(READING, body::to_bytes(body, limits::REQUEST_BYTES)).await;
-    let unread = || Reason::Malformed.because("the body is too long, too slow or cut off");
-    let body = body.ok().and_then(Result::ok).ok_or_else(unread)?;
-    let saving = serde_json::from_slice(&body).map_err(|why| Reason::Malformed.because(why))?;
-    Ok(Json(http.imports.save(account, &game, hash, saving).await?))
+    let payer = http.ops.shares.payer(from.address, Some(own.player.id));
+    Ok(Json(http.imports.save((&own, payer), &game, hash, saving).await?))
 }
 
-pub(super) async fn delete(
+async fn delete(
     State(http): Shared,
-    (viewer, from): (Viewer, Caller),
-    Asked((game, hash), Nothing {}): Asked<(String, Digest), Nothing>,
-) -> Result<StatusCode, Refusal> {
-    http.imports.delete(account(&http, &viewer, &from)?, &game, hash).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Own(own): Own,
+    from: Caller,
+    Asked((game, hash), _): Asked<(String, Digest), Nothing>,
+) -> Done {
+    http.imports
+        .delete((&own, http.ops.shares.payer(from.address, Some(own.player.id))), &game, hash)
+        .await?;
+    Ok(NoContent)
 }

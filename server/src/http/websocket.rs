@@ -1,5 +1,5 @@
 //! WebSocket, for pages that have no WebTransport and for scripts: a JSON message in each text
-//! frame, and a datagram in each binary one.
+//! frame, and a datagram in each binary one. The SDKs ask for a subprotocol in which all is binary.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,7 +11,7 @@ use axum::{
     http::{HeaderMap, header},
     response::Response,
 };
-use bastide_protocol::{Encoding, Frames, Reason, Rejection, limits};
+use bastide_protocol::{BINARY_SUBPROTOCOL, Encoding, Frames, Lane, Reason, Rejection, limits};
 use bytes::Bytes;
 use futures_util::{
     SinkExt, StreamExt,
@@ -29,6 +29,8 @@ use crate::{
     ops::addresses::Caller,
 };
 
+/// A request and its lane's byte.
+const FRAME_BYTES: usize = limits::REQUEST_BYTES + 1;
 const PING: Duration = Duration::from_secs(20);
 /// A connection that does not even answer pings is taken for dead after this long.
 const IDLE: Duration = Duration::from_secs(65);
@@ -51,12 +53,13 @@ pub(crate) async fn upgrade(
     }
     http.ops.rates.handshakes.spend(&from.address.into())?;
     let permit = http.net.admit(from.address)?;
-    let upgrade =
-        upgrade.max_message_size(limits::REQUEST_BYTES).max_frame_size(limits::REQUEST_BYTES);
+    let upgrade = upgrade.max_message_size(FRAME_BYTES).max_frame_size(FRAME_BYTES);
+    let upgrade = upgrade.protocols([BINARY_SUBPROTOCOL]);
+    let encoding =
+        if upgrade.selected_protocol().is_some() { Encoding::Binary } else { Encoding::Json };
     Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
         let backlog = http.ops.config.limits.backlog_bytes.get() as usize;
-        let (client, (sink, stream)) =
-            (Client::new(Encoding::Json, from, None, backlog), socket.split());
+        let (client, (sink, stream)) = (Client::new(encoding, from, None, backlog), socket.split());
         let incoming = Socket { stream, client: client.clone() };
         session::run(http.net.clone(), client.clone(), incoming, async {
             drop(write(&client, sink).await)
@@ -72,14 +75,14 @@ async fn write(
 ) -> Result<(), axum::Error> {
     let mut pings = interval_at(Instant::now() + PING, PING);
     loop {
-        let (bytes, is_text) = tokio::select! {
+        let (bytes, lane) = tokio::select! {
             biased;
             commands = client.take(Class::Command) => match commands {
-                Some(bytes) => (bytes, true),
+                Some(bytes) => (bytes, Lane::Command),
                 None => return sink.close().await,
             },
-            Some(bytes) = client.take(Class::Direct) => (bytes, false),
-            Some(bytes) = client.take(Class::Message) => (bytes, true),
+            Some(bytes) = client.take(Class::Direct) => (bytes, Lane::Datagram),
+            Some(bytes) = client.take(Class::Message) => (bytes, Lane::Message),
             _ = pings.tick() => {
                 sink.send(Message::Ping(Bytes::new())).await?;
                 continue;
@@ -88,9 +91,10 @@ async fn write(
         let mut frames = Frames::new(usize::MAX);
         frames.handle_bytes(&bytes);
         while let Some(message) = frames.poll().map_err(axum::Error::new)? {
-            sink.feed(match is_text {
-                true => Message::Text(message.try_into().map_err(axum::Error::new)?),
-                false => Message::Binary(message),
+            sink.feed(match (client.encoding, lane) {
+                (Encoding::Binary, _) => Message::Binary(lane.frame(&message)),
+                (Encoding::Json, Lane::Datagram) => Message::Binary(message),
+                (Encoding::Json, _) => Message::Text(message.try_into().map_err(axum::Error::new)?),
             })
             .await?;
         }
@@ -108,7 +112,15 @@ impl Incoming for Socket {
         loop {
             return match timeout(IDLE, self.stream.next()).await {
                 Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
-                Ok(Some(Ok(Message::Binary(datagram)))) => {
+                Ok(Some(Ok(Message::Binary(frame)))) => {
+                    let datagram = match (self.client.encoding, Lane::split(&frame)) {
+                        (Encoding::Json, _) => frame,
+                        (Encoding::Binary, Some((Lane::Datagram, datagram))) => datagram,
+                        (Encoding::Binary, Some((Lane::Command, message))) => {
+                            return Ok(Some(message));
+                        }
+                        _ => return Err(Reason::Malformed.because("a frame begins with 0 or 2")),
+                    };
                     self.client.channels.deliver(datagram);
                     tokio::task::coop::consume_budget().await;
                     continue;

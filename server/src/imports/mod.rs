@@ -58,6 +58,7 @@ impl Imports {
         Ok(SceneryList {
             own,
             shared: self.store.shared_sceneries(game).await.map_err(rejection)?,
+            hidden: self.store.service_state().await.map_err(rejection)?.hidden_sceneries(game),
             most_saved: self.ops.config.limits.saved_sceneries.get(),
             import: self.importers.get(game).map(|(importer, _)| ImportForm {
                 files: importer.files.into(),
@@ -145,8 +146,35 @@ impl Imports {
         self.ops.rates.sceneries.spend(payer)?;
         self.matches.sceneries.check_stored(game, hash, payer).await?;
         let most = self.ops.config.limits.saved_sceneries.get();
+        let was_shared = self.shares(login, game, hash).await?;
         let saved = self.store.save_scenery((login.player.id, game, hash), &saving, most).await;
-        saved.map_err(rejection)?
+        let saved = saved.map_err(rejection)??;
+        if shared != was_shared {
+            self.log_sharing(login, hash, shared, &saved.name).await?;
+        }
+        Ok(saved)
+    }
+
+    /// Whether the lobby offers a scenery as this admin's.
+    async fn shares(&self, login: &Login, game: &str, hash: Digest) -> Result<bool, Rejection> {
+        let own = self.store.saved_sceneries(login.player.id, game).await.map_err(rejection)?;
+        Ok(login.admin && own.iter().any(|it| it.scenery == hash && it.shared))
+    }
+
+    async fn log_sharing(
+        &self,
+        login: &Login,
+        hash: Digest,
+        shared: bool,
+        name: &str,
+    ) -> Result<(), Rejection> {
+        use bastide_protocol::api::AdminActionKind::{OfferScenery, WithdrawScenery};
+        let action =
+            bastide_store::NewAction::new(if shared { OfferScenery } else { WithdrawScenery });
+        self.store
+            .log_action(Some(login.player.id), action.on(hash).saying(name))
+            .await
+            .map_err(rejection)
     }
 
     pub async fn delete(
@@ -157,7 +185,9 @@ impl Imports {
     ) -> Result<(), Rejection> {
         self.matches.games.rules(game)?;
         self.ops.rates.sceneries.spend(payer)?;
+        let was_shared = self.shares(login, game, hash).await?;
         match self.store.unsave_scenery((login.player.id, game, hash)).await.map_err(rejection)? {
+            true if was_shared => self.log_sharing(login, hash, false, "").await,
             true => Ok(()),
             false => Err(Reason::NotFound.because("you have saved no such scenery")),
         }

@@ -242,9 +242,13 @@ impl Lobby {
     }
 
     /// An admin can also abort a match that this server cannot replay, and that so has no actor.
-    pub async fn abort(&self, who: &Account, match_id: MatchId) -> Result<(), Rejection> {
-        let admin = self.accounts.current(who).await?.admin;
-        match self.reseat(match_id, SeatingAction::Abort { player: who.player.id, admin }).await {
+    pub async fn abort(
+        &self,
+        player: PlayerId,
+        admin: bool,
+        match_id: MatchId,
+    ) -> Result<(), Rejection> {
+        match self.reseat(match_id, SeatingAction::Abort { player, admin }).await {
             Err(refusal) if admin && refusal.reason == Reason::Version => {
                 let epoch = self.store.take_over(match_id).await.map_err(store::rejection)?;
                 let changes = vec![Change::Aborted { reason: ABORTED_BY_ADMIN.into() }];

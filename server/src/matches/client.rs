@@ -73,6 +73,8 @@ pub(crate) struct Client {
     /// A permit for each chat history that is being read for it.
     pub chat_reads: Arc<Semaphore>,
     pub channels: Channels,
+    /// Whether it is told the host's notice to everyone.
+    pub hears_notices: AtomicBool,
     /// If it is connected to another node.
     pub remote: Option<RemoteClient>,
     /// What carries its datagrams, unless it is a WebSocket.
@@ -118,6 +120,7 @@ impl Client {
             from,
             chat_reads: Semaphore::new(CHAT_READS).into(),
             channels: Channels::default(),
+            hears_notices: false.into(),
             remote: None,
             quic: None,
             backlog_bytes: 0,

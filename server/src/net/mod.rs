@@ -1,10 +1,11 @@
 //! Takes connections in. QUIC, WebTransport and WebSocket all end in a [`session`], which says where
 //! each request is handled.
 
+mod notice;
 pub(crate) mod origin;
 pub(crate) mod quic;
 pub(crate) mod session;
-pub(crate) mod sockets;
+pub mod sockets;
 mod udp;
 
 use std::{
@@ -12,13 +13,15 @@ use std::{
     sync::{Arc, atomic::AtomicU32},
 };
 
-use bastide_protocol::Rejection;
+use bastide_protocol::{Rejection, api::Announcement};
 use bastide_store::Store;
+use parking_lot::Mutex;
 use tokio_util::task::TaskTracker;
 
 use crate::{
     accounts::Accounts,
     cluster::Cluster,
+    console::Console,
     lobby::{Lobby, invitations::Invitations, matchmaker::Matchmaker},
     matches::Matches,
     ops::{Ops, STOPPING, shares::pool::Claim, unavailable},
@@ -33,6 +36,8 @@ pub(crate) struct Net {
     lobby: Arc<Lobby>,
     matchmaker: Arc<Matchmaker>,
     invitations: Invitations,
+    console: Arc<Console>,
+    notice: Mutex<Option<Announcement>>,
     /// The QUIC handshakes that are under way.
     handshakes: AtomicU32,
     pub sessions: TaskTracker,
@@ -42,9 +47,9 @@ impl Net {
     pub fn new(
         (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
         (matches, accounts): (Arc<Matches>, Arc<Accounts>),
-        (lobby, matchmaker): (Arc<Lobby>, Arc<Matchmaker>),
+        (lobby, matchmaker, console): (Arc<Lobby>, Arc<Matchmaker>, Arc<Console>),
     ) -> Arc<Self> {
-        let (handshakes, sessions) = Default::default();
+        let (handshakes, sessions, notice) = Default::default();
         Arc::new(Self {
             ops,
             store,
@@ -54,6 +59,8 @@ impl Net {
             invitations: Invitations::new(lobby.clone()),
             lobby,
             matchmaker,
+            console,
+            notice,
             handshakes,
             sessions,
         })

@@ -1,16 +1,40 @@
 //! Binding the one port for TCP and UDP.
 
-use std::{io, net::SocketAddr};
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+};
 
 use socket2::{Domain, Socket, Type};
 
 /// Enough to ride out a burst of moves while the network thread is busy. The system may give less.
 const UDP_BUFFER_BYTES: usize = 4 << 20;
 
+/// Where this machine reaches a server that listens on `address`.
+pub fn local_address(address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        (Ipv4Addr::LOCALHOST, address.port()).into()
+    } else {
+        address
+    }
+}
+
+/// Why a port could not be bound, and what to do about it.
+pub fn advice(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::PermissionDenied => format!(
+            "{error}. A port below 1024 needs a right: use the systemd unit in `deploy`, or run \
+             `sudo setcap cap_net_bind_service=+ep` on this program"
+        ),
+        io::ErrorKind::AddrInUse => {
+            format!("{error}. Stop the program that has the port, or choose another with --listen")
+        }
+        _ => error.to_string(),
+    }
+}
+
 /// A TCP and a UDP socket with the same port number.
-pub(crate) fn bind(
-    address: SocketAddr,
-) -> io::Result<(std::net::TcpListener, std::net::UdpSocket)> {
+pub fn bind(address: SocketAddr) -> io::Result<(std::net::TcpListener, std::net::UdpSocket)> {
     let socket = |kind| {
         let socket = Socket::new(Domain::for_address(address), kind, None)?;
         if address.is_ipv6() {

@@ -18,7 +18,7 @@ impl Caller {
     pub fn require_secure(self) -> Result<(), Rejection> {
         let why = "passwords and members' tokens need an encrypted connection: use https:// or wss:// \
                    on this same port. A proxy that encrypts must send X-Forwarded-Proto, and be listed \
-                   under `origins`";
+                   under `trusted_proxies`";
         self.is_secure.then_some(()).ok_or_else(|| Reason::Forbidden.because(why))
     }
 }

@@ -2,40 +2,37 @@
 //!
 //! The service's own key is a small authority that is kept in the database. It signs short-lived
 //! certificates, because a browser pins only those valid for under 14 days. Native clients trust
-//! the authority, and so never notice a renewal.
+//! the authority, and so never notice a renewal. Where the host has a certificate from a public authority,
+//! native clients are also shown that the service's key vouches for it, to the same end.
 
-use std::{fmt::Display, path::Path, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
-use bastide_protocol::{ALPN, Digest, NODE_NAME};
+use bastide_protocol::{ALPN, Digest, NODE_NAME, endorsed_name};
 use bastide_store::secret;
 use parking_lot::Mutex;
 use rcgen::{
-    BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair,
-    PublicKeyData,
+    BasicConstraints, CertificateParams, CustomExtension, DnType, ExtendedKeyUsagePurpose, IsCa,
+    Issuer, KeyPair, PublicKeyData,
 };
 use rustls::{
     crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, PrivatePkcs8KeyDer, pem::PemObject},
-    server::{ClientHello, ParsedCertificate, ResolvesServerCert},
+    server::{ClientHello, ResolvesServerCert},
     sign::CertifiedKey,
 };
 use time::{Duration, OffsetDateTime};
 
 use super::{
     addresses::parse_origin,
-    config::{Config, Tls},
+    certificate::{Certificate, KeyError, unusable},
+    config::Config,
 };
 
 /// The protocol by which other nodes connect.
 pub(crate) const TRUNK_ALPN: &[u8] = b"bastide-node/1";
 
-/// A key or a certificate that cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot use {}: {cause}", path.display())]
-pub struct KeyError {
-    path: std::path::PathBuf,
-    cause: String,
-}
+/// The protocol by which an authority checks that this server has its domain: RFC 8737.
+pub(crate) const ACME_ALPN: &[u8] = b"acme-tls/1";
 
 const KEY: &str = "the table service_key";
 /// A certificate is announced for one term and shown for the next.
@@ -50,7 +47,24 @@ pub(crate) struct Identity {
     secret: Digest,
     authority: Authority,
     /// The host's certificate, which clients are shown in place of the authority's.
-    given: Option<Arc<CertifiedKey>>,
+    given: Mutex<Option<Given>>,
+    /// By domain, the digests that answer an authority's challenges.
+    pub challenges: Mutex<HashMap<String, Digest>>,
+}
+
+#[derive(Debug)]
+struct Given {
+    certificate: Arc<Certificate>,
+    /// Its chain for native clients, and when that was made.
+    endorsed: Option<(OffsetDateTime, Arc<CertifiedKey>)>,
+}
+
+/// What TCP shows.
+#[derive(Debug)]
+pub(crate) struct Https {
+    identity: Arc<Identity>,
+    /// For browsers, unless the host has a certificate.
+    own: Arc<CertifiedKey>,
 }
 
 #[derive(Debug)]
@@ -94,10 +108,6 @@ fn new_key() -> Result<KeyPair, rcgen::Error> {
     KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)
 }
 
-fn unusable<E: Display>(path: &Path) -> impl Fn(E) -> KeyError {
-    move |cause| KeyError { path: path.into(), cause: cause.to_string() }
-}
-
 /// A certificate for HTTPS and its key, as PEM. It is kept for good, because a browser that has been
 /// told to accept one asks again at every change.
 pub(crate) fn fresh_certificate(config: &Config) -> Result<String, KeyError> {
@@ -121,23 +131,24 @@ impl Identity {
         Ok(new_key().map_err(unusable(KEY.as_ref()))?.serialize_pem())
     }
 
-    pub fn new(pem: &str, tls: Option<&Tls>) -> Result<Self, KeyError> {
-        let own = KeyPair::from_pem(pem).and_then(Self::of).map_err(unusable(KEY.as_ref()))?;
-        match tls {
-            Some(tls) => own.showing(tls),
-            None => Ok(own),
-        }
+    pub fn new(pem: &str) -> Result<Self, KeyError> {
+        KeyPair::from_pem(pem).and_then(Self::of).map_err(unusable(KEY.as_ref()))
     }
 
-    fn showing(self, Tls { certificate, key }: &Tls) -> Result<Self, KeyError> {
-        let chain = CertificateDer::pem_file_iter(certificate).and_then(Iterator::collect);
-        let chain: Vec<_> = chain.map_err(unusable(certificate))?;
-        let leaf = chain.first().ok_or("it holds no certificate").map_err(unusable(certificate))?;
-        let leaf = ParsedCertificate::try_from(leaf).map_err(unusable(certificate))?;
-        let fingerprint = Digest::of(leaf.subject_public_key_info());
-        let private = PrivateKeyDer::from_pem_file(key).map_err(unusable(key))?;
-        let pair = CertifiedKey::from_der(chain, private, &provider()).map_err(unusable(key))?;
-        Ok(Self { fingerprint, given: Some(pair.into()), ..self })
+    /// The host's certificate.
+    pub fn given(&self) -> Option<Arc<Certificate>> {
+        Some(self.given.lock().as_ref()?.certificate.clone())
+    }
+
+    /// Shows this to new connections, and gives whether it is new. Those that are open stay as they are.
+    pub fn show(&self, certificate: Certificate) -> bool {
+        let mut given = self.given.lock();
+        let is_new =
+            given.as_ref().is_none_or(|it| it.certificate.pair.cert != certificate.pair.cert);
+        if is_new {
+            *given = Some(Given { certificate: certificate.into(), endorsed: None });
+        }
+        is_new
     }
 
     fn of(key: KeyPair) -> Result<Self, rcgen::Error> {
@@ -149,23 +160,26 @@ impl Identity {
             (Digest::of(key.subject_public_key_info()), Digest::of(key.serialized_der()));
         let authority =
             Authority { issuer: Issuer::new(params, key), certificate, leaves: None.into() };
-        Ok(Self { fingerprint, secret, authority, given: None })
+        Ok(Self {
+            fingerprint,
+            secret,
+            authority,
+            given: None.into(),
+            challenges: Mutex::default(),
+        })
     }
 
     /// What HTTPS shows: the host's certificate, or else the service's `own`.
-    pub fn https(&self, own: &str) -> Result<Arc<CertifiedKey>, KeyError> {
-        if let Some(given) = &self.given {
-            return Ok(given.clone());
-        }
+    pub fn https(self: &Arc<Self>, own: &str, config: &Config) -> Result<Https, KeyError> {
         let certificate =
             CertificateDer::from_pem_slice(own.as_bytes()).map_err(unusable(KEY.as_ref()))?;
         let key = PrivateKeyDer::from_pem_slice(own.as_bytes()).map_err(unusable(KEY.as_ref()))?;
-        tracing::info!(
-            "over HTTPS, browsers are shown a certificate with the SHA-256 {}",
-            Digest::of(&certificate)
-        );
+        if !config.has_certificate() {
+            let hash = Digest::of(&certificate);
+            tracing::info!("over HTTPS, browsers are shown a certificate with the SHA-256 {hash}");
+        }
         let pair = CertifiedKey::from_der(vec![certificate], key, &provider());
-        Ok(pair.map_err(unusable(KEY.as_ref()))?.into())
+        Ok(Https { identity: self.clone(), own: pair.map_err(unusable(KEY.as_ref()))?.into() })
     }
 
     /// The SHA-256 of the public key that native clients trust.
@@ -186,14 +200,25 @@ impl Identity {
     /// What a browser must pin. It includes the next certificate, so that a renewal between a
     /// browser's asking and its connecting does no harm.
     pub fn browser_hashes(&self, now: OffsetDateTime) -> Vec<Digest> {
-        let leaves = self.authority.leaves(now).filter(|_| self.given.is_none());
+        let leaves = self.authority.leaves(now).filter(|_| self.given().is_none());
         let leaves = leaves.into_iter().flat_map(|it| [it.current, it.next]);
         leaves.map(|leaf| Digest::of(&leaf.cert[0])).collect()
     }
 
     fn shown(&self, native: bool, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
-        if self.given.is_some() {
-            return self.given.clone();
+        if let Some(Given { certificate, endorsed }) = &mut *self.given.lock() {
+            if !native {
+                return Some(certificate.pair.clone());
+            } else if endorsed
+                .as_ref()
+                .is_none_or(|it| !(Duration::ZERO..TERM).contains(&(now - it.0)))
+            {
+                let endorsement = self.authority.sign(&endorsed_name(certificate.key), now)?;
+                let mut pair = CertifiedKey::clone(&certificate.pair);
+                pair.cert.extend([endorsement.cert[0].clone(), self.authority()]);
+                *endorsed = Some((now, pair.into()));
+            }
+            return endorsed.as_ref().map(|it| it.1.clone());
         }
         let mut pair = self.authority.leaves(now)?.current;
         if native {
@@ -203,15 +228,42 @@ impl Identity {
     }
 }
 
+fn offers(hello: &ClientHello<'_>, protocol: &[u8]) -> bool {
+    hello.alpn().is_some_and(|mut offered| offered.any(|it| it == protocol))
+}
+
 impl ResolvesServerCert for Identity {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        let asks = |name| hello.alpn().is_some_and(|mut offered| offered.any(|it| it == name));
         let now = OffsetDateTime::now_utc();
-        match asks(TRUNK_ALPN) {
+        match offers(&hello, TRUNK_ALPN) {
             true => Some(self.authority.leaves(now)?.current),
-            false => self.shown(asks(ALPN), now),
+            false => self.shown(offers(&hello, ALPN), now),
         }
     }
+}
+
+impl ResolvesServerCert for Https {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        if offers(&hello, ACME_ALPN) {
+            let domain = hello.server_name()?;
+            let digest = *self.identity.challenges.lock().get(domain)?;
+            answer_to_challenge(domain, digest)
+        } else if offers(&hello, ALPN) {
+            // A native client, which knows the service by one key over both UDP and TCP.
+            self.identity.shown(true, OffsetDateTime::now_utc())
+        } else {
+            Some(self.identity.given().map_or(self.own.clone(), |it| it.pair.clone()))
+        }
+    }
+}
+
+fn answer_to_challenge(domain: &str, digest: Digest) -> Option<Arc<CertifiedKey>> {
+    let (key, mut params) = (new_key().ok()?, CertificateParams::new([domain.into()]).ok()?);
+    params.custom_extensions.push(CustomExtension::new_acme_identifier(&digest.0));
+    let chain = vec![params.self_signed(&key).ok()?.into()];
+    let key = PrivatePkcs8KeyDer::from(key.serialize_der()).into();
+    // Checking the pair would trip over the extension, which is critical.
+    Some(CertifiedKey::new(chain, provider().key_provider.load_private_key(key).ok()?).into())
 }
 
 impl Authority {
@@ -223,16 +275,16 @@ impl Authority {
                 return Some(leaves.clone());
             }
             Some((leaves, age)) if (TERM..TERM + SKEW / 2).contains(&age) => leaves.next.clone(),
-            _ => self.sign(now)?,
+            _ => self.sign(NODE_NAME, now)?,
         };
-        *leaves = Some(Leaves { since: now, current, next: self.sign(now)? });
+        *leaves = Some(Leaves { since: now, current, next: self.sign(NODE_NAME, now)? });
         leaves.clone()
     }
 
-    fn sign(&self, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
+    fn sign(&self, name: &str, now: OffsetDateTime) -> Option<Arc<CertifiedKey>> {
         let sign = || -> Result<_, Box<dyn std::error::Error>> {
             let key = new_key()?;
-            let mut params = CertificateParams::new([NODE_NAME.into()])?;
+            let mut params = CertificateParams::new([name.into()])?;
             params.distinguished_name.push(DnType::CommonName, NODE_NAME);
             params.extended_key_usages.push(ExtendedKeyUsagePurpose::ServerAuth);
             (params.not_before, params.not_after) = (now - SKEW, now + 2 * TERM + 2 * SKEW);
@@ -248,6 +300,7 @@ impl Authority {
 mod tests {
     use rustls::{
         RootCertStore, client::verify_server_cert_signed_by_trust_anchor, pki_types::UnixTime,
+        server::ParsedCertificate,
     };
 
     use super::*;

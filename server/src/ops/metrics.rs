@@ -1,5 +1,7 @@
 //! The counters that `/metrics` shows.
 
+use std::sync::atomic::AtomicU64;
+
 use bastide_netcode::TickCounts;
 use prometheus::{
     Histogram, HistogramOpts, IntCounter, IntCounterVec, Opts, Registry, core::Collector,
@@ -38,6 +40,10 @@ pub(crate) struct Metrics {
     pub take_overs: IntCounter,
     pub refused_connections: IntCounter,
     pub quic_retries: IntCounter,
+    pub backup_failures: IntCounter,
+    pub certificate_failures: IntCounter,
+    /// When the last scheduled backup was made, or else when this node started.
+    pub last_backup_ms: AtomicU64,
     pub beat_seconds: Histogram,
     real_time: [IntCounter; COUNTERS.len()],
     game_ticks: IntCounterVec,
@@ -71,6 +77,12 @@ impl Metrics {
                 "Connections that a limit turned away",
             ),
             quic_retries: counter("quic_retries", "Handshakes that had to prove their address"),
+            backup_failures: counter("backup_failures", "Scheduled backups that failed"),
+            certificate_failures: counter(
+                "certificate_failures",
+                "Orders of a certificate that failed",
+            ),
+            last_backup_ms: bastide_store::now_ms().into(),
             beat_seconds: registered(
                 &registry,
                 Histogram::with_opts(beats.buckets(BEAT_BUCKETS_S.into())),

@@ -1,11 +1,13 @@
 //! What every other part runs within: settings, limits, keys, metrics and load.
 
 pub(crate) mod addresses;
+pub(crate) mod certificate;
 pub mod config;
 pub(crate) mod identity;
 pub(crate) mod load;
 mod load_average;
 pub(crate) mod metrics;
+pub(crate) mod outgoing;
 pub(crate) mod rates;
 pub(crate) mod shares;
 pub(crate) mod text;

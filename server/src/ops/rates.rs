@@ -113,6 +113,7 @@ pub(crate) struct Rates {
     pub messages: PayerRate,
     pub sceneries: PayerRate,
     pub api: Rate<Source>,
+    pub exports: Rate<Source>,
 }
 
 impl Rates {
@@ -143,6 +144,10 @@ impl Rates {
                 limits.sceneries_per_minute,
                 ("new tracks or maps", "sceneries_per_minute"),
             ),
+            exports: Rate::new(
+                Quota::per_minute(limits.exports_per_minute),
+                ("downloads and erasures", "exports_per_minute"),
+            ),
             api: Rate::new(
                 Quota::per_second(limits.api_requests_per_second),
                 ("requests", "api_requests_per_second"),
@@ -160,5 +165,6 @@ impl Rates {
         self.messages.sweep();
         self.sceneries.sweep();
         self.api.limiter.retain_recent();
+        self.exports.limiter.retain_recent();
     }
 }

@@ -33,6 +33,11 @@ pub(crate) fn message(text: &str) -> Result<&str, Rejection> {
     one_line(text, "a message", limits::TEXT_CHARS)
 }
 
+/// The same, or nothing.
+pub(crate) fn note(text: &str) -> Result<&str, Rejection> {
+    if text.trim().is_empty() { Ok("") } else { one_line(text, "a note", limits::TEXT_CHARS) }
+}
+
 /// A move's reasons may run over several lines.
 pub(crate) fn reasons(text: &str) -> Result<(), Rejection> {
     let most = limits::REASONS_CHARS;

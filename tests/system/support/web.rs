@@ -1,11 +1,12 @@
 //! The server as a script sees it: HTTP, and JSON over a WebSocket.
 
+use bastide_protocol::{Reply, Request};
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
-use super::{Rig, soon};
+use super::{Rig, User, process::succeed, soon};
 
 /// The status and the body, which is a JSON string if it is no JSON.
 pub async fn get(address: &str, path: &str, headers: &[(&str, &str)]) -> (u16, Value) {
@@ -37,7 +38,44 @@ pub async fn get_as(address: &str, path: &str, token: Option<&str>) -> (u16, Val
     get(address, path, &Vec::from_iter(bearer.as_deref().map(|it| ("Authorization", it)))).await
 }
 
+/// A request under `/api`, such as `PUT /admin/notice`, with a body unless that is null.
+pub async fn call(address: &str, route: &str, token: Option<&str>, body: Value) -> (u16, Value) {
+    let ((method, path), bearer) =
+        (route.split_once(' ').unwrap(), token.map(|it| format!("Bearer {it}")));
+    let (path, headers) =
+        (format!("/api{path}"), Vec::from_iter(bearer.as_deref().map(|it| ("Authorization", it))));
+    match body {
+        Value::Null if ["GET", "DELETE"].contains(&method) => {
+            send(address, (method, &path), &headers, ()).await
+        }
+        body => send(address, (method, &path), &headers, body.to_string()).await,
+    }
+}
+
 impl Rig {
+    pub async fn call(&self, route: &str, token: Option<&str>, body: Value) -> (u16, Value) {
+        call(&self.address(), route, token, body).await
+    }
+
+    /// The answer to a request that must succeed.
+    pub async fn done(&self, route: &str, user: &User, body: Value) -> Value {
+        let (status, answer) = self.call(route, Some(&user.token), body).await;
+        assert!(status < 300, "{route}: {status} {answer}");
+        answer
+    }
+
+    /// A member whom the host has made with `admin grant` or `admin add`.
+    pub async fn member(&self, command: &str, name: &str) -> User {
+        let password = succeed(&self.db, &["admin", command, name]).await.0.trim().into();
+        let client = self.stranger().await;
+        match client.request(Request::LogIn { name: name.into(), password }).await {
+            Ok(Reply::SignedIn { player, token: Some(token), .. }) => {
+                User { client, id: player.id, token }
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+
     pub async fn get(&self, path: &str, token: Option<&str>) -> (u16, Value) {
         get_as(&self.address(), path, token).await
     }

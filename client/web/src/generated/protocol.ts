@@ -1,6 +1,91 @@
 // Generated from the Rust types by tests/web_types.rs. Do not edit.
 
 /**
+ * What only its owner is told of an account.
+ */
+export type AccountInfo = {
+/**
+ * Whether it has a password.
+ */
+has_password: boolean,
+/**
+ * Whether it can sign in at the OpenID provider.
+ */
+has_provider: boolean,
+/**
+ * Why and until when it is muted, if it is.
+ */
+mute: Sanction | null, };
+
+/**
+ * An entry in the log of admins' actions.
+ */
+export type AdminAction = {
+/**
+ * Its id.
+ */
+id: number,
+/**
+ * Who did it, or `None` for the host's command line.
+ */
+admin: Player | null,
+/**
+ * What they did.
+ */
+action: AdminActionKind,
+/**
+ * To whom.
+ */
+player: Player | null,
+/**
+ * To what: the id of a match, a report or a link, a scenery's hash, or a game.
+ */
+subject: string | null,
+/**
+ * The reason, the length of time or the text.
+ */
+detail: string,
+/**
+ * When.
+ */
+at_ms: number, };
+
+/**
+ * What an admin can do.
+ */
+export type AdminActionKind = "mute" | "unmute" | "ban" | "unban" | "erase" | "grant" | "revoke" | "add_member" | "reset_password" | "reset_link" | "invite" | "withdraw_invitation" | "open_match" | "abort_match" | "offer_scenery" | "withdraw_scenery" | "delete_scenery" | "hide_sceneries" | "close_report" | "post_notice" | "clear_notice" | "add_analyst";
+
+/**
+ * Posts a notice to everyone, in place of any earlier one.
+ */
+export type Announce = {
+/**
+ * One line.
+ */
+text: string,
+/**
+ * How long it stays. Without it, it stays until an admin takes it down.
+ */
+minutes: number | null, };
+
+/**
+ * What the host tells everyone.
+ */
+export type Announcement = {
+/**
+ * One line.
+ */
+text: string,
+/**
+ * When it was posted, which tells it from an earlier one.
+ */
+at_ms: number,
+/**
+ * When it is taken down by itself, if it is.
+ */
+until_ms: number | null, };
+
+/**
  * A rectangle, with its western and southern edges. The outer regions reach far beyond any map.
  */
 export type Area = {
@@ -127,6 +212,15 @@ bot: Player,
 created_at_ms: number, };
 
 /**
+ * A line of chat with up to 20 lines on each side, oldest first.
+ */
+export type ChatContext = {
+/**
+ * The lines.
+ */
+lines: Array<ChatLine>, };
+
+/**
  * A line in a match's chat.
  */
 export type ChatLine = {
@@ -150,6 +244,15 @@ text: string,
  * When, in milliseconds since 1970.
  */
 at_ms: number, };
+
+/**
+ * A link that someone has been given.
+ */
+export type CheckLink = {
+/**
+ * What follows its `#`.
+ */
+secret: string, };
 
 /**
  * From a client.
@@ -254,6 +357,40 @@ body: Body<E>, };
 export type Epoch = number;
 
 /**
+ * Confirms that the caller wants their account erased.
+ */
+export type EraseAccount = {
+/**
+ * The account's password, if it has one.
+ */
+password: string | null, };
+
+/**
+ * Ends a sign-in, with what the provider has put in the address.
+ */
+export type FinishSignIn = {
+/**
+ * As when it began.
+ */
+origin: string,
+/**
+ * As it was given then.
+ */
+flow: string,
+/**
+ * The provider's `code`.
+ */
+code: string,
+/**
+ * The provider's `state`.
+ */
+state: string,
+/**
+ * Whether the member whose token the request bears is to sign in this way from now on.
+ */
+attach: boolean, };
+
+/**
  * Which updates a client wants. In JSON, all but `match_id` may be left out.
  */
 export type Follow = {
@@ -302,6 +439,15 @@ seating: Seating,
  * Whether its seats steer, so that there is movement to [watch](crate::Request::Watch).
  */
 real_time: boolean, };
+
+/**
+ * The built-in tracks or maps of a game that the lobby leaves out.
+ */
+export type HiddenSceneries = {
+/**
+ * Their names.
+ */
+names: Array<string>, };
 
 /**
  * What `POST /api/imports/GAME` takes.
@@ -388,6 +534,19 @@ hint: string,
 choices: Array<string>, };
 
 /**
+ * Imposes a mute or a ban.
+ */
+export type Impose = {
+/**
+ * What the player is told.
+ */
+reason: string,
+/**
+ * How long it lasts. Without it, it lasts until an admin lifts it.
+ */
+minutes: number | null, };
+
+/**
  * `GET /api/insights/GAME`.
  */
 export type Insights = {
@@ -447,6 +606,27 @@ turn_ms: number, };
 export type InvitationKind = "invitation" | "challenge" | "rematch";
 
 /**
+ * An invitation link that still works.
+ */
+export type InvitationLink = {
+/**
+ * Its id.
+ */
+id: number,
+/**
+ * For whom it is.
+ */
+note: string,
+/**
+ * How many more people it lets in.
+ */
+uses_left: number,
+/**
+ * When it stops working.
+ */
+expires_at_ms: number, };
+
+/**
  * Where an invitation stands. Every state but the first is final.
  */
 export type InvitationState = "offered" | "accepted" | "declined" | "cancelled" | "expired";
@@ -497,6 +677,36 @@ expires_at_ms: number | null,
 settled_at_ms: number | null, };
 
 /**
+ * A new link, which is shown only this once.
+ */
+export type IssuedLink = {
+/**
+ * What follows the server's origin, such as `/join#SECRET`.
+ */
+path: string,
+/**
+ * When it stops working.
+ */
+expires_at_ms: number, };
+
+/**
+ * Uses an invitation link.
+ */
+export type Join = {
+/**
+ * What follows the link's `#`.
+ */
+secret: string,
+/**
+ * The new member's name.
+ */
+name: string,
+/**
+ * Their password.
+ */
+password: string, };
+
+/**
  * Something for one player, which the server keeps until they dismiss it.
  */
 export type Letter = {
@@ -516,6 +726,24 @@ at_ms: number,
  * What it holds.
  */
 content: Content, };
+
+/**
+ * A link that still works.
+ */
+export type LinkInfo = {
+/**
+ * What it does.
+ */
+kind: LinkKind,
+/**
+ * The member whose password it sets.
+ */
+name: string | null, };
+
+/**
+ * What a link from an admin does.
+ */
+export type LinkKind = "invitation" | "reset";
 
 /**
  * An entry, with what is kept back while its match runs.
@@ -550,6 +778,15 @@ entries: Array<LogEntry>,
  * The `after` that gives the next page, or `None` on the last.
  */
 next: Seq | null, };
+
+/**
+ * What opens a match.
+ */
+export type MatchCode = {
+/**
+ * Its code, if it is private.
+ */
+code: string | null, };
 
 /**
  * A match: ten letters and digits in text, JSON and SQL, and 50 bits in the binary encoding.
@@ -634,6 +871,19 @@ open: boolean,
 slowed?: string, };
 
 /**
+ * A match as admins see it.
+ */
+export type MatchRecord = {
+/**
+ * The match, without its code.
+ */
+info: MatchInfo,
+/**
+ * Whether it needs a code.
+ */
+private: boolean, };
+
+/**
  * What the creator of a match chooses. In JSON, all but `game` and `seats` may be left out.
  */
 export type MatchSpec = {
@@ -685,6 +935,48 @@ command: Payload,
 points: number, };
 
 /**
+ * Asks for an invitation link.
+ */
+export type NewInvitationLink = {
+/**
+ * For whom it is, as a reminder to admins. It may be empty.
+ */
+note: string,
+/**
+ * How many people it lets in: 1 to 10,000.
+ */
+uses: number,
+/**
+ * How long it works: 1 to 365 days.
+ */
+days: number, };
+
+/**
+ * Tells the admins about a player.
+ */
+export type NewReport = {
+/**
+ * About whom.
+ */
+player: PlayerId,
+/**
+ * What is wrong.
+ */
+text: string,
+/**
+ * The match in which it happened.
+ */
+match_id: MatchId | null,
+/**
+ * The id of the player's line of chat that it is about.
+ */
+chat: number | null,
+/**
+ * The id of the player's letter to the caller that it is about.
+ */
+letter: number | null, };
+
+/**
  * One running server. `GET /api/nodes` gives these, the eldest first.
  */
 export type NodeInfo = {
@@ -733,6 +1025,15 @@ load: number,
  * Its real-time matches that take longest, up to 20.
  */
 ticking: Array<TickTimes>, };
+
+/**
+ * Why an admin does something, for the log of admins' actions.
+ */
+export type Note = {
+/**
+ * One line, which may be empty.
+ */
+text: string, };
 
 /**
  * A seat and its player.
@@ -836,6 +1137,19 @@ invitations: Array<InvitationStatus>,
 contacts: Array<Contact>, };
 
 /**
+ * A page of a listing, newest first.
+ */
+export type Page<T> = {
+/**
+ * Up to 50. A search may give fewer, or none, and still have a next page.
+ */
+items: Array<T>,
+/**
+ * The `before` that gives the next page, or `None` on the last.
+ */
+next: string | null, };
+
+/**
  * What became of a player's wait for a quick match.
  */
 export type Pairing = { "seated": {
@@ -919,6 +1233,35 @@ sequences: Array<Array<[string, number | null]>>, };
  * Who is behind an account.
  */
 export type PlayerKind = "guest" | "member" | "bot" | "house_bot";
+
+/**
+ * A player as admins see them.
+ */
+export type PlayerRecord = {
+/**
+ * The account.
+ */
+player: Player,
+/**
+ * The member whose bot it is.
+ */
+owner: Player | null,
+/**
+ * When it was made.
+ */
+created_at_ms: number,
+/**
+ * Whether it is an admin.
+ */
+admin: boolean,
+/**
+ * Its own mute.
+ */
+mute: Sanction | null,
+/**
+ * Its own ban.
+ */
+ban: Sanction | null, };
 
 /**
  * `GET /api/players/ID`.
@@ -1068,6 +1411,23 @@ standby: Seat | null,
 cliques: Array<Clique>, };
 
 /**
+ * Makes a newcomer from the provider a member. A guest whose token the request bears keeps their history.
+ */
+export type RegisterNewcomer = {
+/**
+ * As the end of the sign-in gave it.
+ */
+ticket: string,
+/**
+ * The name that they have chosen.
+ */
+name: string,
+/**
+ * What follows the `#` of an invitation link.
+ */
+invitation: string | null, };
+
+/**
  * A refusal. It changed nothing.
  */
 export type Rejection = {
@@ -1146,6 +1506,51 @@ total: number,
  * The piece.
  */
 bytes: Array<number>, } } | { "regions": Array<RegionInfo> } | { "overview": Overview } | { "friends": Array<OnlineFriend> };
+
+/**
+ * A report as admins see it.
+ */
+export type Report = {
+/**
+ * Its id.
+ */
+id: number,
+/**
+ * Who made it.
+ */
+from: Player,
+/**
+ * About whom.
+ */
+about: Player,
+/**
+ * What is wrong.
+ */
+text: string,
+/**
+ * The match in which it happened.
+ */
+match_id: MatchId | null,
+/**
+ * The id of the line of chat that it is about.
+ */
+chat: number | null,
+/**
+ * That line, or the letter, as the server had it.
+ */
+quote: string | null,
+/**
+ * When it was made.
+ */
+at_ms: number,
+/**
+ * When an admin closed it.
+ */
+closed_at_ms: number | null,
+/**
+ * What that admin noted.
+ */
+outcome: string | null, };
 
 /**
  * What a client can ask. The answer is [`Reply::Done`] unless another is named.
@@ -1402,9 +1807,40 @@ player: PlayerId,
 relation: Relation, } } | "list_friends";
 
 /**
+ * Uses a reset link.
+ */
+export type ResetPassword = {
+/**
+ * What follows the link's `#`.
+ */
+secret: string,
+/**
+ * The new password.
+ */
+password: string, };
+
+/**
  * Why a seat is out of play.
  */
 export type Retirement = "resigned" | "forfeited";
+
+/**
+ * A mute or a ban that is in force.
+ */
+export type Sanction = {
+/**
+ * What the player is told. It is empty if none was given.
+ */
+reason: string,
+/**
+ * When it ends by itself, if it does.
+ */
+until_ms: number | null, };
+
+/**
+ * What an admin can impose on a player and their bots.
+ */
+export type SanctionKind = "mute" | "ban";
 
 /**
  * The body of `PUT /api/sceneries/GAME/HASH`.
@@ -1452,6 +1888,10 @@ own: Array<SavedScenery>,
  * Those that admins share with everyone, by name.
  */
 shared: Array<SavedScenery>,
+/**
+ * The names of the built-in ones that the lobby leaves out.
+ */
+hidden: Array<string>,
 /**
  * The most that an account may save, of all games together.
  */
@@ -1519,7 +1959,7 @@ export type ServerInfo = {
  */
 version: string,
 /**
- * The games that it hosts.
+ * The games that it hosts. A server for members only lists them to members alone.
  */
 games: Array<GameInfo>,
 /**
@@ -1538,7 +1978,15 @@ certificate_hashes: Array<Digest>,
 /**
  * Whether the way by which this request came is fit for passwords and members' tokens.
  */
-secure: boolean, };
+secure: boolean,
+/**
+ * Whether only members, and their bots, see anything.
+ */
+members_only: boolean,
+/**
+ * What people call the OpenID provider at which they can sign in, if there is one.
+ */
+provider: string | null, };
 
 /**
  * From a server.
@@ -1599,7 +2047,41 @@ match_id: MatchId, } } | { "nodes": Array<string> } | { "changed": Record<symbol
 /**
  * The match.
  */
-match_id: MatchId, } };
+match_id: MatchId, } } | { "notice": {
+/**
+ * The notice, or `None` once it is taken down.
+ */
+notice: Announcement | null, } };
+
+/**
+ * An account that has been opened.
+ */
+export type Session = {
+/**
+ * The account.
+ */
+player: Player,
+/**
+ * What opens it again, as a bearer token or in `sign_in`.
+ */
+token: string, };
+
+/**
+ * Whom the provider has vouched for.
+ */
+export type SignInOutcome = { "member": Session } | { "newcomer": {
+/**
+ * The proof of who they are, for ten minutes.
+ */
+ticket: string,
+/**
+ * What the provider calls them.
+ */
+suggested_name: string,
+/**
+ * Whether they need an invitation link to become a member.
+ */
+needs_invitation: boolean, } };
 
 /**
  * One seat's result.
@@ -1617,6 +2099,28 @@ score: number,
  * 1 for a winner. Ties share a rank, and retired seats come after all others.
  */
 rank: number, };
+
+/**
+ * Begins a sign-in at the OpenID provider.
+ */
+export type StartSignIn = {
+/**
+ * The page's origin. The provider sends the browser back to `ORIGIN/signed-in`.
+ */
+origin: string, };
+
+/**
+ * A sign-in that has begun.
+ */
+export type StartedSignIn = {
+/**
+ * Where to send the browser.
+ */
+url: string,
+/**
+ * A secret that this browser must keep until it is back.
+ */
+flow: string, };
 
 /**
  * Where a match is in its life.
@@ -1770,6 +2274,39 @@ view: Payload | null,
  * The seat's legal commands, if it asked for views.
  */
 legal: Array<Payload> | null, };
+
+/**
+ * A track or a map that a player has brought or saved.
+ */
+export type UploadRecord = {
+/**
+ * Its hash.
+ */
+scenery: Digest,
+/**
+ * Its game, once it has been saved or played.
+ */
+game: string | null,
+/**
+ * Who brought it, unless several did.
+ */
+uploader: Player | null,
+/**
+ * The names under which it is saved, up to ten.
+ */
+names: Array<string>,
+/**
+ * Whether the lobby offers it.
+ */
+offered: boolean,
+/**
+ * Its size.
+ */
+bytes: number,
+/**
+ * When it came.
+ */
+created_at_ms: number, };
 
 /**
  * What became of one service of a map.

@@ -14,6 +14,7 @@ use tokio::{sync::mpsc, time::timeout};
 use self::requests::QueuedRequest;
 use super::Net;
 use crate::{
+    accounts::members_only,
     matches::{
         client::Client,
         presence::Account,
@@ -105,12 +106,21 @@ impl Session {
             self.client.close(Some(&ServerMessage::Redirect { address, match_id: None }));
             return Ok(());
         }
+        let is_members_only = self.net.ops.config.is_members_only();
+        if !is_members_only {
+            self.net.share_notice(&self.client);
+        }
         while let Some(bytes) = incoming.next().await? {
             let ClientMessage::Request { id, request } = self.decode(&bytes)? else {
                 return Err(Reason::Malformed.because("after the hello only requests may follow"));
             };
             let answer = Responder::to(&self.client, id);
             match self.rate.spend() {
+                Ok(())
+                    if is_members_only && self.account.is_none() && !is_for_outsiders(&request) =>
+                {
+                    answer.give(Err(members_only()));
+                }
                 Ok(()) => self.handle(request, answer).await,
                 Err(rejection) => answer.give(Err(rejection)),
             }
@@ -203,6 +213,11 @@ impl Session {
             order.answer.give(Ok(Reply::Done));
         }
     }
+}
+
+/// What a server for members only takes before a sign-in.
+fn is_for_outsiders(request: &Request) -> bool {
+    matches!(request, Request::Ping) || sign_in::changes_account(request)
 }
 
 fn not_signed_in() -> Rejection {

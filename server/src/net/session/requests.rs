@@ -2,7 +2,10 @@
 
 use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
-use bastide_protocol::{InvitationState, Reason, Rejection, Relation, Reply, Request};
+use bastide_protocol::{
+    InvitationState, Reason, Rejection, Relation, Reply, Request,
+    api::{Impose, SanctionKind},
+};
 use bastide_store::{TokenId, rejection};
 use futures_util::FutureExt;
 use tokio::{
@@ -152,7 +155,9 @@ async fn perform(
         Request::ListTokens => {
             return net.store.bot_tokens(own).await.map(Reply::Tokens).map_err(rejection);
         }
-        Request::Abort { match_id } => net.lobby.abort(who, match_id).await?,
+        Request::Abort { match_id } => {
+            net.console.abort(&net.accounts.current(who).await?, match_id, "").await?
+        }
         Request::Offer { game } if who.player.kind.is_bot() => {
             net.matches.games.rules(&game)?;
             net.matches.presence.offer(client.id, &who.player, game);
@@ -187,8 +192,15 @@ async fn perform(
         Request::ChangePassword { old, new } => {
             net.accounts.change_password(client.from, who, old, new).await?
         }
-        Request::Mute { player, muted } => net.accounts.mute(who, player, muted).await?,
-        Request::Ban { player, banned } => net.accounts.ban(who, player, banned).await?,
+        Request::Mute { player, muted: is_on } | Request::Ban { player, banned: is_on } => {
+            let kind = if matches!(request, Request::Mute { .. }) {
+                SanctionKind::Mute
+            } else {
+                SanctionKind::Ban
+            };
+            let terms = is_on.then(|| Impose { reason: String::new(), minutes: None });
+            net.console.sanction(&net.accounts.admin(who).await?, player, kind, terms).await?
+        }
         _ => return Err(Reason::Version.because("this server does not know that request")),
     }
     Ok(Reply::Done)

@@ -62,6 +62,7 @@ impl Session {
             false => self.net.store.letters(player.id).await,
         };
         answer.give(Ok(Reply::SignedIn { player, token: secret.map(|secret| secret.0), admin }));
+        self.net.share_notice(&self.client);
         match letters {
             Ok(letters) => {
                 letters.into_iter().for_each(|it| self.client.send(&ServerMessage::Letter(it)))

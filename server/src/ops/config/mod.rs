@@ -1,5 +1,8 @@
 //! What a host can set. Every field is a key of the TOML file.
 
+mod limits;
+mod public;
+
 use std::{
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     num::NonZeroU32,
@@ -14,6 +17,11 @@ use bastide_protocol::limits::{CATCH_UP_ENTRIES, MAX_TURN_MS, MIN_TURN_MS};
 use bastide_store::{Database, StoreError};
 use serde::Deserialize;
 
+pub(crate) use self::public::is_private_url;
+pub use self::{
+    limits::Limits,
+    public::{Acme, Backups, Oidc, Proxy, Tls, domain_name},
+};
 use super::addresses::parse_origin;
 
 const LEAST_TOKEN_CHARS: usize = 16;
@@ -30,6 +38,13 @@ pub struct Config {
     /// The address for both UDP and TCP. Port 0 picks a free one.
     #[serde(deserialize_with = "resolved")]
     pub listen: SocketAddr,
+    /// Whether the host has chosen that, so that it holds with a domain too.
+    #[serde(skip)]
+    pub has_listen: bool,
+    /// The names for which the server gets a certificate by ACME. People reach it by the first.
+    pub domains: Vec<String>,
+    /// The reverse proxies whose forwarded address and scheme are believed.
+    pub trusted_proxies: Vec<Proxy>,
     /// `HOST:PORT` by which people reach the server, if that is not `listen`.
     pub advertise: Option<String>,
     /// The folder for the server's SQLite file.
@@ -47,6 +62,12 @@ pub struct Config {
     pub origins: Vec<String>,
     /// A certificate of the host's, in place of the server's own key.
     pub tls: Option<Tls>,
+    /// Where the certificate for the `domains` comes from.
+    pub acme: Acme,
+    /// Where people can sign in without a password here.
+    pub oidc: Option<Oidc>,
+    /// The backups that the server makes.
+    pub backups: Backups,
     /// Who may come in.
     pub accounts: Accounts,
     /// Clocks and logs.
@@ -63,18 +84,7 @@ pub struct Config {
     pub limits: Limits,
 }
 
-/// PEM files.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Tls {
-    /// The chain, with the server's certificate first.
-    pub certificate: PathBuf,
-    /// Its private key.
-    pub key: PathBuf,
-}
-
-/// Which new accounts may be made. Those that exist are not affected.
+/// Which new accounts may be made, and who sees anything.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -85,6 +95,8 @@ pub struct Accounts {
     pub registration: bool,
     /// Bots that belong to no member.
     pub bots: bool,
+    /// Whether only members, their bots and the host's are let in, and new members only by an admin.
+    pub members_only: Option<bool>,
 }
 
 /// Clocks and logs.
@@ -176,71 +188,6 @@ pub enum Pool {
     Forecast,
 }
 
-/// Counts and rates. A rate's whole allowance may be used at once.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Open connections.
-    pub connections: NonZeroU32,
-    /// Of those, how many from one address.
-    pub connections_per_address: NonZeroU32,
-    /// And how many signed in as one player.
-    pub connections_per_player: NonZeroU32,
-    /// New connections from one address.
-    pub handshakes_per_second: NonZeroU32,
-    /// While this many QUIC handshakes are under way, a newcomer must first prove its address.
-    pub unproven_handshakes: u32,
-    /// Matches that one player makes.
-    pub matches_per_minute: NonZeroU32,
-    /// Matches that are not over.
-    pub matches: NonZeroU32,
-    /// Of those, how many the players at one address may have created.
-    pub matches_per_address: NonZeroU32,
-    /// And how many one player may have.
-    pub matches_per_player: NonZeroU32,
-    /// Memory for decoded maps and tracks, running real-time matches, uploads and large answers.
-    pub memory_mib: NonZeroU32,
-    /// Of that, how much one address may cause.
-    pub memory_mib_per_address: NonZeroU32,
-    /// And one player.
-    pub memory_mib_per_player: NonZeroU32,
-    /// The share of the cores that the real-time matches of one address may need.
-    pub cpu_percent_per_address: NonZeroU32,
-    /// And those of one player.
-    pub cpu_percent_per_player: NonZeroU32,
-    /// Maps and tracks that are uploaded or made in a day.
-    pub uploads_mib: NonZeroU32,
-    /// Of those, how much from one address.
-    pub uploads_mib_per_address: NonZeroU32,
-    /// And from one player.
-    pub uploads_mib_per_player: NonZeroU32,
-    /// Tracks and maps that one player keeps under a name.
-    pub saved_sceneries: NonZeroU32,
-    /// The files of one import, together.
-    pub import_mib: NonZeroU32,
-    /// The memory that one import may use.
-    pub import_memory_mib: NonZeroU32,
-    /// The CPU time that one import may use.
-    pub import_seconds: NonZeroU32,
-    /// Matches that one connection follows.
-    pub follows_per_connection: NonZeroU32,
-    /// A connection is dropped when this much is waiting to be sent to it.
-    pub backlog_bytes: NonZeroU32,
-    /// Requests on one connection.
-    pub requests_per_second: NonZeroU32,
-    /// New accounts from one address.
-    pub sign_ups_per_minute: NonZeroU32,
-    /// Passwords tried or set, from one address. For one name, ten times as many.
-    pub passwords_per_minute: NonZeroU32,
-    /// Chat lines, letters and invitations from one player.
-    pub messages_per_minute: NonZeroU32,
-    /// Tracks or maps that one player uploads, or has the server make.
-    pub sceneries_per_minute: NonZeroU32,
-    /// Requests to the HTTP API from one address.
-    pub api_requests_per_second: NonZeroU32,
-}
-
 const fn at_most(count: u32) -> NonZeroU32 {
     NonZeroU32::new(count).expect("a default limit is not 0")
 }
@@ -249,6 +196,12 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             listen: (Ipv4Addr::LOCALHOST, 7420).into(),
+            has_listen: false,
+            domains: Vec::new(),
+            trusted_proxies: Vec::new(),
+            acme: Acme::default(),
+            oidc: None,
+            backups: Backups::default(),
             advertise: None,
             data: None,
             database: None,
@@ -270,7 +223,7 @@ impl Default for Config {
 
 impl Default for Accounts {
     fn default() -> Self {
-        Self { guests: true, registration: true, bots: true }
+        Self { guests: true, registration: true, bots: true, members_only: None }
     }
 }
 
@@ -320,42 +273,6 @@ impl Default for Load {
     }
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            connections: at_most(20_000),
-            connections_per_address: at_most(2000),
-            connections_per_player: at_most(1000),
-            handshakes_per_second: at_most(500),
-            unproven_handshakes: 256,
-            matches_per_minute: at_most(6000),
-            matches: at_most(20_000),
-            matches_per_address: at_most(10_000),
-            matches_per_player: at_most(1000),
-            memory_mib: at_most(1024),
-            memory_mib_per_address: at_most(768),
-            memory_mib_per_player: at_most(256),
-            cpu_percent_per_address: at_most(60),
-            cpu_percent_per_player: at_most(40),
-            uploads_mib: at_most(2048),
-            uploads_mib_per_address: at_most(256),
-            uploads_mib_per_player: at_most(64),
-            saved_sceneries: at_most(20),
-            import_mib: at_most(32),
-            import_memory_mib: at_most(192),
-            import_seconds: at_most(30),
-            follows_per_connection: at_most(4096),
-            backlog_bytes: at_most(4 << 20),
-            requests_per_second: at_most(20_000),
-            sign_ups_per_minute: at_most(300),
-            passwords_per_minute: at_most(20),
-            messages_per_minute: at_most(60),
-            sceneries_per_minute: at_most(30),
-            api_requests_per_second: at_most(200),
-        }
-    }
-}
-
 /// Settings that cannot be used. The message names the key.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -390,7 +307,9 @@ impl Config {
             ))
         })?;
         let files = config.tls.iter_mut().flat_map(|tls| [&mut tls.certificate, &mut tls.key]);
-        files.chain(&mut config.data).for_each(|path| *path = folder.join(&*path));
+        let paths = files.chain(&mut config.data).chain(&mut config.backups.folder);
+        paths.for_each(|path| *path = folder.join(&*path));
+        config.has_listen = text.parse::<toml::Table>().is_ok_and(|it| it.contains_key("listen"));
         config.check()?;
         Ok(config)
     }
@@ -400,7 +319,8 @@ impl Config {
         Database::given(self.database.as_deref(), self.database_origin.as_deref(), data)
     }
 
-    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+    /// Fails if a setting cannot be used.
+    pub fn check(&self) -> Result<(), ConfigError> {
         let bad_origin = |origin: &&String| parse_origin(origin).is_none();
         let bad_address =
             |address: &&String| address.contains('/') || bad_origin(&&format!("http://{address}"));
@@ -429,7 +349,7 @@ impl Config {
         } else if let Some(address) = self.advertise.iter().find(bad_address) {
             format!("advertise: {address:?} is not HOST:PORT")
         } else {
-            return Ok(());
+            return self.check_public();
         }))
     }
 }
@@ -476,6 +396,10 @@ mod tests {
             ("[limits]\nconnections = 0", "connections"),
             ("[regions]\nfan_out = 0", "regions.fan_out"),
             ("origins = ['example.org']", "origins"),
+            ("trusted_proxies = ['proxy.example']", "trusted_proxies"),
+            ("domains = ['https://example.org']", "domains"),
+            ("[oidc]\nissuer = 'http://id.example'\nclient_id = 'a'", "oidc.issuer"),
+            ("[backups]\nevery_hours = -1", "backups.every_hours"),
             ("advertise = 'http://example.org'", "advertise"),
         ] {
             let error = read(text).err().unwrap();
