@@ -7,9 +7,12 @@ import type { Datagram, Transport } from "./transport";
 const PROTOCOL_VERSION = 1;
 /** A server is given up sooner where there is another node to go on at. */
 const PINGS = {
-  alone: { everyMs: 3000, timeoutMs: 7000 },
-  clustered: { everyMs: 700, timeoutMs: 2000 },
+  alone: { everyMs: 3000, timeoutMs: 7000, looks: 1 },
+  clustered: { everyMs: 700, timeoutMs: 2000, looks: 1 },
+  probation: { everyMs: 1000, timeoutMs: 3000, looks: 8 },
 };
+/** A transport that another could replace is watched closely for this long. */
+const PROBATION_MS = 15_000;
 const JUDGING_MS = 250;
 const CHANNELS = 256;
 
@@ -34,6 +37,8 @@ export class Link {
   private nextId = 1;
   private nextChannel = 0;
   private open = true;
+  private heard = false;
+  private readonly openedMs = performance.now();
   private timer: ReturnType<typeof setTimeout> | undefined;
   private announceEnd: (goodbye: Refusal | null) => void = () => {};
 
@@ -46,7 +51,7 @@ export class Link {
     });
     const receive = (text: string) => this.receive(JSON.parse(text));
     const route = (bytes: Datagram) => this.channels.get(bytes[0] ?? -1)?.(bytes);
-    transport.listen(receive, route).then(() => this.close());
+    transport.listen(receive, route).then(() => (this.heard ? this.close() : this.giveUp()));
     this.send({ hello: { min_version: PROTOCOL_VERSION, max_version: PROTOCOL_VERSION } });
     this.ping();
   }
@@ -88,6 +93,7 @@ export class Link {
 
   private receive(message: ServerMessage): void {
     if (!this.open) return;
+    this.heard = true;
     if ("reply" in message) {
       this.take(message.reply.id)?.resolve(message.reply.reply);
     } else if ("rejected" in message) {
@@ -111,19 +117,35 @@ export class Link {
     return pending;
   }
 
+  private get isYoung(): boolean {
+    return performance.now() - this.openedMs < PROBATION_MS;
+  }
+
+  private get pace() {
+    if (nodes.known.length > 1) return PINGS.clustered;
+    return this.transport.stalled && this.isYoung ? PINGS.probation : PINGS.alone;
+  }
+
+  private giveUp(): void {
+    if (this.open) this.transport.stalled?.(this.isYoung);
+    this.close();
+  }
+
   private async ping(): Promise<void> {
     const sentMs = performance.now();
-    const pace = () => (nodes.known.length > 1 ? PINGS.clustered : PINGS.alone);
-    // A page that was busy reads what has come before it judges, which the second timer allows.
-    this.timer = setTimeout(() => {
-      this.timer = setTimeout(() => this.close(), JUDGING_MS);
-    }, pace().timeoutMs - JUDGING_MS);
+    const { timeoutMs, looks } = this.pace;
+    // A page that was busy reads what has come before it judges, so the wait ends in short steps.
+    const look = (left: number) => {
+      if (left === 0) this.giveUp();
+      else this.timer = setTimeout(() => look(left - 1), JUDGING_MS);
+    };
+    this.timer = setTimeout(() => look(looks), timeoutMs - looks * JUDGING_MS);
     // A refusal proves the link alive as well as a reply does.
     await this.ask("ping").catch(() => {});
     if (!this.open) return;
     clearTimeout(this.timer);
     this.events.roundTrip(performance.now() - sentMs);
-    this.timer = setTimeout(() => this.ping(), pace().everyMs);
+    this.timer = setTimeout(() => this.ping(), this.pace.everyMs);
   }
 }
 

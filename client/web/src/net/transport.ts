@@ -6,10 +6,12 @@ export interface Transport {
   readonly name: "WebTransport" | "WebSocket";
   send(text: string): void;
   sendDatagram(bytes: Datagram): void;
-  /** InputDevices on all that arrives, and settles when the channel has ended for any reason. */
+  /** Hands on all that arrives, and settles when the channel has ended for any reason. */
   listen(
     receive: (text: string) => void,
     receiveDatagram: (bytes: Datagram) => void,
   ): Promise<void>;
   close(): void;
+  /** Hears that it has stopped answering, and whether `early` on. Set where another could replace it. */
+  readonly stalled?: (early: boolean) => void;
 }

@@ -188,3 +188,15 @@ test("WebTransport is preferred, and WebSocket stands in when its handshake fail
   await guest.open("/");
   expect(await guest.transport()).toBe("WebSocket");
 });
+
+test("WebSocket stands in for a WebTransport session that opens and then says nothing", async () => {
+  const guest = await visit();
+  await guest.page.addInitScript(() => {
+    WebTransport.prototype.createBidirectionalStream = async () => ({
+      readable: new ReadableStream(),
+      writable: new WritableStream(),
+    });
+  });
+  await guest.open("/");
+  expect(await guest.transport()).toBe("WebSocket");
+});
