@@ -6,12 +6,18 @@ import { FriendsPage } from "./pages/friends";
 import { GamesPage } from "./pages/games";
 import { InboxPage } from "./pages/inbox";
 import { InsightsPage } from "./pages/insights";
+import { JoinPage } from "./pages/join";
 import { LeaderboardPage } from "./pages/leaderboard";
 import { LobbyPage } from "./pages/lobby";
 import { MatchPage } from "./pages/match";
 import { ProfilePage } from "./pages/profile";
+import { ResetPage } from "./pages/reset";
+import { SignInPage } from "./pages/sign-in";
+import { SignedInPage } from "./pages/signed-in";
+import { access, server } from "./state/client";
 import { route } from "./state/route";
 import { ErrorPage } from "./widgets/error-page";
+import { PendingPage } from "./widgets/loading";
 import { Toasts } from "./widgets/toasts";
 
 export function App() {
@@ -26,6 +32,13 @@ export function App() {
 
 function Page() {
   const here = route.value;
+  if (server.value === null) return <PendingPage />;
+  // These are the ways in, which an outsider may see.
+  if (here.page === "join") return <JoinPage key={here.secret} secret={here.secret} />;
+  if (here.page === "reset") return <ResetPage key={here.secret} secret={here.secret} />;
+  if (here.page === "signed-in") return <SignedInPage />;
+  if (access.value === "unknown") return <PendingPage />;
+  if (access.value === "denied") return <SignInPage />;
   switch (here.page) {
     case "lobby":
       return <LobbyPage />;
@@ -46,7 +59,7 @@ function Page() {
     case "friends":
       return <FriendsPage />;
     case "admin":
-      return <AdminPage />;
+      return <AdminPage route={here} />;
     case "unknown":
       return <ErrorPage title="No such page">The address may be mistyped or cut short.</ErrorPage>;
   }

@@ -1,21 +1,22 @@
 // The site's navigation bar, and the banners below it.
 import { useEffect, useRef } from "preact/hooks";
-import { RevocationBanner, WhoseTokenBanner } from "./account/banners";
+import { NoticeBanner, RevocationBanner, WhoseTokenBanner } from "./account/banners";
 import { EndedBanner } from "./lobby/ended-banner";
 import { AnswerBanner, InvitationBanner } from "./lobby/invitations";
 import { DueBanner } from "./lobby/own-matches";
 import { QueueBanner } from "./lobby/queue-banner";
-import { account, connection, inbox, overview, queue } from "./state/client";
+import { access, account, connection, inbox, overview, queue } from "./state/client";
 import { isAt, route } from "./state/route";
 import { dark, toggleTheme } from "./state/theme";
 import { Icon, IconButton, type IconName } from "./widgets/icon";
 import { PlayerName } from "./widgets/player-name";
 
+const current = (page: string) => (route.value.page === page ? "page" : undefined);
+
 export function Header() {
   const player = account.player.value;
-  const letters = inbox.letters.value.length + overview.offers.value.length;
+  const isInside = access.value === "granted";
   const { page } = route.value;
-  const current = (page: string) => (route.value.page === page ? "page" : undefined);
   // What can wait until the game on show is over does not take its room.
   const isPlaying = overview.matches.value.some(
     ({ info }) => isAt(info.id) && info.status === "running",
@@ -36,46 +37,20 @@ export function Header() {
           <img src="/favicon.svg" alt="" />
           <span>Bastide</span>
         </a>
-        <a href="/" aria-current={current("lobby")}>
-          Play
-        </a>
-        <a
-          class="section"
-          href="/leaderboard"
-          aria-label="Leaderboard"
-          aria-current={current("leaderboard")}
-        >
-          <Icon name="cup" />
-          <span>Leaderboard</span>
-        </a>
-        <a
-          class="section"
-          href="/insights"
-          aria-label="Insights"
-          aria-current={current("insights")}
-        >
-          <Icon name="chart" />
-          <span>Insights</span>
-        </a>
+        {isInside && <Sections />}
         <span class="grow" />
         <IconButton
           icon={dark.value ? "sun" : "moon"}
           label={dark.value ? "Light colours" : "Dark colours"}
           onClick={toggleTheme}
         />
-        <Counter icon="clock" label="Your games" href="/games" count={overview.due.value.length} />
-        <Counter
-          icon="people"
-          label="Friends"
-          href="/friends"
-          count={overview.contacts("asking").length}
-        />
-        <Counter icon="letter" label="Inbox" href="/inbox" count={letters} />
+        {isInside && <Counters />}
         <a class="me" href="/account" title="Account" aria-current={current("account")}>
           {player ? <PlayerName player={player} /> : connection.link.value && "Log in"}
         </a>
       </nav>
       <Trouble />
+      <NoticeBanner />
       <WhoseTokenBanner />
       <RevocationBanner />
       {page !== "games" && <DueBanner urgentOnly={isPlaying} />}
@@ -84,6 +59,45 @@ export function Header() {
       {!isPlaying && <EndedBanner />}
       {queue.wait.value && <QueueBanner {...queue.wait.value} />}
     </header>
+  );
+}
+
+function Sections() {
+  return (
+    <>
+      <a href="/" aria-current={current("lobby")}>
+        Play
+      </a>
+      <a
+        class="section"
+        href="/leaderboard"
+        aria-label="Leaderboard"
+        aria-current={current("leaderboard")}
+      >
+        <Icon name="cup" />
+        <span>Leaderboard</span>
+      </a>
+      <a class="section" href="/insights" aria-label="Insights" aria-current={current("insights")}>
+        <Icon name="chart" />
+        <span>Insights</span>
+      </a>
+    </>
+  );
+}
+
+function Counters() {
+  const letters = inbox.letters.value.length + overview.offers.value.length;
+  return (
+    <>
+      <Counter icon="clock" label="Your games" href="/games" count={overview.due.value.length} />
+      <Counter
+        icon="people"
+        label="Friends"
+        href="/friends"
+        count={overview.contacts("asking").length}
+      />
+      <Counter icon="letter" label="Inbox" href="/inbox" count={letters} />
+    </>
   );
 }
 

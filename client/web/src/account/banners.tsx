@@ -1,7 +1,20 @@
-// Banners about a stored token of unknown owner, and a log-out that the server has not had yet.
+// Banners: the host's notice, a stored token of unknown owner, and a log-out that is not through yet.
 import { useState } from "preact/hooks";
-import { account, revocations } from "../state/client";
+import { account, notice, revocations } from "../state/client";
 import { navigate } from "../state/route";
+
+export function NoticeBanner() {
+  const shown = notice.unread.value;
+  if (!shown) return null;
+  return (
+    <div class="banner trouble" role="status" aria-label="The host's notice">
+      <bdi class="user-text">{shown.text}</bdi>
+      <button type="button" class="small" onClick={() => notice.dismiss(shown)}>
+        Dismiss
+      </button>
+    </div>
+  );
+}
 
 /** Only the person knows whose an earlier release's token is: asking the server would expose it. */
 export function WhoseTokenBanner() {

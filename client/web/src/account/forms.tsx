@@ -3,6 +3,7 @@ import { MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS, NAME_CHARS } from "../generated
 import { account, connection } from "../state/client";
 import { Field, Form, InlineField } from "../widgets/form";
 import { announce } from "../widgets/toasts";
+import { ProviderButton } from "./provider";
 
 export function Rename({ name }: { name: string }) {
   return (
@@ -46,6 +47,8 @@ export function LogIn({ guest }: { guest: boolean }) {
         <Name />
         <Password label="Password" />
       </Form>
+      <ProviderButton />
+      <small class="quiet">Forgotten your password? An admin can give you a reset link.</small>
     </section>
   );
 }
@@ -67,15 +70,23 @@ export function ChangePassword() {
   );
 }
 
-function Name() {
-  return <Field label="Name" name="name" autocomplete="username" maxLength={NAME_CHARS} />;
+export function Name({ suggested }: { suggested?: string }) {
+  return (
+    <Field
+      label="Name"
+      name="name"
+      defaultValue={suggested}
+      autocomplete="username"
+      maxLength={NAME_CHARS}
+    />
+  );
 }
 
-function Password({ label }: { label: string }) {
+export function Password({ label }: { label: string }) {
   return <Field secret label={label} name="password" autocomplete="current-password" />;
 }
 
-function NewPassword({ label }: { label: string }) {
+export function NewPassword({ label }: { label: string }) {
   return (
     <Field
       secret

@@ -14,8 +14,7 @@ const PAGE = 20;
 
 export function History({ id }: { id: PlayerId }) {
   const viewer = account.player.value?.id;
-  const page = (before: MatchId | null) =>
-    fetchMatches({ player: id, before, limit: PAGE }, account.bearer());
+  const page = (before: MatchId | null) => fetchMatches({ player: id, before, limit: PAGE });
   const first = useLoading(() => page(null), [id, viewer]);
   const later = useSignal<MatchInfo[][]>([]);
   return (

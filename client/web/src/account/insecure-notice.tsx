@@ -22,7 +22,7 @@ export function InsecureNotice({ guest }: { guest: boolean }) {
           <div class="buttons">
             <a
               class="button primary"
-              href={`https://${location.host}${location.pathname}${location.search}`}
+              href={`https://${location.host}${location.pathname}${location.search}${location.hash}`}
             >
               Open this page over HTTPS
             </a>

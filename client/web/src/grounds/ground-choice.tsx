@@ -2,12 +2,13 @@
 import { useEffect } from "preact/hooks";
 import type { Grounds } from "../catalogue/game";
 import type { SavedScenery } from "../generated/protocol";
-import { deleteScenery, fetchSceneries, saveScenery } from "../net/sceneries";
-import { account, identified } from "../state/client";
+import { deleteScenery, saveScenery } from "../net/sceneries";
+import { account } from "../state/client";
 import { Action } from "../widgets/action";
 import { useLoading } from "../widgets/loading";
 import { importing } from "./file-drop";
 import { ImportDialog } from "./import-dialog";
+import { loadSceneries } from "./offered";
 import "./grounds.css";
 
 interface Props {
@@ -18,10 +19,7 @@ interface Props {
 }
 
 export function GroundChoice({ game, grounds: { noun }, chosen, choose }: Props) {
-  const listing = useLoading(
-    async () => (identified.value ? fetchSceneries(game, account.bearer()) : undefined),
-    [game, identified.value, account.player.value?.id],
-  );
+  const listing = useLoading(() => loadSceneries(game), [game, account.player.value?.id]);
   const list = listing.value;
   const isChosen = ({ scenery }: SavedScenery) => scenery === chosen?.scenery;
   // A choice ends when a new list lacks it, as after it is deleted or the account changes.
@@ -87,7 +85,7 @@ export function GroundChoice({ game, grounds: { noun }, chosen, choose }: Props)
 function OwnActions(props: { game: string; saved: SavedScenery; changed(): void }) {
   const { game, saved, changed } = props;
   const { scenery, name, shared } = saved;
-  const share = () => saveScenery(game, scenery, { name, shared: !shared }, account.bearer());
+  const share = () => saveScenery(game, scenery, { name, shared: !shared });
   return (
     <div class="buttons end ground-actions">
       {account.admin.value && (
@@ -98,7 +96,7 @@ function OwnActions(props: { game: string; saved: SavedScenery; changed(): void 
       <Action
         class="small"
         question={`Delete “${name}”?`}
-        run={() => deleteScenery(game, scenery, account.bearer()).then(changed)}
+        run={() => deleteScenery(game, scenery).then(changed)}
       >
         Delete
       </Action>

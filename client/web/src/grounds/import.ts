@@ -50,7 +50,7 @@ export class Import {
       const shown = this.report.value;
       const isNamed = shown && shown.name === (this.name.value?.trim() ?? shown.name);
       const { scenery, name } = isNamed ? shown : await this.send(files, signal);
-      return saveScenery(this.game, scenery, { name, shared }, account.bearer());
+      return saveScenery(this.game, scenery, { name, shared });
     });
   }
 
@@ -64,7 +64,7 @@ export class Import {
     for (const [key, value] of Object.entries(this.settings.value)) body.append(key, value);
     body.append("name", this.name.value ?? "");
     await account.require();
-    return importScenery(this.game, body, account.bearer(), signal);
+    return importScenery(this.game, body, signal);
   }
 
   /** Gives null if the work fails, or is given up. */

@@ -4,7 +4,6 @@ import type { Game, MapPicture } from "../catalogue/game";
 import type { Digest, Insights, Places } from "../generated/protocol";
 import { sum } from "../maths";
 import { fetchPlaces, fetchScenery } from "../net/api";
-import { account } from "../state/client";
 import { createCanvas, disc, outline } from "../widgets/canvas";
 import { count, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
@@ -99,7 +98,7 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
 function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery: Digest }) {
   const [action, setAction] = useState("");
   const plan = useLoading(async () => maps.draw(await fetchScenery(scenery)), []);
-  const places = useLoading(() => fetchPlaces(game, scenery, account.bearer()), [], REFRESH_MS);
+  const places = useLoading(() => fetchPlaces(game, scenery), [], REFRESH_MS);
   const totals = new Map<string, number>();
   for (const [name, , , times] of places.value?.cells ?? [])
     totals.set(name, (totals.get(name) ?? 0) + times);

@@ -2,7 +2,6 @@
 import type { PlayerId, PlayerInsights, TypeModel } from "../generated/protocol";
 import { fetchPlayerInsights } from "../net/api";
 import { isRefusal } from "../net/refusal";
-import { account } from "../state/client";
 import { formatAge, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { PlayerLink } from "../widgets/player-name";
@@ -45,7 +44,7 @@ interface Props {
 
 export function PlayerDetail({ game, id, model }: Props) {
   const load = () =>
-    fetchPlayerInsights(game, id, account.bearer()).catch((error) => {
+    fetchPlayerInsights(game, id).catch((error) => {
       if (isRefusal(error, "forbidden")) return null;
       throw error;
     });

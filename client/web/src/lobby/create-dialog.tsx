@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Game, OptionField } from "../catalogue/game";
 import type { GameInfo, OnlineBot, Player, SavedScenery } from "../generated/protocol";
 import { GroundChoice } from "../grounds/ground-choice";
+import { offeredDefault, offeredFields } from "../grounds/offered";
 import { Choice } from "../widgets/choice";
 import { Dialog } from "../widgets/dialog";
 import { Form } from "../widgets/form";
@@ -30,11 +31,17 @@ interface Props {
 }
 
 export function CreateDialog({ game, hosted, bots, opponent, close, ...given }: Props) {
-  const [ground, setGround] = useState(given.ground ?? null);
+  const [picked, setGround] = useState(given.ground ?? null);
   const { min, max } = hosted.seating;
   const [seats, setSeats] = useState(Math.max(min, Math.min(game.crowd ?? min, max)));
   const [timing, setTiming] = useState(DEFAULT_TIMING);
-  const [options, setOptions] = useState(hosted.options);
+  const [chosen, setOptions] = useState(hosted.options);
+  const offered = offeredDefault(game, chosen);
+  const [options, ground, fields] = [
+    offered.options,
+    picked ?? offered.ground,
+    offeredFields(game),
+  ];
   const [hidden, setHidden] = useState(false);
   const sizes = game.sizes.filter((size) => size >= min && size <= max);
   const house = bots.filter(({ player }) => player.kind === "house_bot");
@@ -76,7 +83,7 @@ export function CreateDialog({ game, hosted, bots, opponent, close, ...given }: 
           />
         )}
         {!hosted.real_time && <ClockChoice value={timing} choose={setTiming} />}
-        {(groundKey ? fixed(game.options, groundKey, ground.name) : game.options).map((field) => (
+        {(groundKey ? fixed(fields, groundKey, ground.name) : fields).map((field) => (
           <OptionChoice
             key={field.key}
             field={field}

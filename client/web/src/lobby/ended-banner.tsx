@@ -4,7 +4,7 @@ import { gameTitle } from "../catalogue/games";
 import { decidedBy, outcomeOf } from "../catalogue/outcome";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { fetchMatch } from "../net/api";
-import { account, news, overview } from "../state/client";
+import { news, overview } from "../state/client";
 import { matchPath } from "../state/route";
 import { Action } from "../widgets/action";
 import { useLoading } from "../widgets/loading";
@@ -15,7 +15,7 @@ export function EndedBanner() {
 }
 
 function Ended({ id }: { id: MatchId }) {
-  const { value: info, problem } = useLoading(() => fetchMatch(id, null, account.bearer()), []);
+  const { value: info, problem } = useLoading(() => fetchMatch(id, null), []);
   if (!info && !problem) return null;
   return (
     <div class="banner" role="status">

@@ -5,6 +5,7 @@ import { hosting } from "../catalogue/games";
 import type { OnlineBot, Options, SavedScenery } from "../generated/protocol";
 import { FileDrop } from "../grounds/file-drop";
 import { GroundChoice } from "../grounds/ground-choice";
+import { offeredDefault, offeredFields } from "../grounds/offered";
 import { Stored } from "../state/stored";
 import { Action } from "../widgets/action";
 import { count, formatRating } from "../widgets/format";
@@ -18,13 +19,14 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const [creating, setCreating] = useState(false);
   const [chosen, setChosen] = useState<Options>({});
   const kept = new Stored(`ground.${game.name}`, "sessionStorage");
-  const [ground, showGround] = useState(() => kept.read<SavedScenery>());
+  const [picked, showGround] = useState(() => kept.read<SavedScenery>());
   const setGround = (scenery: SavedScenery | null) => {
     kept.set(scenery && JSON.stringify(scenery));
     showGround(scenery);
   };
   const [hosted, { grounds }] = [hosting(game.name), game];
-  const builtIn = { ...hosted?.options, ...chosen };
+  const offered = offeredDefault(game, { ...hosted?.options, ...chosen });
+  const [builtIn, ground] = [offered.options, picked ?? offered.ground];
   const options = grounds && ground ? { ...builtIn, [grounds.option]: ground.name } : builtIn;
   const plan = { game: game.name, options, scenery: ground?.scenery ?? null };
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
@@ -47,7 +49,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
       <div class="start-options">
         <h1>{game.title}</h1>
         <p class="quiet">{game.tagline}</p>
-        {game.options
+        {offeredFields(game)
           .filter(({ prominent }) => prominent)
           .map((field) => {
             const namesGround = field.key === grounds?.option;
@@ -75,7 +77,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
         )}
         <h2>Play people</h2>
         <div class="offers">
-          {!ground && (
+          {!picked && (
             <Action run={() => quickMatch(game.name)}>
               Quick match <small>by rating</small>
             </Action>

@@ -51,27 +51,34 @@ export function MatchList({ matches, end }: Props) {
     <ul class="rows">
       {matches.map((info) => (
         <li key={info.id}>
-          <a class="match-row" href={matchPath(info.id, info.code)}>
-            <span class="versus">
-              {info.seats.slice(0, NAMES_SHOWN).map(({ seat, player, rating }) => (
-                <PlayerName key={seat} player={player} rating={rating} />
-              ))}
-              {info.seats.length > NAMES_SHOWN && (
-                <span class="quiet">and {info.seats.length - NAMES_SHOWN} more</span>
-              )}
-              {info.status === "waiting" && (
-                <span class="quiet">
-                  {info.seats.length} of {info.size} seated
-                </span>
-              )}
-            </span>
-            <small class="quiet">
-              {describeMatch(info)} · {formatAge(info.created_at_ms)}
-            </small>
-          </a>
+          <MatchSummary info={info} />
           {end(info)}
         </li>
       ))}
     </ul>
+  );
+}
+
+/** A link to a match that names its players and its terms. */
+export function MatchSummary({ info }: { info: MatchInfo }) {
+  return (
+    <a class="match-row" href={matchPath(info.id, info.code)}>
+      <span class="versus">
+        {info.seats.slice(0, NAMES_SHOWN).map(({ seat, player, rating }) => (
+          <PlayerName key={seat} player={player} rating={rating} />
+        ))}
+        {info.seats.length > NAMES_SHOWN && (
+          <span class="quiet">and {info.seats.length - NAMES_SHOWN} more</span>
+        )}
+        {info.status === "waiting" && (
+          <span class="quiet">
+            {info.seats.length} of {info.size} seated
+          </span>
+        )}
+      </span>
+      <small class="quiet">
+        {describeMatch(info)} · {formatAge(info.created_at_ms)}
+      </small>
+    </a>
   );
 }

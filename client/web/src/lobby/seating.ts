@@ -1,7 +1,7 @@
 // Creates, joins and rematches matches. Each action leaves the queue, and ends on the match's page.
 
 import type { Plan } from "../catalogue/game";
-import { findGame } from "../catalogue/games";
+import { findGame, hosting } from "../catalogue/games";
 import type {
   InvitationStatus,
   MatchId,
@@ -11,6 +11,7 @@ import type {
   Request,
   Seat,
 } from "../generated/protocol";
+import { loadSceneries, offeredDefault } from "../grounds/offered";
 import { fetchMatch } from "../net/api";
 import { account, connection, queue } from "../state/client";
 import { matchPath, navigate } from "../state/route";
@@ -29,6 +30,20 @@ function specOf(plan: Plan): MatchSpec {
   return { ...defaults, ...plan };
 }
 
+/** A plan that names no track or map would get the server's default, which the host may have hidden. */
+async function onOfferedGround(plan: Plan): Promise<Plan> {
+  const game = findGame(plan.game);
+  const key = game?.grounds?.option;
+  if (!game || !key || plan.scenery || plan.options?.[key] !== undefined) return plan;
+  await loadSceneries(game.name);
+  const { options, ground } = offeredDefault(game, {
+    ...hosting(game.name)?.options,
+    ...plan.options,
+  });
+  if (!ground) return { ...plan, options };
+  return { ...plan, options: { ...options, [key]: ground.name }, scenery: ground.scenery };
+}
+
 async function prepare(): Promise<void> {
   await account.require();
   await queue.leave();
@@ -44,7 +59,7 @@ async function sitBy(request: Request): Promise<MatchId> {
 
 /** Makes a match and takes the seat `own`. `opponents` are asked to take the others, by turns. */
 export async function createMatch(plan: Plan, opponents: Player[], own = 0): Promise<void> {
-  const spec = specOf(plan);
+  const spec = specOf(await onOfferedGround(plan));
   if (spec.seats === 2 && own === 0 && opponents[0]) {
     await sitBy({ challenge: { player: opponents[0].id, spec } });
     return;
@@ -65,7 +80,7 @@ export async function createMatch(plan: Plan, opponents: Player[], own = 0): Pro
 
 /** Joins the open match that all share who ask for the same plan, and gives it. */
 export async function enterMatch(plan: Plan): Promise<MatchInfo> {
-  return fetchMatch(await sitBy({ enter: specOf(plan) }), null, null);
+  return fetchMatch(await sitBy({ enter: specOf(plan) }), null);
 }
 
 export async function invite(id: MatchId, player: Player, seat: Seat | null): Promise<void> {

@@ -9,7 +9,7 @@ import { useLoading } from "../widgets/loading";
 import { Notices } from "./notices";
 
 export function Unreplayable({ feed, refusal }: { feed: MatchFeed; refusal: Refusal }) {
-  const load = () => fetchMatch(feed.id, feed.code, account.bearer());
+  const load = () => fetchMatch(feed.id, feed.code);
   const { value: info, reload } = useLoading(load, []);
   const abort = async () => {
     await connection.ask({ abort: { match_id: feed.id } });

@@ -6,28 +6,21 @@ import type {
   SaveScenery,
   SceneryList,
 } from "../generated/protocol";
-import { request } from "./api";
+import { get, request, send } from "./api";
 import { Refusal } from "./refusal";
 
 /** An import that the server has no room for just now is sent again, if the wait is short. */
 const [ATTEMPTS, LONGEST_WAIT_MS] = [3, 3000];
 
-function bearing(token: string | null): Record<string, string> {
-  return token ? { Authorization: `Bearer ${token}` } : {};
-}
-
-export async function fetchSceneries(game: string, token: string | null): Promise<SceneryList> {
-  return (await request(`sceneries/${game}`, {}, { headers: bearing(token) })).json();
-}
+export const fetchSceneries = (game: string) => get<SceneryList>(`sceneries/${game}`);
 
 /** It has no time limit but the server's. */
 export async function importScenery(
   game: string,
   body: FormData,
-  token: string | null,
   signal: AbortSignal,
 ): Promise<ImportReport> {
-  const init = { method: "POST", headers: bearing(token), body, signal };
+  const init = { method: "POST", body, signal };
   for (let attempt = 1; ; attempt++) {
     try {
       return await (await request(`imports/${game}`, {}, init)).json();
@@ -39,17 +32,8 @@ export async function importScenery(
   }
 }
 
-export async function saveScenery(
-  game: string,
-  hash: Digest,
-  saving: SaveScenery,
-  token: string | null,
-): Promise<SavedScenery> {
-  const headers = { ...bearing(token), "Content-Type": "application/json" };
-  const init = { method: "PUT", headers, body: JSON.stringify(saving) };
-  return (await request(`sceneries/${game}/${hash}`, {}, init)).json();
-}
+export const saveScenery = (game: string, hash: Digest, saving: SaveScenery) =>
+  send<SavedScenery>("PUT", `sceneries/${game}/${hash}`, saving);
 
-export async function deleteScenery(game: string, hash: Digest, token: string | null) {
-  await request(`sceneries/${game}/${hash}`, {}, { method: "DELETE", headers: bearing(token) });
-}
+export const deleteScenery = (game: string, hash: Digest) =>
+  send("DELETE", `sceneries/${game}/${hash}`);

@@ -1,15 +1,24 @@
-// The page `/account`: the player's name, log-in and bot tokens.
+// The page `/account`: the player's name, log-in, bot tokens and data.
 import { BotTokens } from "../account/bot-tokens";
 import { ChangePassword, LogIn, Register, Rename } from "../account/forms";
 import { InsecureNotice } from "../account/insecure-notice";
+import { OwnData } from "../account/own-data";
+import { ProviderCard } from "../account/provider";
+import type { Sanction } from "../generated/protocol";
+import { fetchAccount } from "../net/accounts";
 import { account, connection, safe, server } from "../state/client";
 import { Action } from "../widgets/action";
+import { formatUntil } from "../widgets/format";
+import { useLoading } from "../widgets/loading";
 import { PlayerName } from "../widgets/player-name";
 import { useTitle } from "../widgets/title";
 
 export function AccountPage() {
   useTitle("Account");
   const player = account.player.value;
+  const load = async () => player && { owner: player, ...(await fetchAccount()) };
+  const { value, problem } = useLoading(load, [player?.id, player?.kind, connection.link.value]);
+  const info = value?.owner.id === player?.id && value?.owner.kind === player?.kind ? value : null;
   if (!player && !connection.link.value)
     return <p class="empty pending">Waiting for the server…</p>;
   const member = player?.kind === "member";
@@ -25,6 +34,7 @@ export function AccountPage() {
               ? `You are ${account.admin.value ? "an admin" : "a member"} of this server.`
               : "You are a guest: your matches and your rating are tied to this browser."}
           </p>
+          {info?.mute && <Muted {...info.mute} />}
           {!member && <Rename key={player.name} name={player.name} />}
           <div class="buttons">
             <a class="button" href={`/p/${player.id}`}>
@@ -32,7 +42,7 @@ export function AccountPage() {
             </a>
             {account.admin.value && (
               <a class="button" href="/admin">
-                Nodes and matches
+                Admin console
               </a>
             )}
             {member && <Action run={() => account.logOut()}>Log out</Action>}
@@ -44,7 +54,8 @@ export function AccountPage() {
       ) : member ? (
         <>
           <BotTokens key={player.id} />
-          <ChangePassword />
+          {info?.has_password && <ChangePassword />}
+          {info && <ProviderCard attached={info.has_provider} />}
         </>
       ) : (
         <div class="pair">
@@ -52,6 +63,22 @@ export function AccountPage() {
           <LogIn guest={player !== null} />
         </div>
       )}
+      {info && <OwnData hasPassword={info.has_password} />}
+      {!info && problem && <p class="problem empty">{problem}</p>}
     </main>
+  );
+}
+
+function Muted({ reason, until_ms }: Sanction) {
+  return (
+    <p class="notice">
+      An admin has muted you {formatUntil(until_ms)}, so you cannot chat or write letters.
+      {reason && (
+        <>
+          {" "}
+          The reason: <bdi class="user-text">{reason}</bdi>
+        </>
+      )}
+    </p>
   );
 }

@@ -1,91 +1,54 @@
-// The page `/admin`: nodes, running matches and tick times.
-import type { NodeInfo } from "../generated/protocol";
-import { fetchNodes } from "../net/api";
-import { account, identified } from "../state/client";
-import { matchPath } from "../state/route";
-import { Loaded, useLoading } from "../widgets/loading";
-import { Table } from "../widgets/table";
+// The page `/admin`: the console, with an address for each of its tabs.
+import type { ComponentType } from "preact";
+import { Chat } from "../console/chat";
+import { Invitations } from "../console/invitations";
+import { Log } from "../console/log";
+import { Maps } from "../console/maps";
+import { Matches } from "../console/matches";
+import { Cluster } from "../console/nodes";
+import { Notice } from "../console/notice";
+import { Players } from "../console/players";
+import { Reports } from "../console/reports";
+import { account, connection } from "../state/client";
+import { CONSOLE_TABS, type ConsoleRoute, type ConsoleTab, consolePath } from "../state/route";
+import { ErrorPage } from "../widgets/error-page";
+import { PendingPage } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
+import "../console/console.css";
 
-const REFRESH_MS = 1000;
-/** A node renews its lease several times in this long. */
-const SILENT_MS = 1500;
+const TABS: Record<ConsoleTab, { title: string; Tab: ComponentType<{ route: ConsoleRoute }> }> = {
+  reports: { title: "Reports", Tab: Reports },
+  players: { title: "Players", Tab: Players },
+  matches: { title: "Matches", Tab: Matches },
+  chat: { title: "Chat", Tab: Chat },
+  invitations: { title: "Invitations", Tab: Invitations },
+  maps: { title: "Maps and tracks", Tab: Maps },
+  notice: { title: "Notice", Tab: Notice },
+  log: { title: "Log", Tab: Log },
+  nodes: { title: "Nodes", Tab: Cluster },
+};
 
-export function AdminPage() {
-  useTitle("Nodes");
-  if (!identified.value) return <p class="empty pending">Loading…</p>;
-  return <Cluster key={account.player.value?.id} />;
-}
-
-function Cluster() {
-  const nodes = useLoading(() => fetchNodes(account.bearer()), [], REFRESH_MS);
+export function AdminPage({ route }: { route: ConsoleRoute }) {
+  const { title, Tab } = TABS[route.tab];
+  useTitle(`${title} · Admin console`);
+  if (!account.player.value && !connection.link.value) return <PendingPage />;
+  if (!account.admin.value) {
+    return <ErrorPage title="Admin console">Only an admin may use the console.</ErrorPage>;
+  }
   return (
-    <main class="page">
-      <section class="card">
-        <h1>Nodes</h1>
-        <Loaded from={nodes}>{(all) => <Nodes nodes={all} />}</Loaded>
-        {nodes.value && nodes.problem && <p class="problem">{nodes.problem}</p>}
-      </section>
-      {nodes.value && (
-        <section class="card">
-          <h2>Real-time matches</h2>
-          <Ticking nodes={nodes.value} />
-        </section>
-      )}
-    </main>
-  );
-}
-
-function state({ silence_ms, draining }: NodeInfo): string {
-  if (silence_ms > SILENT_MS) return "Silent";
-  return draining ? "Draining" : "Serving";
-}
-
-function Nodes({ nodes }: { nodes: NodeInfo[] }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
-    <div class="figures" tabIndex={0}>
-      <Table headings={["Node", "Address", "State", "Release", "Clients", "Matches", "Load"]}>
-        {nodes.map((node) => (
-          <tr key={node.id}>
-            <td>{node.id}</td>
-            <td>{node.address ?? "none"}</td>
-            <td class={state(node) === "Silent" ? "problem" : undefined}>{state(node)}</td>
-            <td>{node.report.version}</td>
-            <td>{node.report.connections}</td>
-            <td>{node.report.matches}</td>
-            <td>{Math.round(100 * node.report.load)}%</td>
-          </tr>
+    <main class="page console">
+      <nav aria-label="Admin console">
+        {CONSOLE_TABS.map((tab) => (
+          <a
+            key={tab}
+            href={consolePath(tab)}
+            aria-current={tab === route.tab ? "page" : undefined}
+          >
+            {TABS[tab].title}
+          </a>
         ))}
-      </Table>
-    </div>
-  );
-}
-
-function Ticking({ nodes }: { nodes: NodeInfo[] }) {
-  const all = nodes.flatMap(({ id, report }) => report.ticking.map((it) => ({ node: id, ...it })));
-  if (all.length === 0) return <p class="empty">None is running.</p>;
-  const ms = (us: number) => `${(us / 1000).toFixed(2)} ms`;
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, also by keyboard
-    <div class="figures" tabIndex={0}>
-      <Table headings={["Node", "Match", "Game", "Players", "Mean tick", "Longest"]}>
-        {all
-          .sort((a, b) => b.mean_us - a.mean_us)
-          .map((it) => (
-            <tr key={it.match_id}>
-              <td>{it.node}</td>
-              <td>
-                <a href={matchPath(it.match_id, null)}>{it.match_id}</a>
-              </td>
-              <td>{it.game}</td>
-              <td>{it.seats}</td>
-              <td>{ms(it.mean_us)}</td>
-              <td>{ms(it.worst_us)}</td>
-            </tr>
-          ))}
-      </Table>
-      <small class="quiet">Over the last second, for the 20 slowest of each node.</small>
-    </div>
+      </nav>
+      <Tab key={route.id} route={route} />
+    </main>
   );
 }

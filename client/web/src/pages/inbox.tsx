@@ -9,6 +9,7 @@ import { Action } from "../widgets/action";
 import { MessageForm } from "../widgets/form";
 import { formatAge } from "../widgets/format";
 import { isBot, PlayerLink } from "../widgets/player-name";
+import { ReportButton } from "../widgets/report";
 import { useTitle } from "../widgets/title";
 import { announce } from "../widgets/toasts";
 
@@ -71,6 +72,14 @@ function LetterRow({ letter }: { letter: Letter }) {
         <Action class="small" run={() => inbox.dismiss(letter)}>
           Dismiss
         </Action>
+        {"text" in letter.content && (
+          <ReportButton
+            class="small"
+            player={letter.from}
+            quote={letter.content.text}
+            about={{ letter: letter.id }}
+          />
+        )}
       </div>
     </li>
   );

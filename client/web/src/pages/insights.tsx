@@ -39,7 +39,7 @@ export function InsightsPage(props: { game: string | null; player: PlayerId | nu
 }
 
 function Cards({ game, player }: { game: Game; player: PlayerId | null }) {
-  const insights = useLoading(() => fetchInsights(game.name, account.bearer()), [], REFRESH_MS);
+  const insights = useLoading(() => fetchInsights(game.name), [], REFRESH_MS);
   return (
     <Loaded from={insights}>
       {(loaded) => (

@@ -1,6 +1,7 @@
 // The page `/m/ID`: follows a match, and shows its waiting room or its game's screen.
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import { findGame, gameTitle } from "../catalogue/games";
+import { openAsAdmin } from "../console/matches";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { SentInvitations } from "../match/inviting";
 import { Notices } from "../match/notices";
@@ -9,6 +10,7 @@ import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
 import { account, connection, news, overview } from "../state/client";
 import { MatchFeed } from "../state/feed";
+import { Action } from "../widgets/action";
 import { ErrorPage } from "../widgets/error-page";
 import { PendingPage, useLoading } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
@@ -24,7 +26,14 @@ export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
 
   if (refusal?.reason === "code_needed") {
     return (
-      <ErrorPage title="This match is private">
+      <ErrorPage
+        title="This match is private"
+        action={
+          account.admin.value && (
+            <Action run={() => openAsAdmin(id, { replace: true })}>Open as an admin</Action>
+          )
+        }
+      >
         Ask one of its players for the whole link.
       </ErrorPage>
     );

@@ -3,7 +3,9 @@ import { useState } from "preact/hooks";
 import { History } from "../account/history";
 import type { Game } from "../catalogue/game";
 import { gameTitle, hostedGames, hosting } from "../catalogue/games";
-import type { Player, PlayerId, PlayerKind, Profile, Request } from "../generated/protocol";
+import { recordPath } from "../console/links";
+import { SanctionButton } from "../console/sanctions";
+import type { Player, PlayerId, Profile } from "../generated/protocol";
 import { CreateDialog } from "../lobby/create-dialog";
 import { BlockButton, FriendButtons } from "../lobby/friends";
 import { useAllBots } from "../lobby/listings";
@@ -14,16 +16,10 @@ import { Action } from "../widgets/action";
 import { MessageForm } from "../widgets/form";
 import { count, formatDate, formatRating } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
-import { isBot, PlayerLink, PlayerName, plainName } from "../widgets/player-name";
+import { isBot, KIND_NAMES, PlayerLink, PlayerName, plainName } from "../widgets/player-name";
+import { ReportButton } from "../widgets/report";
 import { useTitle } from "../widgets/title";
 import { announce } from "../widgets/toasts";
-
-const KINDS: Record<PlayerKind, string> = {
-  guest: "Guest",
-  member: "Member",
-  bot: "Bot",
-  house_bot: "The host's bot",
-};
 
 export function ProfilePage({ id }: { id: PlayerId }) {
   const profile = useLoading(() => fetchProfile(id), [id]);
@@ -52,7 +48,7 @@ function Summary({ player, owner, created_at_ms, muted, banned, ratings }: Profi
         <PlayerName player={player} />
       </h1>
       <p class="quiet">
-        {KINDS[player.kind]} since {formatDate(created_at_ms)}
+        {KIND_NAMES[player.kind]} since {formatDate(created_at_ms)}
         {owner && (
           <>
             , run by <PlayerLink player={owner} />
@@ -96,27 +92,23 @@ function PlayerActions({ profile, changed }: { profile: Profile; changed(): void
     announce("The letter is sent.");
   };
   const isBlocked = overview.blocked.value.has(player.id);
-  const moderate = (request: Request) => () => connection.ask(request).then(changed);
   return (
     <>
       {!isBlocked && <Challenges player={player} />}
       <div class="buttons">
         <FriendButtons player={player} />
         {player.kind !== "house_bot" && <BlockButton player={player} />}
-        {account.admin.value && (
-          <>
-            <Action run={moderate({ mute: { player: player.id, muted: !muted } })}>
-              {muted ? "Unmute" : "Mute"}
-            </Action>
-            <Action
-              question={banned ? undefined : "Shut this player and their bots out?"}
-              run={moderate({ ban: { player: player.id, banned: !banned } })}
-            >
-              {banned ? "Lift the ban" : "Ban"}
-            </Action>
-          </>
-        )}
+        {player.kind !== "house_bot" && <ReportButton player={player} />}
       </div>
+      {account.admin.value && (
+        <div class="buttons">
+          <SanctionButton kind="mute" player={player} inForce={muted} changed={changed} />
+          <SanctionButton kind="ban" player={player} inForce={banned} changed={changed} />
+          <a class="button" href={recordPath(player.id)}>
+            Open in the console
+          </a>
+        </div>
+      )}
       {!isBot(player) && !isBlocked && <MessageForm label="Write a letter" send={tell} />}
     </>
   );

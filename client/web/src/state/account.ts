@@ -1,11 +1,13 @@
 // Signs this browser in and out, as a guest or as a member.
 import { batch, signal } from "@preact/signals";
-import type { Player, Reply, Request } from "../generated/protocol";
+import type { Player, Reply, Request, Session } from "../generated/protocol";
+import { eraseAccount } from "../net/accounts";
 import { type Authenticator, type Connection, type ReplyOf, unwrap } from "../net/connection";
 import type { Link } from "../net/link";
 import { explain, isRefusal, Refusal } from "../net/refusal";
 import { guestName, numberedGuestName } from "./guest-name";
 import type { Revocations } from "./revocations";
+import { Stored } from "./stored";
 import { Tokens } from "./tokens";
 
 const NAME_ATTEMPTS = 4;
@@ -17,7 +19,11 @@ export class Account implements Authenticator {
   readonly trouble = signal<string | null>(null);
   /** Whether the person must say whose the stored token is, before it may take an unsafe way. */
   readonly inDoubt = signal(false);
+  /** Whether the stored tokens have been tried, so that having no `player` means being a stranger. */
+  readonly settled = signal(false);
   private readonly tokens = new Tokens();
+  /** When some tab last erased its account. */
+  private readonly erasure = new Stored("erased");
   /** The token with which `player` signed in. */
   private token: string | null = null;
   /** An unidentified token that the person says is a guest's. It is stored as one if it proves so. */
@@ -38,6 +44,10 @@ export class Account implements Authenticator {
       if (this.usableToken() !== this.token) this.forget();
       this.connection.restart();
     });
+    // The server's goodbye to an erased account would read as trouble.
+    this.erasure.watch(() => {
+      this.trouble.value = null;
+    });
   }
 
   async greet(link: Link): Promise<void> {
@@ -48,6 +58,7 @@ export class Account implements Authenticator {
     const signedIn = await this.signIn(link);
     const tokenless = this.usableToken() === null;
     this.inDoubt.value = tokenless && this.tokens.unidentified() !== null;
+    this.settled.value = true;
     if (signedIn) return;
     this.forget();
     if (!tokenless || this.inDoubt.peek() || !this.wantsGuest || !this.guestsWelcome()) return;
@@ -115,12 +126,38 @@ export class Account implements Authenticator {
     this.connection.restart();
   }
 
+  /** Signs in with a member's token that the HTTP API has given. */
+  async enter({ player, token }: Session): Promise<void> {
+    const earlier = this.player.peek()?.id === player.id ? this.token : null;
+    // If it stayed as the guest's, logging out would sign the same account in again.
+    if (earlier !== null) this.tokens.drop(earlier);
+    this.keep(token, player);
+    this.settled.value = false;
+    this.startAfresh();
+    // The token is stored, so a later link signs in if this one is slow to come.
+    await this.connection.ready().catch(() => {});
+  }
+
+  /** Has the server erase the account, and signs every tab out. */
+  async erase(password: string | null): Promise<void> {
+    // The server's goodbye may come before its answer, and makes the page forget the token.
+    const { token } = this;
+    await eraseAccount({ password });
+    if (token !== null) this.tokens.drop(token);
+    this.erasure.set(String(Date.now()));
+    this.startAfresh();
+  }
+
   /** Signs out at once. The server hears of it as soon as it can be reached. */
   logOut(): void {
     if (this.token !== null) {
       this.revocations.add(this.token);
       this.tokens.drop(this.token);
     }
+    this.startAfresh();
+  }
+
+  private startAfresh(): void {
     this.wantsGuest = true;
     this.trouble.value = null;
     this.forget();

@@ -2,6 +2,28 @@
 import { signal } from "@preact/signals";
 import type { MatchId } from "../generated/protocol";
 
+export const CONSOLE_TABS = [
+  "reports",
+  "players",
+  "matches",
+  "chat",
+  "invitations",
+  "maps",
+  "notice",
+  "log",
+  "nodes",
+] as const;
+export type ConsoleTab = (typeof CONSOLE_TABS)[number];
+
+export interface ConsoleRoute {
+  page: "admin";
+  tab: ConsoleTab;
+  /** The player or the line of chat that is shown in place of the list. */
+  id: number | null;
+  /** The list's search and filters. */
+  filters: Record<string, string>;
+}
+
 type Route =
   | {
       page:
@@ -11,14 +33,16 @@ type Route =
         | "inbox"
         | "games"
         | "friends"
-        | "admin"
+        | "signed-in"
         | "unknown";
     }
+  | ConsoleRoute
+  | { page: "join" | "reset"; secret: string }
   | { page: "match"; id: MatchId; code: string | null }
   | { page: "insights"; game: string | null; player: number | null }
   | { page: "profile"; id: number };
 
-export function parseRoute({ pathname, searchParams }: URL): Route {
+export function parseRoute({ pathname, searchParams, hash }: URL): Route {
   const path = pathname.replace(/\/$/, "");
   if (path === "") return { page: "lobby" };
   if (path === "/leaderboard") return { page: "leaderboard" };
@@ -26,7 +50,10 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (path === "/inbox") return { page: "inbox" };
   if (path === "/games") return { page: "games" };
   if (path === "/friends") return { page: "friends" };
-  if (path === "/admin") return { page: "admin" };
+  if (path === "/signed-in") return { page: "signed-in" };
+  if (path === "/join") return { page: "join", secret: hash.slice(1) };
+  if (path === "/reset") return { page: "reset", secret: hash.slice(1) };
+  if (path.startsWith("/admin")) return parseConsoleRoute(path, searchParams);
   const [insights, game = null, typed] =
     /^\/insights(?:\/([\w-]+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
   if (insights) return { page: "insights", game, player: typed ? Number(typed) : null };
@@ -34,6 +61,23 @@ export function parseRoute({ pathname, searchParams }: URL): Route {
   if (match) return { page: "match", id: match, code: searchParams.get("code") };
   const player = /^\/p\/(\d{1,15})$/.exec(path)?.[1];
   return player ? { page: "profile", id: Number(player) } : { page: "unknown" };
+}
+
+function parseConsoleRoute(path: string, query: URLSearchParams): Route {
+  const [whole, name = "reports", id] = /^\/admin(?:\/(\w+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
+  const tab = CONSOLE_TABS.find((it) => it === name);
+  if (!whole || !tab || (id && tab !== "players" && tab !== "chat")) return { page: "unknown" };
+  return { page: "admin", tab, id: id ? Number(id) : null, filters: Object.fromEntries(query) };
+}
+
+/** An empty filter is left out. */
+export function consolePath(
+  tab: ConsoleTab,
+  filters: Record<string, string | number> = {},
+): string {
+  const given = Object.entries(filters).filter(([, value]) => value !== "");
+  const query = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  return given.length > 0 ? `/admin/${tab}?${query}` : `/admin/${tab}`;
 }
 
 export function matchPath(id: MatchId, code: string | null): string {
@@ -51,12 +95,14 @@ export function isAt(id: MatchId | null): boolean {
   return route.value.page === "match" && route.value.id === id;
 }
 
-export function navigate(path: string): void {
+/** With `replace`, the present address leaves the history, as one that holds a secret must. */
+export function navigate(path: string, { replace = false } = {}): void {
   const url = new URL(path, location.origin);
   // A forced transport stays in the address, so that it survives a reload.
   const transport = new URLSearchParams(location.search).get("transport");
   if (transport) url.searchParams.set("transport", transport);
-  if (url.href !== location.href) history.pushState(null, "", url);
+  if (replace) history.replaceState(null, "", url);
+  else if (url.href !== location.href) history.pushState(null, "", url);
   const from = route.value.page;
   route.value = parseRoute(url);
   // Choosing a player changes one card of that page.

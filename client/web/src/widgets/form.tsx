@@ -4,17 +4,19 @@ import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { TEXT_CHARS } from "../generated/protocol";
 import { explain } from "../net/refusal";
 
-interface FormProps {
+export interface FormProps {
   /** The button's label, and the form's. */
   verb: string;
   /** Gets the text of each named field. The fields are reset if it succeeds. */
   submit(field: (name: string) => string): unknown;
   /** Whether the button stands beside a single field. */
   inline?: boolean;
+  /** Whether what it does cannot be undone, or hurts someone. */
+  danger?: boolean;
   children: ComponentChildren;
 }
 
-export function Form({ verb, submit, inline, children }: FormProps) {
+export function Form({ verb, submit, inline, danger, children }: FormProps) {
   const busy = useSignal(false);
   const problem = useSignal<string | null>(null);
   const send = async (form: HTMLFormElement) => {
@@ -29,6 +31,7 @@ export function Form({ verb, submit, inline, children }: FormProps) {
     }
     busy.value = false;
   };
+  const emphasis = danger ? "danger" : "primary";
   return (
     <form
       class={inline ? "form inline" : "form"}
@@ -39,7 +42,7 @@ export function Form({ verb, submit, inline, children }: FormProps) {
       }}
     >
       {children}
-      <button type="submit" class={inline ? undefined : "primary"} disabled={busy.value}>
+      <button type="submit" class={inline ? undefined : emphasis} disabled={busy.value}>
         {verb}
       </button>
       {problem.value && (
@@ -53,7 +56,7 @@ export function Form({ verb, submit, inline, children }: FormProps) {
 
 type FieldProps = Pick<
   InputHTMLAttributes<HTMLInputElement>,
-  "name" | "defaultValue" | "minLength" | "maxLength" | "autocomplete"
+  "name" | "defaultValue" | "minLength" | "maxLength" | "autocomplete" | "required"
 > & { label: string };
 
 export function Field({ label, secret, ...input }: FieldProps & { secret?: boolean }) {

@@ -48,6 +48,19 @@ export function formatDate(atMs: number): string {
   return new Date(atMs).toLocaleDateString("en-GB", { dateStyle: "medium" });
 }
 
+export function formatMoment(atMs: number): string {
+  return new Date(atMs).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** When something ends that may also last until it is ended by hand. */
+export function formatUntil(untilMs: number | null): string {
+  return untilMs === null ? "until further notice" : `until ${formatMoment(untilMs)}`;
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
 export function formatAge(atMs: number, nowMs = Date.now()): string {
   const ms = nowMs - atMs;
   if (ms < MINUTE_MS) return "just now";

@@ -9,6 +9,7 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
   first: "M6 5v14M18 5l-8 7 8 7",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  flag: "M5 21V4h13l-3 4.5 3 4.5H5",
   last: "M18 5v14M6 5l8 7-8 7",
   letter: "M3 6h18v13H3zM3 7l9 7 9-7",
   minus: "M5 12h14",

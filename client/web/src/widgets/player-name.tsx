@@ -1,6 +1,13 @@
 // Shows a player's name with its tags, as text or as a link.
-import type { Player, Rating } from "../generated/protocol";
+import type { Player, PlayerKind, Rating } from "../generated/protocol";
 import { formatRating } from "./format";
+
+export const KIND_NAMES: Record<PlayerKind, string> = {
+  guest: "Guest",
+  member: "Member",
+  bot: "Bot",
+  house_bot: "The host's bot",
+};
 
 export function isBot({ kind }: Player): boolean {
   return kind === "bot" || kind === "house_bot";

@@ -63,7 +63,7 @@ test("an admin aborts a match, mutes and bans", async () => {
   await player.sees("Aborted");
 
   await admin.open(profile);
-  await admin.button("Mute").click();
+  await admin.insist("Mute");
   await admin.button("Unmute").waitFor();
   await player.page.getByRole("tab", { name: "Chat" }).click();
   await player.submit("Send", { text: "hello" });

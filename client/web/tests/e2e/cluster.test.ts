@@ -36,14 +36,14 @@ test("two people at different nodes go from a challenge to a rematch, over HTTPS
 
 test("an admin sees the nodes, and a page outlives the one that served it and the next", async () => {
   const guest = await visit();
-  guest.excused = /net::ERR_|WebTransport|WebSocket|403/;
+  guest.excused = /net::ERR_|WebTransport|WebSocket/;
   guest.others.push(...others.map((node) => node.origin));
-  await guest.open("/admin");
-  await guest.sees("Only an admin may see the nodes.");
+  await guest.open("/admin/nodes");
+  await guest.sees("Only an admin may use the console.");
   await guest.register("Admin", "a walled town");
   await host.grantAdmin("Admin");
   host.startMatch("motocross", "--bots", "line", "--set", "laps=1");
-  await guest.open("/admin");
+  await guest.open("/admin/nodes");
   await guest.page.getByRole("cell", { name: "motocross" }).waitFor();
   for (const node of others) await guest.sees(new URL(node.origin).host);
   await guest.shoot("admin");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { matchPath, parseRoute } from "../../src/state/route";
+import { consolePath, matchPath, parseRoute } from "../../src/state/route";
 
 const parse = (path: string) => parseRoute(new URL(path, "http://localhost"));
 
@@ -13,8 +13,21 @@ test("letter case and a trailing slash do not matter in a match's link", () => {
   expect(parse("/m/3K9D0V7QZM/")).toMatchObject({ id: "3k9d0v7qzm" });
 });
 
+test("a console's link leads back to its tab and its filters", () => {
+  const path = consolePath("chat", { search: "a&b #", player: 7, match_id: "" });
+  const filters = { search: "a&b #", player: "7" };
+  expect(parse(path)).toEqual({ page: "admin", tab: "chat", id: null, filters });
+  expect(parse("/admin")).toMatchObject({ tab: "reports" });
+});
+
 // The server hangs up on a message that it cannot parse, so such ids must never be sent.
-test.each(["/m/short", "/m/iiiiiiiiii", "/p/-1", "/p/99999999999999999999", "/nowhere"])(
-  "%s is no page",
-  (path) => expect(parse(path)).toEqual({ page: "unknown" }),
-);
+test.each([
+  "/m/short",
+  "/m/iiiiiiiiii",
+  "/p/-1",
+  "/p/99999999999999999999",
+  "/nowhere",
+  "/admin/nothing",
+  "/admin/log/3",
+  "/administer",
+])("%s is no page", (path) => expect(parse(path)).toEqual({ page: "unknown" }));
