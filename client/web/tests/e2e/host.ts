@@ -15,14 +15,15 @@ const ENVIRONMENT = { ...process.env, DATABASE_URL: undefined };
 
 /** A real server on loopback with a data folder of its own, and the programs run beside it. */
 export class Host {
-  origin = "http://127.0.0.1:0";
+  origin: string;
   private readonly data = mkdtempSync(join(tmpdir(), "bastide-e2e-"));
   private readonly config = join(this.data, "config.toml");
   private server: ChildProcess | undefined;
   private readonly bots: ChildProcess[] = [];
 
   /** `settings` is the text of the server's configuration file. */
-  constructor(settings: string) {
+  constructor(settings: string, loopback = "127.0.0.1") {
+    this.origin = `http://${loopback}:0`;
     writeFileSync(this.config, settings);
   }
 
@@ -43,7 +44,7 @@ export class Host {
       child.once("error", failed);
       child.once("exit", () => failed(new Error(`the server ended: ${complaints.join("")}`)));
     });
-    this.origin = `http://127.0.0.1:${new URL(printed).port}`;
+    this.origin = `http://${new URL(this.origin).hostname}:${new URL(printed).port}`;
   }
 
   /** Ends the server as a host would. */
@@ -67,12 +68,18 @@ export class Host {
   }
 
   /** The same, and waits for its end. */
-  playMatch(...words: string[]): Promise<void> {
-    return this.run("match", ...words, "--server", this.address);
+  async playMatch(...words: string[]): Promise<void> {
+    await this.run("match", ...words, "--server", this.address);
   }
 
-  grantAdmin(name: string): Promise<void> {
+  /** Gives what it prints: the password, if it had to make the member. */
+  grantAdmin(name: string): Promise<string> {
     return this.run("admin", "grant", name);
+  }
+
+  /** Gives the path of a new invitation link. */
+  async invite(): Promise<string> {
+    return String(/\/join#\S+/.exec(await this.run("admin", "invite")));
   }
 
   /** Gives the file. */
@@ -100,10 +107,9 @@ export class Host {
     return new URL(this.origin).host;
   }
 
-  private async run(...command: string[]): Promise<void> {
-    await promisify(execFile)(BINARY, [...command, "--data", this.data, "--config", this.config], {
-      env: ENVIRONMENT,
-    });
+  private async run(...command: string[]): Promise<string> {
+    const words = [...command, "--data", this.data, "--config", this.config];
+    return (await promisify(execFile)(BINARY, words, { env: ENVIRONMENT })).stdout;
   }
 
   private launch(command: string[]) {

@@ -24,6 +24,17 @@ describe("a host in a hurry", () => {
   });
 });
 
+describe("a host at an IPv6 address", () => {
+  const { visit } = site("", "[::1]");
+
+  test.each(["WebTransport", "WebSocket"])("serves a page that plays over %s", async (name) => {
+    const guest = await visit(`/?transport=${name.toLowerCase()}`);
+    await guest.button(/^Easy bot/).click();
+    expect(await awaitTurn(guest.page)).toBe(true);
+    expect(await guest.transport()).toBe(name);
+  });
+});
+
 describe("a host without guests", () => {
   const { visit } = site("[accounts]\nguests = false\n");
 

@@ -12,8 +12,8 @@ export const LAN_NAME = "lan.test";
  * A server and a browser for the tests of one file. A test fails if any of its pages logged an
  * error, opened an alert or asked another host for anything.
  */
-export function site(settings = "") {
-  const host = new Host(settings);
+export function site(settings = "", loopback?: string) {
+  const host = new Host(settings, loopback);
   const visitors: Visitor[] = [];
   let browser: Browser;
 
