@@ -136,7 +136,7 @@ export class Programs {
 
 const given = new Set<number>();
 
-/** One for TCP and UDP, below those that the system hands out, so that no connection takes it meanwhile. */
+/** For TCP and UDP. It is below those that the system hands out, so that no client takes it. */
 export async function freePort(): Promise<number> {
   for (;;) {
     const port = randomInt(10_000, 30_000);
