@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bastide_protocol::{
     Digest, MatchId, PlayerId, PlayerKind, Reason, Rejection,
     api::{
-        AdminActionKind as Kind, Announce, Impose, IssuedLink, NewInvitationLink, Sanction,
-        SanctionKind,
+        AdminActionKind as Kind, Announce, HiddenSceneries, Impose, IssuedLink, NewInvitationLink,
+        Sanction, SanctionKind,
     },
 };
 use bastide_store::{Login, NewAction, Store, rejection};
@@ -164,15 +164,18 @@ impl Console {
         &self,
         by: &Login,
         game: &str,
-        names: &[String],
+        HiddenSceneries { names, instead }: &HiddenSceneries,
     ) -> Result<(), Rejection> {
         self.matches.games.rules(game)?;
         if names.len() > MOST_HIDDEN {
             return Err(Reason::Invalid.because(format_args!("give {MOST_HIDDEN} names at most")));
         }
         let names = names.iter().map(|it| text::label(it)).collect::<Result<Vec<_>, _>>()?;
-        self.store.hide_sceneries(game, &names).await.map_err(rejection)?;
-        self.log(by, NewAction::new(Kind::HideSceneries).on(game).saying(names.join(", "))).await
+        let hidden =
+            HiddenSceneries { names, instead: instead.as_deref().map(text::label).transpose()? };
+        self.store.hide_sceneries(game, &hidden).await.map_err(rejection)?;
+        self.log(by, NewAction::new(Kind::HideSceneries).on(game).saying(hidden.names.join(", ")))
+            .await
     }
 
     pub async fn close_report(&self, by: &Login, id: u64, note: &str) -> Result<(), Rejection> {

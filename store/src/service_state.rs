@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use bastide_protocol::api::Announcement;
+use bastide_protocol::api::{Announcement, HiddenSceneries};
 
 use crate::{
     Store,
@@ -44,7 +44,7 @@ impl ServiceState {
     }
 
     /// The built-in sceneries of a game that the lobby leaves out.
-    pub fn hidden_sceneries(&self, game: &str) -> Vec<String> {
+    pub fn hidden_sceneries(&self, game: &str) -> HiddenSceneries {
         let names = self.get(&format!("hidden {game}"));
         names.and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default()
     }
@@ -105,7 +105,8 @@ impl Store {
     }
 
     /// Chooses the built-in sceneries of a game that the lobby leaves out.
-    pub async fn hide_sceneries(&self, game: &str, names: &[String]) -> sqlx::Result<()> {
-        self.set_state(&format!("hidden {game}"), &serde_json::json!(names).to_string(), None).await
+    pub async fn hide_sceneries(&self, game: &str, hidden: &HiddenSceneries) -> sqlx::Result<()> {
+        self.set_state(&format!("hidden {game}"), &serde_json::json!(hidden).to_string(), None)
+            .await
     }
 }

@@ -213,6 +213,6 @@ async fn the_hmm_benchmarks_baseline_reaches_the_same_likelihood() {
 #[tokio::test]
 #[ignore = "needs Postgres's programs, or DATABASE_URL"]
 async fn a_database_that_no_server_has_used_is_named_as_such() {
-    let error = fail(&Db::postgres().await, &["admin", "add", "Ada"]).await;
+    let error = fail(&Db::postgres().await, &["admin", "revoke", "Ada"]).await;
     assert!(error.contains("is empty; a server makes its tables"), "{error}");
 }

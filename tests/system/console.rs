@@ -184,6 +184,20 @@ async fn a_long_listing_comes_in_pages_that_a_search_looks_through(db: Db) {
     }
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_quick_match_is_on_no_track_that_the_lobby_leaves_out() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let (admin, hidden) =
+        (rig.member("grant", "Ada").await, json!({"names": ["meadow"], "instead": "canyon"}));
+    rig.done("PUT /admin/hidden-sceneries/motocross", &admin, hidden).await;
+    let riders = [rig.guest("First").await, rig.guest("Second").await];
+    for rider in &riders {
+        rider.request(Request::Queue { game: "motocross".into() }).await.unwrap();
+    }
+    rig.db.await_count("matches", 1).await;
+    assert_eq!(listed(&rig, &admin, "matches", "/info/options/track").await, json!(["canyon"]));
+}
+
 #[tokio::test]
 async fn a_notice_reaches_those_who_are_there_and_those_who_come() {
     let rig = Rig::start(Db::sqlite()).await;

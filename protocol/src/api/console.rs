@@ -113,11 +113,14 @@ pub struct UploadRecord {
 }
 
 /// The built-in tracks or maps of a game that the lobby leaves out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct HiddenSceneries {
     /// Their names.
     pub names: Vec<String>,
+    /// The built-in one for quick matches, if the game's default is left out. Without it they are on the
+    /// first upload that the lobby offers.
+    pub instead: Option<String>,
 }
 
 /// Tells the admins about a player.

@@ -80,20 +80,19 @@ async fn account(store: &Store, config: &Config) -> Result<Account, Failure> {
     Ok(account)
 }
 
-async fn answer_challenges(
+/// Has this node, and through the database every other, answer the challenges. Gives whether there are any.
+async fn publish_challenges(
     order: &mut Order,
     store: &Store,
     identity: &Identity,
-    is_shared: bool,
-) -> Result<(), Failure> {
-    let mut authorizations = order.authorizations();
-    while let Some(authorization) = authorizations.next().await {
-        let mut authorization = authorization?;
+) -> Result<bool, Failure> {
+    let (mut authorizations, mut has_any) = (order.authorizations(), false);
+    while let Some(mut authorization) = authorizations.next().await.transpose()? {
         if authorization.status != AuthorizationStatus::Pending {
             continue;
         }
         let challenge = authorization.challenge(ChallengeType::TlsAlpn01);
-        let mut challenge =
+        let challenge =
             challenge.ok_or("the authority does not offer the challenge TLS-ALPN-01")?;
         let (domain, digest) = (
             challenge.identifier().to_string(),
@@ -103,10 +102,19 @@ async fn answer_challenges(
             .set_state(&format!("{CHALLENGE}{domain}"), &digest.to_string(), Some(ORDERING))
             .await?;
         identity.challenges.lock().insert(domain, digest);
-        if is_shared {
-            sleep(SPREADING).await;
+        has_any = true;
+    }
+    Ok(has_any)
+}
+
+async fn ask_for_calls(order: &mut Order) -> Result<(), Failure> {
+    let mut authorizations = order.authorizations();
+    while let Some(mut authorization) = authorizations.next().await.transpose()? {
+        if authorization.status == AuthorizationStatus::Pending
+            && let Some(mut challenge) = authorization.challenge(ChallengeType::TlsAlpn01)
+        {
+            challenge.set_ready().await?;
         }
-        challenge.set_ready().await?;
     }
     Ok(())
 }
@@ -140,7 +148,10 @@ async fn obtain(
         }
         order => order?,
     };
-    answer_challenges(&mut order, store, identity, is_shared).await?;
+    if publish_challenges(&mut order, store, identity).await? && is_shared {
+        sleep(SPREADING).await;
+    }
+    ask_for_calls(&mut order).await?;
     let status = order.poll_ready(&POLLING).await;
     if !matches!(status, Ok(OrderStatus::Ready)) {
         let finding = finding(&mut order).await.or(status.err().map(|it| it.to_string()));

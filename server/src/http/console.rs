@@ -289,7 +289,7 @@ async fn hide(
     Asked(game, _): Asked<String, Nothing>,
     Sent(hidden): Sent<HiddenSceneries>,
 ) -> Done {
-    http.console.hide_sceneries(&by, &game, &hidden.names).await?;
+    http.console.hide_sceneries(&by, &game, &hidden).await?;
     Ok(NoContent)
 }
 

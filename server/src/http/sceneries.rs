@@ -8,8 +8,8 @@ use axum::{
     response::{IntoResponse, NoContent, Response},
 };
 use bastide_protocol::{
-    Digest,
-    api::{ImportReport, SaveScenery, SavedScenery, SceneryList},
+    Digest, Rejection,
+    api::{ImportRefusal, ImportReport, SaveScenery, SavedScenery, SceneryList},
 };
 use futures_util::StreamExt;
 use serde_json::json;
@@ -70,6 +70,12 @@ impl Part for Form {
         });
         operation.fields["requestBody"] =
             json!({"required": true, "content": {"multipart/form-data": {"schema": schema}}});
+        let refusal = operation.schemas.subschema_for::<ImportRefusal>();
+        let either = json!({"anyOf": [refusal, operation.schemas.subschema_for::<Rejection>()]});
+        let content = json!({"application/json": {"schema": either}});
+        let description = "A refusal. One of the files also lists the settings that would help.";
+        operation.fields["responses"]["400"] =
+            json!({"description": description, "content": content});
     }
 }
 

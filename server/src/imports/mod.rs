@@ -58,7 +58,13 @@ impl Imports {
         Ok(SceneryList {
             own,
             shared: self.store.shared_sceneries(game).await.map_err(rejection)?,
-            hidden: self.store.service_state().await.map_err(rejection)?.hidden_sceneries(game),
+            hidden: self
+                .store
+                .service_state()
+                .await
+                .map_err(rejection)?
+                .hidden_sceneries(game)
+                .names,
             most_saved: self.ops.config.limits.saved_sceneries.get(),
             import: self.importers.get(game).map(|(importer, _)| ImportForm {
                 files: importer.files.into(),

@@ -181,7 +181,8 @@ impl Matchmaker {
             let spec = MatchSpec::new(&first.game, group.len() as u32);
             let seats = Seats::Filled(group.iter().map(|waiter| waiter.who.clone()).collect());
             let creator = Account { address: first.address, ..first.who.clone() };
-            let info = self.lobby.create(self.lobby.draft(spec, &creator).await?, seats).await?;
+            let info =
+                self.lobby.create(self.lobby.draft_offered(spec, &creator).await?, seats).await?;
             // It is answered once the match has started, which it will in any case.
             let _ = self.lobby.seat(&first.who, &info, Some(Seat(0))).await;
             Ok::<_, Rejection>(info.id)

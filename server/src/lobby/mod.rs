@@ -149,6 +149,41 @@ impl Lobby {
         Ok((record, place))
     }
 
+    /// The same for a match with the default options, on a scenery that the lobby offers if there is one.
+    pub async fn draft_offered(
+        &self,
+        spec: MatchSpec,
+        creator: &Account,
+    ) -> Result<Draft, Rejection> {
+        // An admin's choice that does not work must not stop every quick match.
+        if let Some(offered) = self.on_offered_scenery(&spec).await
+            && let Ok(draft) = self.draft(offered, creator).await
+        {
+            return Ok(draft);
+        }
+        self.draft(spec, creator).await
+    }
+
+    /// `None` unless the default scenery is hidden, and another is offered.
+    async fn on_offered_scenery(&self, spec: &MatchSpec) -> Option<MatchSpec> {
+        self.matches.games.rules(&spec.game).ok().filter(|it| it.has_scenery())?;
+        let hidden = self.store.service_state().await.ok()?.hidden_sceneries(&spec.game);
+        let defaults = serde_json::to_value(self.check_options(spec).ok()?.0).ok()?;
+        let (key, _) = defaults
+            .as_object()?
+            .iter()
+            .find(|(_, it)| hidden.names.iter().any(|name| *it == name))?;
+        let mut offered = spec.clone();
+        if let Some(name) = hidden.instead {
+            offered.options.set(key, name);
+        } else {
+            let upload = self.store.shared_sceneries(&spec.game).await.ok()?.into_iter().next()?;
+            offered.options.set(key, upload.name);
+            offered.scenery = Some(upload.scenery);
+        }
+        Some(offered)
+    }
+
     /// A new match's options with their defaults filled in, and the seating that they give.
     fn check_options(&self, spec: &MatchSpec) -> Result<(Options, Seating), Rejection> {
         let bad = |why: &dyn std::fmt::Display| {

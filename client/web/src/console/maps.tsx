@@ -69,7 +69,8 @@ function Ticks({ game, stored }: { game: Game; stored: string[] }) {
     setHidden(names);
     const save = async () => {
       try {
-        await hideSceneries(game.name, names);
+        const all = builtIns(game).map(({ value }) => String(value));
+        await hideSceneries(game.name, names, all.find((it) => !names.includes(it)) ?? null);
         saving.saved = names;
         announce("Saved.");
       } catch (error) {

@@ -447,7 +447,12 @@ export type HiddenSceneries = {
 /**
  * Their names.
  */
-names: Array<string>, };
+names: Array<string>,
+/**
+ * The built-in one for quick matches, if the game's default is left out. Without it they are on the
+ * first upload that the lobby offers.
+ */
+instead: string | null, };
 
 /**
  * What `POST /api/imports/GAME` takes.

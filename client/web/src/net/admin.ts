@@ -42,8 +42,8 @@ export const fetchChatContext = (id: number) => get<ChatContext>(`admin/chat/${i
 export const listUploads = (query: Query) => get<Page<UploadRecord>>("admin/uploads", query);
 export const deleteUpload = (hash: Digest) => send("DELETE", `admin/uploads/${hash}`);
 export const withdrawUpload = (hash: Digest) => send("DELETE", `admin/uploads/${hash}/offer`);
-export const hideSceneries = (game: string, names: string[]) =>
-  send("PUT", `admin/hidden-sceneries/${game}`, { names });
+export const hideSceneries = (game: string, names: string[], instead: string | null) =>
+  send("PUT", `admin/hidden-sceneries/${game}`, { names, instead });
 
 export const listReports = (query: Query) => get<Page<Report>>("admin/reports", query);
 export const closeReport = (id: number, text: string) =>

@@ -14,8 +14,9 @@ const UNSENT_DATAGRAM_MS = 200;
 
 export async function openWebTransport(hashes: string[], timeoutMs: number): Promise<Transport> {
   const { hostname, port: given, protocol } = nodes.origin;
-  // `localhost` may resolve to ::1, and UDP would not go on to try 127.0.0.1.
-  const host = hostname === "localhost" ? "127.0.0.1" : hostname;
+  // `localhost` may resolve to ::1, and UDP would not go on to try 127.0.0.1. A certificate that is
+  // not pinned is for the name, though.
+  const host = hostname === "localhost" && hashes.length > 0 ? "127.0.0.1" : hostname;
   const port = given || (protocol === "https:" ? 443 : 80);
   const pins = hashes.map((hash) => ({ algorithm: "sha-256", value: fromHex(hash) }));
   const options = pins.length > 0 ? { serverCertificateHashes: pins } : {};
