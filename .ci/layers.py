@@ -14,6 +14,7 @@ Graph = dict[str, dict[str, Path]]
 """What each part uses, with a file that shows it."""
 
 ROOT = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
+USE = re.compile(r"^\s*(?:pub\S* )?use ([^;]*);", re.MULTILINE)
 GAMES = {"carcassonne", "motocross", "urban"}
 PURE = {"protocol", "netcode"}
 SERVICE = PURE | {"analytics", "store", "server", "client", "bots"}
@@ -62,7 +63,7 @@ def rust_graph(source: Path) -> Graph:
     modules = {it.stem for it in source.iterdir()} - {"lib", "main"}
     homes = {name: name for name in modules}
     for root in filter(Path.exists, [source / "lib.rs", source / "main.rs"]):
-        for tree in re.findall(r"\buse ([^;]*);", code(root)):
+        for tree in USE.findall(code(root)):
             homes |= {
                 path[-1]: path[0]
                 for path in use_paths(tree)
@@ -74,7 +75,7 @@ def rust_graph(source: Path) -> Graph:
         if parts[0] not in modules or {"tests", "simulation"} & set(parts):
             continue
         up = ["super"] * (len(parts) - (parts[-1] == "mod"))
-        trees = re.findall(r"\buse ([^;]*);", code(file)) + re.findall(
+        trees = USE.findall(code(file)) + re.findall(
             r"\b(?:crate|super)(?:::\w+)+", code(file)
         )
         for path in (path for tree in trees for path in use_paths(tree)):
