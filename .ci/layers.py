@@ -75,9 +75,7 @@ def rust_graph(source: Path) -> Graph:
         if parts[0] not in modules or {"tests", "simulation"} & set(parts):
             continue
         up = ["super"] * (len(parts) - (parts[-1] == "mod"))
-        trees = USE.findall(code(file)) + re.findall(
-            r"\b(?:crate|super)(?:::\w+)+", code(file)
-        )
+        trees = USE.findall(code(file)) + re.findall(r"\b(?:crate|super)(?:::\w+)+", code(file))
         for path in (path for tree in trees for path in use_paths(tree)):
             rest = (
                 path[1:] if path[0] == "crate" else path[len(up) :] if path[: len(up)] == up else []

@@ -193,6 +193,7 @@ impl Driver {
                 Ok(link) => link,
                 Err(end) => break end,
             };
+            tracing::info!("connected again, at {}", link.address());
             for (request, asker) in std::mem::take(&mut self.pending).into_values() {
                 self.ask(request, asker, Some(&mut link));
             }

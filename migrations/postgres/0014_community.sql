@@ -22,6 +22,13 @@ CREATE TABLE account_links (
     expires_at TIMESTAMPTZ NOT NULL
 );
 
+-- The invitation link by which a member came. It outlives the link.
+CREATE TABLE invitees (
+    player_id BIGINT PRIMARY KEY REFERENCES players,
+    link_id   BIGINT NOT NULL,
+    note      TEXT NOT NULL
+);
+
 -- The terms of the mutes and bans that `players` has. They are apart, since analysts can read that.
 CREATE TABLE sanctions (
     player_id BIGINT NOT NULL REFERENCES players,

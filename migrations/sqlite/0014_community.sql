@@ -22,6 +22,13 @@ CREATE TABLE account_links (
     expires_at TEXT NOT NULL
 );
 
+-- The invitation link by which a member came. It outlives the link.
+CREATE TABLE invitees (
+    player_id INTEGER PRIMARY KEY REFERENCES players,
+    link_id   INTEGER NOT NULL,
+    note      TEXT NOT NULL
+);
+
 -- The terms of the mutes and bans that `players` has. They are apart, since analysts can read that.
 CREATE TABLE sanctions (
     player_id INTEGER NOT NULL REFERENCES players,

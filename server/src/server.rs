@@ -181,6 +181,10 @@ impl Builder {
         config.advertise = config.public_address(address.port());
         let store = database.open().await?;
         store.migrate().await?;
+        let access = config.settle_access(
+            store.service_state().await.map_err(StoreError::from)?.was_members_only(),
+        );
+        tracing::info!("{access}");
         for (game, model) in &models {
             store.offer_model(game, model).await.map_err(StoreError::from)?;
         }
@@ -307,7 +311,8 @@ impl Builder {
         server.database.publish_server(Some((server.address(), server.fingerprint())));
         if resume {
             // A full disk must not keep the server from starting.
-            let _ = server.store.set_url(&server.url()).await;
+            let _ =
+                server.store.note_start(&server.url(), server.ops.config.is_members_only()).await;
         }
         Ok(server)
     }

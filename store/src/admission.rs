@@ -124,11 +124,13 @@ impl Store {
     ) -> sqlx::Result<Result<Login, NotAdmitted>> {
         let mut db = self.begin().await?;
         let sql = "UPDATE account_links SET uses_left = uses_left - 1
-                   WHERE hash = $1 AND player_id IS NULL AND uses_left > 0 AND expires_at > $2";
-        if let Some(hash) = applicant.invitation
-            && db.run(sql, &[&hash.to_string(), &now()]).await? == 0
-        {
-            return Ok(Err(NotAdmitted::Link));
+                   WHERE hash = $1 AND player_id IS NULL AND uses_left > 0 AND expires_at > $2 RETURNING id, note";
+        let mut link: Option<(i64, String)> = None;
+        if let Some(hash) = applicant.invitation {
+            link = db.first(sql, &[&hash.to_string(), &now()]).await?;
+            if link.is_none() {
+                return Ok(Err(NotAdmitted::Link));
+            }
         }
         let Some(player) = make_member(&mut db, applicant.guest, applicant.name).await? else {
             return Ok(Err(NotAdmitted::Name));
@@ -137,6 +139,10 @@ impl Store {
             && !attach(&mut db, player, identity).await?
         {
             return Ok(Err(NotAdmitted::Identity));
+        }
+        if let Some((id, note)) = link {
+            let sql = "INSERT INTO invitees (player_id, link_id, note) VALUES ($1, $2, $3)";
+            db.run(sql, &[&player, &id, &note]).await?;
         }
         put_password(&mut db, player, applicant.password_hash, None).await?;
         add_token(db, player, token).await.map(Ok)

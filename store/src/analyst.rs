@@ -13,7 +13,7 @@ const READABLE: &str = "players, matches, seats, ratings, best_times, actions, p
     tournament_games";
 const HIDDEN: &str = "passwords tokens match_secrets commands snapshots reels action_batches chat letters \
      relations service_key node_mail uploads saved_sceneries identities account_links sanctions \
-     reports admin_actions service_state";
+     invitees reports admin_actions service_state";
 
 impl Store {
     /// Lets the role `name` read. If it is new, gives its password.

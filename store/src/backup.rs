@@ -15,7 +15,7 @@ use crate::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself. A trigger fills `boards` again.
-const TABLES: [(&str, &str); 37] = [
+const TABLES: [(&str, &str); 38] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -49,6 +49,7 @@ const TABLES: [(&str, &str); 37] = [
     ("tournament_games", ""),
     ("identities", ""),
     ("account_links", ""),
+    ("invitees", ""),
     ("sanctions", ""),
     ("reports", ""),
     ("admin_actions", ""),

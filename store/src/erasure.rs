@@ -35,6 +35,7 @@ impl Store {
                 "DELETE FROM name_keys WHERE player_id = $1",
                 "DELETE FROM identities WHERE player_id = $1",
                 "DELETE FROM account_links WHERE player_id = $1",
+                "DELETE FROM invitees WHERE player_id = $1",
                 "DELETE FROM sanctions WHERE player_id = $1",
                 "DELETE FROM reports WHERE from_id = $1 OR about_id = $1",
                 "UPDATE admin_actions SET detail = '' WHERE player_id = $1",

@@ -20,7 +20,8 @@ const PARTS: [(&str, &str); 17] = [
     ("bots", "SELECT id, name, created_at FROM players WHERE owner_id = ID"),
     ("sign_ins", "SELECT created_at, revoked_at FROM tokens WHERE player_id = ID ORDER BY id DESC"),
     ("identities", "SELECT issuer, subject, created_at FROM identities WHERE player_id = ID"),
-    ("sanctions", "SELECT kind, reason, until FROM sanctions WHERE player_id = ID"),
+    ("sanctions", "SELECT action, detail, at FROM admin_actions
+         WHERE player_id = ID AND action IN ('mute', 'unmute', 'ban', 'unban') ORDER BY id DESC"),
     ("ratings", "SELECT game, rating, uncertainty, matches, wins FROM ratings WHERE player_id = ID"),
     (
         "matches",

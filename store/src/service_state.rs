@@ -11,6 +11,7 @@ use crate::{
 
 const NOTICE: &str = "notice";
 const URL: &str = "url";
+const MEMBERS_ONLY: &str = "members only";
 const LAST_BACKUP: &str = "last backup";
 
 /// All the values at one moment.
@@ -36,6 +37,11 @@ impl ServiceState {
     /// The address for browsers of the server that started last.
     pub fn url(&self) -> Option<&str> {
         self.get(URL)
+    }
+
+    /// Whether that server was for members only.
+    pub fn was_members_only(&self) -> bool {
+        self.get(MEMBERS_ONLY) == Some("true")
     }
 
     /// When the last scheduled backup passed its check.
@@ -94,8 +100,10 @@ impl Store {
         self.set_state(NOTICE, &serde_json::json!(notice).to_string(), life).await
     }
 
-    /// Keeps the server's address, for the links that the command line prints.
-    pub async fn set_url(&self, url: &str) -> sqlx::Result<()> {
+    /// Keeps the address of a server that has started, for the links that the command line prints, and
+    /// whether it is for members only.
+    pub async fn note_start(&self, url: &str, is_members_only: bool) -> sqlx::Result<()> {
+        self.set_state(MEMBERS_ONLY, &is_members_only.to_string(), None).await?;
         self.set_state(URL, url, None).await
     }
 

@@ -16,7 +16,8 @@ on_each_database!(
 );
 
 const REQUESTS: &str = include_str!("../../protocol/tests/wire/client.txt");
-const FOR_OUTSIDERS: [&str; 7] = [
+const FOR_OUTSIDERS: [&str; 8] = [
+    "POST /login",
     "GET /server",
     "POST /links/check",
     "POST /links/join",
@@ -107,6 +108,16 @@ async fn the_hosts_own_bots_play_on_a_server_for_members() {
     assert_eq!(db.count("matches WHERE status = 'finished'").await, 3);
 }
 
+#[tokio::test]
+async fn a_server_for_members_stays_so_until_its_settings_open_it() {
+    let mut rig = Rig::with(Db::sqlite(), |config| config.accounts.members_only = Some(true)).await;
+    for (setting, status) in [(None, 401), (Some(false), 200), (None, 200)] {
+        rig.config.accounts.members_only = setting;
+        rig = rig.crash().await;
+        assert_eq!(rig.get("/api/matches", None).await.0, status);
+    }
+}
+
 async fn links_make_members_and_set_passwords_as_often_as_they_say(db: Db) {
     let early = succeed(&db, &["admin", "invite"]).await.0;
     let rig = Rig::with(db, |config| config.accounts.members_only = Some(true)).await;
@@ -156,8 +167,10 @@ async fn links_make_members_and_set_passwords_as_often_as_they_say(db: Db) {
     assert_eq!((reset(&link, "short").await, reset(&link, "a new password").await), (400, 200));
     assert_eq!(reset(&link, "yet another one").await, 404);
     assert_eq!(rig.call("GET /account", bea["token"].as_str(), Value::Null).await.0, 401);
-    let log_in = Request::LogIn { name: "Bea".into(), password: "a new password".into() };
-    rig.stranger().await.request(log_in).await.unwrap();
+    let log_in = json!({"name": "bea", "password": "a new password"});
+    assert_eq!(rig.call("POST /login", None, log_in).await.1["player"], bea["player"]);
+    let cem = rig.done("GET /admin/players?search=cem", &admin, Value::Null).await;
+    assert_eq!(cem["items"][0]["invitation"], json!([listed[0]["id"], "Club"]));
 
     let stale = secret(&succeed(&rig.db, &["admin", "invite"]).await.0);
     rig.db.execute("UPDATE account_links SET expires_at = '2020-01-01T00:00:00+00:00'").await;
@@ -193,6 +206,11 @@ async fn a_player_downloads_and_erases_their_data(db: Db) {
     rig.done("POST /account/erase", own, json!({"password": crate::support::User::PASSWORD})).await;
     soon(async { while own.notice().await.is_ok() {} }).await;
     assert_eq!((rig.db.count("chat").await, rig.db.count("reports").await), (1, 0));
-    rig.done("POST /account/erase", other, json!({})).await;
+    for (flags, status) in
+        [("TRUE, muted = FALSE", 403), ("FALSE, muted = TRUE", 403), ("FALSE, muted = FALSE", 204)]
+    {
+        rig.db.execute(&format!("UPDATE players SET admin = {flags}")).await;
+        assert_eq!(rig.call("POST /account/erase", Some(&other.token), json!({})).await.0, status);
+    }
     assert_eq!(rig.db.count("players WHERE name <> 'Erased player'").await, 0);
 }

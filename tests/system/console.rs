@@ -57,6 +57,8 @@ async fn a_report_leads_to_the_chat_and_to_sanctions_that_end_by_themselves(db: 
         rig.db.await_count("players WHERE muted OR banned_at IS NOT NULL", 0).await;
     };
     let sanctions = format!("PUT /admin/players/{}/sanctions", rude.id);
+    let mistyped = json!({"reason": "", "minute": 10});
+    assert_eq!(rig.call(&format!("{sanctions}/ban"), Some(&admin.token), mistyped).await.0, 400);
     rig.done(&format!("{sanctions}/mute"), &admin, json!({"reason": "Be kind", "minutes": 120}))
         .await;
     let told = say(rude, "but").await.unwrap_err().to_string();

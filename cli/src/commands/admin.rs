@@ -85,18 +85,19 @@ async fn add(store: &Store, name: &str) -> Result<()> {
         .await?)
 }
 
-async fn print_link(store: &Store, link: &IssuedLink) -> Result<()> {
-    let state = store.service_state().await?;
-    match state.url() {
+async fn print_link(store: &Store, storage: &Storage, link: &IssuedLink) -> Result<()> {
+    let (config, state) = (storage.resolve()?.0, store.service_state().await?);
+    let planned = (!config.domains.is_empty()).then(|| config.url(config.listen_address()));
+    let url = planned.as_deref().or(state.url());
+    match url {
         None => eprintln!("No server has run yet, so put its address in front of this:"),
-        Some(url) if url.starts_with("http:") => {
-            eprintln!(
-                "From another machine the link works only with https:// and an address that reaches this one."
-            );
-        }
+        Some(url) if url.starts_with("http:") => eprintln!(
+            "For someone on another machine, begin it with https:// and this machine's address. The server's \
+             --advertise sets the address here."
+        ),
         Some(_) => {}
     }
-    output::line(format_args!("{}{}", state.url().unwrap_or_default(), link.path))
+    output::line(format_args!("{}{}", url.unwrap_or_default(), link.path))
 }
 
 pub async fn run(action: Action, storage: &Storage) -> Result<()> {
@@ -122,13 +123,18 @@ pub async fn run(action: Action, storage: &Storage) -> Result<()> {
         Action::Invite { uses, days, note } => {
             print_link(
                 store,
+                storage,
                 &admin::invite(store, None, &NewInvitationLink { note, uses, days }).await?,
             )
             .await?;
         }
         Action::ResetLink { name } => {
-            print_link(store, &admin::reset_link(store, None, member(store, &name).await?).await?)
-                .await?;
+            print_link(
+                store,
+                storage,
+                &admin::reset_link(store, None, member(store, &name).await?).await?,
+            )
+            .await?;
         }
         Action::ResetPassword { name } => {
             let id = member(store, &name).await?;

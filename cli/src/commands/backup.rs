@@ -29,5 +29,6 @@ pub async fn restore(file: &Path, storage: &Storage) -> Result<()> {
         scratch.or_else(|_| tempfile::tempdir()).context("cannot make a scratch folder")?;
     let rows = target.restore(file, scratch.path()).await?;
     eprintln!("{target} now holds the {rows} rows of {}.", file.display());
+    eprintln!("Erasures, bans and changes of password since that copy was made are not in it.");
     Ok(())
 }

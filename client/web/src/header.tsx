@@ -5,11 +5,15 @@ import { EndedBanner } from "./lobby/ended-banner";
 import { AnswerBanner, InvitationBanner } from "./lobby/invitations";
 import { DueBanner } from "./lobby/own-matches";
 import { QueueBanner } from "./lobby/queue-banner";
+import { listReports } from "./net/admin";
 import { access, account, connection, inbox, overview, queue } from "./state/client";
 import { isAt, route } from "./state/route";
 import { dark, toggleTheme } from "./state/theme";
 import { Icon, IconButton, type IconName } from "./widgets/icon";
+import { useLoading } from "./widgets/loading";
 import { PlayerName } from "./widgets/player-name";
+
+const REPORTS_MS = 30_000;
 
 const current = (page: string) => (route.value.page === page ? "page" : undefined);
 
@@ -89,6 +93,7 @@ function Counters() {
   const letters = inbox.letters.value.length + overview.offers.value.length;
   return (
     <>
+      {account.admin.value && <OpenReports />}
       <Counter icon="clock" label="Your games" href="/games" count={overview.due.value.length} />
       <Counter
         icon="people"
@@ -99,6 +104,16 @@ function Counters() {
       <Counter icon="letter" label="Inbox" href="/inbox" count={letters} />
     </>
   );
+}
+
+function OpenReports() {
+  const link = connection.link.value;
+  const reports = useLoading(
+    async () => (link ? (await listReports({ open: "true" })).items.length : 0),
+    [link, route.value],
+    REPORTS_MS,
+  );
+  return <Counter icon="flag" label="Open reports" href="/admin" count={reports.value ?? 0} />;
 }
 
 /** A link to a page, with how many things wait there. */

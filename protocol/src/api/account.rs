@@ -16,6 +16,16 @@ pub struct Session {
     pub token: String,
 }
 
+/// Opens a member's account.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct LogIn {
+    /// The member's name, in any letter case.
+    pub name: String,
+    /// Their password.
+    pub password: String,
+}
+
 /// What a link from an admin does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

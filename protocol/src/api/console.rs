@@ -40,6 +40,7 @@ pub struct Sanction {
 /// Imposes a mute or a ban.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct Impose {
     /// What the player is told.
     pub reason: String,
@@ -63,6 +64,8 @@ pub struct PlayerRecord {
     pub mute: Option<Sanction>,
     /// Its own ban.
     pub ban: Option<Sanction>,
+    /// The id and the note of the invitation link by which it came.
+    pub invitation: Option<(u64, String)>,
 }
 
 /// A match as admins see it.
@@ -86,6 +89,7 @@ pub struct MatchCode {
 /// Why an admin does something, for the log of admins' actions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct Note {
     /// One line, which may be empty.
     #[serde(default)]
@@ -115,6 +119,7 @@ pub struct UploadRecord {
 /// The built-in tracks or maps of a game that the lobby leaves out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct HiddenSceneries {
     /// Their names.
     pub names: Vec<String>,
@@ -126,6 +131,7 @@ pub struct HiddenSceneries {
 /// Tells the admins about a player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct NewReport {
     /// About whom.
     pub player: PlayerId,
@@ -188,6 +194,7 @@ pub struct Announcement {
 /// Posts a notice to everyone, in place of any earlier one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct Announce {
     /// One line.
     pub text: String,
@@ -198,6 +205,7 @@ pub struct Announce {
 /// Asks for an invitation link.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct NewInvitationLink {
     /// For whom it is, as a reminder to admins. It may be empty.
     pub note: String,

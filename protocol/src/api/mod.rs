@@ -7,8 +7,8 @@ mod nodes;
 mod sceneries;
 
 pub use account::{
-    AccountInfo, CheckLink, EraseAccount, FinishSignIn, Join, LinkInfo, LinkKind, RegisterNewcomer,
-    ResetPassword, Session, SignInOutcome, StartSignIn, StartedSignIn,
+    AccountInfo, CheckLink, EraseAccount, FinishSignIn, Join, LinkInfo, LinkKind, LogIn,
+    RegisterNewcomer, ResetPassword, Session, SignInOutcome, StartSignIn, StartedSignIn,
 };
 pub use console::{
     AdminAction, AdminActionKind, Announce, Announcement, ChatContext, HiddenSceneries, Impose,

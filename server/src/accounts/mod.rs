@@ -31,7 +31,8 @@ const TOKENS_PER_MEMBER: usize = 100;
 pub(crate) type Opened = (Login, Option<Secret>);
 
 fn revoked() -> Rejection {
-    Reason::BadCredentials.because("the token is unknown, or has been revoked")
+    Reason::BadCredentials
+        .because("this sign-in has ended: its token is unknown, or has been revoked")
 }
 
 pub(crate) fn members_only() -> Rejection {
@@ -290,6 +291,14 @@ impl Accounts {
     ) -> Result<(), Rejection> {
         if login.player.kind.is_bot() && login.is_insider {
             return Err(Reason::Forbidden.because("a bot is erased with its owner, or by an admin"));
+        } else if login.admin {
+            return Err(
+                Reason::Forbidden.because("an admin is erased by another admin, or by the host")
+            );
+        } else if login.muted {
+            // It would end the mute, and delete what led to it.
+            return Err(Reason::Forbidden
+                .because("while you are muted, only an admin can erase your account"));
         }
         self.ops.rates.exports.spend(&from.address.into())?;
         if self.store.ways_in(login.player.id, "").await.map_err(rejection)?.0 {

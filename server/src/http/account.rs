@@ -9,7 +9,7 @@ use axum::{
 use bastide_protocol::{
     Reason,
     api::{
-        AccountInfo, CheckLink, EraseAccount, FinishSignIn, Join, LinkInfo, NewReport,
+        AccountInfo, CheckLink, EraseAccount, FinishSignIn, Join, LinkInfo, LogIn, NewReport,
         RegisterNewcomer, ResetPassword, SanctionKind, Session, SignInOutcome, StartSignIn,
         StartedSignIn,
     },
@@ -27,6 +27,7 @@ use crate::{
 
 pub(super) fn add_routes(routes: &mut Routes) {
     routes.section("Getting in", Access::Everyone);
+    routes.add("POST /login", "Gives a member a token for their password", log_in);
     routes.add("POST /links/check", "What a link from an admin does", check_link);
     routes.add("POST /links/join", "Becomes a member by an invitation link", join);
     routes.add("POST /links/reset", "Sets a password by a reset link", reset);
@@ -42,6 +43,11 @@ pub(super) fn add_routes(routes: &mut Routes) {
 
 /// A token that no longer works must not keep its bearer from getting in anew.
 type Lenient = Result<Viewer, Refusal>;
+
+async fn log_in(State(http): Shared, from: Caller, Sent(asked): Sent<LogIn>) -> Answer<Session> {
+    let (login, token) = http.accounts.log_in(from, &asked.name, asked.password).await?;
+    Ok(Json(Session { player: login.player, token: token.map(|it| it.0).unwrap_or_default() }))
+}
 
 async fn check_link(
     State(http): Shared,

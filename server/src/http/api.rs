@@ -170,7 +170,7 @@ async fn scenery(
     Asked(hash, Nothing {}): Asked<Digest, Nothing>,
 ) -> Result<Binary, Refusal> {
     let bytes = http.matches.sceneries.scenery(hash).await?;
-    Ok(Binary { bytes: bytes.into(), caching: "private, max-age=31536000, immutable" })
+    Ok(Binary { bytes, caching: "private, max-age=31536000, immutable" })
 }
 
 async fn best_times(

@@ -14,10 +14,12 @@ use crate::{
 
 const PLAYERS: &str = "SELECT p.id AS player_id, p.name, p.kind, p.created_at, p.admin, p.muted,
         p.banned_at IS NOT NULL AS banned, p.owner_id, o.name AS owner_name, o.kind AS owner_kind,
-        m.reason AS mute_reason, m.until AS mute_until, b.reason AS ban_reason, b.until AS ban_until
+        m.reason AS mute_reason, m.until AS mute_until, b.reason AS ban_reason, b.until AS ban_until,
+        i.link_id, i.note AS link_note
     FROM players p LEFT JOIN players o ON o.id = p.owner_id
     LEFT JOIN sanctions m ON m.player_id = p.id AND m.kind = 'mute'
     LEFT JOIN sanctions b ON b.player_id = p.id AND b.kind = 'ban'
+    LEFT JOIN invitees i ON i.player_id = p.id
     WHERE p.erased_at IS NULL";
 
 row! {
@@ -34,6 +36,8 @@ row! {
         mute_until: Option<Time>,
         ban_reason: Option<String>,
         ban_until: Option<Time>,
+        link_id: Option<i64>,
+        link_note: Option<String>,
     }
 }
 
@@ -47,6 +51,7 @@ fn read(row: RecordRow) -> sqlx::Result<Listed<PlayerRecord>> {
         owner: joined(row.owner_id, row.owner_name, row.owner_kind)?,
         created_at_ms: millis(row.created_at),
         admin: row.admin,
+        invitation: row.link_id.map(|id| id as u64).zip(row.link_note),
         mute: row.muted.then(|| terms(row.mute_reason, row.mute_until)),
         ban: row.banned.then(|| terms(row.ban_reason, row.ban_until)),
     };

@@ -42,14 +42,21 @@ fn fault(text: impl Into<String>) -> Finding {
 }
 
 pub async fn run(args: Args, storage: &Storage) -> Result<()> {
-    let (config, data) = args.place.resolve(storage)?;
+    let (mut config, data) = args.place.resolve(storage)?;
     let database = config.database(&data)?;
-    let (facts, of_database) = storage::database(&database).await;
-    let (ports, clock) =
+    let (facts, mut of_database) = storage::database(&database).await;
+    let access = config.settle_access(facts.state.was_members_only());
+    let ((ports, is_running), clock) =
         tokio::join!(network::ports(&config), clock::check(&config, facts.clock_ahead_ms));
+    if is_running && facts.size_bytes == 0 {
+        of_database.push(warning(
+            "the running server may use another. Give this command the server's --config or --data",
+        ));
+    }
     let checks = [
         ("ports", ports),
         ("certificate", vec![network::certificate(&config, &facts.state)]),
+        ("access", vec![ok(access)]),
         ("clock", clock),
         ("database", of_database),
         ("disk", storage::disk(&config, (&database, &data), &facts)),

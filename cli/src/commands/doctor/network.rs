@@ -77,7 +77,8 @@ async fn own_port(listen: SocketAddr) -> (Finding, bool) {
     }
 }
 
-pub(super) async fn ports(config: &Config) -> Vec<Finding> {
+/// Gives whether a server is running, too.
+pub(super) async fn ports(config: &Config) -> (Vec<Finding>, bool) {
     let (listen, public) = (config.listen_address(), public_address(config));
     let (own, is_running) = own_port(listen).await;
     let mut findings = vec![own];
@@ -87,7 +88,7 @@ pub(super) async fn ports(config: &Config) -> Vec<Finding> {
         findings.push(ok(
             "only this machine can reach it. To let others in, give --domain or --listen",
         ));
-        return findings;
+        return (findings, is_running);
     }
     if !config.domains.is_empty() && listen.port() != 443 {
         findings.push(warning(format!(
@@ -105,12 +106,14 @@ pub(super) async fn ports(config: &Config) -> Vec<Finding> {
             bytes >> 10
         ))
     }));
-    findings
+    (findings, is_running)
 }
 
 pub(super) fn certificate(config: &Config, state: &ServiceState) -> Finding {
     let found = match &config.tls {
-        Some(files) => Certificate::from_files(files).map_err(|why| why.to_string()),
+        Some(files) => Certificate::from_files(files).map_err(|why| {
+            format!("{why}. Under [tls], name a chain and its own key, which this user can read")
+        }),
         None if !config.domains.is_empty() => match stored_certificate(config, state) {
             Some(found) => {
                 found.map_err(|why| format!("the last order failed {why}. A restart tries again"))
@@ -134,7 +137,9 @@ pub(super) fn certificate(config: &Config, state: &ServiceState) -> Finding {
         .as_ref()
         .and_then(|it| Some(it.rsplit_once(':')?.0.trim_matches(['[', ']'])));
     if let Some(name) = advertised.filter(|it| !certificate.is_for(it)) {
-        return fault(format!("it is not for {name}, which the server advertises"));
+        return fault(format!(
+            "it is not for {name}, which the server advertises. Get one for that name, or change `advertise`"
+        ));
     }
     let trouble = certificate.fault().map(fault).or(certificate.reminder().map(warning));
     trouble.unwrap_or_else(|| ok(format!("it is valid until {}", certificate.expiry())))

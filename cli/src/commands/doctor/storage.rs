@@ -106,7 +106,7 @@ fn backups(config: &Config, data: &Path, facts: &Facts) -> Result<Finding, Findi
         _ if free < needed => fault(format!(
             "a backup needs {needed} MiB, and {folder} has {free}. Make room, or set `backups.folder`"
         )),
-        None => ok(format!("the first backup goes into {folder} ten minutes after the start")),
+        None => ok(format!("the first backup goes into {folder} within ten minutes of the start")),
         Some(age) if age > 2.0 * hours => warning(format!(
             "the last backup is {age:.0} hours old. Start the server, or see its log"
         )),
@@ -137,5 +137,8 @@ pub(super) fn disk(
             }
         }
     };
-    vec![own, backups(config, data, facts).unwrap_or_else(|unwritable| unwritable)]
+    let mut findings =
+        vec![own, backups(config, data, facts).unwrap_or_else(|unwritable| unwritable)];
+    findings.dedup();
+    findings
 }

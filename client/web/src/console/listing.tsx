@@ -12,6 +12,8 @@ interface Props<T> {
   query: Query;
   /** What is said if there is nothing. */
   none: string;
+  /** How often it is read again, if it is. */
+  everyMs?: number;
   /** An item's `li`. `changed` reads the listing again. */
   children(item: T, changed: () => void): ComponentChildren;
 }
@@ -20,11 +22,15 @@ export function Listing<T>(props: Props<T>) {
   return <Rows key={JSON.stringify(props.query)} {...props} />;
 }
 
-function Rows<T>({ list, query, none, children }: Props<T>) {
+function Rows<T>({ list, query, none, everyMs, children }: Props<T>) {
   const load = (before: string | null) => list({ ...query, before });
   const extended = useSignal<{ from: Page<T>; all: Page<T> } | null>(null);
   // It is read again as far as it was shown, so that the admin keeps their place.
-  const first = useLoading(() => readPages(load, extended.peek()?.all.items.length || 1), []);
+  const first = useLoading(
+    () => readPages(load, extended.peek()?.all.items.length || 1),
+    [],
+    everyMs,
+  );
   return (
     <Loaded from={first}>
       {(from) => {

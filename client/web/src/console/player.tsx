@@ -30,7 +30,7 @@ export function PlayerDetail({ id }: { id: PlayerId }) {
   );
 }
 
-function Summary({ player, owner, created_at_ms, admin, mute, ban }: PlayerRecord) {
+function Summary({ player, owner, created_at_ms, admin, mute, ban, invitation }: PlayerRecord) {
   return (
     <>
       <h1>
@@ -45,6 +45,13 @@ function Summary({ player, owner, created_at_ms, admin, mute, ban }: PlayerRecor
           </>
         )}
       </p>
+      {invitation && (
+        <p class="quiet">
+          Came by the invitation link #{invitation[0]}
+          {invitation[1] && ": "}
+          <bdi class="user-text">{invitation[1]}</bdi>
+        </p>
+      )}
       {mute && <InForce word="Muted" {...mute} />}
       {ban && <InForce word="Banned" {...ban} />}
     </>

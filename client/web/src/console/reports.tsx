@@ -9,6 +9,7 @@ import { Filter, Filters, queryOf } from "./filters";
 import { contextPath, matchRecordPath, RecordLink } from "./links";
 import { Listing } from "./listing";
 
+const REFRESH_MS = 5000;
 const STATES: [string, string][] = [
   ["", "Open"],
   ["closed", "Closed"],
@@ -26,6 +27,7 @@ export function Reports({ route }: { route: ConsoleRoute }) {
       </Filters>
       <Listing
         list={listReports}
+        everyMs={REFRESH_MS}
         query={{ ...queryOf(route, "player"), open }}
         none={open === "true" ? "No open reports." : "No reports."}
       >

@@ -1266,7 +1266,11 @@ mute: Sanction | null,
 /**
  * Its own ban.
  */
-ban: Sanction | null, };
+ban: Sanction | null,
+/**
+ * The id and the note of the invitation link by which it came.
+ */
+invitation: [number, string] | null, };
 
 /**
  * `GET /api/players/ID`.

@@ -219,7 +219,8 @@ export class Account implements Authenticator {
       this.trouble.value = explain(refusal);
     } else {
       this.tokens.drop(token);
-      this.trouble.value = "You were signed out, because the server no longer knows this browser.";
+      this.trouble.value =
+        "You were signed out, because the server no longer knows this browser. That happens when the password is changed or the account is erased.";
     }
   }
 

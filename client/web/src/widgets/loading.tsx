@@ -2,7 +2,9 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { explain } from "../net/refusal";
+import { explain, Refusal } from "../net/refusal";
+
+const RETRY_MS = 3000;
 
 export interface Loading<T> {
   value: T | undefined;
@@ -12,7 +14,7 @@ export interface Loading<T> {
 
 /**
  * Loads whenever `inputs` change, and every `everyMs` while the page is in sight. The last value
- * stays until there is a newer one.
+ * stays until there is a newer one. It tries again if the server was away.
  */
 export function useLoading<T>(
   load: () => Promise<T>,
@@ -25,6 +27,7 @@ export function useLoading<T>(
     let wanted = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const run = async (first: boolean) => {
+      let waitMs = everyMs;
       try {
         if (first || !document.hidden) {
           const value = await load();
@@ -32,8 +35,9 @@ export function useLoading<T>(
         }
       } catch (error) {
         if (wanted) state.value = { ...state.value, problem: explain(error) };
+        if (!(error instanceof Refusal)) waitMs ??= RETRY_MS;
       }
-      if (wanted && everyMs) timer = setTimeout(() => run(false), everyMs);
+      if (wanted && waitMs) timer = setTimeout(() => run(!everyMs), waitMs);
     };
     run(true);
     return () => {

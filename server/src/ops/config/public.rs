@@ -182,7 +182,16 @@ impl Config {
     pub(crate) fn settle(&mut self) -> Result<(), ConfigError> {
         self.domains = self.domains.iter().map(|it| domain_name(it)).collect::<Result<_, _>>()?;
         self.listen = self.listen_address();
-        if self.is_members_only() {
+        Ok(())
+    }
+
+    /// Closes every way in if the server is for members only, and gives a sentence on who gets in. A database
+    /// that `was_members_only` stays so until the settings say otherwise, so that forgetting them, as after
+    /// a restore, shows outsiders nothing.
+    pub fn settle_access(&mut self, was_members_only: bool) -> String {
+        let is_inherited =
+            was_members_only && !self.is_members_only() && self.accounts.members_only.is_none();
+        if is_inherited || self.is_members_only() {
             self.accounts = super::Accounts {
                 members_only: Some(true),
                 guests: false,
@@ -190,7 +199,12 @@ impl Config {
                 bots: false,
             };
         }
-        Ok(())
+        match (is_inherited, self.is_members_only()) {
+            (true, _) => "only members see anything, as at the last start. To open it, set `accounts.members_only = false`",
+            (_, true) => "only members see anything",
+            _ => "anyone who reaches it sees its public matches, their chat and its players",
+        }
+        .into()
     }
 
     pub(super) fn check_public(&self) -> Result<(), ConfigError> {
@@ -221,6 +235,7 @@ mod tests {
     fn read(text: &str) -> Config {
         let mut config = Config::from_toml(text, "".as_ref()).unwrap();
         config.settle().unwrap();
+        config.settle_access(false);
         config
     }
 
