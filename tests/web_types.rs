@@ -53,7 +53,7 @@ fn the_protocols_types_are_current() {
     let limits = limits.map(|(name, value)| format!("export const {name} = {value};\n")).concat();
     check(
         "protocol.ts",
-        &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Remark, api::Profile, api::Board, api::Insights, api::PlayerInsights, api::Places, api::NodeInfo, api::SceneryList, api::SaveScenery, api::ImportReport, api::ImportRefusal,
+        &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Remark, api::Profile, api::Board, api::Charts, api::Topic, api::Who, api::Insights, api::PlayerInsights, api::Places, api::NodeInfo, api::SceneryList, api::SaveScenery, api::ImportReport, api::ImportRefusal,
             api::AccountInfo, api::CheckLink, api::EraseAccount, api::FinishSignIn, api::Join, api::LinkInfo, api::RegisterNewcomer, api::ResetPassword, api::SignInOutcome, api::StartSignIn, api::StartedSignIn,
             api::Page<api::AdminAction>, api::Announce, api::ChatContext, api::HiddenSceneries, api::Impose, api::InvitationLink, api::IssuedLink, api::MatchCode, api::MatchRecord, api::NewInvitationLink, api::NewReport, api::Note, api::PlayerRecord, api::Report, api::SanctionKind, api::UploadRecord; limits),
     );

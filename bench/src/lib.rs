@@ -9,6 +9,7 @@ mod escort;
 mod failover;
 mod harness;
 mod hmm;
+mod insights;
 mod listings;
 mod logging;
 mod monsters;
@@ -69,8 +70,10 @@ enum Benchmark {
     Monsters(monsters::Args),
     /// CPU seconds per iteration of Baum-Welch
     Hmm(hmm::Args),
-    /// Actions stored a second, and one player's queries among them. Give --database for Postgres
+    /// Actions stored a second. Give --database for Postgres
     Logging(logging::Args),
+    /// One player's views and the Insights pages among ten million actions, and their export as Parquet
+    Insights(insights::Args),
     /// A city's uplink when its clients relay to each other, over that when all are served directly
     Regions(regions::Args),
     /// The latency of a move among 10,000 connections, and memory over many short matches
@@ -142,6 +145,7 @@ async fn measure(
         Benchmark::Monsters(args) => monsters::run(args)?,
         Benchmark::Hmm(args) => hmm::run(args)?,
         Benchmark::Logging(args) => logging::run(args, &env()?).await?,
+        Benchmark::Insights(args) => insights::run(args, &env()?).await?,
         Benchmark::Regions(args) => regions::run(args, loaders, &env()?).await?,
         Benchmark::Connections(args) => connections::run(args, &env()?).await?,
         Benchmark::Pool(args) => pool::run(args, &env()?).await?,

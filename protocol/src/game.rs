@@ -101,6 +101,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// The name of the part that `seat` plays, if seats differ in more than their order. Analysts compare
+    /// results by it.
+    fn role(_options: &Self::Options, _seat: Seat) -> Option<String> {
+        None
+    }
+
     /// Whether `seat` has played to its end, though others may play on. It then keeps its place, and
     /// its resignation changes nothing.
     fn has_finished(&self, _seat: Seat) -> bool {

@@ -226,7 +226,7 @@ impl Builder {
             matches.clone(),
             accounts.clone(),
         );
-        let matchmaker = Matchmaker::new(lobby.clone());
+        let matchmaker = Matchmaker::new(lobby.clone(), analytics.clone());
         let console = Console::new(store.clone(), matches.clone(), accounts.clone(), lobby.clone());
         let (base, play) =
             ((ops.clone(), store.clone(), cluster.clone()), (matches.clone(), accounts.clone()));
@@ -234,12 +234,13 @@ impl Builder {
             base.clone(),
             play.clone(),
             (lobby.clone(), matchmaker.clone(), console.clone()),
+            analytics.clone(),
         );
         let imports = Imports::new(ops.clone(), store.clone(), matches.clone(), importers);
         let http =
             Http::new(base, play, (analytics.clone(), reviews), (imports, console), net.clone());
 
-        analytics.adopt_models().await.map_err(StoreError::from)?;
+        analytics.typing.adopt_models().await.map_err(StoreError::from)?;
         let mut tasks = JoinSet::new();
         tasks.spawn(committing);
         committer.started().await;

@@ -1,18 +1,20 @@
 //! The log of actions. A match's commit carries its actions as part of one row in `action_batches`,
 //! so they are as durable as its moves and cost it next to nothing. They are filed later, in bulk.
 
-use std::{borrow::Cow, collections::BTreeMap};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+};
 
 use bastide_protocol::{LoggedAction, MatchId, MatchInfo, PlayerId, Seat, Stream, Tick};
-use chrono::{DateTime, SecondsFormat};
 use serde::{Deserialize, Serialize};
 use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
 use tokio::time::{Instant, sleep};
 
 use crate::{
     Store, Write,
-    column::{Time, damaged, int, now},
-    db::Raw,
+    column::{damaged, day, int, now},
+    db::{Db, Raw},
     now_ms,
 };
 
@@ -88,39 +90,64 @@ pub(crate) fn batches(writes: &[&mut Write]) -> sqlx::Result<Vec<(Option<String>
     batches.into_iter().map(row).collect()
 }
 
-/// What the rows of one write share.
-struct Header {
-    match_id: String,
-    at: Time,
-    at_text: String,
-    actions: Actions,
-}
-
-impl Header {
-    fn new(actions: Actions) -> Self {
-        let at = DateTime::from_timestamp_millis(int(actions.at_ms)).unwrap_or_default();
-        let at_text = at.to_rfc3339_opts(SecondsFormat::Millis, false);
-        Self { match_id: actions.match_id.to_string(), at, at_text, actions }
-    }
-}
-
 /// The ids of the batches that can be read, and their writes by match.
-fn read(batches: Vec<(i64, String)>) -> (Vec<i64>, Vec<Header>) {
-    let (mut ids, mut headers) = (Vec::new(), Vec::new());
+fn read(batches: Vec<(i64, String)>) -> (Vec<i64>, Vec<Actions>) {
+    let (mut ids, mut writes) = (Vec::new(), Vec::new());
     for (id, batch) in batches {
         match serde_json::from_str::<Batch<Actions>>(&batch) {
             Ok(batch) => {
                 ids.push(id);
-                headers.extend(batch.writes.into_iter().map(Header::new));
+                writes.extend(batch.writes);
             }
             Err(error) => tracing::warn!("row {id} of action_batches is damaged: {error}"),
         }
     }
-    headers.sort_by_cached_key(|header| header.actions.match_id);
-    (ids, headers)
+    writes.sort_by_key(|write| write.match_id);
+    (ids, writes)
 }
 
-type FiledRow<'a> = (&'a Header, &'a Entry);
+/// An action, with the write that it came in.
+type Line<'a> = (&'a Actions, &'a Entry);
+/// The same after the id of its sequence.
+type FiledRow<'a> = (i64, Line<'a>);
+
+/// Makes or updates the row of `sequences` for each seat that `lines` are of.
+async fn with_sequences<'a>(db: &mut Db, lines: &[Line<'a>]) -> sqlx::Result<Vec<FiledRow<'a>>> {
+    let key = |(write, entry): &Line| {
+        (write.match_id.to_string(), int(entry.2.0), int(write.stream.0), int(entry.1.0))
+    };
+    let runs = || lines.chunk_by(|a, b| std::ptr::eq(a.0, b.0) && (a.1.1, a.1.2) == (b.1.1, b.1.2));
+    let mut seats = BTreeMap::new();
+    for run in runs() {
+        let (write, entry) = run[run.len() - 1];
+        let (_, number, at_ms) = seats.entry(key(&run[0])).or_insert((&write.game, 0, 0));
+        (*number, *at_ms) = (entry.0.max(*number), write.at_ms.max(*at_ms));
+    }
+    let mut rows =
+        Vec::from_iter(seats.iter().map(|((id, seat, stream, player), (game, number, at_ms))| {
+            (id, seat, stream, player, game, int(*number), at_ms)
+        }));
+    // Ids give the order in which a player's matches were played.
+    rows.sort_by_key(|row| row.6);
+    let columns = "id text, seat bigint, stream bigint, player bigint, game text, number bigint, at_ms bigint";
+    let sql = format!(
+        "INSERT INTO sequences (match_id, seat, stream, player_id, game, last_number, last_ms, is_due)
+         SELECT *, TRUE FROM n WHERE true ON CONFLICT (match_id, seat, stream, player_id) DO UPDATE
+         SET is_due = TRUE, last_number = {most}(sequences.last_number, excluded.last_number),
+             last_ms = {most}(sequences.last_ms, excluded.last_ms)
+         RETURNING match_id, seat, stream, player_id, id",
+        most = db.either("greatest", "max")
+    );
+    let stored: Vec<(String, i64, i64, i64, i64)> = db.bulk((columns, &rows), &sql, &[]).await?;
+    let ids: HashMap<_, _> =
+        stored.into_iter().map(|it| ((it.0, it.1, it.2, it.3), it.4)).collect();
+    let mut filed = Vec::with_capacity(lines.len());
+    for run in runs() {
+        let id = *ids.get(&key(&run[0])).ok_or(sqlx::Error::RowNotFound)?;
+        filed.extend(run.iter().map(|&line| (id, line)));
+    }
+    Ok(filed)
+}
 
 /// To the centimetre, which spares analysts the noise of an `f32`.
 fn coordinate(entry: &Entry, axis: usize) -> Option<f64> {
@@ -131,21 +158,17 @@ async fn file_in_postgres(
     connection: &mut PgConnection,
     lines: &[FiledRow<'_>],
 ) -> sqlx::Result<()> {
-    fn column<'a, T>(lines: &[FiledRow<'a>], cell: impl Fn(&'a Header, &'a Entry) -> T) -> Vec<T> {
-        lines.iter().map(|(header, entry)| cell(header, entry)).collect()
+    fn column<'a, T>(lines: &[FiledRow<'a>], cell: impl Fn(&'a Actions, &'a Entry) -> T) -> Vec<T> {
+        lines.iter().map(|(_, (write, entry))| cell(write, entry)).collect()
     }
     sqlx::query(
-        "INSERT INTO actions (match_id, stream, number, player_id, game, seat, action, at, tick, x, y)
-         SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING",
+        "INSERT INTO sequence_actions (sequence_id, number, action, at_ms, tick, x, y)
+         SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
     )
-    .bind(column(lines, |header, _| header.match_id.as_str()))
-    .bind(column(lines, |header, _| int(header.actions.stream.0)))
+    .bind(Vec::from_iter(lines.iter().map(|line| line.0)))
     .bind(column(lines, |_, entry| int(entry.0)))
-    .bind(column(lines, |_, entry| int(entry.1.0)))
-    .bind(column(lines, |header, _| header.actions.game.as_str()))
-    .bind(column(lines, |_, entry| int(entry.2.0)))
     .bind(column(lines, |_, entry| &*entry.4))
-    .bind(column(lines, |header, _| header.at))
+    .bind(column(lines, |write, _| int(write.at_ms)))
     .bind(column(lines, |_, entry| entry.3.map(|tick| int(tick.0))))
     .bind(column(lines, |_, entry| coordinate(entry, 0)))
     .bind(column(lines, |_, entry| coordinate(entry, 1)))
@@ -159,20 +182,15 @@ async fn file_in_sqlite(
     connection: &mut SqliteConnection,
     lines: &[FiledRow<'_>],
 ) -> sqlx::Result<()> {
-    let values = ["(?,?,?,?,?,?,?,?,?,?,?)"; SQLITE_ROWS_PER_STATEMENT].join(",");
+    let values = ["(?,?,?,?,?,?,?)"; SQLITE_ROWS_PER_STATEMENT].join(",");
     for chunk in lines.chunks(SQLITE_ROWS_PER_STATEMENT) {
         let mut query = sqlx::query(AssertSqlSafe(format!(
-            "INSERT OR IGNORE INTO actions
-                 (match_id, stream, number, player_id, game, seat, action, at, tick, x, y)
+            "INSERT OR IGNORE INTO sequence_actions (sequence_id, number, action, at_ms, tick, x, y)
              VALUES {values}"
         )));
-        for (header, entry @ (number, player, seat, tick, name, _)) in chunk {
-            query = (query.bind(&header.match_id).bind(header.actions.stream.0).bind(int(*number)))
-                .bind(int(player.0))
-                .bind(&header.actions.game)
-                .bind(seat.0)
-                .bind(&**name)
-                .bind(&header.at_text)
+        for (sequence, (write, entry @ (number, _, _, tick, name, _))) in chunk {
+            query = (query.bind(sequence).bind(int(*number)).bind(&**name))
+                .bind(int(write.at_ms))
                 .bind(tick.map(|tick| int(tick.0)))
                 .bind(coordinate(entry, 0))
                 .bind(coordinate(entry, 1));
@@ -196,10 +214,10 @@ impl Store {
             let is_last = (batches.len() as i64) < BATCHES_PER_ROUND;
             after = batches.last().map_or(after, |batch| batch.0);
             let read = tokio::task::spawn_blocking(|| read(batches)).await;
-            let (ids, headers) = read.map_err(|_| sqlx::Error::WorkerCrashed)?;
-            count += headers.iter().map(|it| it.actions.entries.len()).sum::<usize>();
+            let (ids, writes) = read.map_err(|_| sqlx::Error::WorkerCrashed)?;
+            count += writes.iter().map(|it| it.entries.len()).sum::<usize>();
             if !ids.is_empty() {
-                self.file(&headers, ids, is_last).await?;
+                self.file(&writes, ids, is_last).await?;
             }
             if is_last {
                 return Ok(count);
@@ -210,19 +228,18 @@ impl Store {
     /// If it `has_time`, it leaves the database to the moves for as long as each of its commits took.
     async fn file(
         &self,
-        headers: &[Header],
+        writes: &[Actions],
         batches: Vec<i64>,
         has_time: bool,
     ) -> sqlx::Result<()> {
         let (mut lines, mut days) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for header in headers {
-            let Actions { game, entries, .. } = &header.actions;
-            lines.extend(entries.iter().map(|entry| (header, entry)));
-            let players = days.entry((game, header.at.date_naive())).or_default();
+        for write @ Actions { game, entries, at_ms, .. } in writes {
+            lines.extend(entries.iter().map(|entry| (write, entry)));
+            let players = days.entry((game, day(*at_ms))).or_default();
             players.extend(entries.iter().map(|entry| entry.1));
         }
         // A player's rows then lie together, and each commit touches few pages.
-        let matches = lines.chunk_by_mut(|a, b| a.0.actions.match_id == b.0.actions.match_id);
+        let matches = lines.chunk_by_mut(|a, b| a.0.match_id == b.0.match_id);
         matches.for_each(|lines| lines.sort_by_key(|(_, entry)| entry.2));
         let (rows, seats) = match self.writer.is_sqlite() {
             true => (SQLITE_ROWS_PER_COMMIT, SQLITE_SEATS_PER_COMMIT),
@@ -235,9 +252,10 @@ impl Store {
             (chunk, rest) = rest.split_at(runs.map(<[_]>::len).sum());
             let mut db = self.begin().await?;
             let began = Instant::now();
+            let chunk = with_sequences(&mut db, chunk).await?;
             match db.raw() {
-                Raw::Postgres(connection) => file_in_postgres(connection, chunk).await?,
-                Raw::Sqlite(connection) => file_in_sqlite(connection, chunk).await?,
+                Raw::Postgres(connection) => file_in_postgres(connection, &chunk).await?,
+                Raw::Sqlite(connection) => file_in_sqlite(connection, &chunk).await?,
             }
             db.commit().await?;
             if has_time && !rest.is_empty() {

@@ -1,12 +1,12 @@
 //! Checks that writes may be stored, and appends their entries and actions. This is all that most commits do.
 
-use chrono::SecondsFormat;
 use sqlx::{AssertSqlSafe, PgConnection, SqliteConnection, types::Json};
 
 use crate::{
     Change, CommandRow, Write, WriteError, actions,
-    column::{int, now},
+    column::int,
     db::{Db, Raw},
+    now_ms,
 };
 
 /// A log that must have its writer's epoch, and the entry that it must have if the write builds on one.
@@ -16,6 +16,7 @@ struct NewCommand<'a> {
     match_id: &'a str,
     write: &'a Write,
     row: &'a CommandRow,
+    body: [Option<&'a str>; 2],
 }
 
 struct NewRows<'a> {
@@ -47,7 +48,12 @@ pub(crate) async fn append(
             let follows = write.follows().map(|seq| int(seq.0));
             all.checks.push((match_id, int(write.stream.0), int(write.epoch.0), follows));
         }
-        all.commands.extend(write.rows.iter().map(|row| NewCommand { match_id, write, row }));
+        all.commands.extend(write.rows.iter().map(|row| NewCommand {
+            match_id,
+            write,
+            row,
+            body: row.stored_body(),
+        }));
     }
     let verdict = match db.raw() {
         _ if writes.is_empty() => (false, true),
@@ -74,7 +80,7 @@ async fn append_to_postgres(
             concat!(
                 "WITH checked AS MATERIALIZED (
                     SELECT s.epoch > n.epoch AS is_fenced, s.epoch = n.epoch AND (n.follows IS NULL
-                        OR (SELECT TRUE FROM commands c WHERE c.match_id = n.match_id
+                        OR (SELECT TRUE FROM log_entries c WHERE c.match_id = n.match_id
                             AND c.stream = n.stream AND c.seq = n.follows) IS NOT NULL
                         OR (SELECT p.seq >= n.follows FROM snapshots p
                             WHERE p.match_id = n.match_id AND p.stream = n.stream) IS TRUE) AS is_whole
@@ -88,12 +94,12 @@ async fn append_to_postgres(
                     INSERT INTO action_batches (held_for, batch)
                     SELECT * FROM unnest($5, $6) WHERE (SELECT are_whole FROM verdict)
                 ), appended AS (
-                    INSERT INTO commands (match_id, stream, seq, epoch,
-                        kind, seat, proposal, timeout, audience, body, reasons, at)
+                    INSERT INTO log_entries (match_id, stream, seq, epoch,
+                        kind, seat, proposal, timeout, audience, event, whole_body, reasons, at_ms)
                     SELECT match_id, stream, seq, epoch,
-                        kind, seat, proposal, timeout, audience::jsonb, body::jsonb, reasons, $18
-                    FROM unnest($7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) AS n (match_id, stream,
-                        seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
+                        kind, seat, proposal, timeout, audience::jsonb, event, whole_body, reasons, $19
+                    FROM unnest($7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18) AS n (match_id, stream,
+                        seq, epoch, kind, seat, proposal, timeout, audience, event, whole_body, reasons)
                     WHERE (SELECT are_whole FROM verdict) ",
                 $on_conflict,
                 ") SELECT is_fenced, are_whole FROM verdict"
@@ -117,9 +123,10 @@ async fn append_to_postgres(
         .bind(column(commands, |it| it.row.proposal.map(int)))
         .bind(column(commands, |it| it.row.timeout))
         .bind(column(commands, |it| it.row.audience.as_deref()))
-        .bind(column(commands, |it| it.row.body.as_str()))
+        .bind(column(commands, |it| it.body[0]))
+        .bind(column(commands, |it| it.body[1]))
         .bind(column(commands, |it| it.row.reasons.as_deref()))
-        .bind(now())
+        .bind(int(now_ms()))
         // To the end, since outside a transaction only that says that it is committed.
         .fetch_all(connection)
         .await?
@@ -133,7 +140,7 @@ async fn append_to_sqlite(
 ) -> sqlx::Result<Verdict> {
     let sql = "SELECT COALESCE(max(s.epoch > n.value ->> 2), FALSE),
             $2 = count(*) FILTER (WHERE s.epoch = n.value ->> 2 AND (
-                EXISTS (SELECT 1 FROM commands c
+                EXISTS (SELECT 1 FROM log_entries c
                     WHERE c.match_id = s.match_id AND c.stream = s.stream AND c.seq = n.value ->> 3)
                 OR n.value ->> 3 IS NULL
                 OR EXISTS (SELECT 1 FROM snapshots p
@@ -148,19 +155,19 @@ async fn append_to_sqlite(
 
     // Each statement crosses to SQLite's thread and back, so it takes many rows. Their number is rounded up
     // with empty ones, so that few statements are ever prepared: what is not bound is NULL.
-    let at = now().to_rfc3339_opts(SecondsFormat::Millis, false);
+    let at = int(now_ms());
     for chunk in commands.chunks(256) {
         let rows = chunk.len().next_power_of_two().min(chunk.len().next_multiple_of(32));
-        let values = vec!["(?,?,?,?,?,?,?,?,?,?,?)"; rows].join(",");
+        let values = vec!["(?,?,?,?,?,?,?,?,?,?,?,?)"; rows].join(",");
         // OR FAIL spares SQLite a journal for the statement; the transaction is rolled back anyway.
         let mut query = sqlx::query(AssertSqlSafe(format!(
-            "INSERT OR FAIL INTO commands
-                (at, match_id, stream, seq, epoch, kind, seat, proposal, timeout, audience, body, reasons)
+            "INSERT OR FAIL INTO log_entries (at_ms, match_id, stream, seq, epoch,
+                 kind, seat, proposal, timeout, audience, event, whole_body, reasons)
              SELECT ?, * FROM (VALUES {values}) WHERE column1 IS NOT NULL
              ON CONFLICT DO NOTHING"
         )))
-        .bind(&at);
-        for NewCommand { match_id, write, row } in chunk {
+        .bind(at);
+        for NewCommand { match_id, write, row, body: [event, whole_body] } in chunk {
             query = (query.bind(match_id).bind(write.stream.0).bind(int(row.seq.0)))
                 .bind(int(write.epoch.0))
                 .bind(row.kind)
@@ -168,7 +175,8 @@ async fn append_to_sqlite(
                 .bind(row.proposal.map(int))
                 .bind(row.timeout)
                 .bind(&row.audience)
-                .bind(&row.body)
+                .bind(event)
+                .bind(whole_body)
                 .bind(&row.reasons);
         }
         query.execute(&mut *connection).await?;

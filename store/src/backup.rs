@@ -7,15 +7,15 @@ use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, Row};
 
 use crate::{
-    Database, Store, StoreError,
+    Database, Kind, Store, StoreError,
     column::{Time, int},
     db::{Db, Param, Raw},
     now_ms, schema,
 };
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
-/// where a table refers to itself. A trigger fills `boards` again.
-const TABLES: [(&str, &str); 38] = [
+/// where a table refers to itself. A trigger fills `boards` again. Each release has some of them.
+const TABLES: [(&str, &str); 46] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -30,6 +30,7 @@ const TABLES: [(&str, &str); 38] = [
     ("seats", ""),
     ("streams", ""),
     ("commands", ""),
+    ("log_entries", ""),
     ("snapshots", ""),
     ("reels", ""),
     ("ratings", ""),
@@ -39,6 +40,13 @@ const TABLES: [(&str, &str); 38] = [
     ("relations", ""),
     ("action_batches", ""),
     ("actions", ""),
+    ("sequences", ""),
+    ("sequence_actions", ""),
+    ("player_visits", ""),
+    ("visit_days", ""),
+    ("player_waits", ""),
+    ("milestones", ""),
+    ("seat_tallies", ""),
     ("player_days", ""),
     ("player_labels", ""),
     ("type_models", ""),
@@ -56,7 +64,8 @@ const TABLES: [(&str, &str); 38] = [
     ("service_state", ""),
 ];
 /// Those whose ids Postgres counts out.
-const COUNTED: [&str; 9] = [
+const COUNTED: [&str; 10] = [
+    "sequences",
     "players",
     "tokens",
     "chat",
@@ -70,39 +79,9 @@ const COUNTED: [&str; 9] = [
 const ROWS_PER_STATEMENT: usize = 500;
 const BYTES_PER_STATEMENT: usize = 8 << 20;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Whole,
-    Real,
-    Truth,
-    Text,
-    Json,
-    Bytes,
-    Time,
-    Day,
-}
-
 struct Column {
     name: String,
     kind: Kind,
-}
-
-impl Column {
-    /// From SQLite's declaration, which says less than Postgres's, and so needs the name too.
-    fn new((name, declared): (String, String)) -> Self {
-        let kind = match (declared.as_str(), name.as_str()) {
-            ("INTEGER", _) => Kind::Whole,
-            ("REAL", _) => Kind::Real,
-            ("BOOLEAN", _) => Kind::Truth,
-            ("BLOB", _) => Kind::Bytes,
-            (_, "options" | "audience" | "body" | "model") => Kind::Json,
-            (_, "day") => Kind::Day,
-            (_, "at" | "since" | "until") => Kind::Time,
-            (_, name) if name.ends_with("_at") => Kind::Time,
-            _ => Kind::Text,
-        };
-        Self { name, kind }
-    }
 }
 
 /// A value, and about how many bytes it has.
@@ -180,7 +159,11 @@ impl Batch<'_> {
 async fn copy_table(from: &mut Db, to: &mut Db, (table, order): (&str, &str)) -> sqlx::Result<u64> {
     let sqlite = if matches!(to.raw(), Raw::Sqlite(_)) { &mut *to } else { &mut *from };
     let declared = sqlite.all("SELECT name, type FROM pragma_table_info($1)", &[&table]).await?;
-    let columns: Vec<_> = declared.into_iter().map(Column::new).collect();
+    let column = |(name, declared): (String, String)| Column {
+        kind: Kind::in_sqlite(&declared, &name),
+        name,
+    };
+    let columns: Vec<_> = declared.into_iter().map(column).collect();
     let read = |Column { name, kind }: &Column| match kind {
         Kind::Json => format!("CAST({name} AS TEXT)"),
         _ => name.clone(),
@@ -206,9 +189,20 @@ async fn copy_table(from: &mut Db, to: &mut Db, (table, order): (&str, &str)) ->
 }
 
 impl Store {
+    /// Those of [`TABLES`] that its release has as tables, and not as views.
+    pub(crate) async fn own_tables(&self) -> sqlx::Result<Vec<String>> {
+        let mut db = self.read().await?;
+        let sql = db.either(
+            "SELECT relname::text FROM pg_class WHERE relkind = 'r' AND pg_table_is_visible(oid)",
+            "SELECT name FROM sqlite_schema WHERE type = 'table'",
+        );
+        let names = db.all::<(String,)>(sql, &[]).await?.into_iter().map(|it| it.0);
+        Ok(names.filter(|name| TABLES.iter().any(|it| it.0 == name)).collect())
+    }
+
     /// Both have the same tables. Gives the number of rows.
     async fn copy_to(&self, target: &Self) -> sqlx::Result<u64> {
-        let present = target.tables().await?;
+        let present = target.own_tables().await?;
         let is_present = |table: &str| present.iter().any(|it| it == table);
         let (mut from, mut to) = (self.reader.snapshot().await?, target.begin().await?);
         // A server fills these when it starts, before anyone has played.

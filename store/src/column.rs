@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use bastide_protocol::{Player, PlayerId};
-use chrono::{DateTime, SecondsFormat, SubsecRound, Utc};
+use bastide_protocol::{Player, PlayerId, PlayerKind, api::Who};
+use chrono::{DateTime, NaiveDate, SecondsFormat, SubsecRound, Utc};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub(crate) type Time = DateTime<Utc>;
@@ -16,6 +16,16 @@ pub(crate) fn now() -> Time {
 /// A time within JSON, as sqlx writes times, since SQLite compares them as text.
 pub(crate) fn time_text(ms: u64) -> Option<String> {
     Some(DateTime::from_timestamp_millis(int(ms))?.to_rfc3339_opts(SecondsFormat::AutoSi, false))
+}
+
+/// The day in UTC.
+pub(crate) fn day(ms: u64) -> NaiveDate {
+    DateTime::from_timestamp_millis(int(ms)).unwrap_or_default().date_naive()
+}
+
+/// The column `who`.
+pub(crate) fn who(kind: PlayerKind) -> String {
+    word(if kind.is_bot() { Who::Bots } else { Who::People })
 }
 
 pub(crate) fn millis(time: Time) -> u64 {

@@ -42,6 +42,25 @@ pub struct CommandRow {
     pub reasons: Option<String>,
 }
 
+impl CommandRow {
+    /// The columns `event` and `whole_body`, of which one is stored. The view `commands` puts back what is
+    /// taken off here.
+    pub(crate) fn stored_body(&self) -> [Option<&str>; 2] {
+        let (head, tail) = match self.seat {
+            None => (format!(r#"{{"happened":{{"{}":"#, self.kind), "}}"),
+            Some(seat) => {
+                let Self { timeout, kind, .. } = self;
+                (
+                    format!(r#"{{"moved":{{"seat":{seat},"timeout":{timeout},"event":{{"{kind}":"#),
+                    "}}}",
+                )
+            }
+        };
+        let event = self.body.strip_prefix(&head).and_then(|rest| rest.strip_suffix(tail));
+        [event, event.is_none().then_some(&self.body)]
+    }
+}
+
 row! {
     /// An entry on its way out.
     pub struct StoredEntry {

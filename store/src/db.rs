@@ -131,12 +131,20 @@ impl Db {
         }
     }
 
+    /// The one of two spellings that this database takes.
+    pub fn either<T>(&mut self, postgres: T, sqlite: T) -> T {
+        match self.raw() {
+            Raw::Postgres(_) => postgres,
+            Raw::Sqlite(_) => sqlite,
+        }
+    }
+
     /// A subquery for the numbers in `$1`, which is a JSON array.
     pub fn listed(&mut self) -> &'static str {
-        match self.raw() {
-            Raw::Postgres(_) => "SELECT jsonb_array_elements_text($1)::bigint",
-            Raw::Sqlite(_) => "SELECT value FROM json_each($1)",
-        }
+        self.either(
+            "SELECT jsonb_array_elements_text($1)::bigint",
+            "SELECT value FROM json_each($1)",
+        )
     }
 
     /// Runs one statement for many `rows`, which are tuples. It finds them in the table `n`, whose
@@ -144,7 +152,7 @@ impl Db {
     pub async fn bulk<R: Row>(
         &mut self,
         (columns, rows): (&'static str, &[impl Serialize + Sync]),
-        sql: &'static str,
+        sql: &str,
         params: &[&dyn Param],
     ) -> sqlx::Result<Vec<R>> {
         if rows.is_empty() {

@@ -27,6 +27,7 @@ row! {
         ..player,
         r#type: String,
         confidence: f64,
+        doubt: Option<String>,
         model_version: i64,
         since: Time,
     }
@@ -34,17 +35,17 @@ row! {
 
 impl SpellRow {
     fn read(self) -> sqlx::Result<(Player, TypeSpell)> {
-        let Self { player, r#type: name, confidence, model_version, since } = self;
+        let Self { player, r#type: name, confidence, doubt, model_version, since } = self;
         let (model_version, since_ms) = (model_version as u32, millis(since));
         let confidence = (name != UNKNOWN).then_some(confidence);
-        Ok((player.read()?, TypeSpell { name, confidence, model_version, since_ms }))
+        Ok((player.read()?, TypeSpell { name, confidence, doubt, model_version, since_ms }))
     }
 }
 
 macro_rules! spells_where {
     ($rest:literal) => {
         concat!(
-            "SELECT player_id, name, kind, type, confidence, model_version, since
+            "SELECT player_id, name, kind, type, confidence, doubt, model_version, since
              FROM player_types t JOIN players p ON p.id = player_id WHERE game = $1 AND ",
             $rest
         )
@@ -124,7 +125,7 @@ impl Store {
         for (id,) in matches {
             let sql = "SELECT action, round(x / $3), round(y / $3), count(*) FROM (
                            SELECT action, x, y FROM actions WHERE match_id = $1 AND x IS NOT NULL
-                           ORDER BY stream DESC, number DESC LIMIT $2
+                           ORDER BY seat DESC LIMIT $2
                        ) latest GROUP BY 1, 2, 3";
             for (action, x, y, count) in
                 db.all::<(String, f64, f64, i64)>(sql, &[&id, &left, &CELL_M]).await?

@@ -11,16 +11,12 @@ use chrono::{DateTime, TimeDelta};
 use sqlx::{AssertSqlSafe, types::Json};
 
 use crate::{
-    Change, Store, Write,
+    AbortCause, Change, Store, Write,
     column::{Time, int, millis, now, parse, variant, word},
     db::{Db, Param, Raw},
     lifecycle::rows,
 };
 
-/// Why a match is aborted that has waited too long. Its invitations expire, and are not cancelled.
-pub const UNFILLED: &str = "its seats were not filled in time";
-/// So many of a sender's answered invitations are kept.
-const KEPT: i64 = 200;
 /// An answer is listed for this long.
 const LISTED: TimeDelta = TimeDelta::days(30);
 
@@ -115,7 +111,7 @@ pub(crate) async fn settle(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resu
 
     // A bot may be asked for several seats, and a person for one.
     let seated = rows(writes, |id, _, change| {
-        let Change::Seated(it) = change else { return None };
+        let Change::Seated(it, _) = change else { return None };
         Some((id, int(it.player.id.0), it.seat.0, it.player.kind.is_bot()))
     });
     let sql = answering!(
@@ -127,8 +123,10 @@ pub(crate) async fn settle(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resu
     settled.extend(db.bulk((columns, &seated), sql, &[&at]).await?);
 
     let full = rows(writes, |id, _, change| match change {
-        Change::Aborted { reason } if reason != UNFILLED => Some((id, "cancelled", true)),
-        Change::Aborted { .. } | Change::Finished { .. } => Some((id, "expired", true)),
+        Change::Aborted(abort) if abort.cause != AbortCause::Unfilled => {
+            Some((id, "cancelled", true))
+        }
+        Change::Aborted(_) | Change::Finished { .. } => Some((id, "expired", true)),
         Change::Started { .. } => Some((id, "expired", false)),
         _ => None,
     });
@@ -167,10 +165,6 @@ impl Store {
         let params: [&dyn Param; 7] =
             [&int(new.to.0), &from, &match_id, &seat, &kind, &now(), &expires_at];
         let id: Option<(i64,)> = db.first(AssertSqlSafe(sql), &params).await?;
-        let sql = "DELETE FROM letters WHERE from_id = $1 AND settled_at < (SELECT settled_at
-            FROM letters WHERE from_id = $1 AND settled_at IS NOT NULL
-            ORDER BY settled_at DESC LIMIT 1 OFFSET $2)";
-        db.run(sql, &[&from, &KEPT]).await?;
         let stored = read(&mut db, "l.id = $1", &[&id.map(|it| it.0)]).await?.pop();
         db.commit().await.map(|()| stored)
     }

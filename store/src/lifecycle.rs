@@ -9,6 +9,7 @@ use crate::{
     column::{int, now, time_text, word},
     db::Db,
     ratings::{self, Ending},
+    tallies,
 };
 
 /// What `pick` makes of each change, given its match's id.
@@ -63,13 +64,20 @@ pub(crate) async fn begin(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
     let columns =
         "id text, seat bigint, awaited boolean, due timestamptz, time_left bigint, missed bigint";
     db.bulk::<()>((columns, &clocks), sql, &[]).await?;
+    let moved = rows(writes, |id, _, change| match change {
+        Change::Moved(seat) => Some((id, seat.0)),
+        _ => None,
+    });
+    let sql = "UPDATE seats SET first_move_at = $2
+               FROM n WHERE match_id = n.id AND seats.seat = n.seat AND first_move_at IS NULL";
+    db.bulk::<()>(("id text, seat bigint", &moved), sql, &[&now()]).await?;
     let retired = rows(writes, |id, _, change| match change {
         Change::Retired { seat, why } => Some((id, seat.0, word(why))),
         _ => None,
     });
-    let sql =
-        "UPDATE seats SET retired = n.why FROM n WHERE match_id = n.id AND seats.seat = n.seat";
-    db.bulk::<()>(("id text, seat bigint, why text", &retired), sql, &[]).await.map(drop)
+    let sql = "UPDATE seats SET retired = n.why, retired_at = COALESCE(retired_at, $2)
+               FROM n WHERE match_id = n.id AND seats.seat = n.seat";
+    db.bulk::<()>(("id text, seat bigint, why text", &retired), sql, &[&now()]).await.map(drop)
 }
 
 async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> {
@@ -123,25 +131,24 @@ async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> 
 /// Stores the new occupants, and fills their ratings in.
 async fn seat(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
     let seated = rows(writes, |id, _, change| {
-        let Change::Seated(it) = change else { return None };
+        let Change::Seated(it, role) = change else { return None };
         let (name, version) = it.bot.as_ref().map(|bot| (&bot.name, &bot.version)).unzip();
-        Some((id, it.seat.0, int(it.player.id.0), name, version, it.side))
+        Some((id, it.seat.0, int(it.player.id.0), name, version, it.side, role))
     });
-    let columns =
-        "id text, seat bigint, player bigint, bot_name text, bot_version text, side bigint";
-    let sql = "INSERT INTO seats (match_id, seat, player_id, bot_name, bot_version, side,
-                   rating_before, uncertainty_before, rated_before)
-               SELECT n.*, COALESCE(r.rating, $2), COALESCE(r.uncertainty, $3), COALESCE(r.matches, 0)
+    let columns = "id text, seat bigint, player bigint, bot_name text, bot_version text, side bigint, role text";
+    let sql = "INSERT INTO seats (match_id, seat, player_id, bot_name, bot_version, side, role,
+                   rating_before, uncertainty_before, rated_before, seated_at)
+               SELECT n.*, COALESCE(r.rating, $2), COALESCE(r.uncertainty, $3), COALESCE(r.matches, 0), $4
                FROM n JOIN matches m ON m.id = n.id
                LEFT JOIN ratings r ON r.player_id = n.player AND r.game = m.game WHERE true
                ON CONFLICT (match_id, seat) DO UPDATE SET player_id = excluded.player_id
                RETURNING match_id, seat, CAST(rating_before AS DOUBLE PRECISION), rated_before";
     let Skill { rating, uncertainty, .. } = Skill::NEW;
     let stored: Vec<(String, i64, f64, i64)> =
-        db.bulk((columns, &seated), sql, &[&rating, &uncertainty]).await?;
+        db.bulk((columns, &seated), sql, &[&rating, &uncertainty, &now()]).await?;
     for write in writes {
         for change in &mut write.changes {
-            if let Change::Seated(occupant) = change {
+            if let Change::Seated(occupant, _) = change {
                 let id = write.match_id.to_string();
                 let row = stored.iter().find(|row| row.0 == id && row.1 == int(occupant.seat.0));
                 let &(_, _, rating, matches) = row.ok_or(sqlx::Error::RowNotFound)?;
@@ -156,15 +163,21 @@ async fn seat(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
 /// never started makes way for another.
 pub(crate) async fn end(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<()> {
     let over = rows(writes, |id, _, change| match change {
-        Change::Finished { played, .. } => {
-            Some((id, word(Status::Finished), None, (!played).then(|| word(Unrated::NotPlayed))))
+        Change::Finished { played, .. } => Some((
+            id,
+            word(Status::Finished),
+            None,
+            None,
+            (!played).then(|| word(Unrated::NotPlayed)),
+        )),
+        Change::Aborted(abort) => {
+            Some((id, word(Status::Aborted), Some(word(abort.cause)), Some(&abort.reason), None))
         }
-        Change::Aborted { reason } => Some((id, word(Status::Aborted), Some(reason), None)),
         _ => None,
     });
-    let over = ("id text, status text, reason text, why_unrated text", &over[..]);
+    let over = ("id text, status text, cause text, reason text, why_unrated text", &over[..]);
 
-    let sql = "UPDATE matches SET status = n.status, abort_reason = n.reason, ended_at = $2,
+    let sql = "UPDATE matches SET status = n.status, abort_cause = n.cause, abort_reason = n.reason, ended_at = $2,
                    unrated = CASE WHEN open_seats THEN unrated ELSE COALESCE(n.why_unrated, unrated) END,
                    seed = (SELECT seed FROM match_secrets WHERE match_id = n.id),
                    rematch_of = CASE WHEN started_at IS NOT NULL THEN rematch_of END
@@ -185,5 +198,6 @@ pub(crate) async fn end(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Result<
             }
         }
     }
-    ratings::settle(db, &mut endings).await
+    ratings::settle(db, &mut endings).await?;
+    tallies::count(db, &Vec::from_iter(endings.iter().map(|it| (it.id,)))).await
 }

@@ -2,20 +2,14 @@
 
 use bastide_protocol::PlayerId;
 use serde_json::{Map, Value};
-use sqlx::{AssertSqlSafe, Column, Executor, Row};
 
-use crate::{
-    Cell, Store,
-    column::int,
-    db::Raw,
-    query::{postgres_cells, sqlite_cells},
-};
+use crate::{Cell, Store, column::int};
 
 /// The most rows of one part.
 const MOST_ROWS: usize = 100_000;
 
 /// Each part's name and its query, in which `ID` is the player. Long parts give the newest first.
-const PARTS: [(&str, &str); 17] = [
+const PARTS: [(&str, &str); 20] = [
     ("account", "SELECT id, name, kind, admin, muted, banned_at, created_at FROM players WHERE id = ID"),
     ("bots", "SELECT id, name, created_at FROM players WHERE owner_id = ID"),
     ("sign_ins", "SELECT created_at, revoked_at FROM tokens WHERE player_id = ID ORDER BY id DESC"),
@@ -45,6 +39,16 @@ const PARTS: [(&str, &str); 17] = [
              UNION SELECT scenery FROM saved_sceneries WHERE player_id = ID)",
     ),
     ("days", "SELECT game, day FROM player_days WHERE player_id = ID ORDER BY day DESC"),
+    (
+        "visits",
+        "SELECT began_at, ended_at, transport, connections, round_trip_ms, loss FROM visits
+         WHERE player_id = ID ORDER BY number DESC",
+    ),
+    (
+        "queue_waits",
+        "SELECT game, began_at, wait_s, outcome, match_id FROM queue_waits WHERE player_id = ID ORDER BY began_at DESC",
+    ),
+    ("match_types", "SELECT match_id, seat, type, confidence FROM match_types WHERE player_id = ID ORDER BY at DESC"),
     ("labels", "SELECT game, label FROM player_labels WHERE player_id = ID"),
     ("types", "SELECT game, type, confidence, since, until FROM player_types WHERE player_id = ID ORDER BY id DESC"),
     (
@@ -53,33 +57,19 @@ const PARTS: [(&str, &str); 17] = [
     ),
 ];
 
-fn objects<R: Row>(
-    rows: &[R],
-    cells: fn(&R) -> sqlx::Result<Vec<Cell>>,
-) -> sqlx::Result<Vec<String>> {
-    let object = |row: &R| {
-        let names = row.columns().iter().map(|column| column.name().to_owned());
-        Ok(Value::from(Map::from_iter(names.zip(cells(row)?.into_iter().map(Value::from))))
-            .to_string())
-    };
-    rows.iter().map(object).collect()
-}
-
 impl Store {
     /// A JSON object with a list of rows for each part. `cut` names the parts that had too many.
     pub async fn own_data(&self, player: PlayerId) -> sqlx::Result<String> {
         let (mut json, mut cut) = (String::from("{\n"), Vec::new());
         for (part, sql) in PARTS {
             let sql = sql.replace("ID", &int(player.0).to_string());
-            let query = sqlx::raw_sql(AssertSqlSafe(format!("{sql} LIMIT {}", MOST_ROWS + 1)));
-            let mut rows = match self.read().await?.raw() {
-                Raw::Postgres(connection) => {
-                    objects(&connection.fetch_all(query).await?, postgres_cells)?
-                }
-                Raw::Sqlite(connection) => {
-                    objects(&connection.fetch_all(query).await?, sqlite_cells)?
-                }
+            let (names, rows) =
+                self.read().await?.cells(format!("{sql} LIMIT {}", MOST_ROWS + 1)).await?;
+            let object = |row: Vec<Cell>| {
+                let pairs = names.iter().cloned().zip(row.into_iter().map(Value::from));
+                Value::from(Map::from_iter(pairs)).to_string()
             };
+            let mut rows = Vec::from_iter(rows.into_iter().map(object));
             cut.extend((rows.len() > MOST_ROWS).then_some(part));
             rows.truncate(MOST_ROWS);
             json += &format!("\"{part}\": [{}],\n", rows.join(",\n  "));

@@ -7,7 +7,12 @@ use sqlx::{
     ValueRef, postgres::PgRow, sqlite::SqliteRow,
 };
 
-use crate::{Database, StoreError, address::Address, sql_text};
+use crate::{
+    Database, Kind, StoreError,
+    address::Address,
+    db::{Db, Raw},
+    sql_text,
+};
 
 /// A value exactly as the database has it. Bytes come as hexadecimal text.
 #[derive(Clone, Debug, PartialEq)]
@@ -74,6 +79,10 @@ fn without_spaces(json: &str) -> String {
     json.chars().filter(is_kept).collect()
 }
 
+fn names(columns: &[impl Column]) -> Vec<String> {
+    columns.iter().map(|column| column.name().into()).collect()
+}
+
 fn not_one_statement() -> StoreError {
     StoreError::Database("give one statement: neither none nor several".into())
 }
@@ -81,6 +90,7 @@ fn not_one_statement() -> StoreError {
 /// The result of a query, a row at a time.
 pub struct Rows<'a> {
     columns: Vec<String>,
+    kinds: Vec<Option<Kind>>,
     rows: BoxStream<'a, sqlx::Result<Vec<Cell>>>,
 }
 
@@ -88,6 +98,11 @@ impl Rows<'_> {
     /// The names of the columns.
     pub fn columns(&self) -> &[String] {
         &self.columns
+    }
+
+    /// What each column is declared to hold. SQLite does not know that of one which the query works out.
+    pub fn kinds(&self) -> &[Option<Kind>] {
+        &self.kinds
     }
 
     /// The next row.
@@ -108,9 +123,6 @@ impl Database {
         sql: &str,
         read: impl AsyncFnOnce(Rows<'_>) -> T,
     ) -> Result<T, StoreError> {
-        fn names(columns: &[impl Column]) -> Vec<String> {
-            columns.iter().map(|column| column.name().into()).collect()
-        }
         self.require()?;
         let statements = sql_text::statements(sql);
         if statements == 0 || (statements > 1 && self.path().is_some()) {
@@ -121,30 +133,62 @@ impl Database {
             Address::Postgres(options) => {
                 let mut connection =
                     self.reach(&options.clone().disable_statement_logging()).await?;
-                connection.execute("BEGIN READ ONLY").await?;
+                // The planner takes JSON's arrays for long ones, and would spend more time compiling than running.
+                connection.execute("BEGIN READ ONLY; SET LOCAL jit = off").await?;
                 // Postgres prepares only single statements, so none can follow a COMMIT.
                 let prepared = connection.prepare(sql.clone()).await.map_err(|error| {
                     let is_several = error.to_string().contains("multiple commands");
                     if is_several { not_one_statement() } else { error.into() }
                 });
-                let columns = names(prepared?.columns());
+                let prepared = prepared?;
+                let kinds = prepared
+                    .columns()
+                    .iter()
+                    .map(|it| Some(Kind::in_postgres(it.type_info().name())));
+                let (columns, kinds) = (names(prepared.columns()), kinds.collect());
                 // Unprepared, so that values of every type come as text.
                 let rows =
                     sqlx::raw_sql(sql).fetch(&mut connection).map(|row| postgres_cells(&row?));
-                Ok(read(Rows { columns, rows: rows.boxed() }).await)
+                Ok(read(Rows { columns, kinds, rows: rows.boxed() }).await)
             }
             Address::Sqlite(options) => {
                 let options = options.clone().read_only(true).pragma("query_only", "ON");
                 let mut connection = options.disable_statement_logging().connect().await?;
-                let columns = names(connection.prepare(sql.clone()).await?.columns());
+                let prepared = connection.prepare(sql.clone()).await?;
+                let kinds = prepared.columns().iter().map(|it| {
+                    Some(Kind::in_sqlite(it.type_info().name(), &it.origin().table_column()?.name))
+                        .filter(|_| !it.type_info().is_null())
+                });
+                let (columns, kinds) = (names(prepared.columns()), kinds.collect());
                 let rows = sqlx::raw_sql(sql).fetch(&mut connection).map(|row| sqlite_cells(&row?));
-                Ok(read(Rows { columns, rows: rows.boxed() }).await)
+                Ok(read(Rows { columns, kinds, rows: rows.boxed() }).await)
             }
         }
     }
 }
 
-pub(crate) fn postgres_cells(row: &PgRow) -> sqlx::Result<Vec<Cell>> {
+impl Db {
+    /// The names and the rows of a query that has no parameters. Without rows there are no names.
+    pub(crate) async fn cells(
+        &mut self,
+        sql: String,
+    ) -> sqlx::Result<(Vec<String>, Vec<Vec<Cell>>)> {
+        fn read<R: Row>(
+            rows: &[R],
+            cells: fn(&R) -> sqlx::Result<Vec<Cell>>,
+        ) -> sqlx::Result<(Vec<String>, Vec<Vec<Cell>>)> {
+            let names = rows.first().map(|row| names(row.columns())).unwrap_or_default();
+            Ok((names, rows.iter().map(cells).collect::<sqlx::Result<_>>()?))
+        }
+        let query = sqlx::raw_sql(AssertSqlSafe(sql));
+        match self.raw() {
+            Raw::Postgres(connection) => read(&connection.fetch_all(query).await?, postgres_cells),
+            Raw::Sqlite(connection) => read(&connection.fetch_all(query).await?, sqlite_cells),
+        }
+    }
+}
+
+fn postgres_cells(row: &PgRow) -> sqlx::Result<Vec<Cell>> {
     let cell = |column: &sqlx::postgres::PgColumn| {
         let Some(text) = row.try_get_unchecked::<Option<&str>, _>(column.ordinal())? else {
             return Ok(Cell::Null);
@@ -161,7 +205,7 @@ pub(crate) fn postgres_cells(row: &PgRow) -> sqlx::Result<Vec<Cell>> {
     row.columns().iter().map(cell).collect()
 }
 
-pub(crate) fn sqlite_cells(row: &SqliteRow) -> sqlx::Result<Vec<Cell>> {
+fn sqlite_cells(row: &SqliteRow) -> sqlx::Result<Vec<Cell>> {
     let cell = |column: &sqlx::sqlite::SqliteColumn| {
         let (index, value) = (column.ordinal(), row.try_get_raw(column.ordinal())?);
         Ok(match (value.type_info().name(), column.type_info().name()) {

@@ -2,31 +2,49 @@
 
 use bastide_protocol::Stream;
 use chrono::TimeDelta;
+use sqlx::{AssertSqlSafe, types::Json};
 
 use crate::{
     Store,
-    column::{Time, int, now},
+    column::{Time, int, millis, now},
     db::Param,
 };
 
 impl Store {
     /// Runs a statement that deletes some rows, until it finds none.
-    async fn drain(&self, sql: &'static str, params: &[&dyn Param]) -> sqlx::Result<()> {
-        while self.write().await?.run(sql, params).await? > 0 {}
+    async fn drain(&self, sql: &str, params: &[&dyn Param]) -> sqlx::Result<()> {
+        while self.write().await?.run(AssertSqlSafe(sql), params).await? > 0 {}
         Ok(())
     }
 
-    /// Deletes the actions older than `days`, and as old a past of the open matches that still run.
+    /// Deletes the actions, visits, waits and invitations older than `days`, and as old a past of the open
+    /// matches that still run.
     pub async fn forget(&self, days: u32) -> sqlx::Result<()> {
         let cutoff = now() - TimeDelta::days(days.into());
-        let sql = "SELECT id FROM matches m WHERE created_at < $1
-                   AND EXISTS (SELECT 1 FROM actions a WHERE a.match_id = m.id AND a.at < $1)";
-        let old: Vec<(String,)> = self.read().await?.all(sql, &[&cutoff]).await?;
+        let cutoff_ms = int(millis(cutoff));
+        let sql = "SELECT id FROM sequences q
+                   WHERE (SELECT at_ms FROM sequence_actions WHERE sequence_id = q.id ORDER BY number LIMIT 1) < $1";
+        let old: Vec<(i64,)> = self.read().await?.all(sql, &[&cutoff_ms]).await?;
         for (id,) in old {
-            let sql = "DELETE FROM actions WHERE (match_id, stream, number) IN (
-                           SELECT match_id, stream, number FROM actions WHERE match_id = $1 AND at < $2
-                           ORDER BY stream, number LIMIT 1000)";
-            self.drain(sql, &[&id, &cutoff]).await?;
+            let sql = "DELETE FROM sequence_actions WHERE sequence_id = $1 AND number IN (
+                           SELECT number FROM sequence_actions WHERE sequence_id = $1 AND at_ms < $2
+                           ORDER BY number LIMIT 1000)";
+            self.drain(sql, &[&id, &cutoff_ms]).await?;
+        }
+        let row = if self.writer.is_sqlite() { "rowid" } else { "ctid" };
+        for table in ["player_visits", "player_waits"] {
+            let sql = format!(
+                "DELETE FROM {table} WHERE {row} IN (SELECT {row} FROM {table}
+                     WHERE who IN ('people', 'bots', 'anonymous') AND day <= $1 AND ended_ms < $2 LIMIT 1000)"
+            );
+            self.drain(&sql, &[&cutoff.date_naive(), &cutoff_ms]).await?;
+        }
+        let sql = "SELECT id FROM letters WHERE match_id IS NOT NULL AND COALESCE(settled_at, expires_at) < $1";
+        let old: Vec<(i64,)> = self.read().await?.all(sql, &[&cutoff]).await?;
+        for ids in old.chunks(1000) {
+            let mut db = self.write().await?;
+            let sql = format!("DELETE FROM letters WHERE id IN ({})", db.listed());
+            db.run(AssertSqlSafe(sql), &[&Json(Vec::from_iter(ids.iter().map(|it| it.0)))]).await?;
         }
         let sql =
             "SELECT id FROM matches WHERE ended_at IS NULL AND open_seats AND created_at < $1";
@@ -44,11 +62,12 @@ impl Store {
 
         // The log loses a prefix, and nothing that its snapshot does not stand for.
         let stream = int(Stream::MAIN.0);
-        let sql = "SELECT max(c.seq) FROM commands c JOIN snapshots s USING (match_id, stream)
-                   WHERE match_id = $1 AND stream = $2 AND c.at < $3 AND c.seq <= s.seq";
-        let (upto,): (Option<i64>,) = self.read().await?.one(sql, &[&id, &stream, &cutoff]).await?;
-        let sql = "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq IN (
-                       SELECT seq FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3
+        let sql = "SELECT max(c.seq) FROM log_entries c JOIN snapshots s USING (match_id, stream)
+                   WHERE match_id = $1 AND stream = $2 AND c.at_ms < $3 AND c.seq <= s.seq";
+        let (upto,): (Option<i64>,) =
+            self.read().await?.one(sql, &[&id, &stream, &int(millis(cutoff))]).await?;
+        let sql = "DELETE FROM log_entries WHERE match_id = $1 AND stream = $2 AND seq IN (
+                       SELECT seq FROM log_entries WHERE match_id = $1 AND stream = $2 AND seq <= $3
                        ORDER BY seq LIMIT 1000)";
         self.drain(sql, &[&id, &stream, &upto]).await?;
 

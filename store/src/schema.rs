@@ -164,6 +164,7 @@ impl Store {
             self.write().await?.run(sql, &[]).await?;
         }
         crate::name_keys::fill_in(&mut self.write().await?).await?;
-        Ok(self.rate_again_if_outdated().await?)
+        self.rate_again_if_outdated().await?;
+        Ok(self.tally_if_missing().await?)
     }
 }

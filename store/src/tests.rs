@@ -58,7 +58,7 @@ impl Bench {
         let info = MatchInfo::new(id, "game", Options::default(), 2, self.players[0].id);
         let seated = (0..).zip(&self.players).map(|(seat, player)| {
             let bot = Some(BotModel { name: bot.into(), version: "1".into() });
-            Change::Seated(Occupant::new(Seat(seat), player.clone(), bot, Skill::NEW.shown()))
+            Change::Seated(Occupant::new(Seat(seat), player.clone(), bot, Skill::NEW.shown()), None)
         });
         let start = write(
             number,
@@ -147,8 +147,10 @@ async fn a_write_that_is_made_again_changes_nothing(db: Db) {
 async fn an_older_epoch_can_write_nothing(db: Db) {
     let bench = Bench::started(db).await;
     let epoch = bench.store.take_over(MatchId::from_bits(0)).await.unwrap();
-    let abort =
-        Write { rows: Vec::new(), ..write(0, 2, [Change::Aborted { reason: "late".into() }]) };
+    let abort = Write {
+        rows: Vec::new(),
+        ..write(0, 2, [Change::Aborted(crate::AbortCause::Failed.because("late"))])
+    };
 
     let verdicts = bench
         .commit([Write { epoch, ..write(0, 2, []) }, write(0, 2, []), write(0, 3, []), abort])

@@ -1,10 +1,10 @@
 //! Stores models of player types, labels, and each player's type.
 
 use bastide_analytics::{Model, UNKNOWN};
-use bastide_protocol::{Digest, PlayerId};
+use bastide_protocol::{Digest, PlayerId, api::Fit};
 use chrono::{DateTime, NaiveDate, TimeDelta};
-use serde_json::value::RawValue;
-use sqlx::types::Json;
+use serde_json::{Value, value::RawValue};
+use sqlx::{AssertSqlSafe, types::Json};
 
 use crate::{
     Store,
@@ -13,7 +13,16 @@ use crate::{
 };
 
 /// A player's type is that of their latest so many actions.
-const WINDOW: i64 = 1000;
+pub(crate) const WINDOW: i64 = 1000;
+/// A model's fit is judged by those who have played within this time.
+const LATELY: TimeDelta = TimeDelta::days(7);
+/// It should be trained again when one in so many of them fits no type, and there are at least so many.
+const TOO_MANY: (i64, i64) = (4, 20);
+
+/// To the four decimals that are stored.
+pub(crate) fn rounded(share: f64) -> f64 {
+    (share * 1e4).round() / 1e4
+}
 
 /// A player's latest actions, with a line of names for each seat that they had, the oldest first.
 pub struct Evidence {
@@ -28,6 +37,10 @@ pub struct Finding {
     read_at: Time,
     name: String,
     confidence: f64,
+    fit: f64,
+    doubt: Option<&'static str>,
+    /// JSON, by type.
+    probabilities: String,
     actions: usize,
     /// Whether there was too little to go on, in which case an earlier finding stands.
     is_thin: bool,
@@ -38,11 +51,16 @@ pub struct Finding {
 impl Evidence {
     pub fn judge(&self, model: &Model) -> Finding {
         let verdict = model.classify(self.sequences.iter().map(|line| line.split(' ')));
+        let odds = model.types().iter().zip(&verdict.odds);
         Finding {
             player: self.player,
             read_at: self.read_at,
             name: verdict.name().into(),
-            confidence: (verdict.confidence * 1e4).round() / 1e4,
+            confidence: rounded(verdict.confidence),
+            fit: rounded(verdict.fit),
+            doubt: verdict.doubt.map(|it| it.word()),
+            probabilities: Value::from_iter(odds.map(|(own, &odds)| (&own.name, rounded(odds))))
+                .to_string(),
             actions: verdict.actions,
             is_thin: verdict.actions < model.least_actions(),
             read: self.sequences.iter().map(|line| line.split(' ').count()).sum(),
@@ -122,25 +140,49 @@ impl Store {
         let sql = "SELECT d.player_id FROM player_days d LEFT JOIN player_types t
                        ON t.player_id = d.player_id AND t.game = d.game AND t.until IS NULL
                    WHERE d.game = $1 AND d.day >= $2 AND (t.id IS NULL OR t.model_version <> $3
-                       OR (t.checked_at <= d.filed_at AND t.checked_at <= $4))
+                       OR (t.checked_at <= d.filed_at AND t.checked_at <= $4) OR ($5 AND t.probabilities IS NULL))
                    GROUP BY d.player_id ORDER BY max(d.filed_at)";
         let since = if everyone { DateTime::UNIX_EPOCH } else { now() - TimeDelta::days(1) };
         let first: NaiveDate = since.date_naive();
-        let rows: Vec<(i64,)> =
-            self.read().await?.all(sql, &[&game, &first, &version, &(now() - rest)]).await?;
+        let rows: Vec<(i64,)> = self
+            .read()
+            .await?
+            .all(sql, &[&game, &first, &version, &(now() - rest), &everyone])
+            .await?;
         Ok(rows.into_iter().map(|(id,)| PlayerId(id.cast_unsigned())).collect())
     }
 
     /// The latest actions, by which a player is typed.
     pub async fn evidence(&self, player: PlayerId, game: &str) -> sqlx::Result<Evidence> {
-        let sql = "SELECT string_agg(action, ' ' ORDER BY stream, number) FROM (
-                       SELECT match_id, seat, stream, number, action, at FROM actions
-                       WHERE player_id = $1 AND game = $2 ORDER BY at DESC, number DESC LIMIT $3
-                   ) latest GROUP BY match_id, seat ORDER BY max(at)";
-        let read_at = now();
+        let (read_at, mut db) = (now(), self.read().await?);
+        // Postgres would sort all of a long sequence.
+        let actions = db.either(
+            "LATERAL (SELECT * FROM sequence_actions WHERE sequence_id = q.id ORDER BY number DESC LIMIT $3)",
+            "sequence_actions",
+        );
+        let sql = format!(
+            "SELECT string_agg(action, ' ' ORDER BY number) FROM (
+                 SELECT q.id, number, action FROM sequences q CROSS JOIN {actions} a
+                 WHERE q.player_id = $1 AND q.game = $2 AND a.sequence_id = q.id
+                 ORDER BY q.id DESC, number DESC LIMIT $3
+             ) latest GROUP BY id ORDER BY id"
+        );
         let rows: Vec<(String,)> =
-            self.read().await?.all(sql, &[&int(player.0), &game, &WINDOW]).await?;
+            db.all(AssertSqlSafe(sql), &[&int(player.0), &game, &WINDOW]).await?;
         Ok(Evidence { player, sequences: rows.into_iter().map(|(line,)| line).collect(), read_at })
+    }
+
+    /// How well this version fits those who have played lately.
+    pub async fn model_fit(&self, game: &str, version: i64) -> sqlx::Result<Fit> {
+        let sql = "SELECT count(*), count(*) FILTER (WHERE doubt = 'fits_no_type') FROM player_types
+                   WHERE game = $1 AND until IS NULL AND model_version = $2
+                       AND COALESCE(doubt, '') <> 'too_few_actions'
+                       AND player_id IN (SELECT player_id FROM player_days WHERE game = $1 AND day > $3)";
+        let since = (now() - LATELY).date_naive();
+        let (players, unfit): (i64, i64) =
+            self.read().await?.one(sql, &[&game, &version, &since]).await?;
+        let train_again = unfit * TOO_MANY.0 >= players && players >= TOO_MANY.1;
+        Ok(Fit { players: players as u32, fit_no_type: unfit as u32, train_again })
     }
 
     /// A player's spell goes on if its type and version are the finding's. Otherwise a new one begins,
@@ -152,17 +194,30 @@ impl Store {
         findings: &'a [Finding],
     ) -> sqlx::Result<()> {
         let row = |it: &'a Finding| {
-            let Finding { player, read_at, name, confidence, actions, is_thin, read } = it;
-            (int(player.0), time_text(millis(*read_at)), name, confidence, actions, is_thin, read)
+            let Finding { player, read_at, name, confidence, actions, is_thin, read, .. } = it;
+            let (player, read_at) = (int(player.0), time_text(millis(*read_at)));
+            (
+                player,
+                read_at,
+                name,
+                confidence,
+                actions,
+                is_thin,
+                read,
+                it.fit,
+                it.doubt,
+                &it.probabilities,
+            )
         };
         let (mut db, mut rows) = (self.begin().await?, Vec::from_iter(findings.iter().map(row)));
         let columns =
             "player bigint, read_at timestamptz, name text, sureness float8, counted bigint,
-                       is_thin boolean, seen bigint";
+                       is_thin boolean, seen bigint, usual float8, why text, odds text";
         let stands = "UPDATE player_types SET checked_at = n.read_at FROM n
             WHERE n.is_thin AND player_id = n.player AND game = $2 AND until IS NULL
                 AND (model_version = $3 OR actions > n.seen) AND type <> $4 RETURNING player_id";
-        let goes_on = "UPDATE player_types SET checked_at = n.read_at, confidence = n.sureness, actions = n.counted
+        let goes_on = "UPDATE player_types SET checked_at = n.read_at, confidence = n.sureness, actions = n.counted,
+                fit = n.usual, doubt = n.why, probabilities = n.odds
             FROM n WHERE player_id = n.player AND game = $2 AND until IS NULL
                 AND model_version = $3 AND type = n.name RETURNING player_id";
         let params: [&dyn Param; 3] = [&game, &version, &UNKNOWN];
@@ -174,8 +229,8 @@ impl Store {
                    WHERE player_id = n.player AND game = $2 AND until IS NULL";
         db.bulk::<()>((columns, &rows), sql, &params[..1]).await?;
         let sql = "INSERT INTO player_types
-                (player_id, game, model_version, since, checked_at, type, confidence, actions)
-            SELECT player, $2, $3, read_at, read_at, name, sureness, counted FROM n";
+                (player_id, game, model_version, since, checked_at, type, confidence, actions, fit, doubt, probabilities)
+            SELECT player, $2, $3, read_at, read_at, name, sureness, counted, usual, why, odds FROM n";
         db.bulk::<()>((columns, &rows), sql, &params[..2]).await?;
         db.commit().await
     }

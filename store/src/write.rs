@@ -8,12 +8,13 @@ use bastide_protocol::{
     Digest, Epoch, InvitationState, MatchId, Occupant, PlayerId, Rating, Retirement, Seat,
     SeatClock, Seq, Snapshot, Stream, Unrated, Usage,
 };
+use serde::Serialize;
 
 use crate::{
     Actions, CommandRow, NodeId, Record, best_times,
     column::{int, now},
     db::Db,
-    invitations, lifecycle, services,
+    invitations, lifecycle, milestones, services,
 };
 
 /// What one match stores in one commit.
@@ -44,8 +45,10 @@ pub struct Write {
 pub enum Change {
     /// The match is new.
     Created(Box<Record>),
-    /// A seat is taken.
-    Seated(Occupant),
+    /// A seat is taken, which has this [role](bastide_protocol::Game::role).
+    Seated(Occupant, Option<String>),
+    /// A seat has made its first move of its own, or has begun to steer.
+    Moved(Seat),
     /// A seat is given up before the start.
     Unseated(Seat),
     /// Play begins.
@@ -70,10 +73,7 @@ pub enum Change {
         played: bool,
     },
     /// It ends with no result.
-    Aborted {
-        /// Why, for its players.
-        reason: String,
-    },
+    Aborted(Abort),
     /// The entries up to this one are deleted. A snapshot has taken their place.
     Compacted {
         /// The last to go.
@@ -101,6 +101,42 @@ pub enum Change {
     },
     /// Added by the store: the other changes have answered invitations to or from these players.
     Answered(Vec<PlayerId>),
+}
+
+/// Why a match ends with no result.
+#[derive(Debug)]
+pub struct Abort {
+    /// For analysts.
+    pub cause: AbortCause,
+    /// For its players.
+    pub reason: String,
+}
+
+/// The kinds of [`Abort`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AbortCause {
+    /// Its seats were not taken in time.
+    Unfilled,
+    /// One of its players never saw it start.
+    NoShow,
+    /// The challenge or the rematch was.
+    Declined,
+    /// By its creator, or by its players.
+    CalledOff,
+    /// All its players have left.
+    Abandoned,
+    /// An admin ended it.
+    Admin,
+    /// The server could not go on with it.
+    Failed,
+}
+
+impl AbortCause {
+    /// An abort of this kind.
+    pub fn because(self, reason: impl std::fmt::Display) -> Abort {
+        Abort { cause: self, reason: reason.to_string() }
+    }
 }
 
 /// How a seat did.
@@ -183,7 +219,7 @@ impl Write {
                 }
                 Change::Compacted { upto } => {
                     let sql =
-                        "DELETE FROM commands WHERE match_id = $1 AND stream = $2 AND seq <= $3";
+                        "DELETE FROM log_entries WHERE match_id = $1 AND stream = $2 AND seq <= $3";
                     db.run(sql, &[&id, &stream, &int(upto.0)]).await?;
                 }
                 Change::Transient => {
@@ -206,5 +242,6 @@ pub(crate) async fn apply(db: &mut Db, writes: &mut [&mut Write]) -> sqlx::Resul
         write.apply_singly(db).await?;
     }
     lifecycle::end(db, writes).await?;
+    milestones::note(db, writes).await?;
     invitations::settle(db, writes).await
 }

@@ -13,3 +13,4 @@ mod rows;
 #[path = "../system/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only the system tests use all of it")]
 mod support;
+mod views;

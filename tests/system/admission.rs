@@ -35,7 +35,8 @@ async fn routes(rig: &Rig, match_id: &str) -> Vec<(String, String)> {
         let path =
             pattern.replace("matches/{id}", &format!("matches/{match_id}")).replace("{id}", "1");
         let path = path.replace("{game}", "carcassonne").replace("{kind}", "ban");
-        let path = path.replace("{hash}", &hash).replace("{scenery}", &hash);
+        let path =
+            path.replace("{hash}", &hash).replace("{scenery}", &hash).replace("{topic}", "funnel");
         let methods = methods.as_object().unwrap().keys().map(|it| it.to_uppercase());
         all.extend(methods.map(|it| (format!("{it} {path}"), format!("{it} {pattern}"))));
     }

@@ -19,14 +19,29 @@ on_each_database!(the_manuals_queries_all_answer_and_the_views_add_up);
 
 const MANUAL: &str = include_str!("../../docs/analytics.md");
 
+const VIEWS: &str = include_str!("../../docs/views.md");
+/// Those that have rows only after what `population` does.
+const LEFT_EMPTY: [&str; 7] = [
+    "queue_waits",
+    "challenges",
+    "balance_by_role",
+    "balance_by_map",
+    "motocross_",
+    "type_fit",
+    "funnel WHERE",
+];
+
 fn queries() -> impl Iterator<Item = &'static str> {
-    MANUAL.split("```sql\n").skip(1).map(|block| block.split("```").next().unwrap())
+    [MANUAL, VIEWS]
+        .into_iter()
+        .flat_map(|page| page.split("```sql\n").skip(1))
+        .map(|block| block.split("```").next().unwrap())
 }
 
-/// Each view in the manual's table, with the columns that it names there.
+/// Each view in the manual's tables, with the columns that it names there.
 fn views() -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
-    let section = MANUAL.split("## ").find(|it| it.starts_with("Views")).unwrap();
-    section.lines().filter(|line| line.starts_with("| `")).map(|line| {
+    let tables = VIEWS.split("\n\n").filter(|it| it.starts_with("| View |"));
+    tables.flat_map(str::lines).filter(|line| line.starts_with("| `")).map(|line| {
         let columns = line.rsplit('|').nth(1).unwrap().split('`').skip(1).step_by(2);
         (line.split('`').nth(1).unwrap(), columns.collect())
     })
@@ -42,12 +57,26 @@ async fn the_manuals_queries_all_answer_and_the_views_add_up(db: Db) {
     )
     .await;
 
-    assert!(queries().count() >= 12 && views().count() == 11);
+    let stored = match db.url {
+        Some(_) => {
+            "SELECT viewname::text, COALESCE(obj_description(viewname::regclass), '') FROM pg_views
+                    WHERE schemaname = 'public'"
+        }
+        None => "SELECT name, sql FROM sqlite_schema WHERE type = 'view'",
+    };
+    let stored = db.rows(stored).await;
+    let commented =
+        stored.as_array().unwrap().iter().filter(|it| it[1].as_str().unwrap().contains("? "));
+    let commented = BTreeSet::from_iter(commented.map(|it| it[0].as_str().unwrap()));
+    assert_eq!(commented, views().map(|it| it.0).collect());
+    assert_eq!(stored.as_array().unwrap().len(), commented.len() + ["commands", "actions"].len());
     let described =
-        views().map(|(view, columns)| format!("SELECT game, {} FROM {view}", columns.join(", ")));
+        views().map(|(view, columns)| format!("SELECT {} FROM {view}", columns.join(", ")));
     for query in queries().map(String::from).chain(described) {
-        assert_ne!(db.rows(&query).await, json!([]), "{query}");
+        let is_empty = db.rows(&query).await == json!([]);
+        assert!(!is_empty || LEFT_EMPTY.iter().any(|it| query.contains(it)), "{query}");
     }
+    check_models(&db).await;
 
     let own = async |columns: &str, view: &str| {
         db.rows(&format!("SELECT {columns} FROM {view} WHERE player = 'invader'")).await
@@ -83,6 +112,48 @@ async fn the_manuals_queries_all_answer_and_the_views_add_up(db: Db) {
         db.rows("SELECT first_day, who, share FROM retention WHERE days_later = 7").await,
         json!([["2001-01-01", "bots", 0.5]])
     );
+}
+
+async fn check_models(db: &Db) {
+    for (view, keys) in [
+        ("type_transitions", "game, type, state"),
+        ("type_emissions", "game, type, state"),
+        ("type_probabilities", "game, player_id"),
+    ] {
+        let wrong = format!(
+            "(SELECT 1 FROM {view} GROUP BY {keys} HAVING abs(sum(probability) - 1) > 0.002) wrong"
+        );
+        assert_eq!(db.count(&wrong).await, 0, "{view}");
+    }
+    let model = include_str!("../../src/games/types/urban.json");
+    let model: Value = serde_json::from_str(model).unwrap();
+    let (own, action) = (&model["types"][1], model["alphabet"][2].as_str().unwrap());
+    let which = format!(
+        "game = 'urban' AND in_force = 1 AND type = '{}' AND state = 1",
+        own["name"].as_str().unwrap()
+    );
+    let cell = async |sql: String| db.rows(&sql).await[0][0].as_f64().unwrap();
+    for (sql, path) in [
+        (format!("SELECT start FROM type_states WHERE {which}"), "/start/1"),
+        (format!("SELECT stay FROM type_states WHERE {which}"), "/transition/1/1"),
+        (
+            format!("SELECT probability FROM type_transitions WHERE {which} AND next_state = 0"),
+            "/transition/1/0",
+        ),
+        (
+            format!("SELECT probability FROM type_emissions WHERE {which} AND action = '{action}'"),
+            "/emission/1/2",
+        ),
+    ] {
+        let expected = own["hmm"].pointer(path).unwrap().as_f64().unwrap();
+        assert!((cell(sql).await / expected - 1.0).abs() < 1e-9, "{path}");
+    }
+    let likeliest =
+        "SELECT type FROM type_probabilities WHERE player = 'invader' ORDER BY probability DESC";
+    assert_eq!(db.rows(likeliest).await[0][0], "invader");
+    let by_match = "match_types t JOIN action_sequences s USING (match_id, seat)
+        WHERE t.game = 'carcassonne' AND t.actions = s.length";
+    assert_eq!(db.count(by_match).await, 6);
 }
 
 #[test]
@@ -122,8 +193,7 @@ async fn an_analyst_reads_the_views_but_no_secret_and_writes_nothing() {
     assert_eq!(ask("SELECT 1 FROM matches WHERE seed IS NULL").await.unwrap(), 1);
     assert_eq!(ask("TABLE match_logs").await.unwrap(), 0, "the match is running");
     ask("SET default_transaction_read_only = off").await.unwrap();
-    let hidden =
-        "passwords tokens match_secrets commands snapshots reels action_batches chat letters";
+    let hidden = "passwords tokens match_secrets commands log_entries snapshots reels action_batches chat letters";
     let reads = hidden.split(' ').map(|table| format!("TABLE {table}"));
     for sql in reads.chain(["UPDATE players SET admin = TRUE".into(), "DELETE FROM actions".into()])
     {

@@ -137,12 +137,12 @@ async fn commits_are_durable_whatever_postgres_is_set_to_and_a_lost_one_leaves_n
     db.execute(&format!("ALTER DATABASE {} SET synchronous_commit = off", name[0][0])).await;
     let served = Served::with(&db, "").await;
     db.execute(
-        "ALTER TABLE commands ADD setting TEXT DEFAULT current_setting('synchronous_commit')",
+        "ALTER TABLE log_entries ADD setting TEXT DEFAULT current_setting('synchronous_commit')",
     )
     .await;
     let Duel { mut tables, .. } = served.duel().await;
     let lost = take_turn(&mut tables[0]).await;
-    assert_eq!(db.rows("SELECT DISTINCT setting FROM commands").await, json!([["on"]]));
+    assert_eq!(db.rows("SELECT DISTINCT setting FROM log_entries").await, json!([["on"]]));
 
     // As after a switch to a standby that lags.
     until(&mut tables[1], |table| table.turn().is_some()).await;

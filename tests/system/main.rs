@@ -29,6 +29,7 @@ mod names;
 mod neighbours;
 mod outage;
 mod player_logs;
+mod population;
 mod privacy;
 mod programs;
 mod races;

@@ -1,10 +1,14 @@
 //! Gives a benchmark an empty database, of the host's kind and beside the host's own.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result};
 use bastide_cli::storage::Storage;
-use bastide_store::StoreError;
+use bastide_store::{Database, Rows, StoreError};
+use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
 use tokio_util::task::AbortOnDropHandle;
@@ -16,6 +20,19 @@ pub struct Environment {
     pub postgres: Option<String>,
     _scratch: TempDir,
     _clearing: AbortOnDropHandle<()>,
+}
+
+/// The time from connecting to the last row, and the rows.
+pub async fn ask(database: &Database, sql: &str) -> Result<(Duration, Vec<Vec<Value>>)> {
+    let began = Instant::now();
+    let read = async |mut rows: Rows<'_>| {
+        let mut all = Vec::new();
+        while let Some(row) = rows.next().await? {
+            all.push(row);
+        }
+        anyhow::Ok((began.elapsed(), all))
+    };
+    database.query(sql, read).await?
 }
 
 fn schema() -> String {

@@ -14,7 +14,8 @@ pub struct History {
     pub race: String,
 }
 
-async fn play(arguments: &str, url: &str, data: &Path) -> Result<String> {
+/// Runs a command of this program that plays one match, and gives the match's id.
+pub(super) async fn play(arguments: &str, url: &str, data: &Path) -> Result<String> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(arguments.split(' ')).args(["--json", "--data"]).arg(data);
     let output = command.env("DATABASE_URL", url).output().await?;
@@ -77,9 +78,14 @@ pub async fn fill(url: &str, data: &Path, count: u32) -> Result<History> {
     tracing::info!("storing {count} matches");
     let duel = play("match carcassonne --bots random,random --seed 1474", url, data).await?;
     let race = play("match motocross --bots line --fast --set laps=1", url, data).await?;
-    let is_postgres = url.starts_with("postgres");
-    let script = sqlx::raw_sql(AssertSqlSafe(script(count, &race, is_postgres)));
-    if is_postgres {
+    execute(url, script(count, &race, url.starts_with("postgres"))).await?;
+    Ok(History { duel, race })
+}
+
+/// Runs statements behind the store's back.
+pub async fn execute(url: &str, script: String) -> Result<()> {
+    let script = sqlx::raw_sql(AssertSqlSafe(script));
+    if url.starts_with("postgres") {
         script.execute(&mut PgConnection::connect(url).await?).await?;
     } else {
         let mut connection = SqliteConnection::connect(url).await?;
@@ -87,5 +93,5 @@ pub async fn fill(url: &str, data: &Path, count: u32) -> Result<History> {
         script.execute(&mut connection).await?;
         connection.close().await?;
     }
-    Ok(History { duel, race })
+    Ok(())
 }

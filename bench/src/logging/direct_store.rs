@@ -67,7 +67,7 @@ impl DirectStore {
             payer: Default::default(),
         };
         let mut changes = vec![Change::Created(record.into())];
-        changes.extend(info.seats.iter().cloned().map(Change::Seated));
+        changes.extend(info.seats.iter().cloned().map(|it| Change::Seated(it, None)));
         changes.push(Change::Started { seed_hash, unrated: None });
         changes.push(Change::Finished { results, played: true });
         self.commit([Write { changes, ..Write::new(id, epoch) }]).await.map(|()| info)

@@ -1,5 +1,4 @@
-//! Times actions on their way into `actions`, through the committer and the filing, and one player's
-//! queries once they are there.
+//! Times actions on their way into `actions`, through the committer and the filing.
 
 mod direct_store;
 
@@ -9,14 +8,14 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use bastide_protocol::{Action, Dice, Game, MatchId, MatchInfo, Player, Seat, Seed};
-use bastide_store::{Database, Rows};
+use bastide_protocol::{Action, Dice, Game, MatchId, MatchInfo, Seat, Seed};
+use bastide_store::Database;
 use bastide_urban::Urban;
-use serde_json::{Value, json};
+use serde_json::json;
 use sqlx::{Connection, PgConnection};
 
 use self::direct_store::DirectStore;
-use crate::harness::{Environment, Report, quantile_ms, rounded};
+use crate::harness::{Environment, Report, ask, rounded};
 
 const PLAYERS: usize = 2000;
 const SEATS: usize = 20;
@@ -24,17 +23,6 @@ const SEATS: usize = 20;
 const COMMITS: usize = 250;
 /// The commits that may wait to be filed.
 const AHEAD: usize = 25;
-
-const ASKED_PLAYERS: usize = 20;
-/// The views that grow with play.
-const VIEWS: [&str; 6] = [
-    "player_summary",
-    "match_results",
-    "action_sequences",
-    "action_transitions",
-    "head_to_head",
-    "rating_history",
-];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,8 +57,8 @@ async fn play(store: &DirectStore, matches: &[MatchInfo], dice: &mut Dice) -> Re
     store.file().await
 }
 
-/// The floor on Postgres: one `COPY` of as many actions as all play at once, into a table with the same
-/// indexes. Gives the time that it took.
+/// The floor on Postgres: one `COPY` of as many actions as all play at once, into one table that is
+/// indexed by match and by player. Gives the time that it took.
 async fn copy(
     connection: &mut PgConnection,
     matches: &[MatchInfo],
@@ -91,38 +79,6 @@ async fn copy(
     Ok(began.elapsed())
 }
 
-/// The time from connecting to the last row, and the rows.
-async fn ask(database: &Database, sql: &str) -> Result<(Duration, Vec<Vec<Value>>)> {
-    let began = Instant::now();
-    let read = async |mut rows: Rows<'_>| {
-        let mut all = Vec::new();
-        while let Some(row) = rows.next().await? {
-            all.push(row);
-        }
-        anyhow::Ok((began.elapsed(), all))
-    };
-    database.query(sql, read).await?
-}
-
-async fn queries(database: &Database, players: &[Player]) -> Result<Vec<Value>> {
-    let mut rows = Vec::new();
-    for view in VIEWS {
-        let mut times = Vec::new();
-        for (index, player) in players.iter().take(ASKED_PLAYERS).enumerate() {
-            let who = match index % 2 {
-                0 => format!("player_id = {}", player.id),
-                _ => format!("player = '{}'", player.name),
-            };
-            times.push(ask(database, &format!("SELECT * FROM {view} WHERE {who}")).await?.0);
-        }
-        let [median, worst] = [0.5, 1.0].map(|share| quantile_ms(&times, share));
-        rows.push(
-            json!({"what": view, "actions_per_s": null, "median_ms": median, "worst_ms": worst}),
-        );
-    }
-    Ok(rows)
-}
-
 async fn measure(args: &Args, url: &str) -> Result<Report> {
     let database = Database::new(Some(url), ".".as_ref())?;
     let (store, mut dice, mut players) =
@@ -133,7 +89,9 @@ async fn measure(args: &Args, url: &str) -> Result<Report> {
     let (mut postgres, mut copying) = (None, Duration::ZERO);
     if url.starts_with("postgres") {
         let connection = postgres.insert(PgConnection::connect(url).await?);
-        sqlx::query("CREATE TABLE copied (LIKE actions INCLUDING ALL)").execute(connection).await?;
+        let sql = "CREATE TABLE copied (LIKE actions, PRIMARY KEY (match_id, stream, number));
+                   CREATE INDEX ON copied (player_id, game, at)";
+        sqlx::raw_sql(sql).execute(connection).await?;
     }
     let (rounds, mut spent) = (args.actions.div_ceil((PLAYERS * COMMITS) as u64), Duration::ZERO);
     for round in 0..rounds {
@@ -155,11 +113,10 @@ async fn measure(args: &Args, url: &str) -> Result<Report> {
     let (_, stored) = ask(&database, "SELECT count(*) FROM actions").await?;
     ensure!(stored == [[total]], "{total} actions were logged, and {stored:?} are stored");
     let headline = rounded(total as f64 / spent.as_secs_f64());
-    let rate = |what: String, rate| json!({"what": what, "actions_per_s": rate, "median_ms": null, "worst_ms": null});
+    let rate = |what: String, rate| json!({"what": what, "actions_per_s": rate});
     let floor = postgres.map(|_| rounded(total as f64 / copying.as_secs_f64()));
     let mut rows =
         Vec::from_iter(floor.map(|floor| rate(format!("{total} actions by COPY"), floor)));
     rows.push(rate(format!("{total} actions by the server's commits"), headline));
-    rows.extend(queries(&database, &players).await?);
     Ok(Report::new("logging", rows, headline, "actions stored a second"))
 }

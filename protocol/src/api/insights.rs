@@ -19,6 +19,20 @@ pub struct Insights {
     pub players: Vec<(Player, TypeSpell)>,
     /// The maps or tracks of the latest public matches, each with the options of one.
     pub sceneries: Vec<(Digest, Options)>,
+    /// How well the model fits those who have played lately.
+    pub fit: Fit,
+}
+
+/// How many of the players of the last week fit none of a model's types.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+pub struct Fit {
+    /// Those who have done enough to be judged.
+    pub players: u32,
+    /// Those of them who fit no type.
+    pub fit_no_type: u32,
+    /// Whether they are so many that the host should train the model again.
+    pub train_again: bool,
 }
 
 /// A model of player types.
@@ -59,6 +73,8 @@ pub struct TypeSpell {
     pub name: String,
     /// The odds of that type, when it was last checked. `unknown` has none.
     pub confidence: Option<f64>,
+    /// Why it is `unknown`: `too_few_actions`, `fits_no_type` or `ambiguous`.
+    pub doubt: Option<String>,
     /// The model.
     pub model_version: u32,
     /// When it began, in milliseconds since 1970.

@@ -1,6 +1,7 @@
 //! What the HTTP API answers. These travel as JSON alone, so they may gain fields.
 
 mod account;
+mod charts;
 mod console;
 mod insights;
 mod nodes;
@@ -10,12 +11,13 @@ pub use account::{
     AccountInfo, CheckLink, EraseAccount, FinishSignIn, Join, LinkInfo, LinkKind, LogIn,
     RegisterNewcomer, ResetPassword, Session, SignInOutcome, StartSignIn, StartedSignIn,
 };
+pub use charts::{Chart, ChartColumn, Charts, Drawing, Topic, Unit, Who};
 pub use console::{
     AdminAction, AdminActionKind, Announce, Announcement, ChatContext, HiddenSceneries, Impose,
     InvitationLink, IssuedLink, MatchCode, MatchRecord, NewInvitationLink, NewReport, Note, Page,
     PlayerRecord, Report, Sanction, SanctionKind, UploadRecord,
 };
-pub use insights::{Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
+pub use insights::{Fit, Insights, Places, PlayerInsights, TypeDiagram, TypeModel, TypeSpell};
 pub use nodes::{NodeInfo, NodeReport, TickTimes};
 pub use sceneries::{
     ImportForm, ImportRefusal, ImportReport, ImportSetting, SaveScenery, SavedScenery, SceneryList,

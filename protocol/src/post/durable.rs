@@ -38,6 +38,8 @@ pub struct Commit<E> {
     pub snapshot: Option<Snapshot>,
     /// What the seats did since the last commit.
     pub actions: Vec<LoggedAction>,
+    /// The seats that have begun to steer since then.
+    pub steered: Vec<Seat>,
     /// The use of its services, if it is time to store that.
     pub usage: Vec<Usage>,
 }

@@ -95,6 +95,7 @@ pub struct Post<G: Game> {
     pending: Vec<Logged<G::Event>>,
     /// Nor these.
     actions: Vec<LoggedAction>,
+    steered: Vec<Seat>,
     in_flight: Option<InFlight<G>>,
     /// The state after the last committed entry.
     announced: Option<Arc<Ledger<G>>>,
@@ -166,6 +167,7 @@ impl<G: Game> Post<G> {
             working: working.into(),
             pending: Vec::new(),
             actions: Vec::new(),
+            steered: Vec::new(),
             in_flight: None,
             announced: None,
             history: History::new(),
@@ -292,7 +294,9 @@ impl<G: Game> Post<G> {
         let period = book.tick.0 / TICKS_PER_USAGE;
         let is_due = std::mem::replace(&mut self.usage_period, period) != period || book.ended;
         let usage = if is_due { game.usage() } else { Vec::new() };
-        Some(Commit { entries, snapshot, actions: std::mem::take(&mut self.actions), usage })
+        let (actions, steered) =
+            (std::mem::take(&mut self.actions), std::mem::take(&mut self.steered));
+        Some(Commit { entries, snapshot, actions, steered, usage })
     }
 
     /// Confirms the last commit. Its entries can now be announced, and new turns' clocks start.

@@ -21,6 +21,7 @@ impl<G: Game> Post<G> {
 
     /// Notes that `seat` has touched its controls, and so has begun to play.
     pub fn note_steering(&mut self, seat: Seat) {
+        self.steered.push(seat);
         self.working_mut().book.seat_mut(seat).into_iter().for_each(|state| state.idle = false);
     }
 

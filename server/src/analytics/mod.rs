@@ -1,17 +1,23 @@
-//! Background jobs: filing actions, working out players' types, and deleting what is too old.
-//! The leader does it. All that it has still to do can be read from the store, so a crash loses none.
+//! Background jobs for analysts. Each node stores its visits and waits. The leader files actions, types
+//! players and deletes what is too old; all that it has still to do can be read from the store, so a crash
+//! loses none.
 
+mod backlog;
 pub(crate) mod reviews;
+pub(crate) mod typing;
+mod visits;
+mod waits;
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use bastide_analytics::Model;
-use bastide_protocol::PlayerId;
 use bastide_store::{self as store, Store};
-use chrono::TimeDelta;
-use parking_lot::Mutex;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use self::{
+    typing::{Pace, Typing},
+    visits::Visits,
+    waits::Waits,
+};
 use crate::cluster::Cluster;
 
 const ROUND: Duration = Duration::from_secs(2);
@@ -21,30 +27,7 @@ const FILING: [Duration; 2] = [Duration::from_millis(1800), Duration::from_secs(
 const FILING_PAUSE: u32 = 30;
 /// A round with fewer was only held up by something else.
 const MANY_ACTIONS: usize = 1000;
-/// A player who keeps playing is typed again this often.
-const REST: TimeDelta = TimeDelta::seconds(15);
-/// After each of its commits typing pauses this many times as long as it has worked, which bounds its
-/// share of the server.
-const PAUSE: u32 = 20;
-const PLAYERS_PER_COMMIT: usize = 50;
-/// How many of those who have not played lately are typed in a round, when a model is new.
-const BACKLOG_PER_ROUND: usize = 200;
-const FORGETTING: Duration = Duration::from_secs(3600);
-
-/// A game's model in force.
-#[derive(Clone)]
-pub(crate) struct InForce {
-    pub version: i64,
-    pub model: Arc<Model>,
-}
-
-#[derive(Default)]
-struct Typing {
-    in_force: Option<InForce>,
-    /// The last version that was looked at, which may have been unreadable.
-    seen: i64,
-    backlog: Vec<PlayerId>,
-}
+const HOUR: Duration = Duration::from_secs(3600);
 
 /// An outage is the committer's to report, and the next round makes up for it.
 fn log_failure(what: &str, outcome: store::Result<()>) {
@@ -58,22 +41,15 @@ fn log_failure(what: &str, outcome: store::Result<()>) {
 pub(crate) struct Analytics {
     store: Store,
     cluster: Arc<Cluster>,
-    games: Vec<&'static str>,
-    /// By game.
-    typing: Mutex<BTreeMap<&'static str, Typing>>,
+    pub typing: Typing,
+    pub visits: Visits,
+    pub waits: Waits,
 }
 
 impl Analytics {
     pub fn new(store: Store, cluster: Arc<Cluster>, games: Vec<&'static str>) -> Arc<Self> {
-        Arc::new(Self { store, cluster, games, typing: Mutex::default() })
-    }
-
-    fn with<T>(&self, game: &'static str, work: impl FnOnce(&mut Typing) -> T) -> T {
-        work(self.typing.lock().entry(game).or_default())
-    }
-
-    pub fn in_force(&self, game: &str) -> Option<InForce> {
-        self.typing.lock().get(game)?.in_force.clone()
+        let (typing, (visits, waits)) = (Typing::new(store.clone(), games), Default::default());
+        Arc::new(Self { store, cluster, typing, visits, waits })
     }
 
     /// Runs for as long as the server does.
@@ -97,8 +73,14 @@ impl Analytics {
         };
         let typing = async {
             loop {
-                log_failure("type players", self.type_players(REST, PAUSE).await);
+                log_failure("type players", self.type_players(Pace::gentle()).await);
                 sleep(ROUND).await;
+            }
+        };
+        let noting = async {
+            loop {
+                sleep(ROUND).await;
+                self.store_visits(false).await;
             }
         };
         let forgetting = async {
@@ -108,77 +90,33 @@ impl Analytics {
             loop {
                 if self.cluster.leads() {
                     log_failure("delete unused uploads", self.store.expire_uploads().await);
+                    log_failure("check the models' fit", self.typing.advise().await);
                 }
                 if self.cluster.leads() && days > 0 {
                     log_failure("delete what is too old", self.store.forget(days).await);
                 }
-                sleep(FORGETTING).await;
+                sleep(HOUR).await;
             }
         };
-        tokio::join!(filing, typing, forgetting);
+        tokio::join!(filing, typing, noting, forgetting);
     }
 
     /// Brings all up to date at once, for a server that is stopping.
     pub async fn finish(&self) {
+        self.store_visits(true).await;
         if self.cluster.leads() {
             log_failure("file actions", self.store.file_actions().await.map(drop));
-            log_failure("type players", self.type_players(TimeDelta::zero(), 0).await);
+            log_failure("type players", self.type_players(Pace::at_once()).await);
         }
     }
 
-    /// Takes over any model that is newer than the one in force.
-    pub async fn adopt_models(&self) -> store::Result<()> {
-        for &game in self.games.iter() {
-            let Some((version, _)) = self.store.model_version(game).await? else { continue };
-            if self.with(game, |typing| typing.seen == version) {
-                continue;
-            }
-            match self.store.model(game, version).await {
-                Ok(model) => {
-                    let backlog =
-                        self.store.untyped(game, version, TimeDelta::zero(), true).await?;
-                    let in_force = Some(InForce { version, model: model.into() });
-                    self.with(game, |it| *it = Typing { in_force, seen: version, backlog });
-                }
-                Err(store::Error::Decode(error)) => {
-                    tracing::error!(
-                        "version {version} of the types of {game} is not used: {error}"
-                    );
-                    self.with(game, |typing| typing.seen = version);
-                }
-                Err(passing) => return Err(passing),
-            }
-        }
-        Ok(())
+    async fn store_visits(&self, is_stopping: bool) {
+        log_failure("store visits", self.visits.store(&self.store).await);
+        log_failure("store waits", self.waits.store(&self.store, is_stopping).await);
     }
 
-    async fn type_players(&self, rest: TimeDelta, pause: u32) -> store::Result<()> {
-        let mut began = Instant::now();
-        self.adopt_models().await?;
-        for &game in self.games.iter().filter(|_| self.cluster.leads()) {
-            let Some(InForce { version, model }) = self.in_force(game) else { continue };
-            let mut players = self.store.untyped(game, version, rest, false).await?;
-            let (kept, old) = self.with(game, |Typing { backlog, .. }| {
-                let kept = backlog.len().saturating_sub(BACKLOG_PER_ROUND);
-                (kept, backlog[kept..].to_vec())
-            });
-            players.extend(old);
-            players.sort_unstable();
-            players.dedup();
-            for players in players.chunks(PLAYERS_PER_COMMIT) {
-                let mut evidence = Vec::new();
-                for &player in players {
-                    evidence.push(self.store.evidence(player, game).await?);
-                }
-                let model = model.clone();
-                let judge = move || evidence.iter().map(|it| it.judge(&model)).collect::<Vec<_>>();
-                let findings = tokio::task::spawn_blocking(judge).await.unwrap_or_default();
-                self.store.note_types(game, version, &findings).await?;
-                sleep((began.elapsed() * pause).min(30 * ROUND)).await;
-                began = Instant::now();
-            }
-            self.with(game, |typing| typing.backlog.truncate(kept));
-        }
-        Ok(())
+    async fn type_players(&self, pace: Pace) -> store::Result<()> {
+        self.typing.adopt_models().await?;
+        if self.cluster.leads() { self.typing.round(pace).await } else { Ok(()) }
     }
 }

@@ -16,7 +16,7 @@ use super::{
     extract::{Answer, Asked, Nothing, Shared, Viewer},
     routes::{Access, Routes},
 };
-use crate::analytics::InForce;
+use crate::analytics::typing::InForce;
 
 /// What sums up many players is worked out once in this time, however many ask.
 const FRESH_MS: u64 = 5000;
@@ -85,8 +85,10 @@ async fn game(
             store.typed_last(&game, viewer.is_admin()).await?,
             store.played_sceneries(&game).await?,
         );
-        let model = http.analytics.in_force(&game).map(described);
-        Ok::<_, store::Error>(Insights { model, times_ms, mix, players, sceneries })
+        let in_force = http.analytics.typing.in_force(&game);
+        let fit = store.model_fit(&game, in_force.as_ref().map_or(0, |it| it.version)).await?;
+        let model = in_force.map(described);
+        Ok::<_, store::Error>(Insights { model, times_ms, mix, players, sceneries, fit })
     };
     let key = (game.clone(), viewer.is_admin(), now_ms() / FRESH_MS);
     let mut insights = http.summaries.games.get_or_insert_async(&key, summary).await?;
@@ -144,7 +146,7 @@ async fn player(
         lines.iter().map(|line| line.split(' ').map(|name| (name.into(), None)).collect());
     let mut insights =
         PlayerInsights { player, history, odds: Vec::new(), sequences: sequences.collect() };
-    let in_force = http.analytics.in_force(&game);
+    let in_force = http.analytics.typing.in_force(&game);
     let decoding = tokio::task::spawn_blocking(move || {
         in_force.inspect(|it| decode(&it.model, &mut insights));
         insights

@@ -2,6 +2,7 @@
 
 mod account;
 mod api;
+mod charts;
 mod console;
 mod encryption;
 mod extract;

@@ -19,7 +19,7 @@ use tower_http::{
 };
 
 use super::{
-    Http, Refusal, account, api, console,
+    Http, Refusal, account, api, charts, console,
     extract::{Admin, Document, Own, Shared, Viewer},
     in_background, insights,
     openapi::{Description, Signature},
@@ -106,6 +106,7 @@ pub(super) fn all(http: &Arc<Http>) -> Router<Arc<Http>> {
     for add in [
         api::add_routes,
         insights::add_routes,
+        charts::add_routes,
         sceneries::add_routes,
         account::add_routes,
         console::add_routes,

@@ -32,6 +32,8 @@ use crate::{
 /// A request and its lane's byte.
 const FRAME_BYTES: usize = limits::REQUEST_BYTES + 1;
 const PING: Duration = Duration::from_secs(20);
+/// The first comes sooner, so that a short visit has a round trip too.
+const FIRST_PING: Duration = Duration::from_secs(5);
 /// A connection that does not even answer pings is taken for dead after this long.
 const IDLE: Duration = Duration::from_secs(65);
 
@@ -60,9 +62,10 @@ pub(crate) async fn upgrade(
     Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
         let backlog = http.ops.config.limits.backlog_bytes.get() as usize;
         let (client, (sink, stream)) = (Client::new(encoding, from, None, backlog), socket.split());
-        let incoming = Socket { stream, client: client.clone() };
+        let opened = Instant::now();
+        let incoming = Socket { stream, client: client.clone(), opened };
         session::run(http.net.clone(), client.clone(), incoming, async {
-            drop(write(&client, sink).await)
+            drop(write(&client, sink, opened).await)
         })
         .await;
         drop(permit);
@@ -72,8 +75,9 @@ pub(crate) async fn upgrade(
 async fn write(
     client: &Client,
     mut sink: SplitSink<WebSocket, Message>,
+    opened: Instant,
 ) -> Result<(), axum::Error> {
-    let mut pings = interval_at(Instant::now() + PING, PING);
+    let mut pings = interval_at(opened + FIRST_PING, PING);
     loop {
         let (bytes, lane) = tokio::select! {
             biased;
@@ -84,7 +88,9 @@ async fn write(
             Some(bytes) = client.take(Class::Direct) => (bytes, Lane::Datagram),
             Some(bytes) = client.take(Class::Message) => (bytes, Lane::Message),
             _ = pings.tick() => {
-                sink.send(Message::Ping(Bytes::new())).await?;
+                // The pong brings back when it was sent.
+                let sent_us = (opened.elapsed().as_micros() as u64).to_be_bytes();
+                sink.send(Message::Ping(sent_us.to_vec().into())).await?;
                 continue;
             }
         };
@@ -105,13 +111,28 @@ async fn write(
 struct Socket {
     stream: SplitStream<WebSocket>,
     client: Arc<Client>,
+    opened: Instant,
+}
+
+impl Socket {
+    fn handle_pong(&self, payload: &[u8]) {
+        let sent = payload.try_into().ok().map(|it| Duration::from_micros(u64::from_be_bytes(it)));
+        let round_trip = sent.and_then(|sent| self.opened.elapsed().checked_sub(sent));
+        if let Some(round_trip) = round_trip.filter(|&it| it < PING) {
+            *self.client.ping_time.lock() = Some(round_trip);
+        }
+    }
 }
 
 impl Incoming for Socket {
     async fn next(&mut self) -> Result<Option<Bytes>, Rejection> {
         loop {
             return match timeout(IDLE, self.stream.next()).await {
-                Ok(Some(Ok(Message::Ping(_) | Message::Pong(_)))) => continue,
+                Ok(Some(Ok(Message::Ping(_)))) => continue,
+                Ok(Some(Ok(Message::Pong(payload)))) => {
+                    self.handle_pong(&payload);
+                    continue;
+                }
                 Ok(Some(Ok(Message::Binary(frame)))) => {
                     let datagram = match (self.client.encoding, Lane::split(&frame)) {
                         (Encoding::Json, _) => frame,

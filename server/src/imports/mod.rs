@@ -152,19 +152,27 @@ impl Imports {
         self.ops.rates.sceneries.spend(payer)?;
         self.matches.sceneries.check_stored(game, hash, payer).await?;
         let most = self.ops.config.limits.saved_sceneries.get();
-        let was_shared = self.shares(login, game, hash).await?;
+        let offered_as = self.offered_as(login, game, hash).await?;
         let saved = self.store.save_scenery((login.player.id, game, hash), &saving, most).await;
         let saved = saved.map_err(rejection)??;
-        if shared != was_shared {
+        if offered_as.as_ref() != shared.then_some(&saved.name) {
             self.log_sharing(login, hash, shared, &saved.name).await?;
         }
         Ok(saved)
     }
 
-    /// Whether the lobby offers a scenery as this admin's.
-    async fn shares(&self, login: &Login, game: &str, hash: Digest) -> Result<bool, Rejection> {
+    /// The name under which the lobby offers a scenery as this admin's.
+    async fn offered_as(
+        &self,
+        login: &Login,
+        game: &str,
+        hash: Digest,
+    ) -> Result<Option<String>, Rejection> {
+        if !login.admin {
+            return Ok(None);
+        }
         let own = self.store.saved_sceneries(login.player.id, game).await.map_err(rejection)?;
-        Ok(login.admin && own.iter().any(|it| it.scenery == hash && it.shared))
+        Ok(own.into_iter().find(|it| it.scenery == hash && it.shared).map(|it| it.name))
     }
 
     async fn log_sharing(
@@ -191,7 +199,7 @@ impl Imports {
     ) -> Result<(), Rejection> {
         self.matches.games.rules(game)?;
         self.ops.rates.sceneries.spend(payer)?;
-        let was_shared = self.shares(login, game, hash).await?;
+        let was_shared = self.offered_as(login, game, hash).await?.is_some();
         match self.store.unsave_scenery((login.player.id, game, hash)).await.map_err(rejection)? {
             true if was_shared => self.log_sharing(login, hash, false, "").await,
             true => Ok(()),

@@ -6,13 +6,14 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use bastide_protocol::{
     MatchSpec, Options, Pairing, PlayerId, Reason, Rejection, Seat, Seed, ServerMessage,
 };
-use bastide_store::{self as store, NodeId, rating::Skill, secret};
+use bastide_store::{self as store, NodeId, WaitOutcome, rating::Skill, secret};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::{Lobby, Seats, queue::Queue};
 use crate::{
+    analytics::Analytics,
     cluster::members::Members,
     matches::{client::ClientId, presence::Account},
 };
@@ -32,6 +33,7 @@ pub(crate) enum QueueMail {
 
 pub(crate) struct Matchmaker {
     lobby: Arc<Lobby>,
+    analytics: Arc<Analytics>,
     zero: Instant,
     /// By game, and by whether those waiting are bots.
     queues: Mutex<HashMap<(String, bool), Queue<Waiter>>>,
@@ -61,9 +63,10 @@ impl Waiter {
 }
 
 impl Matchmaker {
-    pub fn new(lobby: Arc<Lobby>) -> Arc<Self> {
+    pub fn new(lobby: Arc<Lobby>, analytics: Arc<Analytics>) -> Arc<Self> {
         Arc::new(Self {
             lobby,
+            analytics,
             zero: Instant::now(),
             queues: Mutex::default(),
             own: Mutex::default(),
@@ -120,15 +123,17 @@ impl Matchmaker {
             address: who.address,
             blocked,
         };
+        self.analytics.waits.begin(who.player.id, client, &waiter.game);
         self.own.lock().insert(client, waiter.clone());
         self.tell_leader(QueueMail::Waits(waiter));
         Ok(())
     }
 
     /// Ends the wait that this connection began.
-    pub fn unqueue(self: &Arc<Self>, client: ClientId) {
-        let waiter = self.own.lock().remove(&client);
-        waiter.into_iter().for_each(|waiter| self.tell_leader(QueueMail::Leaves(waiter)));
+    pub fn unqueue(self: &Arc<Self>, client: ClientId, outcome: WaitOutcome) {
+        let Some(waiter) = self.own.lock().remove(&client) else { return };
+        self.analytics.waits.end(waiter.who.player.id, client, outcome);
+        self.tell_leader(QueueMail::Leaves(waiter));
     }
 
     fn tell_leader(self: &Arc<Self>, mail: QueueMail) {
@@ -202,8 +207,10 @@ impl Matchmaker {
                 .into_iter()
                 .for_each(|waiter| self.tell_leader(QueueMail::Waits(waiter)));
         };
-        if matches!(pairing, Pairing::Seated { .. }) {
-            self.unqueue(client);
+        if let Pairing::Seated { match_id, .. } = pairing {
+            self.unqueue(client, WaitOutcome::Matched(match_id));
+        } else if let Some(waiter) = self.own.lock().get(&client) {
+            self.analytics.waits.note_bot_offer(waiter.who.player.id);
         }
         self.lobby
             .matches

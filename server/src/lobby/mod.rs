@@ -89,9 +89,11 @@ impl Lobby {
         write.changes.push(Change::Created(record.clone()));
         write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(owner)));
         for (seat, who) in (0..).map(Seat).zip(&seated) {
-            let occupant =
-                who.occupant(seat, self.matches.games.rules(&info.game)?.side(&info.options, seat));
-            write.changes.push(Change::Seated(occupant));
+            write.changes.push(self.matches.games.rules(&info.game)?.seat(
+                &info.options,
+                who,
+                seat,
+            ));
         }
         let turn = self.ops.shares.new_matches.turn(record.payer).await?;
         let verdict = self.matches.commit(write).await.map_err(|_| unavailable(STOPPING))?;
@@ -101,7 +103,7 @@ impl Lobby {
             Reason::Internal.because("the database refused the match")
         })?;
         for change in changes {
-            if let Change::Seated(occupant) = change {
+            if let Change::Seated(occupant, _) = change {
                 record.info.seats.push(occupant);
             }
         }
@@ -286,7 +288,8 @@ impl Lobby {
         match self.reseat(match_id, SeatingAction::Abort { player, admin }).await {
             Err(refusal) if admin && refusal.reason == Reason::Version => {
                 let epoch = self.store.take_over(match_id).await.map_err(store::rejection)?;
-                let changes = vec![Change::Aborted { reason: ABORTED_BY_ADMIN.into() }];
+                let changes =
+                    vec![Change::Aborted(store::AbortCause::Admin.because(ABORTED_BY_ADMIN))];
                 let verdict = self.matches.commit(Write { changes, ..Write::new(match_id, epoch) });
                 verdict.await.ok().and_then(Result::ok).map(drop).ok_or(refusal)
             }

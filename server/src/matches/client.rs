@@ -11,6 +11,7 @@ use std::{
 
 use bastide_netcode::relay::Route;
 use bastide_protocol::{Encoding, MatchId, Reason, Rejection, Reply, ServerMessage, write_frame};
+use bastide_store::Transport;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::{
@@ -79,6 +80,8 @@ pub(crate) struct Client {
     pub remote: Option<RemoteClient>,
     /// What carries its datagrams, unless it is a WebSocket.
     quic: Option<Arc<Session>>,
+    /// The round trip of a WebSocket's last ping.
+    pub ping_time: Mutex<Option<Duration>>,
     backlog_bytes: usize,
     /// Whole frames that wait to be written, by class.
     queues: [Queue; 3],
@@ -123,11 +126,27 @@ impl Client {
             hears_notices: false.into(),
             remote: None,
             quic: None,
+            ping_time: Mutex::default(),
             backlog_bytes: 0,
             queues: Default::default(),
             closed: false.into(),
             closing: Notify::new(),
         }
+    }
+
+    pub fn transport(&self) -> Transport {
+        match (&self.quic, self.encoding) {
+            (None, _) => Transport::WebSocket,
+            (Some(_), Encoding::Json) => Transport::WebTransport,
+            (Some(_), Encoding::Binary) => Transport::Quic,
+        }
+    }
+
+    /// Its round trip, and the packets that have been sent to it and lost. TCP does not tell those.
+    pub fn link_quality(&self) -> (Option<Duration>, [u64; 2]) {
+        let Some(session) = &self.quic else { return (*self.ping_time.lock(), [0, 0]) };
+        let path = quinn::Connection::stats(session).path;
+        (Some(path.rtt), [path.sent_packets, path.lost_packets])
     }
 
     /// Tells it to follow a match anew.

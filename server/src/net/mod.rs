@@ -20,6 +20,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::{
     accounts::Accounts,
+    analytics::Analytics,
     cluster::Cluster,
     console::Console,
     lobby::{Lobby, invitations::Invitations, matchmaker::Matchmaker},
@@ -37,6 +38,7 @@ pub(crate) struct Net {
     matchmaker: Arc<Matchmaker>,
     invitations: Invitations,
     console: Arc<Console>,
+    analytics: Arc<Analytics>,
     notice: Mutex<Option<Announcement>>,
     /// The QUIC handshakes that are under way.
     handshakes: AtomicU32,
@@ -48,6 +50,7 @@ impl Net {
         (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
         (matches, accounts): (Arc<Matches>, Arc<Accounts>),
         (lobby, matchmaker, console): (Arc<Lobby>, Arc<Matchmaker>, Arc<Console>),
+        analytics: Arc<Analytics>,
     ) -> Arc<Self> {
         let (handshakes, sessions, notice) = Default::default();
         Arc::new(Self {
@@ -60,6 +63,7 @@ impl Net {
             lobby,
             matchmaker,
             console,
+            analytics,
             notice,
             handshakes,
             sessions,

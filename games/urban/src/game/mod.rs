@@ -246,6 +246,10 @@ impl Game for Urban {
         Some(scenario.opposes(seat).into())
     }
 
+    fn role(options: &Options, seat: Seat) -> Option<String> {
+        Some(options.resolved().ok()?.role(seat).name.clone())
+    }
+
     fn view(&self, seat: Option<Seat>) -> View {
         let sheet = seat.and_then(|seat| Some(self.state.visitors.get(&seat)?.sheet.clone()));
         View {

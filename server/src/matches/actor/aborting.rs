@@ -6,7 +6,7 @@ use std::{
 };
 
 use bastide_protocol::{InvitationState, PlayerId, Reason, Rejection, Reply, Status};
-use bastide_store::Change;
+use bastide_store::{AbortCause, Change};
 use tokio::time::Instant;
 
 use super::{MatchActor, followers::Follower, over, seats::Plan};
@@ -31,19 +31,23 @@ impl MatchActor {
     pub(super) fn abort(&self, player: PlayerId, admin: bool) -> Result<Plan, Rejection> {
         let info = &self.record.info;
         let may_call_off = !self.seat_clocks.awaited.is_empty() && players(info).contains(&player);
-        let reason = match info.status {
-            Status::Running if may_call_off => {
-                Some("it was called off before all its players had come")
-            }
+        let abort = match info.status {
+            Status::Running if may_call_off => Some(
+                AbortCause::CalledOff.because("it was called off before all its players had come"),
+            ),
             _ if !admin && info.creator != player => None,
             Status::Aborted => return Ok((Reply::Done, None)),
-            Status::Waiting if info.creator == player => Some("its creator called it off"),
-            Status::Waiting | Status::Running => admin.then_some(ABORTED_BY_ADMIN),
+            Status::Waiting if info.creator == player => {
+                Some(AbortCause::CalledOff.because("its creator called it off"))
+            }
+            Status::Waiting | Status::Running => {
+                admin.then(|| AbortCause::Admin.because(ABORTED_BY_ADMIN))
+            }
             _ => return Err(over()),
         };
         let refusal = "only an admin may abort a match, or its creator before it starts";
-        let reason = reason.ok_or_else(|| Reason::Forbidden.because(refusal))?.into();
-        Ok((Reply::Done, Some(vec![Change::Aborted { reason }])))
+        let abort = abort.ok_or_else(|| Reason::Forbidden.because(refusal))?;
+        Ok((Reply::Done, Some(vec![Change::Aborted(abort)])))
     }
 
     /// Calls off a match that was made for the player `to`, who will not sit in it.
@@ -58,8 +62,12 @@ impl MatchActor {
             return Ok((Reply::Done, None));
         }
         let what = if self.record.rematch_of.is_some() { "rematch" } else { "challenge" };
-        let how = if answer == InvitationState::Declined { "declined" } else { "cancelled" };
-        let aborted = Change::Aborted { reason: format!("the {what} was {how}") };
+        let aborted = Change::Aborted(match answer {
+            InvitationState::Declined => {
+                AbortCause::Declined.because(format_args!("the {what} was declined"))
+            }
+            _ => AbortCause::CalledOff.because(format_args!("the {what} was cancelled")),
+        });
         Ok((Reply::Done, Some(vec![Change::InvitationClosed { id, answer }, aborted])))
     }
 
@@ -87,8 +95,8 @@ impl MatchActor {
         } else {
             offers.now.retain(|_, until| *until > now);
             offers.now.insert(player, now + OFFER);
-            let reason = "all its players called it off".into();
-            needed.all(|it| offers.now.contains_key(&it)).then_some(Change::Aborted { reason })
+            let abort = AbortCause::CalledOff.because("all its players called it off");
+            needed.all(|it| offers.now.contains_key(&it)).then_some(Change::Aborted(abort))
         };
         Ok((Reply::Done, change.map(|change| vec![change])))
     }
@@ -101,7 +109,7 @@ impl MatchActor {
             return None;
         }
         if *self.offers.deadline.get_or_insert_with(|| Instant::now() + ABSENCE) <= Instant::now() {
-            self.abort_reason = Some(ALL_HAVE_LEFT.into());
+            self.abort_reason = Some(AbortCause::Abandoned.because(ALL_HAVE_LEFT));
         }
         Some(ALL_HAVE_LEFT)
     }

@@ -3,7 +3,7 @@
 use bastide_protocol::{
     Occupant, PlayerId, Reason, Reply, RuleError, SeatClock, Seq, ServerMessage, Status, Unrated,
 };
-use bastide_store::{Change, Receipt, Write, WriteError};
+use bastide_store::{Abort, AbortCause, Change, Receipt, Write, WriteError};
 
 use super::{MatchActor, ownership::Loss};
 use crate::{
@@ -22,8 +22,8 @@ pub(super) struct PendingWrite {
 impl MatchActor {
     /// Starts the next write, if there is anything to write.
     pub(super) fn advance(&mut self) -> Result<(), RuleError> {
-        if let Some(reason) = self.abort_reason.take() {
-            return self.begin_write(vec![Change::Aborted { reason }], None);
+        if let Some(abort) = self.abort_reason.take() {
+            return self.begin_write(vec![Change::Aborted(abort)], None);
         }
         if self.is_ready()
             && self.clock.now() < self.expires
@@ -55,7 +55,7 @@ impl MatchActor {
         changes: Vec<Change>,
         reply: Option<(Responder, Reply)>,
     ) -> Result<(), RuleError> {
-        let aborts = changes.iter().any(|change| matches!(change, Change::Aborted { .. }));
+        let aborts = changes.iter().any(|change| matches!(change, Change::Aborted(_)));
         let hands_over = changes.iter().any(|change| matches!(change, Change::Leased(_)));
         let mut write = Write { changes, ..Write::new(self.record.info.id, self.record.epoch) };
         let logged = match &mut self.post {
@@ -104,7 +104,8 @@ impl MatchActor {
                 if aborts || hands_over {
                     self.lost = Some(Loss::Failed(refusal.clone()));
                 } else if self.record.info.status == Status::Running || self.is_ready() {
-                    self.abort_reason = Some("the database refused its log".into());
+                    self.abort_reason =
+                        Some(AbortCause::Failed.because("the database refused its log"));
                 }
                 refusal
             }
@@ -143,6 +144,7 @@ impl MatchActor {
                 let old = self.record.info.occupant(*seat).and_then(|it| it.clock);
                 !new.awaited && !old.is_some_and(|old| old.awaited)
             }
+            Change::Moved(_) => true,
             _ => false,
         });
         for change in changes {
@@ -150,7 +152,7 @@ impl MatchActor {
             let news = |seat, occupant| ServerMessage::Seat { match_id, seat, occupant };
             match &change {
                 Change::Compacted { .. } | Change::Timed { .. } | Change::Transient => {}
-                Change::InvitationClosed { .. } | Change::Answered(_) => {}
+                Change::InvitationClosed { .. } | Change::Answered(_) | Change::Moved(_) => {}
                 // An update tells followers whose turn it is.
                 Change::Clock(seat, new) => {
                     let old = self.record.info.occupant(*seat).and_then(|it| it.clock);
@@ -158,7 +160,7 @@ impl MatchActor {
                     changed |= undated(*new) != undated(old.unwrap_or_default());
                 }
                 Change::Leased(node) => successor = Some(*node),
-                Change::Seated(new) if is_open => {
+                Change::Seated(new, _) if is_open => {
                     self.note_seat(news(new.seat, Some(Box::new(new.clone()))));
                 }
                 Change::Retired { seat, .. } if is_open => self.note_seat(news(*seat, None)),
@@ -207,16 +209,16 @@ impl MatchActor {
         for change in changes {
             match change {
                 Change::Answered(players) => concerned.extend(players),
-                Change::Seated(new) => concerned.extend(person(new)),
+                Change::Seated(new, _) => concerned.extend(person(new)),
                 Change::Retired { seat, .. } => {
                     concerned.extend(info.occupant(*seat).and_then(person))
                 }
                 _ => {}
             }
             concerns_all |= match change {
-                Change::Seated(_) | Change::Retired { .. } => !info.open,
+                Change::Seated(..) | Change::Retired { .. } => !info.open,
                 Change::Unseated(_) | Change::Clock(..) | Change::Started { .. } => true,
-                Change::Finished { .. } | Change::Aborted { .. } => true,
+                Change::Finished { .. } | Change::Aborted(_) => true,
                 _ => false,
             };
         }
@@ -235,11 +237,11 @@ impl MatchActor {
     /// Brings the description of the match past a change that is committed.
     fn absorb(&mut self, change: Change) {
         let info = &mut self.record.info;
-        if matches!(change, Change::Finished { .. } | Change::Aborted { .. }) {
+        if matches!(change, Change::Finished { .. } | Change::Aborted(_)) {
             info.slowed = None;
         }
         match change {
-            Change::Seated(occupant) => info.reseat(occupant.seat, Some(occupant)),
+            Change::Seated(occupant, _) => info.reseat(occupant.seat, Some(occupant)),
             Change::Unseated(seat) => info.reseat(seat, None),
             Change::Transient => self.record.transient = true,
             Change::Clock(seat, clock) => {
@@ -271,7 +273,7 @@ impl MatchActor {
                 }
                 tracing::debug!(id = %info.id, "a match finished");
             }
-            Change::Aborted { reason } => {
+            Change::Aborted(Abort { reason, .. }) => {
                 tracing::info!(id = %info.id, "a match was aborted: {reason}");
                 (info.status, info.paused, info.abort_reason) =
                     (Status::Aborted, None, Some(reason));
@@ -280,6 +282,7 @@ impl MatchActor {
             | Change::InvitationClosed { .. }
             | Change::Answered(_)
             | Change::Leased(_)
+            | Change::Moved(_)
             | Change::Compacted { .. }
             | Change::Timed { .. } => {}
         }

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use bastide_protocol::api::TickTimes;
+use bastide_store::AbortCause;
 use tokio::time::Instant;
 
 use super::{MatchActor, prepare::Holding};
@@ -149,7 +150,10 @@ impl MatchActor {
         if let Some(why) =
             excess.as_ref().filter(|_| cpu_use.behind >= PATIENCE && !self.matches.ops.is_transient)
         {
-            self.abort_reason = Some(format!("it could not keep up with real time: {why}"));
+            self.abort_reason = Some(
+                AbortCause::Failed
+                    .because(format_args!("it could not keep up with real time: {why}")),
+            );
         }
         if (lost > LOST[0]) != info.slowed.is_some() {
             // A match that needs little is only held up by what else the machine runs.

@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use bastide_protocol::{Reason, Rejection, RuleError, Status};
+use bastide_store::AbortCause;
 use tokio::time::Instant;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -154,7 +155,8 @@ impl MatchActor {
             } else if let Some((_, last_join)) = self.deferred.pop_front() {
                 last_join.give(Err(refusal.clone()));
             }
-            self.abort_reason = (!may_pass).then(|| format!("it could not start: {refusal}"));
+            self.abort_reason = (!may_pass)
+                .then(|| AbortCause::Failed.because(format_args!("it could not start: {refusal}")));
         } else if may_pass {
             self.loading.due = self.loading.due.max(Some(soon));
         } else if refusal.reason == Reason::Version || self.loading.idle_limit.is_none() {

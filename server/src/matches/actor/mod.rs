@@ -22,7 +22,7 @@ use std::{collections::VecDeque, future::pending, sync::Arc, time::Duration};
 use bastide_protocol::{
     Payload, PlayerId, PostError, Proposal, Reason, Rejection, Reply, RuleError, Seat, Seq, Status,
 };
-use bastide_store::{self as store, NodeId, Record};
+use bastide_store::{self as store, Abort, AbortCause, NodeId, Record};
 use tokio::{
     sync::watch,
     time::{Instant, sleep_until},
@@ -82,7 +82,7 @@ struct MatchActor {
     offers: aborting::Offers,
     seat_clocks: SeatClocks,
     /// Why it is to be aborted at the next chance.
-    abort_reason: Option<String>,
+    abort_reason: Option<Abort>,
     /// Why this actor can do no more for it.
     lost: Option<Loss>,
     compacted: Seq,
@@ -129,7 +129,7 @@ impl MatchActor {
         let Err(cause) = prepare::attempt(|| step(self)) else { return };
         tracing::error!(id = %self.record.info.id, "the game failed: {cause}");
         self.post = None;
-        self.abort_reason = Some("the game failed on the server".into());
+        self.abort_reason = Some(AbortCause::Failed.because("the game failed on the server"));
     }
 
     /// The threads for a real-time match as it is now. `None` for any other, which stays on the network's.
@@ -335,7 +335,8 @@ impl MatchActor {
             && self.post.is_none()
             && self.clock.now() >= self.expires
         {
-            self.abort_reason = Some(store::UNFILLED.into());
+            self.abort_reason =
+                Some(AbortCause::Unfilled.because("its seats were not filled in time"));
         }
         self.run_post()
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bastide_protocol::{MatchInfo, Occupant, Seat, SeatClock, SeatTime, Seq, Status};
-use bastide_store::{Change, now_ms};
+use bastide_store::{AbortCause, Change, now_ms};
 use tokio::time::Instant;
 
 use super::MatchActor;
@@ -63,7 +63,7 @@ impl MatchActor {
         }
         let deadline = || Instant::now() + arrival_time(&self.matches.ops.config.matches, info);
         if *clocks.deadline.get_or_insert_with(deadline) <= Instant::now() {
-            self.abort_reason = Some("one of its players never came".into());
+            self.abort_reason = Some(AbortCause::NoShow.because("one of its players never came"));
         }
         Some("one of its players has yet to come")
     }

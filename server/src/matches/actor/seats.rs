@@ -141,8 +141,8 @@ impl MatchActor {
             _ => return Err(over().into()),
         };
         let info = &self.record.info;
-        let side = self.matches.games.rules(&info.game)?.side(&info.options, seat);
-        let mut changes = vec![Change::Seated(who.occupant(seat, side))];
+        let mut changes =
+            vec![self.matches.games.rules(&info.game)?.seat(&info.options, who, seat)];
         if info.status == Status::Waiting && info.seats.len() + 1 == info.size as usize {
             changes.push(self.start(Some(player.id))?);
         }

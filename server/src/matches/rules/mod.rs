@@ -14,7 +14,7 @@ use bastide_protocol::{
     Footprint, Game, GameInfo, MatchId, Occupant, Options, Post, Reason, Rejection, RuleError,
     Seat, Seating, Seed, Setup, Snapshot,
 };
-use bastide_store::{Record, StoredEntry};
+use bastide_store::{Change, Record, StoredEntry};
 
 use self::{
     post::{AnyPost, Hosted},
@@ -61,6 +61,11 @@ impl Games {
     }
 }
 
+use super::presence::Account;
+
+/// A role's name may come from a player's file, and is part of a key in the store.
+const ROLE_CHARS: usize = 64;
+
 /// A game that is hosted.
 pub(crate) trait Rules: Send + Sync {
     /// Those that it can replay. New matches have the last.
@@ -68,7 +73,8 @@ pub(crate) trait Rules: Send + Sync {
     /// Starts and recovers a match that nobody plays, so that a game which cannot be hosted says so at once. One
     /// with scenery would take long, and is tried at each match's start alone.
     fn try_out(&self) -> Result<(), RuleError>;
-    fn side(&self, options: &Options, seat: Seat) -> Option<u32>;
+    /// The change that gives `who` a seat, with its side and its role.
+    fn seat(&self, options: &Options, who: &Account, seat: Seat) -> Change;
     fn idle_limit(&self, options: &Options) -> Option<Duration>;
     fn footprint(&self, options: &LoadedOptions) -> Footprint;
     /// The options with the scenery of `from` in them, if the game can share one.
@@ -190,8 +196,14 @@ impl<G: Game> Rules for RulesOf<G> {
         recovered.map(drop).map_err(unfit)
     }
 
-    fn side(&self, options: &Options, seat: Seat) -> Option<u32> {
-        G::side(&options.read().ok()?, seat)
+    fn seat(&self, options: &Options, who: &Account, seat: Seat) -> Change {
+        let options = options.read().ok();
+        let (side, role) =
+            options.map(|it| (G::side(&it, seat), G::role(&it, seat))).unwrap_or_default();
+        Change::Seated(
+            who.occupant(seat, side),
+            role.map(|it| it.chars().take(ROLE_CHARS).collect()),
+        )
     }
 
     fn idle_limit(&self, options: &Options) -> Option<Duration> {

@@ -1,6 +1,6 @@
 //! Any game's command post.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use bastide_protocol::{
     Audience, Body, CodecError, Game, Logged, MatchInfo, Payload, Post, PostError, Proposal,
@@ -49,11 +49,14 @@ pub(super) struct Hosted<G: Game> {
     secret: bool,
     /// Those of a ticking game wait for its next save, for a crash would number others like them.
     unsaved_actions: Option<Actions>,
+    /// The seats in play whose first move the store has been told of.
+    moved: BTreeSet<Seat>,
 }
 
 impl<G: Game> Hosted<G> {
     pub fn new(post: Post<G>, tick_server: Option<Box<dyn Ticking<G>>>, secret: bool) -> Self {
-        Self { post, tick_server, chunks: 1000 * now_ms(), secret, unsaved_actions: None }
+        let (unsaved_actions, moved) = Default::default();
+        Self { post, tick_server, chunks: 1000 * now_ms(), secret, unsaved_actions, moved }
     }
 }
 
@@ -144,6 +147,17 @@ impl<G: Game> AnyPost for Hosted<G> {
         {
             self.chunks += 1;
             write.reel = Some((self.chunks, reel));
+        }
+        write.changes.extend(commit.steered.into_iter().map(Change::Moved));
+        // In real time a page says by itself that it is ready, so only steering shows that someone is there.
+        for logged in commit.entries.iter().filter(|_| self.tick_server.is_none()) {
+            match logged.entry.body {
+                Body::Moved { seat, timeout: false, .. } if self.moved.insert(seat) => {
+                    write.changes.push(Change::Moved(seat));
+                }
+                Body::Retired { seat, .. } => drop(self.moved.remove(&seat)),
+                _ => {}
+            }
         }
         let mut entries = commit.entries.into_iter();
         entries.try_for_each(|logged| add(&self.post, logged, write)).map_err(RuleError::new)?;

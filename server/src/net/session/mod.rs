@@ -8,6 +8,7 @@ use std::{sync::Arc, time::Duration};
 use bastide_protocol::{
     ClientMessage, MatchId, Reason, Rejection, Reply, Request, Seat, ServerMessage, negotiate,
 };
+use bastide_store::WaitOutcome;
 use bytes::Bytes;
 use tokio::{sync::mpsc, time::timeout};
 
@@ -82,7 +83,11 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.client.close(None);
         self.net.matches.presence.disconnect(self.client.id);
-        self.net.matchmaker.unqueue(self.client.id);
+        self.net.analytics.visits.disconnect(self.client.id);
+        let is_stopping = self.net.ops.stop.is_cancelled();
+        let outcome =
+            if is_stopping { WaitOutcome::ServerStopped } else { WaitOutcome::Disconnected };
+        self.net.matchmaker.unqueue(self.client.id, outcome);
     }
 }
 
@@ -106,6 +111,7 @@ impl Session {
             self.client.close(Some(&ServerMessage::Redirect { address, match_id: None }));
             return Ok(());
         }
+        self.net.analytics.visits.connect(&self.client);
         let is_members_only = self.net.ops.config.is_members_only();
         if !is_members_only {
             self.net.share_notice(&self.client);

@@ -6,7 +6,7 @@ use bastide_protocol::{
     InvitationState, Reason, Rejection, Relation, Reply, Request,
     api::{Impose, SanctionKind},
 };
-use bastide_store::{TokenId, rejection};
+use bastide_store::{TokenId, WaitOutcome, rejection};
 use futures_util::FutureExt;
 use tokio::{
     sync::mpsc,
@@ -87,7 +87,7 @@ pub(super) async fn run(
         }
         // It may have entered the queue after its session's end had taken it out.
         if client.is_closed() {
-            net.matchmaker.unqueue(client.id);
+            net.matchmaker.unqueue(client.id, WaitOutcome::Disconnected);
         }
     }
 }
@@ -166,7 +166,7 @@ async fn perform(
             return Err(Reason::Forbidden.because("only a bot takes challenges"));
         }
         Request::Queue { game } => net.matchmaker.enqueue(client.id, who, game).await?,
-        Request::Unqueue => net.matchmaker.unqueue(client.id),
+        Request::Unqueue => net.matchmaker.unqueue(client.id, WaitOutcome::Cancelled),
         Request::Invite { match_id, player, seat } => {
             net.invitations.invite(who, match_id, player, seat).await?
         }

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use bastide_protocol::{BotModel, Reason, Rejection, Reply, Request, ServerMessage};
-use bastide_store::{self as store, Login, secret::Secret};
+use bastide_store::{self as store, Login, WaitOutcome, secret::Secret};
 
 use super::{Session, not_signed_in};
 use crate::{
@@ -47,9 +47,10 @@ impl Session {
         let address = self.net.ops.shares.payer(self.client.from.address, None).address;
         let account = Arc::new(Account { player: player.clone(), token, bot, address });
         let dropped = self.net.matches.presence.sign_in(&self.client, &account);
+        self.net.analytics.visits.sign_in(self.client.id, player.id);
         let earlier = self.account.replace(account).map(|earlier| earlier.player.id);
         if earlier.is_some_and(|earlier| earlier != player.id) {
-            self.net.matchmaker.unqueue(self.client.id);
+            self.net.matchmaker.unqueue(self.client.id, WaitOutcome::Cancelled);
         }
         for (match_id, seats) in dropped {
             for seat in seats {

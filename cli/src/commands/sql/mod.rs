@@ -1,6 +1,9 @@
-//! `sql`: runs a read-only query, and prints a table, CSV or JSON.
+//! `sql`: runs a read-only query, and prints a table, CSV, JSON or Parquet.
 
-use std::io::{self, BufWriter, Write};
+mod parquet;
+mod values;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::{Result, ensure};
 use bastide_store::{Cell, Rows};
@@ -29,16 +32,27 @@ enum Format {
     Csv,
     /// An object on a line for each row
     Json,
+    /// Columns with their types, for DuckDB or pandas
+    Parquet,
 }
 
 pub async fn run(args: Args, storage: &Storage) -> Result<()> {
+    ensure!(
+        !matches!(args.format, Format::Parquet) || !io::stdout().is_terminal(),
+        "Parquet is no text; send it to a file, as with `> answer.parquet`"
+    );
+    let database = storage.database()?;
     let print = async |rows: Rows<'_>| match args.format {
         _ if args.json => json(rows).await,
         Format::Json => json(rows).await,
         Format::Csv => csv(rows).await,
+        Format::Parquet => {
+            check_names(rows.columns())?;
+            parquet::write(rows, (&database, &args.query), io::stdout()).await
+        }
         Format::Table => table(rows).await,
     };
-    storage.database()?.query(&args.query, print).await?
+    database.query(&args.query, print).await?
 }
 
 async fn table(mut rows: Rows<'_>) -> Result<()> {
@@ -46,7 +60,7 @@ async fn table(mut rows: Rows<'_>) -> Result<()> {
     while let Some(row) = rows.next_cells().await? {
         ensure!(
             all.len() < TABLE_ROWS,
-            "a table holds {TABLE_ROWS} rows at most; use --format csv or json"
+            "a table holds {TABLE_ROWS} rows at most; use --format csv, json or parquet"
         );
         all.push(row.into_iter().map(|cell| cell.text().unwrap_or_default().to_owned()));
     }
@@ -91,14 +105,19 @@ async fn csv(mut rows: Rows<'_>) -> Result<()> {
     Ok(out.flush()?)
 }
 
-async fn json(mut rows: Rows<'_>) -> Result<()> {
-    let columns = rows.columns().to_vec();
+fn check_names(columns: &[String]) -> Result<()> {
     for (index, name) in columns.iter().enumerate() {
         ensure!(
             !columns[..index].contains(name),
             "two columns are named {name:?}; rename one with AS"
         );
     }
+    Ok(())
+}
+
+async fn json(mut rows: Rows<'_>) -> Result<()> {
+    let columns = rows.columns().to_vec();
+    check_names(&columns)?;
     let mut out = BufWriter::new(io::stdout());
     while let Some(row) = rows.next_cells().await? {
         let pair =
