@@ -110,6 +110,22 @@ impl Corpus {
     pub(crate) fn examples(&self) -> Vec<Example<'_>> {
         self.rows.iter().filter_map(Row::example).collect()
     }
+
+    pub(crate) fn spell(&self, actions: &[Symbol]) -> impl Iterator<Item = &str> {
+        actions.iter().map(|&symbol| self.alphabet.all[usize::from(symbol)].as_str())
+    }
+
+    /// Some of its examples, with only the actions and labels that they have.
+    pub(crate) fn subset<'a>(
+        &self,
+        examples: impl IntoIterator<Item = Example<'a>>,
+    ) -> Result<Self, Error> {
+        let mut subset = Self::default();
+        for Example { player, label, actions } in examples {
+            subset.add(player, Some(&self.labels.all[label]), self.spell(actions))?;
+        }
+        Ok(subset)
+    }
 }
 
 impl Row {

@@ -4,7 +4,10 @@ use bastide_protocol::Seed;
 use rayon::prelude::*;
 
 use crate::{
-    Corpus, Error, Start, Symbol, Training, corpus::Example, folds::folds, neighbours::Neighbours,
+    Corpus, Error, Start, Symbol, Training,
+    corpus::Example,
+    folds::{Fold, folds},
+    neighbours::Neighbours,
     training::train_on,
 };
 
@@ -35,6 +38,11 @@ pub struct Score {
     pub iterations: Vec<u32>,
 }
 
+/// Each half of the players, held out from the other.
+pub(crate) fn halves<'a>(examples: &[Example<'a>], seed: u64) -> Vec<Fold<'a>> {
+    folds(examples, 2, &mut Seed::from_number(seed).dice(DICE))
+}
+
 /// A row to test, in the symbols and labels of the training.
 type Case = (Option<usize>, Vec<Symbol>);
 
@@ -62,7 +70,7 @@ pub fn evaluate(
         }
         None => {
             let case = |it: &Example| (Some(it.label), it.actions.to_vec());
-            let halves = folds(&examples, 2, &mut Seed::from_number(seed).dice(DICE)).into_iter();
+            let halves = halves(&examples, seed).into_iter();
             halves.map(|half| (half.known, half.held_out.iter().map(case).collect())).collect()
         }
     };

@@ -3,7 +3,7 @@
 //! source; the caller hands in the seed.
 //!
 //! ```
-//! use bastide_analytics::{Corpus, Training, train};
+//! use bastide_analytics::{Corpus, Doubt, Training, train};
 //!
 //! let mut corpus = Corpus::default();
 //! corpus.add("Ada", Some("killer"), ["walk", "attack", "attack"].repeat(20))?;
@@ -12,6 +12,7 @@
 //!
 //! assert_eq!(model.classify([["chat", "walk"].repeat(15)]).name(), "socialiser");
 //! assert_eq!(model.classify([["attack"]]).name(), "unknown");
+//! assert_eq!(model.classify([["chat", "attack"].repeat(15)]).doubt, Some(Doubt::FitsNoType));
 //! # Ok::<(), bastide_analytics::Error>(())
 //! ```
 
@@ -20,7 +21,10 @@ mod cluster;
 mod corpus;
 mod error;
 mod evaluation;
+mod evidence;
+mod fit;
 mod folds;
+mod frequencies;
 mod hmm;
 pub mod limits;
 mod mapping;
@@ -28,13 +32,18 @@ mod model;
 mod neighbours;
 mod ngrams;
 mod pruning;
+mod rejection;
 mod training;
+mod verdict;
 
 pub use cluster::cluster;
 pub use corpus::{Corpus, name_key};
 pub use error::Error;
 pub use evaluation::{Method, Score, evaluate};
+pub use fit::LEAST_FIT;
 pub use hmm::{Hmm, Symbol};
 pub use mapping::Thresholds;
-pub use model::{Model, PlayerType, UNKNOWN, Verdict};
+pub use model::{Model, PlayerType};
+pub use rejection::{Group, Rejection, Tally, evaluate_rejection};
 pub use training::{Start, Training, train};
+pub use verdict::{Doubt, UNKNOWN, Verdict};

@@ -5,15 +5,16 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Hmm, Symbol, Thresholds, calibration::Calibration, corpus::Names, limits, name_key,
+    Doubt, Error, Hmm, Symbol, Thresholds, UNKNOWN, Verdict,
+    calibration::{Calibration, likeliest},
+    corpus::Names,
+    evidence::Evidence,
+    fit::{self, Norms},
+    frequencies::Frequencies,
+    limits, name_key,
 };
 
-/// The name of the type when the evidence is too little.
-pub const UNKNOWN: &str = "unknown";
-
-const VERSION: u32 = 1;
-/// A type is named when it is twice as likely as a blind guess would be, or else this likely.
-const SURE_ENOUGH: f64 = 0.6;
+const VERSION: u32 = 2;
 
 /// One type of a [`Model`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,20 @@ struct File {
     calibration: Calibration,
     least_actions: usize,
     types: Vec<PlayerType>,
+    /// Version 1 has neither of these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    frequencies: Option<Frequencies>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    norms: Option<Norms>,
+}
+
+impl File {
+    /// Whether the frequencies and the norms, if it has them, are for its types and symbols.
+    fn has_sound_norms(&self, symbols: usize) -> bool {
+        let types = self.types.len();
+        self.frequencies.as_ref().is_none_or(|it| it.is_sound(types, symbols))
+            && self.norms.as_ref().is_none_or(|it| it.is_sound(types) && self.frequencies.is_some())
+    }
 }
 
 /// A hidden Markov model for each type, over one alphabet of actions.
@@ -47,29 +62,6 @@ struct File {
 pub struct Model {
     file: File,
     alphabet: Names,
-}
-
-/// What a model makes of a player.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Verdict<'a> {
-    /// The type that fits best.
-    pub likeliest: &'a PlayerType,
-    /// The odds that it is the right one.
-    pub confidence: f64,
-    /// Whether the evidence is enough to name it.
-    pub is_known: bool,
-    /// How many of the actions are in the model's alphabet.
-    pub actions: usize,
-    /// The odds of every type, in the model's order.
-    pub odds: Vec<f64>,
-}
-
-impl<'a> Verdict<'a> {
-    /// The type's name, or [`UNKNOWN`].
-    pub fn name(&self) -> &'a str {
-        if self.is_known { &self.likeliest.name } else { UNKNOWN }
-    }
 }
 
 /// How many of the names differ in more than letter case.
@@ -83,6 +75,8 @@ impl Model {
         types: Vec<PlayerType>,
         thresholds: Option<Thresholds>,
         calibration: Calibration,
+        frequencies: Frequencies,
+        norms: Option<Norms>,
         least_actions: usize,
     ) -> Result<Self, Error> {
         let (note, alphabet) =
@@ -95,6 +89,8 @@ impl Model {
             calibration,
             least_actions,
             types,
+            frequencies: Some(frequencies),
+            norms,
         })
     }
 
@@ -114,11 +110,10 @@ impl Model {
             || file.types.iter().any(|own| own.hmm.symbols() != symbols.len())
         {
             "its emissions do not fit its alphabet"
-        } else if ![file.calibration.weight, file.calibration.saturation]
-            .iter()
-            .all(|it| (1e-6..=1e6).contains(it))
-        {
+        } else if !file.calibration.is_sound() {
             "its calibration is out of range"
+        } else if !file.has_sound_norms(alphabet.all.len()) {
+            "its frequencies or norms are out of range, or do not fit its types and alphabet"
         } else if labels.all.iter().chain([&file.note]).any(|text| text.contains('\0')) {
             "a name or its note holds a NUL"
         } else {
@@ -187,6 +182,9 @@ impl Model {
     }
 
     /// The type of the player who made these sequences, such as one for each match.
+    ///
+    /// A sequence with no action of the alphabet is from another mode of the game, and is ignored.
+    /// If most actions of the others are outside the alphabet, the player fits no type.
     pub fn classify<'a, S: IntoIterator<Item = &'a str>>(
         &self,
         sequences: impl IntoIterator<Item = S>,
@@ -196,14 +194,23 @@ impl Model {
     }
 
     pub(crate) fn judge(&self, sequences: &[Vec<Symbol>]) -> Verdict<'_> {
-        let File { types, calibration, least_actions, .. } = &self.file;
-        let actions = sequences.iter().flatten().filter(|&&symbol| symbol != Symbol::MAX).count();
-        let under = |own: &PlayerType| sequences.iter().map(|it| own.hmm.log_likelihood(it)).sum();
-        let odds = calibration.odds(&types.iter().map(under).collect::<Vec<_>>(), actions);
-        let best =
-            (0..odds.len()).fold(0, |best, next| if odds[next] > odds[best] { next } else { best });
-        let is_sure = odds[best] >= SURE_ENOUGH.min(2.0 / types.len() as f64);
-        let is_known = is_sure && actions >= *least_actions;
-        Verdict { likeliest: &types[best], confidence: odds[best], is_known, actions, odds }
+        let File { types, calibration, least_actions, frequencies, norms, .. } = &self.file;
+        let has_known = |sequence: &&[Symbol]| sequence.iter().any(|&it| it != Symbol::MAX);
+        let sequences: Vec<_> = sequences.iter().map(Vec::as_slice).filter(has_known).collect();
+        let hmms: Vec<_> = types.iter().map(|own| &own.hmm).collect();
+        let evidence = Evidence::new(&hmms, frequencies.as_ref(), &sequences);
+        let (odds, actions) = (calibration.odds(&evidence), evidence.actions);
+        let best = likeliest(&odds);
+        let (likeliest, confidence) = (&types[best], odds[best]);
+        let fit = if actions == 0 {
+            0.0
+        } else {
+            let foreign = sequences.iter().map(|it| it.len()).sum::<usize>() - actions;
+            let fit = norms.as_ref().and_then(|norms| norms.fit(&evidence, best));
+            fit.unwrap_or_else(|| fit::without_norm(&evidence, best, likeliest))
+                .min(fit::ceiling(actions, foreign))
+        };
+        let doubt = Doubt::of(actions >= *least_actions, fit, confidence, types.len());
+        Verdict { likeliest, confidence, fit, is_known: doubt.is_none(), doubt, actions, odds }
     }
 }

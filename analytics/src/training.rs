@@ -5,9 +5,12 @@ use rayon::prelude::*;
 
 use crate::{
     Corpus, Error, Hmm, Model, PlayerType, Symbol, Thresholds,
-    calibration::{Calibration, Trial},
+    calibration::{Calibration, likeliest},
     corpus::{Example, by_label},
-    folds::folds,
+    evidence::Trial,
+    fit::Norms,
+    folds::{Fold, folds},
+    frequencies::Frequencies,
     hmm::Schedule,
     limits,
     mapping::Vocabulary,
@@ -15,7 +18,7 @@ use crate::{
 };
 
 const SCHEDULE: Schedule = Schedule { smoothing: 1.0, tolerance: 2e-4, most_iterations: 100 };
-/// Cross-validation stops sooner: it only ranks.
+/// Cross-validation stops sooner where it only ranks.
 const BRIEF: Schedule = Schedule { most_iterations: 15, ..SCHEDULE };
 const FOLDS: usize = 3;
 /// The share of each mapped state's emissions that is drawn at random. Without it the extra words'
@@ -160,6 +163,27 @@ impl<'a> TrainingSet<'a> {
     }
 }
 
+/// The trials of all held-out rows, and the most states that a fold's first type had.
+fn cross_validate(
+    corpus: &Corpus,
+    folds: &[Fold],
+    seed: &Seed,
+    start: Start,
+    schedule: Schedule,
+) -> (Vec<Trial>, usize) {
+    let (mut trials, mut states) = (Vec::new(), 0);
+    for fold in folds {
+        let set = TrainingSet::new(corpus, &fold.known, seed);
+        let (hmms, _) = set.learn(start, schedule);
+        let (hmms, frequencies) =
+            (Vec::from_iter(&hmms), Frequencies::learn(&set.types, corpus.symbols()));
+        let held_out = fold.held_out.par_iter();
+        trials.par_extend(held_out.flat_map_iter(|it| Trial::all(&hmms, &frequencies, it)));
+        states = states.max(hmms[0].states());
+    }
+    (trials, states)
+}
+
 /// Trains a model with a type for each label. Rows without a label are passed over.
 pub fn train(corpus: &Corpus, training: &Training) -> Result<Model, Error> {
     train_on(corpus, &corpus.examples(), training)
@@ -177,20 +201,31 @@ pub(crate) fn train_on(
     let seed = Seed::from_number(training.seed);
     let (set, folds) =
         (TrainingSet::new(corpus, examples, &seed), folds(examples, FOLDS, &mut seed.dice(0)));
-    let validated = |start| {
-        let (mut trials, mut states) = (Vec::new(), 0);
-        for fold in &folds {
-            let (hmms, _) = TrainingSet::new(corpus, &fold.known, &seed).learn(start, BRIEF);
-            trials.par_extend(fold.held_out.par_iter().flat_map_iter(|it| Trial::all(&hmms, it)));
-            states = states.max(hmms[0].states());
-        }
-        let (calibration, loss) = Calibration::fit(&trials);
+    let loss = |start| {
+        let (trials, states) = cross_validate(corpus, &folds, &seed, start, BRIEF);
         let lead = if start == Start::MappingWith(Thresholds::PAPER) { PAPERS_LEAD } else { 0.0 };
-        (start, calibration, loss + STATE_COST * states as f64 - lead)
+        (start, Calibration::fit(&trials).1 + STATE_COST * states as f64 - lead)
     };
-    let candidates = set.candidates(training.start).into_iter().map(validated);
-    let best = candidates.min_by(|a, b| a.2.total_cmp(&b.2));
-    let (start, calibration, _) = best.expect("there is always a candidate");
+    let start = match set.candidates(training.start)[..] {
+        [only] => only,
+        ref several => {
+            let best = several.iter().copied().map(loss).min_by(|a, b| a.1.total_cmp(&b.1));
+            best.expect("there is always a candidate").0
+        }
+    };
+    let mut lengths: Vec<_> = examples.iter().map(|example| example.actions.len()).collect();
+    lengths.sort_unstable();
+    let least_actions = (lengths[lengths.len() / 2] / 2).clamp(1, LEAST_ACTIONS);
+
+    // Norms hold only for models that are trained as far as the final ones.
+    let (trials, _) = cross_validate(corpus, &folds, &seed, start, SCHEDULE);
+    let (calibration, _) = Calibration::fit(&trials);
+    // A row that looks like another type may be mislabelled, and would widen the norm of its own.
+    let is_typed = |it: &&Trial| {
+        it.evidence.actions >= least_actions
+            && likeliest(&calibration.odds(&it.evidence)) == it.label
+    };
+    let norms = Norms::learn(&Vec::from_iter(trials.iter().filter(is_typed)), set.types.len());
 
     let (hmms, iterations) = set.learn(start, SCHEDULE);
     let mut telling = ngrams::describe(&set.types, &corpus.alphabet.all);
@@ -200,10 +235,9 @@ pub(crate) fn train_on(
         let (name, rows) = (corpus.labels.all[label].clone(), set.types[label].len());
         PlayerType { name, rows, iterations, telling: std::mem::take(&mut telling[label]), hmm }
     });
-    let mut lengths: Vec<_> = examples.iter().map(|example| example.actions.len()).collect();
-    lengths.sort_unstable();
-    let least_actions = (lengths[lengths.len() / 2] / 2).clamp(1, LEAST_ACTIONS);
     let thresholds =
         if let Start::MappingWith(thresholds) = start { Some(thresholds) } else { None };
-    Model::new(&corpus.alphabet.all, types.collect(), thresholds, calibration, least_actions)
+    let (alphabet, types) = (&corpus.alphabet.all, types.collect());
+    let frequencies = Frequencies::learn(&set.types, corpus.symbols());
+    Model::new(alphabet, types, thresholds, calibration, frequencies, norms, least_actions)
 }

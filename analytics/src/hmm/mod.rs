@@ -68,6 +68,11 @@ fn normalised(mut weights: Vec<f64>) -> Vec<f64> {
     weights
 }
 
+/// To the five digits that a file keeps, so that a model is the same after reading.
+pub(crate) fn rounded(number: f64) -> f64 {
+    format!("{number:.4e}").parse().unwrap_or(number)
+}
+
 impl Hmm {
     /// The model with these probabilities: `start[state]`, `transition[from][to]` and
     /// `emission[state][symbol]`.
@@ -172,12 +177,12 @@ impl Hmm {
         }
     }
 
-    /// Rounds to the five digits that a file keeps, so that a model is the same after reading.
+    /// Makes each probability [`rounded`].
     pub(crate) fn round(&mut self) {
         let rows =
             [&mut self.start].into_iter().chain(&mut self.transition).chain(&mut self.emission);
         for odds in rows.flatten() {
-            *odds = format!("{odds:.4e}").parse().unwrap_or(*odds);
+            *odds = rounded(*odds);
         }
     }
 }

@@ -3,4 +3,6 @@
 mod edges;
 mod golden;
 mod made_up;
+mod reference;
 mod training;
+mod unknown;

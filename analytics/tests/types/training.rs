@@ -103,7 +103,7 @@ fn a_seed_gives_one_model_on_any_number_of_threads_and_its_file_gives_it_back() 
     assert_eq!(file, on(3).to_json());
     assert_eq!(Model::from_json(&file).unwrap().to_json(), file);
 
-    assert_eq!(Model::from_json(&file.replacen(":1,", ":2,", 1)), Err(Error::Version(2)));
+    assert_eq!(Model::from_json(&file.replacen(":2,", ":3,", 1)), Err(Error::Version(3)));
     for damaged in
         [&file[..99], &file.replace(r#""acb""#, r#""ABC""#), &file.replacen(r#""a","#, "", 1), "{}"]
     {

@@ -6,9 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use bastide_analytics::{Model, Verdict, name_key};
+use bastide_analytics::{Doubt, Model, Verdict, name_key};
 use bastide_protocol::PlayerId;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use super::{
     game_of,
@@ -21,6 +21,9 @@ use crate::{
     output,
     storage::{Storage, text_rows},
 };
+
+/// Training again is suggested if at least this share of those with enough actions fit no type.
+const MANY_MISFITS: f64 = 0.2;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,13 +50,56 @@ struct Row {
     name: String,
     confidence: Option<f64>,
     actions: usize,
+    fit: f64,
+    doubt: Option<Doubt>,
+    /// In the order of the model's types.
+    odds: Vec<f64>,
+}
+
+fn rounded(share: f64) -> f64 {
+    (share * 1e4).round() / 1e4
 }
 
 impl Row {
     fn new(player: &str, verdict: &Verdict) -> Self {
-        let (name, confidence) = (verdict.name().into(), (verdict.confidence * 1e4).round() / 1e4);
-        let confidence = (name != bastide_analytics::UNKNOWN).then_some(confidence);
-        Self { player: player.into(), name, confidence, actions: verdict.actions }
+        Self {
+            player: player.into(),
+            name: verdict.name().into(),
+            confidence: verdict.is_known.then_some(rounded(verdict.confidence)),
+            actions: verdict.actions,
+            fit: rounded(verdict.fit),
+            doubt: verdict.doubt,
+            odds: verdict.odds.iter().copied().map(rounded).collect(),
+        }
+    }
+
+    fn object(&self, model: &Model) -> Value {
+        let types = model.types().iter().zip(&self.odds);
+        let probabilities: Map<String, Value> =
+            types.map(|(own, &odds)| (own.name.clone(), Value::from(odds))).collect();
+        json!({
+            "player": self.player, "type": self.name, "confidence": self.confidence,
+            "actions": self.actions, "fit": self.fit, "doubt": self.doubt.map(Doubt::word),
+            "probabilities": probabilities,
+        })
+    }
+
+    fn cells(self) -> [String; 6] {
+        let confidence = self.confidence.map(|it| format!("{it:.2}")).unwrap_or_default();
+        let doubt = self.doubt.map_or("", Doubt::word).replace('_', " ");
+        let (actions, fit) = (self.actions.to_string(), format!("{:.2}", self.fit));
+        [self.player, self.name, confidence, actions, fit, doubt]
+    }
+}
+
+fn warn_of_misfits(rows: &[Row]) {
+    let count = |doubt: Doubt| rows.iter().filter(|row| row.doubt == Some(doubt)).count();
+    let (misfits, judged) = (count(Doubt::FitsNoType), rows.len() - count(Doubt::TooFewActions));
+    if misfits > 1 && misfits as f64 >= MANY_MISFITS * judged as f64 {
+        tracing::warn!(
+            "{misfits} of the {judged} with enough actions fit no type; \
+             training again on players like them may help: see `types train --help`"
+        );
     }
 }
 
@@ -68,7 +114,7 @@ fn of_file(model: &Model, file: &Path, format: &Format, first: usize) -> Result<
     })?;
     let unseen = total - rows.iter().map(|row| row.actions).sum::<usize>();
     if unseen > 0 {
-        tracing::warn!("{unseen} of {total} actions are new to the model, and count for nothing");
+        tracing::warn!("{unseen} of {total} actions are new to the model, and count for no type");
     }
     if labelled > 0 {
         tracing::info!("{right} of {labelled} labelled rows got their label");
@@ -123,13 +169,10 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
         Some(file) => of_file(&model, file, &args.format, first)?,
         None => of_database(&model, game_of(&model, game, games)?, games, storage).await?,
     };
+    warn_of_misfits(&rows);
     if args.json {
-        let object = |it: Row| json!({"player": it.player, "type": it.name, "confidence": it.confidence, "actions": it.actions});
-        return rows.into_iter().map(object).try_for_each(output::line);
+        return rows.iter().map(|row| row.object(&model)).try_for_each(output::line);
     }
-    let rows = rows.into_iter().map(|it| {
-        let confidence = it.confidence.map(|it| format!("{it:.2}")).unwrap_or_default();
-        [it.player, it.name, confidence, it.actions.to_string()]
-    });
-    output::line(output::table(["player", "type", "confidence", "actions"], rows))
+    let headings = ["player", "type", "confidence", "actions", "fit", "doubt"];
+    output::line(output::table(headings, rows.into_iter().map(Row::cells)))
 }

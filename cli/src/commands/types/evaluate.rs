@@ -7,7 +7,7 @@ use bastide_analytics::{Method, Score, Start, Thresholds, evaluate};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::source::Source;
+use super::{rejection, source::Source};
 use crate::{game::Games, output, storage::Storage};
 
 #[derive(clap::Args)]
@@ -31,7 +31,10 @@ pub struct Args {
         default_value = "mapping,paper,pruning-equal,pruning-random,random,knn"
     )]
     methods: Vec<Family>,
-    /// Print a JSON object for each method
+    /// Measure who is `unknown` instead: each label, each label left out of training, and random rows
+    #[arg(long, conflicts_with_all = ["methods", "first"])]
+    unknown: bool,
+    /// Print a JSON object for each line of the table
     #[arg(long)]
     json: bool,
 }
@@ -78,6 +81,9 @@ fn spread(values: impl Iterator<Item = usize>) -> Option<[f64; 2]> {
 pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     let (corpus, _) = args.source.read(games, storage).await?;
     let test = args.test.as_deref().map(|file| args.source.format.corpus(file)).transpose()?;
+    if args.unknown {
+        return rejection::report(&corpus, test.as_ref(), args.seeds, args.json);
+    }
     let methods: Vec<_> = args.methods.iter().flat_map(|family| family.methods()).collect();
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len}  {msg}")?;
     let bar = ProgressBar::new(methods.len() as u64 * args.seeds).with_style(style);

@@ -3,6 +3,7 @@
 mod classify;
 mod evaluate;
 mod log;
+mod rejection;
 mod source;
 mod train;
 
