@@ -2,6 +2,7 @@
 import { Header } from "./header";
 import { AccountPage } from "./pages/account";
 import { AdminPage } from "./pages/admin";
+import { ChartsPage } from "./pages/charts";
 import { FriendsPage } from "./pages/friends";
 import { GamesPage } from "./pages/games";
 import { InboxPage } from "./pages/inbox";
@@ -50,6 +51,8 @@ function Page() {
       return <LeaderboardPage />;
     case "insights":
       return <InsightsPage game={here.game} player={here.player} />;
+    case "charts":
+      return <ChartsPage route={here} />;
     case "account":
       return <AccountPage />;
     case "inbox":

@@ -15,7 +15,7 @@ import { PlayerName } from "./widgets/player-name";
 
 const REPORTS_MS = 30_000;
 
-const current = (page: string) => (route.value.page === page ? "page" : undefined);
+const current = (...pages: string[]) => (pages.includes(route.value.page) ? "page" : undefined);
 
 export function Header() {
   const player = account.player.value;
@@ -81,7 +81,12 @@ function Sections() {
         <Icon name="cup" />
         <span>Leaderboard</span>
       </a>
-      <a class="section" href="/insights" aria-label="Insights" aria-current={current("insights")}>
+      <a
+        class="section"
+        href="/insights"
+        aria-label="Insights"
+        aria-current={current("insights", "charts")}
+      >
         <Icon name="chart" />
         <span>Insights</span>
       </a>

@@ -10,6 +10,7 @@ import { startTheme } from "./state/theme";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/site.css";
+import "./styles/page-tabs.css";
 import "./styles/match.css";
 
 registered.value = Object.values(

@@ -4,17 +4,11 @@ import { account } from "../state/client";
 import { navigate } from "../state/route";
 import { Action } from "../widgets/action";
 import { FormButton } from "../widgets/form-dialog";
+import { saveFile } from "../widgets/save-file";
 import { announce } from "../widgets/toasts";
 import { Password } from "./forms";
 
-/** A browser may begin to read the file only once the person has said where to save it. */
-const FILE_KEPT_MS = 60_000;
-
-async function download(): Promise<void> {
-  const href = URL.createObjectURL(await fetchExport());
-  Object.assign(document.createElement("a"), { href, download: "bastide-account.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
-}
+const download = async () => saveFile("bastide-account.json", await fetchExport());
 
 export function OwnData({ hasPassword }: { hasPassword: boolean }) {
   const erase = async (field: (name: string) => string) => {

@@ -5,6 +5,7 @@ import { isRefusal } from "../net/refusal";
 import { formatAge, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { PlayerLink } from "../widgets/player-name";
+import { doubtPhrase, doubtSentence } from "./doubt";
 import {
   habits,
   percent,
@@ -70,6 +71,9 @@ function Detail({
   model,
 }: PlayerInsights & Pick<Props, "model">) {
   const type = model?.types.find(({ name }) => name === odds[0]?.[0]);
+  const doubt = history[0]?.doubt ?? null;
+  // The odds add up to 1 however badly every type fits, so one of them would look right.
+  const fitsNone = doubt === "fits_no_type";
   const visited = new Set(sequences.flat().map(([, state]) => state));
   const states = Array.from({ length: SHOWN_STATES }, (_, state) => state).filter((it) =>
     visited.has(it),
@@ -79,27 +83,37 @@ function Detail({
       <h2>
         <PlayerLink player={player} />
       </h2>
+      {doubt && (
+        <p class="notice">
+          <strong>Type unknown.</strong> {doubtSentence(doubt)}
+        </p>
+      )}
       {sequences.length === 0 ? (
         <p class="empty">No actions of theirs are kept in this game.</p>
       ) : (
         <>
           <div class="pair">
-            <ul class="odds" aria-label="The odds of each type">
-              {odds.slice(0, SHOWN_ODDS).map(([name, share]) => (
-                <li key={name}>
-                  <bdi>{name}</bdi>
-                  <span>
-                    <i style={{ width: `${100 * share}%`, background: typeColour(model, name) }} />
-                  </span>
-                  <small>{percent(share)}</small>
-                </li>
-              ))}
-            </ul>
+            {!fitsNone && (
+              <ul class="odds" aria-label="The odds of each type">
+                {odds.slice(0, SHOWN_ODDS).map(([name, share]) => (
+                  <li key={name}>
+                    <bdi>{name}</bdi>
+                    <span>
+                      <i
+                        style={{ width: `${100 * share}%`, background: typeColour(model, name) }}
+                      />
+                    </span>
+                    <small>{percent(share)}</small>
+                  </li>
+                ))}
+              </ul>
+            )}
             <ul class="spells" aria-label="Their types so far">
-              {history.slice(0, SHOWN_SPELLS).map(({ name, since_ms, model_version }) => (
+              {history.slice(0, SHOWN_SPELLS).map(({ name, doubt, since_ms, model_version }) => (
                 <li key={since_ms}>
                   <TypeName model={model} name={name} />
                   <small class="quiet">
+                    {doubt && `${doubtPhrase(doubt)}, `}
                     {formatAge(since_ms)}, model {model_version}
                   </small>
                 </li>
@@ -110,7 +124,10 @@ function Detail({
             Their latest actions, the last match first
             {type && (
               <>
-                , coloured by the state of <bdi>{type.name}</bdi> that explains each
+                , coloured by the state of <bdi>{type.name}</bdi> that{" "}
+                {fitsNone
+                  ? "comes nearest to each, though that type does not fit"
+                  : "explains each"}
               </>
             )}
             .

@@ -2,6 +2,7 @@
 import type {
   AdminAction,
   Announce,
+  Charts,
   ChatContext,
   ChatLine,
   Digest,
@@ -17,9 +18,10 @@ import type {
   PlayerRecord,
   Report,
   SanctionKind,
+  Topic,
   UploadRecord,
 } from "../generated/protocol";
-import { get, type Query, send } from "./api";
+import { get, type Query, request, send, slow } from "./api";
 
 export const listPlayers = (query: Query) => get<Page<PlayerRecord>>("admin/players", query);
 export const fetchRecord = (id: PlayerId) => get<PlayerRecord>(`admin/players/${id}`);
@@ -58,3 +60,8 @@ export const postNotice = (notice: Announce) => send("PUT", "admin/notice", noti
 export const clearNotice = () => send("DELETE", "admin/notice");
 
 export const listActions = (query: Query) => get<Page<AdminAction>>("admin/log", query);
+
+/** Years of a busy server take long to count. */
+export async function fetchCharts(topic: Topic, query: Query): Promise<Charts> {
+  return (await request(`admin/insights/${topic}`, query, slow("no-store"))).json();
+}

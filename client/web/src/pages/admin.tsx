@@ -37,7 +37,7 @@ export function AdminPage({ route }: { route: ConsoleRoute }) {
   }
   return (
     <main class="page console">
-      <nav aria-label="Admin console">
+      <nav class="page-tabs" aria-label="Admin console">
         {CONSOLE_TABS.map((tab) => (
           <a
             key={tab}

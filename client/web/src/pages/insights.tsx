@@ -5,13 +5,16 @@ import { GameChoice } from "../catalogue/game-choice";
 import { chooseGame, chosenGame, hostedGames } from "../catalogue/games";
 import type { Insights, Player, PlayerId, TypeModel } from "../generated/protocol";
 import { Diagram } from "../insights/diagram";
+import { doubtPhrase } from "../insights/doubt";
+import { ModelFit } from "../insights/fit";
 import { percent, TypeName } from "../insights/legend";
 import { Mix } from "../insights/mix";
 import { PlacesCard } from "../insights/places";
 import { PlayerDetail } from "../insights/player";
+import { InsightsTabs } from "../insights/tabs";
 import { fetchInsights } from "../net/api";
 import { account, identified } from "../state/client";
-import { insightsPath, navigate } from "../state/route";
+import { insightsPath, NO_FILTERS, navigate } from "../state/route";
 import { spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
 import { isBot, PlayerName } from "../widgets/player-name";
@@ -30,6 +33,7 @@ export function InsightsPage(props: { game: string | null; player: PlayerId | nu
   };
   return (
     <main class="page insights">
+      <InsightsTabs topic={null} filters={NO_FILTERS} />
       <GameChoice chosen={game} choose={choose} />
       {game && identified.value && (
         <Cards key={`${game.name} ${account.player.value?.id}`} game={game} player={props.player} />
@@ -52,6 +56,7 @@ function Cards({ game, player }: { game: Game; player: PlayerId | null }) {
               </p>
             )}
             <Mix insights={loaded} />
+            <ModelFit game={game.name} fit={loaded.fit} />
           </section>
           <Players game={game.name} insights={loaded} asked={player} />
           {loaded.model && <ModelCard key={loaded.model.version} model={loaded.model} />}
@@ -96,12 +101,13 @@ function Players({
             : "Only the bots and you are listed: a person's type is for them and the admins."}
         </p>
         <ul>
-          {players.map(([player, { name, confidence }]) => (
+          {players.map(([player, { name, confidence, doubt }]) => (
             <li key={player.id}>
               <a href={insightsPath(game, player.id)} aria-current={player.id === shown}>
                 <PlayerName player={player} />
                 <TypeName model={insights.model} name={name} />
                 <small class="quiet">{confidence !== null && percent(confidence)}</small>
+                {doubt && <small class="quiet doubt">{doubtPhrase(doubt)}</small>}
               </a>
             </li>
           ))}

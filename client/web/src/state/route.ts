@@ -1,6 +1,6 @@
 // Maps addresses to pages, and navigates without loading a page.
 import { signal } from "@preact/signals";
-import type { MatchId } from "../generated/protocol";
+import type { MatchId, Topic, Who } from "../generated/protocol";
 
 export const CONSOLE_TABS = [
   "reports",
@@ -24,6 +24,24 @@ export interface ConsoleRoute {
   filters: Record<string, string>;
 }
 
+export const TOPICS: readonly Topic[] = ["funnel", "cohorts", "visits", "queue", "balance"];
+
+/** What the admins' charts count. Null leaves the choice to the server, which also checks them. */
+export type ChartFilters = {
+  from: string | null;
+  to: string | null;
+  who: Who;
+  game: string | null;
+};
+
+export const NO_FILTERS: ChartFilters = { from: null, to: null, who: "people", game: null };
+
+export interface ChartsRoute {
+  page: "charts";
+  topic: Topic;
+  filters: ChartFilters;
+}
+
 type Route =
   | {
       page:
@@ -37,6 +55,7 @@ type Route =
         | "unknown";
     }
   | ConsoleRoute
+  | ChartsRoute
   | { page: "join" | "reset"; secret: string }
   | { page: "match"; id: MatchId; code: string | null }
   | { page: "insights"; game: string | null; player: number | null }
@@ -54,6 +73,8 @@ export function parseRoute({ pathname, searchParams, hash }: URL): Route {
   if (path === "/join") return { page: "join", secret: hash.slice(1) };
   if (path === "/reset") return { page: "reset", secret: hash.slice(1) };
   if (path.startsWith("/admin")) return parseConsoleRoute(path, searchParams);
+  const topic = TOPICS.find((it) => path === `/insights/admin/${it}`);
+  if (topic) return { page: "charts", topic, filters: parseChartFilters(searchParams) };
   const [insights, game = null, typed] =
     /^\/insights(?:\/([\w-]+)(?:\/(\d{1,15}))?)?$/.exec(path) ?? [];
   if (insights) return { page: "insights", game, player: typed ? Number(typed) : null };
@@ -68,6 +89,22 @@ function parseConsoleRoute(path: string, query: URLSearchParams): Route {
   const tab = CONSOLE_TABS.find((it) => it === name);
   if (!whole || !tab || (id && tab !== "players" && tab !== "chat")) return { page: "unknown" };
   return { page: "admin", tab, id: id ? Number(id) : null, filters: Object.fromEntries(query) };
+}
+
+function parseChartFilters(query: URLSearchParams): ChartFilters {
+  const given = (key: string) => query.get(key) || null;
+  const who = given("who") === "bots" ? "bots" : "people";
+  return { from: given("from"), to: given("to"), who, game: given("game") };
+}
+
+/** A filter that has its default is left out. */
+export function chartsPath(topic: Topic, filters: ChartFilters): string {
+  const query = new URLSearchParams();
+  for (const key of ["from", "to", "who", "game"] as const) {
+    const value = filters[key];
+    if (value !== null && value !== NO_FILTERS[key]) query.set(key, value);
+  }
+  return `/insights/admin/${topic}${String(query) && `?${query}`}`;
 }
 
 /** An empty filter is left out. */

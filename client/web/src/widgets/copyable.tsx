@@ -1,17 +1,11 @@
 // A read-only field with a button that copies it.
 import { useRef } from "preact/hooks";
 import { Action } from "./action";
-import { announce } from "./toasts";
+import { copyText } from "./clipboard";
 
 export function Copyable({ label, text }: { label: string; text: string }) {
   const input = useRef<HTMLInputElement>(null);
-  const copy = async () => {
-    input.current?.select();
-    // A page on plain HTTP, as on a LAN, has only the older way.
-    if (navigator.clipboard) await navigator.clipboard.writeText(text);
-    else if (!document.execCommand("copy")) throw new Error("Copy the selected text by hand.");
-    announce("Copied.");
-  };
+  const copy = () => copyText(text, () => input.current?.select());
   return (
     <div class="form inline">
       <input

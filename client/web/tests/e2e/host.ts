@@ -82,6 +82,11 @@ export class Host {
     return String(/\/join#\S+/.exec(await this.run("admin", "invite")));
   }
 
+  /** Gives a query's rows as the command line prints them. */
+  csv(query: string): Promise<string> {
+    return this.run("sql", query, "--format", "csv");
+  }
+
   /** Gives the file. */
   async backUp(): Promise<string> {
     const file = join(this.data, `${randomUUID()}.backup`);

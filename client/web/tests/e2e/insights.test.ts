@@ -73,7 +73,9 @@ test("a person's insights are for them and the admins", async () => {
   await person.open(path);
   await person.region("One player").getByRole("link", { name: "Studied" }).waitFor();
   const row = person.region("Players").getByRole("link", { name: "Studied" });
-  expect(await row.textContent()).toMatch(/unknown$/);
+  await row.getByText("unknown").waitFor();
+  await row.getByText("too few actions").waitFor();
+  await person.sees("They have not done enough yet");
 
   stranger.excused = /403/;
   await stranger.open(path);

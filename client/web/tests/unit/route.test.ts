@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { consolePath, matchPath, parseRoute } from "../../src/state/route";
+import { chartsPath, consolePath, matchPath, NO_FILTERS, parseRoute } from "../../src/state/route";
 
 const parse = (path: string) => parseRoute(new URL(path, "http://localhost"));
 
@@ -20,6 +20,18 @@ test("a console's link leads back to its tab and its filters", () => {
   expect(parse("/admin")).toMatchObject({ tab: "reports" });
 });
 
+test("a link to charts leads back to its topic and its filters", () => {
+  const chosen = { from: "2027-01-01", to: "2027-01-31", who: "bots", game: "a&b" } as const;
+  for (const filters of [NO_FILTERS, chosen]) {
+    expect(parse(chartsPath("queue", filters))).toEqual({
+      page: "charts",
+      topic: "queue",
+      filters,
+    });
+  }
+  expect(chartsPath("funnel", NO_FILTERS)).toBe("/insights/admin/funnel");
+});
+
 // The server hangs up on a message that it cannot parse, so such ids must never be sent.
 test.each([
   "/m/short",
@@ -30,4 +42,5 @@ test.each([
   "/admin/nothing",
   "/admin/log/3",
   "/administer",
+  "/insights/admin/nothing",
 ])("%s is no page", (path) => expect(parse(path)).toEqual({ page: "unknown" }));
