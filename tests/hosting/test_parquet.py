@@ -10,13 +10,15 @@ import duckdb
 import pytest
 from programs import BINARY, ROOT
 
-MANY = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 500000) "
+MANY = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)"
+WIDE = "hex(zeroblob(1500)) AS wide"
 
 
 @pytest.fixture
 def bastide(here, tmp_path):
     def run(*words):
-        return subprocess.run([BINARY, *words, "--data", tmp_path], capture_output=True)
+        command = [BINARY, *words, "--data", tmp_path]
+        return subprocess.run(command, capture_output=True, check=False)
 
     assert run("match", "carcassonne", "--bots", "random,greedy").returncode == 0
     return run
@@ -57,10 +59,10 @@ def test_columns_have_their_types_and_values(exported, tmp_path):
 
 
 def test_a_long_answer_keeps_a_late_column_and_refuses_one_that_changes(bastide, exported):
-    table = exported(MANY + "SELECT i, CASE WHEN i = 500000 THEN 0.5 END AS late, 'x' AS x FROM n;")
+    table = exported(f"{MANY} SELECT i, CASE WHEN i = 20000 THEN 0.5 END AS late, {WIDE} FROM n;")
     assert types(table)["late"] == "DOUBLE"
-    assert table.sum("i, late").fetchall() == [(125000250000, 0.5)]
-    changing = MANY + "SELECT CASE WHEN i < 500000 THEN i ELSE 0.5 END AS mixed FROM n"
+    assert table.sum("i, late").fetchall() == [(200010000, 0.5)]
+    changing = f"{MANY} SELECT CASE WHEN i < 20000 THEN i ELSE 0.5 END AS mixed, {WIDE} FROM n"
     answer = bastide("sql", changing, "--format", "parquet")
     assert answer.returncode != 0
     assert b'"mixed" holds "0.5"' in answer.stderr

@@ -126,12 +126,14 @@ async fn private_matches_and_uploads_are_found_and_dealt_with(db: Db) {
         .as_str()
         .unwrap()
         .to_owned();
-    rig.done(
-        &format!("PUT /sceneries/urban/{hash}"),
-        &admin,
-        json!({"name": "Yard", "shared": true}),
-    )
-    .await;
+    for name in ["Court", "Yard", "Yard"] {
+        rig.done(
+            &format!("PUT /sceneries/urban/{hash}"),
+            &admin,
+            json!({"name": name, "shared": true}),
+        )
+        .await;
+    }
     assert_eq!(listed(&rig, &admin, "uploads?offered=true", "/names").await, json!([["Yard"]]));
     rig.done(&format!("DELETE /admin/uploads/{hash}/offer"), &admin, null()).await;
     rig.done("PUT /admin/hidden-sceneries/urban", &admin, json!({"names": ["millbrook"]})).await;
@@ -147,6 +149,7 @@ async fn private_matches_and_uploads_are_found_and_dealt_with(db: Db) {
         "abort_match",
         "hide_sceneries",
         "withdraw_scenery",
+        "offer_scenery",
         "offer_scenery",
         "abort_match",
         "open_match",

@@ -37,10 +37,14 @@ fn name(what: &str, config: &Config) -> String {
 /// The certificate that a server has got for the domains, or else why its last order failed. `None` if
 /// none has been ordered.
 pub fn stored(config: &Config, state: &ServiceState) -> Option<Result<Certificate, String>> {
-    let certificate = state.get(&name("certificate", config));
-    let certificate =
-        certificate.map(|pem| Certificate::from_pem(pem).map_err(|why| why.to_string()));
+    let certificate = stored_pem(config, state)
+        .map(|pem| Certificate::from_pem(pem).map_err(|why| why.to_string()));
     certificate.or_else(|| Some(Err(state.get(&name("failure", config))?.into())))
+}
+
+/// The text of that certificate and its key.
+pub(super) fn stored_pem<'a>(config: &Config, state: &'a ServiceState) -> Option<&'a str> {
+    state.get(&name("certificate", config))
 }
 
 pub(super) fn challenges(state: &ServiceState) -> impl Iterator<Item = (String, Digest)> {

@@ -4,6 +4,7 @@ mod acme;
 
 use std::{sync::Arc, time::Duration};
 
+use bastide_protocol::Digest;
 use bastide_store::{ServiceState, Store};
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
@@ -29,13 +30,16 @@ pub(crate) struct Certificates {
     reminded: Mutex<Option<(Instant, bool)>>,
     /// What the files held when they were last read. Checking a key takes too long to do every time.
     files: Mutex<[Option<Vec<u8>>; 2]>,
+    /// The same for the hash of the one in the database.
+    stored: Mutex<Option<Digest>>,
 }
 
 impl Certificates {
     /// It fails if the host's files cannot be used.
     pub fn new(ops: Arc<Ops>, store: Store) -> Result<Arc<Self>, KeyError> {
         let given = ops.config.tls.as_ref().map(Certificate::from_files).transpose()?;
-        let certificates = Self { ops, store, reminded: None.into(), files: Mutex::default() };
+        let (reminded, files, stored) = Default::default();
+        let certificates = Self { ops, store, reminded, files, stored };
         given.into_iter().for_each(|it| certificates.show(it));
         Ok(certificates.into())
     }
@@ -87,7 +91,11 @@ impl Certificates {
     /// Takes up the certificate that any node has got, and the challenges that any must answer.
     pub fn handle_state(&self, state: &ServiceState) {
         self.ops.identity.challenges.lock().extend(acme::challenges(state));
-        stored(&self.ops.config, state).into_iter().flatten().for_each(|it| self.show(it));
+        let hash = acme::stored_pem(&self.ops.config, state).map(Digest::of);
+        if std::mem::replace(&mut *self.stored.lock(), hash) != hash {
+            stored(&self.ops.config, state).into_iter().flatten().for_each(|it| self.show(it));
+        }
+        self.remind();
     }
 
     fn is_due(&self) -> bool {

@@ -113,8 +113,11 @@ async fn register(
 async fn account(State(http): Shared, Own(own): Own) -> Answer<AccountInfo> {
     let issuer = http.ops.config.oidc.as_ref().map_or("", |it| &it.issuer);
     let (has_password, has_provider) = http.store.ways_in(own.player.id, issuer).await?;
-    let terms = http.store.sanction(own.player.id, SanctionKind::Mute).await?;
-    Ok(Json(AccountInfo { has_password, has_provider, mute: own.muted.then_some(terms) }))
+    let mute = match own.muted {
+        true => Some(http.store.sanction(own.player.id, SanctionKind::Mute).await?),
+        false => None,
+    };
+    Ok(Json(AccountInfo { has_password, has_provider, mute }))
 }
 
 async fn export(State(http): Shared, from: Caller, Own(own): Own) -> Result<Document, Refusal> {
