@@ -22,17 +22,15 @@ pub const LEAST_FIT: f64 = 0.02;
 
 /// The share of held-out rows that the limit may refuse. Rows longer than [`SHORT_ROW`] show a
 /// stranger more clearly, so the share falls in proportion to their length.
-const REFUSED: f64 = 0.03;
-const SHORT_ROW: f64 = 100.0;
-/// About the limit that refuses that share if the measures are normal. No limit is lower.
-const NORMAL_LIMIT: f64 = 2.1;
+const REFUSED: f64 = 0.025;
+const SHORT_ROW: f64 = 50.0;
 /// With so many actions the distance counts half. In fewer it is mostly noise, with a heavy tail.
 const HALF_DISTANCE_ACTIONS: f64 = 50.0;
 /// Play that chance explains better fits no type, if that is also so many standard deviations from
 /// the norm. The second condition spares a type whose own players act at random.
 const CHANCE_LIMIT: f64 = 2.0;
 /// A few rows understate the spread of the others: with this many, its variance is doubled.
-const FEW_ROWS: f64 = 16.0;
+const FEW_ROWS: f64 = 32.0;
 /// A type with fewer held-out rows gets no norm.
 const LEAST_ROWS: usize = 3;
 /// A type's own spread is averaged with that of all types, which counts as so many trials.
@@ -140,6 +138,12 @@ fn exceeded_by(share: f64, values: impl Iterator<Item = f64>) -> f64 {
     values[rank.clamp(1, values.len()) - 1]
 }
 
+/// About the score that this small share would exceed if the measures were normal. No limit is
+/// lower, because a few rows may happen to have no odd one among them.
+fn normal_limit(share: f64) -> f64 {
+    (-2.0 * share.ln()).sqrt() - 0.6
+}
+
 /// Parallel lines by least squares, one for each label, as their values at the positions 0 and 1.
 fn lines(samples: &[Sample], labels: usize) -> Vec<[f64; 2]> {
     let centre = |label| {
@@ -218,7 +222,8 @@ impl Norms {
         };
         let refused = REFUSED * (SHORT_ROW / longest).min(1.0);
         let usual = score_above(0.5, &trials);
-        let least = (NORMAL_LIMIT * (1.0 + FEW_ROWS / whole.len() as f64).sqrt()).max(usual + 1.0);
+        let caution = (1.0 + FEW_ROWS / whole.len() as f64).sqrt();
+        let least = (normal_limit(refused) * caution).max(usual + 1.0);
         let limit = score_above(refused, &whole).max(score_above(refused, &trials)).max(least);
         Some(Self { usual: rounded(usual), limit: rounded(limit), ..norms })
     }

@@ -15,14 +15,14 @@ const MOST_BINS: usize = 32;
 /// Anscombe's constant, with which the square root of a small count has a steady variance.
 const ANSCOMBE: f64 = 0.375;
 /// So many imagined rows, whose bins are independent, steady the covariance of a few real ones.
-const IMAGINED_ROWS: f64 = 6.0;
+const IMAGINED_ROWS: f64 = 20.0;
 /// Added to each variance, so that a long history is not unusual for a tiny deviation.
 const LEAST_VARIANCE: f64 = 2e-4;
 /// The range of [`Profile::persistence`]. Its estimate is rough, and too low a one would make a
 /// long history unusual for its length alone.
 const PERSISTENCE: [f64; 2] = [0.3, 0.9];
-/// The degrees of freedom of Student's distribution, whose heavy tails forgive an odd match.
-const FREEDOM: f64 = 8.0;
+/// Added to each mean frequency, so that an action which a type never did does not rule it out.
+const LEAST_FREQUENCY: f64 = 1e-3;
 
 /// How often a player did each action of the alphabet.
 pub(crate) struct Counts {
@@ -54,8 +54,8 @@ impl Counts {
 pub(crate) struct Comparison {
     /// Mahalanobis's distance from the type's mean.
     pub distance: f64,
-    /// The logarithm of their density in the type, but for a constant that all types share.
-    pub log_density: f64,
+    /// The log-likelihood of the actions, were each drawn with the type's mean frequencies.
+    pub log_likelihood: f64,
 }
 
 /// A profile for each type, over the same bins of actions.
@@ -186,14 +186,15 @@ impl Profile {
     }
 
     fn compare(&self, counts: &[f64]) -> Comparison {
-        let (total, width) = (counts.iter().sum::<f64>().max(1.0), counts.len() as f64);
+        let total = counts.iter().sum::<f64>().max(1.0);
         let scale = self.persistence + (1.0 - self.persistence) * self.actions / total;
         let deviations = deviations(counts, &self.mean);
-        let rows = self.whitening.iter();
-        let squared = rows.clone().map(|row| dot(row, &deviations).powi(2)).sum::<f64>() / scale;
-        let determinant: f64 = rows.map(|row| row[row.len() - 1]).product();
-        let spread = width * scale.ln() + (width + FREEDOM) * (squared / FREEDOM).ln_1p();
-        Comparison { distance: squared.sqrt(), log_density: determinant.ln() - spread / 2.0 }
+        let squared: f64 = self.whitening.iter().map(|row| dot(row, &deviations).powi(2)).sum();
+        let done = counts.iter().zip(&self.mean).filter(|(count, _)| **count > 0.0);
+        Comparison {
+            distance: (squared / scale).sqrt(),
+            log_likelihood: done.map(|(count, mean)| count * (mean + LEAST_FREQUENCY).ln()).sum(),
+        }
     }
 
     fn is_sound(&self, width: usize) -> bool {
