@@ -13,14 +13,19 @@ seed=2000
 for pair in builder,farmer builder,invader builder,blocker farmer,invader farmer,blocker invader,blocker; do
     play carcassonne --bots $pair --games 20 --seed $((seed += 100))
 done
-for track in meadow canyon pines 101 102 103 104 105; do
-    play motocross --bots cruiser,racer,daredevil,bruiser --copies 2 --games 4 --fast \
-        --set track=$track --seed $((seed += 100))
-done
-for setting in "millbrook 10" "millbrook 10" "millbrook 3" "101 10" "102 5" "103 3"; do
-    read -r map copies <<<"$setting"
-    play urban --bots killer,achiever,explorer,socialiser --copies "$copies" --games 2 --fast \
-        --set scenario=roam --set map="$map" --set citizens=200 --seed $((seed += 100))
+race() { play motocross --bots cruiser,racer,daredevil,bruiser --fast "$@"; }
+race --copies 2 --set track=meadow --games 4 --seed 2700
+race --copies 2 --set track=canyon --seed 2800
+race --copies 2 --set track=pines --seed 2900
+race --copies 2 --set 'track={seed}' --games 3 --seed 101
+# In a small field riders meet less, and that must not make them unknown.
+race --set 'track={seed}' --games 4 --seed 104
+
+seed=3400
+for setting in "millbrook 10 200" "millbrook 3 0" "101 5 0" "102 3 0"; do
+    read -r map copies citizens <<<"$setting"
+    play urban --bots killer,achiever,explorer,socialiser --copies "$copies" --fast \
+        --set scenario=roam --set map="$map" --set citizens="$citizens" --seed $((seed += 100))
 done
 
 for game in carcassonne motocross urban; do
