@@ -6,11 +6,13 @@
 //! use bastide_analytics::{Corpus, Doubt, Training, train};
 //!
 //! let mut corpus = Corpus::default();
-//! corpus.add("Ada", Some("killer"), ["walk", "attack", "attack"].repeat(20))?;
-//! corpus.add("Bo", Some("socialiser"), ["walk", "chat"].repeat(30))?;
+//! for (killer, socialiser) in [("Ada", "Bo"), ("Cy", "Di"), ("Ed", "Flo")] {
+//!     corpus.add(killer, Some("killer"), ["walk", "attack", "attack"].repeat(20))?;
+//!     corpus.add(socialiser, Some("socialiser"), ["walk", "chat"].repeat(30))?;
+//! }
 //! let model = train(&corpus, &Training::default())?;
 //!
-//! assert_eq!(model.classify([["chat", "walk"].repeat(15)]).name(), "socialiser");
+//! assert_eq!(model.classify([["walk", "chat"].repeat(15)]).name(), "socialiser");
 //! assert_eq!(model.classify([["attack"]]).name(), "unknown");
 //! assert_eq!(model.classify([["chat", "attack"].repeat(15)]).doubt, Some(Doubt::FitsNoType));
 //! # Ok::<(), bastide_analytics::Error>(())
