@@ -27,7 +27,7 @@ const DUELS: usize = 50;
 const THINKING: Duration = Duration::from_millis(200);
 /// How long the duels are played before anything is asked.
 const QUIET: Duration = Duration::from_secs(10);
-/// Half of them are regulars.
+/// So many players are asked about, and as many regulars.
 const ASKED_PLAYERS: u64 = 20;
 const PAGE_REPEATS: usize = 5;
 /// Those with a row for each player or more.
@@ -48,24 +48,30 @@ pub struct Args {
     parquet: Option<PathBuf>,
 }
 
-fn row(what: impl ToString, times: &[Duration], peak_mib: Option<f64>) -> Value {
+fn row(what: impl ToString, times: &[Duration]) -> Value {
     let [median, worst] = [0.5, 1.0].map(|share| quantile_ms(times, share));
-    json!({"what": what.to_string(), "median_ms": median, "worst_ms": worst, "peak_mib": peak_mib})
+    json!({"what": what.to_string(), "median_ms": median, "worst_ms": worst, "regular_ms": null, "peak_mib": null})
 }
 
 /// Each view for one player at a time, by id and by name, after the floor of a query that reads nothing.
 async fn views(database: &Database, players: u64) -> Result<Vec<Value>> {
     let mut rows = Vec::new();
     for view in [None].into_iter().chain(VIEWS.split_whitespace().map(Some)) {
-        let mut times = Vec::new();
-        for index in 0..ASKED_PLAYERS {
-            let id = FIRST_PLAYER + index * [REGULARS, players][index as usize % 2] / ASKED_PLAYERS;
-            let who = [format!("player_id = {id}"), format!("player = 'Player {id}'")];
-            let sql = view
-                .map(|view| format!("SELECT * FROM {view} WHERE {}", who[index as usize / 2 % 2]));
-            times.push(ask(database, sql.as_deref().unwrap_or("SELECT 1")).await?.0);
+        let mut times = [Vec::new(), Vec::new()];
+        for (ids, times) in [REGULARS..players, 0..REGULARS].into_iter().zip(&mut times) {
+            for index in 0..ASKED_PLAYERS {
+                let id = FIRST_PLAYER
+                    + ids.start
+                    + index * (ids.end - ids.start) / ASKED_PLAYERS
+                    + index % 9;
+                let who = [format!("player_id = {id}"), format!("player = 'Player {id}'")];
+                let sql = view
+                    .map(|view| format!("SELECT * FROM {view} WHERE {}", who[index as usize % 2]));
+                times.push(ask(database, sql.as_deref().unwrap_or("SELECT 1")).await?.0);
+            }
         }
-        rows.push(row(view.unwrap_or("connecting, and SELECT 1"), &times, None));
+        let row = rows.push_mut(row(view.unwrap_or("connecting, and SELECT 1"), &times[0]));
+        row["regular_ms"] = quantile_ms(&times[1], 0.5).into();
     }
     Ok(rows)
 }
@@ -103,7 +109,7 @@ async fn pages(server: &ServerProcess, token: &str) -> Result<Vec<Value>> {
             tokio::task::spawn_blocking(|| request.call()?.into_body().read_to_vec()).await??;
             times.push(began.elapsed());
         }
-        rows.push(row(format!("page: {page}"), &times, None));
+        rows.push(row(format!("page: {page}"), &times));
     }
     Ok(rows)
 }
@@ -118,9 +124,9 @@ async fn keep_playing(server: &ServerProcess, stop: &CancellationToken) -> Resul
 }
 
 /// All actions into `file`.
-async fn export(url: &str, data: &Path, format: &str, file: &Path) -> Result<Value> {
+async fn export(url: &str, data: &Path, file: &Path) -> Result<Value> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.args(["sql", "SELECT * FROM actions", "--format", format, "--data"]).arg(data);
+    command.args(["sql", "SELECT * FROM actions", "--format", "parquet", "--data"]).arg(data);
     command.env("DATABASE_URL", url).stdout(File::create(file)?).kill_on_drop(true);
     let (began, mut child, mut peak) = (Instant::now(), command.spawn()?, 0);
     let status = loop {
@@ -130,8 +136,9 @@ async fn export(url: &str, data: &Path, format: &str, file: &Path) -> Result<Val
         }
     };
     ensure!(status.success(), "the export failed");
-    let peak_mib = rounded(peak as f64 / f64::from(1 << 20));
-    Ok(row(format!("all actions as {format}"), &[began.elapsed()], Some(peak_mib)))
+    let mut row = row("all actions as Parquet", &[began.elapsed()]);
+    row["peak_mib"] = rounded(peak as f64 / f64::from(1 << 20)).into();
+    Ok(row)
 }
 
 async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
@@ -159,11 +166,10 @@ async fn measure(args: &Args, url: &str, data: &Path) -> Result<Report> {
         [("a move, while nothing is asked", false), ("a move, meanwhile", true)]
     {
         let moves = latencies.iter().flatten().filter(|it| asked.contains(&it.0) == is_during);
-        rows.push(row(what, &Vec::from_iter(moves.map(|it| it.1)), None));
+        rows.push(row(what, &Vec::from_iter(moves.map(|it| it.1))));
     }
     let scratch = data.join("export");
-    rows.push(export(url, data, "csv", &scratch).await?);
-    rows.push(export(url, data, "parquet", args.parquet.as_ref().unwrap_or(&scratch)).await?);
+    rows.push(export(url, data, args.parquet.as_ref().unwrap_or(&scratch)).await?);
     Ok(Report::new("insights", rows, headline, "ms for the slowest page"))
 }
 

@@ -343,21 +343,21 @@ SELECT
     (e.event::json ->> 'y')::bigint AS y,
     (e.event::json ->> 'rot')::bigint AS rot,
     e.event::json -> 'follower' ->> 'kind' AS follower,
-    (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
+    CASE WHEN strpos(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
         FROM json_array_elements(e.event::json -> 'scored') k CROSS JOIN json_array_elements(k.value -> 'seats') paid
-        WHERE paid.value::text::bigint = s.seat) AS points,
-    (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
-        FROM json_array_elements(e.event::json -> 'scored') k CROSS JOIN json_array_elements(k.value -> 'seats') paid
-        WHERE paid.value::text::bigint = s.seat
-        AND k.value ->> 'kind' = 'city') AS city_points,
-    (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
+        WHERE paid.value::text::bigint = s.seat) ELSE 0 END AS points,
+    CASE WHEN strpos(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
         FROM json_array_elements(e.event::json -> 'scored') k CROSS JOIN json_array_elements(k.value -> 'seats') paid
         WHERE paid.value::text::bigint = s.seat
-        AND k.value ->> 'kind' = 'road') AS road_points,
-    (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
+        AND k.value ->> 'kind' = 'city') ELSE 0 END AS city_points,
+    CASE WHEN strpos(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
         FROM json_array_elements(e.event::json -> 'scored') k CROSS JOIN json_array_elements(k.value -> 'seats') paid
         WHERE paid.value::text::bigint = s.seat
-        AND k.value ->> 'kind' = 'cloister') AS cloister_points
+        AND k.value ->> 'kind' = 'road') ELSE 0 END AS road_points,
+    CASE WHEN strpos(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum((k.value ->> 'points')::bigint), 0) AS BIGINT)
+        FROM json_array_elements(e.event::json -> 'scored') k CROSS JOIN json_array_elements(k.value -> 'seats') paid
+        WHERE paid.value::text::bigint = s.seat
+        AND k.value ->> 'kind' = 'cloister') ELSE 0 END AS cloister_points
 FROM seats s JOIN matches m ON m.id = s.match_id JOIN players p ON p.id = s.player_id
 JOIN log_entries e ON e.match_id = s.match_id AND e.stream = 0 AND e.seat = s.seat
 WHERE m.game = 'carcassonne' AND m.ended_at IS NOT NULL AND e.kind = 'placed';
@@ -390,7 +390,7 @@ FROM seats s JOIN matches m ON m.id = s.match_id JOIN players p ON p.id = s.play
 JOIN log_entries e ON e.match_id = s.match_id AND e.stream = 0
 CROSS JOIN json_array_elements(e.event::json -> 'scored') k CROSS JOIN json_array_elements(k.value -> 'seats') paid
 WHERE m.game = 'carcassonne' AND m.ended_at IS NOT NULL AND e.kind IN ('placed', 'final_scoring')
-    AND paid.value::text::bigint = s.seat;
+    AND strpos(e.event, 'points') > 0 AND paid.value::text::bigint = s.seat;
 COMMENT ON VIEW carcassonne_points IS
     'Where do points come from? A row for each feature and each seat that it paid, in a match that is over.';
 COMMENT ON COLUMN carcassonne_points.feature IS 'city, road, cloister or field';
@@ -630,10 +630,29 @@ WHERE (SELECT number FROM sequence_actions a WHERE a.sequence_id = q.id LIMIT 1)
 COMMENT ON VIEW action_sequences IS 'What did a player do in each match? A row for each seat that has actions.';
 COMMENT ON COLUMN action_sequences.actions IS 'in order, separated by spaces';
 
-COMMENT ON VIEW player_summary IS 'How much has each player played, and how well? A row for each player and game.';
+CREATE OR REPLACE VIEW action_transitions AS
+SELECT
+    player_id,
+    player,
+    game,
+    action,
+    next_action,
+    count(*) AS times,
+    CAST(count(*) AS DOUBLE PRECISION)
+        / CAST(sum(count(*)) OVER (PARTITION BY player_id, player, game, action) AS DOUBLE PRECISION) AS share
+FROM (
+    SELECT q.player_id, p.name AS player, q.game, a.action, (
+        SELECT b.action FROM sequence_actions b WHERE b.sequence_id = a.sequence_id AND b.number > a.number
+        ORDER BY b.number LIMIT 1) AS next_action
+    FROM players p JOIN sequences q ON q.player_id = p.id CROSS JOIN sequence_actions a
+    WHERE a.sequence_id = q.id AND a.number < q.last_number
+) pairs
+GROUP BY player_id, player, game, action, next_action HAVING next_action IS NOT NULL;
 COMMENT ON VIEW action_transitions IS
     'What does a player do next? A row for each player and pair of consecutive actions.';
+COMMENT ON COLUMN action_transitions.share IS 'of all that followed the first action';
 
+COMMENT ON VIEW player_summary IS 'How much has each player played, and how well? A row for each player and game.';
 COMMENT ON VIEW type_history IS
     'How has a player''s type changed? A row for each period in which they had one type under one model.';
 

@@ -316,21 +316,21 @@ SELECT
     json_extract(e.event, '$.rot') AS rot,
     json_extract(e.event, '$.follower.kind') AS follower, -- city, road, cloister, field or NULL
     -- that the mover scored by it
-    (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
+    CASE WHEN instr(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
         FROM json_each(e.event, '$.scored') k CROSS JOIN json_each(k.value, '$.seats') paid
-        WHERE paid.value = s.seat) AS points,
-    (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
-        FROM json_each(e.event, '$.scored') k CROSS JOIN json_each(k.value, '$.seats') paid
-        WHERE paid.value = s.seat
-        AND json_extract(k.value, '$.kind') = 'city') AS city_points,
-    (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
+        WHERE paid.value = s.seat) ELSE 0 END AS points,
+    CASE WHEN instr(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
         FROM json_each(e.event, '$.scored') k CROSS JOIN json_each(k.value, '$.seats') paid
         WHERE paid.value = s.seat
-        AND json_extract(k.value, '$.kind') = 'road') AS road_points,
-    (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
+        AND json_extract(k.value, '$.kind') = 'city') ELSE 0 END AS city_points,
+    CASE WHEN instr(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
         FROM json_each(e.event, '$.scored') k CROSS JOIN json_each(k.value, '$.seats') paid
         WHERE paid.value = s.seat
-        AND json_extract(k.value, '$.kind') = 'cloister') AS cloister_points
+        AND json_extract(k.value, '$.kind') = 'road') ELSE 0 END AS road_points,
+    CASE WHEN instr(e.event, 'points') > 0 THEN (SELECT CAST(COALESCE(sum(json_extract(k.value, '$.points')), 0) AS BIGINT)
+        FROM json_each(e.event, '$.scored') k CROSS JOIN json_each(k.value, '$.seats') paid
+        WHERE paid.value = s.seat
+        AND json_extract(k.value, '$.kind') = 'cloister') ELSE 0 END AS cloister_points
 FROM seats s JOIN matches m ON m.id = s.match_id JOIN players p ON p.id = s.player_id
 JOIN log_entries e ON e.match_id = s.match_id AND e.stream = 0 AND e.seat = s.seat
 WHERE m.game = 'carcassonne' AND m.ended_at IS NOT NULL AND e.kind = 'placed';
@@ -356,7 +356,7 @@ FROM seats s JOIN matches m ON m.id = s.match_id JOIN players p ON p.id = s.play
 JOIN log_entries e ON e.match_id = s.match_id AND e.stream = 0
 CROSS JOIN json_each(e.event, '$.scored') k CROSS JOIN json_each(k.value, '$.seats') paid
 WHERE m.game = 'carcassonne' AND m.ended_at IS NOT NULL AND e.kind IN ('placed', 'final_scoring')
-    AND paid.value = s.seat;
+    AND instr(e.event, 'points') > 0 AND paid.value = s.seat;
 
 CREATE VIEW motocross_laps AS
 -- How quick is a lap? A row for each one that was completed in a race that is over.
@@ -575,6 +575,28 @@ FROM sequences q JOIN players p ON p.id = q.player_id
 LEFT JOIN player_labels l ON l.player_id = q.player_id AND l.game = q.game
 WHERE (SELECT number FROM sequence_actions a WHERE a.sequence_id = q.id LIMIT 1) IS NOT NULL;
 
+DROP VIEW action_transitions;
+CREATE VIEW action_transitions AS
+-- What does a player do next? A row for each player and pair of consecutive actions.
+SELECT
+    player_id,
+    player,
+    game,
+    action,
+    next_action,
+    count(*) AS times,
+    -- of all that followed the first action
+    CAST(count(*) AS DOUBLE PRECISION)
+        / CAST(sum(count(*)) OVER (PARTITION BY player_id, player, game, action) AS DOUBLE PRECISION) AS share
+FROM (
+    SELECT q.player_id, p.name AS player, q.game, a.action, (
+        SELECT b.action FROM sequence_actions b WHERE b.sequence_id = a.sequence_id AND b.number > a.number
+        ORDER BY b.number LIMIT 1) AS next_action
+    FROM players p JOIN sequences q ON q.player_id = p.id CROSS JOIN sequence_actions a
+    WHERE a.sequence_id = q.id AND a.number < q.last_number
+) pairs
+GROUP BY player_id, player, game, action, next_action HAVING next_action IS NOT NULL;
+
 DROP VIEW player_summary;
 CREATE VIEW player_summary AS
 -- How much has each player played, and how well? A row for each player and game.
@@ -596,22 +618,6 @@ FROM (
 LEFT JOIN ratings r ON r.player_id = g.player_id AND r.game = g.game
 LEFT JOIN player_types t ON t.player_id = g.player_id AND t.game = g.game AND t.until IS NULL
 LEFT JOIN player_labels l ON l.player_id = g.player_id AND l.game = g.game;
-
-DROP VIEW action_transitions;
-CREATE VIEW action_transitions AS
--- What does a player do next? A row for each player and pair of consecutive actions.
-SELECT player_id, player, game, action, next_action, count(*) AS times,
-    CAST(count(*) AS DOUBLE PRECISION) / CAST(
-        sum(count(*)) OVER (PARTITION BY player_id, player, game, action) AS DOUBLE PRECISION
-    ) AS share
-FROM (
-    SELECT a.player_id, p.name AS player, a.game, a.action, lead(a.action) OVER (
-        PARTITION BY a.player_id, p.name, a.game, a.match_id, a.seat ORDER BY a.stream, a.number
-    ) AS next_action
-    FROM actions a JOIN players p ON p.id = a.player_id
-) pairs
-WHERE next_action IS NOT NULL
-GROUP BY player_id, player, game, action, next_action;
 
 DROP VIEW type_history;
 CREATE VIEW type_history AS

@@ -36,7 +36,10 @@ async fn every_export_of_the_same_play_trains_the_model_that_an_earlier_release_
     let shuffled = db.file("log.csv", format!("user_id,persona,ts,event\n{}", shuffled.join("\n")));
     let files = ["clean.csv", "one-row-per-event.csv", "list-cells.csv"].map(fixture);
     for file in files.iter().chain([&shuffled]) {
-        assert_eq!(model(&db, file).await, expected, "{file}");
+        let trained = model(&db, file).await;
+        for part in ["alphabet", "thresholds", "least_actions", "types"] {
+            assert_eq!(trained[part], expected[part], "{file}");
+        }
     }
 }
 

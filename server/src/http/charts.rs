@@ -43,7 +43,7 @@ fn day(name: &str, text: Option<String>) -> Result<Option<NaiveDate>, Rejection>
     let read = |text: String| {
         let day = text.parse().ok().filter(|it: &NaiveDate| (1970..=9999).contains(&it.year()));
         day.ok_or_else(|| {
-            Reason::Invalid.because(format_args!("`{name}` must be a date such as 2027-01-31"))
+            Reason::Invalid.because(format_args!("{name} must be a date such as 2027-01-31"))
         })
     };
     text.map(read).transpose()
@@ -53,8 +53,8 @@ async fn charts(
     State(http): Shared,
     Asked(topic, ChartQuery { from, to, who, game }): Asked<Topic, ChartQuery>,
 ) -> Answer<Charts> {
-    let to = day("to", to)?.unwrap_or_else(|| Utc::now().date_naive());
-    let from = day("from", from)?.unwrap_or(to - Days::new(DAYS - 1));
+    let to = day("the last day", to)?.unwrap_or_else(|| Utc::now().date_naive());
+    let from = day("the first day", from)?.unwrap_or(to - Days::new(DAYS - 1));
     if from > to {
         return Err(Reason::Invalid.because("the first day is after the last").into());
     }

@@ -15,16 +15,17 @@ for pair in builder,farmer builder,invader builder,blocker farmer,invader farmer
 done
 race() { play motocross --bots cruiser,racer,daredevil,bruiser --fast "$@"; }
 race --copies 2 --set track=meadow --games 4 --seed 2700
-race --copies 2 --set track=canyon --seed 2800
-race --copies 2 --set track=pines --seed 2900
+race --copies 2 --set track=canyon --games 4 --seed 2800
+race --copies 2 --set track=pines --games 4 --seed 2900
 race --copies 2 --set 'track={seed}' --games 3 --seed 101
+race --copies 2 --set 'track={seed}' --games 16 --seed 108
 # In a small field riders meet less, and that must not make them unknown.
 race --set 'track={seed}' --games 4 --seed 104
 
 seed=3400
-for setting in "millbrook 10 200" "millbrook 3 0" "101 5 0" "102 3 0"; do
-    read -r map copies citizens <<<"$setting"
-    play urban --bots killer,achiever,explorer,socialiser --copies "$copies" --fast \
+for setting in "millbrook 10 200 2" "millbrook 3 0 4" "101 5 0 4" "102 3 0 4" "103 10 0 2"; do
+    read -r map copies citizens games <<<"$setting"
+    play urban --bots killer,achiever,explorer,socialiser --copies "$copies" --games "$games" --fast \
         --set scenario=roam --set map="$map" --set citizens="$citizens" --seed $((seed += 100))
 done
 

@@ -4,9 +4,11 @@ mod queries;
 
 use bastide_protocol::api::{Chart, ChartColumn, Charts, Topic, Who};
 use chrono::NaiveDate;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
-use crate::{Store, column::word};
+use self::queries::Query;
+use crate::{BROWSING_CONNECTIONS, Store, column::word};
 
 /// Thirteen years of days.
 const MOST_ROWS: usize = 5000;
@@ -34,35 +36,39 @@ impl Selection<'_> {
 }
 
 impl Store {
-    /// The charts of a page, all as of one moment.
-    pub async fn charts(&self, topic: Topic, selection: Selection<'_>) -> sqlx::Result<Charts> {
-        let (mut db, mut charts) = (self.browser.snapshot().await?, Vec::new());
+    async fn chart(&self, query: &Query, selection: Selection<'_>) -> sqlx::Result<Chart> {
+        let (mut db, sql) = (self.browser.snapshot().await?, selection.fill(query.sql));
         if !self.browser.is_sqlite() {
             // Unlike a listing, a chart does well to read a whole table.
             db.run("SET LOCAL enable_seqscan = on", &[]).await?;
         }
-        for query in queries::of(topic) {
-            let sql = selection.fill(query.sql);
-            let (_, rows) = db.cells(format!("{sql} LIMIT {}", MOST_ROWS + 1)).await?;
-            let column = |&(name, unit): &(&str, _)| ChartColumn {
-                name: name.into(),
-                unit,
-                drawn: query.drawn.contains(&name),
-            };
-            charts.push(Chart {
-                name: query.name.into(),
-                question: query.question.into(),
-                note: query.note.into(),
-                sql,
-                drawing: query.drawing,
-                columns: query.columns.iter().map(column).collect(),
-                cut: rows.len() > MOST_ROWS,
-                rows: (rows.into_iter().take(MOST_ROWS))
-                    .map(|row| row.into_iter().map(Value::from).collect())
-                    .collect(),
-            });
-        }
+        let (_, rows) = db.cells(format!("{sql} LIMIT {}", MOST_ROWS + 1)).await?;
+        db.commit().await?;
+        let column = |&(name, unit): &(&str, _)| ChartColumn {
+            name: name.into(),
+            unit,
+            drawn: query.drawn.contains(&name),
+        };
+        Ok(Chart {
+            name: query.name.into(),
+            question: query.question.into(),
+            note: query.note.into(),
+            sql,
+            drawing: query.drawing,
+            columns: query.columns.iter().map(column).collect(),
+            cut: rows.len() > MOST_ROWS,
+            rows: (rows.into_iter().take(MOST_ROWS))
+                .map(|row| row.into_iter().map(Value::from).collect())
+                .collect(),
+        })
+    }
+
+    /// The charts of a page. It leaves one of the connections for browsing to others.
+    pub async fn charts(&self, topic: Topic, selection: Selection<'_>) -> sqlx::Result<Charts> {
+        let charts =
+            Vec::from_iter(queries::of(topic).iter().map(|query| self.chart(query, selection)));
+        let charts = stream::iter(charts).buffered(BROWSING_CONNECTIONS - 1).try_collect().await?;
         let [from, to] = selection.days.map(|day| day.to_string());
-        db.commit().await.map(|()| Charts { from, to, charts })
+        Ok(Charts { from, to, charts })
     }
 }

@@ -86,7 +86,7 @@ GROUP BY days_later ORDER BY days_later",
 const COHORTS: Query = Query {
     name: "cohorts",
     question: "Do later newcomers come back more?",
-    note: "A row for each day's newcomers. A cell is empty until its day has begun.",
+    note: "A row for each day's newcomers. A day that has not begun has no share.",
     drawing: Table,
     columns: &[
         ("first_day", Label),
@@ -266,7 +266,7 @@ const ROLES: Query = balance!(
 const MAPS: Query = balance!(
     "balance_by_map",
     "Does a map or a track favour someone?",
-    "Two maps that have the same name are counted apart.",
+    "Only some games have maps. Two that have the same name are counted apart, and the view balance_by_map has their hashes.",
     ["map", "scenario", "seats", "seat", "role"],
     "map, scenery, scenario, seats, seat, role",
     " AND scenery IS NOT NULL"

@@ -83,12 +83,21 @@ fn escape_formulas(text: &str) -> String {
     lines.collect::<Vec<String>>().join("\r\n")
 }
 
+/// Most cells are a word, an id or a time, and need no closer look.
+fn is_plain(text: &str) -> bool {
+    text.starts_with(|it: char| it.is_ascii_alphanumeric())
+        && text.bytes().all(|it| {
+            it.is_ascii_alphanumeric() || matches!(it, b'_' | b' ' | b'-' | b'+' | b':' | b'.')
+        })
+}
+
 /// As in Postgres's COPY, NULL is an empty field and empty text is `""`. A CSV library has one
 /// spelling for both.
 fn field(cell: &Cell) -> String {
     let text = match cell {
         Cell::Null => return String::new(),
         Cell::Literal(number) => return number.clone(),
+        Cell::Text(text) if is_plain(text) => return text.clone(),
         Cell::Json(text) | Cell::Text(text) => escape_formulas(text),
     };
     let needs_quotes = text.is_empty() || text == r"\." || text.contains([',', '"', '\n', '\r']);

@@ -212,6 +212,77 @@ bot: Player,
 created_at_ms: number, };
 
 /**
+ * A query and its answer.
+ */
+export type Chart = {
+/**
+ * A word for it, fit for a file's name.
+ */
+name: string,
+/**
+ * What it answers.
+ */
+question: string,
+/**
+ * How to read it.
+ */
+note: string,
+/**
+ * The query, which gives the same rows in `bastide sql`.
+ */
+sql: string,
+/**
+ * How it is drawn.
+ */
+drawing: Drawing,
+/**
+ * Those whose unit is `label` come first, and together name a row.
+ */
+columns: Array<ChartColumn>,
+/**
+ * A value for each column, or null where there is none.
+ */
+rows: Array<Array<string | number | null>>,
+/**
+ * Whether the query has more rows than these.
+ */
+cut: boolean, };
+
+/**
+ * A column of a chart.
+ */
+export type ChartColumn = {
+/**
+ * Its name in the query.
+ */
+name: string,
+/**
+ * What its values are.
+ */
+unit: Unit,
+/**
+ * Whether it is drawn, and not only listed.
+ */
+drawn: boolean, };
+
+/**
+ * `GET /api/admin/insights/TOPIC`.
+ */
+export type Charts = {
+/**
+ * The first day that is counted, in UTC, as in `2027-01-31`.
+ */
+from: string,
+/**
+ * The last.
+ */
+to: string,
+/**
+ * In the order in which they are shown.
+ */
+charts: Array<Chart>, };
+
+/**
  * A line of chat with up to 20 lines on each side, oldest first.
  */
 export type ChatContext = {
@@ -339,6 +410,11 @@ export type Detail = "predicted" | "exact" | "truth";
 export type Digest = string;
 
 /**
+ * How a chart is drawn.
+ */
+export type Drawing = "bars" | "lines" | "table";
+
+/**
  * One numbered step of a match. `E` is the game's event, or a [`Payload`] that holds it.
  */
 export type Entry<E> = {
@@ -389,6 +465,23 @@ state: string,
  * Whether the member whose token the request bears is to sign in this way from now on.
  */
 attach: boolean, };
+
+/**
+ * How many of the players of the last week fit none of a model's types.
+ */
+export type Fit = {
+/**
+ * Those who have done enough to be judged.
+ */
+players: number,
+/**
+ * Those of them who fit no type.
+ */
+fit_no_type: number,
+/**
+ * Whether they are so many that the host should train the model again.
+ */
+train_again: boolean, };
 
 /**
  * Which updates a client wants. In JSON, all but `match_id` may be left out.
@@ -574,7 +667,11 @@ players: Array<[Player, TypeSpell]>,
 /**
  * The maps or tracks of the latest public matches, each with the options of one.
  */
-sceneries: Array<[Digest, Options]>, };
+sceneries: Array<[Digest, Options]>,
+/**
+ * How well the model fits those who have played lately.
+ */
+fit: Fit, };
 
 /**
  * A request to take a seat.
@@ -2167,6 +2264,11 @@ mean_us: number,
 worst_us: number, };
 
 /**
+ * One of those pages.
+ */
+export type Topic = "funnel" | "cohorts" | "visits" | "queue" | "balance";
+
+/**
  * One type's hidden Markov model.
  */
 export type TypeDiagram = {
@@ -2225,6 +2327,10 @@ name: string,
  */
 confidence: number | null,
 /**
+ * Why it is `unknown`: `too_few_actions`, `fits_no_type` or `ambiguous`.
+ */
+doubt: string | null,
+/**
  * The model.
  */
 model_version: number,
@@ -2232,6 +2338,11 @@ model_version: number,
  * When it began, in milliseconds since 1970.
  */
 since_ms: number, };
+
+/**
+ * What a chart's column holds.
+ */
+export type Unit = "label" | "count" | "share" | "seconds";
 
 /**
  * Why a match does not count for ratings.
@@ -2345,6 +2456,11 @@ visits: number,
  * How strongly it draws people: 1 at first, and less while it is overfull.
  */
 appeal: number, };
+
+/**
+ * Whose play is counted.
+ */
+export type Who = "people" | "bots";
 
 export const NAME_CHARS = 48;
 export const TEXT_CHARS = 500;
