@@ -30,9 +30,9 @@ WITH first_days AS (
     FROM newcomers n WHERE day_ends + to_days($days) <= now()
 )
 SELECT player_id, f.day, step,
-    sum(length_s) FILTER (began_at < day_ends) AS first_day_s,
+    sum(epoch(least(ended_at, day_ends) - began_at)) FILTER (began_at < day_ends) AS first_day_s,
     avg(round_trip_ms) FILTER (began_at < day_ends) AS round_trip_ms,
-    count(*) FILTER (began_at >= day_ends AND began_at < day_ends + to_days($days)) = 0 AS churned
+    count(*) FILTER (ended_at >= day_ends AND began_at < day_ends + to_days($days)) = 0 AS churned
 FROM first_days f JOIN visits USING (player_id)
 GROUP BY player_id, f.day, step HAVING bool_or(began_at < day_ends) ORDER BY player_id
 """
@@ -62,6 +62,8 @@ def main() -> None:
     parser.add_argument("--who", choices=["people", "bots"], default="people")
     parser.add_argument("--days", type=int, default=7, help="the time that they have to come back")
     args, storage = parser.parse_known_args()
+    if args.days < 1:
+        parser.error("--days must be 1 or more")
 
     db = duckdb.connect()
     with tempfile.TemporaryDirectory() as folder:

@@ -46,7 +46,8 @@ CREATE TABLE player_waits (
 );
 CREATE INDEX player_waits_by_day ON player_waits (who, day);
 
--- When a player first did each thing that a newcomer must.
+-- When a player first did each thing that a newcomer must. A row with no step marks a guest who was no
+-- newcomer, but someone on the way to log in.
 CREATE TABLE milestones (
     player_id         BIGINT PRIMARY KEY REFERENCES players,
     asked_at          TIMESTAMPTZ,

@@ -65,7 +65,7 @@ SELECT
     l.at AS sent_at,
     COALESCE(l.answer, CASE WHEN l.expires_at <= now()
         THEN 'expired' ELSE 'offered' END) AS fate,
-    CASE WHEN l.answer <> 'expired' AND l.expires_at IS NOT NULL
+    CASE WHEN l.answer IN ('accepted', 'declined') AND l.expires_at IS NOT NULL
         THEN CAST(extract(epoch FROM l.settled_at - l.at) AS DOUBLE PRECISION) END AS answer_s
 FROM letters l JOIN matches m ON m.id = l.match_id
 JOIN players p ON p.id = l.from_id JOIN players o ON o.id = l.to_id;
@@ -74,7 +74,7 @@ COMMENT ON COLUMN challenges.player_id IS 'who asked';
 COMMENT ON COLUMN challenges.opponent_id IS 'who was asked';
 COMMENT ON COLUMN challenges.kind IS 'challenge, rematch or invitation';
 COMMENT ON COLUMN challenges.fate IS 'offered, accepted, declined, cancelled or expired';
-COMMENT ON COLUMN challenges.answer_s IS 'until it was accepted, declined or cancelled';
+COMMENT ON COLUMN challenges.answer_s IS 'until it was accepted or declined';
 
 CREATE VIEW seat_history AS
 SELECT
@@ -115,6 +115,7 @@ COMMENT ON VIEW seat_history IS
     'What became of everyone who sat down, also in matches that never began or never ended? A row for each seat.';
 COMMENT ON COLUMN seat_history.map IS 'the name of the map or track';
 COMMENT ON COLUMN seat_history.scenery IS 'its hash, which tells two of one name apart';
+COMMENT ON COLUMN seat_history.seat IS 'from 0';
 COMMENT ON COLUMN seat_history.role IS 'such as Blue; NULL where seats differ only in their order';
 COMMENT ON COLUMN seat_history.side IS 'equal for allies';
 COMMENT ON COLUMN seat_history.created_at IS 'of the match';
@@ -122,7 +123,7 @@ COMMENT ON COLUMN seat_history.started_at IS 'of the match';
 COMMENT ON COLUMN seat_history.first_move_at IS 'NULL for one who never moved or steered';
 COMMENT ON COLUMN seat_history.left_at IS 'when they resigned or forfeited, or else when the match ended';
 COMMENT ON COLUMN seat_history.finished_at IS
-    'set if they moved, and then played to the end, resigned or left an open city';
+    'set if they moved, and then still had the seat at the end, resigned, or left an open city';
 COMMENT ON COLUMN seat_history.status IS 'waiting, running, finished or aborted';
 COMMENT ON COLUMN seat_history.outcome IS 'won, drawn, lost or unopposed';
 COMMENT ON COLUMN seat_history.retired IS 'resigned or forfeited';
@@ -170,10 +171,10 @@ SELECT
         WHEN k.started_at IS NOT NULL THEN 'started' WHEN k.asked_at IS NOT NULL THEN 'asked'
         ELSE 'signed_up' END AS last_step
 FROM players p LEFT JOIN milestones k ON k.player_id = p.id
-WHERE p.erased_at IS NULL;
+WHERE p.erased_at IS NULL AND (k.player_id IS NULL OR k.asked_at IS NOT NULL);
 COMMENT ON VIEW newcomers IS
     'How far did each newcomer get? A row for each account, with the time at which it first took each step.';
-COMMENT ON COLUMN newcomers.created_at IS 'a guest gets an account at their first click on a game';
+COMMENT ON COLUMN newcomers.created_at IS 'a browser gets a guest account as soon as it opens the page';
 COMMENT ON COLUMN newcomers.asked_at IS 'entered the queue, or sat down';
 COMMENT ON COLUMN newcomers.started_at IS 'was in a match that began';
 COMMENT ON COLUMN newcomers.finished_at IS 'as in seat_history';
@@ -201,7 +202,7 @@ FROM (
 GROUP BY day, who;
 COMMENT ON VIEW funnel IS
     'Where do newcomers give up? For the accounts made on each day, how many have taken each step since.';
-COMMENT ON COLUMN funnel.anonymous_visits IS 'pages that were opened and left without an account';
+COMMENT ON COLUMN funnel.anonymous_visits IS 'pages that were left without an account, as where guests are off';
 
 CREATE VIEW cohorts AS
 WITH n AS (SELECT who, first_day, days_later AS later, count(*) AS players FROM visit_days GROUP BY 1, 2, 3),

@@ -56,8 +56,8 @@ SELECT
     -- offered, accepted, declined, cancelled or expired
     COALESCE(l.answer, CASE WHEN l.expires_at <= strftime('%Y-%m-%dT%H:%M:%f+00:00', 'now')
         THEN 'expired' ELSE 'offered' END) AS fate,
-    -- until it was accepted, declined or cancelled
-    CASE WHEN l.answer <> 'expired' AND l.expires_at IS NOT NULL
+    -- until it was accepted or declined
+    CASE WHEN l.answer IN ('accepted', 'declined') AND l.expires_at IS NOT NULL
         THEN round((julianday(l.settled_at) - julianday(l.at)) * 86400, 3) END AS answer_s
 FROM letters l JOIN matches m ON m.id = l.match_id
 JOIN players p ON p.id = l.from_id JOIN players o ON o.id = l.to_id;
@@ -71,7 +71,7 @@ SELECT
     -- the name of the map or track
     COALESCE(json_extract(m.options, '$.track'), json_extract(m.options, '$.map')) AS map,
     m.scenery, -- its hash, which tells two of one name apart
-    s.seat,
+    s.seat, -- from 0
     s.role, -- such as Blue; NULL where seats differ only in their order
     s.side, -- equal for allies
     s.player_id,
@@ -83,7 +83,7 @@ SELECT
     m.started_at, -- of the match
     s.first_move_at, -- NULL for one who never moved or steered
     COALESCE(s.retired_at, m.ended_at) AS left_at, -- when they resigned or forfeited, or else when the match ended
-    -- set if they moved, and then played to the end, resigned or left an open city
+    -- set if they moved, and then still had the seat at the end, resigned, or left an open city
     CASE WHEN s.first_move_at IS NULL THEN NULL
         WHEN m.open_seats OR (m.status = 'finished' AND COALESCE(s.retired, '') <> 'forfeited')
         THEN COALESCE(s.retired_at, m.ended_at) END AS finished_at,
@@ -134,7 +134,7 @@ SELECT
     p.name AS player,
     CASE WHEN p.kind IN ('guest', 'member') THEN 'people' ELSE 'bots' END AS who,
     substr(p.created_at, 1, 10) AS day,
-    p.created_at, -- a guest gets an account at their first click on a game
+    p.created_at, -- a browser gets a guest account as soon as it opens the page
     k.asked_at, -- entered the queue, or sat down
     k.started_at, -- was in a match that began
     k.moved_at,
@@ -146,14 +146,15 @@ SELECT
         WHEN k.started_at IS NOT NULL THEN 'started' WHEN k.asked_at IS NOT NULL THEN 'asked'
         ELSE 'signed_up' END AS last_step
 FROM players p LEFT JOIN milestones k ON k.player_id = p.id
-WHERE p.erased_at IS NULL;
+WHERE p.erased_at IS NULL AND (k.player_id IS NULL OR k.asked_at IS NOT NULL);
 
 CREATE VIEW funnel AS
 -- Where do newcomers give up? For the accounts made on each day, how many have taken each step since.
 SELECT
     day,
     who,
-    CAST(sum(anonymous) AS BIGINT) AS anonymous_visits, -- pages that were opened and left without an account
+    -- pages that were left without an account, as where guests are off
+    CAST(sum(anonymous) AS BIGINT) AS anonymous_visits,
     CAST(sum(signed_up) AS BIGINT) AS signed_up,
     CAST(sum(asked) AS BIGINT) AS asked,
     CAST(sum(started) AS BIGINT) AS started,

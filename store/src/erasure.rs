@@ -4,7 +4,7 @@ use bastide_protocol::{MatchId, PlayerId};
 
 use crate::{
     Store,
-    column::{Time, int, now, parse},
+    column::{int, now, parse},
     players::SHUT_OUT_WINDOW,
 };
 
@@ -20,9 +20,9 @@ impl Store {
         }
         let sql = "SELECT TRUE FROM players WHERE id = $1 AND login IS NOT NULL";
         let is_member = db.first::<(bool,)>(sql, &[&int(player.0)]).await?.is_some();
-        let sql = "SELECT id, created_at FROM players WHERE id = $1 OR owner_id = $1";
-        let accounts: Vec<(i64, Time)> = db.all(sql, &[&int(player.0)]).await?;
-        for (id, created_at) in &accounts {
+        let sql = "SELECT id FROM players WHERE id = $1 OR owner_id = $1";
+        let accounts: Vec<(i64,)> = db.all(sql, &[&int(player.0)]).await?;
+        for (id,) in &accounts {
             let sql = "UPDATE players
                        SET name = $2, login = NULL, owner_id = NULL, admin = FALSE, erased_at = $3
                        WHERE id = $1";
@@ -44,7 +44,6 @@ impl Store {
                 "DELETE FROM relations WHERE player_id = $1 OR other_id = $1",
                 "DELETE FROM player_labels WHERE player_id = $1",
                 "UPDATE seats SET bot_name = NULL, bot_version = NULL WHERE player_id = $1",
-                "DELETE FROM player_visits WHERE player_id = $1",
                 "DELETE FROM player_waits WHERE player_id = $1",
                 "DELETE FROM milestones WHERE player_id = $1",
                 "UPDATE log_entries SET reasons = NULL WHERE reasons IS NOT NULL
@@ -52,11 +51,10 @@ impl Store {
             ] {
                 db.run(sql, &[id]).await?;
             }
-            let sql = "DELETE FROM visit_days WHERE who IN ('people', 'bots') AND first_day = $2 AND player_id = $1";
-            db.run(sql, &[id, &created_at.date_naive()]).await?;
+            crate::visits::erase(&mut db, *id).await?;
             crate::saved_sceneries::erase(&mut db, id).await?;
         }
-        for (id, _) in &accounts {
+        for (id,) in &accounts {
             // One on which another has played stays for their replay, and so does one that is in use
             // or that another has saved.
             let sql = "SELECT hash FROM sceneries WHERE uploader_id = $1 AND NOT EXISTS (

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::{
     Store,
     column::{Time, day, int, variant, who, word},
+    db::Db,
 };
 
 /// A player who is back within this time goes on with the same visit.
@@ -39,6 +40,8 @@ pub struct VisitPart {
     pub until_ms: u64,
     /// Whether it is its connection's first.
     pub is_first: bool,
+    /// Whether the connection goes on as another account's.
+    pub changes_account: bool,
     /// At its end, if one has been measured.
     pub round_trip_us: Option<u32>,
     /// Those that the server sent.
@@ -99,6 +102,29 @@ impl Addition {
 /// A player's id, kind and first moment, and the number and end of their latest visit.
 type Visitor = (i64, String, Time, Option<i64>, Option<i64>);
 
+/// A new browser is given a guest's account. If its user only logs in as someone else, that guest was no
+/// newcomer and made no visit.
+async fn forget_unused_guests(db: &mut Db, parts: &[VisitPart]) -> sqlx::Result<()> {
+    let left =
+        parts.iter().filter(|it| it.changes_account).filter_map(|it| Some((int(it.player?.0),)));
+    let sql = "INSERT INTO milestones (player_id)
+               SELECT p.id FROM n JOIN players p ON p.id = n.player WHERE p.kind = 'guest' AND p.erased_at IS NULL
+               ON CONFLICT DO NOTHING RETURNING player_id";
+    for (id,) in db.bulk::<(i64,)>(("player bigint", &Vec::from_iter(left)), sql, &[]).await? {
+        erase(db, id).await?;
+    }
+    Ok(())
+}
+
+/// Deletes a player's visits, and their days in the cohorts.
+pub(crate) async fn erase(db: &mut Db, player: i64) -> sqlx::Result<()> {
+    let (created_at,): (Time,) =
+        db.one("SELECT created_at FROM players WHERE id = $1", &[&player]).await?;
+    let sql = "DELETE FROM visit_days WHERE who IN ('people', 'bots') AND first_day = $2 AND player_id = $1";
+    db.run(sql, &[&player, &created_at.date_naive()]).await?;
+    db.run("DELETE FROM player_visits WHERE player_id = $1", &[&player]).await.map(drop)
+}
+
 impl Store {
     /// Adds parts to their players' visits, unless those players have been erased.
     pub async fn note_visits(&self, parts: &[VisitPart]) -> sqlx::Result<()> {
@@ -150,6 +176,7 @@ impl Store {
         let sql = "INSERT INTO visit_days SELECT * FROM n WHERE true ON CONFLICT DO NOTHING";
         let columns = "who text, first_day date, later bigint, player bigint";
         db.bulk::<()>((columns, &Vec::from_iter(days)), sql, &[]).await?;
+        forget_unused_guests(&mut db, &parts).await?;
         db.commit().await
     }
 }

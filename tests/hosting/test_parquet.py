@@ -85,6 +85,6 @@ def test_the_churn_example_finds_who_came_back(bastide, tmp_path):
 
     assert churned() == ["true", "true"], "`random` came back after ten days"
     with sqlite3.connect(tmp_path / "bastide.db") as db:
-        db.execute("UPDATE player_visits SET began_ms = began_ms - 432000000 WHERE number = 2")
+        db.execute("UPDATE player_visits SET began_ms = began_ms - 432000000 WHERE number > 1")
     assert churned() == ["false", "true"]
     assert (tmp_path / "churn.png").read_bytes().startswith(b"\x89PNG")

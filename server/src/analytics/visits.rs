@@ -34,6 +34,7 @@ impl Connection {
             from_ms: std::mem::replace(&mut self.since_ms, now_ms).min(now_ms),
             until_ms: now_ms,
             is_first: earlier.is_none(),
+            changes_account: false,
             round_trip_us: round_trip.and_then(|it| it.as_micros().try_into().ok()),
             packets: packets[0].saturating_sub(sent),
             lost_packets: packets[1].saturating_sub(lost),
@@ -61,7 +62,7 @@ impl Visits {
         let mut open = self.open.lock();
         let Some(connection) = open.get_mut(&client) else { return };
         if connection.player.is_some_and(|earlier| earlier != player) {
-            self.unstored.push(connection.report(now_ms()));
+            self.unstored.push(VisitPart { changes_account: true, ..connection.report(now_ms()) });
             connection.reported = None;
         }
         connection.player = Some(player);

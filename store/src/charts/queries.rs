@@ -30,8 +30,8 @@ pub(super) fn of(topic: Topic) -> &'static [Query] {
 const FUNNEL: Query = Query {
     name: "funnel",
     question: "Where do newcomers give up?",
-    note: "Those who first came in these days, and how far they have got since. Someone who opens the page and \
-           leaves without an account cannot be recognised, and so counts once for each time.",
+    note: "Those who first came in these days, and how far they have got since. Where guests are welcome, opening the page gives an \
+           account. Someone who leaves without one cannot be recognised, and counts once for each time.",
     drawing: Bars,
     columns: &[("step", Label), ("players", Count), ("share_of_all", Share), ("share_of_step_before", Share)],
     drawn: &["players"],
@@ -166,7 +166,7 @@ GROUP BY 1 ORDER BY min(round_trip_ms)",
 const WAITS: Query = Query {
     name: "waits",
     question: "How long is the queue?",
-    note: "The mean wait of those who got an opponent, and of those who did not.",
+    note: "The mean wait of those who got an opponent, and of those who gave up or went away.",
     drawing: Lines,
     columns: &[
         ("day", Label),
@@ -177,7 +177,7 @@ const WAITS: Query = Query {
     ],
     drawn: &["until_matched_s", "until_leaving_s"],
     sql: "SELECT day, round(CAST(avg(wait_s) FILTER (WHERE outcome = 'matched') AS NUMERIC), 1) AS until_matched_s,
-  round(CAST(avg(wait_s) FILTER (WHERE outcome <> 'matched') AS NUMERIC), 1) AS until_leaving_s,
+  round(CAST(avg(wait_s) FILTER (WHERE outcome IN ('cancelled', 'disconnected')) AS NUMERIC), 1) AS until_leaving_s,
   count(*) AS waits, count(*) FILTER (WHERE outcome = 'matched') AS matched
 FROM queue_waits WHERE {who} AND day {days}{game} GROUP BY day ORDER BY day",
 };
@@ -202,7 +202,7 @@ FROM queue_waits WHERE {who} AND day {days}{game} GROUP BY outcome ORDER BY wait
 const CHALLENGES: Query = Query {
     name: "challenges",
     question: "Are challenges taken up?",
-    note: "Challenges, offers of a rematch and invitations, by who was asked.",
+    note: "Challenges, offers of a rematch and invitations, by who was asked. The rest are still offered.",
     drawing: Table,
     columns: &[
         ("kind", Label),
@@ -247,8 +247,8 @@ GROUP BY ", $keys, " ORDER BY ", $keys
 const SEATS: Query = balance!(
     "balance_by_seat",
     "Is the first seat favoured?",
-    "Seat 0 is the first. Matches between a person and a bot are left out. Luck alone moves a share by up to 10 \
-     points over 100 matches, and by 3 over 1,000.",
+    "Seat 0 is the first. The queue draws seats by lot, but a challenger always has seat 0. Matches between a person \
+     and a bot are left out. Luck alone moves a share by up to 10 points over 100 matches, and by 3 over 1,000.",
     ["scenario", "seats", "seat"],
     "scenario, seats, seat",
     ""

@@ -60,6 +60,10 @@ pub async fn fourth(rig: &Rig, users: &[User]) {
         }
     };
     let against_a_bot = async {
+        // As a new browser does before its user logs in.
+        let guest = rig.guest("On the way").await;
+        guest.sign_in(&users[17].token, None).await.unwrap();
+        guest.close().await;
         let players = [rig.again(&users[17]).await, rig.bot("Bot").await];
         let mut duel = crate::support::Duel::between(players, |_| {}).await;
         take_turn(&mut duel.tables[0]).await;
@@ -72,6 +76,7 @@ pub async fn check(db: &Db, users: &[User], lengths: Vec<Duration>) {
     let cohorts =
         "SELECT days_later, cohort_size, players FROM cohorts WHERE who = 'people' ORDER BY 1";
     assert_eq!(db.rows(cohorts).await, json!([[0, 24, 24], [1, 24, 6], [2, 24, 0], [3, 24, 3]]));
+    assert_eq!(db.count("newcomers WHERE who = 'people'").await, 24);
     let playing = "SELECT days_later, players FROM retention WHERE who = 'people' ORDER BY 1";
     assert_eq!(db.rows(playing).await, json!([[0, 16], [1, 0], [2, 0], [3, 1]]));
 

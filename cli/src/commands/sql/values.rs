@@ -36,7 +36,7 @@ pub fn read(cell: &Cell, kind: Kind) -> Option<Stored> {
         (Kind::Whole, Cell::Literal(text)) => Stored::Whole(text.parse().ok()?),
         (Kind::Real, Cell::Literal(text)) => {
             let number: f64 = text.parse().ok()?;
-            let is_rounded = !text.contains(['.', 'e']) && number.abs() > 2f64.powi(53);
+            let is_rounded = !text.contains(['.', 'e']) && number.abs() >= 2f64.powi(53);
             (!is_rounded).then_some(Stored::Real(number))?
         }
         (Kind::Real, Cell::Text(text)) if ["NaN", "Infinity", "-Infinity"].contains(&&**text) => {
@@ -89,6 +89,7 @@ mod tests {
             (None, vec![Cell::Null, number("1")], Some(Kind::Whole)),
             (Some(Kind::Whole), vec![number("1"), number("1.5")], Some(Kind::Real)),
             (Some(Kind::Whole), vec![number("27000000000000000007")], Some(Kind::Text)),
+            (None, vec![number("9007199254740993"), number("0.5")], Some(Kind::Text)),
             (None, vec![text("007")], Some(Kind::Text)),
             (None, vec![text("2027-01-31")], Some(Kind::Day)),
             (Some(Kind::Text), vec![text("2027-01-31")], Some(Kind::Text)),
