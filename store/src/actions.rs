@@ -219,9 +219,14 @@ impl Store {
             if !ids.is_empty() {
                 self.file(&writes, ids, is_last).await?;
             }
-            if is_last {
-                return Ok(count);
+            if !is_last {
+                continue;
+            } else if count > 0 && !self.writer.is_sqlite() {
+                // Autovacuum comes once a minute at best, and until then no new batch could have a filed one's room.
+                let sql = "VACUUM (SKIP_LOCKED, TRUNCATE false) action_batches";
+                self.write().await?.run(sql, &[]).await?;
             }
+            return Ok(count);
         }
     }
 
