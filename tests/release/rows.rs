@@ -52,12 +52,12 @@ fn changing(table: &str, contents: &Contents) -> Vec<(&'static str, String)> {
     match table {
         "matches" => vec![
             ("unrated", among("id", &["never_moved"])),
-            ("status abort_reason ended_at seed", among("id", &["waiting"])),
+            ("status abort_reason abort_cause ended_at seed", among("id", &["waiting"])),
         ],
         "seats" => vec![
             ("rating_before uncertainty_before rating_after uncertainty_after", all()),
             ("score", among("match_id", &["did_not_finish", "winner_of_two_resigned"])),
-            ("due_at missed_turns", running()),
+            ("due_at missed_turns first_move_at", running()),
             ("rank retired", among("match_id", &["winner_resigned", "winner_of_two_resigned"])),
         ],
         "ratings" => vec![("rating uncertainty matches wins", all())],
@@ -66,7 +66,15 @@ fn changing(table: &str, contents: &Contents) -> Vec<(&'static str, String)> {
         "snapshots" => vec![("seq post game", running())],
         "service_usage" => vec![("visits appeal", running())],
         "player_days" => vec![("filed_at", all())],
-        "player_types" => vec![("confidence actions until checked_at", "until IS NULL".into())],
+        "player_types" => vec![(
+            "confidence fit doubt probabilities actions until checked_at",
+            "until IS NULL".into(),
+        )],
+        "sequences" => vec![
+            ("last_number last_ms", running()),
+            ("is_due model_version type confidence fit doubt actions", all()),
+        ],
+        "milestones" => vec![("moved_at", "moved_at IS NULL".into())],
         _ => Vec::new(),
     }
 }
