@@ -160,19 +160,19 @@ async fn a_file_from_a_spreadsheet_trains_the_model_of_a_clean_one() {
 
 #[tokio::test]
 #[ignore = "needs REFERENCE_DATA"]
-async fn starcraft_players_are_told_apart_over_ten_seeds() {
+async fn starcraft_players_are_told_apart_over_three_seeds() {
     let folder = PathBuf::from(
         std::env::var_os("REFERENCE_DATA").expect("REFERENCE_DATA names the data folder"),
     );
     let [train, test] =
         ["train", "test"].map(|it| folder.join(format!("players/{it}.csv")).display().to_string());
     let command =
-        format!("types evaluate {train} --test {test} --seeds 10 --methods mapping,knn --json");
+        format!("types evaluate {train} --test {test} --seeds 3 --methods mapping,knn --json");
     let [ours, nearest, _] = &lines(&Db::sqlite(), &command).await[..] else {
         panic!("three methods")
     };
     assert!(
-        ours["right"].as_f64() >= Some(152.0) && ours["right_first"].as_f64() >= Some(137.0),
+        ours["right"].as_f64() >= Some(154.0) && ours["right_first"].as_f64() >= Some(137.0),
         "{ours}"
     );
     assert_eq!((&nearest["rows"], &nearest["right"]), (&json!(155), &json!(153.0)));

@@ -142,8 +142,9 @@ pub async fn check(db: &Db) {
     assert_near(&db.rows(waits).await[0][0], 0.7..5.0);
     assert_eq!(db.count("queue_waits JOIN seat_history USING (match_id, player_id)").await, 2);
     assert_eq!(
-        tally("fate", "challenges WHERE answer_s >= 0").await,
-        json!([["accepted", 1], ["cancelled", 1], ["declined", 1]])
+        db.rows("SELECT fate, count(*), count(answer_s) FROM challenges GROUP BY 1 ORDER BY 1")
+            .await,
+        json!([["accepted", 1, 1], ["cancelled", 1, 0], ["declined", 1, 1]])
     );
     assert_eq!(
         tally("end_reason", "seat_history").await,
