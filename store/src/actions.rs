@@ -219,15 +219,16 @@ impl Store {
             if !ids.is_empty() {
                 self.file(&writes, ids, is_last).await?;
             }
-            if !is_last {
-                continue;
-            } else if count > 0 && !self.writer.is_sqlite() {
-                // Autovacuum comes once a minute at best, and until then no new batch could have a filed one's room.
-                let sql = "VACUUM (SKIP_LOCKED, TRUNCATE false) action_batches";
-                self.write().await?.run(sql, &[]).await?;
+            if is_last {
+                break;
             }
-            return Ok(count);
         }
+        if count > 0 && !self.writer.is_sqlite() {
+            // Autovacuum comes once a minute at best, and until then no new batch could have a filed one's room.
+            let sql = "VACUUM (SKIP_LOCKED, TRUNCATE false) action_batches";
+            self.write().await?.run(sql, &[]).await?;
+        }
+        Ok(count)
     }
 
     /// If it `has_time`, it leaves the database to the moves for as long as each of its commits took.

@@ -189,20 +189,19 @@ async fn copy_table(from: &mut Db, to: &mut Db, (table, order): (&str, &str)) ->
 }
 
 impl Store {
-    /// Those of [`TABLES`] that its release has as tables, and not as views.
-    pub(crate) async fn own_tables(&self) -> sqlx::Result<Vec<String>> {
+    /// Its tables without its views. What is a view now was a table in an earlier release.
+    pub(crate) async fn base_tables(&self) -> sqlx::Result<Vec<String>> {
         let mut db = self.read().await?;
         let sql = db.either(
             "SELECT relname::text FROM pg_class WHERE relkind = 'r' AND pg_table_is_visible(oid)",
             "SELECT name FROM sqlite_schema WHERE type = 'table'",
         );
-        let names = db.all::<(String,)>(sql, &[]).await?.into_iter().map(|it| it.0);
-        Ok(names.filter(|name| TABLES.iter().any(|it| it.0 == name)).collect())
+        Ok(db.all::<(String,)>(sql, &[]).await?.into_iter().map(|it| it.0).collect())
     }
 
     /// Both have the same tables. Gives the number of rows.
     async fn copy_to(&self, target: &Self) -> sqlx::Result<u64> {
-        let present = target.own_tables().await?;
+        let present = target.base_tables().await?;
         let is_present = |table: &str| present.iter().any(|it| it == table);
         let (mut from, mut to) = (self.reader.snapshot().await?, target.begin().await?);
         // A server fills these when it starts, before anyone has played.

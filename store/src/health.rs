@@ -76,7 +76,7 @@ impl Store {
 
     /// The first flaw of an SQLite file that should have so many rows in `tables`.
     async fn flaw(&self, tables: &[&str], rows: u64) -> sqlx::Result<Option<String>> {
-        let (present, mut db) = (self.own_tables().await?, self.read().await?);
+        let (present, mut db) = (self.base_tables().await?, self.read().await?);
         let (verdict,): (String,) = db.one("PRAGMA integrity_check(1)", &[]).await?;
         if verdict != "ok" {
             return Ok(Some(verdict));

@@ -50,18 +50,28 @@ pub struct VisitPart {
     pub lost_packets: u64,
 }
 
-/// What is added to one row of `player_visits`, in the order of [`COLUMNS`].
-#[derive(Serialize)]
-struct Addition(Option<i64>, i64, u64, u64, [u64; 5], String, String, String);
+/// What is added to one row of `player_visits`.
+#[derive(Default)]
+struct Addition {
+    player: Option<i64>,
+    number: i64,
+    who: String,
+    transport: String,
+    began_ms: u64,
+    ended_ms: u64,
+    connections: u64,
+    round_trips: u64,
+    round_trips_us: u64,
+    packets: u64,
+    lost_packets: u64,
+}
 
-const COLUMNS: &str =
-    "player bigint, number bigint, began bigint, ended bigint, sums jsonb, day date,
-    who text, transport text";
-const ADD: &str = "INSERT INTO player_visits (player_id, number, began_ms, ended_ms, day, who, transport,
+const COLUMNS: &str = "player bigint, number bigint, who text, transport text, began bigint, ended bigint, day date,
+    connections bigint, round_trips bigint, round_trips_us bigint, packets bigint, lost_packets bigint";
+const ADD: &str =
+    "INSERT INTO player_visits (player_id, number, who, transport, began_ms, ended_ms, day,
         connections, round_trips, round_trips_us, packets, lost_packets)
-    SELECT player, number, began, ended, day, who, transport, CAST(sums ->> 0 AS BIGINT), CAST(sums ->> 1 AS BIGINT),
-        CAST(sums ->> 2 AS BIGINT), CAST(sums ->> 3 AS BIGINT), CAST(sums ->> 4 AS BIGINT)
-    FROM n WHERE true ON CONFLICT (player_id, number) DO UPDATE
+    SELECT * FROM n WHERE true ON CONFLICT (player_id, number) DO UPDATE
     SET ended_ms = CASE WHEN excluded.ended_ms > player_visits.ended_ms
             THEN excluded.ended_ms ELSE player_visits.ended_ms END,
         connections = player_visits.connections + excluded.connections,
@@ -72,30 +82,35 @@ const ADD: &str = "INSERT INTO player_visits (player_id, number, began_ms, ended
 
 impl Addition {
     fn new(part: &VisitPart, number: i64, who: String) -> Self {
-        let (player, from_ms) = (part.player.map(|it| int(it.0)), part.from_ms);
-        Self(
-            player,
-            number,
-            from_ms,
-            from_ms,
-            [0; 5],
-            day(from_ms).to_string(),
-            who,
-            word(part.transport),
-        )
+        let (player, transport) = (part.player.map(|it| int(it.0)), word(part.transport));
+        Self { player, number, who, transport, began_ms: part.from_ms, ..Self::default() }
     }
 
     fn add(&mut self, part: &VisitPart) {
-        let VisitPart { is_first, round_trip_us, packets, lost_packets, .. } = *part;
-        let more = [
-            is_first.into(),
-            round_trip_us.is_some().into(),
-            round_trip_us.unwrap_or_default().into(),
-            packets,
-            lost_packets,
-        ];
-        self.4.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-        self.3 = self.3.max(part.until_ms);
+        self.ended_ms = self.ended_ms.max(part.until_ms);
+        self.connections += u64::from(part.is_first);
+        self.round_trips += u64::from(part.round_trip_us.is_some());
+        self.round_trips_us += u64::from(part.round_trip_us.unwrap_or_default());
+        self.packets += part.packets;
+        self.lost_packets += part.lost_packets;
+    }
+
+    /// In the order of [`COLUMNS`].
+    fn row(self) -> impl Serialize + Send + Sync {
+        (
+            self.player,
+            self.number,
+            self.who,
+            self.transport,
+            self.began_ms,
+            self.ended_ms,
+            day(self.began_ms).to_string(),
+            self.connections,
+            self.round_trips,
+            self.round_trips_us,
+            self.packets,
+            self.lost_packets,
+        )
     }
 }
 
@@ -159,7 +174,10 @@ impl Store {
             for part in own {
                 number += i64::from(ended_ms.is_none_or(|it| it + GAP_MS < part.from_ms));
                 ended_ms = ended_ms.max(Some(part.until_ms));
-                match additions.last_mut().filter(|it| (it.0, it.1) == (Some(*id), number)) {
+                match additions
+                    .last_mut()
+                    .filter(|it| (it.player, it.number) == (Some(*id), number))
+                {
                     Some(addition) => addition.add(part),
                     None => additions.push_mut(Addition::new(part, number, who.clone())).add(part),
                 }
@@ -169,6 +187,7 @@ impl Store {
                 }
             }
         }
+        let additions = Vec::from_iter(additions.into_iter().map(Addition::row));
         db.bulk::<()>((COLUMNS, &additions), ADD, &[]).await?;
         let sql = "UPDATE player_visits SET next_ms = n.began FROM n
                    WHERE player_id = n.player AND player_visits.number = n.number - 1 AND next_ms IS NULL";

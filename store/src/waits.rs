@@ -21,7 +21,7 @@ pub enum WaitOutcome {
     Cancelled,
     /// Their connection ended.
     Disconnected,
-    /// The server did.
+    /// The server stopped.
     ServerStopped,
 }
 

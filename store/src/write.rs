@@ -120,9 +120,9 @@ pub enum AbortCause {
     Unfilled,
     /// One of its players never saw it start.
     NoShow,
-    /// The challenge or the rematch was.
+    /// The challenge or the rematch was declined.
     Declined,
-    /// By its creator, or by its players.
+    /// Its creator or its players called it off.
     CalledOff,
     /// All its players have left.
     Abandoned,

@@ -12,8 +12,6 @@ use tokio::time::{Instant, sleep};
 const PLAYERS_PER_COMMIT: usize = 50;
 /// How many of those who have not played lately are typed in a round, when a model is new.
 const BACKLOG_PER_ROUND: usize = 200;
-/// A round leaves further seats to the next one, so that players do not wait for them.
-const SEAT_COMMITS_PER_ROUND: usize = 10;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// A game's model in force.
@@ -41,17 +39,20 @@ pub(super) struct Pace {
     rest: TimeDelta,
     /// After each of its commits it pauses this many times as long as it has worked.
     pause: u32,
+    /// After so many commits of a game's seats it leaves the rest to the next round, so that players do not
+    /// wait for them.
+    seat_commits: usize,
     began: Instant,
 }
 
 impl Pace {
     /// With a twentieth of the server's time.
     pub fn gentle() -> Self {
-        Self { rest: TimeDelta::seconds(15), pause: 20, began: Instant::now() }
+        Self { rest: TimeDelta::seconds(15), pause: 20, seat_commits: 10, began: Instant::now() }
     }
 
     pub fn at_once() -> Self {
-        Self { rest: TimeDelta::zero(), pause: 0, began: Instant::now() }
+        Self { rest: TimeDelta::zero(), pause: 0, seat_commits: usize::MAX, began: Instant::now() }
     }
 
     async fn pause(&mut self) {
@@ -160,7 +161,7 @@ impl Typing {
         pace: &mut Pace,
     ) -> store::Result<()> {
         let mut after = 0;
-        for _ in 0..if pace.pause == 0 { usize::MAX } else { SEAT_COMMITS_PER_ROUND } {
+        for _ in 0..pace.seat_commits {
             let seats = self.store.seats_due(game, after).await?;
             let Some(last) = self.judge_seats(seats, in_force, pace).await? else { break };
             after = last;
