@@ -17,14 +17,15 @@ ROOT = Path(sys.argv[1] if len(sys.argv) > 1 else ".")
 USE = re.compile(r"^\s*(?:pub\S* )?use ([^;]*);", re.MULTILINE)
 GAMES = {"carcassonne", "motocross", "urban"}
 PURE = {"protocol", "netcode"}
-SERVICE = PURE | {"analytics", "store", "server", "client", "bots"}
+SERVICE = PURE | {"analytics", "tournament", "store", "server", "client", "bots"}
 # All that each crate may depend on. Only tests may use the test kit.
 CRATES = {
     "protocol": set(),
     "netcode": {"protocol"},
     "analytics": {"protocol"},
+    "tournament": {"protocol"},
     "store": PURE | {"analytics"},
-    "server": PURE | {"analytics", "store"},
+    "server": PURE | {"analytics", "tournament", "store"},
     "client": PURE,
     **dict.fromkeys(GAMES, PURE),
     "bots": PURE | GAMES | {"client"},
@@ -36,8 +37,8 @@ CRATES = {
 }
 # Where the order is fixed, each part may use only those after it.
 ORDERS = {
-    "server": "server cluster_events housekeeping http net console lobby imports accounts analytics"
-    " matches backups certificates cluster ops"
+    "server": "server cluster_events housekeeping http net tournaments console lobby imports accounts"
+    " analytics matches backups certificates cluster ops"
 }
 
 
