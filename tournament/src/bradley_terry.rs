@@ -1,6 +1,6 @@
 //! The strengths under which a sparse table of wins is likeliest, by Newman's iteration.
 
-const MEAN: f64 = 1500.0;
+pub(crate) const MEAN: f64 = 1500.0;
 /// In a larger field, the prior's opponents are merged into groups of like strength.
 const MOST_EXACT: usize = 1024;
 const GROUPS: usize = 64;

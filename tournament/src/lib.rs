@@ -39,6 +39,7 @@ mod gauntlet;
 mod heats;
 mod matching;
 mod pairing;
+mod posterior;
 mod ratings;
 mod results;
 mod roster;

@@ -4,14 +4,15 @@
 //! sweep has a finite rating. Up to 500 pairs that have played, an interval is the percentiles of 1,000
 //! draws. Beyond that, each end is a normal approximation from 24 to 100 draws.
 //!
-//! With few games each, and winners paired with winners as in a Swiss, the estimates lie too far apart.
-//! The intervals do not allow for that, and then hold the truth less often than they should.
+//! That serves round robins and gauntlets. Where winners are paired with winners, so weak a prior would
+//! put the estimates too far apart, so Swisses, arenas and ladders are rated by [`posterior`].
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     Entrant, Results,
     bradley_terry::{Edge, Graph, to_elo},
+    posterior,
     sampler::Sampler,
     scoring::to_points,
 };
@@ -33,7 +34,7 @@ pub struct Rating {
 }
 
 /// Two entrants by index, and the weight of the observations in which the first scored 0, ¼, ½, ¾ and 1.
-type Pair = (usize, usize, [f64; 5]);
+pub(crate) type Pair = (usize, usize, [f64; 5]);
 
 impl Results {
     /// The rating of each entrant who has played a game.
@@ -46,6 +47,10 @@ impl Results {
         let index = |entrant| entrants.partition_point(|&other| other < entrant);
         let pairs = self.pairs.iter().map(|(&[a, b], it)| (index(a), index(b), it.map(to_points)));
         let pairs: Vec<Pair> = pairs.collect();
+        if self.pairs_like_with_like {
+            let ratings = posterior::ratings(entrants.len(), &pairs);
+            return entrants.into_iter().zip(ratings).collect();
+        }
 
         let observed: Vec<_> = pairs.iter().map(|pair| edge(pair, |weight| weight)).collect();
         let strengths = Graph::new(entrants.len(), &observed).estimate();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Entrant, Outcome,
+    Entrant, Format, Outcome, System,
     scoring::{Game, POINT, encounters},
 };
 
@@ -12,6 +12,8 @@ use crate::{
 pub struct Results {
     /// The weight of the observations in which the lower-numbered of two scored 0, ¼, ½, ¾ and 1.
     pub(crate) pairs: BTreeMap<[Entrant; 2], [u64; 5]>,
+    /// Whether the pairings depend on earlier results.
+    pub(crate) pairs_like_with_like: bool,
 }
 
 pub(crate) struct Observations {
@@ -22,8 +24,11 @@ pub(crate) struct Observations {
 }
 
 impl Observations {
-    pub fn new(both_seats: bool) -> Self {
-        Self { results: Results::default(), both_seats, halves: BTreeMap::new() }
+    pub fn new(format: &Format) -> Self {
+        let pairs_like_with_like =
+            matches!(format.system, System::Swiss { .. } | System::Arena | System::Ladder);
+        let results = Results { pairs: BTreeMap::new(), pairs_like_with_like };
+        Self { results, both_seats: format.both_seats, halves: BTreeMap::new() }
     }
 
     pub fn results(&self) -> Results {

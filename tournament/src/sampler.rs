@@ -1,4 +1,4 @@
-//! The bootstrap's random numbers, which are the same every time.
+//! The ratings' random numbers, which are the same every time.
 
 use std::f64::consts::TAU;
 
@@ -17,6 +17,11 @@ impl Sampler {
     /// A number above 0 and up to 1.
     fn uniform(&mut self) -> f64 {
         ((self.word() >> 11) + 1) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// A number with the mean 0 and this variance.
+    pub fn noise(&mut self, variance: f64) -> f64 {
+        (self.uniform() - 0.5) * (12.0 * variance).sqrt()
     }
 
     pub fn permutation(&mut self, count: usize) -> Vec<usize> {

@@ -55,17 +55,25 @@ impl Sprt {
 /// How much lower the log-likelihood is at this lead than at the observed one.
 ///
 /// The likeliest distribution divides the observed share of a score `x` by `1 + tilt * (x - mean)`, with
-/// the tilt that maximises the sum below. That sum is concave, so its slope is bisected.
+/// the tilt that maximises the sum below. That sum is concave, so Newton's method finds its top, with
+/// bisection where a step would leave the bounds.
 fn misfit(scores: &Scores, elo: f64) -> f64 {
     let mean = (1.0 / (1.0 + 10_f64.powf(-elo / 400.0))).clamp(1e-9, 1.0 - 1e-9);
     let gaps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|score| score - mean);
     let terms = || scores.iter().map(|&count| f64::from(count)).zip(gaps).filter(|it| it.0 > 0.0);
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+    let mut tilt = 0.0;
     for _ in 0..40 {
-        let tilt = f64::midpoint(low, high);
-        let slope: f64 = terms().map(|(count, gap)| count * gap / (1.0 + tilt * gap)).sum();
+        let (slope, curvature) = terms().fold((0.0, 0.0), |(slope, curvature), (count, gap)| {
+            let term = gap / (1.0 + tilt * gap);
+            (slope + count * term, curvature + count * term * term)
+        });
+        if slope * slope <= 1e-12 * curvature {
+            break;
+        }
         *(if slope > 0.0 { &mut low } else { &mut high }) = tilt;
+        let next = tilt + slope / curvature;
+        tilt = if low < next && next < high { next } else { f64::midpoint(low, high) };
     }
-    let tilt = f64::midpoint(low, high);
     terms().map(|(count, gap)| count * (tilt * gap).ln_1p()).sum()
 }

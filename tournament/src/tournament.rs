@@ -51,10 +51,10 @@ impl Tournament {
             System::Arena | System::Ladder => Schedule::Continuous,
         };
         Self {
+            observations: Observations::new(&format),
             format,
             roster: Roster::default(),
             schedule,
-            observations: Observations::new(both_seats),
             open: BTreeMap::new(),
             last_game: None,
             rounds: 0,

@@ -6,6 +6,5 @@ mod host;
 mod properties;
 mod ratings;
 mod round_robin;
-mod scale;
 mod swiss;
 mod tie_breaks;

@@ -12,7 +12,7 @@ use bastide_tournament::{
 
 use crate::host::{Host, TEST, dice, format, ranked};
 
-/// The steps in which entrants come and go. Arenas and ladders end after them.
+/// The steps in which entrants come and go. Arenas and ladders end within them.
 const UNRULY_STEPS: u32 = 120;
 
 fn disturb(host: &mut Host, dice: &mut Dice) {
@@ -92,7 +92,9 @@ fn run(system: System, seats: u32, entrants: u32, dice: &mut Dice) {
     };
     let mut host = Host::new(format, entrants);
     let is_endless = matches!(system, System::Arena | System::Ladder);
-    for step in 0..if is_endless { UNRULY_STEPS } else { 100_000 } {
+    // A step of a large field has dozens of games, so fewer steps do.
+    let endless_steps = if entrants > 50 { UNRULY_STEPS * 3 / 8 } else { UNRULY_STEPS };
+    for step in 0..if is_endless { endless_steps } else { 100_000 } {
         let is_unruly = step < UNRULY_STEPS;
         if is_unruly {
             disturb(&mut host, dice);

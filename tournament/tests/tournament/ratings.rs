@@ -1,5 +1,6 @@
 use bastide_protocol::Dice;
 use bastide_tournament::{
+    Attendance::Active,
     Format,
     Outcome::{Absent, Unopposed},
     Rating, System,
@@ -42,9 +43,46 @@ fn the_intervals_hold_the_true_ratings_about_nineteen_times_in_twenty() {
     }
 }
 
+/// A rating from a normal distribution around 0.
+fn normal(spread: f64, dice: &mut Dice) -> f64 {
+    spread * ((0..12).map(|_| dice.unit()).sum::<f64>() - 6.0)
+}
+
+/// The share of intervals that hold the centred truth. A ladder is paired by its own ratings.
+fn field_coverage(format: &Format, entrants: u32, spread: f64, rounds: u32, runs: u32) -> f64 {
+    let (dice, mut held) = (&mut dice(1), 0);
+    for _ in 0..runs {
+        let truth: Vec<_> = (0..entrants).map(|_| normal(spread, dice)).collect();
+        let mut host = Host::new(format.clone(), entrants);
+        for round in 0..rounds {
+            host.step(999, |game| race(game.iter().map(|&it| truth[it as usize]), dice));
+            if format.system == System::Ladder && round % rounds.div_ceil(5) == 0 {
+                for (entrant, rating) in host.tournament.results().ratings() {
+                    host.tournament.set_entrant(entrant, Active, rating.points);
+                }
+            }
+        }
+        let shift = 1500.0 - truth.iter().sum::<f64>() / f64::from(entrants);
+        let ratings = host.tournament.results().ratings().into_values().zip(truth);
+        held += ratings.filter(|(it, truth)| (it.low..=it.high).contains(&(truth + shift))).count();
+    }
+    held as f64 / f64::from(runs * entrants)
+}
+
 #[test]
-fn after_a_short_swiss_they_hold_them_only_about_three_times_in_four() {
-    assert!(coverage(&format(System::Swiss { rounds: 9 }, 2), 20, 10).0 > 0.7);
+fn the_intervals_hold_the_true_ratings_where_like_meets_like() {
+    let swiss = |rounds, seats| format(System::Swiss { rounds }, seats);
+    for (format, spread, rounds) in [
+        (swiss(9, 2), 200.0, 9),
+        (swiss(5, 4), 400.0, 5),
+        (Format { both_seats: true, ..swiss(9, 2) }, 200.0, 9),
+        (format(System::Arena, 2), 50.0, 60),
+        (format(System::Ladder, 2), 200.0, 10),
+    ] {
+        let share = field_coverage(&format, 20, spread, rounds, 30);
+        println!("{:?}, {} seats: {share:.3}", format.system, format.roles.len());
+        assert!((0.92..0.98).contains(&share));
+    }
 }
 
 #[test]
