@@ -12,9 +12,12 @@ import { LeaderboardPage } from "./pages/leaderboard";
 import { LobbyPage } from "./pages/lobby";
 import { MatchPage } from "./pages/match";
 import { ProfilePage } from "./pages/profile";
+import { ProjectorPage } from "./pages/projector";
 import { ResetPage } from "./pages/reset";
 import { SignInPage } from "./pages/sign-in";
 import { SignedInPage } from "./pages/signed-in";
+import { TournamentPage } from "./pages/tournament";
+import { TournamentsPage } from "./pages/tournaments";
 import { access, server } from "./state/client";
 import { route } from "./state/route";
 import { ErrorPage } from "./widgets/error-page";
@@ -22,9 +25,10 @@ import { PendingPage } from "./widgets/loading";
 import { Toasts } from "./widgets/toasts";
 
 export function App() {
+  const isBare = route.value.page === "projector" && access.value !== "denied";
   return (
     <>
-      <Header />
+      {!isBare && <Header />}
       <Page />
       <Toasts />
     </>
@@ -49,6 +53,12 @@ function Page() {
       return <ProfilePage key={here.id} id={here.id} />;
     case "leaderboard":
       return <LeaderboardPage />;
+    case "tournaments":
+      return <TournamentsPage />;
+    case "tournament":
+      return <TournamentPage key={here.id} id={here.id} code={here.code} />;
+    case "projector":
+      return <ProjectorPage key={here.id} id={here.id} code={here.code} />;
     case "insights":
       return <InsightsPage game={here.game} player={here.player} />;
     case "charts":

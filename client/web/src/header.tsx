@@ -9,6 +9,7 @@ import { listReports } from "./net/admin";
 import { access, account, connection, inbox, overview, queue } from "./state/client";
 import { isAt, route } from "./state/route";
 import { dark, toggleTheme } from "./state/theme";
+import { CallBanner } from "./tournaments/calls";
 import { Icon, IconButton, type IconName } from "./widgets/icon";
 import { useLoading } from "./widgets/loading";
 import { PlayerName } from "./widgets/player-name";
@@ -57,6 +58,7 @@ export function Header() {
       <NoticeBanner />
       <WhoseTokenBanner />
       <RevocationBanner />
+      <CallBanner />
       {page !== "games" && <DueBanner urgentOnly={isPlaying} />}
       {page !== "games" && page !== "inbox" && <InvitationBanner />}
       {!isPlaying && <AnswerBanner />}
@@ -71,6 +73,15 @@ function Sections() {
     <>
       <a href="/" aria-current={current("lobby")}>
         Play
+      </a>
+      <a
+        class="section"
+        href="/tournaments"
+        aria-label="Tournaments"
+        aria-current={current("tournaments", "tournament")}
+      >
+        <Icon name="bracket" />
+        <span>Tournaments</span>
       </a>
       <a
         class="section"

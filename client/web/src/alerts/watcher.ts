@@ -4,7 +4,7 @@ import { effect, signal } from "@preact/signals";
 import { gameTitle, hosting } from "../catalogue/games";
 import { overview } from "../state/client";
 import { lowTimeMs } from "../state/clocks";
-import type { OwnMatch } from "../state/overview";
+import { isCall, type OwnMatch } from "../state/overview";
 import { isAt, matchPath } from "../state/route";
 import { Stored } from "../state/stored";
 import { formatClock } from "../widgets/format";
@@ -37,10 +37,12 @@ function raise(alerts: Alert[]): void {
   if (!document.hasFocus()) for (const it of fresh) notify(it.title, it.body, it.path);
 }
 
-function turnAlert({ info, own, dueAtMs }: OwnMatch): Alert {
+function turnAlert(match: OwnMatch): Alert {
+  const { info, own, dueAtMs } = match;
   const leftMs = (dueAtMs ?? 0) - overview.nowMs();
   const isLow = !own.clock?.awaited && leftMs <= lowTimeMs(info);
-  const news = own.clock?.awaited ? "Your match has started" : "Your turn";
+  const start = isCall(match) ? "Your tournament game is ready" : "Your match has started";
+  const news = own.clock?.awaited ? start : "Your turn";
   return {
     key: `${info.id}:${dueAtMs}:${isLow}`,
     tune: isLow ? "hurry" : "turn",

@@ -33,6 +33,11 @@ export function outcomeWord(info: Seats, own: Occupant): string {
   return new Set(info.seats.map(sideOf)).size > 2 ? ordinal(own.rank ?? 0) : "Lost";
 }
 
+/** Whether it is a tournament's game that was aborted because an entrant did not come. */
+export function isNoShow({ tournament, abort_reason }: MatchInfo): boolean {
+  return tournament !== undefined && abort_reason?.endsWith("never came") === true;
+}
+
 /** Whether a seat's time for the whole game is spent. */
 export function isFlagged({ retired, clock }: Occupant): boolean {
   return retired === "forfeited" && clock?.time_left_ms === 0;

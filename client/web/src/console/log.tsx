@@ -1,7 +1,7 @@
 // The console's log of what admins have done.
 import type { AdminAction, AdminActionKind } from "../generated/protocol";
 import { listActions } from "../net/admin";
-import type { ConsoleRoute } from "../state/route";
+import { type ConsoleRoute, tournamentPath } from "../state/route";
 import { formatMoment, spelled } from "../widgets/format";
 import { Filters, queryOf } from "./filters";
 import { matchRecordPath, RecordLink } from "./links";
@@ -31,6 +31,7 @@ const PHRASES: Record<AdminActionKind, string> = {
   post_notice: "posted a notice",
   clear_notice: "took the notice down",
   add_analyst: "added the analyst",
+  order_tournament: "gave an order to the tournament",
 };
 /** Enough of a hash to find its upload by. */
 const HASH = /^([0-9a-f]{8})[0-9a-f]{56}$/;
@@ -69,6 +70,13 @@ function Subject({ action, subject }: { action: AdminActionKind; subject: string
   if (action === "open_match" || action === "abort_match") {
     return (
       <a class="subject" href={matchRecordPath(subject)}>
+        {subject}
+      </a>
+    );
+  }
+  if (action === "order_tournament") {
+    return (
+      <a class="subject" href={tournamentPath(subject, null)}>
         {subject}
       </a>
     );

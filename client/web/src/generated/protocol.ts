@@ -53,7 +53,7 @@ at_ms: number, };
 /**
  * What an admin can do.
  */
-export type AdminActionKind = "mute" | "unmute" | "ban" | "unban" | "erase" | "grant" | "revoke" | "add_member" | "reset_password" | "reset_link" | "invite" | "withdraw_invitation" | "open_match" | "abort_match" | "offer_scenery" | "withdraw_scenery" | "delete_scenery" | "hide_sceneries" | "close_report" | "post_notice" | "clear_notice" | "add_analyst";
+export type AdminActionKind = "mute" | "unmute" | "ban" | "unban" | "erase" | "grant" | "revoke" | "add_member" | "reset_password" | "reset_link" | "invite" | "withdraw_invitation" | "open_match" | "abort_match" | "offer_scenery" | "withdraw_scenery" | "delete_scenery" | "hide_sceneries" | "close_report" | "post_notice" | "clear_notice" | "add_analyst" | "order_tournament";
 
 /**
  * Posts a notice to everyone, in place of any earlier one.
@@ -210,6 +210,23 @@ bot: Player,
  * When it was made, in milliseconds since 1970.
  */
 created_at_ms: number, };
+
+/**
+ * A seat that waits for an entrant.
+ */
+export type Call = {
+/**
+ * The match. No clock runs until all its players follow it.
+ */
+info: MatchInfo,
+/**
+ * The seat.
+ */
+seat: Seat,
+/**
+ * The match's seed, in a tournament of [one command's bots](OwnBots).
+ */
+seed: number | null, };
 
 /**
  * A query and its answer.
@@ -415,6 +432,11 @@ export type Digest = string;
 export type Drawing = "bars" | "lines" | "table";
 
 /**
+ * Whether an entrant is being paired.
+ */
+export type EntrantState = "active" | "paused" | "absent" | "withdrawn" | "removed";
+
+/**
  * One numbered step of a match. `E` is the game's event, or a [`Payload`] that holds it.
  */
 export type Entry<E> = {
@@ -440,6 +462,23 @@ export type EraseAccount = {
  * The account's password, if it has one.
  */
 password: string | null, };
+
+/**
+ * A strength on Elo's scale, from one tournament's games alone. The mean of its entrants is 1500.
+ */
+export type Estimate = {
+/**
+ * The likeliest.
+ */
+points: number,
+/**
+ * The lower end of its 95% interval.
+ */
+low: number,
+/**
+ * The upper end.
+ */
+high: number, };
 
 /**
  * Ends a sign-in, with what the provider has put in the address.
@@ -532,6 +571,40 @@ seating: Seating,
  * Whether its seats steer, so that there is movement to [watch](crate::Request::Watch).
  */
 real_time: boolean, };
+
+/**
+ * How a game came out for one entrant.
+ */
+export type GameOutcome = "played" | "absent" | "unopposed";
+
+/**
+ * An entrant's part in a game.
+ */
+export type GameSeat = {
+/**
+ * Its number.
+ */
+entrant: number,
+/**
+ * How it came out. In a heat that is still open, those who have missed it are `absent` already.
+ */
+outcome: GameOutcome | null,
+/**
+ * Its rank in the match, from 1, if it played.
+ */
+rank: number | null,
+/**
+ * What it has in common with its allies, if the match has sides.
+ */
+side: number | null,
+/**
+ * The share of its opponents that it has beaten, with a half for each tie.
+ */
+points: number | null,
+/**
+ * The turns on which the server moved for it.
+ */
+lost_turns: number, };
 
 /**
  * The built-in tracks or maps of a game that the lobby leaves out.
@@ -970,7 +1043,11 @@ open: boolean,
 /**
  * Why it runs slower than real time, while it does. Only JSON carries it.
  */
-slowed?: string, };
+slowed?: string,
+/**
+ * The id of the tournament that it is part of. Only JSON carries it.
+ */
+tournament?: string, };
 
 /**
  * A match as admins see it.
@@ -1213,6 +1290,11 @@ player: Player,
 open_match: MatchId | null, };
 
 /**
+ * Who may enter.
+ */
+export type OpenTo = "people" | "bots" | "both";
+
+/**
  * A match's options: a JSON object in both encodings, so that a game can gain options freely.
  */
 export type Options = Record<string, unknown>;
@@ -1237,6 +1319,24 @@ invitations: Array<InvitationStatus>,
  * The player's friends, requests for friendship, and whom they have blocked.
  */
 contacts: Array<Contact>, };
+
+/**
+ * Marks a tournament whose bots are all run by the command that makes it. It is unrated, nobody else can
+ * enter, and it pauses when a game cannot be played.
+ */
+export type OwnBots = {
+/**
+ * Round r, counted from 0, has this seed plus r.
+ */
+seed: number,
+/**
+ * The most games at once.
+ */
+parallel: number,
+/**
+ * Whether a real-time game ticks as soon as every bot has answered.
+ */
+fast: boolean, };
 
 /**
  * A page of a listing, newest first.
@@ -1611,7 +1711,7 @@ total: number,
 /**
  * The piece.
  */
-bytes: Array<number>, } } | { "regions": Array<RegionInfo> } | { "overview": Overview } | { "friends": Array<OnlineFriend> };
+bytes: Array<number>, } } | { "regions": Array<RegionInfo> } | { "overview": Overview } | { "friends": Array<OnlineFriend> } | { "tournament": TournamentInfo } | { "standings": Array<TournamentStanding> } | { "tournament_games": Array<TournamentGame> };
 
 /**
  * A report as admins see it.
@@ -1910,7 +2010,49 @@ player: PlayerId,
 /**
  * How.
  */
-relation: Relation, } } | "list_friends";
+relation: Relation, } } | "list_friends" | { "create_tournament": {
+/**
+ * What it is like.
+ */
+spec: TournamentSpec,
+/**
+ * With `own_bots`: an id and a secret code of the sender's choosing. If the tournament exists, it
+ * is taken up again.
+ */
+key: [string, string] | null, } } | { "tournament": {
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * The code of a private one.
+ */
+code: string | null,
+/**
+ * What to do. After `enter`, the connection is sent the tournament's
+ * [news](crate::ServerMessage::Tournament) for as long as it lasts.
+ */
+order: TournamentOrder | null, } } | { "standings": {
+/**
+ * The tournament.
+ */
+id: string,
+/**
+ * The code of a private one.
+ */
+code: string | null, } } | { "tournament_games": {
+/**
+ * The tournament.
+ */
+id: string,
+/**
+ * The code of a private one.
+ */
+code: string | null,
+/**
+ * The lowest number that is wanted.
+ */
+from: number, } };
 
 /**
  * Uses a reset link.
@@ -2157,7 +2299,15 @@ match_id: MatchId, } } | { "notice": {
 /**
  * The notice, or `None` once it is taken down.
  */
-notice: Announcement | null, } };
+notice: Announcement | null, } } | { "tournament": {
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * The news.
+ */
+news: TournamentNews, } };
 
 /**
  * An account that has been opened.
@@ -2188,6 +2338,27 @@ suggested_name: string,
  * Whether they need an invitation link to become a member.
  */
 needs_invitation: boolean, } };
+
+/**
+ * A gauntlet's sequential probability ratio test. Any field may be left out.
+ */
+export type Sprt = {
+/**
+ * The lead in Elo points that is to fail. 0 by default.
+ */
+elo0: number,
+/**
+ * The lead that is to pass. 50 by default.
+ */
+elo1: number,
+/**
+ * How often a bot with a lead of `elo0` may pass. 0.05 by default.
+ */
+alpha: number,
+/**
+ * How often one with a lead of `elo1` may fail. 0.05 by default.
+ */
+beta: number, };
 
 /**
  * One seat's result.
@@ -2239,6 +2410,31 @@ export type Status = "waiting" | "running" | "finished" | "aborted";
 export type Stream = number;
 
 /**
+ * Where a gauntlet's test stands.
+ */
+export type TestState = {
+/**
+ * The log-likelihood ratio.
+ */
+llr: number,
+/**
+ * The ratio at which the bot fails.
+ */
+lower: number,
+/**
+ * The ratio at which it passes.
+ */
+upper: number,
+/**
+ * The meetings that have been counted.
+ */
+meetings: number,
+/**
+ * Whether it has passed, once that is clear.
+ */
+passed: boolean | null, };
+
+/**
  * How long a match's beats took over the last second.
  */
 export type TickTimes = {
@@ -2267,6 +2463,392 @@ worst_us: number, };
  * One of those pages.
  */
 export type Topic = "funnel" | "cohorts" | "visits" | "queue" | "balance";
+
+/**
+ * A game that has been paired.
+ */
+export type TournamentGame = {
+/**
+ * From 0, in the order of pairing.
+ */
+number: number,
+/**
+ * From 0. In an arena and on a ladder each meeting has its own.
+ */
+round: number,
+/**
+ * Its match, once it has one. A bye has none, nor has a game that was forfeited before it was made.
+ */
+match_id: MatchId | null,
+/**
+ * Its entrants in the order of their seats. A bye has one.
+ */
+seats: Array<GameSeat>,
+/**
+ * When it got its result, in milliseconds since 1970.
+ */
+ended_at_ms: number | null, };
+
+/**
+ * A tournament, apart from its table and its games.
+ */
+export type TournamentInfo = {
+/**
+ * Ten letters and digits, or `ladder-GAME`.
+ */
+id: string,
+/**
+ * What its organiser calls it.
+ */
+title: string,
+/**
+ * Who made it. A ladder has nobody.
+ */
+organiser: Player | null,
+/**
+ * How it is played.
+ */
+rules: TournamentRules,
+/**
+ * The code of a private one. Only those who may know the code see such a tournament.
+ */
+code: string | null,
+/**
+ * Where it is in its life.
+ */
+status: TournamentStatus,
+/**
+ * The status that it has been told to take. It pauses or finishes once its open games have ended.
+ */
+next_status: TournamentStatus | null,
+/**
+ * Why it has paused, ended or is waiting, if that is not the usual reason.
+ */
+note: string | null,
+/**
+ * When it is to start, in milliseconds since 1970. Without a time it starts when its organiser says.
+ */
+starts_at_ms: number | null,
+/**
+ * When it started.
+ */
+started_at_ms: number | null,
+/**
+ * When a running arena stops pairing.
+ */
+ends_at_ms: number | null,
+/**
+ * When it ended.
+ */
+ended_at_ms: number | null,
+/**
+ * The rounds that have begun.
+ */
+rounds_begun: number,
+/**
+ * Its entrants, without those who have withdrawn or been removed.
+ */
+entrants: number,
+/**
+ * The games that have a result, forfeits and byes too.
+ */
+games: number,
+/**
+ * Where a gauntlet's test stands.
+ */
+test: TestState | null,
+/**
+ * The asker's line in the table, if they have entered.
+ */
+own: TournamentStanding | null,
+/**
+ * Whether the asker may give an organiser's orders.
+ */
+may_organise: boolean, };
+
+/**
+ * `GET /api/tournaments`. Each list has the public ones, and those that the asker has made or entered.
+ */
+export type TournamentList = {
+/**
+ * Those that have not begun, soonest first.
+ */
+coming: Array<TournamentInfo>,
+/**
+ * Those that are running or paused, newest first.
+ */
+running: Array<TournamentInfo>,
+/**
+ * A page of those that are over, newest first.
+ */
+past: Array<TournamentInfo>,
+/**
+ * The `before` that gives the next page of those, or `None` on the last.
+ */
+next: string | null,
+/**
+ * The ladders that a bot has ever entered, or `None` if the host has turned ladders off.
+ */
+ladders: Array<TournamentInfo> | null, };
+
+/**
+ * What a connection is told of a tournament that it has entered.
+ */
+export type TournamentNews = { "call": Call } | "changed";
+
+/**
+ * What an entrant or an organiser asks of a tournament. Giving an order twice is the same as giving it once.
+ */
+export type TournamentOrder = "enter" | "take_break" | "withdraw" | "start" | "pause" | "finish" | "cancel" | { "remove": {
+/**
+ * Its number.
+ */
+entrant: number, } } | { "readmit": {
+/**
+ * Its number.
+ */
+entrant: number, } } | { "rename": {
+/**
+ * The title.
+ */
+title: string, } } | { "reschedule": {
+/**
+ * In milliseconds since 1970, or `None` to start when the organiser says.
+ */
+starts_at_ms: number | null, } } | { "enter_as": {
+/**
+ * From 0.
+ */
+entrant: number, } } | { "add_games": Array<TournamentGame> };
+
+/**
+ * `GET /api/tournaments/ID`.
+ */
+export type TournamentPage = {
+/**
+ * The server's time, in milliseconds since 1970, by which to read the others.
+ */
+now_ms: number,
+/**
+ * The tournament.
+ */
+tournament: TournamentInfo,
+/**
+ * Its table, best first.
+ */
+standings: Array<TournamentStanding>,
+/**
+ * The games that are paired and have no result, oldest first.
+ */
+open_games: Array<TournamentGame>, };
+
+/**
+ * A [`TournamentSpec`]'s rules, with their defaults filled in.
+ */
+export type TournamentRules = {
+/**
+ * The game's name.
+ */
+game: string,
+/**
+ * How entrants are paired.
+ */
+system: TournamentSystem,
+/**
+ * Every option of the game, defaults included.
+ */
+options: Options,
+/**
+ * The time for each turn.
+ */
+turn_ms: number,
+/**
+ * An uploaded track or map.
+ */
+scenery: Digest | null,
+/**
+ * Who may enter.
+ */
+open_to: OpenTo,
+/**
+ * The number of rounds, or the most in a gauntlet. An arena and a ladder have none.
+ */
+rounds: number | null,
+/**
+ * How long an arena pairs.
+ */
+minutes: number | null,
+/**
+ * The most entrants in one game.
+ */
+seats: number,
+/**
+ * Whether two who meet play twice, with their seats swapped.
+ */
+both_seats: boolean,
+/**
+ * The seconds that entrants have to come to a game.
+ */
+arrival_s: number,
+/**
+ * The seconds that an entrant has between games.
+ */
+rest_s: number,
+/**
+ * A gauntlet's test.
+ */
+test: Sprt | null,
+/**
+ * Present if one command runs all its bots.
+ */
+own_bots: OwnBots | null, };
+
+/**
+ * A new tournament. All but `title`, `game` and `system` may be left out.
+ */
+export type TournamentSpec = {
+/**
+ * One line, as long as a name.
+ */
+title: string,
+/**
+ * The game's name.
+ */
+game: string,
+/**
+ * How entrants are paired.
+ */
+system: TournamentSystem,
+/**
+ * The game's options, with `clock` among them. A value `{seed}` stands for a number that is drawn
+ * for each meeting, so that each has a track or a town of its own.
+ */
+options?: Options | null,
+/**
+ * The time for each turn, as in a match.
+ */
+turn_ms?: number | null,
+/**
+ * An uploaded track or map.
+ */
+scenery?: Digest | null,
+/**
+ * Who may enter. By default both, but bots alone in a gauntlet.
+ */
+open_to?: OpenTo | null,
+/**
+ * Whether seeing it and entering it need its code.
+ */
+private?: boolean | null,
+/**
+ * When it starts, in milliseconds since 1970. Without a time it starts when its organiser says.
+ */
+starts_at_ms?: number | null,
+/**
+ * By default 1 in a round robin, 5 in a Swiss, and at most 1,000 in a gauntlet.
+ */
+rounds?: number | null,
+/**
+ * How long an arena pairs. 60 by default.
+ */
+minutes?: number | null,
+/**
+ * The most entrants in one game. With more than 2 the games are heats. By default 2, but up to 8 in a
+ * real-time game without sides.
+ */
+seats?: number | null,
+/**
+ * Whether two who meet play twice, with their seats swapped. By default they do if only bots may enter.
+ */
+both_seats?: boolean | null,
+/**
+ * The seconds that entrants have to come to a game. 60 by default.
+ */
+arrival_s?: number | null,
+/**
+ * The seconds that an entrant has between games. By default none if only bots may enter, and otherwise
+ * 5 in an arena and 20 in the others.
+ */
+rest_s?: number | null,
+/**
+ * A gauntlet's test.
+ */
+test?: Sprt | null,
+/**
+ * Given by `bastide tournament` when it runs all the bots itself.
+ */
+own_bots?: OwnBots | null, };
+
+/**
+ * An entrant's line in the table.
+ */
+export type TournamentStanding = {
+/**
+ * Its number, from 0 in the order of entry. On a ladder each version of a bot has its own.
+ */
+entrant: number,
+/**
+ * Its account.
+ */
+player: Player,
+/**
+ * A bot's version.
+ */
+version: string | null,
+/**
+ * Whether it is being paired.
+ */
+state: EntrantState,
+/**
+ * From 1, once the tournament has results. Those whom nothing tells apart share one.
+ */
+place: number | null,
+/**
+ * From all its games, forfeits and byes. Each is worth up to 1.
+ */
+points: number,
+/**
+ * The games that it played, and in which no opponent did as well.
+ */
+wins: number,
+/**
+ * Those in which an opponent did as well, and none better.
+ */
+draws: number,
+/**
+ * The others that it played.
+ */
+losses: number,
+/**
+ * The turns on which the server moved for it.
+ */
+lost_turns: number,
+/**
+ * In a Swiss: Buchholz without its least part.
+ */
+buchholz_cut1: number | null,
+/**
+ * In a Swiss: the sum of its opponents' points.
+ */
+buchholz: number | null,
+/**
+ * In a Swiss or a round robin: the sum of its opponents' points, each times what it scored against them.
+ */
+sonneborn_berger: number | null,
+/**
+ * Once it has played.
+ */
+rating: Estimate | null, };
+
+/**
+ * Where a tournament is in its life.
+ */
+export type TournamentStatus = "coming" | "running" | "paused" | "finished" | "cancelled";
+
+/**
+ * How a tournament's entrants are paired.
+ */
+export type TournamentSystem = "round_robin" | "swiss" | "arena" | "gauntlet" | "ladder";
 
 /**
  * One type's hidden Markov model.

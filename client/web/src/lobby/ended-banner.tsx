@@ -1,7 +1,7 @@
 // Tells of a match that has ended for the player while they were on another page, or away.
 
 import { gameTitle } from "../catalogue/games";
-import { decidedBy, outcomeOf } from "../catalogue/outcome";
+import { decidedBy, isNoShow, outcomeOf } from "../catalogue/outcome";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { fetchMatch } from "../net/api";
 import { news, overview } from "../state/client";
@@ -33,6 +33,8 @@ function Ended({ id }: { id: MatchId }) {
 function ending(info: MatchInfo): string {
   const match = `Your match of ${gameTitle(info.game)}`;
   const own = info.seats.find(({ player }) => overview.isMe(player));
+  if (isNoShow(info) && own?.clock?.awaited)
+    return `${match} in a tournament is forfeited: you did not come in time.`;
   if (info.status === "aborted") return `${match} has no result: ${info.abort_reason}.`;
   if (own?.retired === "forfeited") return `${match} is lost: your time ran out.`;
   const [outcome, how] = own ? [outcomeOf(info, own), decidedBy(info, own)] : [];

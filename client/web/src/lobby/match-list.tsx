@@ -12,9 +12,13 @@ const NAMES_SHOWN = 6;
 /** A turn of a match with a game clock has this long, unless its creator said otherwise. */
 const WEEK_MS = 7 * 86_400_000;
 
-/** Its terms, and whether it is private or unrated. */
+/** Its terms, and whether it is a tournament's, private or unrated. */
 export function describeMatch(info: MatchInfo): string {
-  const marks = [info.code !== null && "private", info.unrated !== null && "unrated"];
+  const marks = [
+    info.tournament !== undefined && "tournament",
+    info.code !== null && "private",
+    info.unrated !== null && "unrated",
+  ];
   return [...describeTerms(info), ...marks.filter(Boolean)].join(" · ");
 }
 

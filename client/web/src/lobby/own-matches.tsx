@@ -4,7 +4,7 @@ import { gameTitle } from "../catalogue/games";
 import type { MatchInfo } from "../generated/protocol";
 import { overview } from "../state/client";
 import { lowTimeMs } from "../state/clocks";
-import { awaited, type OwnMatch } from "../state/overview";
+import { awaited, isCall, type OwnMatch } from "../state/overview";
 import { isAt, matchPath } from "../state/route";
 import { count, formatClock } from "../widgets/format";
 import { PlayerName, plainName } from "../widgets/player-name";
@@ -14,7 +14,7 @@ import { MatchList } from "./match-list";
 /** A match with less time left than this is worth interrupting another for. */
 const URGENT_MS = 10 * 60_000;
 
-function TimeLeft({ info, own, dueAtMs }: OwnMatch) {
+export function TimeLeft({ info, own, dueAtMs }: OwnMatch) {
   useNow();
   const leftMs = (dueAtMs ?? 0) - overview.nowMs();
   const isLow = !own.clock?.awaited && leftMs < lowTimeMs(info);
@@ -25,7 +25,9 @@ function TimeLeft({ info, own, dueAtMs }: OwnMatch) {
   );
 }
 
-function standing({ info, own, dueAtMs }: OwnMatch): string {
+function standing(match: OwnMatch): string {
+  const { info, own, dueAtMs } = match;
+  if (isCall(match)) return "Your tournament game is ready";
   if (info.status === "waiting") return "Waiting for players";
   if (own.clock?.awaited) return "It has started";
   if (dueAtMs !== null) return "Your turn";
@@ -66,12 +68,12 @@ export function OwnMatches() {
   return <MatchList matches={all.map(({ info }) => info)} end={end} />;
 }
 
-/** The most urgent match that waits for the player, other than the one on show. */
+/** The most urgent match that waits for the player, other than the one on show. A tournament's call has its own. */
 export function DueBanner({ urgentOnly }: { urgentOnly: boolean }) {
   useNow();
   const byMs = urgentOnly ? overview.nowMs() + URGENT_MS : Infinity;
   const [first, ...more] = overview.due.value.filter(
-    ({ info, dueAtMs }) => !isAt(info.id) && (dueAtMs ?? 0) < byMs,
+    (it) => !isAt(it.info.id) && !isCall(it) && (it.dueAtMs ?? 0) < byMs,
   );
   if (!first) return null;
   const { info, own } = first;

@@ -12,6 +12,7 @@ import { InviteButton } from "./inviting";
 import { Notices } from "./notices";
 import { Panels, type Tab } from "./panels";
 import { Result, type ResultProps } from "./result";
+import { TournamentLink } from "./tournament";
 
 interface Props extends Pick<ScreenProps, "feed">, Omit<ResultProps, "seat"> {
   seats: ComponentChildren;
@@ -58,7 +59,12 @@ export function MatchLayout(props: Props) {
         )}
         {seats}
         <Notices info={info} />
-        {inPlay && isHeld && (
+        {info.status === "aborted" && info.tournament && (
+          <div class="buttons">
+            <TournamentLink info={info} />
+          </div>
+        )}
+        {inPlay && isHeld && !info.tournament && (
           <div class="buttons">
             <Action class="small" question="Call this match off, with no result?" run={abort}>
               Call off
@@ -80,6 +86,7 @@ export function MatchLayout(props: Props) {
         <Panels feed={feed} tabs={tabs} chatty={running && info.open} />
         <footer>
           <LinkQuality />
+          {running && <TournamentLink info={info} />}
           {running && account.admin.value && (
             <Action class="small" question="End this match without a result?" run={abort}>
               Abort

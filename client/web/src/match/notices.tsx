@@ -1,10 +1,12 @@
 // Notices that a match is aborted, paused, slowed, unrated or for bots only, or that time ran out.
 import { BOTS_ONLY, findGame } from "../catalogue/games";
+import { isNoShow } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Player, Unrated } from "../generated/protocol";
 import { overview } from "../state/client";
 import { awaited } from "../state/overview";
 import { count } from "../widgets/format";
 import { PlayerName } from "../widgets/player-name";
+import { ForfeitTime, NoShow } from "./tournament";
 
 const UNRATED: Record<Exclude<Unrated, "open">, string> = {
   seeded: "its creator chose the seed, and can know what chance will bring",
@@ -35,14 +37,18 @@ function timeout({ player, retired, clock }: Occupant) {
 export function Notices({ info }: { info: MatchInfo }) {
   const absent = awaited(info);
   const notices = [
-    ...absent.map(({ seat, player }) => (
+    ...absent.map(({ seat, player, clock }) => (
       <span key={seat}>
         Waiting for <PlayerName inline player={player} /> to come. No clock runs until then.
+        {info.tournament && clock?.due_at_ms && <ForfeitTime atMs={clock.due_at_ms} />}
       </span>
     )),
     ...(info.status === "running" ? info.seats.map(timeout) : []),
     !!findGame(info.game)?.botsOnly && BOTS_ONLY,
-    info.status === "aborted" && `Aborted: ${info.abort_reason ?? "it has no result"}.`,
+    isNoShow(info) && <NoShow key="no-show" info={info} />,
+    info.status === "aborted" &&
+      !isNoShow(info) &&
+      `Aborted: ${info.abort_reason ?? "it has no result"}.`,
     info.paused !== null &&
       absent.length === 0 &&
       `Paused, with the clocks stopped: ${info.paused}.`,

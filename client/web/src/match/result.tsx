@@ -1,4 +1,4 @@
-// Shows how a finished match came out, and offers a rematch.
+// Shows how a finished match came out, and offers a rematch or the way back to its tournament.
 import type { ComponentChildren } from "preact";
 import { decidedBy, isFlagged, outcomeOf, winnersOf } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Seat } from "../generated/protocol";
@@ -7,6 +7,7 @@ import { ordinal } from "../widgets/format";
 import { PlayerName } from "../widgets/player-name";
 import { SeatName } from "../widgets/seat";
 import { Rematch } from "./rematch";
+import { TournamentLink } from "./tournament";
 
 /** Beyond so many, only the player's own seat is listed. */
 const LISTED = 16;
@@ -58,7 +59,12 @@ export function Result({ info, seat, score, verdict, explanation }: ResultProps)
         ))}
       </ol>
       {explanation}
-      {seat !== null && (
+      {info.tournament && (
+        <div class="buttons">
+          <TournamentLink info={info} />
+        </div>
+      )}
+      {seat !== null && !info.tournament && (
         <div class="buttons">
           {!info.open && <Rematch info={info} />}
           <a class="button" href="/">

@@ -48,13 +48,14 @@ export async function get<T>(path: string, query: Query = {}): Promise<T> {
 export async function send<T = void>(
   method: "POST" | "PUT" | "DELETE",
   path: string,
-  body?: object,
+  body?: object | string,
+  query: Query = {},
 ): Promise<T> {
   const json = body && {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await request(path, {}, { method, ...json });
+  const response = await request(path, query, { method, ...json });
   return response.status === 204 ? (undefined as T) : response.json();
 }
 

@@ -12,6 +12,7 @@ import { OwnMatches } from "../lobby/own-matches";
 import { createMatch, joinMatch } from "../lobby/seating";
 import { overview } from "../state/client";
 import { matchPath } from "../state/route";
+import { TournamentMention } from "../tournaments/listing";
 import { Action } from "../widgets/action";
 import { LinkQuality } from "../widgets/link-quality";
 import { Loaded } from "../widgets/loading";
@@ -68,6 +69,7 @@ function Lobby({ game }: { game: Game }) {
       )}
       <FriendList onlineOnly />
       <GameCard key={game.name} game={game} bots={bots} />
+      <TournamentMention />
       <div class="columns">
         <div>
           <section class="card" aria-label="Open matches">

@@ -5,15 +5,20 @@ import { openAsAdmin } from "../console/matches";
 import type { MatchId, MatchInfo } from "../generated/protocol";
 import { SentInvitations } from "../match/inviting";
 import { Notices } from "../match/notices";
+import { TournamentLink } from "../match/tournament";
 import { Unreplayable } from "../match/unreplayable";
 import { WaitingRoom } from "../match/waiting-room";
 import { explain } from "../net/refusal";
 import { account, connection, news, overview } from "../state/client";
 import { MatchFeed } from "../state/feed";
+import { useAnswerCalls } from "../tournaments/calls";
 import { Action } from "../widgets/action";
 import { ErrorPage } from "../widgets/error-page";
 import { PendingPage, useLoading } from "../widgets/loading";
 import { useTitle } from "../widgets/title";
+
+/** A tournament's next game leaves a moment to read how the last one ended. */
+const RESULT_SHOWN_MS = 2000;
 
 export function MatchPage({ id, code }: { id: MatchId; code: string | null }) {
   const feed = useMemo(
@@ -51,11 +56,12 @@ function Match({ feed, info }: { feed: MatchFeed; info: MatchInfo }) {
   const isOver = info.status === "finished" || info.status === "aborted";
   // The overview may tell of the end only once the player has seen it here, and left.
   useEffect(() => void (isOver && news.dismissMatch(info.id)), [isOver]);
+  useAnswerCalls(isOver ? info.tournament : undefined, RESULT_SHOWN_MS);
 
   if (info.status === "waiting") return <WaitingRoom feed={feed} info={info} />;
   if (info.status === "aborted" && info.seed_hash === null) {
     return (
-      <ErrorPage title="This match never started">
+      <ErrorPage title="This match never started" action={<TournamentLink info={info} />}>
         <Notices info={info} />
         <SentInvitations info={info} />
       </ErrorPage>

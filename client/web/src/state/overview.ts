@@ -47,6 +47,8 @@ export class OverviewFeed {
       .sort((a, b) => urgency(a) - urgency(b)),
   );
   readonly due = computed(() => this.matches.value.filter(({ dueAtMs }) => dueAtMs !== null));
+  /** The tournament games to which the player has yet to come. */
+  readonly calls = computed(() => this.due.value.filter(isCall));
   readonly blocked = computed(() => new Set(this.contacts("blocked").map(({ id }) => id)));
   private readonly round = signal(0);
   private aheadMs = 0;
@@ -86,6 +88,11 @@ export class OverviewFeed {
         clearTimeout(timer);
       };
     });
+  }
+
+  /** Asks again now. */
+  refresh(): void {
+    this.round.value = this.round.peek() + 1;
   }
 
   /** The server's time, which a device's own may differ from. */
@@ -147,6 +154,11 @@ function urgency({ info, dueAtMs }: OwnMatch): number {
   const waitsForNobody = info.seats.every(({ clock }) => !clock?.due_at_ms);
   if (info.status === "running" && !info.open && waitsForNobody) return 0;
   return dueAtMs ?? Number.MAX_VALUE;
+}
+
+/** Whether it is a tournament's game, which the player forfeits unless they come. */
+export function isCall({ info, own }: OwnMatch): boolean {
+  return info.tournament !== undefined && own.clock?.awaited === true;
 }
 
 /** Those who have yet to see that a match has started. */

@@ -47,6 +47,7 @@ type Route =
       page:
         | "lobby"
         | "leaderboard"
+        | "tournaments"
         | "account"
         | "inbox"
         | "games"
@@ -58,6 +59,7 @@ type Route =
   | ChartsRoute
   | { page: "join" | "reset"; secret: string }
   | { page: "match"; id: MatchId; code: string | null }
+  | { page: "tournament" | "projector"; id: string; code: string | null }
   | { page: "insights"; game: string | null; player: number | null }
   | { page: "profile"; id: number };
 
@@ -65,6 +67,7 @@ export function parseRoute({ pathname, searchParams, hash }: URL): Route {
   const path = pathname.replace(/\/$/, "");
   if (path === "") return { page: "lobby" };
   if (path === "/leaderboard") return { page: "leaderboard" };
+  if (path === "/tournaments") return { page: "tournaments" };
   if (path === "/account") return { page: "account" };
   if (path === "/inbox") return { page: "inbox" };
   if (path === "/games") return { page: "games" };
@@ -80,6 +83,10 @@ export function parseRoute({ pathname, searchParams, hash }: URL): Route {
   if (insights) return { page: "insights", game, player: typed ? Number(typed) : null };
   const match = /^\/m\/([0-9a-hjkmnp-tv-z]{10})$/.exec(path.toLowerCase())?.[1];
   if (match) return { page: "match", id: match, code: searchParams.get("code") };
+  const [, id, projector] =
+    /^\/tournaments\/([\w-]{1,64})(\/projector)?$/.exec(path.toLowerCase()) ?? [];
+  if (id)
+    return { page: projector ? "projector" : "tournament", id, code: searchParams.get("code") };
   const player = /^\/p\/(\d{1,15})$/.exec(path)?.[1];
   return player ? { page: "profile", id: Number(player) } : { page: "unknown" };
 }
@@ -117,8 +124,20 @@ export function consolePath(
   return given.length > 0 ? `/admin/${tab}?${query}` : `/admin/${tab}`;
 }
 
+function withCode(path: string, code: string | null): string {
+  return code === null ? path : `${path}?${new URLSearchParams({ code })}`;
+}
+
 export function matchPath(id: MatchId, code: string | null): string {
-  return code === null ? `/m/${id}` : `/m/${id}?${new URLSearchParams({ code })}`;
+  return withCode(`/m/${id}`, code);
+}
+
+export function tournamentPath(id: string, code: string | null): string {
+  return withCode(`/tournaments/${id}`, code);
+}
+
+export function projectorPath(id: string, code: string | null): string {
+  return withCode(`/tournaments/${id}/projector`, code);
 }
 
 export function insightsPath(game: string, player?: number): string {

@@ -16,6 +16,9 @@ export interface FormProps {
   children: ComponentChildren;
 }
 
+/** The end of a long form may be the edge of the screen. */
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
 export function Form({ verb, submit, inline, danger, children }: FormProps) {
   const busy = useSignal(false);
   const problem = useSignal<string | null>(null);
@@ -46,7 +49,7 @@ export function Form({ verb, submit, inline, danger, children }: FormProps) {
         {verb}
       </button>
       {problem.value && (
-        <p class="problem" role="alert">
+        <p ref={reveal} class="problem" role="alert">
           {problem.value}
         </p>
       )}

@@ -1,6 +1,7 @@
 // The icons, and a button that shows one.
 
 const ICONS = {
+  bracket: "M3 4h6v6H3M3 14h6v6H3M9 7h6v10H9M15 12h6",
   chart: "M5 20V11M12 20V4M19 20v-6",
   clock: "M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0M12 7v5l3 3",
   cup: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H4v2l3 3M17 6h3v2l-3 3M12 15v5M8 20h8",

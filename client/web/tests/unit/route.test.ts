@@ -1,5 +1,13 @@
 import { expect, test } from "vitest";
-import { chartsPath, consolePath, matchPath, NO_FILTERS, parseRoute } from "../../src/state/route";
+import {
+  chartsPath,
+  consolePath,
+  matchPath,
+  NO_FILTERS,
+  parseRoute,
+  projectorPath,
+  tournamentPath,
+} from "../../src/state/route";
 
 const parse = (path: string) => parseRoute(new URL(path, "http://localhost"));
 
@@ -11,6 +19,12 @@ test("a match's link leads back to the match and its code", () => {
 
 test("letter case and a trailing slash do not matter in a match's link", () => {
   expect(parse("/m/3K9D0V7QZM/")).toMatchObject({ id: "3k9d0v7qzm" });
+});
+
+test("a tournament's links lead back to it and its code", () => {
+  const [id, code] = ["ladder-four_in_a_row", "a&b"];
+  expect(parse(tournamentPath(id, code))).toEqual({ page: "tournament", id, code });
+  expect(parse(projectorPath(id, null))).toEqual({ page: "projector", id, code: null });
 });
 
 test("a console's link leads back to its tab and its filters", () => {
@@ -38,6 +52,7 @@ test.each([
   "/m/iiiiiiiiii",
   "/p/-1",
   "/p/99999999999999999999",
+  "/tournaments/a%2Fb",
   "/nowhere",
   "/admin/nothing",
   "/admin/log/3",
