@@ -4,7 +4,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use bastide_carcassonne as carcassonne;
-use bastide_protocol::{ClientMessage, ServerMessage, api, limits};
+use bastide_protocol::{ClientMessage, ServerMessage, api, limits, tournament};
 use ts_rs::{Config, TS, TypeVisitor};
 
 /// The declarations of some types and of all that they name.
@@ -55,7 +55,8 @@ fn the_protocols_types_are_current() {
         "protocol.ts",
         &module!(ClientMessage, ServerMessage, api::ServerInfo, api::LogPage, api::Remark, api::Profile, api::Board, api::Charts, api::Topic, api::Who, api::Insights, api::PlayerInsights, api::Places, api::NodeInfo, api::SceneryList, api::SaveScenery, api::ImportReport, api::ImportRefusal,
             api::AccountInfo, api::CheckLink, api::EraseAccount, api::FinishSignIn, api::Join, api::LinkInfo, api::RegisterNewcomer, api::ResetPassword, api::SignInOutcome, api::StartSignIn, api::StartedSignIn,
-            api::Page<api::AdminAction>, api::Announce, api::ChatContext, api::HiddenSceneries, api::Impose, api::InvitationLink, api::IssuedLink, api::MatchCode, api::MatchRecord, api::NewInvitationLink, api::NewReport, api::Note, api::PlayerRecord, api::Report, api::SanctionKind, api::UploadRecord; limits),
+            api::Page<api::AdminAction>, api::Announce, api::ChatContext, api::HiddenSceneries, api::Impose, api::InvitationLink, api::IssuedLink, api::MatchCode, api::MatchRecord, api::NewInvitationLink, api::NewReport, api::Note, api::PlayerRecord, api::Report, api::SanctionKind, api::UploadRecord,
+            tournament::TournamentList, tournament::TournamentPage; limits),
     );
 }
 

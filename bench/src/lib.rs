@@ -1,6 +1,7 @@
 //! Bastide's benchmarks, each beside its baseline, as the subcommand `bench`. Some start the running
 //! program as their server, so it must have our three games. `docs/benchmarks.md` has the results.
 
+mod arena;
 mod city;
 mod connections;
 mod crowd;
@@ -87,6 +88,8 @@ enum Benchmark {
     Span(span::Args),
     /// Others' moves, races and sign-ins beside ten guests who do their worst, and beside nobody
     Neighbours(neighbours::Args),
+    /// How soon an arena of 500 bots pairs each again, and others' moves beside it and beside nobody
+    Arena(arena::Args),
     /// Each HTTP path and lobby request with a million stored matches, over that with ten thousand
     Listings(listings::Args),
     /// Steps a second of the Python package's environments, beside exec: and Connect Four
@@ -153,6 +156,7 @@ async fn measure(
         Benchmark::Failover(args) => failover::run(args, &env()?).await?,
         Benchmark::Span(args) => span::run(args, &env()?).await?,
         Benchmark::Neighbours(args) => neighbours::run(args, &env()?).await?,
+        Benchmark::Arena(args) => arena::run(args, &env()?).await?,
         Benchmark::Listings(args) => listings::run(args, &env()?).await?,
         Benchmark::Python(args) => python::run(args)?,
         Benchmark::Relay => anyhow::bail!("the relay measures nothing"),

@@ -74,7 +74,8 @@ impl<G: Game> Contestant<G> {
     /// Waits for the bot to [load](Bot::load). Call it before taking the seat.
     pub async fn load(mut self, upcoming: Option<(MatchInfo, Seat)>) -> Result<Self, BotError> {
         let loading = tokio::task::spawn_blocking(move || {
-            self.player.load(upcoming.as_ref().map(|(info, seat)| (info, *seat))).map(|()| self)
+            let loaded = self.player.load(upcoming.as_ref().map(|(info, seat)| (info, *seat)));
+            loaded.inspect_err(|why| self.conduct.note_failure(why)).map(|()| self)
         });
         loading.await.map_err(|_| BotError::new("it panicked"))?
     }

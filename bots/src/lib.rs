@@ -37,6 +37,7 @@ mod offline;
 mod online;
 mod random;
 mod runner;
+mod tournament;
 #[cfg(feature = "urban")]
 pub mod urban;
 
@@ -49,3 +50,4 @@ pub use offline::OfflineMatch;
 pub use online::{Terms, attend};
 pub use random::Random;
 pub use runner::Conduct;
+pub use tournament::{Entry, compete};

@@ -124,7 +124,9 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
                 Some(ended) = self.games.join_next_with_id() => {
                     rested = Instant::now() + REST;
                     let held = self.seats.remove(&ended.as_ref().map_or_else(|it| it.id(), |it| it.0));
-                    report(held, ended.map(|(_, outcome)| outcome));
+                    if let Some(HeldSeat { match_id, seat, .. }) = held {
+                        report((match_id, seat), ended.map(|(_, outcome)| outcome));
+                    }
                 }
                 () = sleep_until(rested), if self.terms.queue && is_idle => {
                     rested = Instant::now() + REST;
@@ -255,11 +257,11 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
     }
 }
 
-fn report(
-    held: Option<HeldSeat>,
+/// Logs how a seat's match has ended.
+pub(crate) fn report(
+    (match_id, seat): (MatchId, Seat),
     ended: Result<Result<MatchInfo, ClientError>, tokio::task::JoinError>,
 ) {
-    let Some(HeldSeat { match_id, seat, .. }) = held else { return };
     match ended {
         Ok(Ok(info)) => {
             if let Some((own, (score, rank))) =

@@ -5,6 +5,7 @@ use std::{
     io::{self, Write},
 };
 
+pub use bastide_store::csv::printable;
 use comfy_table::{Table, presets};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -29,12 +30,6 @@ pub(crate) fn write_json(out: &mut impl Write, json: &impl Display) -> io::Resul
 /// Whether the reader of the output has had enough, as `head` does.
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// `text` with its control characters spelled out, so that it cannot command a terminal.
-pub fn printable(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
-    text.chars().map(spell).collect()
 }
 
 /// A Markdown table, whose cells are made printable.

@@ -142,10 +142,15 @@ fn map_args(command: clap::Command, change: &dyn Fn(Arg) -> Arg) -> clap::Comman
 fn start_log(subcommand: &str, is_json: bool) {
     let quieter = match subcommand {
         "serve" => ",bastide_bots=warn,bastide_client=warn",
-        "match" | "tournament" => ",bastide_server=warn",
+        "match" => ",bastide_server=warn",
+        "tournament" => {
+            ",bastide_server=warn,bastide_bots::online=warn,bastide_bots::tournament=warn"
+        }
         "doctor" => ",bastide_client=warn",
         own if Command::has_subcommand(own) => "",
-        _ => ",bastide_client=warn,bastide_server=warn",
+        _ => {
+            ",bastide_client=warn,bastide_server=warn,bastide_bots::online=warn,bastide_bots::tournament=warn"
+        }
     };
     let chosen = process::variable("RUST_LOG").and_then(|it| it.to_str()?.parse().ok());
     let levels: Option<Targets> = chosen.or([LOG_LEVELS, quieter].concat().parse().ok());

@@ -7,7 +7,7 @@ use std::{
 
 use bastide_protocol::{
     BotModel, ChatLine, Game, Letter, MatchId, MatchInfo, MatchSpec, Pairing, Player, RegionInfo,
-    Reply, Request, Seat,
+    Reply, Request, Seat, tournament::TournamentNews,
 };
 use tokio::{
     sync::{Mutex, mpsc, oneshot},
@@ -47,6 +47,13 @@ pub enum Notice {
     Pairing(Pairing),
     /// The connection is a new one. Offers and places in a queue ended with the old.
     Reconnected,
+    /// News of a tournament that this connection has entered. A new connection must enter again.
+    Tournament {
+        /// Its id.
+        id: String,
+        /// The news.
+        news: TournamentNews,
+    },
 }
 
 /// An account that a client has opened.

@@ -128,6 +128,10 @@ fn is_repeatable(request: &Request) -> bool {
             | Unwatch { .. }
             | Download { .. }
             | Regions { .. }
+            | CreateTournament { key: Some(_), .. }
+            | Tournament { .. }
+            | Standings { .. }
+            | TournamentGames { .. }
     )
 }
 
@@ -313,6 +317,7 @@ impl Driver {
             ServerMessage::Letter(letter) => self.notify(Notice::Letter(letter)),
             ServerMessage::Chat(line) => self.notify(Notice::Chat(line)),
             ServerMessage::Pairing(pairing) => self.notify(Notice::Pairing(pairing)),
+            ServerMessage::Tournament { id, news } => self.notify(Notice::Tournament { id, news }),
             _ => {}
         }
     }

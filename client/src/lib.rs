@@ -36,6 +36,7 @@ mod reconnect;
 mod relay;
 mod scenery;
 mod table;
+mod tournaments;
 mod trust;
 
 pub use client::{Client, Notice, SignedIn, Traffic};

@@ -175,6 +175,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         false
     }
 
+    /// Whether it would help a player to know the seed beforehand, as it does with a shuffled deck. If not, a
+    /// tournament may use one seed for several games between the same entrants.
+    fn hides_chance(_options: &Self::Options) -> bool {
+        true
+    }
+
     /// The large fixed data that these options stand for, such as a track, unless the match's
     /// creator uploads some. It is stored with the match, so it may differ in a later release.
     fn scenery(_options: &Self::Options) -> Result<Option<Vec<u8>>, RuleError> {

@@ -27,6 +27,7 @@ mod game;
 mod game_clock;
 mod ids;
 pub mod json_only;
+mod json_text;
 pub mod limits;
 mod lobby;
 mod mail;
@@ -40,6 +41,7 @@ mod request;
 #[cfg(feature = "schema")]
 mod schema;
 mod seed;
+pub mod tournament;
 
 pub use action::{Action, LoggedAction, Usage};
 pub use area::{Area, Point};

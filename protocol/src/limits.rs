@@ -20,6 +20,10 @@ pub const MAX_INCREMENT_SECONDS: u32 = 24 * 60 * 60;
 pub const LISTED_MATCHES: usize = 200;
 /// The most of a player's own matches that the lobby lists besides those.
 pub const LISTED_OWN_MATCHES: usize = 2000;
+/// The most entrants of a tournament, and the most that are active on a ladder.
+pub const ENTRANTS: u32 = 2000;
+/// The most games of a tournament in one answer.
+pub const LISTED_GAMES: usize = 1000;
 /// How many of a seat's latest proposal ids the post remembers.
 pub const REMEMBERED_PROPOSALS: usize = 64;
 /// How many of a log's latest entries a client can catch up on. From further back it gets a view.

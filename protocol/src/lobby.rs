@@ -193,6 +193,11 @@ pub struct MatchInfo {
     #[ts(as = "Option<String>", optional)]
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub slowed: Option<String>,
+    /// The id of the tournament that it is part of. Only JSON carries it.
+    #[serde(default, skip_serializing_if = "Option::is_none", with = "crate::json_only")]
+    #[ts(as = "Option<String>", optional)]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub tournament: Option<String>,
 }
 
 impl MatchInfo {
@@ -217,6 +222,7 @@ impl MatchInfo {
             scenery: None,
             open: false,
             slowed: None,
+            tournament: None,
         }
     }
 

@@ -13,6 +13,7 @@ use crate::{
     BotToken, ChatLine, Digest, GameInfo, Letter, MatchId, MatchInfo, Occupant, OnlineBot,
     OnlineFriend, Overview, Pairing, Player, Reason, RegionInfo, Rejection, Request, Seat, Seq,
     Update,
+    tournament::{TournamentGame, TournamentInfo, TournamentNews, TournamentStanding},
 };
 
 /// The name by which a QUIC handshake asks for this protocol.
@@ -177,6 +178,16 @@ pub enum ServerMessage {
         /// The notice, or `None` once it is taken down.
         notice: Option<crate::api::Announcement>,
     },
+    /// News of a tournament that this connection has entered.
+    Tournament {
+        /// Its id.
+        id: String,
+        /// The news.
+        #[serde(with = "crate::json_text")]
+        #[ts(as = "TournamentNews")]
+        #[cfg_attr(feature = "schema", schemars(with = "TournamentNews"))]
+        news: TournamentNews,
+    },
 }
 
 /// The result of a [`Request`].
@@ -237,4 +248,25 @@ pub enum Reply {
     Overview(Box<Overview>),
     /// The sender's friends who are connected.
     Friends(Vec<OnlineFriend>),
+    /// A tournament.
+    Tournament(
+        #[serde(with = "crate::json_text")]
+        #[ts(as = "TournamentInfo")]
+        #[cfg_attr(feature = "schema", schemars(with = "TournamentInfo"))]
+        Box<TournamentInfo>,
+    ),
+    /// A tournament's table, best first.
+    Standings(
+        #[serde(with = "crate::json_text")]
+        #[ts(as = "Vec<TournamentStanding>")]
+        #[cfg_attr(feature = "schema", schemars(with = "Vec<TournamentStanding>"))]
+        Vec<TournamentStanding>,
+    ),
+    /// Games of a tournament.
+    TournamentGames(
+        #[serde(with = "crate::json_text")]
+        #[ts(as = "Vec<TournamentGame>")]
+        #[cfg_attr(feature = "schema", schemars(with = "Vec<TournamentGame>"))]
+        Vec<TournamentGame>,
+    ),
 }

@@ -7,6 +7,7 @@ use ts_rs::TS;
 use crate::Reply;
 use crate::{
     BotModel, Digest, MatchId, MatchSpec, Payload, PlayerId, Proposal, Relation, Seat, Seq, Stream,
+    tournament::{TournamentOrder, TournamentSpec},
 };
 
 /// What a client can ask. The answer is [`Reply::Done`] unless another is named.
@@ -277,6 +278,46 @@ pub enum Request {
     },
     /// Gives [`Reply::Friends`].
     ListFriends,
+    /// Makes a tournament. Gives [`Reply::Tournament`].
+    CreateTournament {
+        /// What it is like.
+        #[serde(with = "crate::json_text")]
+        #[ts(as = "TournamentSpec")]
+        #[cfg_attr(feature = "schema", schemars(with = "TournamentSpec"))]
+        spec: Box<TournamentSpec>,
+        /// With `own_bots`: an id and a secret code of the sender's choosing. If the tournament exists, it
+        /// is taken up again.
+        key: Option<(String, String)>,
+    },
+    /// Gives [`Reply::Tournament`], after carrying out the order if there is one.
+    Tournament {
+        /// Its id.
+        id: String,
+        /// The code of a private one.
+        code: Option<String>,
+        /// What to do. After `enter`, the connection is sent the tournament's
+        /// [news](crate::ServerMessage::Tournament) for as long as it lasts.
+        #[serde(default, with = "crate::json_text")]
+        #[ts(as = "Option<TournamentOrder>")]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<TournamentOrder>"))]
+        order: Option<TournamentOrder>,
+    },
+    /// Gives [`Reply::Standings`].
+    Standings {
+        /// The tournament.
+        id: String,
+        /// The code of a private one.
+        code: Option<String>,
+    },
+    /// Gives [`Reply::TournamentGames`]: up to 1,000, in order.
+    TournamentGames {
+        /// The tournament.
+        id: String,
+        /// The code of a private one.
+        code: Option<String>,
+        /// The lowest number that is wanted.
+        from: u64,
+    },
 }
 
 /// Which updates a client wants. In JSON, all but `match_id` may be left out.

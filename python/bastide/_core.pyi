@@ -91,6 +91,14 @@ class Connection:
         max_seats: int,
         is_stopped: Callable[[], bool],
     ) -> None: ...
+    def compete(
+        self,
+        game: str,
+        make: Callable[[], Callable[..., Any]],
+        tournament: str,
+        code: str | None,
+        is_stopped: Callable[[], bool],
+    ) -> dict[str, Any] | None: ...
     def play(
         self,
         policy: Callable[..., Any],

@@ -122,6 +122,30 @@ class Attendance:
             print(f"{name} is online at {account.address()}", file=sys.stderr, flush=True)
             server.attend(self.arrays.game, make, queue, max_seats, is_stopped)
 
+    def enter_tournament(
+        self,
+        policy: Policy,
+        tournament: str,
+        account: Account | None = None,
+        *,
+        code: str | None = None,
+        with_info: bool = False,
+        stop: threading.Event | None = None,
+    ) -> dict[str, Any] | None:
+        """Plays in the tournament with this id, or on the game's ladder if that is `"ladder"`.
+
+        Gives the tournament once it is over, with the bot's line of the table under `"own"`. Gives
+        `None` after Ctrl-C, or once `stop` is set.
+        """
+        _check(policy)
+        if not isinstance(tournament, str):
+            raise TypeError(f"expected a tournament's id, or 'ladder', not {tournament!r}")
+        account, is_stopped = _account(account), (stop or threading.Event()).is_set
+        make = functools.partial(adapted, self.arrays, policy, with_info)
+        with account.connected() as (server, _), contextlib.suppress(KeyboardInterrupt):
+            return server.compete(self.arrays.game, make, tournament, code, is_stopped)
+        return None
+
 
 def _account(given: Account | None) -> Account:
     if not isinstance(given, Account | None):

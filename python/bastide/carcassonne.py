@@ -11,10 +11,21 @@ from bastide._recording import Recording, Source
 from bastide._setup import Image, Setup, seated
 from bastide._turns import ARRAYS, Reward, TurnEnv
 
-__all__ = ["Game", "env", "go_online", "gym_env", "play_online", "recorded", "unpack", "vector_env"]
+__all__ = [
+    "Game",
+    "enter_tournament",
+    "env",
+    "go_online",
+    "gym_env",
+    "play_online",
+    "recorded",
+    "unpack",
+    "vector_env",
+]
 
 unpack = ARRAYS.unpack
 go_online = _online.Attendance(ARRAYS).go_online
+enter_tournament = _online.Attendance(ARRAYS).enter_tournament
 
 
 class DuelEnv(Env):

@@ -15,6 +15,7 @@ from bastide._recording import Recording, Source
 from bastide._setup import Image, Place, Places, Setup, names, sceneries, scenery, seated
 
 __all__ = [
+    "enter_tournament",
     "go_online",
     "gym_env",
     "parallel_env",
@@ -29,6 +30,7 @@ BEAT_S = 0.03
 
 unpack = ARRAYS.unpack
 go_online = _online.Attendance(ARRAYS).go_online
+enter_tournament = _online.Attendance(ARRAYS).enter_tournament
 
 
 def parallel_env(

@@ -29,6 +29,7 @@ __all__ = [
     "RUN",
     "WAVE",
     "Map",
+    "enter_tournament",
     "go_online",
     "gym_env",
     "load_map",
@@ -54,6 +55,7 @@ Scenario = str | os.PathLike[str]
 
 unpack = ARRAYS.unpack
 go_online = _online.Attendance(ARRAYS).go_online
+enter_tournament = _online.Attendance(ARRAYS).enter_tournament
 
 
 _loaded = functools.lru_cache(maxsize=8)(Map)

@@ -5,12 +5,12 @@ use std::{
     time::Duration,
 };
 
-use bastide_bots::{Contestant, Terms, attend};
+use bastide_bots::{BotError, Contestant, Entry, Terms, attend, compete};
 use bastide_client::{Client, ClientError, Notice, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
     BotModel, Content, Game, InvitationState, Letter, MatchId, MatchInfo, MatchSpec, Player,
-    PlayerId, Reason, Reply, Request, Seat, Status,
+    PlayerId, Reason, Reply, Request, Seat, Status, tournament::TournamentInfo,
 };
 use bastide_urban::Urban;
 use pyo3::{
@@ -106,6 +106,11 @@ fn driver<G: Arrays>(policy: Py<PyAny>) -> Contestant<G> {
     Contestant::driver(OnlinePolicy::<G>::new(policy))
 }
 
+/// A contestant with a new policy from `make()`.
+fn contestant<G>(seat: Seating<G>, make: &Py<PyAny>) -> Result<Contestant<G>, BotError> {
+    Python::attach(|py| make.call0(py).map(seat).map_err(|it| failure(py, &it)))
+}
+
 /// A bot's connection to a server.
 #[pyclass(module = "bastide._core")]
 pub struct Connection {
@@ -181,6 +186,24 @@ impl Connection {
         }
     }
 
+    /// Plays in a tournament, and gives it once it is over, or `None` if `is_stopped()` comes first.
+    fn compete<'py>(
+        &self,
+        game: &str,
+        make: Py<PyAny>,
+        tournament: &str,
+        code: Option<String>,
+        is_stopped: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let entry = Entry::new(tournament, code);
+        let info = match game {
+            "carcassonne" => self.compete_as(CARCASSONNE, &make, &entry, is_stopped),
+            "motocross" => self.compete_as(driver::<Motocross>, &make, &entry, is_stopped),
+            _ => self.compete_as(driver::<Urban>, &make, &entry, is_stopped),
+        };
+        to_python(is_stopped.py(), &info?)
+    }
+
     /// Plays one match, and gives it as it ended. `opponents` has `None` at the policy's seat.
     fn play<'py>(
         &self,
@@ -226,11 +249,24 @@ impl Connection {
         is_stopped: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
         self.client.set_patience(Duration::MAX);
-        let make = || Python::attach(|py| make.call0(py).map(seat).map_err(|it| failure(py, &it)));
-        let online = attend(&self.client, self.player, terms, make);
+        let online = attend(&self.client, self.player, terms, || contestant(seat, make));
         let end =
             wait(is_stopped.py(), self.runtime()?, || is_stopped.call0()?.is_truthy(), online)?;
         end.map_or(Ok(()), |error| Err(raise(error)))
+    }
+
+    fn compete_as<G: Game>(
+        &self,
+        seat: Seating<G>,
+        make: &Py<PyAny>,
+        entry: &Entry,
+        is_stopped: &Bound<'_, PyAny>,
+    ) -> PyResult<Option<TournamentInfo>> {
+        self.client.set_patience(Duration::MAX);
+        let playing = compete(&self.client, entry, |_| contestant(seat, make));
+        let end =
+            wait(is_stopped.py(), self.runtime()?, || is_stopped.call0()?.is_truthy(), playing)?;
+        end.transpose().map_err(raise)
     }
 
     fn play_as<G: Game>(

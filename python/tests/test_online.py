@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import numpy as np
@@ -151,3 +152,20 @@ def test_the_schema_takes_every_message_and_no_nonsense(root, end, name):
         schema.validate(json.loads(line))
     assert not schema.is_valid({"request": {"id": 1, "request": {"queue": {}}}})
     assert not schema.is_valid({"pairing": "soon"})
+
+
+def test_two_policies_play_a_tournament_and_are_told_their_places(server):
+    flags = "--entry code --for bots --system swiss --rounds 1 --starts-in 0 --json"
+    made = json.loads(server.run("tournament", "carcassonne", *flags.split()))
+
+    def enter(name, **settings):
+        account = server.account(name)
+        return carcassonne.enter_tournament(first_legal, made["tournament"], account, **settings)
+
+    with pytest.raises(ValueError, match="needs its code"):
+        enter("Stranger")
+    with ThreadPoolExecutor() as pool:
+        ends = list(pool.map(lambda name: enter(name, code=made["code"]), ["One", "Two"]))
+    assert [it["status"] for it in ends] == ["finished"] * 2
+    assert sum(it["own"]["points"] for it in ends) == 2
+    assert server.value("SELECT count(*) FROM commands WHERE timeout") == "0"

@@ -10,6 +10,7 @@ use crate::{
     lobby::{Lobby, matchmaker::Matchmaker},
     matches::Matches,
     ops::Ops,
+    tournaments::Tournaments,
 };
 
 pub(crate) struct ClusterEvents {
@@ -18,6 +19,7 @@ pub(crate) struct ClusterEvents {
     pub matches: Arc<Matches>,
     pub lobby: Arc<Lobby>,
     pub matchmaker: Arc<Matchmaker>,
+    pub tournaments: Arc<Tournaments>,
 }
 
 impl Observer for ClusterEvents {
@@ -40,6 +42,8 @@ impl Observer for ClusterEvents {
             self.lobby.messages.handle_mail(mail);
         } else if let Ok(mail) = serde_json::from_str(body) {
             self.matchmaker.handle_mail(mail);
+        } else if let Ok(mail) = serde_json::from_str(body) {
+            self.tournaments.connections.deliver(&mail);
         }
     }
 

@@ -40,6 +40,7 @@ mod ops;
 mod server;
 #[cfg(test)]
 mod simulation;
+mod tournaments;
 
 pub use accounts::admin;
 pub use analytics::reviews::Expert;

@@ -39,9 +39,11 @@ use crate::{
         certificate::KeyError,
         config::{Config, ConfigError},
         identity::{self, Identity},
+        patient_peers::PatientPeers,
         shares::threads::Threads,
         unavailable,
     },
+    tournaments::Tournaments,
 };
 
 /// The most that each step of a shutdown may take.
@@ -198,7 +200,9 @@ impl Builder {
             None => None,
         };
         let name = format!("{own_ip:?} {address} {:?}", config.cluster.trunk);
-        let endpoint = quic::endpoint(udp, &identity, &name).map_err(|cause| deaf(&cause))?;
+        let patient_peers = Arc::<PatientPeers>::default();
+        let endpoint = quic::endpoint(udp, &identity, &name, patient_peers.clone())
+            .map_err(|cause| deaf(&cause))?;
         tracing::info!(%database, "the database is open");
 
         let trunks = Trunks::new(endpoint.clone(), &identity).map_err(|cause| deaf(&cause))?;
@@ -228,13 +232,18 @@ impl Builder {
         );
         let matchmaker = Matchmaker::new(lobby.clone(), analytics.clone());
         let console = Console::new(store.clone(), matches.clone(), accounts.clone(), lobby.clone());
+        let tournaments = Tournaments::new(
+            (ops.clone(), store.clone(), cluster.clone()),
+            (matches.clone(), accounts.clone(), lobby.clone()),
+            patient_peers,
+        )?;
         let (base, play) =
             ((ops.clone(), store.clone(), cluster.clone()), (matches.clone(), accounts.clone()));
         let net = Net::new(
             base.clone(),
             play.clone(),
             (lobby.clone(), matchmaker.clone(), console.clone()),
-            analytics.clone(),
+            (analytics.clone(), tournaments.clone()),
         );
         let imports = Imports::new(ops.clone(), store.clone(), matches.clone(), importers);
         let http =
@@ -251,6 +260,7 @@ impl Builder {
                 matches: matches.clone(),
                 lobby,
                 matchmaker: matchmaker.clone(),
+                tournaments: tournaments.clone(),
             };
             let joining = Membership::join(
                 (cluster.clone(), Arc::new(events)),
@@ -280,6 +290,7 @@ impl Builder {
         tasks.spawn(posting);
         tasks.spawn(quic::accept(net.clone(), endpoint.clone()));
         tasks.spawn(housekeeping.run());
+        tasks.spawn(tournaments.run());
         tasks.spawn(certificates.clone().keep_renewing(name, cluster.is_shared));
         tasks.spawn(http::redirect_port_80(ops.clone()));
         let backups = Backups {

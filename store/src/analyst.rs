@@ -10,13 +10,14 @@ const READABLE: &str = "players, matches, seats, ratings, best_times, actions, p
     player_labels, player_types, type_models, player_summary, match_results, action_sequences, \
     action_transitions, current_types, type_history, head_to_head, rating_history, \
     daily_activity, retention, match_logs, service_usage, tournaments, tournament_entrants, \
-    tournament_games, visits, queue_waits, challenges, seat_history, newcomers, funnel, cohorts, \
+    tournament_games, tournament_standings, tournament_results, tournament_matches, \
+    visits, queue_waits, challenges, seat_history, newcomers, funnel, cohorts, \
     balance, balance_by_seat, balance_by_role, balance_by_map, carcassonne_moves, carcassonne_points, \
     motocross_laps, motocross_splits, motocross_crashes, motocross_crash_places, type_probabilities, \
     match_types, type_fit, type_states, type_transitions, type_emissions";
 const HIDDEN: &str = "passwords tokens match_secrets commands snapshots reels action_batches chat letters \
      relations service_key node_mail uploads saved_sceneries identities account_links sanctions \
-     invitees reports admin_actions service_state log_entries";
+     invitees reports admin_actions service_state log_entries tournament_secrets";
 
 impl Store {
     /// Lets the role `name` read. If it is new, gives its password.

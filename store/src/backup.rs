@@ -15,7 +15,7 @@ use crate::{
 
 /// In an order in which every row comes after those that it refers to, with the column to sort by
 /// where a table refers to itself. A trigger fills `boards` again. Each release has some of them.
-const TABLES: [(&str, &str); 46] = [
+const TABLES: [(&str, &str); 50] = [
     ("service_key", ""),
     ("players", "ORDER BY id"),
     ("passwords", ""),
@@ -55,6 +55,10 @@ const TABLES: [(&str, &str); 46] = [
     ("tournaments", ""),
     ("tournament_entrants", ""),
     ("tournament_games", ""),
+    ("tournament_secrets", ""),
+    ("tournament_pairings", ""),
+    ("tournament_seats", ""),
+    ("tournament_matches", ""),
     ("identities", ""),
     ("account_links", ""),
     ("invitees", ""),

@@ -13,6 +13,10 @@ pub(crate) fn now() -> Time {
     Utc::now().trunc_subsecs(3)
 }
 
+pub(crate) fn time(ms: u64) -> Time {
+    DateTime::from_timestamp_millis(int(ms)).unwrap_or_default()
+}
+
 /// A time within JSON, as sqlx writes times, since SQLite compares them as text.
 pub(crate) fn time_text(ms: u64) -> Option<String> {
     Some(DateTime::from_timestamp_millis(int(ms))?.to_rfc3339_opts(SecondsFormat::AutoSi, false))
@@ -20,7 +24,7 @@ pub(crate) fn time_text(ms: u64) -> Option<String> {
 
 /// The day in UTC.
 pub(crate) fn day(ms: u64) -> NaiveDate {
-    DateTime::from_timestamp_millis(int(ms)).unwrap_or_default().date_naive()
+    time(ms).date_naive()
 }
 
 /// The column `who`.

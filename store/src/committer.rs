@@ -1,15 +1,17 @@
 //! Group commit: the writes of all matches that are waiting share one transaction.
 
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
 use tokio::{
     sync::{mpsc, oneshot, watch},
     time::{Instant, sleep, sleep_until, timeout},
 };
 
-use crate::{Change, Store, Write, append::append, column::now, error, write::apply};
+use crate::{
+    Change, Store, Write, append::append, column::now, commit_queue::CommitQueue, error,
+    write::apply,
+};
 
-const WRITES_PER_COMMIT: usize = 1024;
 /// A commit that takes longer than this pauses the matches.
 const SLOW: Duration = Duration::from_secs(2);
 /// One that takes longer than this is given up and made again.
@@ -20,13 +22,6 @@ const PROBE: Duration = Duration::from_secs(1);
 /// An empty commit succeeds on a full disk, so the first writes a row, and then one in so long.
 const WRITING_PROBE: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(250);
-/// Commits are spaced by this much for each match that has written in the last [`ACTIVITY`], up to
-/// [`LONGEST_SPACING`]. A commit costs as much as dozens of writes, so a busy server gains by
-/// gathering them, while a few quick bots never wait.
-const SPACING_PER_MATCH: Duration = Duration::from_micros(40);
-/// Below the 25 ms that QUIC may hold an acknowledgement, so that it can ride with the answer.
-const LONGEST_SPACING: Duration = Duration::from_millis(20);
-const ACTIVITY: Duration = Duration::from_secs(1);
 
 const STARTING: &str = "the server is starting";
 
@@ -96,27 +91,36 @@ struct Task {
 
 impl Task {
     async fn run(self, mut queue: mpsc::UnboundedReceiver<Job>) {
-        let mut jobs = Vec::new();
-        let (mut active, mut were_active, mut since) = (HashSet::new(), 0, Instant::now());
+        let mut waiting = CommitQueue::new(Instant::now());
         let _ = self.persist(&mut [], true).await;
         let mut written = Instant::now();
-        while timeout(PROBE, queue.recv_many(&mut jobs, WRITES_PER_COMMIT)).await != Ok(0) {
-            if jobs.is_empty() {
-                let writes = written.elapsed() >= WRITING_PROBE;
-                let _ = self.persist(&mut [], writes).await;
-                written = if writes { Instant::now() } else { written };
-                continue;
+        let add = |waiting: &mut CommitQueue<Job>, job: Job| {
+            waiting.push((job.write.match_id, job.write.is_patient), job, Instant::now())
+        };
+        loop {
+            while let Ok(job) = queue.try_recv() {
+                add(&mut waiting, job);
             }
-            if since.elapsed() > ACTIVITY {
-                (were_active, since) = (std::mem::take(&mut active).len(), Instant::now());
-            }
-            active.extend(jobs.iter().map(|job| job.write.match_id));
-            let spacing = SPACING_PER_MATCH * active.len().max(were_active) as u32;
-            let next = Instant::now() + spacing.min(LONGEST_SPACING);
-            self.commit(std::mem::take(&mut jobs)).await;
-            // The timer cannot wait for less than a millisecond.
-            if next > Instant::now() + Duration::from_millis(1) && queue.len() < WRITES_PER_COMMIT {
-                sleep_until(next).await;
+            let began = Instant::now();
+            if let Some(group) = waiting.poll(began) {
+                self.commit(group).await;
+                waiting.handle_committed(began, Instant::now());
+            } else if let Some(due) = waiting.due() {
+                // Writes that only join those that wait need not wake this task.
+                tokio::select! {
+                    () = sleep_until(due) => {}
+                    Some(job) = queue.recv(), if waiting.has_only_patient() => add(&mut waiting, job),
+                }
+            } else {
+                match timeout(PROBE, queue.recv()).await {
+                    Ok(Some(job)) => add(&mut waiting, job),
+                    Ok(None) => return,
+                    Err(_) => {
+                        let writes = written.elapsed() >= WRITING_PROBE;
+                        let _ = self.persist(&mut [], writes).await;
+                        written = if writes { Instant::now() } else { written };
+                    }
+                }
             }
         }
     }

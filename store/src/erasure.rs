@@ -52,6 +52,7 @@ impl Store {
                 db.run(sql, &[id]).await?;
             }
             crate::visits::erase(&mut db, *id).await?;
+            crate::tournaments::erase(&mut db, *id).await?;
             crate::saved_sceneries::erase(&mut db, id).await?;
         }
         for (id,) in &accounts {

@@ -25,7 +25,7 @@ impl Kind {
     /// What a column of this name holds, if SQLite has it as text.
     pub fn of_text(name: &str) -> Self {
         match name {
-            "options" | "audience" | "body" | "model" => Self::Json,
+            "options" | "audience" | "body" | "model" | "rules" | "sprt" => Self::Json,
             "day" | "first_day" => Self::Day,
             "at" | "since" | "until" => Self::Time,
             name if name.ends_with("_at") => Self::Time,

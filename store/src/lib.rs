@@ -27,8 +27,10 @@ mod charts;
 mod checkpoint;
 mod column;
 mod commands;
+mod commit_queue;
 mod committer;
 mod console;
+pub mod csv;
 mod db;
 mod erasure;
 mod error;
@@ -93,7 +95,7 @@ pub use invitations::NewInvitation;
 pub use kind::Kind;
 pub use listing::Filter;
 pub use match_types::SeatEvidence;
-pub use matches::Record;
+pub use matches::{Fixture, Record};
 pub use member::{Member, NodeId, Report};
 pub use nodes::{Heartbeat, NodeAddresses};
 pub use payer::{Holdings, Payer};
@@ -103,7 +105,10 @@ pub use schema::GRANT_ADVICE;
 pub use service_state::ServiceState;
 pub use sqlx::{Error, Result};
 use tokio::sync::Semaphore;
-pub use tournaments::{Bout, Tournament, TournamentTerms};
+pub use tournaments::{
+    EndedMatch, EndedSeat, EntrantRecord, Entry, GameFilter, NamedTournament, NewTournament,
+    Pairing, Step, TournamentRecord, TournamentTerms, WaitingSeat,
+};
 pub use visits::{Transport, VisitPart};
 pub use waits::{OTHER_MATCH_MS, Wait, WaitOutcome};
 pub use write::{Abort, AbortCause, Change, SeatResult, Write};

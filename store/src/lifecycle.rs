@@ -5,7 +5,7 @@ use bastide_protocol::{SeatClock, Status, Stream, Unrated};
 
 use crate::rating::Skill;
 use crate::{
-    Change, Record, Write,
+    Change, Fixture, Record, Write,
     column::{int, now, time_text, word},
     db::Db,
     ratings::{self, Ending},
@@ -121,11 +121,25 @@ async fn create(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> 
                SELECT * FROM n WHERE true ON CONFLICT DO NOTHING";
     db.bulk::<()>(("id text, seed text, code text, address bigint", &secrets), sql, &[]).await?;
 
+    link_to_pairings(db, records).await?;
+
     let streams: Vec<_> =
         records.iter().map(|(id, it)| (id, Stream::MAIN.0, int(it.epoch.0))).collect();
     let sql = "INSERT INTO streams (match_id, stream, epoch)
                SELECT * FROM n WHERE true ON CONFLICT DO NOTHING";
     db.bulk::<()>(("id text, stream bigint, epoch bigint", &streams), sql, &[]).await.map(drop)
+}
+
+/// Ties new matches to their pairings. It fails if one has a match for that attempt already.
+async fn link_to_pairings(db: &mut Db, records: &[(String, &Record)]) -> sqlx::Result<()> {
+    let links = records.iter().filter_map(|(id, record)| {
+        let Fixture { tournament, pairing, attempt, arrival } = record.fixture.as_ref()?;
+        Some((tournament, pairing, attempt, id, arrival.as_millis() as u64))
+    });
+    let columns = "tournament text, pairing bigint, attempt bigint, id text, arrival bigint";
+    let sql = "INSERT INTO tournament_matches SELECT * FROM n
+               WHERE NOT EXISTS (SELECT 1 FROM tournament_matches WHERE match_id = n.id)";
+    db.bulk::<()>((columns, &Vec::from_iter(links)), sql, &[]).await.map(drop)
 }
 
 /// Stores the new occupants, and fills their ratings in.

@@ -1,6 +1,6 @@
 //! Reading matches and their seats.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use bastide_protocol::{
     BotModel, Digest, Epoch, MatchId, MatchInfo, Occupant, Options, PlayerId, Seat, SeatClock,
@@ -8,9 +8,8 @@ use bastide_protocol::{
 };
 use sqlx::{AssertSqlSafe, types::Json};
 
-use crate::Payer;
 use crate::{
-    Store,
+    Payer, Store,
     column::{Time, int, millis, parse, variant},
     db::Param,
     ratings::shown,
@@ -37,6 +36,21 @@ pub struct Record {
     pub transient: bool,
     /// Its creator, and from where.
     pub payer: Payer,
+    /// Its place in a tournament.
+    pub fixture: Option<Fixture>,
+}
+
+/// A match's place in a tournament.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    /// The tournament's name.
+    pub tournament: String,
+    /// Its pairing's number.
+    pub pairing: u64,
+    /// Which of that pairing's matches it is.
+    pub attempt: u32,
+    /// The time that its players have to come.
+    pub arrival: Duration,
 }
 
 row! {
@@ -64,6 +78,11 @@ row! {
         code: Option<String>,
         address: Option<i64>,
         epoch: i64,
+        tournament: Option<String>,
+        tournament_id: Option<String>,
+        pairing: Option<i64>,
+        attempt: Option<i64>,
+        arrival_ms: Option<i64>,
     }
 }
 
@@ -87,11 +106,20 @@ impl MatchRow {
             fast: self.fast,
             open: self.open_seats,
             slowed: None,
+            tournament: self.tournament_id,
             scenery: self.scenery.map(parse).transpose()?,
         };
         // Where no address is kept, its creator counts as one.
         let address = self.address.unwrap_or(self.creator_id).cast_unsigned();
+        let number = |cell: Option<i64>| cell.unwrap_or_default().cast_unsigned();
+        let fixture = self.tournament.map(|tournament| Fixture {
+            tournament,
+            pairing: number(self.pairing),
+            attempt: number(self.attempt) as u32,
+            arrival: Duration::from_millis(number(self.arrival_ms)),
+        });
         Ok(Record {
+            fixture,
             payer: Payer { address, player: Some(info.creator) },
             info,
             seed: Seed::from_bytes(parse::<Digest>(self.secret_seed)?.0),
@@ -178,9 +206,13 @@ impl Store {
         params: &[&dyn Param],
     ) -> sqlx::Result<Vec<Record>> {
         let sql = format!(
-            "SELECT m.*, x.seed AS secret_seed, x.code, x.address, s.epoch FROM matches m
+            "SELECT m.*, x.seed AS secret_seed, x.code, x.address, s.epoch,
+                 f.tournament, f.pairing, f.attempt, f.arrival_ms,
+                 (SELECT t.id FROM tournaments t WHERE t.name = f.tournament) AS tournament_id
+             FROM matches m
              JOIN match_secrets x ON x.match_id = m.id
              JOIN streams s ON s.match_id = m.id AND s.stream = {}
+             LEFT JOIN tournament_matches f ON f.match_id = m.id
              WHERE {condition} ORDER BY m.created_at DESC, m.id DESC",
             Stream::MAIN
         );

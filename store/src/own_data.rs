@@ -9,7 +9,7 @@ use crate::{Cell, Store, column::int};
 const MOST_ROWS: usize = 100_000;
 
 /// Each part's name and its query, in which `ID` is the player. Long parts give the newest first.
-const PARTS: [(&str, &str); 20] = [
+const PARTS: [(&str, &str); 22] = [
     ("account", "SELECT id, name, kind, admin, muted, banned_at, created_at FROM players WHERE id = ID"),
     ("bots", "SELECT id, name, created_at FROM players WHERE owner_id = ID"),
     ("sign_ins", "SELECT created_at, revoked_at FROM tokens WHERE player_id = ID ORDER BY id DESC"),
@@ -22,7 +22,17 @@ const PARTS: [(&str, &str); 20] = [
         "SELECT match_id, game, status, created_at, ended_at, seat, score, rank, outcome, retired, rating_after
          FROM seats JOIN matches ON id = match_id WHERE player_id = ID ORDER BY created_at DESC",
     ),
-    ("best_times", "SELECT game, scenery, time_ms, match_id, at FROM best_times WHERE player_id = ID"),
+    (
+        "tournaments_entered",
+        "SELECT t.id, title, game, entered_at, state, place, points
+         FROM tournament_entrants JOIN tournaments t ON name = tournament WHERE player_id = ID ORDER BY entered_at DESC",
+    ),
+    (
+        "tournaments_organised",
+        "SELECT id, title, game, system, status, created_at FROM tournaments
+         WHERE organiser_id = ID ORDER BY created_at DESC",
+    ),
+("best_times", "SELECT game, scenery, time_ms, match_id, at FROM best_times WHERE player_id = ID"),
     ("chat", "SELECT match_id, text, at FROM chat WHERE player_id = ID ORDER BY id DESC"),
     (
         "letters",

@@ -115,14 +115,15 @@ impl Store {
         Ok(row.map(|(bytes,)| bytes))
     }
 
-    /// Ends the day of those whose day is over. One that a match is waiting on has until that is settled.
+    /// Ends the day of those whose day is over. One that a match or a tournament is waiting on has until that is settled.
     pub async fn expire_uploads(&self) -> sqlx::Result<()> {
         let sql = "SELECT hash FROM uploads WHERE at < $1";
         for (hash,) in self.read().await?.all::<(String,)>(sql, &[&(now() - GRACE)]).await? {
             let mut db = self.begin().await?;
             let sql = "SELECT EXISTS (SELECT 1 FROM matches WHERE scenery = $1 AND started_at IS NOT NULL)
                            OR EXISTS (SELECT 1 FROM saved_sceneries WHERE scenery = $1),
-                           EXISTS (SELECT 1 FROM matches WHERE scenery = $1 AND ended_at IS NULL)";
+                           EXISTS (SELECT 1 FROM matches WHERE scenery = $1 AND ended_at IS NULL)
+                           OR EXISTS (SELECT 1 FROM tournaments WHERE scenery = $1 AND ended_at IS NULL AND NOT own_bots)";
             match db.one(sql, &[&hash]).await? {
                 (true, _) => drop(db.run("DELETE FROM uploads WHERE hash = $1", &[&hash]).await?),
                 (false, false) => delete(&mut db, &hash).await?,

@@ -1,12 +1,17 @@
 //! Random tokens, codes, seeds and ids.
 
-use bastide_protocol::Digest;
+use bastide_protocol::{Digest, MatchId};
 
 /// Bytes from the operating system.
 pub fn random<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).expect("the operating system has no randomness to give");
     bytes
+}
+
+/// Ten letters and digits that can be read out, such as a tournament's id or its code.
+pub fn id() -> String {
+    MatchId::from_bits(u64::from_le_bytes(random())).to_string()
 }
 
 /// A private match's invitation code.

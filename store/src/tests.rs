@@ -5,7 +5,7 @@ mod database;
 
 use bastide_protocol::{
     Action, BotModel, Digest, Epoch, LoggedAction, MatchId, MatchInfo, Occupant, Options, Player,
-    PlayerKind, Seat, Seed, Seq, Status,
+    PlayerKind, Seat, Seed, Seq, Status, tournament::TournamentStatus,
 };
 use database::{Db, on_each_database};
 use futures_util::future::join_all;
@@ -17,6 +17,7 @@ on_each_database!(
     a_row_with_a_nul_in_a_name_harms_no_other_match_in_its_commit,
     a_write_that_is_made_again_changes_nothing,
     an_older_epoch_can_write_nothing,
+    a_pairing_gets_one_match_and_a_replaced_director_stores_nothing,
     a_write_that_would_leave_a_hole_is_refused_alone,
     actions_are_filed_once_and_only_with_the_write_that_held_them,
     secret_actions_are_filed_when_their_match_is_over,
@@ -76,6 +77,7 @@ impl Bench {
             entry_key: None,
             transient: false,
             payer: Default::default(),
+            fixture: None,
         };
         [Write { changes: vec![Change::Created(record.into())], ..Write::new(id, epoch) }, start]
     }
@@ -142,6 +144,51 @@ async fn a_write_that_is_made_again_changes_nothing(db: Db) {
     }
     assert_eq!(bench.state(0).await, (Status::Finished, 2));
     assert_eq!(bench.store.ratings(bench.players[0].id).await.unwrap()[0].matches, 1);
+}
+
+async fn a_pairing_gets_one_match_and_a_replaced_director_stores_nothing(db: Db) {
+    let bench = Bench::new(db).await;
+    let rules = serde_json::json!({
+        "game": "game", "system": "swiss", "options": {}, "turn_ms": 100, "open_to": "both", "seats": 2,
+        "both_seats": false, "arrival_s": 60, "rest_s": 0,
+    });
+    let new = NewTournament {
+        id: "cup",
+        title: "Cup",
+        rules: &serde_json::from_value(rules).unwrap(),
+        payer: Payer::default(),
+        code: None,
+        is_listed: true,
+        status: TournamentStatus::Running,
+        starts_at_ms: None,
+        node: None,
+    };
+    let store = &bench.store;
+    assert!(
+        store.hold_tournament(&new).await.unwrap() && !store.hold_tournament(&new).await.unwrap()
+    );
+    // The second is the first again, as after a lost reply.
+    for (number, attempt, is_stored) in [(0, 0, true), (0, 0, true), (1, 0, false), (2, 1, true)] {
+        let [mut create, _] = bench.opening(number, "bot");
+        let Change::Created(record) = &mut create.changes[0] else { panic!() };
+        record.fixture = Some(Fixture {
+            tournament: "cup".into(),
+            pairing: 0,
+            attempt,
+            arrival: Default::default(),
+        });
+        assert_eq!(bench.commit([create]).await[0].is_ok(), is_stored);
+        assert_eq!(store.record(MatchId::from_bits(number)).await.unwrap().is_some(), is_stored);
+    }
+    let epochs =
+        [store.take_tournament("cup").await.unwrap(), store.take_tournament("cup").await.unwrap()];
+    let info = store.tournament("cup").await.unwrap().unwrap().info;
+    for (epoch, is_stored) in epochs.into_iter().zip([false, true]) {
+        assert_eq!(
+            store.advance_tournament(("cup", epoch), &info, &Step::default()).await.unwrap(),
+            is_stored
+        );
+    }
 }
 
 async fn an_older_epoch_can_write_nothing(db: Db) {

@@ -38,6 +38,8 @@ pub struct Write {
     pub usage: Vec<Usage>,
     /// Changes to seats and status.
     pub changes: Vec<Change>,
+    /// Whether it gives way to other matches' writes, as those of a tournament's bots do.
+    pub is_patient: bool,
 }
 
 /// A change to a match outside its log. The store fills the ratings in.
@@ -166,6 +168,7 @@ impl Write {
             reel: None,
             usage: Vec::new(),
             changes,
+            is_patient: false,
         }
     }
 

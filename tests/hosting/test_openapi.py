@@ -52,7 +52,9 @@ def furnish(server):
         post(f"/admin/players/{member.id}/reset-link"),
     ]
 
-    def ids(path):
+    cup = post("/tournaments", title="Cup", game="carcassonne", system="swiss")
+
+def ids(path):
         return [it["id"] for it in server.api(path)["items"]]
 
     def spare_scenery(side_m):
@@ -76,7 +78,9 @@ def furnish(server):
         "player": [member.id],
         "players id": [member.id],
         "matches id": [*finished, waiting],
-        "chat id": ids("/admin/chat"),
+        "tournaments id": [cup["id"]],
+        "title": ["Cup"],
+"chat id": ids("/admin/chat"),
         "reports id": ids("/admin/reports"),
         "invitations id": [it["id"] for it in server.api("/admin/invitations")],
         # What is deleted is there for nothing else.

@@ -13,4 +13,5 @@ mod rows;
 #[path = "../system/support/mod.rs"]
 #[allow(dead_code, unused_imports, reason = "only the system tests use all of it")]
 mod support;
+mod tournaments;
 mod views;

@@ -21,8 +21,8 @@ const MANUAL: &str = include_str!("../../docs/analytics.md");
 
 const VIEWS: &str = include_str!("../../docs/views.md");
 /// Those that have rows only after what `population` does.
-const LEFT_EMPTY: [&str; 5] =
-    ["queue_waits", "challenges", "balance_by_role", "balance_by_map", "motocross_"];
+const LEFT_EMPTY: [&str; 6] =
+    ["queue_waits", "challenges", "balance_by_role", "balance_by_map", "motocross_", "tournament_"];
 
 fn queries() -> impl Iterator<Item = &'static str> {
     [MANUAL, VIEWS]

@@ -18,6 +18,8 @@ use crate::{
 };
 
 const MOST_PAIRS_FOR_PERCENTILES: usize = 500;
+/// Up to so many entrants, each two have their own part of the prior in every draw.
+const MOST_FOR_WHOLE_PRIOR: usize = 32;
 const PERCENTILE_DRAWS: usize = 1000;
 /// The draws times the pairs that a normal approximation aims at.
 const DRAWN_PAIRS: usize = 4_000_000;
@@ -83,12 +85,20 @@ fn edge(&(a, b, weights): &Pair, mut weigh: impl FnMut(f64) -> f64) -> Edge {
 fn draw(pairs: &[Pair], strengths: &[f64], sampler: &mut Sampler) -> Vec<f64> {
     let mut edges: Vec<_> =
         pairs.iter().map(|pair| edge(pair, |shape| sampler.gamma(shape))).collect();
-    // The prior is drawn as a ring in which each entrant beats the next, which keeps the graph sparse.
-    let ring = sampler.permutation(strengths.len());
-    for (&winner, &loser) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-        edges.push(Edge { ends: [winner, loser], wins: [sampler.gamma(0.5).max(1e-9), 0.0] });
+    let count = strengths.len();
+    if count <= MOST_FOR_WHOLE_PRIOR {
+        for ends in (0..count).flat_map(|b| (0..b).map(move |a| [a, b])) {
+            let wins = [(); 2].map(|()| sampler.gamma(0.5).max(1e-9) / (count - 1) as f64);
+            edges.push(Edge { ends, wins });
+        }
+    } else {
+        // The prior is drawn as a ring in which each entrant beats the next, which keeps the graph sparse.
+        let ring = sampler.permutation(count);
+        for (&winner, &loser) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            edges.push(Edge { ends: [winner, loser], wins: [sampler.gamma(0.5).max(1e-9), 0.0] });
+        }
     }
-    to_elo(&Graph::new(strengths.len(), &edges).refit(strengths))
+    to_elo(&Graph::new(count, &edges).refit(strengths))
 }
 
 fn percentiles(mut draws: Vec<f64>) -> [f64; 2] {

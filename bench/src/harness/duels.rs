@@ -10,6 +10,7 @@ use bastide_protocol::{
     Proposal, Rejection, Replica, Reply, Request, Seat, Seed, Seq, ServerMessage, Stream,
 };
 
+use futures_util::future::try_join_all;
 use quinn::Endpoint;
 
 use super::{ServerProcess, clients::model, link::Link};
@@ -208,6 +209,24 @@ pub async fn resign_at_once(players: &mut [Player; 2]) -> Result<()> {
         player.forget_match();
     }
     Ok(())
+}
+
+/// Has each pair play one match after another, and gives how long the moves before `until` took.
+pub async fn duel_until(
+    pairs: &mut [[Player; 2]],
+    think: Duration,
+    until: Instant,
+) -> Result<Vec<Duration>> {
+    let playing = try_join_all(pairs.iter_mut().map(async |pair| {
+        let mut latencies = Vec::new();
+        while Instant::now() < until {
+            let played = duel(pair, None, think).await?.latencies;
+            latencies.extend(played.into_iter().filter(|it| it.0 < until).map(|it| it.1));
+            pair.iter_mut().for_each(Player::forget_match);
+        }
+        anyhow::Ok(latencies)
+    }));
+    Ok(playing.await?.concat())
 }
 
 /// Plays a whole match: on a relay under the id given, and otherwise a new one that is rated.

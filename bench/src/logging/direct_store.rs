@@ -65,6 +65,7 @@ impl DirectStore {
             entry_key: None,
             transient: false,
             payer: Default::default(),
+            fixture: None,
         };
         let mut changes = vec![Change::Created(record.into())];
         changes.extend(info.seats.iter().cloned().map(|it| Change::Seated(it, None)));

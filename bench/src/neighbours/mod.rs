@@ -1,5 +1,5 @@
 //! Measures ordinary players on a server with the default limits: alone, and beside abusive guests.
-//! All time_newcomer from one address, so only their accounts tell them apart.
+//! All come from one address, so only their accounts tell them apart.
 
 mod guests;
 
@@ -12,13 +12,13 @@ use anyhow::{Context, Result, bail};
 use bastide_client::{Client, Pilot};
 use bastide_motocross::{Input, Motocross, Track};
 use bastide_protocol::{Game, MatchSpec};
-use futures_util::future::try_join_all;
+
 use serde_json::{Value, json};
 use tokio::{task::JoinSet, time::sleep};
 
 use crate::harness::{
     Environment, Metrics, Report, ServerProcess, Usage, clients,
-    duels::{Player, duel},
+    duels::{Player, duel_until},
     history, quantile_ms, rounded,
 };
 
@@ -65,15 +65,7 @@ async fn measure(
 ) -> Result<Value> {
     tracing::info!("measuring {name}");
     let (before, until) = (Metrics::of(&server.address).await?, Instant::now() + time);
-    let moving = try_join_all(pairs.iter_mut().map(async |pair| {
-        let mut latencies = Vec::new();
-        while Instant::now() < until {
-            let played = duel(pair, None, THINK).await?.latencies;
-            latencies.extend(played.into_iter().filter(|it| it.0 < until).map(|it| it.1));
-            pair.iter_mut().for_each(Player::forget_match);
-        }
-        anyhow::Ok(latencies)
-    }));
+    let moving = duel_until(pairs, THINK, until);
     let coming = async {
         let (mut waits, mut most_bytes) = (Vec::new(), 0_u64);
         while Instant::now() < until {
@@ -85,7 +77,7 @@ async fn measure(
         anyhow::Ok((waits, most_bytes, before.until_now().await?))
     };
     let (moves, (waits, most_bytes, run)) = tokio::try_join!(moving, coming)?;
-    let moves = moves.concat();
+
     let longest = |index: usize| quantile_ms(waits.iter().map(|it| &it[index]), 1.0);
     let late =
         run.share(r#"game_late_ticks{game="motocross"}"#, r#"game_ticks{game="motocross"}"#)?;

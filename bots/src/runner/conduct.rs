@@ -75,7 +75,7 @@ impl Conduct {
         self.lost_turns.fetch_add(1, Relaxed);
     }
 
-    pub(super) fn note_failure(&self, failure: &BotError) {
+    pub(crate) fn note_failure(&self, failure: &BotError) {
         self.first_failure.get_or_init(|| failure.clone());
     }
 }

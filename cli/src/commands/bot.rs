@@ -1,16 +1,19 @@
 //! `bot`: keeps one bot online at a server.
 
 use std::{
+    pin::pin,
     sync::{Arc, Mutex, PoisonError, Weak},
     time::Duration,
 };
 
 use anyhow::Result;
-use bastide_bots::{Conduct, Terms};
+use bastide_bots::{Conduct, Entry, Terms};
+use bastide_protocol::tournament::{TournamentInfo, TournamentStatus};
 use tokio::time::timeout;
 
 use crate::{
     game::{ExecTimes, Games},
+    output,
     play::{Remote, TrustArgs, parse_address},
     process::{stop_signal, variable},
     storage::Storage,
@@ -32,6 +35,15 @@ pub struct Args {
     /// [env: BASTIDE_TOKEN]
     #[arg(long)]
     token: Option<String>,
+    /// Play in the tournament with this id, and nothing else, until it is over
+    #[arg(long, value_name = "ID", group = "event")]
+    tournament: Option<String>,
+    /// That tournament's code, if it is private
+    #[arg(long, requires = "tournament")]
+    code: Option<String>,
+    /// Play on the game's ladder, and nothing else, for as long as this runs
+    #[arg(long, group = "event")]
+    ladder: bool,
     /// Only take challenges
     #[arg(long)]
     no_queue: bool,
@@ -45,6 +57,16 @@ pub struct Args {
     exec: ExecTimes,
     #[command(flatten)]
     trust: TrustArgs,
+}
+
+/// How the bot did in a tournament that is over.
+fn summary(info: &TournamentInfo) -> String {
+    let end = if info.status == TournamentStatus::Finished { "is over" } else { "was cancelled" };
+    let own = info.own.as_ref().and_then(|own| {
+        let (place, of, points) = (own.place?, info.entrants, (own.points * 100.0).round() / 100.0);
+        Some(format!(": place {place} of {}, with {points} points", of.max(place)))
+    });
+    format!("{} {end}{}", output::printable(&info.title), own.unwrap_or_default())
 }
 
 pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
@@ -66,14 +88,23 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
         lock().retain(|it| it.strong_count() > 0);
         lock().push(Arc::downgrade(&conduct));
     };
-    let mut online = bot.maker.attend(&client, player.id, terms, &made);
+    let mut online = pin!(async {
+        let Some(id) = args.tournament.as_deref().or(args.ladder.then_some("ladder")) else {
+            return Err(bot.maker.attend(&client, player.id, terms, &made).await);
+        };
+        let (entry, seated) = (Entry::new(id, args.code.clone()), |_, _, conduct| made(conduct));
+        bot.maker.compete(&client, &entry, None, &seated).await
+    });
     tokio::select! {
-        end = &mut online => return Err(end.into()),
+        end = &mut online => {
+            client.close().await;
+            return output::line(summary(&end?));
+        }
         () = stopped => client.close().await,
     }
     // A program that is saving after a match may finish, unless Ctrl-C comes again.
     let is_saving = || lock().iter().filter_map(Weak::upgrade).any(|it| it.is_saving());
-    let mut again = std::pin::pin!(stop_signal()?);
+    let mut again = pin!(stop_signal()?);
     while is_saving() && timeout(Duration::from_millis(50), &mut again).await.is_err() {}
     Ok(())
 }

@@ -57,9 +57,9 @@ async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
     let (mut aborted, mut absentee, mut logged) = (Vec::new(), None, Instant::now());
     let games = (0..args.games.get()).map(|number| {
         let order = (0..entrants.len()).map(|seat| (seat + number as usize) % entrants.len());
-        ((), order.collect(), args.seed.map(|seed| seed.wrapping_add(number.into())))
+        (order.collect(), args.seed.map(|seed| seed.wrapping_add(number.into())))
     });
-    let take = async |(), order: &[usize], played: Played| {
+    let take = |order: &[usize], played: Played| {
         let info = &played.info;
         for (&entrant, conduct) in order.iter().zip(&played.conduct) {
             tally.add_conduct(entrant, conduct);

@@ -27,9 +27,9 @@ pub enum Command {
     Serve(serve::Args),
     /// Play bots against each other
     Match(matches::Args),
-    /// Rate bots in a round robin, which is kept in SQL and can be resumed
-    Tournament(tournament::Args),
-    /// Keep a bot online, taking challenges and queueing
+    /// Hold a tournament: of your own bots, or for people and bots to enter
+    Tournament(Box<tournament::Args>),
+    /// Keep a bot online: for challenges and quick matches, in a tournament, or on the ladder
     Bot(bot::Args),
     /// Print the record of a match
     Export(export::Args),

@@ -3,9 +3,12 @@
 use std::{marker::PhantomData, path::Path, sync::Arc, time::Duration};
 
 use anyhow::Result;
-use bastide_bots::{BotError, Conduct, Contestant, Exec, Terms, attend};
+use bastide_bots::{BotError, Conduct, Contestant, Entry, Exec, Terms, attend, compete};
 use bastide_client::{Client, ClientError};
-use bastide_protocol::{BotModel, Digest, Game, MatchId, MatchInfo, PlayerId, Seat, Seed};
+use bastide_protocol::{
+    BotModel, Digest, Game, MatchId, MatchInfo, PlayerId, Seat, Seed,
+    tournament::{Call, TournamentInfo},
+};
 use futures_util::future::BoxFuture;
 
 use crate::files::file_version;
@@ -17,6 +20,7 @@ type Make<G> = Box<dyn Fn(&Seed) -> Result<Contestant<G>, BotError> + Send + Syn
 
 type Loading = BoxFuture<'static, Result<Box<dyn AnyContestant>, BotError>>;
 type Made<'a> = &'a (dyn Fn(Arc<Conduct>) + Sync);
+type Seated<'a> = &'a (dyn Fn(MatchId, Seat, Arc<Conduct>) + Sync);
 type Playing<'a> = BoxFuture<'a, Result<MatchInfo, ClientError>>;
 
 /// The times that `exec:` bots have outside the clock.
@@ -28,6 +32,12 @@ pub struct ExecTimes {
     /// The time for an exec: bot to save and exit after a match
     #[arg(long, value_name = "MS", default_value_t = Exec::EXIT_TIME.as_millis() as u64, value_parser = clap::value_parser!(u64).range(1..=3_000_000))]
     exit_ms: u64,
+}
+
+impl ExecTimes {
+    pub fn load_time(self) -> Duration {
+        Duration::from_millis(self.load_ms)
+    }
 }
 
 /// A kind of bot for `G`, which makes a contestant for each seat.
@@ -90,6 +100,14 @@ pub trait Maker: Send + Sync {
         _: Terms,
         made: Made<'a>,
     ) -> BoxFuture<'a, ClientError>;
+    /// Plays in a tournament until it is over. Warnings call it `label`, or else by its account's name.
+    fn compete<'a>(
+        &'a self,
+        _: &'a Client,
+        _: &'a Entry,
+        label: Option<&'a str>,
+        seated: Seated<'a>,
+    ) -> BoxFuture<'a, Result<TournamentInfo, ClientError>>;
 }
 
 impl<G: Game> Maker for Make<G> {
@@ -106,6 +124,25 @@ impl<G: Game> Maker for Make<G> {
     ) -> BoxFuture<'a, ClientError> {
         Box::pin(attend(to, me, terms, || self(&random_seed()).inspect(|it| made(it.conduct()))))
     }
+
+    fn compete<'a>(
+        &'a self,
+        to: &'a Client,
+        entry: &'a Entry,
+        label: Option<&'a str>,
+        seated: Seated<'a>,
+    ) -> BoxFuture<'a, Result<TournamentInfo, ClientError>> {
+        Box::pin(compete(to, entry, move |&Call { ref info, seat, seed }| {
+            let bot = self(&seed.map_or_else(random_seed, |seed| seat_seed(seed, seat)))?;
+            seated(info.id, seat, bot.conduct());
+            Ok(label.into_iter().fold(bot, Contestant::labelled))
+        }))
+    }
+}
+
+/// What a bot takes its chance from, in a match whose seed its user has chosen.
+pub fn seat_seed(seed: u64, seat: Seat) -> Seed {
+    Seed::from_bytes(Digest::of(format!("{seed} {seat}")).0)
 }
 
 fn random_seed() -> Seed {

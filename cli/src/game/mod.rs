@@ -8,7 +8,9 @@ mod stored;
 use anyhow::{Context, Result};
 use bastide_protocol::Options;
 use bastide_server::{Builder, imports::Importer};
-pub use bots::{AnyBot, AnyContestant, BotFactory, ExecTimes, random_number, split_bots};
+pub use bots::{
+    AnyBot, AnyContestant, BotFactory, ExecTimes, random_number, seat_seed, split_bots,
+};
 pub use plugin::Plugin;
 pub use rules::{Outcome, Outcomes, Task, with_fields};
 pub use stored::StoredMatch;

@@ -3,8 +3,9 @@
 use std::{rc::Rc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
+use bastide_client::Client;
 use bastide_netcode::Conditions;
-use bastide_protocol::{MatchSpec, Seed};
+use bastide_protocol::{MatchSpec, Seed, tournament::TournamentRules};
 use futures_util::{FutureExt, StreamExt, stream};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
@@ -13,7 +14,7 @@ use super::{
     Played, Remote, TrustArgs,
     local_server::LocalServer,
     one_match::{self, Entrant},
-    parse_address,
+    page_origin, parse_address,
 };
 use crate::{
     game::{AnyBot, AnyGame, ExecTimes, Games, random_number, split_bots},
@@ -23,9 +24,6 @@ use crate::{
 
 /// A connection watches 256 matches at most, and after a drop it may watch each twice for a moment.
 const PARALLEL_IN_REAL_TIME: u32 = 128;
-
-/// The value of an option that stands for each match's seed.
-const EACH_SEED: &str = "{seed}";
 
 /// Who plays, where, and by what rules.
 #[derive(clap::Args)]
@@ -41,7 +39,7 @@ pub struct PlayArgs {
     fast: bool,
     /// The time for each turn [default: 10000, or no limit with --set clock=10+5]
     #[arg(long, value_name = "MS")]
-    turn_ms: Option<u32>,
+    pub turn_ms: Option<u32>,
     /// Put a simulated link with this round trip between the bots and the server
     #[arg(long, value_name = "MS", conflicts_with = "server", value_parser = clap::value_parser!(u32).range(..=1000))]
     round_trip_ms: Option<u32>,
@@ -50,7 +48,7 @@ pub struct PlayArgs {
     loss: Option<f64>,
     /// Play there [default: on the server that has this machine's database, or one of its own on it]
     #[arg(long, value_name = "HOST:PORT", value_parser = parse_address)]
-    server: Option<String>,
+    pub server: Option<String>,
     /// Tokens from your account page, for the bots in order
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', requires = "server")]
     tokens: Vec<String>,
@@ -58,7 +56,7 @@ pub struct PlayArgs {
     #[arg(long, conflicts_with_all = ["fast", "round_trip_ms", "loss"])]
     relay: bool,
     #[command(flatten)]
-    exec: ExecTimes,
+    pub exec: ExecTimes,
     #[command(flatten)]
     trust: TrustArgs,
 }
@@ -95,8 +93,12 @@ pub struct Lineup<'a> {
     /// The options whose value is each match's seed.
     seeded: Vec<String>,
     own: Option<LocalServer>,
+    /// Where browsers find the server, unless it runs for this command alone.
+    origin: Option<String>,
+    /// The track or map that is yet to be uploaded.
+    scenery: Option<Vec<u8>>,
     /// Cancelled at Ctrl-C.
-    interrupt: CancellationToken,
+    pub interrupt: CancellationToken,
 }
 
 impl<'a> Lineup<'a> {
@@ -109,6 +111,22 @@ impl<'a> Lineup<'a> {
         games: &'a Games,
         storage: &Storage,
     ) -> Result<Self> {
+        ensure!(!labels.is_empty(), "--bots names no bot");
+        let (mut lineup, remote) = Self::gather(args, labels, seats, seed, games, storage).await?;
+        remote.close().await;
+        lineup.upload(&lineup.entrants[0].client.clone()).await.map(|()| lineup)
+    }
+
+    /// The same for any number of bots, and without the [upload](Self::upload). It also gives the way to sign
+    /// more in.
+    pub async fn gather(
+        args: &PlayArgs,
+        labels: &[String],
+        seats: usize,
+        seed: u64,
+        games: &'a Games,
+        storage: &Storage,
+    ) -> Result<(Self, Remote)> {
         raise_file_limit();
         let game = games.named(&args.game)?;
         let mut bots = Vec::<Rc<AnyBot>>::new();
@@ -122,7 +140,7 @@ impl<'a> Lineup<'a> {
             let same = labels.iter().zip(&bots).find(|it| it.0 == label).map(|it| it.1.clone());
             bots.push(same.map_or_else(|| make().map(Rc::new), Ok)?);
         }
-        ensure!(!bots.is_empty(), "--bots names no bot");
+
         let mut spec = MatchSpec::new(game.name, seats as u32);
         args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
         let default_turn_ms = spec.options.clock().is_none().then_some(10_000);
@@ -152,29 +170,52 @@ impl<'a> Lineup<'a> {
             }
             entrants.push(Entrant { label: label.clone(), account, bot, client });
         }
-        if let Some(scenery) = scenery {
-            let upload = entrants[0].client.upload(game.name, &scenery).await;
-            spec.scenery = Some(upload.context("cannot upload the file")?);
-        }
-        if let Some(store) = remote.store {
-            store.close().await;
-        }
+        let origin =
+            own.as_ref().map_or(Some(page_origin(&remote.address)), |own| own.origin.clone());
         let (interrupt, stopped) = (CancellationToken::new(), stop_signal()?);
         let signalled = interrupt.clone();
         tokio::spawn(stopped.map(move |()| signalled.cancel()));
-        let seeded =
-            args.set.iter().filter(|it| it.1 == EACH_SEED).map(|it| it.0.clone()).collect();
-        Ok(Self { game, spec, entrants, seeded, own, interrupt })
+        let seeded = args
+            .set
+            .iter()
+            .filter(|it| it.1 == TournamentRules::EACH_SEED)
+            .map(|it| it.0.clone())
+            .collect();
+        Ok((Self { game, spec, entrants, seeded, own, origin, scenery, interrupt }, remote))
     }
 
-    /// Plays `games`, so many at once, and hands each to `take` when it is over. A game is what `take`
-    /// needs to know of it, the entrant at each seat, and its seed. At Ctrl-C or an error, those that
+    /// Gives the server the track or map that an option names, if that is a file.
+    pub async fn upload(&mut self, client: &Client) -> Result<()> {
+        if let Some(scenery) = self.scenery.take() {
+            let upload = client.upload(self.game.name, &scenery).await;
+            self.spec.scenery = Some(upload.context("cannot upload the file")?);
+        }
+        Ok(())
+    }
+
+    /// Whether the server goes on when this command has ended.
+    pub fn has_lasting_server(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    /// The address of a tournament's page.
+    pub fn page(&self, tournament: &str) -> Option<String> {
+        Some(format!("{}/tournaments/{tournament}", self.origin.as_ref()?.trim_end_matches('/')))
+    }
+
+    /// How many of `parallel` games can be played at once.
+    pub fn room(&self, parallel: u32) -> u32 {
+        parallel.min(if self.game.rules.ticks() { PARALLEL_IN_REAL_TIME } else { u32::MAX })
+    }
+
+    /// Plays `games`, so many at once, and hands each to `take` when it is over. A game is the
+    /// entrant at each seat, and its seed. At Ctrl-C or an error, those that
     /// are under way are aborted.
-    pub async fn play_all<T>(
+    pub async fn play_all(
         &self,
-        games: impl Iterator<Item = (T, Vec<usize>, Option<u64>)>,
+        games: impl Iterator<Item = (Vec<usize>, Option<u64>)>,
         parallel: u32,
-        mut take: impl AsyncFnMut(T, &[usize], Played) -> Result<()>,
+        mut take: impl FnMut(&[usize], Played) -> Result<()>,
     ) -> Result<()> {
         let stop = self.interrupt.child_token();
         let is_cut_short = std::cell::Cell::new(false);
@@ -182,20 +223,19 @@ impl<'a> Lineup<'a> {
             is_cut_short.update(|it| it || stop.is_cancelled());
             !stop.is_cancelled()
         }));
-        let games = games.map(async |(tag, order, seed)| {
+        let games = games.map(async |(order, seed)| {
             let seated: Vec<_> = order.iter().map(|&entrant| &self.entrants[entrant]).collect();
             let mut spec = self.spec.clone();
             spec.seed = seed;
             let number = seed.unwrap_or_else(|| random_number() >> 32);
             self.seeded.iter().for_each(|key| spec.options.set(key, number));
-            (tag, one_match::play(self.game, spec, &seated, &stop).await, order)
+            (one_match::play(self.game, spec, &seated, &stop).await, order)
         });
-        let room =
-            parallel.min(if self.game.rules.ticks() { PARALLEL_IN_REAL_TIME } else { u32::MAX });
-        let (mut games, mut outcome) = (games.buffer_unordered(room as usize), Ok(()));
-        while let Some((tag, played, order)) = games.next().await {
+        let (mut games, mut outcome) =
+            (games.buffer_unordered(self.room(parallel) as usize), Ok(()));
+        while let Some((played, order)) = games.next().await {
             outcome = outcome.and(match played {
-                Ok(Some(played)) => take(tag, &order, played).await,
+                Ok(Some(played)) => take(&order, played),
                 other => other.map(|_| is_cut_short.set(true)),
             });
             if outcome.is_err() {

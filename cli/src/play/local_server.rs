@@ -12,7 +12,7 @@ use bastide_client::{Client, Trust};
 use bastide_netcode::Conditions;
 use bastide_protocol::{Digest, Request, Seed};
 use bastide_server::{Config, Server, StartError};
-use bastide_store::{Database, StoreError};
+use bastide_store::{Database, Member, StoreError};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::{Remote, SimulatedNetwork};
@@ -31,6 +31,8 @@ enum Found {
 pub struct LocalServer {
     found: Found,
     network: Option<SimulatedNetwork>,
+    /// Where browsers find the server that `serve` runs on the database, if one is running.
+    pub origin: Option<String>,
 }
 
 /// The server that is running on `database`, if it will stay for as long as it has this client.
@@ -82,15 +84,19 @@ impl LocalServer {
             }
             None => None,
         };
+        let store = database.open_existing().await?;
+        let nodes = if store.heartbeat().is_some() { store.members().await? } else { Vec::new() };
+        let is_served = public.is_some() || nodes.iter().any(Member::serves);
+        let origin = store.service_state().await?.url().filter(|_| is_served).map(String::from);
         let remote = Remote {
             address: network.as_ref().map_or(address, |it| it.address).to_string(),
             trust: Trust::Fingerprint(fingerprint),
             realms: [database.to_string()].into_iter().chain(public).collect(),
             data,
             relay: false,
-            store: Some(database.open_existing().await?),
+            store: Some(store),
         };
-        Ok((Self { found, network }, remote))
+        Ok((Self { found, network, origin }, remote))
     }
 
     /// A server of its own first waits for other commands that play on it.

@@ -8,5 +8,5 @@ mod remote;
 
 pub use lineup::{Lineup, PlayArgs};
 pub use network::{Flow, SimulatedNetwork, Traffic};
-pub use one_match::Played;
-pub use remote::{Remote, TrustArgs, parse_address};
+pub use one_match::{Played, saving};
+pub use remote::{Remote, TrustArgs, page_origin, parse_address};

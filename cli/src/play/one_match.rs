@@ -5,13 +5,13 @@ use std::{rc::Rc, sync::Arc, time::Duration};
 use anyhow::{Context, Result};
 use bastide_bots::Conduct;
 use bastide_client::{Client, ClientError};
-use bastide_protocol::{Digest, MatchId, MatchInfo, MatchSpec, Request, Seat, Seed, Status};
+use bastide_protocol::{MatchId, MatchInfo, MatchSpec, Request, Seat, Status};
 use futures_util::future::join_all;
 use tokio::{task::JoinSet, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    game::{AnyBot, AnyContestant, AnyGame, Outcomes},
+    game::{AnyBot, AnyContestant, AnyGame, Outcomes, seat_seed},
     process::stop_signal,
 };
 
@@ -27,7 +27,7 @@ pub struct Entrant {
     /// The name of its account, unless it has a token.
     pub account: String,
     pub bot: Rc<AnyBot>,
-    pub(super) client: Client,
+    pub client: Client,
 }
 
 /// A match that is over.
@@ -57,8 +57,7 @@ pub async fn play(
     seated: &[&Entrant],
     stop: &CancellationToken,
 ) -> Result<Option<Played>> {
-    let own_seed =
-        |seat| spec.seed.map(|seed| Seed::from_bytes(Digest::of(format!("{seed} {seat}")).0));
+    let own_seed = |seat| spec.seed.map(|seed| seat_seed(seed, Seat(seat)));
     let bots = (0..)
         .zip(seated)
         .map(|(seat, entrant)| entrant.bot.maker.make(&entrant.label, own_seed(seat)));
@@ -99,7 +98,8 @@ pub async fn play(
     Ok(Some(Played { info, outcomes, labels, conduct }))
 }
 
-async fn saving(bots: &[Arc<Conduct>]) {
+/// Waits until the bots of aborted matches have heard of that, and have saved.
+pub async fn saving(bots: &[Arc<Conduct>]) {
     tokio::time::sleep(ABORT_NOTICE).await;
     while bots.iter().any(|bot| bot.is_saving()) {
         tokio::time::sleep(ABORT_NOTICE / 20).await;

@@ -55,6 +55,15 @@ pub fn parse_address(text: &str) -> Result<String, String> {
         .ok_or("expected HOST:PORT, such as 127.0.0.1:7420, or an address such as https://play.example.org".into())
 }
 
+/// Where a browser finds the server at `address`, as far as that tells.
+pub fn page_origin(address: &str) -> String {
+    match (address.strip_suffix(":443"), address.strip_prefix(WSS)) {
+        (Some(host), _) => format!("https://{}", host.trim_start_matches(WSS)),
+        (None, Some(host)) => format!("https://{host}"),
+        (None, None) => format!("http://{address}"),
+    }
+}
+
 impl Remote {
     pub fn new(address: String, args: &TrustArgs, data: &Path) -> Self {
         let trust = match args.fingerprint {
@@ -66,6 +75,20 @@ impl Remote {
         Self { address, trust, realms, data: data.into(), relay: false, store: None }
     }
 
+    pub async fn connect(&self) -> Result<Client> {
+        Ok(match self.relay {
+            true => Client::connect_as_relay(&self.address, self.trust.clone()).await?,
+            false => Client::connect(&self.address, self.trust.clone()).await?,
+        })
+    }
+
+    /// Finishes with its database.
+    pub async fn close(self) {
+        if let Some(store) = self.store {
+            store.close().await;
+        }
+    }
+
     /// Signs in with `token`, or else as the bot called `name` that this machine has made there
     /// before, or else as a new one.
     pub async fn sign_in(
@@ -74,10 +97,7 @@ impl Remote {
         model: &BotModel,
         token: Option<&str>,
     ) -> Result<(Client, Player)> {
-        let client = match self.relay {
-            true => Client::connect_as_relay(&self.address, self.trust.clone()).await?,
-            false => Client::connect(&self.address, self.trust.clone()).await?,
-        };
+        let client = self.connect().await?;
         if let Some(token) = token {
             let player = client.sign_in(token, Some(model.clone())).await?.player;
             return Ok((client, player));

@@ -288,6 +288,8 @@ pub enum AdminActionKind {
     ClearNotice,
     /// Made a role for an analyst.
     AddAnalyst,
+    /// Gave an order to another's tournament.
+    OrderTournament,
 }
 
 /// An entry in the log of admins' actions.

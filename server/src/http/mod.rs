@@ -13,6 +13,7 @@ pub(crate) mod pages;
 mod proxies;
 mod routes;
 mod sceneries;
+mod tournaments;
 mod websocket;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};

@@ -54,7 +54,7 @@ impl Operation<'_> {
         json!({"application/json": {"schema": self.schemas.subschema_for::<T>()}})
     }
 
-    fn answer(&mut self, content: Value) {
+    pub fn answer(&mut self, content: Value) {
         self.fields["responses"]["200"] = json!({"description": "The answer.", "content": content});
     }
 }

@@ -23,7 +23,7 @@ use super::{
     extract::{Admin, Document, Own, Shared, Viewer},
     in_background, insights,
     openapi::{Description, Signature},
-    sceneries,
+    sceneries, tournaments,
 };
 use crate::{accounts::members_only, net::origin::allows_origin, ops::addresses::Caller};
 
@@ -105,6 +105,7 @@ pub(super) fn all(http: &Arc<Http>) -> Router<Arc<Http>> {
     let mut routes = Routes { http: http.clone(), router, description, section };
     for add in [
         api::add_routes,
+        tournaments::add_routes,
         insights::add_routes,
         charts::add_routes,
         sceneries::add_routes,

@@ -84,10 +84,16 @@ impl Lobby {
         let mut record = Box::new(Record { rematch_of, ..draft });
         // A quick match has been placed already.
         let own = self.cluster.own();
-        let owner = if guests.is_some() || !seated.is_empty() { own } else { self.place() };
-        let (info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
+        let is_placed = guests.is_some()
+            || record.transient
+            || (!seated.is_empty() && record.fixture.is_none());
+        let owner = if is_placed { own } else { self.place() };
+        let (mut info, mut write) = (record.info.clone(), Write::new(record.info.id, record.epoch));
         write.changes.push(Change::Created(record.clone()));
         write.changes.extend(self.cluster.is_shared.then_some(Change::Leased(owner)));
+        write.changes.extend(record.transient.then_some(Change::Transient));
+        write.is_patient =
+            record.fixture.is_some() && seated.iter().all(|it| it.player.kind.is_bot());
         for (seat, who) in (0..).map(Seat).zip(&seated) {
             write.changes.push(self.matches.games.rules(&info.game)?.seat(
                 &info.options,
@@ -104,9 +110,10 @@ impl Lobby {
         })?;
         for change in changes {
             if let Change::Seated(occupant, _) = change {
-                record.info.seats.push(occupant);
+                info.seats.push(occupant);
             }
         }
+        record.info.seats.clone_from(&info.seats);
         if owner == own {
             self.matches.start(info.id, Origin::Created { record, place, guests, owner: own });
         } else {
@@ -187,7 +194,7 @@ impl Lobby {
     }
 
     /// A new match's options with their defaults filled in, and the seating that they give.
-    fn check_options(&self, spec: &MatchSpec) -> Result<(Options, Seating), Rejection> {
+    pub fn check_options(&self, spec: &MatchSpec) -> Result<(Options, Seating), Rejection> {
         let bad = |why: &dyn std::fmt::Display| {
             Reason::Invalid.because(format_args!("bad option: {why}"))
         };
@@ -212,9 +219,9 @@ impl Lobby {
         Ok((options, seating))
     }
 
-    fn describe(&self, spec: MatchSpec, creator: &Account) -> Result<Record, Rejection> {
-        let rules = self.matches.games.rules(&spec.game)?;
-        let (options, seating) = self.check_options(&spec)?;
+    /// The same with its time for each turn, once its seats are checked too.
+    pub fn check(&self, spec: &MatchSpec) -> Result<(Options, Seating, u32), Rejection> {
+        let (options, seating) = self.check_options(spec)?;
         if !(seating.min.max(1)..=seating.max).contains(&spec.seats) {
             let (game, min, max) = (&spec.game, seating.min.max(1), seating.max);
             return Err(
@@ -227,6 +234,12 @@ impl Lobby {
             let why = format_args!("a turn lasts from {MIN_TURN_MS} to {MAX_TURN_MS} ms");
             return Err(Reason::Invalid.because(why));
         }
+        Ok((options, seating, turn_ms))
+    }
+
+    fn describe(&self, spec: MatchSpec, creator: &Account) -> Result<Record, Rejection> {
+        let rules = self.matches.games.rules(&spec.game)?;
+        let (options, seating, turn_ms) = self.check(&spec)?;
         let info = MatchInfo {
             open: seating.open,
             id: MatchId::from_bits(u64::from_le_bytes(secret::random())),
@@ -237,6 +250,7 @@ impl Lobby {
             seats: Vec::new(),
             creator: creator.player.id,
             slowed: None,
+            tournament: None,
             turn_ms,
             code: spec.private.then(secret::code),
             unrated: (spec.seed.map(|_| Unrated::Seeded).or(spec.fast.then_some(Unrated::Fast)))
@@ -258,6 +272,7 @@ impl Lobby {
             entry_key: None,
             transient: false,
             payer: creator.payer(),
+            fixture: None,
         })
     }
 
@@ -272,7 +287,7 @@ impl Lobby {
         self.reseat(info.id, join).await
     }
 
-    async fn reseat(&self, match_id: MatchId, action: SeatingAction) -> Result<(), Rejection> {
+    pub async fn reseat(&self, match_id: MatchId, action: SeatingAction) -> Result<(), Rejection> {
         let (answer, outcome) = Responder::awaited();
         self.matches.send(match_id, MatchRequest { action: MatchAction::Seating(action), answer });
         outcome.await.map(drop)

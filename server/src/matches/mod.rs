@@ -24,7 +24,7 @@ use bastide_protocol::{MatchId, PlayerId, Reason, Rejection, Seat, ServerMessage
 use bastide_store::{self as store, Committer, NodeId, Payer, Receipt, Record, Store, Write};
 use dashmap::{DashMap, Entry};
 use serde::{Deserialize, Serialize};
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 use tokio_util::task::TaskTracker;
 
 use self::{
@@ -73,6 +73,8 @@ pub(crate) struct Matches {
     pub presence: Presence,
     pub sceneries: Arc<Sceneries>,
     pub regions: Regions,
+    /// Wakes the task that runs a tournament on this node, by the tournament's name.
+    pub directors: DashMap<String, Arc<Notify>>,
     inboxes: DashMap<MatchId, mpsc::Sender<Box<MatchRequest>>>,
     region_inboxes: RegionInboxes,
     pub tasks: TaskTracker,
@@ -89,6 +91,7 @@ impl Matches {
             sceneries: Sceneries::new(ops.clone(), store.clone(), games.clone()),
             regions: Regions::new(&ops.config.regions, !ops.is_transient)?,
             presence: Presence::default(),
+            directors: DashMap::new(),
             inboxes: DashMap::new(),
             region_inboxes: RegionInboxes::new(),
             tasks: TaskTracker::new(),
@@ -179,6 +182,11 @@ impl Matches {
                 self.presence.outdate_overviews(&players, Some(id))
             }
         }
+    }
+
+    /// Spares a tournament that runs on this node the wait for its next look at the store.
+    pub fn wake_director(&self, tournament: &str) {
+        self.directors.get(tournament).inspect(|it| it.notify_one());
     }
 
     /// Stores a change to a match that has no actor.

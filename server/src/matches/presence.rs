@@ -26,6 +26,11 @@ pub(crate) struct Account {
 }
 
 impl Account {
+    /// An account that acts on no connection, as when the server seats it.
+    pub fn offline(player: Player, bot: Option<BotModel>, address: u64) -> Self {
+        Self { player, token: TokenId(0), bot, address }
+    }
+
     pub fn payer(&self) -> Payer {
         Payer { address: self.address, player: Some(self.player.id) }
     }

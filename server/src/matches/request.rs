@@ -73,10 +73,15 @@ pub(crate) enum SeatingAction {
     Abort { player: PlayerId, admin: bool },
     OfferAbort { player: PlayerId, if_all_leave: bool },
     CloseInvitation { id: u64, to: PlayerId, answer: InvitationState },
+    CallOff { why: String },
 }
 
 pub(crate) fn players(info: &MatchInfo) -> Vec<PlayerId> {
     info.seats.iter().map(|occupant| occupant.player.id).collect()
+}
+
+pub(crate) fn are_all_bots(info: &MatchInfo) -> bool {
+    info.seats.iter().all(|occupant| occupant.player.kind.is_bot())
 }
 
 /// Whether `player` made the match or sits in it.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bastide_protocol::MatchInfo;
+use bastide_store::Record;
 
 use crate::ops::config::Matches;
 
@@ -21,8 +22,8 @@ pub(crate) fn fill_by_ms(settings: &Matches, info: &MatchInfo) -> u64 {
     info.created_at_ms + u64::from(wait_ms)
 }
 
-/// How long a person has to come to a match that has started without them.
-pub(super) fn arrival_time(settings: &Matches, info: &MatchInfo) -> Duration {
+/// How long a player has to come to a match that has started without them.
+pub(super) fn arrival_time(settings: &Matches, Record { info, fixture, .. }: &Record) -> Duration {
     let wait_ms = if is_slow(info) { settings.slow_waiting_ms } else { settings.arrival_ms };
-    Duration::from_millis(wait_ms.into())
+    fixture.as_ref().map_or(Duration::from_millis(wait_ms.into()), |it| it.arrival)
 }

@@ -26,6 +26,7 @@ use crate::{
     lobby::{Lobby, invitations::Invitations, matchmaker::Matchmaker},
     matches::Matches,
     ops::{Ops, STOPPING, shares::pool::Claim, unavailable},
+    tournaments::Tournaments,
 };
 
 pub(crate) struct Net {
@@ -39,6 +40,7 @@ pub(crate) struct Net {
     invitations: Invitations,
     console: Arc<Console>,
     analytics: Arc<Analytics>,
+    pub tournaments: Arc<Tournaments>,
     notice: Mutex<Option<Announcement>>,
     /// The QUIC handshakes that are under way.
     handshakes: AtomicU32,
@@ -50,7 +52,7 @@ impl Net {
         (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
         (matches, accounts): (Arc<Matches>, Arc<Accounts>),
         (lobby, matchmaker, console): (Arc<Lobby>, Arc<Matchmaker>, Arc<Console>),
-        analytics: Arc<Analytics>,
+        (analytics, tournaments): (Arc<Analytics>, Arc<Tournaments>),
     ) -> Arc<Self> {
         let (handshakes, sessions, notice) = Default::default();
         Arc::new(Self {
@@ -64,6 +66,7 @@ impl Net {
             matchmaker,
             console,
             analytics,
+            tournaments,
             notice,
             handshakes,
             sessions,

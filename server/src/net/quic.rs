@@ -35,6 +35,7 @@ use crate::{
     ops::{
         addresses::Caller,
         identity::{self, Identity, TRUNK_ALPN},
+        patient_peers::PatientPeers,
         shares::pool::Claim,
     },
 };
@@ -61,6 +62,7 @@ pub(crate) fn endpoint(
     socket: std::net::UdpSocket,
     identity: &Arc<Identity>,
     name: &str,
+    patient_peers: Arc<PatientPeers>,
 ) -> Result<Endpoint, Failure> {
     let mut transport = TransportConfig::default();
     // HTTP/3 takes one stream to open a session, and three that run one way.
@@ -87,7 +89,7 @@ pub(crate) fn endpoint(
     let mut config = EndpointConfig::new(Arc::new(reset_key));
     (config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key))))
         .min_reset_interval(Duration::from_micros(100));
-    Ok(Endpoint::new(config, Some(server), socket, Arc::new(BatchingRuntime::new()))?)
+    Ok(Endpoint::new(config, Some(server), socket, Arc::new(BatchingRuntime::new(patient_peers)))?)
 }
 
 pub(crate) async fn accept(net: Arc<Net>, endpoint: Endpoint) {

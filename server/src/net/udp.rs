@@ -26,6 +26,8 @@ use tokio::{
     time::{Instant, Sleep, sleep, sleep_until},
 };
 
+use crate::ops::patient_peers::PatientPeers;
+
 /// The step of the clock, which is the longest that a packet waits.
 const STEP: Duration = Duration::from_millis(4);
 /// After a batch of more packets the next comes sooner, so that a small socket buffer does not overflow.
@@ -63,17 +65,26 @@ impl BatchClock {
 
 /// Tokio, for one endpoint.
 #[derive(Debug)]
-pub(super) struct BatchingRuntime(Arc<BatchClock>);
+pub(super) struct BatchingRuntime {
+    clock: Arc<BatchClock>,
+    patient: Arc<PatientPeers>,
+}
 
 impl BatchingRuntime {
-    pub fn new() -> Self {
-        Self(BatchClock { origin: Instant::now(), is_in_use: false.into() }.into())
+    pub fn new(patient: Arc<PatientPeers>) -> Self {
+        Self {
+            clock: BatchClock { origin: Instant::now(), is_in_use: false.into() }.into(),
+            patient,
+        }
     }
 }
 
 impl quinn::Runtime for BatchingRuntime {
     fn new_timer(&self, at: std::time::Instant) -> Pin<Box<dyn AsyncTimer>> {
-        Box::pin(Timer { sleep: Box::pin(sleep_until(self.0.deadline(at))), clock: self.0.clone() })
+        Box::pin(Timer {
+            sleep: Box::pin(sleep_until(self.clock.deadline(at))),
+            clock: self.clock.clone(),
+        })
     }
 
     fn spawn(&self, future: Pin<Box<dyn Future<Output = ()> + Send>>) {
@@ -82,9 +93,10 @@ impl quinn::Runtime for BatchingRuntime {
 
     fn wrap_udp_socket(&self, socket: UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
         let state = UdpSocketState::new((&socket).into())?;
-        let (peers, clock) = (PeerCount::new(Instant::now()), self.0.clone());
+        let (peers, clock, patient) =
+            (PeerCount::new(Instant::now()), self.clock.clone(), self.patient.clone());
         let reader = Reader { wake: Wake::on_packet(&socket)?, peers, batch: 0 }.into();
-        Ok(Arc::new(Socket { socket, state, clock, reader, is_full: false.into() }))
+        Ok(Arc::new(Socket { socket, state, clock, patient, reader, is_full: false.into() }))
     }
 }
 
@@ -165,6 +177,7 @@ struct Socket {
     socket: UdpSocket,
     state: UdpSocketState,
     clock: Arc<BatchClock>,
+    patient: Arc<PatientPeers>,
     reader: Mutex<Reader>,
     /// Whether the latest packet did not fit the system's buffer.
     is_full: AtomicBool,
@@ -221,7 +234,8 @@ impl AsyncUdpSocket for Socket {
             // Any other error tells of one packet that was sent earlier, and QUIC notices such a loss itself.
             match received {
                 Ok(count) => {
-                    metas[..count].iter().for_each(|meta| reader.peers.note(meta.addr));
+                    let peers = metas[..count].iter().map(|meta| meta.addr);
+                    peers.filter(|&it| !self.patient.has(it)).for_each(|it| reader.peers.note(it));
                     reader.batch += count;
                     return Poll::Ready(Ok(count));
                 }
@@ -287,13 +301,17 @@ mod tests {
     }
 
     #[tokio::test]
-    async fn no_packet_is_lost_as_batching_begins_and_ends() {
+    async fn no_packet_is_lost_as_batching_begins_and_ends_and_patient_peers_cause_none() {
         let bind = || UdpSocket::bind("127.0.0.1:0").unwrap();
-        let runtime = BatchingRuntime::new();
+        let runtime = BatchingRuntime::new(Arc::default());
         let socket = runtime.wrap_udp_socket(bind()).unwrap();
         let (peers, to) = (Vec::from_iter((0..100).map(|_| bind())), socket.local_addr().unwrap());
-        for (senders, batches) in [(100, true), (2, false)] {
-            while runtime.0.is_in_use.load(Relaxed) != batches {
+        for (senders, patient, batches) in
+            [(100, 0, true), (2, 0, false), (100, 0, true), (100, 98, false)]
+        {
+            let add = |peer: &UdpSocket| runtime.patient.add(peer.local_addr().unwrap());
+            let _patient = Vec::from_iter(peers[..patient].iter().map(add));
+            while runtime.clock.is_in_use.load(Relaxed) != batches {
                 peers[..senders].iter().for_each(|peer| drop(peer.send_to(b"move", to)));
                 for _ in 0..senders {
                     let (mut buffer, mut meta) = ([0; 16], [RecvMeta::default()]);

@@ -8,6 +8,7 @@ pub(crate) mod load;
 mod load_average;
 pub(crate) mod metrics;
 pub(crate) mod outgoing;
+pub(crate) mod patient_peers;
 pub(crate) mod rates;
 pub(crate) mod shares;
 pub(crate) mod text;

@@ -28,6 +28,11 @@ pub(crate) fn label(text: &str) -> Result<String, Rejection> {
     Ok(name(text)?.nfc().take(limits::NAME_CHARS).collect())
 }
 
+/// The title of a tournament.
+pub(crate) fn title(text: &str) -> Result<String, Rejection> {
+    Ok(one_line(text, "a title", limits::NAME_CHARS)?.nfc().take(limits::NAME_CHARS).collect())
+}
+
 /// A line of chat or a letter, without the space around it.
 pub(crate) fn message(text: &str) -> Result<&str, Rejection> {
     one_line(text, "a message", limits::TEXT_CHARS)

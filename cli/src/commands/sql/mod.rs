@@ -6,7 +6,7 @@ mod values;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::{Result, ensure};
-use bastide_store::{Cell, Rows};
+use bastide_store::{Cell, Rows, csv};
 use serde_json::Value;
 
 use crate::{output, storage::Storage};
@@ -67,48 +67,11 @@ async fn table(mut rows: Rows<'_>) -> Result<()> {
     output::line(output::table(rows.columns(), all))
 }
 
-/// A spreadsheet would run text that begins like a formula, and one that splits at semicolons, tabs
-/// or line ends would find a beginning after each of those. After an apostrophe it is text. Other
-/// control characters are spelled out, since the output may go to a terminal.
-fn escape_formulas(text: &str) -> String {
-    let guarded = |part: &str| {
-        let start = part.trim_start_matches([' ', '"']);
-        let guard = if start.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-        let words = part.trim_end_matches(['\t', '\n', '\r']);
-        format!("{guard}{}{}", output::printable(words), &part[words.len()..])
-    };
-    // A carriage return alone would let the rest of a cell overwrite its line.
-    let lines = text.split("\r\n").map(|line| line.replace('\r', "\n"));
-    let lines = lines.map(|line| line.split_inclusive([';', '\t', '\n']).map(guarded).collect());
-    lines.collect::<Vec<String>>().join("\r\n")
-}
-
-/// Most cells are a word, an id or a time, and need no closer look.
-fn is_plain(text: &str) -> bool {
-    text.starts_with(|it: char| it.is_ascii_alphanumeric())
-        && text.bytes().all(|it| {
-            it.is_ascii_alphanumeric() || matches!(it, b'_' | b' ' | b'-' | b'+' | b':' | b'.')
-        })
-}
-
-/// As in Postgres's COPY, NULL is an empty field and empty text is `""`. A CSV library has one
-/// spelling for both.
-fn field(cell: &Cell) -> String {
-    let text = match cell {
-        Cell::Null => return String::new(),
-        Cell::Literal(number) => return number.clone(),
-        Cell::Text(text) if is_plain(text) => return text.clone(),
-        Cell::Json(text) | Cell::Text(text) => escape_formulas(text),
-    };
-    let needs_quotes = text.is_empty() || text == r"\." || text.contains([',', '"', '\n', '\r']);
-    if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
-}
-
 async fn csv(mut rows: Rows<'_>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout());
     let mut row = Some(rows.columns().iter().cloned().map(Cell::Text).collect::<Vec<_>>());
     while let Some(cells) = row {
-        writeln!(out, "{}", Vec::from_iter(cells.iter().map(field)).join(","))?;
+        writeln!(out, "{}", csv::line(&cells))?;
         row = rows.next_cells().await?;
     }
     Ok(out.flush()?)

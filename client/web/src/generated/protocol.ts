@@ -2671,7 +2671,8 @@ scenery: Digest | null,
  */
 open_to: OpenTo,
 /**
- * The number of rounds, or the most in a gauntlet. An arena and a ladder have none.
+ * The number of rounds, or the most in a gauntlet. A ladder has none. Only an arena of one command's bots
+ * may have some, and then ends after as many meetings as those rounds of a Swiss have.
  */
 rounds: number | null,
 /**

@@ -218,6 +218,11 @@ impl Game for Motocross {
         })
     }
 
+    /// The seed only draws the gates, which all see before the start.
+    fn hides_chance(_: &Options) -> bool {
+        false
+    }
+
     fn has_finished(&self, seat: Seat) -> bool {
         self.state.view.riders.get(seat.index()).is_some_and(|rider| rider.race_ms.is_some())
     }

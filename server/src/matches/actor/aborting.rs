@@ -18,6 +18,10 @@ const OFFER: Duration = Duration::from_secs(10);
 /// The time that players have to come back, where they have agreed to abort if they all leave.
 const ABSENCE: Duration = Duration::from_secs(20);
 
+fn part_of_tournament() -> Rejection {
+    Reason::Forbidden.because("a tournament's match cannot be called off, but you can resign")
+}
+
 #[derive(Default)]
 pub(super) struct Offers {
     /// Until when each player's stands.
@@ -31,6 +35,9 @@ impl MatchActor {
     pub(super) fn abort(&self, player: PlayerId, admin: bool) -> Result<Plan, Rejection> {
         let info = &self.record.info;
         let may_call_off = !self.seat_clocks.awaited.is_empty() && players(info).contains(&player);
+        if self.record.fixture.is_some() && !admin {
+            return Err(part_of_tournament());
+        }
         let abort = match info.status {
             Status::Running if may_call_off => Some(
                 AbortCause::CalledOff.because("it was called off before all its players had come"),
@@ -48,6 +55,12 @@ impl MatchActor {
         let refusal = "only an admin may abort a match, or its creator before it starts";
         let abort = abort.ok_or_else(|| Reason::Forbidden.because(refusal))?;
         Ok((Reply::Done, Some(vec![Change::Aborted(abort)])))
+    }
+
+    /// Ends a match whose tournament has no more use for it.
+    pub(super) fn call_off(&self, why: &str) -> Plan {
+        let abort = || vec![Change::Aborted(AbortCause::CalledOff.because(why))];
+        (Reply::Done, (!self.record.info.status.is_over()).then(abort))
     }
 
     /// Calls off a match that was made for the player `to`, who will not sit in it.
@@ -83,6 +96,8 @@ impl MatchActor {
         let is_running = info.status == Status::Running;
         if !needed.clone().any(|it| it == player) {
             return Err(Reason::NotSeated.because("only its players may offer to abort a match"));
+        } else if self.record.fixture.is_some() {
+            return Err(part_of_tournament());
         } else if if_all_leave && info.open {
             return Err(Reason::Invalid.because("an open match outlasts its players"));
         } else if info.status.is_over() || !(is_running || if_all_leave) {
@@ -104,7 +119,9 @@ impl MatchActor {
     /// Why its clocks must stand still, if its players have all left and have agreed to abort then.
     pub(super) fn check_absence(&mut self) -> Option<&'static str> {
         let is_seated = |it: &Follower| it.viewer.seat.is_some() && !it.client.is_closed();
-        if !self.record.transient || self.followers.iter().any(is_seated) {
+        let is_awaiting =
+            self.record.info.status == Status::Waiting || !self.seat_clocks.awaited.is_empty();
+        if !self.record.transient || is_awaiting || self.followers.iter().any(is_seated) {
             self.offers.deadline = None;
             return None;
         }

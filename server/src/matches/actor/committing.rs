@@ -7,7 +7,10 @@ use bastide_store::{Abort, AbortCause, Change, Receipt, Write, WriteError};
 
 use super::{MatchActor, ownership::Loss};
 use crate::{
-    matches::{request::moved, responder::Responder},
+    matches::{
+        request::{are_all_bots, moved},
+        responder::Responder,
+    },
     ops::{STOPPING, unavailable},
 };
 
@@ -57,7 +60,9 @@ impl MatchActor {
     ) -> Result<(), RuleError> {
         let aborts = changes.iter().any(|change| matches!(change, Change::Aborted(_)));
         let hands_over = changes.iter().any(|change| matches!(change, Change::Leased(_)));
-        let mut write = Write { changes, ..Write::new(self.record.info.id, self.record.epoch) };
+        let is_patient = self.record.fixture.is_some() && are_all_bots(&self.record.info);
+        let mut write =
+            Write { changes, is_patient, ..Write::new(self.record.info.id, self.record.epoch) };
         let logged = match &mut self.post {
             Some(post) if !aborts => post.poll_commit(&self.record.info, &mut write)?,
             _ => false,
@@ -183,6 +188,9 @@ impl MatchActor {
         let announced = self.announce(self.record.info.status == Status::Aborted);
         if is_over {
             self.describe();
+        }
+        if let Some(fixture) = self.record.fixture.as_ref().filter(|_| is_over) {
+            self.matches.wake_director(&fixture.tournament);
         }
         if vacated.is_some() {
             self.drop_followers(|follower| follower.viewer.seat == vacated);

@@ -94,7 +94,11 @@ impl MatchActor {
     pub(super) fn park(&mut self, request: MatchRequest) -> Option<MatchRequest> {
         let aborts = matches!(
             request.action,
-            MatchAction::Seating(SeatingAction::Abort { .. } | SeatingAction::OfferAbort { .. })
+            MatchAction::Seating(
+                SeatingAction::Abort { .. }
+                    | SeatingAction::OfferAbort { .. }
+                    | SeatingAction::CallOff { .. }
+            )
         );
         let tidies =
             matches!(request.action, MatchAction::Forget(_) | MatchAction::Unfollow { .. });

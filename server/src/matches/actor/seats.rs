@@ -14,7 +14,7 @@ use crate::{
         request::{SeatingAction, admits},
         responder::Responder,
     },
-    ops::shares::CORE,
+    ops::{shares::CORE, unavailable},
 };
 
 /// The answer to an action, and what must be stored first. `None` if it is so already.
@@ -36,6 +36,7 @@ impl MatchActor {
             SeatingAction::Join { who, seat, code } => self.join(&who, seat, code.as_deref()),
             SeatingAction::Leave { player, seat, resign } => self.leave(player, seat, resign),
             SeatingAction::Abort { player, admin } => self.abort(player, admin).map_err(Into::into),
+            SeatingAction::CallOff { why } => Ok(self.call_off(&why)),
             SeatingAction::CloseInvitation { id, to, answer } => {
                 self.close_invitation(id, to, answer).map_err(Into::into)
             }
@@ -81,7 +82,8 @@ impl MatchActor {
         if info.fast && self.is_real_time && !player.kind.is_bot() {
             return Err(Reason::Forbidden.because("a fast match is for bots alone"));
         }
-        if self.guests.as_ref().is_some_and(|guests| !guests.contains(&player.id)) {
+        let is_uninvited = self.guests.as_ref().is_some_and(|guests| !guests.contains(&player.id));
+        if is_uninvited || self.record.fixture.is_some() {
             return Err(Reason::Taken.because("its seats are kept for other players"));
         }
         Ok(None)
@@ -192,6 +194,9 @@ impl MatchActor {
         }
         self.note_arrival(seat);
         match (self.record.info.status, &mut self.post) {
+            (Status::Waiting, _) if self.record.fixture.is_some() => {
+                Err(unavailable("the match is about to start").into())
+            }
             (Status::Waiting, _) if resign => {
                 Err(Reason::NotRunning.because("the match has not started").into())
             }

@@ -75,6 +75,9 @@ pub(crate) trait Rules: Send + Sync {
     fn try_out(&self) -> Result<(), RuleError>;
     /// The change that gives `who` a seat, with its side and its role.
     fn seat(&self, options: &Options, who: &Account, seat: Seat) -> Change;
+    /// A seat's side and its role.
+    fn part(&self, options: &Options, seat: Seat) -> (Option<u32>, Option<String>);
+    fn hides_chance(&self, options: &Options) -> bool;
     fn idle_limit(&self, options: &Options) -> Option<Duration>;
     fn footprint(&self, options: &LoadedOptions) -> Footprint;
     /// The options with the scenery of `from` in them, if the game can share one.
@@ -197,13 +200,19 @@ impl<G: Game> Rules for RulesOf<G> {
     }
 
     fn seat(&self, options: &Options, who: &Account, seat: Seat) -> Change {
-        let options = options.read().ok();
-        let (side, role) =
-            options.map(|it| (G::side(&it, seat), G::role(&it, seat))).unwrap_or_default();
+        let (side, role) = self.part(options, seat);
         Change::Seated(
             who.occupant(seat, side),
             role.map(|it| it.chars().take(ROLE_CHARS).collect()),
         )
+    }
+
+    fn part(&self, options: &Options, seat: Seat) -> (Option<u32>, Option<String>) {
+        options.read().map(|it| (G::side(&it, seat), G::role(&it, seat))).unwrap_or_default()
+    }
+
+    fn hides_chance(&self, options: &Options) -> bool {
+        options.read().ok().is_none_or(|it| G::hides_chance(&it))
     }
 
     fn idle_limit(&self, options: &Options) -> Option<Duration> {

@@ -88,6 +88,7 @@ impl Drop for Session {
         let outcome =
             if is_stopping { WaitOutcome::ServerStopped } else { WaitOutcome::Disconnected };
         self.net.matchmaker.unqueue(self.client.id, outcome);
+        self.net.tournaments.disconnect(self.client.id);
     }
 }
 

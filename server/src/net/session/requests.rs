@@ -6,7 +6,7 @@ use bastide_protocol::{
     InvitationState, Reason, Rejection, Relation, Reply, Request,
     api::{Impose, SanctionKind},
 };
-use bastide_store::{TokenId, WaitOutcome, rejection};
+use bastide_store::{GameFilter, TokenId, WaitOutcome, rejection};
 use futures_util::FutureExt;
 use tokio::{
     sync::mpsc,
@@ -24,6 +24,7 @@ use crate::{
         scenery::Upload,
     },
     net::Net,
+    tournaments::Asker,
 };
 
 /// An upload is given up if it has not ended in the first time, or has stalled for the second.
@@ -85,11 +86,24 @@ pub(super) async fn run(
         if shuts_out && done {
             Box::pin(net.accounts.disconnect_revoked()).await;
         }
-        // It may have entered the queue after its session's end had taken it out.
+        // It may have entered the queue, or a tournament, after its session's end had taken it out.
         if client.is_closed() {
             net.matchmaker.unqueue(client.id, WaitOutcome::Disconnected);
+            net.tournaments.disconnect(client.id);
         }
     }
+}
+
+async fn asker(
+    net: &Net,
+    who: Option<&Arc<Account>>,
+    code: Option<String>,
+) -> Result<Asker, Rejection> {
+    let login = match who {
+        Some(who) => Some(net.accounts.current(who).await?),
+        None => None,
+    };
+    Ok(Asker { login, code })
 }
 
 async fn perform(
@@ -119,6 +133,24 @@ async fn perform(
             let download = async move { sceneries.download(scenery, offset).await };
             return client.while_open(net.ops.shares.browse(payer, download)).await;
         }
+        Request::Tournament { id, code, order: None } => {
+            let asker = asker(net, who, code).await?;
+            return Ok(Reply::Tournament(net.tournaments.find(&id, &asker).await?.info.into()));
+        }
+        Request::Standings { id, code } => {
+            let (tournaments, asker) = (net.tournaments.clone(), asker(net, who, code).await?);
+            let read =
+                async move { tournaments.standings(&id, &asker).await.map(Reply::Standings) };
+            return client.while_open(net.ops.shares.browse(payer, read)).await;
+        }
+        Request::TournamentGames { id, code, from } => {
+            let (tournaments, asker) = (net.tournaments.clone(), asker(net, who, code).await?);
+            let filter = GameFilter { from: Some(from), ..GameFilter::default() };
+            let read = async move {
+                tournaments.games(&id, &asker, filter).await.map(Reply::TournamentGames)
+            };
+            return client.while_open(net.ops.shares.browse(payer, read)).await;
+        }
         _ => {}
     }
     let who = who.ok_or_else(not_signed_in)?;
@@ -127,6 +159,13 @@ async fn perform(
         Request::Create(spec) => {
             let draft = client.while_open(net.lobby.draft(spec, who)).await?;
             return net.lobby.create(draft, Seats::Open).await.map(created);
+        }
+        Request::CreateTournament { spec, key } => {
+            return Ok(Reply::Tournament(net.tournaments.create(who, *spec, key).await?.into()));
+        }
+        Request::Tournament { id, code, order: Some(order) } => {
+            let info = net.tournaments.order((who, Some(client)), &id, code, order).await?;
+            return Ok(Reply::Tournament(info.into()));
         }
         Request::Rematch { match_id } => return net.invitations.rematch(who, match_id).await,
         Request::Challenge { player, spec } => {

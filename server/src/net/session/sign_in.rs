@@ -51,6 +51,7 @@ impl Session {
         let earlier = self.account.replace(account).map(|earlier| earlier.player.id);
         if earlier.is_some_and(|earlier| earlier != player.id) {
             self.net.matchmaker.unqueue(self.client.id, WaitOutcome::Cancelled);
+            self.net.tournaments.disconnect(self.client.id);
         }
         for (match_id, seats) in dropped {
             for seat in seats {

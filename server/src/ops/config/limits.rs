@@ -29,6 +29,10 @@ pub struct Limits {
     pub matches_per_address: NonZeroU32,
     /// And how many one player may have.
     pub matches_per_player: NonZeroU32,
+    /// Tournaments that are not over.
+    pub tournaments: NonZeroU32,
+    /// Of those, how many one organiser may have. From one address, five times as many.
+    pub tournaments_per_player: NonZeroU32,
     /// Memory for decoded maps and tracks, running real-time matches, uploads and large answers.
     pub memory_mib: NonZeroU32,
     /// Of that, how much one address may cause.
@@ -85,6 +89,8 @@ impl Default for Limits {
             matches: at_most(20_000),
             matches_per_address: at_most(10_000),
             matches_per_player: at_most(1000),
+            tournaments: at_most(500),
+            tournaments_per_player: at_most(20),
             memory_mib: at_most(1024),
             memory_mib_per_address: at_most(768),
             memory_mib_per_player: at_most(256),

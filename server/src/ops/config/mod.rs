@@ -1,5 +1,6 @@
 //! What a host can set. Every field is a key of the TOML file.
 
+mod ladder;
 mod limits;
 mod public;
 
@@ -19,6 +20,7 @@ use serde::Deserialize;
 
 pub(crate) use self::public::is_private_url;
 pub use self::{
+    ladder::Ladder,
     limits::Limits,
     public::{Acme, Backups, Oidc, Proxy, Tls, domain_name},
 };
@@ -72,6 +74,8 @@ pub struct Config {
     pub accounts: Accounts,
     /// Clocks and logs.
     pub matches: Matches,
+    /// The bots' ladders.
+    pub ladder: Ladder,
     /// Actions and types.
     pub analytics: Analytics,
     /// Worlds that are cut up, as a city is.
@@ -212,6 +216,7 @@ impl Default for Config {
             tls: None,
             accounts: Accounts::default(),
             matches: Matches::default(),
+            ladder: Ladder::default(),
             analytics: Analytics::default(),
             regions: Regions::default(),
             cluster: Cluster::default(),
@@ -278,6 +283,12 @@ impl Default for Load {
 #[error("{0}")]
 pub struct ConfigError(String);
 
+impl ConfigError {
+    pub(crate) fn new(why: String) -> Self {
+        Self(why)
+    }
+}
+
 /// The address to listen on that `HOST:PORT` names. Of a name's addresses it takes one of IPv4, which
 /// every client can reach.
 pub fn listen_address(text: &str) -> Result<SocketAddr, ConfigError> {
@@ -340,6 +351,12 @@ impl Config {
             format!("regions.fan_out must be from 1 to {MOST_FAN_OUT}")
         } else if self.cluster.lease_ms < LEAST_LEASE_MS {
             format!("cluster.lease_ms must be at least {LEAST_LEASE_MS}")
+        } else if !(MIN_TURN_MS..=MAX_TURN_MS).contains(&self.ladder.turn_ms) {
+            format!("ladder.turn_ms must be from {MIN_TURN_MS} to {MAX_TURN_MS}")
+        } else if !(1..=100).contains(&self.ladder.cpu_percent) {
+            "ladder.cpu_percent must be from 1 to 100".into()
+        } else if self.ladder.rest_s > 86_400 {
+            "ladder.rest_s must be at most 86400".into()
         } else if !(1..=100).contains(&self.load.most_percent) {
             "load.most_percent must be from 1 to 100".into()
         } else if let Some(address) = self.cluster.trunk.iter().find(bad_address) {
