@@ -37,9 +37,16 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// For a tournament that anyone may enter who has its `code`, if it has one.
-    pub fn new(tournament: impl Into<String>, code: Option<String>) -> Self {
-        Self { tournament: tournament.into(), code, entrant: None }
+    /// `tournament` may also be the link to its page, with the code in it.
+    pub fn new(tournament: &str, code: Option<String>) -> Self {
+        let (path, query) = tournament.trim().split_once('?').unwrap_or((tournament, ""));
+        let linked = query.split('&').find_map(|it| it.strip_prefix("code="));
+        let id = path.rsplit("/tournaments/").next().and_then(|it| it.split('/').next());
+        Self {
+            tournament: id.unwrap_or(path).into(),
+            code: code.or(linked.map(Into::into)),
+            entrant: None,
+        }
     }
 
     /// The tournament's id, for a bot of `game`.

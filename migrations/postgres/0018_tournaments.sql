@@ -49,6 +49,8 @@ ALTER TABLE tournament_entrants ADD COLUMN points DOUBLE PRECISION NOT NULL DEFA
 ALTER TABLE tournament_entrants ADD COLUMN wins BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN draws BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN losses BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE tournament_entrants ADD COLUMN unopposed BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE tournament_entrants ADD COLUMN missed BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN lost_turns BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN buchholz_cut1 DOUBLE PRECISION;
 ALTER TABLE tournament_entrants ADD COLUMN buchholz DOUBLE PRECISION;
@@ -143,7 +145,7 @@ COMMENT ON VIEW tournament_games IS
 CREATE VIEW tournament_standings AS
 SELECT e.tournament, t.title, t.game, t.system, t.status, e.place, e.entrant, e.player_id,
     COALESCE(p.name, e.bot) AS player, NULLIF(e.version, '') AS version, e.state, e.points,
-    e.wins + e.draws + e.losses AS games, e.wins, e.draws, e.losses, e.lost_turns,
+    e.wins + e.draws + e.losses AS games, e.wins, e.draws, e.losses, e.unopposed, e.missed, e.lost_turns,
     e.buchholz_cut1, e.buchholz, e.sonneborn_berger, e.rating, e.rating_low, e.rating_high
 FROM tournament_entrants e JOIN tournaments t ON t.name = e.tournament LEFT JOIN players p ON p.id = e.player_id;
 COMMENT ON VIEW tournament_standings IS

@@ -49,6 +49,8 @@ ALTER TABLE tournament_entrants ADD COLUMN points REAL NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN wins INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN draws INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN losses INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournament_entrants ADD COLUMN unopposed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tournament_entrants ADD COLUMN missed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN lost_turns INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournament_entrants ADD COLUMN buchholz_cut1 REAL;
 ALTER TABLE tournament_entrants ADD COLUMN buchholz REAL;
@@ -146,7 +148,7 @@ CREATE VIEW tournament_standings AS
 -- How does a tournament stand? A row for each entrant.
 SELECT e.tournament, t.title, t.game, t.system, t.status, e.place, e.entrant, e.player_id,
     COALESCE(p.name, e.bot) AS player, NULLIF(e.version, '') AS version, e.state, e.points,
-    e.wins + e.draws + e.losses AS games, e.wins, e.draws, e.losses, e.lost_turns,
+    e.wins + e.draws + e.losses AS games, e.wins, e.draws, e.losses, e.unopposed, e.missed, e.lost_turns,
     e.buchholz_cut1, e.buchholz, e.sonneborn_berger, e.rating, e.rating_low, e.rating_high
 FROM tournament_entrants e JOIN tournaments t ON t.name = e.tournament LEFT JOIN players p ON p.id = e.player_id;
 

@@ -65,6 +65,8 @@ async fn no_clock_runs_until_a_person_has_seen_the_start(db: Db) {
     let id = started_without(&absent, &other).await;
     let rig = rig.crash().await;
     let other = rig.again(&other).await;
+    // On Postgres the match is the crashed node's until its lease has run out.
+    other.set_patience(Duration::from_secs(30));
     let mut table = other.follow::<Carcassonne>(id, Some(Seat(1)), None).await.unwrap();
     until(&mut table, |table| table.info().paused.is_some()).await;
     tokio::time::sleep(Duration::from_millis(700)).await;

@@ -35,7 +35,7 @@ pub struct Args {
     /// [env: BASTIDE_TOKEN]
     #[arg(long)]
     token: Option<String>,
-    /// Play in the tournament with this id, and nothing else, until it is over
+    /// Play in the tournament with this id or link, and nothing else, until it is over
     #[arg(long, value_name = "ID", group = "event")]
     tournament: Option<String>,
     /// That tournament's code, if it is private

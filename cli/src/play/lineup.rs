@@ -94,7 +94,7 @@ pub struct Lineup<'a> {
     seeded: Vec<String>,
     own: Option<LocalServer>,
     /// Where browsers find the server, unless it runs for this command alone.
-    origin: Option<String>,
+    pub origin: Option<String>,
     /// The track or map that is yet to be uploaded.
     scenery: Option<Vec<u8>>,
     /// Cancelled at Ctrl-C.
@@ -191,11 +191,6 @@ impl<'a> Lineup<'a> {
             self.spec.scenery = Some(upload.context("cannot upload the file")?);
         }
         Ok(())
-    }
-
-    /// Whether the server goes on when this command has ended.
-    pub fn has_lasting_server(&self) -> bool {
-        self.origin.is_some()
     }
 
     /// The address of a tournament's page.

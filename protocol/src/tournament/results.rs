@@ -56,6 +56,10 @@ pub struct TournamentStanding {
     pub draws: u32,
     /// The others that it played.
     pub losses: u32,
+    /// Its byes and its wins by forfeit.
+    pub unopposed: u32,
+    /// The games that it has forfeited.
+    pub missed: u32,
     /// The turns on which the server moved for it.
     pub lost_turns: u32,
     /// In a Swiss: Buchholz without its least part.

@@ -152,7 +152,7 @@ async fn standings_csv(
     Asked(id, Code { code }): Asked<String, Code>,
 ) -> Result<Csv, Refusal> {
     let mut file = Csv::new(
-        "place,entrant,player_id,player,version,state,points,games,wins,draws,losses,lost_turns,\
+        "place,entrant,player_id,player,version,state,points,games,wins,draws,losses,unopposed,missed,lost_turns,\
          buchholz_cut1,buchholz,sonneborn_berger,rating,rating_low,rating_high",
     );
     for it in http.net.tournaments.standings(&id, &Asker { login, code }).await? {
@@ -169,6 +169,8 @@ async fn standings_csv(
             it.wins,
             it.draws,
             it.losses,
+            it.unopposed,
+            it.missed,
             it.lost_turns,
             it.buchholz_cut1,
             it.buchholz,

@@ -17,7 +17,7 @@ use std::{
 };
 
 use bastide_protocol::{
-    Player, Reason, Rejection,
+    Player, PlayerKind, Reason, Rejection,
     tournament::{
         TournamentGame, TournamentInfo, TournamentList, TournamentPage, TournamentStanding,
         TournamentStatus, ladder_id,
@@ -54,6 +54,11 @@ pub(crate) struct Tournaments {
     held_for_commands: Mutex<HashSet<String>>,
     /// Tells the supervisor that one may have become due.
     ordered: Notify,
+}
+
+/// Whether an account is an admin's, or one that the command line has made in the server's own database.
+fn runs_server(login: &Login) -> bool {
+    login.admin || (login.player.kind == PlayerKind::Bot && login.is_insider && !login.is_members)
 }
 
 fn no_such_tournament() -> Rejection {
@@ -114,7 +119,7 @@ impl Tournaments {
         }
         // It may have been typed from a projector.
         let code = code.as_ref().map(|code| code.trim().to_lowercase());
-        let is_admin = login.as_ref().is_some_and(|it| it.admin);
+        let is_admin = login.as_ref().is_some_and(runs_server);
         for TournamentRecord { name, info, code: own_code, payer, .. } in &mut records {
             let has_code = own_code
                 .as_ref()

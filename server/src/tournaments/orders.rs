@@ -18,6 +18,7 @@ use super::{
     Asker, Tournaments,
     connections::{Entered, TournamentMail},
     creating::check_start,
+    runs_server,
 };
 use crate::{
     matches::{client::Client, presence::Account},
@@ -276,14 +277,16 @@ impl Tournaments {
             _ => return Err(Reason::Version.because("this server does not know that order")),
         };
         done.map_err(rejection)?;
-        if asker.login.as_ref().is_some_and(|it| it.admin)
-            && record.payer.player != Some(who.player.id)
-        {
+        let is_anothers = record.payer.player != Some(who.player.id);
+        if let Some(login) = asker.login.as_ref().filter(|it| runs_server(it) && is_anothers) {
             let detail = serde_json::json!(order);
             let detail = detail.as_str().map_or_else(|| detail.to_string(), String::from);
             let action =
                 NewAction::new(AdminActionKind::OrderTournament).on(&info.id).saying(detail);
-            store.log_action(Some(who.player.id), action).await.map_err(rejection)?;
+            store
+                .log_action(login.admin.then_some(login.player.id), action)
+                .await
+                .map_err(rejection)?;
         }
         Ok(())
     }

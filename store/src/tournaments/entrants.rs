@@ -59,6 +59,8 @@ entrant: i64,
         wins: i64,
         draws: i64,
         losses: i64,
+        unopposed: i64,
+        missed: i64,
         lost_turns: i64,
         buchholz_cut1: Option<f64>,
         buchholz: Option<f64>,
@@ -90,6 +92,8 @@ impl EntrantRow {
                 wins: self.wins as u32,
                 draws: self.draws as u32,
                 losses: self.losses as u32,
+                unopposed: self.unopposed as u32,
+                missed: self.missed as u32,
                 lost_turns: self.lost_turns as u32,
                 buchholz_cut1: self.buchholz_cut1,
                 buchholz: self.buchholz,
@@ -115,6 +119,8 @@ pub(super) async fn write_standings(
             it.wins,
             it.draws,
             it.losses,
+            it.unopposed,
+            it.missed,
             it.lost_turns,
             it.buchholz_cut1,
             it.buchholz,
@@ -124,10 +130,13 @@ pub(super) async fn write_standings(
             rating(|it| it.high),
         )
     };
-    let columns = "entrant bigint, place bigint, points float8, wins bigint, draws bigint, losses bigint,
-        lost bigint, cut1 float8, buchholz float8, berger float8, rating float8, low float8, high float8";
+    let columns =
+        "entrant bigint, place bigint, points float8, wins bigint, draws bigint, losses bigint,
+        unopposed bigint, missed bigint, lost bigint, cut1 float8, buchholz float8, berger float8,
+        rating float8, low float8, high float8";
     let sql = "UPDATE tournament_entrants SET place = n.place, points = n.points, wins = n.wins, draws = n.draws,
-                   losses = n.losses, lost_turns = n.lost, buchholz_cut1 = n.cut1, buchholz = n.buchholz,
+                   losses = n.losses, unopposed = n.unopposed, missed = n.missed, lost_turns = n.lost,
+                   buchholz_cut1 = n.cut1, buchholz = n.buchholz,
                    sonneborn_berger = n.berger, rating = n.rating, rating_low = n.low, rating_high = n.high
                FROM n WHERE tournament = $2 AND tournament_entrants.entrant = n.entrant";
     db.bulk::<()>((columns, &Vec::from_iter(standings.iter().map(row))), sql, &[&name])

@@ -5,7 +5,7 @@ use bastide_protocol::{
     MatchId, Options, Seat,
     tournament::{TournamentGame, TournamentStanding, TournamentSystem},
 };
-use sqlx::types::Json;
+use sqlx::{AssertSqlSafe, types::Json};
 
 use super::{GameFilter, entrants::write_standings};
 use crate::{
@@ -182,6 +182,21 @@ impl NamedTournament {
         db.commit().await?;
         totals.sort_unstable();
         Ok(totals.into_iter().map(|it| it.1 as u32).collect())
+    }
+
+    /// Deletes it if it has no games and no server here holds it, so that one which was refused keeps no name.
+    pub async fn discard_if_unused(&self) -> Result<(), StoreError> {
+        let mut db = self.store.begin().await?;
+        let unused = "SELECT name FROM tournaments WHERE name = $1 AND rules IS NULL AND games = 0";
+        for rows in [
+            "tournament_entrants WHERE tournament",
+            "tournament_secrets WHERE tournament",
+            "tournaments WHERE name",
+        ] {
+            db.run(AssertSqlSafe(format!("DELETE FROM {rows} IN ({unused})")), &[&self.name])
+                .await?;
+        }
+        Ok(db.commit().await?)
     }
 
     /// Finishes with the database.

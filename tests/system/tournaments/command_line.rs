@@ -66,7 +66,9 @@ async fn each_system_is_played_by_the_commands_own_bots() {
             "{words}: {table:?}"
         );
     }
-    let gauntlet = flags("--system gauntlet --elo1 400 --bots greedy,random", &[]);
+    let refused = flags("--name test --system gauntlet --elo1 -400 --bots greedy,random", &[]);
+    assert!(fail(&db, &refused).await.contains("elo0 must be less"));
+    let gauntlet = flags("--name test --system gauntlet --elo1 400 --bots greedy,random", &[]);
     let table = json_lines(&succeed(&db, &gauntlet).await.0);
     assert!(table[0]["passed"] == true && table[0]["games"].as_u64() < Some(40), "{table:?}");
 }
@@ -111,6 +113,10 @@ async fn the_host_makes_one_that_bots_enter_from_other_processes() {
             .await
             .contains("--token")
     );
+    assert_eq!(succeed(&db, &flags("--id ladder", &[])).await.0, "");
+    let at_once =
+        [&make[..], &["--starts-in", "0", "--bots", "random,random,random,random"]].concat();
+    assert!(json_lines(&succeed(&db, &at_once).await.0)[1..].iter().all(|it| it["games"] == 2));
     let made = json_lines(&succeed(&db, &make).await.0).remove(0);
     let [id, code, page] = ["tournament", "code", "page"].map(|key| made[key].as_str().unwrap());
     assert!(page.ends_with(&format!("{}/tournaments/{id}?code={code}", served.address)), "{page}");
@@ -126,9 +132,9 @@ async fn the_host_makes_one_that_bots_enter_from_other_processes() {
         id,
     ];
     assert!(fail(&elsewhere, &enter).await.contains("needs its code"));
-    let enter = [&enter[..], &["--code", code]].concat();
+    let enter = [&enter[..enter.len() - 1], &[page]].concat();
     let start = async {
-        db.await_count("tournament_entrants", 1).await;
+        db.await_count("tournament_entrants", 5).await;
         succeed(&db, &flags("--bots random --order start --id", &[id, "--code", code])).await
     };
     let ((said, _), (table, _)) = tokio::join!(succeed(&elsewhere, &enter), start);

@@ -52,6 +52,8 @@ async fn a_no_show_forfeits_and_is_paired_again_only_once_it_has_come_back(db: D
         ["=Ben", "played", 1]
     ]);
     assert_eq!(rig.db.rows(results).await, expected);
+    let unplayed = "SELECT unopposed, missed FROM tournament_standings ORDER BY entrant";
+    assert_eq!(rig.db.rows(unplayed).await, json!([[1, 0], [0, 1]]));
     for (file, rows) in [("standings", 2), ("games", 4)] {
         let csv = rig.get(&format!("/api/tournaments/{}/{file}.csv", event.id), None).await.1;
         let csv = csv.as_str().unwrap();
@@ -102,6 +104,12 @@ async fn a_private_tournament_needs_its_code_and_only_its_organiser_gives_orders
     let (match_id, _) = call(&ada, None).await;
     assert_refused(stranger.follow::<Carcassonne>(match_id, None, None).await, Reason::CodeNeeded);
     stranger.follow::<Carcassonne>(match_id, None, event.code.clone()).await.unwrap();
+    // The host's command line is as good as an admin.
+    let table =
+        succeed(&rig.db, &["tournament", "carcassonne", "--id", &event.id, "--order", "pause"])
+            .await
+            .0;
+    assert!(table.contains("removed"), "{table}");
     let admin = rig.member("grant", "Admin").await;
     let seen = admin.tournament(&event.id, None, Some(Order::Cancel)).await.unwrap();
     assert_eq!(seen.code, None);

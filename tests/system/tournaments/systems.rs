@@ -9,7 +9,7 @@ use bastide_protocol::{
 };
 use serde_json::{Value, json};
 
-use super::{Event, assert_table_follows_from_matches, play_at_random};
+use super::{Event, assert_table_follows_from_matches, call, play_at_random, resign};
 use crate::support::{Db, Rig, assert_refused, on_each_database, soon};
 
 on_each_database!(
@@ -68,6 +68,27 @@ async fn an_arena_takes_a_late_bot_and_pauses_one_that_goes_offline() {
         0
     );
     assert_table_follows_from_matches(&rig.db).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn in_a_small_arena_those_who_have_just_met_wait_for_other_opponents() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let (event, mut users) = (Event::on(&rig, json!({"system": "arena"})).await, Vec::new());
+    for name in ["A", "B", "C", "D"] {
+        users.push(rig.guest(name).await);
+        event.ask(users.last().unwrap(), Order::Enter).await.unwrap();
+    }
+    event.start(4).await;
+    let calls = futures_util::future::join_all(users.iter().map(|user| call(user, None))).await;
+    let other = calls.iter().position(|it| it.0 != calls[0].0).unwrap();
+    for (games, loser) in [(1, 0), (2, other)] {
+        resign(&users[loser], calls[loser]).await;
+        event.until(|it| it.games == games).await;
+    }
+    rig.db.await_count("tournament_pairings", 4).await;
+    let pairs =
+        "(SELECT DISTINCT min(entrant), max(entrant) FROM tournament_seats GROUP BY pairing) pairs";
+    assert_eq!(rig.db.count(pairs).await, 4);
 }
 
 async fn a_ladder_rates_each_version_within_the_hosts_share(db: Db) {

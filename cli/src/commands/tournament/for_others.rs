@@ -6,8 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 use bastide_bots::Entry;
 use bastide_client::Client;
 use bastide_protocol::{
-    BotModel,
-    tournament::{OpenTo, TournamentInfo, TournamentOrder, TournamentStatus, TournamentSystem},
+    BotModel, Reason,
+    tournament::{
+        OpenTo, TournamentInfo, TournamentOrder, TournamentStatus, TournamentSystem, ladder_id,
+    },
 };
 use clap::ValueEnum;
 use serde_json::json;
@@ -23,6 +25,8 @@ use crate::{
 };
 
 const LOOKING: Duration = Duration::from_millis(500);
+/// The command's own bots enter well within this time.
+const ENTERING_MS: u64 = 60_000;
 
 pub async fn run(args: &Args, games: &Games, storage: &Storage) -> Result<()> {
     let (mut lineup, remote) =
@@ -33,7 +37,7 @@ pub async fn run(args: &Args, games: &Games, storage: &Storage) -> Result<()> {
             || args.wait
             || !lineup.entrants.is_empty();
         ensure!(
-            !needs_server || lineup.has_lasting_server(),
+            !needs_server || lineup.origin.is_some(),
             "no server is running on this database; start `bastide serve` first, or give --server"
         );
         let client = sign_in(args, &remote).await?;
@@ -67,59 +71,76 @@ async fn sign_in(args: &Args, remote: &Remote) -> Result<Client> {
     Ok(client)
 }
 
-async fn create(args: &Args, lineup: &Lineup<'_>, client: &Client) -> Result<TournamentInfo> {
+/// Makes the tournament. A start that could come before the command's own bots have entered is not set yet,
+/// and is given back.
+async fn create(args: &Args, lineup: &Lineup<'_>, client: &Client) -> Result<(Entry, Option<u64>)> {
     let system = args.system.to_possible_value().context("the system has no name")?;
     let title =
         args.name.clone().unwrap_or_else(|| format!("{} {}", lineup.game.name, system.get_name()));
-    let mut spec = args.spec(title, &lineup.spec);
+    let (mut spec, has_bots) = (args.spec(title, &lineup.spec), !lineup.entrants.is_empty());
     ensure!(
-        spec.open_to != Some(OpenTo::People) || lineup.entrants.is_empty(),
+        spec.open_to != Some(OpenTo::People) || !has_bots,
         "--bots cannot enter one for people"
     );
     // People get the server's time for a turn, and not the short one of bots.
     if spec.open_to != Some(OpenTo::Bots) && spec.system != TournamentSystem::Gauntlet {
         spec.turn_ms = args.play.turn_ms;
     }
-    let info = client.create_tournament(spec, None).await?;
-    let query = info.code.as_ref().map(|code| format!("?code={code}")).unwrap_or_default();
-    let page = lineup.page(&info.id).map(|page| page + &query);
-    if args.json {
-        output::line(json!({"tournament": info.id, "code": info.code, "page": page}))?;
+    let is_near = |at_ms: u64| at_ms.abs_diff(bastide_store::now_ms()) < ENTERING_MS;
+    let put_off = spec.starts_at_ms.take_if(|at_ms| has_bots && is_near(*at_ms));
+    let TournamentInfo { id, code, rules, starts_at_ms, .. } =
+        client.create_tournament(spec, None).await?;
+    let query = code.as_ref().map(|code| format!("?code={code}")).unwrap_or_default();
+    let page = lineup.page(&id).map(|page| page + &query);
+    output::line(if args.json {
+        json!({"tournament": id, "code": code, "page": page}).to_string()
     } else {
-        output::line(&info.id)?;
-    }
-    let flags = format!(
-        "{}{}",
-        info.id,
-        info.code.as_ref().map(|it| format!(" --code {it}")).unwrap_or_default()
-    );
+        id.clone()
+    })?;
     page.inspect(|page| tracing::info!("its page is {page}"));
-    if info.rules.open_to != OpenTo::People {
+    if rules.open_to != OpenTo::People {
+        let code = code.as_ref().map(|it| format!(" --code {it}")).unwrap_or_default();
+        let (game, server) = (&rules.game, lineup.origin.as_deref().unwrap_or_default());
         tracing::info!(
-            "bots enter with: bastide bot {} --model MODEL --tournament {flags}",
-            info.rules.game
+            "bots enter with: bastide bot {game} --model MODEL --server {server} --tournament {id}{code}"
         );
     }
-    if info.starts_at_ms.is_none() {
+    if starts_at_ms.or(put_off).is_none() {
+        let same = if args.play.server.is_some() { "--server and --token" } else { "database" };
         tracing::info!(
-            "start it with: bastide tournament {} --id {} --order start",
-            info.rules.game,
-            info.id
+            "start it with the same {same}: bastide tournament {} --id {id} --order start",
+            rules.game
         );
     }
-    Ok(info)
+    Ok((Entry::new(&id, code), put_off))
 }
 
 async fn organise(args: &Args, lineup: &Lineup<'_>, client: &Client) -> Result<()> {
-    let entry = match &args.id {
-        Some(id) => Entry::new(id, args.code.clone()),
-        None => create(args, lineup, client).await.map(|it| Entry::new(it.id, it.code))?,
+    let (entry, starts_at_ms) = match &args.id {
+        Some(id) => (Entry::new(id, args.code.clone()), None),
+        None => create(args, lineup, client).await?,
     };
-    let (id, code) = (entry.id(lineup.game.name), entry.code.as_deref());
+    let (game, code) = (lineup.game.name, entry.code.as_deref());
+    let id = entry.id(game);
+    match client.tournament(&id, code, None).await {
+        Err(missing) if missing.reason() == Some(Reason::NotFound) && id == ladder_id(game) => {
+            if lineup.entrants.is_empty() {
+                tracing::info!("no bot has entered the ladder yet");
+                return Ok(());
+            }
+        }
+        found => {
+            let own = found?.rules.game;
+            ensure!(own == game, "that tournament is for {}, not {game}", output::printable(&own));
+        }
+    }
     // In order, since a gauntlet tests the first.
     for bot in &lineup.entrants {
         bot.client.set_patience(Duration::MAX);
         bot.client.tournament(&id, code, Some(TournamentOrder::Enter)).await?;
+    }
+    if starts_at_ms.is_some() {
+        client.tournament(&id, code, Some(TournamentOrder::Reschedule { starts_at_ms })).await?;
     }
     let waits = args.wait || !lineup.entrants.is_empty();
     if args.id.is_none() && !waits {

@@ -160,7 +160,12 @@ async fn hold(
     named: &NamedTournament,
 ) -> Result<()> {
     let held = Held { client: &lineup.entrants[0].client, named };
-    held.client.create_tournament(spec, Some((named.id.clone(), named.code.clone()))).await?;
+    let created =
+        held.client.create_tournament(spec, Some((named.id.clone(), named.code.clone()))).await;
+    if let Err(refusal) = created {
+        named.discard_if_unused().await?;
+        return Err(refusal.into());
+    }
     // The games that a killed command left are aborted first.
     held.await_rest(|_| ()).await?;
     for (entrant, bot) in (0..).zip(&lineup.entrants) {

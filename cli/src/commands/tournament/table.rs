@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use bastide_protocol::tournament::{
-    Estimate, Sprt, TestState, TournamentInfo, TournamentStanding, TournamentSystem as System,
+    EntrantState, Estimate, Sprt, TestState, TournamentInfo, TournamentStanding,
+    TournamentSystem as System,
 };
 use serde_json::json;
 
@@ -27,10 +28,11 @@ fn verdict(name: &str, Sprt { elo0, elo1, .. }: Sprt, state: &TestState) -> Stri
         Some(false) => format!("{name} fails: its lead is less than {elo1} Elo"),
         None => format!("It is not clear yet whether {name} leads by {elo0} or by {elo1} Elo"),
     };
-    format!("{verdict}. {} after {} meetings.", progress_of_test(state), state.meetings)
+    let plural = if state.meetings == 1 { "" } else { "s" };
+    format!("{verdict}. {} after {} meeting{plural}.", progress_of_test(state), state.meetings)
 }
 
-/// The cells of a line, each with its heading.
+/// The cells of a line, each with its heading. A column that is empty in every line is not printed.
 fn cells(
     info: &TournamentInfo,
     name: String,
@@ -53,6 +55,7 @@ fn cells(
         cells.extend([
             ("Buchholz cut 1", number(line.buchholz_cut1)),
             ("Buchholz", number(line.buchholz)),
+            ("Sonneborn-Berger", number(line.sonneborn_berger)),
         ]);
     }
     let interval = line.rating.map(|Estimate { low, high, .. }| format!("{low} to {high}"));
@@ -65,7 +68,15 @@ fn cells(
     cells.extend(has_share.then(|| {
         ("points", format!("{:.1}%", 100.0 * line.points / f64::from(games(line).max(1))))
     }));
+
+    let rare = [("byes and forfeit wins", line.unopposed), ("forfeited", line.missed)];
+    cells.extend(
+        rare.map(|(heading, count)| (heading, number((count > 0).then_some(count.into())))),
+    );
     cells.push(("lost turns", line.lost_turns.to_string()));
+    let state =
+        json!(line.state).as_str().filter(|_| line.state != EntrantState::Active).map(String::from);
+    cells.push(("state", state.unwrap_or_default()));
     cells
 }
 
@@ -90,8 +101,10 @@ pub fn print(
     if !as_json {
         let lines: Vec<_> = standings.iter().map(|line| cells(info, name(line), line)).collect();
         let Some(first) = lines.first() else { return output::line("Nobody has entered.") };
-        let rows = lines.iter().map(|cells| cells.iter().map(|it| &it.1));
-        output::line(output::table(first.iter().map(|it| it.0), rows))?;
+        let is_used = |&column: &usize| lines.iter().any(|cells| !cells[column].1.is_empty());
+        let used = Vec::from_iter((0..first.len()).filter(is_used));
+        let rows = lines.iter().map(|cells| used.iter().map(|&column| &cells[column].1));
+        output::line(output::table(used.iter().map(|&column| first[column].0), rows))?;
         let Some(((line, state), test)) = candidate.zip(info.rules.test) else { return Ok(()) };
         return output::line(format_args!(
             "\n{}",
@@ -104,6 +117,7 @@ pub fn print(
             "tournament": key, "bot": name(line), "place": line.place, "points": line.points, "games": games(line),
             "rating": rating["points"], "rating_low": rating["low"], "rating_high": rating["high"],
             "wins": line.wins, "draws": line.draws, "losses": line.losses, "lost_turns": line.lost_turns,
+            "unopposed": line.unopposed, "missed": line.missed, "state": line.state,
             "version": line.version, "buchholz_cut1": line.buchholz_cut1, "buchholz": line.buchholz,
             "sonneborn_berger": line.sonneborn_berger,
         });

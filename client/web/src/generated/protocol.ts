@@ -2821,6 +2821,14 @@ draws: number,
  */
 losses: number,
 /**
+ * Its byes and its wins by forfeit.
+ */
+unopposed: number,
+/**
+ * The games that it has forfeited.
+ */
+missed: number,
+/**
  * The turns on which the server moved for it.
  */
 lost_turns: number,

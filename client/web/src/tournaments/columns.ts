@@ -18,9 +18,25 @@ const POINTS: Column = { heading: "Points", text: ({ points }) => formatPoints(p
 
 const RECORD: Column = {
   heading: "W–T–L",
-  meaning: "The games won, tied and lost, without byes and forfeits.",
+  meaning:
+    "The games won, tied and lost, without byes and forfeits. In a heat, any place but the first is a loss.",
   text: ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`,
 };
+
+const some = (count: number) => (count > 0 ? String(count) : null);
+
+const UNPLAYED: Column[] = [
+  {
+    heading: "Free",
+    meaning: "The byes and the wins by forfeit, each of which gives a point.",
+    text: ({ unopposed }) => some(unopposed),
+  },
+  {
+    heading: "Missed",
+    meaning: "The games that were forfeited.",
+    text: ({ missed }) => some(missed),
+  },
+];
 
 const TIE_BREAKS: Column[] = [
   {
@@ -56,7 +72,7 @@ const INTERVAL: Column = {
 const LOST_TURNS: Column = {
   heading: "Lost turns",
   meaning: "The turns on which the server had to move for the entrant.",
-  text: ({ lost_turns }) => (lost_turns > 0 ? String(lost_turns) : null),
+  text: ({ lost_turns }) => some(lost_turns),
 };
 
 /** The one that orders the table comes first. One that is empty for everyone is left out. */
@@ -64,11 +80,12 @@ export function columnsOf(rules: TournamentRules, standings: TournamentStanding[
   const hasBots = standings.some(({ player }) => isBot(player));
   const all =
     rules.system === "ladder"
-      ? [{ ...RATING, isMain: true }, INTERVAL, POINTS, RECORD, LOST_TURNS]
+      ? [{ ...RATING, isMain: true }, INTERVAL, POINTS, RECORD, ...UNPLAYED, LOST_TURNS]
       : [
           { ...POINTS, isMain: true },
           ...TIE_BREAKS,
           RECORD,
+          ...UNPLAYED,
           ...(hasBots ? [RATING, INTERVAL, LOST_TURNS] : []),
         ];
   return all.filter(({ isMain, text }) => isMain || standings.some((it) => text(it) !== null));

@@ -79,11 +79,15 @@ function describeGame({ rules }: TournamentInfo, game: TournamentGame): string {
   return isPlayed ? name : `${name} · forfeited`;
 }
 
-/** A game's entrants, with their points once it has ended. */
+/** A game's entrants, with their points once it has ended. Those of a heat are then in order. */
 export function Pairing({ game, entrants }: { game: TournamentGame; entrants: Entrants }) {
+  const isDuel = game.seats.length === 2;
+  const seats = isDuel
+    ? game.seats
+    : game.seats.toSorted((a, b) => (b.points ?? 0) - (a.points ?? 0));
   return (
-    <div class={game.seats.length === 2 ? "pairing duel" : "pairing"}>
-      {game.seats.map((seat) => {
+    <div class={isDuel ? "pairing duel" : "pairing"}>
+      {seats.map((seat) => {
         const { mark, words } = resultOf(game, seat);
         return (
           <span key={seat.entrant}>

@@ -24,8 +24,12 @@ export function describeTournament({ rules, code }: TournamentInfo): string {
 }
 
 export function StatusLine({ info }: { info: TournamentInfo }) {
-  const parts = [progress(info), count(info.entrants, "entrant")];
-  if (info.games > 0) parts.push(count(info.games, "game"));
+  const isLadder = info.rules.system === "ladder";
+  const parts = [
+    progress(info),
+    isLadder ? `${info.entrants} online` : count(info.entrants, "entrant"),
+  ];
+  if (info.games > 0) parts.push(count(info.games, "result"));
   return (
     <span>
       <span class={`status ${info.status}`}>{STATUS_NAMES[info.status]}</span>{" "}

@@ -1,7 +1,7 @@
 // The viewer's own part in a tournament: entering, pausing and leaving, and what happens next.
 import { useEffect } from "preact/hooks";
 import type { TournamentInfo, TournamentPage, TournamentStanding } from "../generated/protocol";
-import { account, overview } from "../state/client";
+import { account, news, overview } from "../state/client";
 import { matchPath } from "../state/route";
 import { Action } from "../widgets/action";
 import { count, ordinal } from "../widgets/format";
@@ -19,6 +19,11 @@ export function OwnEntry({ feed, page }: { feed: TournamentFeed; page: Tournamen
     if (matchId && overview.matches.peek().every((it) => it.info.id !== matchId))
       overview.refresh();
   }, [matchId]);
+  // This page tells how the viewer's games came out, so no banner need tell it later.
+  const ended = news.ended.value.filter((id) => feed.games.value.some((it) => it.match_id === id));
+  useEffect(() => {
+    for (const id of ended) news.dismissMatch(id);
+  }, [ended.join()]);
   if (!own && (isOver(info) || rules.open_to === "bots" || rules.own_bots)) return null;
   return (
     <section class="card own-entry" aria-label="Your part">

@@ -26,6 +26,8 @@ export function prospect(
   if (!own) return invitation(info);
   if (isOver(info)) return "It is over. Thank you for playing.";
   const game = ownOpenGame(info, open);
+  if (game?.match_id && own.state === "removed")
+    return `${SIDELINED.removed} Your game in play still counts.`;
   if (game?.match_id) return "Your game is ready.";
   if (own.state !== "active") return SIDELINED[own.state];
   if (game) return "You are paired, and your game is about to begin.";

@@ -36,8 +36,11 @@ export function TableCard({ feed, page }: Props) {
   const wanted = search.trim().toLowerCase();
   const lines = standings.filter(({ player }) => player.name.toLowerCase().includes(wanted));
   const View = view === "Table" ? TableView : CrosstableView;
-  const download = (table: "standings" | "games") => async () =>
-    saveFile(`${info.id}-${table}.csv`, await fetchCsv(info, table));
+  const download = (table: "standings" | "games") => async () => {
+    const csv = await fetchCsv(info, table);
+    // Without a byte order mark, Excel does not take it for UTF-8.
+    saveFile(`${info.id}-${table}.csv`, new Blob(["\ufeff", csv], { type: csv.type }));
+  };
   return (
     <section class="card" aria-label="Standings">
       <div class="heading-row">

@@ -61,6 +61,8 @@ export function lineOf(entrant: number, changes: Partial<TournamentStanding> = {
     wins: 0,
     draws: 0,
     losses: 0,
+    unopposed: 0,
+    missed: 0,
     lost_turns: 0,
     buchholz_cut1: null,
     buchholz: null,

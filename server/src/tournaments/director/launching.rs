@@ -10,7 +10,7 @@ use bastide_protocol::{
     MatchInfo, Reason, Rejection, Seed,
     tournament::{Call, TournamentInfo},
 };
-use bastide_store::{Fixture, Pairing, now_ms, rejection};
+use bastide_store::{Fixture, Pairing, rejection};
 use futures_util::{FutureExt, future::join_all};
 use tokio::{task::JoinHandle, time::Instant};
 
@@ -99,8 +99,7 @@ impl Director {
             self.open.values().partition(|it| self.is_under_way(it));
         let room = self.most_matches().saturating_sub(under_way.len());
         let mut busy: HashSet<_> = under_way.into_iter().flat_map(seated).collect();
-        let now = now_ms();
-        busy.extend(self.rests.iter().filter(|it| *it.1 > now).map(|it| *it.0));
+        busy.extend(self.resting());
         let is_free = |pairing: &&Pairing| {
             let is_free = self.has_own_bots() || seated(pairing).all(|it| !busy.contains(&it));
             busy.extend(seated(pairing));

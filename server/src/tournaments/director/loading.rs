@@ -10,7 +10,7 @@ use bastide_store::{EntrantRecord, GameFilter, Pairing, rejection};
 use bastide_tournament::{Attendance, Tournament};
 use parking_lot::Mutex;
 
-use super::{Director, launching::Launches, results::outcomes, table::Table};
+use super::{Director, LastGame, launching::Launches, results::outcomes, table::Table};
 use crate::tournaments::{Tournaments, rules};
 
 /// A ladder goes by its latest games: at least so many, and at most twice as many.
@@ -39,7 +39,7 @@ impl Director {
         let format = rules::format(&tournaments.matches.games, &record.info.rules)?;
         let next_number = store.next_pairing(&record.name).await.map_err(rejection)?;
         let wake = tournaments.matches.directors.entry(record.name.clone()).or_default().clone();
-        let (entrants, open, rests, step) = Default::default();
+        let (entrants, open, last_games, step) = Default::default();
         let mut director = Self {
             tournaments: tournaments.clone(),
             record,
@@ -50,7 +50,7 @@ impl Director {
             open,
             next_number,
             reload_at: if is_ladder { next_number + LADDER_GAMES } else { u64::MAX },
-            rests,
+            last_games,
             step,
             table: Table::new(),
             launches: Launches::new(),
@@ -97,9 +97,9 @@ impl Director {
     pub(super) fn count(&mut self, Pairing { game, .. }: &Pairing) {
         self.state.lock().settle(game.number, &outcomes(game));
         self.table.count(game);
-        let rest_ms = u64::from(self.info().rules.rest_s) * 1000;
-        if let Some(at) = game.ended_at_ms.filter(|_| rest_ms > 0 && game.match_id.is_some()) {
-            self.rests.extend(game.seats.iter().map(|it| (it.entrant, at + rest_ms)));
+        if let Some(ended_at_ms) = game.ended_at_ms.filter(|_| game.match_id.is_some()) {
+            let last = LastGame { round: game.round, ended_at_ms };
+            self.last_games.extend(game.seats.iter().map(|it| (it.entrant, last)));
         }
     }
 

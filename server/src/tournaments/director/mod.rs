@@ -36,6 +36,12 @@ const LOOKING: Duration = Duration::from_millis(500);
 /// Passes are spaced by this much for each open game, so that a large tournament takes few transactions.
 const SPACING_PER_GAME: Duration = Duration::from_millis(1);
 
+#[derive(Clone, Copy)]
+struct LastGame {
+    round: u32,
+    ended_at_ms: u64,
+}
+
 struct Director {
     tournaments: Arc<Tournaments>,
     record: TournamentRecord,
@@ -49,8 +55,8 @@ struct Director {
     next_number: u64,
     /// The number with which a ladder is read afresh, so that its oldest games leave the memory.
     reload_at: u64,
-    /// Until when each entrant rests, in milliseconds since 1970.
-    rests: HashMap<u32, u64>,
+    /// The last match of each entrant who has lately played.
+    last_games: HashMap<u32, LastGame>,
     /// What this pass is to store.
     step: Step,
     table: Table,
@@ -100,6 +106,12 @@ impl Director {
     /// Whether the games that are paired are still to be played.
     fn plays_on(&self) -> bool {
         !self.is_halted && matches!(self.target(), None | Some(Status::Finished))
+    }
+
+    /// The entrants whose time between games is not up yet.
+    fn resting(&self) -> impl Iterator<Item = u32> {
+        let since_ms = now_ms().saturating_sub(u64::from(self.info().rules.rest_s) * 1000);
+        self.last_games.iter().filter(move |it| it.1.ended_at_ms > since_ms).map(|it| *it.0)
     }
 
     /// Pauses it, and tells why.
@@ -181,9 +193,14 @@ impl Director {
     }
 
     fn close(&mut self, status: Status) {
+        let has_played = self
+            .entrants
+            .values()
+            .map(|it| &it.standing)
+            .any(|it| it.wins + it.draws + it.losses > 0);
         let info = &mut self.record.info;
         info.status =
-            if status == Status::Finished && info.games == 0 { Status::Cancelled } else { status };
+            if status == Status::Finished && !has_played { Status::Cancelled } else { status };
         if info.status != status {
             info.note = Some("no game was played".into());
         } else if !self.is_halted && !self.has_ended {

@@ -18,6 +18,8 @@ use super::Director;
 const DESERTED: Duration = Duration::from_secs(600);
 /// An arena ends early with so many meetings, all of which its director keeps in memory.
 const MOST_ARENA_MEETINGS: usize = 500_000;
+/// The longest that those who have just met wait for other opponents.
+const REMATCH_MS: u64 = 60_000;
 /// More would hold the database for too long.
 const FORFEITS_PER_PASS: usize = 2000;
 const WAITING: &str = "it waits for entrants to come, or to come back";
@@ -60,26 +62,41 @@ impl Director {
 
     pub(super) async fn pair(&mut self) -> Result<(), Rejection> {
         let (now, room) = (now_ms(), self.room());
-        self.rests.retain(|_, until| *until > now);
+        let lately_ms = REMATCH_MS.max(u64::from(self.info().rules.rest_s) * 1000);
+        self.last_games.retain(|_, last| last.ended_at_ms + lately_ms > now);
         self.has_ended = self.meetings_left() == 0;
         if room == 0 || self.has_ended {
             return Ok(());
         }
-        let resting: HashSet<_> = self.rests.keys().copied().collect();
+        let resting: HashSet<_> = self.resting().collect();
         let next = self.compute(move |state| state.next(&|it| resting.contains(&it), room)).await?;
         if !matches!(next, Next::Stalled(_)) {
             self.stalled_since = None;
             self.record.info.note.take_if(|it| it == WAITING);
         }
         match next {
-            Next::Meetings(meetings) => {
-                meetings.into_iter().for_each(|it| self.add_meeting(it, false))
+            Next::Meetings(mut meetings) => {
+                meetings.retain(|it| !self.is_early_rematch(it));
+                meetings.into_iter().for_each(|it| self.add_meeting(it, false));
             }
             Next::Wait => {}
             Next::Stalled(forfeits) => self.handle_stall(forfeits),
             Next::Over => self.has_ended = true,
         }
         Ok(())
+    }
+
+    /// Whether a meeting is of those who have just met, while others play who will soon be free. In a small
+    /// field, those who finish are the only ones who are free, and would never get other opponents.
+    fn is_early_rematch(&self, meeting: &Meeting) -> bool {
+        let mixes =
+            matches!(self.info().rules.system, TournamentSystem::Arena | TournamentSystem::Ladder);
+        if !mixes || self.has_own_bots() || self.open.is_empty() {
+            return false;
+        }
+        let last_round = |entrant| self.last_games.get(entrant).map(|it| it.round);
+        let rounds: HashSet<_> = meeting.games.iter().flatten().map(last_round).collect();
+        rounds.len() == 1 && !rounds.contains(&None)
     }
 
     /// Gives the missing entrants time to come, and then ends without them.

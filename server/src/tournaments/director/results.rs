@@ -67,7 +67,12 @@ impl Director {
             } else if is_no_show && ended.was_away {
                 seat.outcome = Some(GameOutcome::Absent);
             }
-            if ended.was_away && (is_no_show || abort_reason.is_none()) {
+            // A person's page comes by itself, also when they have walked away.
+            let is_person = self
+                .entrants
+                .get(&seat.entrant)
+                .is_some_and(|it| !it.standing.player.kind.is_bot());
+            if ended.was_away && (is_no_show || (is_person && abort_reason.is_none())) {
                 self.mark_absent(seat.entrant);
             }
         }

@@ -7,7 +7,7 @@ use std::{
 
 use bastide_protocol::{
     Rejection,
-    tournament::{Estimate, TestState, TournamentGame, TournamentStanding},
+    tournament::{Estimate, GameOutcome, TestState, TournamentGame, TournamentStanding},
 };
 use bastide_store::EntrantRecord;
 use bastide_tournament::{Evidence, Rating, Standing};
@@ -22,8 +22,16 @@ const RATING_REST: u32 = 20;
 
 type Ratings = BTreeMap<u32, Rating>;
 
+/// What the pairing code does not count of an entrant.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    unopposed: u32,
+    missed: u32,
+    lost_turns: u32,
+}
+
 pub(super) struct Table {
-    lost_turns: HashMap<u32, u32>,
+    counts: HashMap<u32, Counts>,
     is_outdated: bool,
     store_at: Instant,
     ratings: Ratings,
@@ -35,9 +43,9 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new() -> Self {
-        let ((lost_turns, ratings, rating), now) = (Default::default(), Instant::now());
+        let ((counts, ratings, rating), now) = (Default::default(), Instant::now());
         Self {
-            lost_turns,
+            counts,
             is_outdated: true,
             store_at: now,
             ratings,
@@ -53,9 +61,11 @@ impl Table {
 
     pub fn count(&mut self, game: &TournamentGame) {
         (self.is_outdated, self.are_ratings_outdated) = (true, true);
-        for seat in game.seats.iter().filter(|it| it.lost_turns > 0) {
-            let total = self.lost_turns.entry(seat.entrant).or_default();
-            *total = total.saturating_add(seat.lost_turns);
+        for seat in &game.seats {
+            let counts = self.counts.entry(seat.entrant).or_default();
+            counts.unopposed += u32::from(seat.outcome == Some(GameOutcome::Unopposed));
+            counts.missed += u32::from(seat.outcome == Some(GameOutcome::Absent));
+            counts.lost_turns = counts.lost_turns.saturating_add(seat.lost_turns);
         }
     }
 
@@ -83,13 +93,17 @@ impl Table {
             low,
             high,
         });
+        let Counts { unopposed, missed, lost_turns } =
+            self.counts.get(&new.entrant).copied().unwrap_or_default();
         TournamentStanding {
             place: has_results.then_some(place),
             points,
             wins,
             draws,
             losses,
-            lost_turns: self.lost_turns.get(&new.entrant).copied().unwrap_or_default(),
+            unopposed,
+            missed,
+            lost_turns,
             buchholz_cut1,
             buchholz,
             sonneborn_berger,
