@@ -21,15 +21,25 @@ const LONGEST_SPACING: Duration = Duration::from_millis(20);
 const ACTIVITY: Duration = Duration::from_secs(1);
 /// The timer cannot wait for less.
 const TIMER_STEP: Duration = Duration::from_millis(1);
-/// While others play, a commit has at most so many patient writes,
-const PATIENT_PER_COMMIT: usize = 32;
+/// While others play, the patient writes of a commit weigh at most as much as so many moves,
+const PATIENT_PER_COMMIT: usize = 24;
 /// and the next begins only after so many times its length.
 const PATIENT_SPACING: u32 = 4;
 /// Patient writes that have been due for this long go before the others.
 const LONGEST_PATIENCE: Duration = Duration::from_millis(20);
 
+/// What the queue needs to know of a write.
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    pub match_id: MatchId,
+    pub is_patient: bool,
+    /// About how many moves take as long to store.
+    pub weight: usize,
+}
+
 struct Lane<T> {
-    writes: VecDeque<T>,
+    /// Each with its weight.
+    writes: VecDeque<(T, usize)>,
     /// The matches that have written in this spell of activity, and how many did in the last.
     active: HashSet<MatchId>,
     were_active: usize,
@@ -50,8 +60,16 @@ impl<T> Lane<T> {
         !self.writes.is_empty() && self.due <= now + TIMER_STEP
     }
 
-    fn take(&mut self, most: usize, now: Instant) -> Vec<T> {
-        let group = self.writes.drain(..most.min(self.writes.len())).collect();
+    /// The oldest writes, until they have this `weight` together.
+    fn take(&mut self, mut weight: usize, now: Instant) -> Vec<T> {
+        let mut group = Vec::new();
+        while weight > 0
+            && group.len() < WRITES_PER_COMMIT
+            && let Some((write, own)) = self.writes.pop_front()
+        {
+            group.push(write);
+            weight = weight.saturating_sub(own);
+        }
         let spacing = (SPACING_PER_MATCH * self.matches() as u32).min(LONGEST_SPACING);
         self.due = if self.writes.is_empty() { now + spacing } else { now };
         group
@@ -72,7 +90,7 @@ impl<T> CommitQueue<T> {
         Self { prompt: Lane::new(now), patient: Lane::new(now), since: now, was_patient: false }
     }
 
-    pub fn push(&mut self, (match_id, is_patient): (MatchId, bool), write: T, now: Instant) {
+    pub fn push(&mut self, Label { match_id, is_patient, weight }: Label, write: T, now: Instant) {
         if now > self.since + ACTIVITY {
             self.since = now;
             for lane in [&mut self.prompt, &mut self.patient] {
@@ -84,7 +102,7 @@ impl<T> CommitQueue<T> {
         if lane.writes.is_empty() {
             lane.due = lane.due.max(now);
         }
-        lane.writes.push_back(write);
+        lane.writes.push_back((write, weight));
     }
 
     /// The writes to commit now, if any are due.
@@ -92,11 +110,10 @@ impl<T> CommitQueue<T> {
         let is_overdue = now > self.patient.due + LONGEST_PATIENCE;
         self.was_patient = self.patient.is_due(now) && (is_overdue || !self.prompt.is_due(now));
         if self.was_patient {
-            let most =
-                if self.prompt.matches() > 0 { PATIENT_PER_COMMIT } else { WRITES_PER_COMMIT };
+            let most = if self.prompt.matches() > 0 { PATIENT_PER_COMMIT } else { usize::MAX };
             return Some(self.patient.take(most, now));
         }
-        self.prompt.is_due(now).then(|| self.prompt.take(WRITES_PER_COMMIT, now))
+        self.prompt.is_due(now).then(|| self.prompt.take(usize::MAX, now))
     }
 
     /// The last group has been committed.
@@ -131,7 +148,8 @@ mod tests {
         is_patient: bool,
         now: Instant,
     ) {
-        matches.for_each(|it| queue.push((MatchId::from_bits(it), is_patient), it, now));
+        let label = |number| Label { match_id: MatchId::from_bits(number), is_patient, weight: 2 };
+        matches.for_each(|it| queue.push(label(it), it, now));
     }
 
     #[test]
@@ -154,7 +172,7 @@ mod tests {
         add(&mut queue, 1..500, true, now);
         add(&mut queue, 0..1, false, now);
         assert_eq!(queue.poll(now), Some(vec![0]));
-        assert_eq!(queue.poll(now).unwrap().len(), PATIENT_PER_COMMIT);
+        assert_eq!(queue.poll(now).unwrap().len(), PATIENT_PER_COMMIT / 2);
         queue.handle_committed(now, now + 2 * MS);
         assert_eq!((queue.poll(now + 2 * MS), queue.due()), (None, Some(now + 8 * MS)));
         add(&mut queue, 0..1, false, now + 3 * MS);

@@ -95,7 +95,7 @@ impl Task {
         let _ = self.persist(&mut [], true).await;
         let mut written = Instant::now();
         let add = |waiting: &mut CommitQueue<Job>, job: Job| {
-            waiting.push((job.write.match_id, job.write.is_patient), job, Instant::now())
+            waiting.push(job.write.label(), job, Instant::now())
         };
         loop {
             while let Ok(job) = queue.try_recv() {

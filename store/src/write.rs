@@ -13,9 +13,13 @@ use serde::Serialize;
 use crate::{
     Actions, CommandRow, NodeId, Record, best_times,
     column::{int, now},
+    commit_queue::Label,
     db::Db,
     invitations, lifecycle, milestones, services,
 };
+
+/// So many moves take about as long to store as the making, the start or the end of a match.
+const HEAVY_WEIGHT: usize = 12;
 
 /// What one match stores in one commit.
 #[derive(Debug)]
@@ -170,6 +174,15 @@ impl Write {
             changes,
             is_patient: false,
         }
+    }
+
+    pub(crate) fn label(&self) -> Label {
+        // Each of these takes several statements.
+        let is_heavy = |change: &Change| {
+            matches!(change, Change::Created(_) | Change::Started { .. } | Change::Finished { .. })
+        };
+        let weight = if self.changes.iter().any(is_heavy) { HEAVY_WEIGHT } else { 1 };
+        Label { match_id: self.match_id, is_patient: self.is_patient, weight }
     }
 
     /// Whether it has nothing but entries and actions.

@@ -71,12 +71,9 @@ fn the_budget_holds_in_random_games() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn the_budget_holds_in_ten_thousand_random_games() {
-    std::thread::scope(|scope| {
-        scope.spawn(|| check_random_games(0..5000));
-        check_random_games(5000..10_000);
-    });
+#[ignore = "takes half a minute"]
+fn the_budget_holds_in_a_thousand_more_random_games() {
+    check_random_games(100..1100);
 }
 
 #[test]

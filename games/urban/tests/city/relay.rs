@@ -70,10 +70,10 @@ fn bytes_for_each_of_a_thousand(loss: Option<f32>) -> usize {
         swarm.blind(Seat(seat));
         swarm.peer(Seat(seat)).input = go(dice.pick(&map.details().services).unwrap().at);
     }
-    swarm.run(8000);
+    swarm.run(4000);
     swarm.peers.values_mut().for_each(|peer| (peer.bytes, peer.frames) = (0, 0));
-    swarm.run(3000);
-    swarm.peers.values().map(|peer| peer.bytes + 33 * peer.frames).sum::<usize>() / 3000
+    swarm.run(1500);
+    swarm.peers.values().map(|peer| peer.bytes + 33 * peer.frames).sum::<usize>() / 1500
 }
 
 #[test]

@@ -18,8 +18,11 @@ use super::Director;
 const DESERTED: Duration = Duration::from_secs(600);
 /// An arena ends early with so many meetings, all of which its director keeps in memory.
 const MOST_ARENA_MEETINGS: usize = 500_000;
-/// The longest that those who have just met wait for other opponents.
-const REMATCH_MS: u64 = 60_000;
+/// The longest that those who have just met wait for other opponents: in a small field, and in a large one, which
+/// mixes by itself.
+const REMATCH_MS: [u64; 2] = [60_000, 2000];
+/// A field with so many open games is large.
+const LARGE_FIELD: usize = 50;
 /// More would hold the database for too long.
 const FORFEITS_PER_PASS: usize = 2000;
 const WAITING: &str = "it waits for entrants to come, or to come back";
@@ -62,7 +65,7 @@ impl Director {
 
     pub(super) async fn pair(&mut self) -> Result<(), Rejection> {
         let (now, room) = (now_ms(), self.room());
-        let lately_ms = REMATCH_MS.max(u64::from(self.info().rules.rest_s) * 1000);
+        let lately_ms = REMATCH_MS[0].max(u64::from(self.info().rules.rest_s) * 1000);
         self.last_games.retain(|_, last| last.ended_at_ms + lately_ms > now);
         self.has_ended = self.meetings_left() == 0;
         if room == 0 || self.has_ended {
@@ -94,7 +97,10 @@ impl Director {
         if !mixes || self.has_own_bots() || self.open.is_empty() {
             return false;
         }
-        let last_round = |entrant| self.last_games.get(entrant).map(|it| it.round);
+        let since_ms = now_ms() - REMATCH_MS[usize::from(self.open.len() >= LARGE_FIELD)];
+        let last_round = |entrant| {
+            self.last_games.get(entrant).filter(|it| it.ended_at_ms > since_ms).map(|it| it.round)
+        };
         let rounds: HashSet<_> = meeting.games.iter().flatten().map(last_round).collect();
         rounds.len() == 1 && !rounds.contains(&None)
     }

@@ -17,6 +17,8 @@ use super::Director;
 
 /// The table is stored this often at most. It follows from the results, so a crash loses none of it.
 const STORING: Duration = Duration::from_secs(1);
+/// A large one is stored less often: by this much for each entrant, since most places change each time.
+const STORING_PER_ENTRANT: Duration = Duration::from_millis(4);
 /// After ratings have been worked out, so many times as long passes before they are again.
 const RATING_REST: u32 = 20;
 
@@ -160,7 +162,8 @@ impl Director {
         if !self.table.is_outdated || !(is_final || Instant::now() >= self.table.store_at) {
             return Ok(());
         }
-        (self.table.is_outdated, self.table.store_at) = (false, Instant::now() + STORING);
+        let pause = (STORING_PER_ENTRANT * self.entrants.len() as u32).clamp(STORING, 10 * STORING);
+        (self.table.is_outdated, self.table.store_at) = (false, Instant::now() + pause);
         let (standings, evidence) =
             self.compute(|state| (state.standings(), state.evidence())).await?;
         self.record.info.test = evidence.map(test_state);
