@@ -7,7 +7,9 @@
 mod connections;
 mod creating;
 mod director;
+mod entering;
 mod orders;
+mod organising;
 mod rules;
 mod supervisor;
 

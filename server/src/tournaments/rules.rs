@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use crate::{lobby::Lobby, matches::rules::Games};
 
 const MOST_ROUNDS: u32 = 100_000;
-const MOST_SWISS_ROUNDS: u32 = 50;
+pub(super) const MOST_SWISS_ROUNDS: u32 = 50;
 const DAY_S: u32 = 24 * 3600;
 const MOST_SEATS: u32 = 16;
 const HEAT_SEATS: u32 = 8;

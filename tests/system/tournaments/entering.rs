@@ -8,7 +8,7 @@ use bastide_protocol::{
 use serde_json::{Value, json};
 
 use super::{Event, call, resign};
-use crate::support::{Db, Rig, assert_refused, on_each_database, process::succeed};
+use crate::support::{Db, Rig, User, assert_refused, on_each_database, process::succeed};
 
 on_each_database!(
     a_no_show_forfeits_and_is_paired_again_only_once_it_has_come_back,
@@ -159,6 +159,45 @@ async fn a_tournament_that_cannot_be_held_is_refused_with_the_cause() {
     }
     assert_eq!(refusal(&member.token, json!({})).await, "");
     assert!(refusal(&member.token, json!({})).await.contains("limits.tournaments_per_player"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_the_command_with_its_code_takes_up_a_tournament_of_its_own_bots() {
+    let rig = Rig::start(Db::sqlite()).await;
+    let (own, other, id, code) =
+        (rig.bot("Own").await, rig.bot("Other").await, "3k9d0v7qzm", "c".repeat(20));
+    let own_bots = json!({"seed": 1, "parallel": 1, "fast": false});
+    let spec =
+        json!({"title": "Cup", "game": "carcassonne", "system": "swiss", "own_bots": own_bots});
+    let make = async |who: &User, code: &str| {
+        who.create_tournament(
+            serde_json::from_value(spec.clone()).unwrap(),
+            Some((id.into(), code.into())),
+        )
+        .await
+    };
+    make(&own, &code).await.unwrap();
+    assert_refused(make(&other, &"d".repeat(20)).await, Reason::Taken);
+    for order in
+        [Order::Enter, Order::EnterAs { entrant: 0 }, Order::AddGames(vec![]), Order::Start]
+    {
+        assert_refused(other.tournament(id, None, Some(order)).await, Reason::Forbidden);
+    }
+    let ask = async |order| own.tournament(id, Some(&code), Some(order)).await;
+    assert_refused(ask(Order::EnterAs { entrant: 64 }).await, Reason::Forbidden);
+    ask(Order::EnterAs { entrant: 0 }).await.unwrap();
+    let bye = |round: u32, entrant: u32| {
+        let seat =
+            json!({"entrant": entrant, "outcome": "unopposed", "points": 1, "lost_turns": 0});
+        let game = json!({"number": 0, "round": round, "seats": [seat], "ended_at_ms": 1});
+        Order::AddGames(vec![serde_json::from_value(game).unwrap()])
+    };
+    for unfit in [bye(50, 0), bye(0, 1)] {
+        assert_refused(ask(unfit).await, Reason::Invalid);
+    }
+    for _ in 0..2 {
+        assert_eq!(ask(bye(0, 0)).await.unwrap().games, 1);
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]

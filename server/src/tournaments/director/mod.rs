@@ -28,6 +28,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
+pub(super) use self::pairing::MOST_GAMES;
 use self::{launching::Launches, table::Table};
 use super::{Tournaments, connections::TournamentMail};
 

@@ -16,15 +16,15 @@ use super::Director;
 
 /// With fewer than two entrants, it waits at least this long: a club's network may be down.
 const DESERTED: Duration = Duration::from_secs(600);
-/// An arena ends early with so many meetings, all of which its director keeps in memory.
-const MOST_ARENA_MEETINGS: usize = 500_000;
+/// Its director keeps all its games in memory, so a tournament ends early with so many.
+pub(crate) const MOST_GAMES: u64 = 1_000_000;
 /// The longest that those who have just met wait for other opponents: in a small field, and in a large one, which
 /// mixes by itself.
 const REMATCH_MS: [u64; 2] = [60_000, 2000];
 /// A field with so many open games is large.
 const LARGE_FIELD: usize = 50;
-/// More would hold the database for too long.
-const FORFEITS_PER_PASS: usize = 2000;
+/// More games, or more forfeited meetings, would hold the database for too long.
+const PER_PASS: usize = 2000;
 const WAITING: &str = "it waits for entrants to come, or to come back";
 
 impl Director {
@@ -48,18 +48,21 @@ impl Director {
             return 0;
         }
         let games = |meetings: usize| meetings.saturating_mul(1 + usize::from(rules.both_seats));
-        games(self.most_matches()).saturating_sub(self.open.len()).min(games(self.meetings_left()))
+        let free = games(self.most_matches()).saturating_sub(self.open.len());
+        free.min(games(self.meetings_left())).min(PER_PASS)
     }
 
-    /// Only an arena counts them.
+    /// The meetings that a limit still allows. The pairing code counts the rounds, except in an arena.
     fn meetings_left(&self) -> usize {
         let TournamentInfo { rules, rounds_begun, .. } = self.info();
         let per_round = (self.entrants.len() / rules.seats as usize).max(1);
-        let most = rules.rounds.map_or(MOST_ARENA_MEETINGS, |rounds| rounds as usize * per_round);
-        if rules.system == TournamentSystem::Arena {
-            most.saturating_sub(*rounds_begun as usize)
-        } else {
-            usize::MAX
+        match (rules.system, rules.rounds) {
+            (TournamentSystem::Ladder, _) => usize::MAX,
+            _ if self.next_number >= MOST_GAMES => 0,
+            (TournamentSystem::Arena, Some(rounds)) => {
+                (rounds as usize * per_round).saturating_sub(*rounds_begun as usize)
+            }
+            _ => usize::MAX,
         }
     }
 
@@ -111,12 +114,12 @@ impl Director {
         let least = if active.count() < 2 { DESERTED } else { Duration::ZERO };
         let patience = Duration::from_secs(self.info().rules.arrival_s.into()).max(least);
         let is_up = self.stalled_since.get_or_insert_with(Instant::now).elapsed() >= patience;
-        self.has_ended = is_up && forfeits.len() <= FORFEITS_PER_PASS;
+        self.has_ended = is_up && forfeits.len() <= PER_PASS;
         let note =
             if self.has_ended { "it ended without the entrants who were missing" } else { WAITING };
         self.record.info.note = Some(note.into());
         if is_up {
-            forfeits.into_iter().take(FORFEITS_PER_PASS).for_each(|it| self.add_meeting(it, true));
+            forfeits.into_iter().take(PER_PASS).for_each(|it| self.add_meeting(it, true));
         }
     }
 
