@@ -54,7 +54,7 @@ def furnish(server):
 
     cup = post("/tournaments", title="Cup", game="carcassonne", system="swiss")
 
-def ids(path):
+    def ids(path):
         return [it["id"] for it in server.api(path)["items"]]
 
     def spare_scenery(side_m):
@@ -80,7 +80,7 @@ def ids(path):
         "matches id": [*finished, waiting],
         "tournaments id": [cup["id"]],
         "title": ["Cup"],
-"chat id": ids("/admin/chat"),
+        "chat id": ids("/admin/chat"),
         "reports id": ids("/admin/reports"),
         "invitations id": [it["id"] for it in server.api("/admin/invitations")],
         # What is deleted is there for nothing else.
