@@ -116,6 +116,8 @@ test("whoever does not come forfeits and can come back, and the projector stays 
   expect(guest.page.url()).toContain("/projector");
   await member.link("Back to the tournament").click();
   await member.sees("You are 1st, with 1 point");
+  await member.page.getByRole("columnheader", { name: "Missed" }).waitFor();
+  await member.shoot("tournament-table");
   await member.button("Pause").click();
   await member.sees("Nobody is paired until the organiser goes on.");
   await guest.link("Back to the tournament").click();
