@@ -74,34 +74,20 @@ function Sections() {
       <a href="/" aria-current={current("lobby")}>
         Play
       </a>
-      <a
-        class="section"
-        href="/tournaments"
-        aria-label="Tournaments"
-        aria-current={current("tournaments", "tournament")}
-      >
-        <Icon name="bracket" />
-        <span>Tournaments</span>
-      </a>
-      <a
-        class="section"
-        href="/leaderboard"
-        aria-label="Leaderboard"
-        aria-current={current("leaderboard")}
-      >
-        <Icon name="cup" />
-        <span>Leaderboard</span>
-      </a>
-      <a
-        class="section"
-        href="/insights"
-        aria-label="Insights"
-        aria-current={current("insights", "charts")}
-      >
-        <Icon name="chart" />
-        <span>Insights</span>
-      </a>
+      <Section icon="bracket" label="Tournaments" pages={["tournaments", "tournament"]} />
+      <Section icon="cup" label="Leaderboard" pages={["leaderboard"]} />
+      <Section icon="chart" label="Insights" pages={["insights", "charts"]} />
     </>
+  );
+}
+
+/** A link to the first of `pages`, which is marked on all of them. */
+function Section({ icon, label, pages }: { icon: IconName; label: string; pages: string[] }) {
+  return (
+    <a class="section" href={`/${pages[0]}`} aria-label={label} aria-current={current(...pages)}>
+      <Icon name={icon} />
+      <span>{label}</span>
+    </a>
   );
 }
 
