@@ -32,6 +32,11 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// A tournament's points, to two places at most: heats give fractions.
+pub fn points(points: f64) -> String {
+    ((points * 100.0).round() / 100.0).to_string()
+}
+
 /// A Markdown table, whose cells are made printable.
 pub fn table<R: IntoIterator<Item: AsRef<str>>>(
     header: impl IntoIterator<Item: AsRef<str>>,

@@ -22,6 +22,8 @@ pub const LISTED_MATCHES: usize = 200;
 pub const LISTED_OWN_MATCHES: usize = 2000;
 /// The most entrants of a tournament, and the most that are active on a ladder.
 pub const ENTRANTS: u32 = 2000;
+/// The most bots of a tournament that one command plays alone.
+pub const OWN_BOTS: u32 = 64;
 /// The most games of a tournament in one answer.
 pub const LISTED_GAMES: usize = 1000;
 /// How many of a seat's latest proposal ids the post remembers.

@@ -63,7 +63,7 @@ pub struct Args {
 fn summary(info: &TournamentInfo) -> String {
     let end = if info.status == TournamentStatus::Finished { "is over" } else { "was cancelled" };
     let own = info.own.as_ref().and_then(|own| {
-        let (place, of, points) = (own.place?, info.entrants, (own.points * 100.0).round() / 100.0);
+        let (place, of, points) = (own.place?, info.entrants, output::points(own.points));
         Some(format!(": place {place} of {}, with {points} points", of.max(place)))
     });
     format!("{} {end}{}", output::printable(&info.title), own.unwrap_or_default())

@@ -135,7 +135,10 @@ impl<G: Game> Maker for Make<G> {
         Box::pin(compete(to, entry, move |&Call { ref info, seat, seed }| {
             let bot = self(&seed.map_or_else(random_seed, |seed| seat_seed(seed, seat)))?;
             seated(info.id, seat, bot.conduct());
-            Ok(label.into_iter().fold(bot, Contestant::labelled))
+            Ok(match label {
+                Some(label) => bot.labelled(label),
+                None => bot,
+            })
         }))
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bastide_protocol::{
     Reason, Rejection, ServerMessage,
-    limits::ENTRANTS,
+    limits::{ENTRANTS, OWN_BOTS},
     tournament::{
         EntrantState::{self, Active, Removed},
         OpenTo, TournamentInfo, TournamentNews, TournamentStatus as Status,
@@ -19,9 +19,6 @@ use super::{
     orders::{Sender, forbidden},
 };
 use crate::matches::presence::Account;
-
-/// The most bots of a tournament that one command plays alone.
-const OWN_BOTS: u32 = 64;
 
 /// Refuses one who may not enter, or come back as `known`.
 fn check_entry(

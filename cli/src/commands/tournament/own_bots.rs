@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use bastide_bots::Entry;
 use bastide_client::Client;
 use bastide_protocol::{
-    Digest, limits,
+    Digest,
+    limits::{self, OWN_BOTS},
     tournament::{
         OwnBots, TournamentInfo, TournamentOrder, TournamentSpec, TournamentStatus,
         TournamentSystem,
@@ -26,7 +27,6 @@ use crate::{
     storage::Storage,
 };
 
-const MOST_BOTS: usize = 64;
 const ROUNDS: u32 = 10;
 const LONGEST_MINUTES: u32 = 1440;
 /// What a bot has to come to a game in, besides its time to load.
@@ -39,8 +39,8 @@ pub async fn run(args: &Args, games: &Games, storage: &Storage) -> Result<()> {
     let labels = args.play.labels();
     let (count, most) = (labels.len(), limits::NAME_CHARS);
     ensure!(
-        (2..=MOST_BOTS).contains(&count),
-        "a tournament has 2 to {MOST_BOTS} bots, not {count}"
+        (2..=OWN_BOTS as usize).contains(&count),
+        "a tournament has 2 to {OWN_BOTS} bots, not {count}"
     );
     let is_fit =
         |name: &str| (1..=most).contains(&name.chars().count()) && !name.contains(char::is_control);

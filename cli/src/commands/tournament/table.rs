@@ -13,11 +13,6 @@ fn games(line: &TournamentStanding) -> u32 {
     line.wins + line.draws + line.losses
 }
 
-/// Heats give fractions.
-fn rounded(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0
-}
-
 pub fn progress_of_test(TestState { llr, lower, upper, .. }: &TestState) -> String {
     format!("LLR {llr:.2} ({lower:.2} to {upper:.2})")
 }
@@ -39,7 +34,7 @@ fn cells(
     line: &TournamentStanding,
 ) -> Vec<(&'static str, String)> {
     let (rules, mut cells) = (&info.rules, Vec::new());
-    let number = |it: Option<f64>| it.map(|it| rounded(it).to_string()).unwrap_or_default();
+    let number = |it: Option<f64>| it.map(output::points).unwrap_or_default();
     // Where all meet all, each has as many games, and the share says all.
     let has_share = rules.own_bots.is_some()
         && rules.seats == 2
