@@ -16,6 +16,7 @@ mod combat;
 mod item;
 mod movement;
 mod placement;
+mod rewards;
 mod roaming;
 mod snapshot;
 mod spatial_index;
@@ -170,7 +171,7 @@ impl World {
     pub fn new(setting: &Setting) -> Self {
         let citizens = (0..setting.scenario.citizens).map(|id| Citizen::new(setting, id)).collect();
         let whole =
-            CityRegion { citizens, items: placement::items(setting), ..CityRegion::default() };
+            CityRegion { citizens, items: rewards::items(setting), ..CityRegion::default() };
         let centre = (Centre::new(&setting.scenario.services), 0);
         Self::of(0, whole, vec![centre; setting.map.details().services.len()])
     }
