@@ -15,7 +15,7 @@ use ts_rs::TS;
 
 use self::visitors::Visitor;
 use crate::{
-    Event, Headcount, Layout, Map, Options, Progress, Squad, TICK, View, replication,
+    Event, Headcount, Item, Layout, Map, Options, Progress, Squad, TICK, View, replication,
     scenario::{Items, Open},
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
@@ -97,6 +97,11 @@ impl Urban {
     /// The citizens.
     pub fn citizens(&self) -> impl Iterator<Item = Figure<'_>> {
         self.state.world.citizens().map(Citizen::figure)
+    }
+
+    /// Its items, lying or waiting to return, and their places.
+    pub fn items(&self) -> impl Iterator<Item = (Item, Vec2)> {
+        self.state.world.items().map(|it| (it.item, it.at))
     }
 
     /// How many items it has, lying or waiting to return.

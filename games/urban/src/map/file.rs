@@ -2,7 +2,7 @@
 
 use std::{
     io::{Read, Write},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use bastide_protocol::limits;
@@ -142,6 +142,6 @@ impl Map {
         let grid = Arc::new(file.grid()?);
         check(&file.details, &grid)?;
         let (network, MapFile { details, shapes, trees, .. }) = (Network::new(&grid)?, file);
-        Ok(Self(Arc::new(Parts { details, grid, network, shapes, trees })))
+        Ok(Self(Arc::new(Parts { details, grid, network, shapes, trees, syntax: OnceLock::new() })))
     }
 }

@@ -12,9 +12,13 @@ mod paint;
 mod picture;
 mod plan;
 pub mod route;
+pub mod syntax;
 mod town;
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 pub use details::{Details, District, Door, Service, Shape, Trade};
 pub use file::{MapFile, MapFileError};
@@ -25,7 +29,7 @@ pub use moving_ai::{Problem, problems};
 pub use omissions::{Omission, Omissions};
 pub use osm::Bounds;
 
-use self::route::Network;
+use self::{route::Network, syntax::Syntax};
 
 /// The most cells in a map.
 const CELLS: i64 = 26_000_000;
@@ -55,6 +59,8 @@ struct Parts {
     shapes: Vec<Shape>,
     /// As one line of a [`Shape`].
     trees: Vec<i32>,
+    /// Worked out when it is first asked for.
+    syntax: OnceLock<Syntax>,
 }
 
 impl fmt::Debug for Map {
@@ -66,8 +72,13 @@ impl fmt::Debug for Map {
 impl Map {
     /// The names of the built-in towns.
     pub const NAMES: [&str; 3] = ["millbrook", "ashford", "castlemere"];
+    /// The intelligibility that a grown town should have. About half of all candidates do.
+    pub const INTELLIGIBLE: f64 = 0.63;
+    /// The most candidates that [`named`](Self::named) tries.
+    pub const CANDIDATES: u64 = 5;
 
-    /// The built-in town of this name, or the town that grows from this whole number.
+    /// The built-in town of this name, or the town that is [grown](Self::grown) from this whole number.
+    /// The numbers 1 to 3 give the built-in towns.
     pub fn named(name: &str) -> Result<Self, MapError> {
         let built_in = Self::NAMES.iter().position(|it| it.eq_ignore_ascii_case(name));
         let seed =
@@ -77,11 +88,28 @@ impl Map {
                     "there is no town {name:.48?}; there are {names}, and any whole number"
                 ))
             })?;
-        let title = match built_in.map(|index| Self::NAMES[index].split_at(1)) {
-            Some((first, rest)) => first.to_uppercase() + rest,
-            None => format!("Town {seed}"),
-        };
-        town::plan(seed, title).build()
+        match built_in.map(|index| Self::NAMES[index].split_at(1)) {
+            Some((first, rest)) => town::plan(seed, 0, first.to_uppercase() + rest).build(),
+            None if (1..=Self::NAMES.len() as u64).contains(&seed) => Self::grown(seed, 1),
+            None => Self::grown(seed, Self::CANDIDATES),
+        }
+    }
+
+    /// The first of a number's candidates that is [intelligible](Self::INTELLIGIBLE), or else the most
+    /// intelligible of so many. The first is always grown.
+    pub fn grown(seed: u64, candidates: u64) -> Result<Self, MapError> {
+        let grow = |candidate| town::plan(seed, candidate, format!("Town {seed}")).build();
+        let mut best = grow(0)?;
+        for candidate in 1..candidates {
+            if best.syntax().intelligibility >= Self::INTELLIGIBLE {
+                break;
+            }
+            let town = grow(candidate)?;
+            if town.syntax().intelligibility > best.syntax().intelligibility {
+                best = town;
+            }
+        }
+        Ok(best)
     }
 
     /// Reads a file of any kind: one of [`to_bytes`](Self::to_bytes), an OpenStreetMap extract (PBF,
@@ -149,11 +177,12 @@ impl Map {
 
     /// About how many bytes of memory it takes.
     pub(crate) fn footprint(&self) -> usize {
-        let Parts { details, grid, network, shapes, trees } = &*self.0;
+        let Parts { details, grid, network, shapes, trees, .. } = &*self.0;
         let lines = shapes.iter().flat_map(|shape| &shape.lines).chain([trees]);
         let drawn = lines.map(|line| 40 + 4 * line.capacity()).sum::<usize>() + 128 * shapes.len();
         let places = details.services.len() + details.doors.len() + details.windows.len();
-        2 * grid.grounds().len() + network.footprint() + drawn + 100 * places
+        let syntax = Syntax::footprint(network.streets().len());
+        2 * grid.grounds().len() + network.footprint() + syntax + drawn + 100 * places
     }
 
     /// Its cells.
@@ -180,6 +209,11 @@ impl Map {
     /// Its waypoints.
     pub fn network(&self) -> &Network {
         &self.0.network
+    }
+
+    /// Its axial lines and their integration. The first call on a map or its clones works them out.
+    pub fn syntax(&self) -> &Syntax {
+        self.0.syntax.get_or_init(|| Syntax::of(self))
     }
 }
 

@@ -1,6 +1,6 @@
 //! From a drawing of a city to its map: cells, halls, services and districts.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bastide_protocol::limits::NAME_CHARS;
 use glam::{IVec2, Vec2};
@@ -125,7 +125,14 @@ impl Plan {
         details.windows.truncate(PLACES);
         details.districts = districts(&grid, &network, labels);
         trees.retain(|&tree| !grid.ground(tree).is_solid());
-        let parts = Parts { details, grid, network, shapes, trees: packed(&trees) };
+        let parts = Parts {
+            details,
+            grid,
+            network,
+            shapes,
+            trees: packed(&trees),
+            syntax: OnceLock::new(),
+        };
         Ok((Map(Arc::new(parts)), omissions))
     }
 }

@@ -14,7 +14,7 @@ const GRASP_M: f32 = 1.3;
 pub(crate) struct PlacedItem {
     /// Its place among all items.
     pub(super) index: u32,
-    item: Item,
+    pub item: Item,
     pub at: Vec2,
     /// The step at which it is back, if it is taken.
     returns: Option<u64>,

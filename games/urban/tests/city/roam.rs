@@ -37,7 +37,14 @@ fn each_item_goes_to_one_of_those_who_reach_it_together() {
 
 #[test]
 fn a_locked_door_takes_a_key_going_in_and_none_coming_out() {
-    let door = *TOWN.details().doors.iter().find(|door| door.locked).unwrap();
+    let items = Vec::from_iter(Play::new(&TOWN, scenario("roam", 0), 1).city.items());
+    let has_treasure = |inside| {
+        items
+            .iter()
+            .any(|&(item, at)| item == Item::Treasure && TOWN.network().are_joined(at, inside))
+    };
+    let door =
+        *TOWN.details().doors.iter().find(|it| it.locked && has_treasure(it.inside)).unwrap();
     let deep = door.inside + (door.inside - door.outside);
     for keys in [0, 2000] {
         let mut rules = scenario("roam", 0);
@@ -45,12 +52,15 @@ fn a_locked_door_takes_a_key_going_in_and_none_coming_out() {
         let mut play = Play::new(&TOWN, rules, 1);
         play.walk(0, door.outside);
         play.run(1);
-        let carried = sheet(&play, 0).keys;
+        let Sheet { keys: carried, treasures, .. } = sheet(&play, 0);
         play.inputs.insert(0, go(deep));
         play.run(5);
         assert_eq!(TOWN.network().is_in_streets(play.at(0)), keys == 0);
         if keys > 0 {
-            assert_eq!((sheet(&play, 0).keys + 1, sheet(&play, 0).treasures), (carried, 1));
+            assert_eq!(
+                (sheet(&play, 0).keys + 1, sheet(&play, 0).treasures),
+                (carried, treasures + 1)
+            );
             play.walk(0, TOWN.details().districts[0].at);
             let unlocked = play.events.iter().filter(|it| matches!(it, Event::Unlocked { .. }));
             assert_eq!(unlocked.count(), 1);

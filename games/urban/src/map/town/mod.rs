@@ -129,10 +129,11 @@ impl Town {
     }
 }
 
-pub(super) fn plan(seed: u64, name: String) -> Plan {
+pub(super) fn plan(seed: u64, candidate: u64, name: String) -> Plan {
     let (details, size) = (Details { name, ..Details::default() }, (EXTENT_M / CELL_M).as_ivec2());
     let plan = Plan { details, size, cell_m: CELL_M, ..Plan::default() };
-    let (mut town, [wide, high]) = (Town { plan, dice: Seed::from_number(seed).dice(0) }, BLOCKS);
+    let (mut town, [wide, high]) =
+        (Town { plan, dice: Seed::from_number(seed).dice(candidate) }, BLOCKS);
     let market = [town.index(4, 5), town.index(3, 4)];
     let river = if market[1] == 4 { town.index(2, 3) } else { town.index(5, 6) };
     let crossings = town.crossings();
