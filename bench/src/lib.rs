@@ -10,6 +10,7 @@ mod escort;
 mod failover;
 mod harness;
 mod hmm;
+mod implosion;
 mod insights;
 mod listings;
 mod logging;
@@ -65,8 +66,10 @@ enum Benchmark {
     Riders(riders::Args),
     /// Steps of walking citizens per CPU second, in crowds of several sizes
     Crowd(crowd::Args),
-    /// How many agents Blue brings home as `squad`, beside `beeline`
+    /// How many agents Blue brings home as `squad`, beside `beeline`, or as other bots
     Escort(escort::Args),
+    /// Paths round buildings by obstacle implosion, beside a potential field and A*
+    Implosion(implosion::Args),
     /// How monsters fare after 200 fights, beside their frozen twins
     Monsters(monsters::Args),
     /// CPU seconds per iteration of Baum-Welch
@@ -145,6 +148,7 @@ async fn measure(
         Benchmark::Riders(args) => riders::run(args, loaders)?,
         Benchmark::Crowd(args) => crowd::run(args, loaders)?,
         Benchmark::Escort(args) => escort::run(args, loaders)?,
+        Benchmark::Implosion(args) => implosion::run(args, loaders)?,
         Benchmark::Monsters(args) => monsters::run(args)?,
         Benchmark::Hmm(args) => hmm::run(args)?,
         Benchmark::Logging(args) => logging::run(args, &env()?).await?,

@@ -177,6 +177,24 @@ async fn each_benchmark_ends_with_its_headline_after_its_rows() {
 }
 
 #[tokio::test]
+async fn the_implosion_benchmark_finds_walls_crossed_by_straight_lines_alone() {
+    let db = Db::sqlite();
+    let cell = |x, y| if x % 30 > 9 && y % 30 > 9 && x % 30 + y % 30 < 50 { '@' } else { '.' };
+    let rows = (0..120).flat_map(|y| (0..120).map(move |x| cell(x, y)).chain(['\n']));
+    let grid = format!("type octile\nheight 120\nwidth 120\nmap\n{}", String::from_iter(rows));
+    let map = db.file("blocks.map", grid);
+    let arguments = ["bench", "implosion", "--map", &map, "--pairs", "20", "--json"];
+    let lines = json_lines(&succeed(&db, &arguments).await.0);
+    let sum = |method: &str, key: &str| -> u64 {
+        lines.iter().filter(|it| it["method"] == method).filter_map(|it| it[key].as_u64()).sum()
+    };
+    assert_eq!([sum("implosion", "arrivals"), sum("implosion", "cross_a_wall")], [20, 0]);
+    assert_eq!(sum("straight line", "cross_a_wall"), 20);
+    assert!((1..20).contains(&sum("potential field", "arrivals")));
+    assert_eq!(sum("potential field", "cross_a_wall"), 0);
+}
+
+#[tokio::test]
 async fn an_interrupted_benchmark_leaves_no_file_and_no_server() {
     let db = Db::sqlite();
     let mut command =

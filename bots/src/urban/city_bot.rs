@@ -4,8 +4,8 @@ use bastide_protocol::{MatchInfo, Seat, Seed, Tick};
 use bastide_urban::{Input, Observation, Options, Urban};
 
 use super::{
-    MonsterPack, beeline::Beeline, monster::Monster, persona::Persona, protest::Protester,
-    squad::Squad, temperament::Temperament,
+    Implosion, MonsterPack, beeline::Beeline, monster::Monster, persona::Persona,
+    protest::Protester, squad::Squad, temperament::Temperament,
 };
 use crate::{BotError, Driver};
 
@@ -13,7 +13,7 @@ use crate::{BotError, Driver};
 const DECISION_TICKS: u64 = 5;
 
 /// How an [`CityBot`] plays. Each plays any scenario: in a mission or a protest the personas
-/// play as `Squad`, and in an open city the first two as `Townsfolk`.
+/// play as `Squad`, and in an open city those made for missions as `Townsfolk`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Style {
@@ -31,12 +31,15 @@ pub enum Style {
     Socialiser,
     /// One of those four, by its seed.
     Townsfolk,
+    /// As `Squad`, but what is behind an obstacle pulls along the straight line of the [`Implosion`].
+    Imploding,
 }
 
 impl Style {
     /// All of them, with their names on the command line.
     pub const NAMED: &[(&str, Self)] = &[
         ("squad", Self::Squad),
+        ("imploding", Self::Imploding),
         ("beeline", Self::Beeline),
         ("killer", Self::Killer),
         ("achiever", Self::Achiever),
@@ -92,6 +95,11 @@ impl Driver<Urban> for CityBot {
             }
             _ if scenario.protest().is_some() => {
                 Box::new(Protester::new(map, role.part, is_adaptive, dice))
+            }
+            (BotKind::Styled(Style::Imploding), _) => {
+                let plain = |why: &_| tracing::warn!("playing as `squad` on this map: {why}");
+                let implosion = Implosion::of(map).inspect_err(plain).ok();
+                Box::new(Squad::new(map, &scenario, role, dice).imploding(implosion))
             }
             _ if is_adaptive => Box::new(Squad::new(map, &scenario, role, dice)),
             _ => Box::new(Beeline::new(map, role)),

@@ -16,6 +16,7 @@ mod beeline;
 mod city_bot;
 mod dangers;
 mod imitation;
+mod implosion;
 mod landmarks;
 mod monster;
 mod navigator;
@@ -29,6 +30,7 @@ mod trial;
 
 pub use city_bot::{CityBot, Style};
 pub use imitation::Imitation;
+pub use implosion::{Implosion, ImplosionError};
 pub use monster::{Fights, MonsterPack};
 pub use trial::{Outcome, field_trial, trial};
 

@@ -7,6 +7,7 @@ use bastide_urban::{
 };
 
 use super::{
+    Implosion,
     city_bot::Strategy,
     dangers::Dangers,
     navigator::{Caution, Knowledge},
@@ -40,6 +41,7 @@ pub(super) struct Squad {
     role: Role,
     time_limit_s: f32,
     known: Knowledge,
+    implosion: Option<Implosion>,
     dangers: Dangers,
     approaches: Vec<Approach>,
     /// Interceptors have one for each haven, and the others one.
@@ -56,6 +58,7 @@ impl Squad {
             role,
             time_limit_s: scenario.time_limit_s as f32,
             known: Knowledge::new(map, scenario.sight_m),
+            implosion: None,
             dangers: Dangers::default(),
             approaches: Vec::new(),
             teams: Vec::new(),
@@ -63,6 +66,11 @@ impl Squad {
             ambush_share: dice.unit() as f32,
             looks: 0,
         }
+    }
+
+    /// Lets its forces act in the imploded space.
+    pub fn imploding(self, implosion: Option<Implosion>) -> Self {
+        Self { implosion, ..self }
     }
 
     fn havens(&self) -> impl Iterator<Item = Vec2> {
@@ -81,7 +89,8 @@ impl Squad {
         caution: Caution,
         time_s: f32,
     ) -> Vec<Order> {
-        let context = Context { known: &self.known, dangers: &self.dangers, caution, time_s };
+        let (known, implosion) = (&self.known, self.implosion.as_ref());
+        let context = Context { known, implosion, dangers: &self.dangers, caution, time_s };
         self.teams[team].orders(members, goal, &context)
     }
 

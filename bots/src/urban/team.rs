@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use bastide_urban::{Order, Sighting, Task, Vec2};
 
 use super::{
+    Implosion,
     dangers::Dangers,
     navigator::{Caution, Knowledge, Navigator},
 };
@@ -61,9 +62,24 @@ pub(super) struct Team {
 /// What a team goes by.
 pub(super) struct Context<'a> {
     pub known: &'a Knowledge,
+    pub implosion: Option<&'a Implosion>,
     pub dangers: &'a Dangers,
     pub caution: Caution,
     pub time_s: f32,
+}
+
+impl Context<'_> {
+    /// The way in which something at `to` pulls round an obstacle, and how far off it then is. It is
+    /// `None` if the way is clear, or the team has no implosion.
+    fn bent(&self, from: Vec2, to: Vec2) -> Option<(Vec2, f32)> {
+        let grid = self.known.map.grid();
+        let path = self.implosion.filter(|_| !grid.is_walkable(from, to))?.path(from, to)?;
+        let length_m = path.array_windows().map(|&[a, b]| a.distance(b)).sum();
+        // The path kinks at every face, so the pull is to the last of it that is in reach.
+        let near = path.iter().rev().filter(|it| it.distance(from) < LOOK_AHEAD_M);
+        let aim = near.copied().find(|&it| grid.is_walkable(from, it))?;
+        Some(((aim - from).try_normalize()?, length_m))
+    }
 }
 
 /// The member in the thick of the others.
@@ -131,11 +147,14 @@ fn steered(
     context: &Context,
 ) -> Option<Vec2> {
     let (grid, Steering { attraction, repulsion, .. }) = (context.known.map.grid(), STEERING);
-    let (way, ahead_m) = (ahead - member.at).normalize_and_length();
+    let straight = |to: Vec2| (to - member.at).normalize_and_length();
+    let bent = context.bent(member.at, ahead);
+    let (way, ahead_m) = bent.unwrap_or_else(|| straight(ahead));
     let foes = context.dangers.memories().filter(|it| it.seen_s == context.time_s);
     let recoil = foes.map(|foe| (member.at - foe.last.at).normalize_or_zero()).sum::<Vec2>();
     let force = |mate: &Sighting| {
-        let (towards, apart_m) = (mate.at - member.at).normalize_and_length();
+        let (towards, apart_m) =
+            context.bent(member.at, mate.at).unwrap_or_else(|| straight(mate.at));
         towards * (attraction * apart_m.powf(0.3) - repulsion / apart_m.max(1.0).powi(2))
     };
     let others = mates.iter().filter(|mate| mate.id != member.id);
@@ -146,7 +165,7 @@ fn steered(
             * model.velocity.normalize_or_zero()
             * f32::from(model.id != member.id);
     let to = member.at + sum.normalize_or_zero() * STRIDE_M.min(ahead_m);
-    let is_sound =
-        sum.dot(way) > 0.3 && grid.is_walkable(member.at, ahead) && grid.is_roomy(member.at, to);
+    let has_way = bent.is_some() || grid.is_walkable(member.at, ahead);
+    let is_sound = sum.dot(way) > 0.3 && has_way && grid.is_roomy(member.at, to);
     is_sound.then_some(to)
 }

@@ -27,6 +27,8 @@ pub struct Outcome {
     /// How many of them were ever stuck for 10 s. A traveller always has somewhere to go, and any
     /// other when it is under orders to be over 4 m from where it is.
     pub stuck: usize,
+    /// How far a traveller was from the middle of those still on their way, on average.
+    pub spread_m: f32,
     /// How long it took.
     pub time_s: f32,
 }
@@ -66,6 +68,7 @@ fn play(options: &Options, mut players: Vec<CityBot>, seed: &Seed) -> Result<Out
     }
     let mut outcome = Outcome { agents: city.game().agents().count(), ..Outcome::default() };
     let (mut spots, mut stuck) = (BTreeMap::<u32, (f32, Vec2)>::new(), BTreeSet::new());
+    let mut spreads_m = Vec::new();
     while !city.game().is_over() {
         for (seat, player) in seats.clone().zip(&mut players) {
             let seen = city.observe(seat)?;
@@ -78,6 +81,9 @@ fn play(options: &Options, mut players: Vec<CityBot>, seed: &Seed) -> Result<Out
             outcome.events.push(event.clone());
         })?;
         outcome.actions.extend(city.game().tick_actions().iter().chain(&logged));
+        let agents = city.game().agents();
+        let travellers = agents.filter(|it| scenario.role(it.seat).part == Part::Traveller);
+        spreads_m.extend(spread_m(&Vec::from_iter(travellers.map(|it| it.at))));
         for agent in city.game().agents() {
             let is_bound = scenario.role(agent.seat).part == Part::Traveller
                 || agent.goal.is_some_and(|goal| goal.distance(agent.at) > 2.0 * STUCK_M);
@@ -90,5 +96,13 @@ fn play(options: &Options, mut players: Vec<CityBot>, seed: &Seed) -> Result<Out
         }
     }
     let scores = seats.map(|seat| city.game().score(seat)).collect();
-    Ok(Outcome { scores, stuck: stuck.len(), ..outcome })
+    let spread_m = spreads_m.iter().sum::<f32>() / spreads_m.len().max(1) as f32;
+    Ok(Outcome { scores, stuck: stuck.len(), spread_m, ..outcome })
+}
+
+/// The mean distance of two or more places from their middle.
+fn spread_m(places: &[Vec2]) -> Option<f32> {
+    let count = places.len() as f32;
+    let middle = places.iter().sum::<Vec2>() / count;
+    (places.len() > 1).then(|| places.iter().map(|it| it.distance(middle)).sum::<f32>() / count)
 }

@@ -63,7 +63,7 @@ impl Arrays for Urban {
         Shape { tables: TABLES, mask: SQUAD as usize * CHOICES, action: SQUAD as usize };
     const SCENERY: &'static str = "map";
     const BOTS: &'static str =
-        "squad, beeline, killer, achiever, explorer, socialiser, townsfolk and monster";
+        "squad, imploding, beeline, killer, achiever, explorer, socialiser, townsfolk and monster";
 
     type Sensed = Sensed;
 
