@@ -16,6 +16,7 @@ pub mod csv_table;
 pub mod decimal;
 pub mod files;
 mod game;
+pub mod model_files;
 pub mod output;
 mod play;
 mod process;

@@ -25,6 +25,7 @@ mod invitations;
 mod leaks;
 mod learning;
 mod lobby;
+mod monsters;
 mod names;
 mod neighbours;
 mod outage;

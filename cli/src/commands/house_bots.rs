@@ -1,15 +1,15 @@
 //! The bots that `serve` runs. They are clients like any other, and know only what their seats are told.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bastide_bots::Terms;
 use bastide_client::{Client, ClientError, Trust};
 use bastide_protocol::{BotModel, Digest, PlayerId, Reason, Request};
 use bastide_server::Server;
 use tokio::{runtime::Runtime, task::JoinSet, time::sleep};
 
-use crate::game::AnyGame;
+use crate::game::{AnyBot, AnyGame};
 
 /// A banned one asks this often whether it may come back.
 const ASKING_AGAIN: Duration = Duration::from_secs(3);
@@ -46,10 +46,27 @@ impl Login {
     }
 }
 
+/// The bot of this kind, with its file in the folder `data` if it has one. A file that cannot be used
+/// must not keep the server from starting.
+fn house_bot(game: &AnyGame, name: &str, spec: &str, data: &Path) -> Result<AnyBot> {
+    let Some((_, file)) = game.house_files.iter().find(|it| it.0 == spec) else {
+        return game.built_in_bot(spec);
+    };
+    let with_file = || {
+        std::fs::create_dir_all(data).with_context(|| format!("cannot make {}", data.display()))?;
+        let data = data.to_str().context("the data folder's name is not UTF-8")?;
+        game.built_in_bot(&format!("{spec}:{}", Path::new(data).join(file).display()))
+    };
+    with_file().or_else(|why| {
+        tracing::warn!("{name} starts afresh, and will not keep what it learns: {why:#}");
+        game.built_in_bot(spec)
+    })
+}
+
 /// Starts `count` of a game's house bots.
 pub(super) async fn seat(
     game: &AnyGame,
-    server: &Server,
+    (server, data): (&Server, &Path),
     count: u32,
     default_clock: Duration,
     (bots, threads): (&mut JoinSet<()>, &Runtime),
@@ -60,7 +77,7 @@ pub(super) async fn seat(
     let all = regular.map(|(index, bot)| (index / kinds, bot)).chain(extra.map(|bot| (0, bot)));
     for (round, (name, spec, seats)) in all {
         let name = if round == 0 { name.clone() } else { format!("{name} {}", round + 1) };
-        let (bot, token) = (game.built_in_bot(spec)?, server.house_token(&name).await?);
+        let (bot, token) = (house_bot(game, &name, spec, data)?, server.house_token(&name).await?);
         let (address, fingerprint) = (server.address().to_string(), server.fingerprint());
         let login =
             Login { address, fingerprint, token, model: bot.model.clone(), game: game.name };

@@ -73,7 +73,7 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     raise_file_limit();
     let (stopped, hangups) = (stop_signal()?, hangups()?);
     let clock = Duration::from_millis(config.matches.turn_ms.into());
-    let server = games.host(Server::builder(config, data))?.pages(pages).start().await?;
+    let server = games.host(Server::builder(config, data.clone()))?.pages(pages).start().await?;
     let (mut bots, mut term) = (JoinSet::new(), server.term(None).now_or_never().flatten());
     // Guests can make them think, so they have threads of their own, which give way to the server's.
     let mut threads = tokio::runtime::Builder::new_multi_thread();
@@ -83,7 +83,7 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     let house = async |term: Option<u64>, bots: &mut JoinSet<()>| {
         bots.shutdown().await;
         for game in games.0.iter().filter(|_| term.is_some()) {
-            house_bots::seat(game, &server, house_bots, clock, (bots, threads)).await?;
+            house_bots::seat(game, (&server, &data), house_bots, clock, (bots, threads)).await?;
         }
         anyhow::Ok(())
     };

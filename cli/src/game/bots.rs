@@ -56,8 +56,14 @@ impl<G: Game> BotFactory<G> {
 
     /// Gives a user's own bot an account for each `spec`, and a version for each `content`.
     pub fn identified_by(mut self, spec: &str, content: &[u8]) -> Self {
-        self.0.account = format!("{}-{:.8}", self.0.model.name, Digest::of(spec));
         self.0.model.version = format!("{:.8}", Digest::of(content));
+        self.with_account_for(spec)
+    }
+
+    /// Gives it an account for each `spec`, and leaves its version alone. That suits a bot whose file
+    /// changes as it plays.
+    pub fn with_account_for(mut self, spec: &str) -> Self {
+        self.0.account = format!("{}-{:.8}", self.0.model.name, Digest::of(spec));
         self
     }
 

@@ -30,6 +30,8 @@ pub struct AnyGame<R: ?Sized = dyn rules::Rules> {
     pub house_bots: Vec<(String, &'static str, usize)>,
     /// Those that are added when all of the others run.
     pub extra_house_bots: Vec<(String, &'static str, usize)>,
+    /// The house bots that learn, each with its file in the data folder.
+    pub house_files: Vec<(&'static str, &'static str)>,
     pub hosting: Vec<Box<ConfigureServer>>,
     pub importer: Option<Importer>,
     pub option_examples: Option<&'static str>,

@@ -41,6 +41,7 @@ impl<G: Game> Plugin<G> {
             bots: Vec::new(),
             house_bots: Vec::new(),
             extra_house_bots: Vec::new(),
+            house_files: Vec::new(),
             hosting: Vec::new(),
             importer: None,
             option_examples: None,
@@ -86,6 +87,13 @@ impl<G: Game> Plugin<G> {
     /// every one of the [`house_bots`](Self::house_bots).
     pub fn extra_house_bots(mut self, bots: &[(&str, &'static str, usize)]) -> Self {
         self.0.extra_house_bots = bots.iter().map(|it| (it.0.into(), it.1, it.2)).collect();
+        self
+    }
+
+    /// Has the house bots of the kind `bot` keep what they learn: `serve` runs them as `bot:FILE`, with
+    /// this `file` of its data folder. If that is refused, it logs why and runs them as `bot`.
+    pub fn house_file(mut self, bot: &'static str, file: &'static str) -> Self {
+        self.0.house_files.push((bot, file));
         self
     }
 

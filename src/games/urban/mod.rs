@@ -14,6 +14,7 @@ use bastide_bots::{
 use bastide_cli::{
     BotFactory, Outcome, Plugin,
     files::{read_bytes, read_text},
+    model_files::ModelFiles,
     output,
     storage::Storage,
 };
@@ -28,17 +29,18 @@ use serde_json::{Value, json};
 
 use super::{IMITATION_HINT, built_in, is_file, label, read_model};
 
-const BOTS: &str =
-    "squad, beeline, killer, achiever, explorer, socialiser, townsfolk, monster, imitation:FILE";
+const BOTS: &str = "squad, imploding, beeline, killer, achiever, explorer, socialiser, townsfolk, \
+    monster, monster:FILE, imitation:FILE";
 const HOUSE_SEATS: usize = 128;
 const MAP_BYTES: u64 = 1 << 30;
 const SCENARIO_BYTES: u64 = 64 << 10;
 /// How long bots play an open city that has no time limit, unless the user says 0 for none.
 const ROAM_S: u32 = 300;
 
-/// All monsters of a process are one pack.
-static MONSTERS: LazyLock<MonsterPack> =
-    LazyLock::new(|| MonsterPack::new(&Seed::from_number(0), u32::MAX));
+/// All monsters of a process that name no file are one pack, and so are all that name the same file.
+static MONSTERS: LazyLock<MonsterPack> = LazyLock::new(new_pack);
+static PACKS: ModelFiles<MonsterPack> =
+    ModelFiles::new(new_pack, MonsterPack::from_json, MonsterPack::to_json);
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -79,6 +81,7 @@ pub fn plugin() -> Plugin<Urban> {
             ("Tansy the weaver", "townsfolk", HOUSE_SEATS),
             ("Gargoyle", "monster", HOUSE_SEATS),
         ])
+        .house_file("monster", "monsters.json")
         .player_types(include_str!("../types/urban.json"))
         .option_examples("scenario=roam, map=FILE")
         .option_files(option_files)
@@ -116,11 +119,20 @@ pub fn read_scenario(name: &str) -> Result<Scenario> {
     Scenario::from_toml(&text).with_context(|| name.to_string())
 }
 
+fn new_pack() -> MonsterPack {
+    MonsterPack::new(&Seed::from_number(0), u32::MAX)
+}
+
 fn bot(spec: &str) -> Result<Option<BotFactory<Urban>>> {
     if spec == "monster" {
         return Ok(Some(BotFactory::new(spec, |seed| {
             Ok(Contestant::driver(MONSTERS.monster(seed)))
         })));
+    } else if let Some(file) = spec.strip_prefix("monster:") {
+        ensure!(!file.is_empty(), "after `monster:` comes the file in which to keep the pack");
+        let pack = PACKS.open(Path::new(file))?;
+        let make = move |seed: &Seed| Ok(Contestant::driver(pack.model().monster(seed)));
+        return Ok(Some(BotFactory::new("monster", make).with_account_for(spec)));
     } else if let Some(file) = spec.strip_prefix("imitation:") {
         let (learned, text) = read_model(file, IMITATION_HINT, Imitation::from_json)?;
         let model =

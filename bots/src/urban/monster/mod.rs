@@ -3,6 +3,7 @@
 
 mod network;
 mod pack;
+mod saved;
 
 use bastide_protocol::{Dice, MatchId, Seat};
 use bastide_urban::{Input, Item, Map, Observation, Order, Sighting, Task, Vec2};

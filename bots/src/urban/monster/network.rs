@@ -2,8 +2,12 @@
 //! each of three tactics.
 
 use bastide_protocol::Dice;
+use serde::{Deserialize, Serialize};
 
-use crate::learning::network::Layer;
+use crate::learning::{
+    model_file::{ModelError, within},
+    network::Layer,
+};
 
 const INPUTS: usize = 4;
 const UNITS: usize = 3;
@@ -18,10 +22,13 @@ const RATE: f32 = 0.05;
 const INSTINCT_WORTHS: [f32; 2] = [0.58, 0.42];
 const MOMENTUM: f32 = 0.7;
 const INSTINCT_LESSONS: usize = 6000;
+/// Far beyond any weight that learning gives, and too small for a sum to overflow.
+const LARGEST_WEIGHT: f32 = 1e6;
 /// What a tactic is worth if it ends in a win, in parting, and in a loss.
 pub const WORTHS: [f32; 3] = [0.9, 0.5, 0.1];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tactic {
     Attack,
     Flee,
@@ -65,7 +72,8 @@ fn output(tactic: Tactic) -> Layer<{ UNITS + 1 }, 1> {
     Layer::new(HIDDEN.range().end + tactic as usize * (UNITS + 1))
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct TacticNet {
     weights: [f32; WEIGHTS],
     /// The last change of each weight.
@@ -90,6 +98,12 @@ impl TacticNet {
             }
         }
         net
+    }
+
+    /// Fails if it has a number that learning cannot have given it.
+    pub fn check(&self) -> Result<(), ModelError> {
+        let mut numbers = self.weights.iter().chain(&self.changes);
+        numbers.try_for_each(|&it| within("a weight", it, [-LARGEST_WEIGHT, LARGEST_WEIGHT]))
     }
 
     /// The hidden layer's outputs, and the worth that follows from them for `tactic`.

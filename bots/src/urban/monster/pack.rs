@@ -6,20 +6,23 @@ use std::{
 };
 
 use bastide_protocol::{Dice, MatchId, Seat, Seed};
+use serde::{Deserialize, Serialize};
 
 use super::network::{Situation, TACTICS, Tactic, TacticNet, WORTHS};
 use crate::urban::{CityBot, city_bot::BotKind};
 
 /// The choices that are remembered, and how many of them are gone over again after each fight.
-const REMEMBERED: usize = 1000;
+pub(super) const REMEMBERED: usize = 1000;
 const RECALLED: usize = 120;
 /// The odds of trying a tactic by chance for a whole fight: at first, and in the long run.
 const CURIOSITY: [f64; 2] = [0.6, 0.05];
 /// The fights after which curiosity is half gone.
 const YOUTH: f64 = 150.0;
+/// Each count of fights stops here, so that their sum fits.
+pub(super) const MOST_FIGHTS: u32 = 1_000_000_000;
 
 /// How fights have ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Fights {
     /// The monster downed its foe.
@@ -48,8 +51,9 @@ pub(super) struct PackState {
     pub net: TacticNet,
     pub allies: HashSet<(MatchId, Seat)>,
     dice: Dice,
-    memory: VecDeque<(Situation, Tactic, f32)>,
-    fights: Fights,
+    /// The latest choices first, each with what it turned out to be worth.
+    pub memory: VecDeque<(Situation, Tactic, f32)>,
+    pub fights: Fights,
     /// It learns from so many fights.
     training_fights: u32,
 }
@@ -65,7 +69,7 @@ impl MonsterPack {
         Self::with(TacticNet::pretrained(&mut dice), dice, fights)
     }
 
-    fn with(net: TacticNet, dice: Dice, training_fights: u32) -> Self {
+    pub(super) fn with(net: TacticNet, dice: Dice, training_fights: u32) -> Self {
         let (allies, memory, fights) = Default::default();
         Self(Arc::new(Mutex::new(PackState { net, allies, dice, memory, fights, training_fights })))
     }
@@ -104,7 +108,7 @@ impl PackState {
         let learns = self.fights.count() < self.training_fights;
         let Fights { won, parted, lost } = &mut self.fights;
         let count = [won, parted, lost].into_iter().nth(end as usize);
-        count.into_iter().for_each(|count| *count += 1);
+        count.into_iter().for_each(|count| *count = MOST_FIGHTS.min(*count + 1));
         if !learns {
             return;
         }
