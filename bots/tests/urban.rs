@@ -106,20 +106,19 @@ fn monsters_fight_people_and_their_pack_counts_how_that_ends() {
 fn an_imitation_does_what_its_player_did() {
     let mut options = options(Map::named("millbrook").unwrap(), "roam");
     options.time_limit_s = Some(240);
-    let counts = |outcome: &Outcome, seat| {
+    // The even seats play in one style, and the odd in another.
+    let counts = |outcome: &Outcome, parity| {
         let mut counts = BTreeMap::<String, u64>::new();
-        let own = outcome.actions.iter().filter(|it| it.seat == Seat(seat));
+        let own = outcome.actions.iter().filter(|it| it.seat.0 % 2 == parity);
         own.for_each(|it| *counts.entry(it.name.into()).or_default() += 1);
         counts
     };
     let played = play(&options, &[Style::Killer, Style::Socialiser].repeat(3), 1);
-    let twins = [0, 1].map(|seat| Imitation::learn(&counts(&played, seat)).unwrap());
+    let twins = [0, 1].map(|parity| Imitation::learn(&counts(&played, parity)).unwrap());
     assert_eq!(Imitation::from_json(&twins[0].to_json()).unwrap(), twins[0]);
     let players = (0..6).map(|seat| twins[seat % 2].player(&Seed::from_number(seat as u64)));
     let replayed = field_trial(&options, players.collect(), &Seed::from_number(2)).unwrap();
-    let did = |word, first| -> u64 {
-        (first..6).step_by(2).filter_map(|seat| counts(&replayed, seat).remove(word)).sum()
-    };
+    let did = |word, parity| counts(&replayed, parity).remove(word).unwrap_or(0);
     assert!(did("chase", 0) > 2 * did("chase", 1) && did("chat", 1) > 2 * did("chat", 0));
     assert!(Imitation::learn(&BTreeMap::new()).unwrap_err().to_string().contains("30 actions"));
 }

@@ -114,8 +114,8 @@ impl Persona {
         let has_key = seen.sheet.as_ref().is_some_and(|sheet| sheet.keys > 0);
         let network = self.known.map.network();
         let worth = |find: &Find| match find.item {
-            Item::Treasure if has_key || network.are_joined(me.at, find.at) => 8.0,
-            Item::Treasure => 0.0,
+            Item::Treasure | Item::Coin if !has_key && !network.are_joined(me.at, find.at) => 0.0,
+            Item::Treasure => 8.0,
             Item::Key => 3.0,
             Item::Food if me.health < 70 => 3.0,
             Item::Food => 0.3,
