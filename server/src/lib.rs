@@ -43,7 +43,7 @@ mod simulation;
 mod tournaments;
 
 pub use accounts::admin;
-pub use analytics::reviews::Expert;
+pub use analytics::{analyses::Analysis, reviews::Expert};
 pub use certificates::stored as stored_certificate;
 pub use net::sockets;
 pub use ops::{

@@ -18,6 +18,7 @@ use crate::{
     accounts::Accounts,
     analytics::{
         Analytics,
+        analyses::{self, Analyser, Analyses, Analysis},
         reviews::{self, Expert, Reviewer, Reviews},
     },
     backups::Backups,
@@ -85,6 +86,7 @@ pub struct Builder {
     games: Games,
     models: Vec<(&'static str, Model)>,
     reviewers: BTreeMap<&'static str, Reviewer>,
+    analysers: BTreeMap<&'static str, Analyser>,
     importers: Importers,
     pages: Pages,
     resume: bool,
@@ -133,6 +135,12 @@ impl Builder {
         self
     }
 
+    /// Serves `analysis` of each of `G`'s sceneries. It runs as slow work, and its answers are cached.
+    pub fn analysis<G: Game>(mut self, analysis: Analysis<G>) -> Self {
+        self.analysers.insert(G::NAME, analyses::analyser::<G>(analysis));
+        self
+    }
+
     /// Lets people make `G`'s sceneries from their own files. `worker` is started for each import.
     pub fn importer<G: Game>(mut self, importer: Importer, worker: ImportWorker) -> Self {
         self.importers.insert(G::NAME, (importer, worker));
@@ -159,7 +167,17 @@ impl Builder {
     }
 
     async fn assemble(self) -> Result<Server, StartError> {
-        let Self { mut config, data, games, models, reviewers, importers, pages, resume } = self;
+        let Self {
+            mut config,
+            data,
+            games,
+            models,
+            reviewers,
+            analysers,
+            importers,
+            pages,
+            resume,
+        } = self;
         if !resume {
             (config.domains, config.tls, config.backups.every_hours) = (Vec::new(), None, 0.0);
         }
@@ -246,8 +264,14 @@ impl Builder {
             (analytics.clone(), tournaments.clone()),
         );
         let imports = Imports::new(ops.clone(), store.clone(), matches.clone(), importers);
-        let http =
-            Http::new(base, play, (analytics.clone(), reviews), (imports, console), net.clone());
+        let analyses = Analyses::new(ops.clone(), matches.sceneries.clone(), analysers);
+        let http = Http::new(
+            base,
+            play,
+            (analytics.clone(), reviews, analyses),
+            (imports, console),
+            net.clone(),
+        );
 
         analytics.typing.adopt_models().await.map_err(StoreError::from)?;
         let mut tasks = JoinSet::new();
@@ -348,6 +372,7 @@ impl Server {
             games: Games::default(),
             models: Vec::new(),
             reviewers: BTreeMap::new(),
+            analysers: BTreeMap::new(),
             importers: Importers::new(),
             pages: Pages::new(),
             resume: true,

@@ -6,7 +6,7 @@ use bastide_bots::{BotError, Contestant, Exec, Random};
 use bastide_netcode::{RealTime, reckoning::Policy};
 use bastide_protocol::{Game, Options, Seat, Seed};
 use bastide_server::{
-    Builder, Expert,
+    Analysis, Builder, Expert,
     imports::{ImportWorker, Importer},
 };
 
@@ -105,6 +105,11 @@ impl<G: Game> Plugin<G> {
     /// Has `expert` review finished matches, for whoever replays one.
     pub fn review(self, expert: Expert<G>) -> Self {
         self.hosting(move |builder| Ok(builder.review::<G>(expert)))
+    }
+
+    /// Serves `analysis` of each of the game's sceneries, for its Insights page.
+    pub fn analysis(self, analysis: Analysis<G>) -> Self {
+        self.hosting(move |builder| Ok(builder.analysis::<G>(analysis)))
     }
 
     /// Lets people make the game's sceneries from their own files, in the browser or by the HTTP API.

@@ -2,6 +2,7 @@
 //! players and deletes what is too old; all that it has still to do can be read from the store, so a crash
 //! loses none.
 
+pub(crate) mod analyses;
 mod backlog;
 pub(crate) mod reviews;
 pub(crate) mod typing;

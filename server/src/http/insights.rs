@@ -12,11 +12,11 @@ use quick_cache::sync::Cache;
 use tokio::sync::Semaphore;
 
 use super::{
-    Http,
-    extract::{Answer, Asked, Nothing, Shared, Viewer},
+    Http, Refusal,
+    extract::{Answer, Asked, Document, Nothing, Shared, Viewer},
     routes::{Access, Routes},
 };
-use crate::analytics::typing::InForce;
+use crate::{analytics::typing::InForce, ops::addresses::Caller};
 
 /// What sums up many players is worked out once in this time, however many ask.
 const FRESH_MS: u64 = 5000;
@@ -45,6 +45,11 @@ pub(super) fn add_routes(routes: &mut Routes) {
         "GET /insights/{game}/places/{scenery}",
         "Where on a track or a map players act",
         places,
+    );
+    routes.add(
+        "GET /insights/{game}/analysis/{scenery}",
+        "The game's own analysis of a track or a map, such as a city's space syntax",
+        analysis,
     );
 }
 
@@ -112,6 +117,17 @@ async fn places(
     };
     let key = (game.clone(), scenery, now_ms() / FRESH_MS);
     Ok(Json(http.summaries.places.get_or_insert_async(&key, summary).await?))
+}
+
+async fn analysis(
+    State(http): Shared,
+    viewer: Viewer,
+    Asked((game, scenery), Nothing {}): Asked<(String, Digest), Nothing>,
+    from: Caller,
+) -> Result<Document, Refusal> {
+    admit(&http, &viewer, &game)?;
+    let payer = http.ops.shares.payer(from.address, viewer.id());
+    Ok(Document(http.analyses.clone().analysis(&game, scenery, payer).await?))
 }
 
 /// Fills in the odds and the states.

@@ -45,7 +45,7 @@ use self::{
 };
 use crate::{
     accounts::{Accounts, admission::Admission},
-    analytics::{Analytics, reviews::Reviews},
+    analytics::{Analytics, analyses::Analyses, reviews::Reviews},
     cluster::Cluster,
     console::Console,
     imports::Imports,
@@ -69,6 +69,7 @@ pub(crate) struct Http {
     accounts: Arc<Accounts>,
     analytics: Arc<Analytics>,
     reviews: Arc<Reviews>,
+    analyses: Arc<Analyses>,
     admission: Admission,
     console: Arc<Console>,
     imports: Imports,
@@ -80,7 +81,7 @@ impl Http {
     pub fn new(
         (ops, store, cluster): (Arc<Ops>, Store, Arc<Cluster>),
         (matches, accounts): (Arc<Matches>, Arc<Accounts>),
-        (analytics, reviews): (Arc<Analytics>, Arc<Reviews>),
+        (analytics, reviews, analyses): (Arc<Analytics>, Arc<Reviews>, Arc<Analyses>),
         (imports, console): (Imports, Arc<Console>),
         net: Arc<Net>,
     ) -> Arc<Self> {
@@ -94,6 +95,7 @@ impl Http {
             accounts,
             analytics,
             reviews,
+            analyses,
             imports,
             admission,
             console,

@@ -30,10 +30,10 @@ const PIECE_BYTES: usize = 256 * 1024;
 type Key = (String, Digest);
 
 /// A cache of values, each with its size.
-type Weighed<K, V> = Cache<K, (V, usize), BySize>;
+pub(crate) type Weighed<K, V> = Cache<K, (V, usize), BySize>;
 
 #[derive(Clone)]
-struct BySize;
+pub(crate) struct BySize;
 
 impl<K, V> Weighter<K, (V, usize)> for BySize {
     fn weight(&self, _: &K, (_, bytes): &(V, usize)) -> u64 {
@@ -42,7 +42,7 @@ impl<K, V> Weighter<K, (V, usize)> for BySize {
 }
 
 /// It has one shard, since no value may be larger than a shard.
-fn weighed<K: Eq + std::hash::Hash, V: Clone>(bytes: u64) -> Weighed<K, V> {
+pub(crate) fn weighed<K: Eq + std::hash::Hash, V: Clone>(bytes: u64) -> Weighed<K, V> {
     let options =
         OptionsBuilder::new().shards(1).estimated_items_capacity(32).weight_capacity(bytes).build();
     let options = options.expect("both capacities are given");
@@ -114,7 +114,7 @@ impl Sceneries {
     }
 
     /// The store is asked first, since it may have been erased or have expired there.
-    async fn require_scenery(&self, hash: Digest) -> Result<(), Rejection> {
+    pub async fn require_scenery(&self, hash: Digest) -> Result<(), Rejection> {
         self.store
             .has_scenery(hash)
             .await
@@ -198,7 +198,8 @@ impl Sceneries {
         Ok(())
     }
 
-    async fn decoded(
+    /// The default options furnished with a scenery, and the bytes that it takes.
+    pub async fn decoded(
         self: &Arc<Self>,
         key: &Key,
         payer: Payer,

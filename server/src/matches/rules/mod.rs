@@ -29,7 +29,7 @@ const FRAMES_AT_ONCE: usize = 192;
 pub(crate) struct LoadedOptions(Arc<dyn Any + Send + Sync>);
 
 impl LoadedOptions {
-    fn of<G: Game>(&self) -> Result<&G::Options, RuleError> {
+    pub fn of<G: Game>(&self) -> Result<&G::Options, RuleError> {
         self.0.downcast_ref().ok_or_else(|| RuleError::new("the options are another game's"))
     }
 }
