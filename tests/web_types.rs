@@ -97,5 +97,8 @@ fn the_types_of_the_city_are_current() {
         urban::TICK.as_millis(),
         numbers.map(|(name, value)| format!("export const {name} = {value};\n")).concat()
     );
-    check("urban.ts", &module!(Command, Event, Options, Order, View, map::MapFile; tail));
+    check(
+        "urban.ts",
+        &module!(Command, Event, Options, Order, View, map::MapFile, map::syntax::Syntax; tail),
+    );
 }

@@ -24,6 +24,7 @@ mod reckoning;
 mod regions;
 mod riders;
 mod span;
+mod syntax;
 mod turns;
 
 use bastide_cli::storage::Storage;
@@ -72,6 +73,8 @@ enum Benchmark {
     Implosion(implosion::Args),
     /// How monsters fare after 200 fights, beside their frozen twins
     Monsters(monsters::Args),
+    /// The time of a map's space syntax beside that to load it, and how it fits the citizens' flow
+    Syntax(syntax::Args),
     /// CPU seconds per iteration of Baum-Welch
     Hmm(hmm::Args),
     /// Actions stored a second. Give --database for Postgres
@@ -150,6 +153,7 @@ async fn measure(
         Benchmark::Escort(args) => escort::run(args, loaders)?,
         Benchmark::Implosion(args) => implosion::run(args, loaders)?,
         Benchmark::Monsters(args) => monsters::run(args)?,
+        Benchmark::Syntax(args) => syntax::run(args, loaders)?,
         Benchmark::Hmm(args) => hmm::run(args)?,
         Benchmark::Logging(args) => logging::run(args, &env()?).await?,
         Benchmark::Insights(args) => insights::run(args, &env()?).await?,

@@ -131,7 +131,18 @@ async fn an_import_asks_for_what_it_lacks_by_field_and_tells_what_it_left_out() 
     let town = [("a.osm", TOWN)];
     let report = ok(ada.import("urban", &town, &[]).await);
     assert!(report["notes"].to_string().contains("under ground"), "{}", report["notes"]);
+    assert!(report["notes"][0].as_str().unwrap().contains("intelligibility is"));
     let finished = stored(&report).await;
+    let analysis = async |game: &str, hash: &str| {
+        ada.send("GET", &format!("/api/insights/{game}/analysis/{hash}"), "", Vec::new()).await
+    };
+    let (hash, map) = (report["scenery"].as_str().unwrap(), Map::from_bytes(&finished).unwrap());
+    let served = ok(analysis("urban", hash).await);
+    assert_eq!(served["lines"].as_array().unwrap().len(), map.syntax().lines.len());
+    assert_eq!(served["lines"][0]["from"], json!(map.syntax().lines[0].from));
+    refused(analysis("urban", &"ab".repeat(32)).await, 404, "no such scenery");
+    refused(analysis("urban", same["scenery"].as_str().unwrap()).await, 400, "map import");
+    refused(analysis("motocross", hash).await, 404, "has no analysis");
     let renamed = ok(ada.import("urban", &[("a.map", &finished)], &[("name", "Zürich")]).await);
     assert_eq!(Map::from_bytes(&stored(&renamed).await).unwrap().details().name, "Zürich");
     let mut spec = MatchSpec::new("urban", 3);

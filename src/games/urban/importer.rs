@@ -3,9 +3,12 @@
 use std::error::Error;
 
 use bastide_cli::imports::{ImportRequest, Imported, Importer};
-use bastide_urban::Map;
+use bastide_urban::{Map, map::syntax::Radius};
 
-use super::map::{omitted, summary};
+use super::{
+    map::{omitted, summary},
+    syntax::{caption, left_out},
+};
 use crate::games::{PREVIEW_PX, label, setting};
 
 const FILES: &str = "Give an OpenStreetMap extract (.osm.pbf, .osm, .osm.gz, .osm.bz2 or Overpass \
@@ -29,11 +32,13 @@ fn read(request: &ImportRequest) -> Result<Imported, Box<dyn Error>> {
     if request.name.is_some() && map.details().name != title {
         map = map.renamed(&title);
     }
+    let mut notes = vec![caption(map.syntax())];
+    notes.extend(left_out(map.syntax()).into_iter().chain(omitted(&map, &omissions, bounds)));
     Ok(Imported {
         name: map.details().name.clone(),
         summary: summary(&map),
-        notes: omitted(&map, &omissions, bounds),
+        notes,
         scenery: map.to_bytes(),
-        preview: map.picture_within(PREVIEW_PX),
+        preview: map.picture_of_integration(Radius::Global, PREVIEW_PX),
     })
 }

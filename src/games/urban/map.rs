@@ -1,4 +1,4 @@
-//! `map`: imports, draws and routes city maps.
+//! `map`: imports, draws, analyses and routes city maps.
 
 use std::path::PathBuf;
 
@@ -15,7 +15,10 @@ use bastide_urban::{
 };
 use serde_json::json;
 
-use super::{import_map, read_map};
+use super::{
+    import_map, read_map,
+    syntax::{self, Analyse, Integration},
+};
 
 const PROBLEMS_BYTES: u64 = 16 << 20;
 /// The user is told of a map that covers less than this share of `--bbox`.
@@ -35,12 +38,17 @@ pub enum Action {
         #[arg(long)]
         json: bool,
     },
-    /// Draw a map from above
+    /// Print a map's space syntax: its lines of sight, their integration, and its intelligibility
+    Analyse(Analyse),
+    /// Draw a map from above, with its streets coloured by integration
     Draw {
         /// millbrook, ashford, castlemere, a seed, or any file that `map import` reads or writes
         map: String,
         #[arg(short, long, value_name = "PNG")]
         output: PathBuf,
+        /// What the streets are coloured by
+        #[arg(long, value_enum, default_value_t = Integration::Global)]
+        integration: Integration,
     },
 }
 
@@ -64,9 +72,15 @@ pub struct Import {
 pub fn run(action: Action) -> Result<()> {
     match action {
         Action::Import(args) => import(&args),
-        Action::Draw { map, output } => {
+        Action::Analyse(args) => syntax::run(&args),
+        Action::Draw { map, output, integration } => {
             check_not_input(&output, [&map])?;
-            write_file(&output, &read_map(&map)?.picture())
+            let map = read_map(&map)?;
+            let Some(radius) = integration.radius() else {
+                return write_file(&output, &map.picture());
+            };
+            syntax::left_out(map.syntax()).inspect(|note| eprintln!("{note}"));
+            write_file(&output, &map.picture_of_integration(radius, Map::PICTURE_PX))
         }
         Action::Route { map, scen, json } => {
             let (map, text) = (read_map(&map)?, read_text(&scen, PROBLEMS_BYTES)?);

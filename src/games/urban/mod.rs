@@ -3,6 +3,7 @@
 mod decisions;
 mod importer;
 mod map;
+mod syntax;
 
 use std::{path::Path, sync::LazyLock};
 
@@ -44,7 +45,7 @@ static PACKS: ModelFiles<MonsterPack> =
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Import, draw and route city maps
+    /// Import, draw, analyse and route city maps
     #[command(subcommand)]
     Map(map::Action),
     /// Print a city's scenario as TOML, to change and give to `--set scenario=FILE`
@@ -86,6 +87,7 @@ pub fn plugin() -> Plugin<Urban> {
         .option_examples("scenario=roam, map=FILE")
         .option_files(option_files)
         .importer(importer::importer())
+        .analysis(syntax::analysis)
         .outcome(outcome)
         .decisions(decisions::print)
 }

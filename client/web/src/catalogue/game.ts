@@ -1,6 +1,15 @@
 // The interface through which a game describes itself to the site.
 import type { ComponentType } from "preact";
-import type { MatchInfo, MatchSpec, Occupant, Options, Player, Seat } from "../generated/protocol";
+import type {
+  Digest,
+  MatchInfo,
+  MatchSpec,
+  Occupant,
+  Options,
+  Player,
+  Seat,
+} from "../generated/protocol";
+import type { Point } from "../maths";
 import type { MatchFeed } from "../state/feed";
 import type { Progress } from "../state/progress";
 
@@ -25,7 +34,12 @@ export interface Game {
   /** If it keeps best times: what they are called, and what a board of them was set on. */
   records?: { title: string; board(options: Options): string };
   /** If its actions are shown on a map: what a match's map is called, and how it is drawn. */
-  maps?: { title(options: Options): string; draw(scenery: Uint8Array): Promise<MapPicture> };
+  maps?: {
+    title(options: Options): string;
+    draw(scenery: Uint8Array): Promise<MapPicture>;
+    /** If its maps have streets: their lines of sight, which are drawn under the actions. */
+    axial?(scenery: Digest): Promise<AxialMap>;
+  };
   /** If people may bring their own tracks or maps. */
   grounds?: Grounds;
   /** Its own ways to play with the house's bots, in place of one against each. */
@@ -54,6 +68,12 @@ export type Plan = Pick<MatchSpec, "game"> & Partial<MatchSpec>;
 export interface MapPicture {
   picture: HTMLCanvasElement;
   extentM: readonly [number, number];
+}
+
+/** A map's space syntax. Points are metres east and north. */
+export interface AxialMap {
+  lines: { from: Point; to: Point; integration: number; integration_r3: number }[];
+  intelligibility: number;
 }
 
 /** A screen draws a match that has started, live or over, usually inside a `MatchLayout`. */

@@ -1,6 +1,39 @@
 // Generated from the Rust types by tests/web_types.rs. Do not edit.
 
 /**
+ * A straight line along which one can see and walk, from wall to wall.
+ */
+export type AxialLine = {
+/**
+ * Its western end, in metres east and north.
+ */
+from: [number, number],
+/**
+ * Its other end.
+ */
+to: [number, number],
+/**
+ * How many lines it meets.
+ */
+connectivity: number,
+/**
+ * The sum of the fewest changes of line that lead to each other line.
+ */
+total_depth: number,
+/**
+ * Hillier and Hanson's 1 / RRA: high if all other lines are few changes away.
+ */
+integration: number,
+/**
+ * The same among the lines that are at most three changes away.
+ */
+integration_r3: number,
+/**
+ * The numbers of the lines that it meets, in order.
+ */
+meets: Array<number>, };
+
+/**
  * What a citizen is seen to do. Its first look is its number here, from 0.
  */
 export type Behaviour = "calm" | "wary" | "fleeing" | "watching" | "chanting" | "rioting";
@@ -371,6 +404,32 @@ lost: Array<number>,
  * Its side's score, if the mission ended now.
  */
 score: number, };
+
+/**
+ * The axial map of a city's connected streets.
+ */
+export type Syntax = {
+/**
+ * The longest first. Each can be reached from every other.
+ */
+lines: Array<AxialLine>,
+/**
+ * How well what one sees tells where one is: r² of connectivity with integration.
+ */
+intelligibility: number,
+/**
+ * r² of integration at radius 3 with global integration.
+ */
+synergy: number,
+/**
+ * The side of the cells in which the lines were sought. A narrower gap counts as closed.
+ */
+cell_m: number,
+/**
+ * The share of the connected streets that was analysed. Of a map that is past a limit, it is
+ * the part round the middle.
+ */
+coverage: number, };
 
 /**
  * What one rule has given one side so far. A side's tallies add up to its score.

@@ -1,22 +1,30 @@
-// A heat map of where things were done in the latest public matches.
+// A heat map of where things were done in the latest public matches, over the map's axial lines.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Game, MapPicture } from "../catalogue/game";
+import type { AxialMap, Game, MapPicture } from "../catalogue/game";
 import type { Digest, Insights, Places } from "../generated/protocol";
 import { sum } from "../maths";
 import { fetchPlaces, fetchScenery } from "../net/api";
 import { createCanvas, disc, outline } from "../widgets/canvas";
 import { count, spelled } from "../widgets/format";
 import { Loaded, useLoading } from "../widgets/loading";
+import { colourAt, drawLines, type Measure, type Ramp } from "./axial";
 import { SERVICES_SHOWN, Services } from "./services";
+import { RampKey, StreetsFit, StreetsKey } from "./streets";
 
 const REFRESH_MS = 15_000;
 /** From cold to hot. */
-const RAMP = [
+const RAMP: Ramp = [
   [255, 214, 64],
   [244, 120, 32],
   [196, 24, 48],
   [84, 8, 72],
-] as const;
+];
+/** The same over axial lines, in colours that they do not have. */
+const VIOLET: Ramp = [
+  [214, 130, 240],
+  [150, 40, 190],
+  [40, 0, 60],
+];
 const BLUR = [1, 4, 6, 4, 1];
 
 type Maps = NonNullable<Game["maps"]>;
@@ -26,6 +34,7 @@ function heat(
   { cell_m, cells }: Places,
   action: string,
   [wide, high]: MapPicture["extentM"],
+  ramp: Ramp,
 ): ImageData {
   const [width, height] = [Math.ceil(wide / cell_m) + 1, Math.ceil(high / cell_m) + 1];
   const sums = new Float32Array(width * height);
@@ -43,10 +52,7 @@ function heat(
   const [image, most] = [new ImageData(width, height), sums.reduce((a, b) => Math.max(a, b), 1)];
   sums.forEach((sum, at) => {
     const level = Math.sqrt(sum / most);
-    const along = Math.min(level * (RAMP.length - 1), RAMP.length - 1.001);
-    const [from = RAMP[0], to = from] = RAMP.slice(Math.floor(along));
-    const colour = from.map((part, index) => part + ((to[index] ?? 0) - part) * (along % 1));
-    image.data.set([...colour, 235 * Math.min(level * 5, 1)], 4 * at);
+    image.data.set([...colourAt(ramp, level), 235 * Math.min(level * 5, 1)], 4 * at);
   });
   return image;
 }
@@ -65,10 +71,19 @@ function number(pen: CanvasRenderingContext2D, { services }: Places, scale: numb
   }
 }
 
-function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; action: string }) {
+interface HeatMapProps {
+  plan: MapPicture;
+  places: Places;
+  action: string;
+  /** Its lines are drawn if there is a measure too. */
+  axial: AxialMap | undefined;
+  measure: Measure | "";
+}
+
+function HeatMap({ plan, places, action, axial, measure }: HeatMapProps) {
   const [canvas, { width, height }] = [useRef<HTMLCanvasElement>(null), plan.picture];
   useEffect(() => {
-    const image = heat(places, action, plan.extentM);
+    const image = heat(places, action, plan.extentM, axial && measure ? VIOLET : RAMP);
     const cell = (places.cell_m * width) / plan.extentM[0];
     const layer = createCanvas(image.width, image.height);
     layer.putImageData(image, 0, 0);
@@ -79,10 +94,11 @@ function HeatMap({ plan, places, action }: { plan: MapPicture; places: Places; a
     pen.filter = "none";
     pen.fillStyle = "#fffdf966";
     pen.fillRect(0, 0, width, height);
+    if (axial && measure) drawLines(pen, axial.lines, measure, width / plan.extentM[0]);
     const top = height - (image.height - 0.5) * cell;
     pen.drawImage(layer.canvas, -cell / 2, top, image.width * cell, image.height * cell);
     number(pen, places, width / plan.extentM[0]);
-  }, [plan, places, action]);
+  }, [plan, places, action, axial, measure]);
   return (
     <canvas
       class="heat-map"
@@ -99,6 +115,8 @@ function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery:
   const [action, setAction] = useState("");
   const plan = useLoading(async () => maps.draw(await fetchScenery(scenery)), []);
   const places = useLoading(() => fetchPlaces(game, scenery), [], REFRESH_MS);
+  const [measure, setMeasure] = useState<Measure | "">("integration");
+  const { value: axial, problem } = useLoading(async () => maps.axial?.(scenery), []);
   const totals = new Map<string, number>();
   for (const [name, , , times] of places.value?.cells ?? [])
     totals.set(name, (totals.get(name) ?? 0) + times);
@@ -118,18 +136,25 @@ function OnScenery({ game, maps, scenery }: { game: string; maps: Maps; scenery:
             </option>
           ))}
         </select>
-        <small class="quiet">
-          few{" "}
-          <i style={{ background: `linear-gradient(90deg, ${RAMP.map((it) => `rgb(${it})`)})` }} />{" "}
-          most
-        </small>
+        <RampKey ramp={axial && measure ? VIOLET : RAMP} low="few" high="most" />
       </div>
+      {axial && <StreetsKey measure={measure} choose={setMeasure} />}
+      {problem && <p class="quiet">The streets are not coloured. {problem}</p>}
       <Loaded from={plan}>
         {(drawn) => (
           <Loaded from={places}>
             {(found) => (
               <>
-                <HeatMap plan={drawn} places={found} action={action} />
+                <HeatMap
+                  plan={drawn}
+                  places={found}
+                  action={action}
+                  axial={axial}
+                  measure={measure}
+                />
+                {axial && measure && (
+                  <StreetsFit axial={axial} measure={measure} places={found} action={action} />
+                )}
                 <Services services={found.services} />
               </>
             )}

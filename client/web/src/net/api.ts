@@ -117,6 +117,9 @@ export const fetchPlayerInsights = (game: string, id: PlayerId) =>
   get<PlayerInsights>(`insights/${game}/players/${id}`);
 export const fetchPlaces = (game: string, scenery: Digest) =>
   get<Places>(`insights/${game}/places/${scenery}`);
+/** What it holds is the game's own affair. */
+export const fetchAnalysis = async <T>(game: string, scenery: Digest): Promise<T> =>
+  (await request(`insights/${game}/analysis/${scenery}`, {}, slow("no-store"))).json();
 
 /** What a spectator saw of a real-time match that is over. After a restore it may end otherwise. */
 export const fetchReel = (id: MatchId, code: string | null) =>

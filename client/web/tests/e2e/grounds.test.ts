@@ -110,6 +110,7 @@ test("an extract becomes a town that two play in, an admin shares and its owner 
   await page.getByLabel("Choose a file").setInputFiles(reference("osm/Helsinki.osm.pbf"));
   await ada.sees(/486 buildings.*OpenStreetMap contributors/);
   await ada.sees(/^Left out: /);
+  await ada.sees(/lines of sight.*intelligibility is 0\.\d\d/);
   await ada.shoot("town-preview");
   await page.getByLabel("Box", { exact: true }).fill("1,1,1.001,1.001");
   await ada.button("Preview").click();

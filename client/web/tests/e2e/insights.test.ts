@@ -52,6 +52,14 @@ test("the insights page shows types, a player's states, the model and the city's
         count += Number((data[at] ?? 0) - (data[at + 2] ?? 0) > 90);
       return count;
     });
+  const streets = visitor.page.getByRole("combobox", { name: "Streets" });
+  await visitor.sees(/rank correlation with these actions is -?\d\.\d\d, over \d+ lines/);
+  await expect.poll(hotPixels).toBeGreaterThan(0);
+  await heat.scrollIntoViewIfNeeded();
+  await visitor.shoot("insights-streets");
+  const withLines = await hotPixels();
+  await streets.selectOption("Plain streets");
+  await expect.poll(hotPixels).not.toBe(withLines);
   await expect.poll(hotPixels).toBeGreaterThan(0);
   const all = await hotPixels();
   await visitor.page.getByRole("combobox", { name: "Action" }).selectOption("attack");

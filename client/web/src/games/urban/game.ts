@@ -1,7 +1,8 @@
 // Describes Urban agents to the site.
 import { type Game, titled } from "../../catalogue/game";
 import { decidedBy } from "../../catalogue/outcome";
-import { TOWNS } from "../../generated/urban";
+import { type Syntax, TOWNS } from "../../generated/urban";
+import { fetchAnalysis } from "../../net/api";
 import { count } from "../../widgets/format";
 import { Cover } from "./cover";
 import { goalOf } from "./goal";
@@ -27,6 +28,7 @@ export default {
       const city = await City.read(scenery);
       return { picture: new Tiles(city).overview, extentM: city.extentM };
     },
+    axial: (scenery) => fetchAnalysis<Syntax>("urban", scenery),
   },
   StartButtons,
   Cover,

@@ -47,8 +47,9 @@ export function Help({ scenario }: { scenario: Scenario }) {
         <>
           <p>
             A coin is worth {open.points.coin}, a new district {open.points.district}, and downing
-            someone {open.points.down}. A key opens a yellow door to a treasure, worth{" "}
-            {open.points.treasure}. Food and potions heal. The spiny ones are monsters, and they
+            someone {open.points.down}. A treasure is worth {open.points.treasure}, and lies at the
+            end of a back street or behind a yellow door. A key opens such a door: those on busier
+            streets hide only coins. Food and potions heal. The spiny ones are monsters, and they
             learn.
           </p>
           <p>

@@ -59,7 +59,10 @@ impl Map {
         let syntax = self.syntax();
         let mut lines = Vec::from_iter(syntax.lines.iter().zip(syntax.quantiles(radius)));
         lines.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let width_px = (pixmap.width().max(pixmap.height()) as f32 / 500.0).max(2.0);
+        // Where many lines are equal, the least and the most must still get the legend's ends.
+        let [least, most] = [lines.first(), lines.last()].map(|it| it.map_or(0.0, |it| it.1));
+        let stretched = |it: f64| if most > least { (it - least) / (most - least) } else { it };
+        let width_px = (pixmap.width().max(pixmap.height()) as f32 / 500.0).max(4.0);
         let stroke =
             Stroke { width: width_px / place.sx, line_cap: LineCap::Round, ..Stroke::default() };
         for (line, quantile) in lines {
@@ -67,7 +70,7 @@ impl Map {
             path.move_to(line.from[0] as f32, line.from[1] as f32);
             path.line_to(line.to[0] as f32, line.to[1] as f32);
             let Some(path) = path.finish() else { continue };
-            pixmap.stroke_path(&path, &brush(colour(quantile)), &stroke, place, None);
+            pixmap.stroke_path(&path, &brush(colour(stretched(quantile))), &stroke, place, None);
         }
         legend(self, &mut pixmap, radius);
         self.signed(pixmap)
