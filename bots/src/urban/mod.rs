@@ -17,7 +17,6 @@ mod city_bot;
 mod dangers;
 mod imitation;
 mod implosion;
-mod landmarks;
 mod monster;
 mod navigator;
 mod persona;

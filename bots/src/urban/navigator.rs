@@ -5,10 +5,13 @@ use std::collections::HashMap;
 
 use bastide_urban::{
     Map, Vec2,
-    map::{Ground, route::search},
+    map::{
+        Ground,
+        route::{Landmarks, search},
+    },
 };
 
-use super::{dangers::Dangers, landmarks::Landmarks};
+use super::dangers::Dangers;
 
 /// What a metre costs besides itself.
 #[derive(Clone, Copy, Default)]

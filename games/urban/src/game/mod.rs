@@ -161,7 +161,9 @@ impl Game for Urban {
         let mut visitors = BTreeMap::new();
         if setting.scenario.open().is_none() {
             progress.layout = Some(match setting.scenario.mission() {
-                Some(mission) => world::layout(&setting.map, mission, seed),
+                Some(mission) => {
+                    world::LayoutDraw::new(&setting.map, mission, seed).next(mission.distance_m)
+                }
                 None => Layout { start: setting.centre, havens: Vec::new() },
             });
             progress.squads = seats.clone().map(|_| Squad::default()).collect();

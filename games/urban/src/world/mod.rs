@@ -14,6 +14,7 @@ mod citizen;
 mod city_region;
 mod combat;
 mod item;
+mod layout;
 mod movement;
 mod placement;
 mod rewards;
@@ -47,7 +48,7 @@ pub(crate) use actions::ALPHABET;
 pub(crate) use agent::{Agent, Presence, State};
 pub(crate) use citizen::Citizen;
 pub(crate) use item::PlacedItem;
-pub(crate) use placement::layout;
+pub(crate) use layout::LayoutDraw;
 
 const STEP_S: f32 = TICK.as_secs_f32();
 

@@ -1,21 +1,15 @@
-//! Chooses where citizens, squads and havens start.
+//! Chooses where citizens and squads start.
 
 use std::f32::consts::TAU;
 
-use bastide_protocol::{Dice, Seed};
+use bastide_protocol::Dice;
 use glam::Vec2;
 
 use super::Setting;
-use crate::{
-    Layout, Map, ids,
-    map::snapped,
-    scenario::{Mission, Part},
-};
+use crate::{Layout, Map, ids, map::snapped, scenario::Part};
 
-/// The purposes of chance that belong to no entity.
-const LAYOUT: u64 = u64::MAX;
+/// A purpose of chance that belongs to no entity.
 const AMBUSH: u64 = u64::MAX - 1;
-const TRIES: usize = 400;
 /// How far from a service the city is lively.
 const LIVELY_M: f32 = 90.0;
 /// How far from the heart of an open city its players appear.
@@ -61,28 +55,6 @@ pub(super) fn centre(map: &Map) -> Vec2 {
         all.get(all.len() / 2).copied().unwrap_or(map.grid().extent_m()[axis] / 2.0)
     };
     street_near(map, Vec2::new(median(0), median(1)))
-}
-
-fn best<T>(mut make: impl FnMut() -> T, flaw: impl Fn(&T) -> f32) -> T {
-    let first = make();
-    (1..TRIES).map(|_| make()).fold(first, |a, b| if flaw(&b) < flaw(&a) { b } else { a })
-}
-
-/// A start, and havens at about the mission's distance from it and half that from each other.
-pub(crate) fn layout(map: &Map, mission: &Mission, seed: &Seed) -> Layout {
-    let dice = &mut seed.dice(LAYOUT);
-    let off = |a: Vec2, b: Vec2, wanted_m: f32| (a.distance(b) - wanted_m).abs();
-    let [start, first] =
-        best(|| [(); 2].map(|()| anywhere(map, dice)), |&[a, b]| off(a, b, mission.distance_m));
-    let (distance_m, mut havens) = (start.distance(first), vec![first]);
-    while havens.len() < mission.havens as usize {
-        let flaw = |&at: &Vec2| {
-            let nearest_m = havens.iter().map(|it| it.distance(at)).fold(f32::MAX, f32::min);
-            2.0 * off(at, start, distance_m) + (nearest_m - distance_m / 2.0).abs()
-        };
-        havens.push(best(|| anywhere(map, dice), flaw));
-    }
-    Layout { start, havens }
 }
 
 /// Where an agent appears. That of the interceptors is their secret.

@@ -5,11 +5,15 @@ use std::{
     collections::{BTreeMap, BinaryHeap},
 };
 
-use bastide_urban::{Map, Vec2, map::route::search};
+use glam::Vec2;
+
+use super::search;
+use crate::Map;
 
 const APART_M: f32 = 48.0;
 
-pub(super) struct Landmarks {
+/// Waypoints of the streets about 48 m apart, and the ways between neighbours.
+pub struct Landmarks {
     /// The waypoint of each, and its place.
     pub places: Vec<(usize, Vec2)>,
     /// For each, its neighbours and how far it is to walk there.
