@@ -6,6 +6,7 @@ mod city;
 mod connections;
 mod crowd;
 mod escort;
+mod estimate;
 #[cfg(unix)]
 mod failover;
 mod harness;
@@ -71,6 +72,8 @@ enum Benchmark {
     Escort(escort::Args),
     /// Paths round buildings by obstacle implosion, beside a potential field and A*
     Implosion(implosion::Args),
+    /// A mission's estimate beside played missions, and Blue's wins with and without fair starts
+    Estimate(estimate::Args),
     /// How monsters fare after 200 fights, beside their frozen twins
     Monsters(monsters::Args),
     /// The time of a map's space syntax beside that to load it, and how it fits the citizens' flow
@@ -152,6 +155,7 @@ async fn measure(
         Benchmark::Crowd(args) => crowd::run(args, loaders)?,
         Benchmark::Escort(args) => escort::run(args, loaders)?,
         Benchmark::Implosion(args) => implosion::run(args, loaders)?,
+        Benchmark::Estimate(args) => estimate::run(args, loaders)?,
         Benchmark::Monsters(args) => monsters::run(args)?,
         Benchmark::Syntax(args) => syntax::run(args, loaders)?,
         Benchmark::Hmm(args) => hmm::run(args)?,

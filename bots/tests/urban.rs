@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bastide_bots::urban::{CityBot, Imitation, MonsterPack, Outcome, Style, field_trial, trial};
 use bastide_protocol::{Seat, Seed};
-use bastide_urban::{Event, Item, Map, Options, Scenario};
+use bastide_urban::{Event, Item, Map, Options, Scenario, estimate::Estimator};
 
 fn options(map: Map, scenario: &str) -> Options {
     let mut options = Options::on(map, Scenario::named(scenario).unwrap());
@@ -47,6 +47,25 @@ fn a_mission_is_fought_and_repeats_from_its_seed() {
         [(); 2].map(|()| play(&options, &[Style::Beeline, Style::Squad, Style::Squad], 1));
     assert!(first.events.iter().any(|event| matches!(event, Event::Downed { by: Seat(1), .. })));
     assert_eq!(first.events, again.events);
+}
+
+#[test]
+fn squads_fare_well_and_badly_where_the_estimate_says_so() {
+    let mut options = options(Map::named("millbrook").unwrap(), "escort");
+    options.fair = false;
+    let scenario = options.resolved().unwrap();
+    let estimator = Estimator::new(options.furnished().unwrap(), &scenario, 3).unwrap();
+    let estimate = |seed| estimator.estimate(&estimator.layout(&Seed::from_number(seed), false));
+    let mut seeds = Vec::from_iter((1..=40).map(|seed| (seed, estimate(seed).unwrap())));
+    seeds.sort_by(|a, b| a.1.home.total_cmp(&b.1.home));
+    let squads = |seed| play(&options, &[Style::Squad; 3], seed);
+    let worst: usize = seeds[..3].iter().map(|(seed, _)| squads(*seed).home()).sum();
+    assert!(worst <= 9, "{worst} of 18");
+    for (seed, estimate) in &seeds[37..] {
+        let outcome = squads(*seed);
+        assert!(outcome.home() >= 5, "seed {seed}");
+        assert!((outcome.time_s / estimate.time_s - 1.0).abs() < 0.1, "seed {seed}");
+    }
 }
 
 #[test]

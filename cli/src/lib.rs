@@ -26,6 +26,6 @@ pub mod storage;
 pub use bastide_server::imports;
 pub use commands::types::{parse_states, read_corpus};
 pub use game::{BotFactory, Outcome, Plugin, StoredMatch};
-pub use play::{Flow, SimulatedNetwork, Traffic, parse_address};
+pub use play::{Flow, SimulatedNetwork, Traffic, parse_address, parse_option};
 pub use process::{raise_file_limit, stop_signal};
 pub use program::Cli;

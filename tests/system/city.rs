@@ -1,8 +1,8 @@
 //! Urban agents through the commands and the SDK.
 
 use bastide_client::{Client, Cue, Notice, Pilot, Trust};
-use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Reply, Request, Seat};
-use bastide_urban::{Input, Observation, Order, Scenario, Task, Urban, Vec2};
+use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Reply, Request, Seat, Seed};
+use bastide_urban::{Input, Map, Observation, Options, Order, Scenario, Task, Urban, Vec2};
 use serde_json::json;
 
 use crate::support::{
@@ -46,6 +46,32 @@ async fn a_mission_on_a_map_of_ones_own_is_played_to_its_end_and_rated(db: Db) {
 
     db.file("mine.toml", rules.replace("havens = 2", "havens = 0"));
     assert!(fail(&db, &mission).await.contains("mine.toml: havens is 0"));
+}
+
+#[tokio::test]
+async fn an_estimate_speaks_of_the_layout_that_a_match_of_its_seed_gets() {
+    let (db, estimate) = (Db::sqlite(), ["mission", "estimate", "--json"]);
+    let (file, png) = (db.file("yard.map", yard(200, 60)), db.file("danger.png", ""));
+    let map = format!("map={file}");
+    let seeded =
+        [&estimate[..], &["--set", &map, "--seed", "7", "--seats", "2", "-o", &png]].concat();
+    let line = json_lines(&succeed(&db, &seeded).await.0).remove(0);
+    let yard = Map::import(&std::fs::read(file).unwrap(), "yard", None).unwrap();
+    let options = Options::on(yard, Scenario::named("escort").unwrap());
+    let city = Urban::new(&options, 2, &Seed::from_number(7)).unwrap();
+    assert_eq!(line["layout"], json!(city.view(None).progress.layout));
+    let fates: f64 = ["home", "downed", "late"].iter().map(|it| line[it].as_f64().unwrap()).sum();
+    assert!((fates - 6.0).abs() < 0.01 && line["time_s"].as_f64().unwrap() > 0.0, "{line}");
+    assert!(std::fs::read(png).unwrap().starts_with(b"\x89PNG"));
+
+    for (wrong, why) in [
+        (&["--set", "scenario=roam"][..], "only a mission"),
+        (&["--seats", "7"], "2 to 6 seats"),
+        (&["--start", "-9,5", "--haven", "90,9"], "-9,5 is not in the map's streets"),
+    ] {
+        let error = fail(&db, &[&estimate, &["--set", &map][..], wrong].concat()).await;
+        assert!(error.contains(why), "{error}");
+    }
 }
 
 #[tokio::test]

@@ -32,7 +32,7 @@ pub struct PlayArgs {
     // The help of this and the next flag comes from the games.
     #[arg(long, value_name = "A,B,…", required = true)]
     bots: Vec<String>,
-    #[arg(long, value_name = "KEY=VALUE", value_parser = option)]
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_option)]
     set: Vec<(String, Value)>,
     /// Tick a real-time game as soon as every bot has answered; unrated
     #[arg(long)]
@@ -61,8 +61,8 @@ pub struct PlayArgs {
     trust: TrustArgs,
 }
 
-/// A value is JSON if it can be, and otherwise text.
-fn option(text: &str) -> Result<(String, Value), &'static str> {
+/// Reads the `KEY=VALUE` of `--set`. A value is JSON if it can be, and otherwise text.
+pub fn parse_option(text: &str) -> Result<(String, Value), &'static str> {
     let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
     Ok((key.trim().into(), serde_json::from_str(value).unwrap_or_else(|_| value.trim().into())))
 }

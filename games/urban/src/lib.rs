@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod estimate;
 mod game;
 mod headcount;
 mod ids;

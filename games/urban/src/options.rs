@@ -23,6 +23,11 @@ pub struct Options {
     pub citizens: Option<u32>,
     /// In place of the scenario's. In an open city 0 means none.
     pub time_limit_s: Option<u32>,
+    /// Whether a mission's start and havens are chosen to give both sides even odds. It is written
+    /// only when false, for released clients refuse keys that they do not know.
+    #[serde(skip_serializing_if = "is_true")]
+    #[ts(as = "Option<bool>", optional)]
+    pub fair: bool,
     /// A scenario of one's own.
     pub rules: Option<Scenario>,
     #[serde(skip)]
@@ -30,10 +35,22 @@ pub struct Options {
     pub(crate) furnished: Option<Map>,
 }
 
+fn is_true(flag: &bool) -> bool {
+    *flag
+}
+
 impl Default for Options {
     fn default() -> Self {
         let (scenario, map) = (Scenario::BUILT_IN[0].0.into(), Map::NAMES[0].into());
-        Self { scenario, map, citizens: None, time_limit_s: None, rules: None, furnished: None }
+        Self {
+            scenario,
+            map,
+            citizens: None,
+            time_limit_s: None,
+            fair: true,
+            rules: None,
+            furnished: None,
+        }
     }
 }
 

@@ -118,6 +118,13 @@ pub struct Layout {
     pub havens: Vec<Vec2>,
 }
 
+impl Layout {
+    /// A layout of one's own, to [estimate](crate::estimate).
+    pub fn new(start: Vec2, havens: Vec<Vec2>) -> Self {
+        Self { start, havens }
+    }
+}
+
 /// How one seat's squad has fared in a mission.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[non_exhaustive]

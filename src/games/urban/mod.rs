@@ -1,8 +1,9 @@
-//! The city's plugin, with its bots, maps and results, and the subcommands `map` and `scenario`.
+//! The city's plugin, with its bots, maps and results, and the subcommands `map`, `mission` and `scenario`.
 
 mod decisions;
 mod importer;
 mod map;
+mod mission;
 mod syntax;
 
 use std::{path::Path, sync::LazyLock};
@@ -48,6 +49,9 @@ pub enum Command {
     /// Import, draw, analyse and route city maps
     #[command(subcommand)]
     Map(map::Action),
+    /// Weigh a city's mission without playing it
+    #[command(subcommand)]
+    Mission(mission::Action),
     /// Print a city's scenario as TOML, to change and give to `--set scenario=FILE`
     Scenario {
         /// escort, roam or protest; or moods, for the rules of feeling that any of them may end with
@@ -58,6 +62,7 @@ pub enum Command {
 pub async fn run(command: Command, _: Storage) -> Result<()> {
     match command {
         Command::Map(action) => map::run(action),
+        Command::Mission(action) => mission::run(action),
         Command::Scenario { name } if name.eq_ignore_ascii_case("moods") => {
             output::line(Moods::TEXT.trim_end())
         }

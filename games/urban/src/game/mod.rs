@@ -15,7 +15,9 @@ use ts_rs::TS;
 
 use self::visitors::Visitor;
 use crate::{
-    Event, Headcount, Item, Layout, Map, Options, Progress, Squad, TICK, View, replication,
+    Event, Headcount, Item, Layout, Map, Options, Progress, Squad, TICK, View,
+    estimate::Estimator,
+    replication,
     scenario::{Items, Open},
     world::{self, Agent, Citizen, Setting, State, World, steps},
 };
@@ -157,13 +159,12 @@ impl Game for Urban {
 
     fn new(options: &Options, seats: u32, seed: &Seed) -> Result<Self, RuleError> {
         let mut setting = Self::setting(options, seed)?;
+        let estimator = Estimator::for_any_seats(&setting.map, &setting.scenario, seats);
         let (seats, mut progress) = ((0..seats).map(Seat), Progress::default());
         let mut visitors = BTreeMap::new();
         if setting.scenario.open().is_none() {
-            progress.layout = Some(match setting.scenario.mission() {
-                Some(mission) => {
-                    world::LayoutDraw::new(&setting.map, mission, seed).next(mission.distance_m)
-                }
+            progress.layout = Some(match estimator {
+                Some(estimator) => estimator.layout(seed, options.fair),
                 None => Layout { start: setting.centre, havens: Vec::new() },
             });
             progress.squads = seats.clone().map(|_| Squad::default()).collect();

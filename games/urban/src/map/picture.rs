@@ -69,7 +69,7 @@ impl Map {
     }
 
     /// The picture without its credit, and where in it the map's metres are.
-    pub(super) fn painted(&self, side_px: f32, most_px_per_m: f32) -> (Pixmap, Transform) {
+    pub(crate) fn painted(&self, side_px: f32, most_px_per_m: f32) -> (Pixmap, Transform) {
         let extent_m = self.grid().extent_m();
         let scale = (side_px.max(1.0) / extent_m.max_element()).min(most_px_per_m);
         let size = (extent_m * scale).ceil().as_uvec2();
@@ -97,7 +97,7 @@ impl Map {
     }
 
     /// A picture with the map's credit, as a PNG.
-    pub(super) fn signed(&self, mut pixmap: Pixmap) -> Vec<u8> {
+    pub(crate) fn signed(&self, mut pixmap: Pixmap) -> Vec<u8> {
         if let Some(credit) = &self.details().credit {
             Label::new(&mut pixmap, credit.chars().count(), [1.0, 0.0]).write(credit);
         }

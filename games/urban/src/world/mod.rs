@@ -45,10 +45,11 @@ use crate::{
 };
 
 pub(crate) use actions::ALPHABET;
-pub(crate) use agent::{Agent, Presence, State};
+pub(crate) use agent::{Agent, HEALTH, Presence, State};
 pub(crate) use citizen::Citizen;
 pub(crate) use item::PlacedItem;
 pub(crate) use layout::LayoutDraw;
+pub(crate) use movement::RECOVERY;
 
 const STEP_S: f32 = TICK.as_secs_f32();
 

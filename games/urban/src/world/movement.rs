@@ -27,7 +27,7 @@ const FORMATION_M: f32 = 1.9;
 /// The share of the way to its place that a follower makes up in a second.
 const PULL_PER_S: f32 = 3.0;
 /// Stamina comes back this many times slower than running spends it.
-const RECOVERY: f32 = 2.0;
+pub(crate) const RECOVERY: f32 = 2.0;
 /// One that has spent it all runs again when it has this share back.
 const SECOND_WIND: f32 = 0.4;
 const DOORSTEP_M: f32 = 2.2;

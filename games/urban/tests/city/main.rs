@@ -1,6 +1,7 @@
 //! Maps, the world, and what each seat is told of it.
 
 mod crowd;
+mod estimate;
 mod extracts;
 mod fog;
 mod formats;
