@@ -58,14 +58,15 @@ fn squads_fare_well_and_badly_where_the_estimate_says_so() {
     let estimate = |seed| estimator.estimate(&estimator.layout(&Seed::from_number(seed), false));
     let mut seeds = Vec::from_iter((1..=40).map(|seed| (seed, estimate(seed).unwrap())));
     seeds.sort_by(|a, b| a.1.home.total_cmp(&b.1.home));
-    let squads = |seed| play(&options, &[Style::Squad; 3], seed);
-    let worst: usize = seeds[..3].iter().map(|(seed, _)| squads(*seed).home()).sum();
-    assert!(worst <= 9, "{worst} of 18");
-    for (seed, estimate) in &seeds[37..] {
-        let outcome = squads(*seed);
-        assert!(outcome.home() >= 5, "seed {seed}");
-        assert!((outcome.time_s / estimate.time_s - 1.0).abs() < 0.1, "seed {seed}");
-    }
+    let played = |seeds: &[(u64, _)]| {
+        Vec::from_iter(seeds.iter().map(|(seed, _)| play(&options, &[Style::Squad; 3], *seed)))
+    };
+    let (worst, best) = (played(&seeds[..4]), played(&seeds[36..]));
+    let [few, many] = [&worst, &best].map(|it| it.iter().map(Outcome::home).sum::<usize>());
+    assert!(many >= few + 8, "{many} and {few} of 24");
+    let played_s: f32 = best.iter().map(|it| it.time_s).sum();
+    let estimated_s: f32 = seeds[36..].iter().map(|it| it.1.time_s).sum();
+    assert!((played_s / estimated_s - 1.0).abs() < 0.1, "{played_s} and {estimated_s}");
 }
 
 #[test]

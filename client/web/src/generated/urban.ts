@@ -213,6 +213,11 @@ citizens: number | null,
  */
 time_limit_s: number | null,
 /**
+ * Whether a mission's start and havens are chosen to give both sides even odds. It is written
+ * only when false, for released clients refuse keys that they do not know.
+ */
+fair?: boolean,
+/**
  * A scenario of one's own.
  */
 rules: Scenario | null, };

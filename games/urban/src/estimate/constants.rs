@@ -35,18 +35,18 @@ impl Constants {
 
     /// Those of `bastide bench estimate --fit`.
     pub const FITTED: Self = Self {
-        lethality: 3.0,
-        cover: 0.11,
-        rush: 0.13,
-        trail_m: 200.0,
-        spread_s: 0.7,
-        clash_s: 9.0,
-        swerve_odds: 4.0,
-        stray_s: 0.42,
-        march_time: 1.0,
-        flight_time: 1.0,
-        even_odds: 1.0,
-        sureness: 1.12,
+        lethality: 2.38,
+        cover: 0.104,
+        rush: 0.427,
+        trail_m: 234.0,
+        spread_s: 0.502,
+        clash_s: 2.86,
+        swerve_odds: 2.26,
+        stray_s: 0.375,
+        march_time: 1.01,
+        flight_time: 1.06,
+        even_odds: 0.942,
+        sureness: 1.06,
     };
 
     /// Each with its name.

@@ -54,7 +54,7 @@ pub enum EstimateError {
     #[error("a mission has 1 to {MOST_HAVENS} havens, and this layout has {0}")]
     Havens(usize),
     /// The start or a haven is outside the map, in a wall, or cut off.
-    #[error("{},{} is not in the map's streets; the nearest place that is is {},{}", at.x, at.y, nearest.x, nearest.y)]
+    #[error("{},{} is not in the map's streets; the nearest place in them is {},{}", at.x, at.y, nearest.x, nearest.y)]
     OffStreets {
         /// Where it is.
         at: Vec2,

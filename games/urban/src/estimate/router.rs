@@ -27,6 +27,8 @@ const OPEN_M: f32 = 12.0;
 const PASSED_M: f32 = 45.0;
 /// A longer course is followed by only some of its landmarks.
 const MOST_LEGS: usize = 40;
+/// A longer shortest way goes from landmark to landmark, for straightening it would take long.
+const LONGEST_M: f32 = 10_000.0;
 /// A search counts for one more waypoint of effort for each so many that the map has.
 const CLEARED_PER_EFFORT: usize = 500;
 
@@ -70,13 +72,14 @@ impl<'a> Router<'a> {
 
     /// The shortest way.
     pub fn shortest(&self, from: Vec2, to: Vec2) -> Path {
-        let has_effort = self.effort() < self.most_effort;
-        match has_effort.then(|| self.map.network().route(from, to)).flatten() {
+        let (network, course) = (self.map.network(), self.course(from, to, |_| 0.0));
+        let is_affordable = course.cost < LONGEST_M && self.effort() < self.most_effort;
+        match is_affordable.then(|| network.route(from, to)).flatten() {
             Some((corners, effort)) => {
                 self.spend(effort as usize);
                 Path::new(from, corners)
             }
-            None => self.direct(from, to),
+            None => Path::new(from, course.marks.iter().map(|&it| network.place(it)).chain([to])),
         }
     }
 

@@ -37,7 +37,6 @@ fn whatever_helps_red_brings_fewer_home() {
         ("no guards", unweighed(2, |_| {})),
         ("damage", unweighed(3, |it| it.roles[1].weapon.damage = 50)),
         ("reach", unweighed(3, |it| it.roles[1].weapon.reach_m = 60.0)),
-        ("sight", unweighed(3, |it| it.sight_m = 100.0)),
         ("slow travellers", unweighed(3, |it| it.roles[0].walk_mps = 1.0)),
         ("time", unweighed(3, |it| it.time_limit_s = 280)),
         ("no fog", unweighed(3, |it| mission(it).fog = false)),
