@@ -13,6 +13,7 @@ mod harness;
 mod hmm;
 mod implosion;
 mod insights;
+mod lag;
 mod listings;
 mod logging;
 mod monsters;
@@ -78,6 +79,8 @@ enum Benchmark {
     Monsters(monsters::Args),
     /// The time of a map's space syntax beside that to load it, and how it fits the citizens' flow
     Syntax(syntax::Args),
+    /// The share of duels that a slow link wins, with and without compensation, and that of a liar
+    Lag(lag::Args),
     /// CPU seconds per iteration of Baum-Welch
     Hmm(hmm::Args),
     /// Actions stored a second. Give --database for Postgres
@@ -158,6 +161,7 @@ async fn measure(
         Benchmark::Estimate(args) => estimate::run(args, loaders)?,
         Benchmark::Monsters(args) => monsters::run(args)?,
         Benchmark::Syntax(args) => syntax::run(args, loaders)?,
+        Benchmark::Lag(args) => lag::run(args)?,
         Benchmark::Hmm(args) => hmm::run(args)?,
         Benchmark::Logging(args) => logging::run(args, &env()?).await?,
         Benchmark::Insights(args) => insights::run(args, &env()?).await?,

@@ -1,5 +1,7 @@
 //! What a real-time game adds to [`Game`].
 
+use std::time::Duration;
+
 use bastide_protocol::{Data, Game, RuleError, Seat, Seed, Tick};
 
 use crate::{
@@ -83,6 +85,11 @@ pub trait RealTime: Game {
 
     /// Sets what `seat` does from the next tick on. One that has just left gets the default.
     fn steer(&mut self, seat: Seat, controls: Self::Controls);
+
+    /// Says how long ago what `seat` is steering by had happened: the round trip of its link. It is the
+    /// lesser of what the client's reports and its transport show, and zero in a fast match or while
+    /// either is unknown. It comes before each [`steer`](Self::steer).
+    fn set_lag(&mut self, _seat: Seat, _lag: Duration) {}
 
     /// Shows the replication sender the truth after `tick`.
     fn replicate(&self, tick: Tick, replication: &mut Self::ReplicationSender);

@@ -125,6 +125,8 @@ pub struct Rink {
     track: Track,
     racers: Vec<Racer>,
     view: View,
+    /// What the tick server has last said of each seat.
+    pub lags: BTreeMap<Seat, Duration>,
 }
 
 impl Track {
@@ -178,7 +180,13 @@ impl Game for Rink {
             Racer { kart, controls: Controls::default(), covered_m: 0.0, lap_began: Tick(0) }
         };
         let racers = (0..seats).map(racer).collect();
-        Ok(Self { options: options.clone(), track, racers, view: View::default() })
+        Ok(Self {
+            options: options.clone(),
+            track,
+            racers,
+            view: View::default(),
+            lags: BTreeMap::new(),
+        })
     }
 
     fn due(&self) -> Vec<Seat> {
@@ -283,7 +291,13 @@ impl Game for Rink {
 
     fn restore(options: &Options, _: &Seed, _: u32, saved: &[u8]) -> Result<Self, RuleError> {
         let (racers, view) = Encoding::Binary.decode(saved).map_err(RuleError::new)?;
-        Ok(Self { options: options.clone(), track: Track::new(options)?, racers, view })
+        Ok(Self {
+            options: options.clone(),
+            track: Track::new(options)?,
+            racers,
+            view,
+            lags: BTreeMap::new(),
+        })
     }
 }
 
@@ -319,6 +333,10 @@ impl RealTime for Rink {
 
     fn steer(&mut self, seat: Seat, controls: Controls) {
         self.racers[seat.index()].controls = controls;
+    }
+
+    fn set_lag(&mut self, seat: Seat, lag: Duration) {
+        self.lags.insert(seat, lag);
     }
 
     fn replicate(&self, tick: Tick, replicator: &mut VehicleReplicator) {

@@ -97,6 +97,27 @@ async fn personas_and_a_program_roam_a_town_as_fast_as_they_can() {
     assert!(db.count("commands WHERE kind = 'greeted' AND body LIKE '%\"seat\":2,%'").await > 10);
 }
 
+#[tokio::test]
+async fn a_fight_over_slow_links_is_settled_ahead_in_the_log_and_ends_as_it_says() {
+    let db = Db::sqlite();
+    let attacker = |id: u32| {
+        let order = format!(r#"{{\"orders\":[{{\"task\":{{\"attack\":{id}}}}}]}}"#);
+        format!(r#"exec:sh -c 'read start; while read tick; do echo "{order}"; done'"#)
+    };
+    let rules = succeed(&db, &["scenario", "roam"]).await.0.replace("damage = 20", "damage = 100");
+    let scenario = format!("scenario={}", db.file("duel.toml", rules.replace("coins = 220", "")));
+    let map = format!("map={}", db.file("yard.map", yard(12, 12)));
+    let options =
+        [&scenario, &map, "time_limit_s=9", "citizens=0"].map(|it| ["--set", it]).concat();
+    let bots = [attacker(60_008), attacker(60_000)];
+    let duel = ["match", "urban", "--round-trip-ms", "500", "--bots", &bots[0], "--bots", &bots[1]];
+    succeed(&db, &[&duel[..], &options].concat()).await;
+
+    let after_script = "commands s JOIN commands b ON b.seq > s.seq AND b.kind = 'beaten'
+                        WHERE s.kind = 'arbitrated' AND s.body LIKE '%\"leaves\":0%'";
+    assert!(db.count(after_script).await > 0);
+}
+
 async fn guest(served: &Served, db: &Db, name: &str) -> Client {
     let client =
         Client::connect(&served.address, Trust::FirstUse(db.data().join("known"))).await.unwrap();

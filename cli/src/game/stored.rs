@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use bastide_bots::Exec;
 use bastide_netcode::{RealTime, Reel};
-use bastide_protocol::{Body, Game, MatchInfo, Seat, Seed};
+use bastide_protocol::{Body, Game, MatchInfo, Seat, Seed, Snapshot};
 use bastide_store::{MatchLog, Store};
 use serde_json::{Value, json};
 
@@ -20,6 +20,7 @@ pub struct StoredMatch<G: Game> {
     pub options: G::Options,
     /// Its public entries, and its seed.
     pub log: MatchLog<G::Event>,
+    snapshot: Option<Snapshot>,
 }
 
 impl<G: Game> StoredMatch<G> {
@@ -30,8 +31,8 @@ impl<G: Game> StoredMatch<G> {
             let scenery = store.scenery(hash).await?.context("its scenery is missing")?;
             G::furnish(&mut options, &scenery)?;
         }
-        let log = store.public_log(info.id).await?;
-        Ok(Self { info, options, log })
+        let (log, snapshot) = (store.public_log(info.id).await?, store.snapshot(info.id).await?);
+        Ok(Self { info, options, log, snapshot })
     }
 
     /// Its public events, in order.
@@ -39,11 +40,21 @@ impl<G: Game> StoredMatch<G> {
         self.log.entries.iter().filter_map(|entry| entry.body.event())
     }
 
-    /// The game before its first event. Until the match is over its seed is a secret, and another
-    /// stands in for it.
+    /// Until the match is over its seed is a secret, and another stands in for it.
+    fn seed(&self) -> Seed {
+        Seed::from_bytes(self.log.seed.map_or([0; 32], |seed| seed.0))
+    }
+
+    /// The game before its first event, as this release would set it up.
     fn opening(&self) -> Result<G> {
-        let seed = self.log.seed.map_or([0; 32], |seed| seed.0);
-        Ok(G::new(&self.options, self.info.size, &Seed::from_bytes(seed))?)
+        Ok(G::new(&self.options, self.info.size, &self.seed())?)
+    }
+
+    /// What a spectator knew when the match was last saved. It has whatever the release that played
+    /// the match set up without logging it.
+    pub fn saved_view(&self) -> Result<G::View> {
+        let snapshot = self.snapshot.as_ref().context("it has no saved state")?;
+        Ok(snapshot.restore::<G>(&self.options, &self.seed())?.view(None))
     }
 
     /// What a spectator knows before the first event.

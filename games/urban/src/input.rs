@@ -13,6 +13,8 @@ use crate::SQUAD;
 const HEARD: u8 = 1;
 const DRINK: u8 = 2;
 const WAVE: u8 = 4;
+/// The client can read a [`Script`](crate::Script). No other has its fights arbitrated.
+const READS_SCRIPTS: u8 = 8;
 /// The bit of an order's first byte above the number of its task.
 const RUN: u8 = 8;
 const STEPS_PER_M: f32 = 4.0;
@@ -160,9 +162,15 @@ impl Input {
     }
 
     pub(crate) fn write(&self) -> Orders {
-        let mut bytes = vec![HEARD | (DRINK * u8::from(self.drink)) | (WAVE * u8::from(self.wave))];
+        let wishes = (DRINK * u8::from(self.drink)) | (WAVE * u8::from(self.wave));
+        let mut bytes = vec![HEARD | READS_SCRIPTS | wishes];
         self.orders.iter().take(SQUAD as usize).for_each(|order| order.write(&mut bytes));
         Orders(bytes)
+    }
+
+    /// Whether the client that sent these can read a [`Script`](crate::Script).
+    pub(crate) fn reads_scripts(Orders(bytes): &Orders) -> bool {
+        bytes.first().is_some_and(|head| head & READS_SCRIPTS != 0)
     }
 
     pub(crate) fn read(Orders(bytes): &Orders) -> Self {

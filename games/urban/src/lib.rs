@@ -36,6 +36,7 @@ mod options;
 mod points;
 mod replication;
 pub mod scenario;
+mod script;
 mod view;
 mod world;
 
@@ -50,6 +51,7 @@ pub use observation::{Find, Observation, Senses, Sighting};
 pub use options::Options;
 pub use points::{PointSource, Tally};
 pub use scenario::Scenario;
+pub use script::{Blow, Script};
 pub use view::{Event, Layout, Progress, Sheet, Squad, View};
 
 /// The time from one step to the next.

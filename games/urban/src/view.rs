@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Headcount, Item, Scenario, TICK, Tally, points,
+    Headcount, Item, Scenario, Script, TICK, Tally, ids, points,
     scenario::{OpenPoints, Part},
 };
 
@@ -52,6 +52,8 @@ pub enum Event {
     Counted { crowd: Headcount },
     /// The end.
     Over,
+    /// A fight over a slow link is settled ahead. Its two seats alone are told.
+    Arbitrated(Script),
 }
 
 impl Event {
@@ -74,6 +76,7 @@ impl Event {
             Self::Ranked { .. } => "ranked",
             Self::Counted { .. } => "counted",
             Self::Over => "over",
+            Self::Arbitrated(_) => "arbitrated",
         }
     }
 
@@ -94,11 +97,15 @@ impl Event {
         }
     }
 
-    /// All events of a mission are for everyone, so that not even a gap in the log gives away what
-    /// happens under fog.
+    /// The events of a mission are for everyone, so that not even a gap in the log gives away what
+    /// happens under fog. The gap that a script leaves tells only that two opponents see each other,
+    /// which both sides know.
     pub(crate) fn audience(&self) -> Audience {
         match (self, self.concerns()) {
             (Self::Greeted { heard_by, .. }, own) => Audience::Seats([&own[..], heard_by].concat()),
+            (Self::Arbitrated(script), _) => {
+                Audience::Seats(script.agents.map(|id| ids::member(id).0).into())
+            }
             (Self::Ready { .. } | Self::Missed { .. }, _) => Audience::Everyone,
             (_, seats) if seats.is_empty() => Audience::Everyone,
             (_, seats) => Audience::Seats(seats),

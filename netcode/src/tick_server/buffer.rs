@@ -1,6 +1,6 @@
 //! One seat's inputs, from their arrival to their beat.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use crate::{Steering, datagram::Beats, tick_rate::TickRate};
 
@@ -18,6 +18,8 @@ pub(super) struct InputBuffer<C> {
     held: Option<Held<C>>,
     /// What the seat did in the last beat.
     pub applied: C,
+    /// The lag of the watch that steers.
+    pub lag: Duration,
     /// Whether the post knows that the seat has touched its controls.
     pub has_played: bool,
     /// The beats for which the watch that steers has sent an input.
@@ -41,7 +43,7 @@ impl<C: Steering> InputBuffer<C> {
     /// Drops what an earlier watch has sent ahead.
     pub fn change_hands(&mut self) {
         self.waiting.clear();
-        self.seen = Beats::default();
+        (self.seen, self.lag) = Default::default();
     }
 
     pub fn has(&self, beat: u64) -> bool {

@@ -201,6 +201,14 @@ impl<G: RealTime> TickServer<G> {
         self.receive(key, bytes, micros(now)).inspect_err(|_| self.counts.dropped_datagrams += 1)
     }
 
+    /// Takes the round trip that a watch's transport has measured. The game is told of no greater
+    /// [lag](RealTime::set_lag), whatever the client reports, and of none until this has been called.
+    pub fn handle_round_trip(&mut self, key: u64, round_trip: Duration) {
+        if let Some(watch) = self.watches.get_mut(&key) {
+            watch.rtt.transport = round_trip;
+        }
+    }
+
     /// When [`handle_time`](Self::handle_time) next has something to do. It may be in the past.
     pub fn poll_timeout(&self, post: &Post<G>) -> Option<Duration> {
         let beat_at = self.beat_at(post);
@@ -284,6 +292,7 @@ impl<G: RealTime> TickServer<G> {
         let Some(buffer) = steered.and_then(|seat| self.buffers.get_mut(&seat)) else {
             return Ok(());
         };
+        buffer.lag = watch.rtt.lag();
         for (beat, controls) in report.inputs {
             if tick_rate.time_us(beat) - tick_rate.time_us(progress.beat) > HORIZON_US {
                 self.counts.early_inputs += 1;
@@ -368,6 +377,7 @@ impl<G: RealTime> TickServer<G> {
                 self.recorder.steering(beat, seat, &controls, || post.game().correction(seat));
                 buffer.applied = controls.clone();
             }
+            post.game_mut().set_lag(seat, buffer.lag);
             post.game_mut().steer(seat, controls);
         }
     }

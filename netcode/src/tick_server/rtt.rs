@@ -3,11 +3,14 @@
 //! A sample is the lead that an input had plus the time by which it was late. It does not depend on
 //! the lead, so there is no loop through the client that could swing.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use bastide_protocol::Detail;
 
-use crate::{downlink::Timing, tick_rate::LEAD_US};
+use crate::{
+    downlink::Timing,
+    tick_rate::{LEAD_US, duration},
+};
 
 /// Added to the lead, for what the samples have not shown yet.
 const MARGIN_US: i64 = 8000;
@@ -37,6 +40,8 @@ pub(super) struct RttEstimator {
     usual_us: Option<[i64; 2]>,
     /// The lead that the samples call for, once that has been worked out.
     needed_us: Option<i64>,
+    /// The round trip that the transport has measured, in which the client's reports have no say.
+    pub transport: Duration,
 }
 
 fn keep(samples: &mut VecDeque<i32>, most: usize, sample_us: i64) {
@@ -72,6 +77,7 @@ impl RttEstimator {
             leads_us: VecDeque::new(),
             usual_us: None,
             needed_us: None,
+            transport: Duration::ZERO,
         }
     }
 
@@ -96,6 +102,11 @@ impl RttEstimator {
 
     pub fn is_ready(&self) -> bool {
         self.usual_us.is_some()
+    }
+
+    /// The usual round trip, as far as the transport bears it out.
+    pub fn lag(&self) -> Duration {
+        duration(self.usual_us.map_or(0, |[usual_us, _]| usual_us)).min(self.transport)
     }
 
     /// A time that few round trips exceed.

@@ -4,6 +4,7 @@ mod clocks;
 mod fast;
 mod guards;
 mod inputs;
+mod lag;
 mod links;
 mod meet;
 mod reels;

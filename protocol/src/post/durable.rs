@@ -76,6 +76,11 @@ impl Snapshot {
         Some(Self { seq: ledger.book.last, post: serde_json::to_string(&saved).ok()?, game })
     }
 
+    /// The game as it was saved. `options` are [furnished](Game::furnish).
+    pub fn restore<G: Game>(&self, options: &G::Options, seed: &Seed) -> Result<G, RuleError> {
+        Ok(self.open(options, seed)?.0.game)
+    }
+
     pub(super) fn open<G: Game>(
         &self,
         options: &G::Options,

@@ -37,6 +37,10 @@ const FIRST_PING: Duration = Duration::from_secs(5);
 /// A connection that does not even answer pings is taken for dead after this long.
 const IDLE: Duration = Duration::from_secs(65);
 
+/// When the ping that awaits its pong was sent. It is kept here, for a client could forge a time that
+/// travelled in the ping.
+type Pinged = Arc<parking_lot::Mutex<Option<Instant>>>;
+
 pub(crate) async fn upgrade(
     State(http): State<Arc<Http>>,
     from: Caller,
@@ -62,10 +66,10 @@ pub(crate) async fn upgrade(
     Ok(upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
         let backlog = http.ops.config.limits.backlog_bytes.get() as usize;
         let (client, (sink, stream)) = (Client::new(encoding, from, None, backlog), socket.split());
-        let opened = Instant::now();
-        let incoming = Socket { stream, client: client.clone(), opened };
+        let pinged = Pinged::default();
+        let incoming = Socket { stream, client: client.clone(), pinged: pinged.clone() };
         session::run(http.net.clone(), client.clone(), incoming, async {
-            drop(write(&client, sink, opened).await)
+            drop(write(&client, sink, &pinged).await)
         })
         .await;
         drop(permit);
@@ -75,9 +79,9 @@ pub(crate) async fn upgrade(
 async fn write(
     client: &Client,
     mut sink: SplitSink<WebSocket, Message>,
-    opened: Instant,
+    pinged: &Pinged,
 ) -> Result<(), axum::Error> {
-    let mut pings = interval_at(opened + FIRST_PING, PING);
+    let mut pings = interval_at(Instant::now() + FIRST_PING, PING);
     loop {
         let (bytes, lane) = tokio::select! {
             biased;
@@ -88,9 +92,8 @@ async fn write(
             Some(bytes) = client.take(Class::Direct) => (bytes, Lane::Datagram),
             Some(bytes) = client.take(Class::Message) => (bytes, Lane::Message),
             _ = pings.tick() => {
-                // The pong brings back when it was sent.
-                let sent_us = (opened.elapsed().as_micros() as u64).to_be_bytes();
-                sink.send(Message::Ping(sent_us.to_vec().into())).await?;
+                *pinged.lock() = Some(Instant::now());
+                sink.send(Message::Ping(Bytes::new())).await?;
                 continue;
             }
         };
@@ -111,15 +114,13 @@ async fn write(
 struct Socket {
     stream: SplitStream<WebSocket>,
     client: Arc<Client>,
-    opened: Instant,
+    pinged: Pinged,
 }
 
 impl Socket {
-    fn handle_pong(&self, payload: &[u8]) {
-        let sent = payload.try_into().ok().map(|it| Duration::from_micros(u64::from_be_bytes(it)));
-        let round_trip = sent.and_then(|sent| self.opened.elapsed().checked_sub(sent));
-        if let Some(round_trip) = round_trip.filter(|&it| it < PING) {
-            *self.client.ping_time.lock() = Some(round_trip);
+    fn handle_pong(&self) {
+        if let Some(sent) = self.pinged.lock().take() {
+            self.client.note_round_trip(sent.elapsed());
         }
     }
 }
@@ -129,8 +130,8 @@ impl Incoming for Socket {
         loop {
             return match timeout(IDLE, self.stream.next()).await {
                 Ok(Some(Ok(Message::Ping(_)))) => continue,
-                Ok(Some(Ok(Message::Pong(payload)))) => {
-                    self.handle_pong(&payload);
+                Ok(Some(Ok(Message::Pong(_)))) => {
+                    self.handle_pong();
                     continue;
                 }
                 Ok(Some(Ok(Message::Binary(frame)))) => {

@@ -80,8 +80,8 @@ pub(crate) struct Client {
     pub remote: Option<RemoteClient>,
     /// What carries its datagrams, unless it is a WebSocket.
     quic: Option<Arc<Session>>,
-    /// The round trip of a WebSocket's last ping.
-    pub ping_time: Mutex<Option<Duration>>,
+    /// As its transport last measured it.
+    round_trip: Mutex<Option<Duration>>,
     backlog_bytes: usize,
     /// Whole frames that wait to be written, by class.
     queues: [Queue; 3],
@@ -126,7 +126,7 @@ impl Client {
             hears_notices: false.into(),
             remote: None,
             quic: None,
-            ping_time: Mutex::default(),
+            round_trip: Mutex::default(),
             backlog_bytes: 0,
             queues: Default::default(),
             closed: false.into(),
@@ -142,9 +142,18 @@ impl Client {
         }
     }
 
+    /// What was last [noted](Self::note_round_trip). Asking does not wait for the connection.
+    pub fn round_trip(&self) -> Option<Duration> {
+        *self.round_trip.lock()
+    }
+
+    pub fn note_round_trip(&self, round_trip: Duration) {
+        *self.round_trip.lock() = Some(round_trip);
+    }
+
     /// Its round trip, and the packets that have been sent to it and lost. TCP does not tell those.
     pub fn link_quality(&self) -> (Option<Duration>, [u64; 2]) {
-        let Some(session) = &self.quic else { return (*self.ping_time.lock(), [0, 0]) };
+        let Some(session) = &self.quic else { return (self.round_trip(), [0, 0]) };
         let path = quinn::Connection::stats(session).path;
         (Some(path.rtt), [path.sent_packets, path.lost_packets])
     }

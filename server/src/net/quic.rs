@@ -216,9 +216,17 @@ async fn write_messages(client: Arc<Client>, session: Arc<Session>) -> Option<()
     }
 }
 
+/// The connection is asked for its round trip once in so many datagrams.
+const DATAGRAMS_PER_ROUND_TRIP: u32 = 4;
+
 async fn read_datagrams(client: Arc<Client>, session: Arc<Session>) -> Option<()> {
     loop {
-        client.channels.deliver(session.read_datagram().await.ok()?);
+        let datagram = session.read_datagram().await.ok()?;
+        client.note_round_trip(quinn::Connection::stats(&session).path.rtt);
+        client.channels.deliver(datagram);
+        for _ in 1..DATAGRAMS_PER_ROUND_TRIP {
+            client.channels.deliver(session.read_datagram().await.ok()?);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::json;
 
 pub fn print(stored: &StoredMatch<Urban>, reel: &Reel, seat: Seat) -> Result<()> {
     // Of the view a seat senses the layout and the start, which never change.
-    let (options, view) = (&stored.options, stored.view()?);
+    let (options, view) = (&stored.options, stored.saved_view()?);
     let mut replay = ReplayPlayer::new(&reel.frames, Urban::scene(options)?)?;
     let mut senses = Urban::predictor(options, seat)?;
     for (tick, orders) in reel.inputs(seat)? {

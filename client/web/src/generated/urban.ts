@@ -38,6 +38,23 @@ meets: Array<number>, };
  */
 export type Behaviour = "calm" | "wary" | "fleeing" | "watching" | "chanting" | "rioting";
 
+/**
+ * One strike of a [`Script`].
+ */
+export type Blow = {
+/**
+ * When it lands.
+ */
+tick: Tick,
+/**
+ * The id of the agent that strikes.
+ */
+by: number,
+/**
+ * The health that it leaves the other, unless it misses.
+ */
+leaves: number | null, };
+
 export type Boost = {
 /**
  * Its place among the map's services, from 0.
@@ -124,7 +141,7 @@ locked: boolean, };
 /**
  * Something that must not be lost.
  */
-export type Event = { "ready": { seat: Seat, } } | { "waited": { seat: Seat, } } | { "began": { starts: Tick, } } | { "came": { seat: Seat, } } | { "missed": { seat: Seat, } } | { "left": { seat: Seat, score: number, } } | { "arrived": { seat: Seat, member: number, time_s: number, } } | { "downed": { seat: Seat, member: number, by: Seat, } } | { "beaten": { seat: Seat, by: Seat, } } | { "found": { seat: Seat, item: Item, } } | { "drank": { seat: Seat, } } | { "unlocked": { seat: Seat, door: number, } } | { "discovered": { seat: Seat, district: number, } } | { "greeted": { seat: Seat, waved: boolean, heard_by: Array<Seat>, scores: boolean, } } | { "ranked": { leaders: Array<[Seat, number]>, } } | { "counted": { crowd: Headcount, } } | "over";
+export type Event = { "ready": { seat: Seat, } } | { "waited": { seat: Seat, } } | { "began": { starts: Tick, } } | { "came": { seat: Seat, } } | { "missed": { seat: Seat, } } | { "left": { seat: Seat, score: number, } } | { "arrived": { seat: Seat, member: number, time_s: number, } } | { "downed": { seat: Seat, member: number, by: Seat, } } | { "beaten": { seat: Seat, by: Seat, } } | { "found": { seat: Seat, item: Item, } } | { "drank": { seat: Seat, } } | { "unlocked": { seat: Seat, door: number, } } | { "discovered": { seat: Seat, district: number, } } | { "greeted": { seat: Seat, waved: boolean, heard_by: Array<Seat>, scores: boolean, } } | { "ranked": { leaders: Array<[Seat, number]>, } } | { "counted": { crowd: Headcount, } } | "over" | { "arbitrated": Script };
 
 /**
  * What a cell is made of. A map file holds these by their numbers, so new ones go at the end.
@@ -301,6 +318,24 @@ export type Scenario = { version: number, citizens: number, time_limit_s: number
  * In place of the built-in ones.
  */
 moods: Moods | null, };
+
+/**
+ * A settled fight between two agents. It says who strikes when, and never where anyone is or goes.
+ * It replaces any earlier script of theirs, so one without blows calls that off.
+ */
+export type Script = {
+/**
+ * The ids of the two.
+ */
+agents: [number, number],
+/**
+ * In the order of their ticks.
+ */
+blows: Array<Blow>,
+/**
+ * Its last tick. Until then the two keep the orders that they have.
+ */
+ends: Tick, };
 
 /**
  * A place in a match, counted from 0. Once a match runs, a number is never given out again.

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import type { MatchInfo } from "../../src/generated/protocol";
 import { site } from "./site";
+import { slowLink } from "./slow-link";
 import type { Visitor } from "./visitor";
 
 const { host, visit } = site("[regions]\nhot_load = 1200");
@@ -153,6 +154,39 @@ test("guests join an open city, pick things up, are heard nearby, and keep all w
   await second.region("Objective").waitFor();
   expect(await second.page.getByText("You lost your seat").count()).toBe(0);
 }, 240_000);
+
+test("a fight over a slow link is played out by the server, and ends as its script says", async () => {
+  const yard = `type octile\nheight 14\nwidth 14\nmap\n${`${".".repeat(14)}\n`.repeat(14)}`;
+  const rules = roam({ citizens: 0, coins: 0, food: 0, potions: 0, keys: 0 });
+  const duel = file("duel.toml", rules.replace("damage = 20", "damage = 12"));
+  // It attacks the second seat, and keeps at it.
+  const bot = file(
+    "bot.sh",
+    `read s; while read t; do echo '{"orders":[{"task":{"attack":60008}}]}'; done`,
+  );
+  const options = [`map=${file("ring.map", yard)}`, `scenario=${duel}`];
+  const link = await slowLink(host.origin, 500);
+  const guest = await visit("/?transport=websocket", { baseURL: link.origin });
+  await guest.button("Urban agents").click();
+  host.startMatch("urban", "--bots", `exec:sh ${bot}`, ...options.flatMap((it) => ["--set", it]));
+  const listed = guest.region("Being played").getByRole("listitem").filter({ hasText: "ring" });
+  await listed.getByRole("button", { name: "Join" }).click();
+  await inCity(guest);
+
+  const isScripted = async () => {
+    await guest.button(/^Attack/).click();
+    return guest.page.getByText("the server plays this fight out").isVisible();
+  };
+  await expect.poll(isScripted, { timeout: 60_000, interval: 200 }).toBe(true);
+  await guest.shoot("city-script");
+  const news = guest.page.getByLabel("News").getByText(/downed/);
+  const told = await news.first().innerText({ timeout: 40_000 });
+  const logged =
+    "SELECT body FROM commands WHERE kind = 'arbitrated' AND body LIKE '%\"leaves\":0%'";
+  const fatal = told.includes("You downed") ? 60008 : 60000;
+  expect(await host.csv(logged)).toContain(`""by"":${fatal},""leaves"":0`);
+  link.close();
+}, 180_000);
 
 test("two who enter a town together meet in one city of named bots, one of them on a slow phone", async () => {
   const [guest, friend] = await Promise.all([

@@ -19,7 +19,7 @@ use crate::{
     estimate::Estimator,
     replication,
     scenario::{Items, Open},
-    world::{self, Agent, Citizen, Setting, State, World, steps},
+    world::{self, Agent, Citizen, LagCompensation, Setting, State, World, steps},
 };
 
 const COUNTDOWN_S: f32 = 3.0;
@@ -72,11 +72,16 @@ struct Saved {
 pub struct Urban {
     setting: Arc<Setting>,
     state: Saved,
+    lag: LagCompensation,
     /// What was done in the last tick.
     actions: Vec<Action>,
 }
 
 impl Urban {
+    fn of(setting: Arc<Setting>, state: Saved) -> Self {
+        Self { setting, state, lag: LagCompensation::default(), actions: Vec::new() }
+    }
+
     fn setting(options: &Options, seed: &Seed) -> Result<Setting, RuleError> {
         Setting::new(options.furnished()?.clone(), options.resolved()?, seed)
     }
@@ -139,7 +144,7 @@ impl Urban {
 
 impl Game for Urban {
     const NAME: &'static str = "urban";
-    const VERSION: u32 = 2;
+    const VERSION: u32 = 3;
     const OLDEST_VERSION: u32 = 1;
     const HAS_SCENERY: bool = true;
     const ACTIONS: &'static [&'static str] = world::ALPHABET;
@@ -179,7 +184,7 @@ impl Game for Urban {
         world.check_room()?;
         seats.for_each(|seat| world.admit(&setting, seat));
         let state = Saved { world, progress, visitors, gathered: Vec::new(), visited: 0 };
-        Ok(Self { setting: Arc::new(setting), state, actions: Vec::new() })
+        Ok(Self::of(setting.into(), state))
     }
 
     fn due(&self) -> Vec<Seat> {
@@ -220,7 +225,9 @@ impl Game for Urban {
             Event::Left { seat, .. } => {
                 visitors.remove(&seat);
                 world.dismiss(seat);
+                self.lag.set_lag(seat, Duration::ZERO);
             }
+            Event::Arbitrated(ref script) => self.lag.adopt(script),
             Event::Missed { seat } => world.each_of(seat, Agent::suspend),
             Event::Ready { seat } if setting.layout.is_none() => {
                 visitors.entry(seat).and_modify(|visitor| visitor.silent = 0);
@@ -329,13 +336,15 @@ impl Game for Urban {
         if !is_ending {
             let (time_s, musters) =
                 ((time_s > 0.0).then_some(time_s), replication::tells_crowd(tick));
-            let (events, actions) = self.state.world.advance(&setting, time_s, musters);
-            self.actions = actions;
-            self.state.gathered.extend(events);
+            let output = self.lag.advance(&mut self.state.world, &setting, (tick, time_s), musters);
+            self.actions = output.actions;
+            self.state.gathered.extend(output.events);
         }
         if let Some(open) = setting.scenario.open() {
             is_ending |= self.keep_open(open, is_ending);
-            if !is_ending && !self.state.world.step.is_multiple_of(GATHERED) {
+            let has_script =
+                self.state.gathered.iter().any(|it| matches!(it, Event::Arbitrated(_)));
+            if !(is_ending || has_script || self.state.world.step.is_multiple_of(GATHERED)) {
                 return Vec::new();
             }
         }
@@ -396,7 +405,7 @@ impl Game for Urban {
 
     fn save(&self) -> Option<Vec<u8>> {
         // The binary encoding leaves the points out of the progress.
-        Encoding::Binary.encode(&(&self.state, &self.state.progress.points)).ok()
+        Encoding::Binary.encode(&(&self.state, &self.state.progress.points, &self.lag.scripts)).ok()
     }
 
     fn needs_save(event: &Event) -> bool {
@@ -408,7 +417,7 @@ impl Game for Urban {
         let Saved { progress, visitors, .. } = &self.state;
         let (world, progress, visitors) = (World::empty(), progress.clone(), visitors.clone());
         let state = Saved { world, progress, visitors, gathered: Vec::new(), visited: 0 };
-        Self { setting: self.setting.clone(), state, actions: Vec::new() }
+        Self::of(self.setting.clone(), state)
     }
 
     fn restore(
@@ -418,10 +427,11 @@ impl Game for Urban {
         saved: &[u8],
     ) -> Result<Self, RuleError> {
         let decoded = match version {
-            1 => Encoding::Binary.decode::<Saved>(saved).map(|state| (state, None)),
+            1 => Encoding::Binary.decode::<Saved>(saved).map(|state| (state, None, Vec::new())),
+            2 => Encoding::Binary.decode(saved).map(|(state, points)| (state, points, Vec::new())),
             _ => Encoding::Binary.decode(saved),
         };
-        let (mut state, points) = decoded.map_err(RuleError::new)?;
+        let (mut state, points, scripts) = decoded.map_err(RuleError::new)?;
         let mut setting = Self::setting(options, seed)?;
         let Saved { progress, visitors, .. } = &mut state;
         let away = visitors.iter().filter(|(_, it)| it.sheet.away).map(|(seat, _)| *seat);
@@ -430,6 +440,8 @@ impl Game for Urban {
         progress.points = points.or(setting.scenario.mission().map(|_| Vec::new()));
         progress.rescore(&setting.scenario);
         setting.layout.clone_from(&state.progress.layout);
-        Ok(Self { setting: Arc::new(setting), state, actions: Vec::new() })
+        let mut city = Self::of(setting.into(), state);
+        city.lag.scripts = scripts;
+        Ok(city)
     }
 }

@@ -1,5 +1,7 @@
 //! Implements [`RealTime`] for urban agents.
 
+use std::time::Duration;
+
 use bastide_netcode::{
     EntityId, Orders, Pose, RealTime,
     reckoning::{
@@ -11,9 +13,7 @@ use bastide_netcode::{
 use bastide_protocol::{RuleError, Seat, Seed, Tick};
 
 use super::Urban;
-use crate::{
-    Input, Map, Observation, Options, Senses, TICK, Task, View, ids, replication, world::World,
-};
+use crate::{Input, Map, Observation, Options, Senses, TICK, View, ids, replication, world::World};
 
 impl RealTime for Urban {
     const TICKS_PER_BEAT: u32 = 1;
@@ -72,14 +72,12 @@ impl RealTime for Urban {
         if let Some(visitor) = self.state.visitors.get_mut(&seat) {
             visitor.note_beat(!orders.0.is_empty());
         }
-        let input = Input::read(&orders);
-        let mut orders = input.orders.iter().copied();
-        self.state.world.each_of(seat, |agent| {
-            let last = Some(agent.order).filter(|order| !matches!(order.task, Task::Head(_)));
-            agent.order =
-                orders.next().map(|it| it.after(agent.order)).or(last).unwrap_or_default();
-            (agent.inventory.drinks, agent.inventory.waves) = (input.drink, input.wave);
-        });
+        let (input, reads_scripts) = (Input::read(&orders), Input::reads_scripts(&orders));
+        self.lag.steer(&mut self.state.world, seat, &input, reads_scripts);
+    }
+
+    fn set_lag(&mut self, seat: Seat, lag: Duration) {
+        self.lag.set_lag(seat, lag);
     }
 
     fn replicate(&self, tick: Tick, replicator: &mut CrowdReplicator) {

@@ -5,7 +5,7 @@ use bastide_protocol::{Action, Seat};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Item, LastStep, Outbox, REACH_M, STEP_S, World, steps};
+use super::{Agent, Item, LastStep, Outbox, REACH_M, STEP_S, Setting, World, steps};
 use crate::{Event, Task};
 
 pub(crate) const ALPHABET: &[&str] = &[
@@ -75,8 +75,8 @@ impl LoggedAction {
 
 impl Agent {
     /// Logs the first of `names` in an open city, and the second in a mission.
-    pub(super) fn log(&self, names: [&'static str; 2], before: &LastStep, out: &mut Outbox) {
-        let name = names[usize::from(before.setting.layout.is_some())];
+    pub(super) fn log(&self, names: [&'static str; 2], setting: &Setting, out: &mut Outbox) {
+        let name = names[usize::from(setting.layout.is_some())];
         let word = ALPHABET.iter().position(|&word| word == name);
         out.logged.extend(word.map(|word| LoggedAction { seat: self.seat(), word, at: self.at }));
     }
@@ -110,7 +110,7 @@ impl Agent {
         };
         self.gait.idle_spells = idle_spells;
         if idle_spells <= IDLE_SPELLS {
-            self.log(names, before, out);
+            self.log(names, before.setting, out);
         }
     }
 }

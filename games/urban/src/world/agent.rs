@@ -10,7 +10,7 @@ use super::{
     combat::WeaponState, movement::Movement, placement, roaming::Inventory, steps,
     stimuli::Stimulus,
 };
-use crate::{Event, Order, ids, moods::Sense, observation::Looks, scenario::Part};
+use crate::{Event, Input, Order, Task, ids, moods::Sense, observation::Looks, scenario::Part};
 
 pub(crate) const HEALTH: u8 = 100;
 /// How long one that is downed in a mission is seen to lie there.
@@ -130,6 +130,13 @@ impl Agent {
             _ => None,
         };
         fight.into_iter().chain(duty.map(|sense| stimulus(self.at, sense)))
+    }
+
+    /// Takes its own order out of a seat's input, if that has one for it, and what the seat wants of all.
+    pub(super) fn obey(&mut self, given: Option<Order>, input: &Input) {
+        let last = Some(self.order).filter(|order| !matches!(order.task, Task::Head(_)));
+        self.order = given.map(|it| it.after(self.order)).or(last).unwrap_or_default();
+        (self.inventory.drinks, self.inventory.waves) = (input.drink, input.wave);
     }
 
     pub(super) fn heal(&mut self, by: u8) {

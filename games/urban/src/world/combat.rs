@@ -6,19 +6,33 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Effect, Interaction, LastStep, Outbox, Presence, REACH_M, Setting, steps};
-use crate::Task;
+use crate::{Task, scenario::Weapon};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct WeaponState {
-    ready_at: u64,
+    pub ready_at: u64,
     /// The latest strike: its bearing in 256ths of a turn, its range in metres, and a count.
     pub last: [i8; 3],
+}
+
+/// A strike that was made, whether or not it hit.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Strike {
+    pub(super) from: u32,
+    pub(super) to: u32,
 }
 
 impl Setting {
     /// Whether an agent at `eye` sees a point.
     pub fn sees(&self, eye: Vec2, point: Vec2) -> bool {
         eye.distance(point) <= self.scenario.sight_m && self.map.grid().sees(eye, point)
+    }
+
+    /// Whether one agent has another within the reach of its weapon.
+    pub(super) fn reaches(&self, own: &Presence, other: &Presence) -> bool {
+        other.at.distance(own.at) <= self.scenario.role(own.seat).weapon.reach_m
+            && !self.scenario.are_allies(own.seat, other.seat)
+            && self.sees(own.at, other.at)
     }
 }
 
@@ -35,18 +49,50 @@ impl Agent {
             .then_some(other)
     }
 
+    pub(super) fn arms<'a>(&self, setting: &'a Setting) -> &'a Weapon {
+        &setting.scenario.role(self.seat()).weapon
+    }
+
     pub(super) fn can_strike(&self, other: &Presence, setting: &Setting) -> bool {
-        other.at.distance(self.at) <= setting.scenario.role(self.seat()).weapon.reach_m
-            && !setting.scenario.are_allies(self.seat(), other.seat)
-            && setting.sees(self.at, other.at)
+        self.presence().is_some_and(|own| setting.reaches(&own, other))
+    }
+
+    /// Whether it may strike in a step.
+    pub(super) fn is_ready(&self, step: u64) -> bool {
+        step >= self.weapon.ready_at.max(self.shielded_until)
+    }
+
+    /// The damage of a strike that it makes in a step from a distance, unless that misses.
+    pub(super) fn roll(&self, distance_m: f32, step: u64, setting: &Setting) -> Option<u8> {
+        let weapon = self.arms(setting);
+        let odds = weapon.accuracy * (1.0 - 0.5 * distance_m / weapon.reach_m);
+        (setting.dice(self.id, step).unit() < odds.into()).then_some(weapon.damage)
+    }
+
+    /// Strikes at `target` in a step. It is seen to strike along `aim`.
+    pub(super) fn strike(
+        &mut self,
+        (target, aim): (&Presence, Vec2),
+        damage: Option<u8>,
+        (step, setting): (u64, &Setting),
+        out: &mut Outbox,
+    ) {
+        self.log(["attack", "shoot"], setting, out);
+        let bearing = (aim.to_angle() / TAU * 256.0).round() as i32 as i8;
+        self.weapon.last = [bearing, aim.length().round() as i8, self.weapon.last[2] % 3 + 1];
+        self.weapon.ready_at = step + steps(self.arms(setting).every_s);
+        let (to, from, at) = (target.id, self.id, target.at);
+        let hit = damage.map(|damage| Interaction { to, from, at, effect: Effect::Hit { damage } });
+        out.interactions.extend(hit);
+        out.strike = Some(Strike { from, to });
     }
 
     pub(super) fn fight(&mut self, before: &LastStep, out: &mut Outbox) {
         let (setting, step) = (before.setting, before.step);
-        if step < self.weapon.ready_at.max(self.shielded_until) {
+        if !self.is_ready(step) {
             return;
         }
-        let weapon = &setting.scenario.role(self.seat()).weapon;
+        let weapon = self.arms(setting);
         let ordered = if let Task::Attack(id) = self.order.task { before.agent(id) } else { None };
         let target = ordered.filter(|it| self.can_strike(it, setting)).or_else(|| {
             let others =
@@ -55,20 +101,7 @@ impl Agent {
             others.filter(|other| self.can_strike(other, setting)).min_by_key(away)
         });
         let Some(target) = target else { return };
-        self.log(["attack", "shoot"], before, out);
         let aim = target.at - self.at;
-        let bearing = (aim.to_angle() / TAU * 256.0).round() as i32 as i8;
-        self.weapon.last = [bearing, aim.length().round() as i8, self.weapon.last[2] % 3 + 1];
-        self.weapon.ready_at = step + steps(weapon.every_s);
-        let odds = weapon.accuracy * (1.0 - 0.5 * aim.length() / weapon.reach_m);
-        if setting.dice(self.id, step).unit() < odds.into() {
-            let effect = Effect::Hit { damage: weapon.damage };
-            out.interactions.push(Interaction {
-                to: target.id,
-                from: self.id,
-                at: target.at,
-                effect,
-            });
-        }
+        self.strike((target, aim), self.roll(aim.length(), step, setting), (step, setting), out);
     }
 }

@@ -14,6 +14,7 @@ mod citizen;
 mod city_region;
 mod combat;
 mod item;
+mod lag;
 mod layout;
 mod movement;
 mod placement;
@@ -35,6 +36,7 @@ use bastide_protocol::{Action, Dice, RuleError, Seat, Seed, Usage};
 use bodies::Bodies;
 use centres::{ADAPTING_STEPS, Centre, Pheromones};
 use city_region::{CityRegion, Cue};
+use combat::Strike;
 use serde::{Deserialize, Serialize};
 use stimuli::Stimuli;
 
@@ -48,6 +50,7 @@ pub(crate) use actions::ALPHABET;
 pub(crate) use agent::{Agent, HEALTH, Presence, State};
 pub(crate) use citizen::Citizen;
 pub(crate) use item::PlacedItem;
+pub(crate) use lag::LagCompensation;
 pub(crate) use layout::LayoutDraw;
 pub(crate) use movement::RECOVERY;
 
@@ -143,6 +146,23 @@ struct Outbox {
     interactions: Vec<Interaction>,
     events: Vec<Event>,
     logged: Vec<LoggedAction>,
+    strike: Option<Strike>,
+}
+
+/// What the agents did in a step, in the order of their ids.
+#[derive(Default)]
+pub(crate) struct StepOutput {
+    pub events: Vec<Event>,
+    pub actions: Vec<Action>,
+    strikes: Vec<Strike>,
+}
+
+impl StepOutput {
+    fn add(&mut self, out: Outbox) {
+        self.events.extend(out.events);
+        self.actions.extend(out.logged.iter().filter_map(LoggedAction::action));
+        self.strikes.extend(out.strike);
+    }
 }
 
 #[derive(Clone)]
@@ -285,6 +305,23 @@ impl World {
         }
     }
 
+    fn agent(&self, id: u32) -> Option<&Agent> {
+        let rank = self.agent_index.binary_search_by_key(&id, |it| it.0).ok()?;
+        self.agents_at(rank..rank + 1).next()
+    }
+
+    /// Has an agent act between two steps. What it does to others is read in the next.
+    fn act(&mut self, id: u32, deed: impl FnOnce(&mut Agent, &mut Outbox)) -> Outbox {
+        let mut out = Outbox::default();
+        if let Ok(rank) = self.agent_index.binary_search_by_key(&id, |it| it.0) {
+            let (_, region, at) = self.agent_index[rank];
+            let region = &mut self.regions.all_mut()[region];
+            deed(&mut region.agents[at], &mut out);
+            region.interactions.append(&mut out.interactions);
+        }
+        out
+    }
+
     pub fn presences(&self) -> Vec<Presence> {
         self.agents().filter_map(Agent::presence).collect()
     }
@@ -314,12 +351,7 @@ impl World {
 
     /// Makes a step. Agents stand still until there is a `time_s`. Only an open city spans nodes, and
     /// its host then learns where the citizens are in the steps that muster.
-    pub fn advance(
-        &mut self,
-        setting: &Setting,
-        time_s: Option<f32>,
-        musters: bool,
-    ) -> (Vec<Event>, Vec<Action>) {
+    pub fn advance(&mut self, setting: &Setting, time_s: Option<f32>, musters: bool) -> StepOutput {
         self.step += 1;
         let (number, centres) = (self.step, self.centres.clone());
         let cue = Cue { number, time_s, centres };
@@ -334,11 +366,8 @@ impl World {
         let mut logged: Vec<_> = outputs.into_iter().flat_map(|it| it.logged).collect();
         logged.sort_by_key(|&(id, _)| id);
         self.index_agents();
-        let (mut events, mut actions) = (Vec::new(), Vec::new());
-        for (_, out) in logged {
-            events.extend(out.events);
-            actions.extend(out.logged.iter().filter_map(LoggedAction::action));
-        }
-        (events, actions)
+        let mut output = StepOutput::default();
+        logged.into_iter().for_each(|(_, out)| output.add(out));
+        output
     }
 }

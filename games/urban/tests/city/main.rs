@@ -5,6 +5,7 @@ mod estimate;
 mod extracts;
 mod fog;
 mod formats;
+mod lag;
 mod many_players;
 mod maps;
 mod moods;

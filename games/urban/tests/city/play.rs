@@ -1,6 +1,6 @@
 //! A match with no post, on maps that the tests draw.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, sync::LazyLock, time::Duration};
 
 use bastide_netcode::RealTime;
 use bastide_protocol::{Action, Game, Seat, Seed, Tick};
@@ -59,6 +59,10 @@ impl Play {
         };
         play.city.due().into_iter().for_each(|seat| play.log(Event::Ready { seat }));
         play
+    }
+
+    pub fn set_lag(&mut self, seat: u32, lag_ms: u64) {
+        self.city.set_lag(Seat(seat), Duration::from_millis(lag_ms));
     }
 
     pub fn log(&mut self, event: Event) {

@@ -67,13 +67,20 @@ fn compare(map: &Map, rules: Scenario, seats: u32, seed: u64) -> Vec<Event> {
     let (mut dice, hash) =
         (Seed::from_number(seed).dice(0), |play: &Play| Digest::of(play.city.save().unwrap()));
     shard(&mut one, u32::MAX, 1);
+    for (seat, lag_ms) in (0..seats).zip([600, 30, 300, 0].into_iter().cycle()) {
+        [&mut one, &mut many].into_iter().for_each(|play| play.set_lag(seat, lag_ms));
+    }
     for tick in 0..1500 {
         if tick % 250 == 0 {
             shard(&mut many, [15, 40, 5000, 10, 200, 25][tick / 250], 1 + dice.below(3) as usize);
         }
         for seat in 0..seats {
             if dice.below(60) == 0 {
-                let input = whim(&mut dice, &one, seats);
+                let mut input = whim(&mut dice, &one, seats);
+                // The first two keep up a feud, so that there are fights to arbitrate.
+                if seat < 2 {
+                    input.orders[0].task = Task::Attack(FIRST_AGENT + (1 - seat) * SQUAD);
+                }
                 one.inputs.insert(seat, input.clone());
                 many.inputs.insert(seat, input);
             }
@@ -101,6 +108,7 @@ fn a_crowded_yard_has_the_same_hash_in_many_regions_through_fights_and_finds() {
         let events = compare(&drawn(110, 90, |x, y| x % 20 > 16 && y % 15 > 5), rules, 24, seed);
         assert!(events.iter().any(|it| matches!(it, Event::Beaten { .. })));
         assert!(events.iter().any(|it| matches!(it, Event::Found { .. })));
+        assert!(events.iter().any(|it| matches!(it, Event::Arbitrated(_))));
     }
 }
 

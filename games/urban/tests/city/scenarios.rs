@@ -1,5 +1,5 @@
 use bastide_protocol::{Encoding, Game, Seat, Seating, Seed};
-use bastide_urban::{Event, Options, PointSource, Scenario, Urban};
+use bastide_urban::{Event, Options, PointSource, Scenario, Script, Urban};
 
 use crate::play::{Play, TOWN, drawn, go, scenario};
 
@@ -121,7 +121,10 @@ fn what_only_json_carries_is_restored_also_from_a_state_of_version_1() {
         };
         assert_eq!(restored(Urban::VERSION, &saved), view);
 
-        let added = Encoding::Binary.encode(&view.progress.points).unwrap().len();
+        let no_scripts: [Script; 0] = [];
+        let added =
+            Encoding::Binary.encode(&(&view.progress.points, &no_scripts[..])).unwrap().len();
+        assert_eq!(restored(2, &saved[..saved.len() - 1]), view);
         view.progress.points.take_if(|_| name == "protest");
         assert_eq!(restored(1, &saved[..saved.len() - added]), view);
     }

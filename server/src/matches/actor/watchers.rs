@@ -106,6 +106,7 @@ impl MatchActor {
                 if !watcher.channel.poll_news() {
                     continue;
                 }
+                tick_server.handle_round_trip(key, watcher.client.round_trip().unwrap_or_default());
                 for (datagram, came) in watcher.channel.take() {
                     tick_server.handle_datagram(key, &datagram, now.saturating_sub(instant - came));
                 }

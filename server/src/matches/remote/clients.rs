@@ -66,6 +66,7 @@ impl RemoteClients {
                 drop(remote(id)?.channels.deliver_note(channel, note))
             }
             ToMatch::Route(id, route) => *remote(id)?.remote.as_ref()?.route.lock() = Some(route),
+            ToMatch::RoundTrip(id, round_trip) => remote(id)?.note_round_trip(round_trip),
             ToMatch::Unwatch(id, channel) => remote(id)?.channels.close(channel),
             ToMatch::Gone(id) => self.clients.remove(&id)?.close(None),
         }

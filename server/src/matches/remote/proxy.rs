@@ -74,6 +74,8 @@ struct Proxy<'a> {
     /// Notified by every datagram and note.
     wake: Arc<Wake>,
     mirroring: Mirroring,
+    /// Whether the match's node runs this node's release.
+    is_same_release: bool,
 }
 
 /// Stands in for the match until nobody here needs it, or until it moves. Fails if its `owner`
@@ -98,8 +100,17 @@ pub(crate) async fn run(
         |it: &bastide_store::Member| it.report.figures.version == env!("CARGO_PKG_VERSION");
     let is_same_release = matches.cluster.members.borrow().member(owner).is_some_and(version);
     let mirroring = if is_same_release { Mirroring::NotYet } else { Mirroring::Never };
-    let mut proxy =
-        Proxy { matches, match_id, sender, clients, pending, last_id: 0, wake, mirroring };
+    let mut proxy = Proxy {
+        matches,
+        match_id,
+        sender,
+        clients,
+        pending,
+        last_id: 0,
+        wake,
+        mirroring,
+        is_same_release,
+    };
     let outcome = tokio::select! {
         () = proxy.carry(inbox, &mut reader) => Ok(()),
         () = sending => Ok(()),
@@ -306,10 +317,15 @@ impl Proxy<'_> {
             let has_gone = client.is_closed() || (seats.is_empty() && is_quiet);
             if has_gone {
                 self.sender.send(ToMatch::Gone(id));
-            } else if channels.values().any(Channel::has_had_notes) {
+                return false;
+            }
+            if channels.values().any(Channel::has_had_notes) {
                 client.route().inspect(|&route| self.sender.send(ToMatch::Route(id, route)));
             }
-            !has_gone
+            if self.is_same_release && !channels.is_empty() {
+                client.round_trip().inspect(|&it| self.sender.send(ToMatch::RoundTrip(id, it)));
+            }
+            true
         });
         !(is_quiet && self.clients.is_empty())
     }

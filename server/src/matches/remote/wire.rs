@@ -1,6 +1,8 @@
 //! The messages between a match and the node by which its clients entered. As on the clients' wire, a released variant keeps
 //! its place and its fields.
 
+use std::time::Duration;
+
 use bastide_netcode::relay::Route;
 use bastide_protocol::{Audience, Detail, Encoding, Follow, PlayerId, Rejection, Reply, Seat};
 
@@ -21,6 +23,8 @@ pub(crate) enum ToMatch {
     Route(ClientId, Route),
     Unwatch(ClientId, u8),
     Gone(ClientId),
+    /// What a watching client's transport has measured. Only a node of the same release is sent this.
+    RoundTrip(ClientId, Duration),
 }
 
 /// An [`MatchAction`] in transit.

@@ -22,6 +22,7 @@ pub(crate) trait AnyTickServer: Send {
     fn unwatch(&mut self, key: u64);
     /// A datagram that is dropped shows in the counts.
     fn handle_datagram(&mut self, key: u64, bytes: &[u8], now: Duration);
+    fn handle_round_trip(&mut self, key: u64, round_trip: Duration);
     fn poll_frame(&mut self) -> Option<(u64, Vec<u8>)>;
     fn take_mirror_updates(&mut self) -> Vec<(u64, Vec<u8>)>;
     fn take_counts(&mut self) -> TickCounts;
@@ -91,6 +92,10 @@ impl<G: RealTime> AnyTickServer for TickServer<G> {
 
     fn handle_datagram(&mut self, key: u64, bytes: &[u8], now: Duration) {
         let _ = self.handle_datagram(key, bytes, now);
+    }
+
+    fn handle_round_trip(&mut self, key: u64, round_trip: Duration) {
+        self.handle_round_trip(key, round_trip);
     }
 
     fn poll_frame(&mut self) -> Option<(u64, Vec<u8>)> {

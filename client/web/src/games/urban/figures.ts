@@ -42,7 +42,7 @@ export interface Agent extends Figure {
   waving: boolean;
   shielded: boolean;
   /** Its latest strike. The count changes with each. */
-  strike: { count: number; bearing: number; rangeM: number };
+  strike: { count: number; bearing: number; rangeM: number; scripted?: true };
 }
 
 /** The city as it is to be drawn at one time. */
@@ -54,6 +54,8 @@ export interface Moment {
   agents: Agent[];
   /** The agent that the player steers, its stamina in percent, and the corners ahead of it. */
   leader: (Agent & { stamina: number; winded: boolean; route: readonly Point[] }) | null;
+  /** Whether the leader is in a fight that the server has settled, and takes no orders. */
+  scripted?: boolean;
 }
 
 export function agentId(seat: Seat, member: number): number {

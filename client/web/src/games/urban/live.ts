@@ -10,6 +10,7 @@ import { Stored } from "../../state/stored";
 import { Watch, WatchSupervisor } from "../../state/watch";
 import type { City } from "./city";
 import { type Agent, agentId, type Moment, momentOf, openOf } from "./figures";
+import { Scripts } from "./scripts";
 import { SquadController } from "./squad-controller";
 
 const FORMAT = { codec: ORDERS, tickPeriodMs: TICK_MS, ticksPerBeat: 1 };
@@ -22,6 +23,7 @@ export class Live {
   readonly controller: SquadController;
   readonly supervisor: WatchSupervisor;
   private watch: { seat: Seat | null; it: Watch<Crowd, Orders> } | null = null;
+  private readonly scripts = new Scripts();
   private drawn = { at: [0, 0] as Point, nowMs: 0 };
 
   constructor(
@@ -60,8 +62,11 @@ export class Live {
     const moment = momentOf(this.scenario, tick, scene.figures(tick));
     const [health = 0, flags = 0, stamina = 0, member = 0] = own?.pose.looks ?? [];
     const agent = moment.agents.find(({ id }) => seat !== null && id === agentId(seat, member));
-    if (own && agent) {
-      Object.assign(agent, this.predict(agent, own, tick, nowMs), { health });
+    if (own && agent) Object.assign(agent, this.predict(agent, own, tick, nowMs), { health });
+    this.scripts.read(this.feed.progress.peek()?.entries ?? []);
+    this.scripts.play(moment.agents, tick);
+    if (own && agent && agent.health > 0) {
+      moment.scripted = this.scripts.binds(agent.id, tick);
       moment.leader = {
         ...agent,
         stamina,
@@ -74,10 +79,11 @@ export class Live {
   }
 
   /** The leader goes on from its exact pose, the way that the keys point if any are held. */
-  private predict({ role }: Agent, own: Own, tick: number, nowMs: number) {
+  private predict({ id, role }: Agent, own: Own, tick: number, nowMs: number) {
     const [[x, y], [east, north]] = [own.pose.position, own.pose.velocity];
     const starts = (this.feed.progress.peek()?.view as View | undefined)?.progress.starts;
-    const head = tick > (starts ?? Infinity) ? this.controller.keys.heading() : null;
+    const obeys = tick > (starts ?? Infinity) && !this.scripts.binds(id, tick);
+    const head = obeys ? this.controller.keys.heading() : null;
     const speedMps = Math.max(Math.hypot(east, north), role.walk_mps);
     const velocity: Point =
       head === null ? [east, north] : [speedMps * Math.cos(head), speedMps * Math.sin(head)];

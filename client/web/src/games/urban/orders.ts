@@ -3,7 +3,8 @@ import type { Order, Task } from "../../generated/urban";
 import { clamp } from "../../maths";
 import type { Orders } from "../../netcode/input-codec";
 
-const [HEARD, DRINK, WAVE, RUN] = [1, 2, 4, 8];
+const [HEARD, DRINK, WAVE, READS_SCRIPTS] = [1, 2, 4, 8];
+const RUN = 8;
 const STEPS_PER_M = 4;
 
 function digits(number: number, length: number): number[] {
@@ -27,5 +28,5 @@ export function writeOrders(orders: Order[], drink: boolean, wave: boolean): Ord
     const [number, ...rest] = taskBytes(task);
     return [number | (run ? RUN : 0), ...rest];
   });
-  return [HEARD | (drink ? DRINK : 0) | (wave ? WAVE : 0), ...each];
+  return [HEARD | READS_SCRIPTS | (drink ? DRINK : 0) | (wave ? WAVE : 0), ...each];
 }

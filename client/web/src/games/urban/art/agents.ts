@@ -13,7 +13,7 @@ const [MONSTER, SPINES] = ["#35203f", 8];
 /** What is remembered of an agent from frame to frame. */
 interface Trace {
   facing: number;
-  strikes: number;
+  strike: Agent["strike"];
   struckMs: number;
   health: number;
   hurtMs: number;
@@ -71,12 +71,14 @@ export class Agents {
 
   private follow({ id, velocity, strike, health }: Agent, nowMs: number): Trace {
     const never = { facing: 0, struckMs: -Infinity, hurtMs: -Infinity };
-    const seen = this.traces.get(id) ?? { ...never, strikes: strike.count, health };
+    const seen = this.traces.get(id) ?? { ...never, strike, health };
+    // When a script ends, the contract's count takes over, and stands for a strike that has been shown.
+    const isShown = seen.strike.scripted && !strike.scripted;
     if (Math.hypot(...velocity) > 0.4) seen.facing = Math.atan2(-velocity[1], velocity[0]);
-    if (strike.count !== seen.strikes && strike.count > 0)
+    if (strike.count !== seen.strike.count && strike.count > 0 && !isShown)
       [seen.struckMs, seen.facing] = [nowMs, -strike.bearing];
     if (health < seen.health) seen.hurtMs = nowMs;
-    return Object.assign(seen, { strikes: strike.count, health });
+    return Object.assign(seen, { strike, health });
   }
 }
 

@@ -51,6 +51,7 @@ function call(
     return layout
       ? "None of your squad is left in the streets"
       : "You are down, and will be back in a moment";
+  if (moment.scripted) return "A link is slow, so the server plays this fight out";
   if (controller.stance.value === "sending") return `${PRESS} where the squad should go`;
   const keys = PRESS === "Click" ? `, or walk with ${walkingLabel()}` : "";
   return !controller.hasMoved && `${PRESS} where to go${keys}`;
