@@ -97,7 +97,7 @@ impl Setting {
         })
     }
 
-    /// For a citizen who draws twice in one step.
+    /// For an entity that draws twice in one step.
     fn second_dice(&self, id: u32, step: u64) -> Dice {
         self.dice(id | 1 << 31, step)
     }

@@ -124,15 +124,20 @@ fn an_answer_to_a_first_blow_counts_as_struck_with_it_whichever_link_is_the_slow
 }
 
 #[test]
-fn after_a_late_answer_the_two_strike_in_step() {
-    let mut play = yard(1, 1, &[30, 300], 1.0);
-    play.inputs.insert(0, attack(1));
-    steps(&mut play, 7);
-    play.inputs.insert(1, attack(0));
-    for _ in 0..60 {
+fn after_a_late_answer_the_dice_say_who_strikes_first() {
+    let answerer_leads = |seed: &u64| {
+        let mut play = yard(*seed, 1, &[30, 300], 1.0);
+        play.inputs.insert(0, attack(1));
+        steps(&mut play, 7);
+        play.inputs.insert(1, attack(0));
+        play.until(1, |play| strikes(play, 0) + strikes(play, 1) == 3);
+        let leads = strikes(&play, 1) == 2;
         play.step();
-        assert_eq!(strikes(&play, 0), strikes(&play, 1));
-    }
+        assert_eq!([0, 1].map(|seat| strikes(&play, seat)), [2, 2]);
+        leads
+    };
+    let count = (1..=100).filter(answerer_leads).count();
+    assert!((35..=65).contains(&count), "{count}");
 }
 
 fn charging(seed: u64, lags_ms: &[u64]) -> Play {

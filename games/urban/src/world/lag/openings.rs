@@ -1,9 +1,10 @@
 //! Keeps the first blow of a fight from going to the faster link.
 //!
 //! An agent that is struck while it could have struck too has a moment to answer, and the answer counts as
-//! made together with that blow: it lands though its target has fled or the agent is down, and the two
-//! weapons are ready again in step. The moment goes by the slower of the two links and is the same for
-//! both, so whoever feigns a slow link gives the opponent as much as it gets.
+//! made together with that blow: it lands though its target has fled or the agent is down, and the dice
+//! say which of the two weapons is ready again a step before the other. The moment goes by the slower of
+//! the two links and is the same for both, so whoever feigns a slow link gives the opponent as much as
+//! it gets.
 
 use std::collections::BTreeMap;
 
@@ -47,8 +48,11 @@ impl Openings {
         let step = world.step;
         for &Strike { from, to } in strikes {
             if let Some(Opening { chance, .. }) = self.0.get(&[from, to]) {
+                // In the very same step, equal fighters would often down each other.
+                let leads = setting.second_dice(from, chance.step).chance(0.5);
+                let struck = if leads { chance.step - 1 } else { chance.step + 1 };
                 world.act(from, |agent, _| {
-                    agent.weapon.ready_at = chance.step + steps(agent.arms(setting).every_s);
+                    agent.weapon.ready_at = struck + steps(agent.arms(setting).every_s);
                 });
             }
             self.0.extract_if([from, 0]..=[from, u32::MAX], |_, _| true).for_each(drop);
