@@ -1,13 +1,17 @@
 //! Urban agents through the commands and the SDK.
 
+use std::time::Duration;
+
+use bastide_cli::SimulatedNetwork;
 use bastide_client::{Client, Cue, Notice, Pilot, Trust};
+use bastide_netcode::Conditions;
 use bastide_protocol::{Detail, Game, MatchId, MatchSpec, Reply, Request, Seat, Seed};
 use bastide_urban::{Input, Map, Observation, Options, Order, Scenario, Task, Urban, Vec2};
 use serde_json::json;
 
 use crate::support::{
-    Db,
-    city::yard,
+    Db, Rig,
+    city::{open_yard, yard},
     notice, on_each_database,
     process::{Served, fail, json_lines, succeed},
     soon, until,
@@ -116,6 +120,32 @@ async fn a_fight_over_slow_links_is_settled_ahead_in_the_log_and_ends_as_it_says
     let after_script = "commands s JOIN commands b ON b.seq > s.seq AND b.kind = 'beaten'
                         WHERE s.kind = 'arbitrated' AND s.body LIKE '%\"leaves\":0%'";
     assert!(db.count(after_script).await > 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Postgres's programs, or DATABASE_URL"]
+async fn a_slow_link_is_known_as_such_though_it_leads_to_another_node() {
+    let first = Rig::start(Db::postgres().await).await;
+    let id = open_yard(&first.guest("Host").await.client, 12, 0).await;
+    let second = first.beside(|_| {}).await;
+    let slow = Conditions::new(Duration::from_millis(500), 0.0);
+    let network =
+        SimulatedNetwork::start(second.address().parse().unwrap(), slow, Seed::from_number(1));
+    let network = network.await.unwrap();
+    let far = Client::connect(&network.address.to_string(), second.trust()).await.unwrap();
+    far.sign_up("Far", None).await.unwrap();
+    for client in [first.guest("Near").await.client, far] {
+        let mut pilot = pilot(&client, id).await;
+        tokio::spawn(async move {
+            let _connected = client;
+            while let Ok(Some(cue)) = pilot.next().await {
+                let Cue::Beat(_) = cue else { continue };
+                let foe = pilot.observation().and_then(|seen| seen.others.first().map(|it| it.id));
+                pilot.steer(&Input::of(foe.map(|id| Order::new(Task::Attack(id)))));
+            }
+        });
+    }
+    first.db.await_count("(SELECT 1 FROM commands WHERE kind = 'arbitrated' LIMIT 1) s", 1).await;
 }
 
 async fn guest(served: &Served, db: &Db, name: &str) -> Client {
