@@ -26,7 +26,8 @@ const CHECKED_FROM: u64 = 101;
 const FITTED_FROM: u64 = 1001;
 /// Mission `i` of town `t` has the seed `t × SEEDS_PER_TOWN + i`. A `--map` counts as town 0.
 const SEEDS_PER_TOWN: u64 = 1000;
-/// In the fit a town has so many usual missions, and then one with each of these seats and time limits.
+/// In the fit a town has so many usual missions, every other on a chosen layout, and then one with each
+/// of these seats and time limits.
 const USUAL: usize = 16;
 const UNUSUAL: [(u32, Option<u32>); 6] =
     [(2, None), (4, None), (5, None), (6, None), (3, Some(340)), (3, Some(420))];
@@ -111,10 +112,13 @@ fn refit(towns: &[(u64, Options)], missions: u64) -> Result<Report> {
         let unusual = (mission as usize % (USUAL + UNUSUAL.len())).checked_sub(USUAL);
         let (seats, time_limit_s) = unusual.map_or((SEATS, None), |it| UNUSUAL[it]);
         let (mut options, seed) = (options.clone(), seed(*town, mission));
-        options.time_limit_s = time_limit_s;
+        // Chosen layouts are the ones on which the model most needs to be right.
+        (options.time_limit_s, options.fair) =
+            (time_limit_s, unusual.is_none() && mission % 2 == 1);
         let estimator = Estimator::new(options.furnished()?, &options.resolved()?, seats)?;
-        let outline = estimator.outline(&estimator.layout(&seed, false))?;
+        let outline = estimator.outline(&estimator.layout(&seed, options.fair))?;
         let Played { home, times_s, won, .. } = play(&options, seats, &seed)?;
+        tracing::debug!(town, mission, options.fair, home, won, "played");
         progress.inc(1);
         let time_s = (home > 0.0).then(|| (times_s / home) as f32);
         Ok(Sample { outline, home: home as f32, time_s, won })
