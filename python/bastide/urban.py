@@ -90,6 +90,7 @@ def parallel_env(
     map: Places = "millbrook",
     citizens: int | None = None,
     time_limit_s: int | None = None,
+    fair: bool = True,
     repeat: int = 1,
     render_mode: str | None = None,
 ) -> CityParallelEnv:
@@ -97,7 +98,7 @@ def parallel_env(
 
     By default there is a seat for each of the scenario's roles, and two in an open city.
     """
-    options, bots = _options(scenario, citizens, time_limit_s), bots or {}
+    options, bots = _options(scenario, citizens, time_limit_s, fair), bots or {}
     seats = max(len(_rules(scenario)["roles"]), 2) if seats is None else seats
     if strays := [seat for seat in bots if seat not in range(seats)]:
         raise ValueError(f"bots names the seat {strays[0]!r}, and the seats are 0 to {seats - 1}")
@@ -113,11 +114,12 @@ def gym_env(
     map: Places = "millbrook",
     citizens: int | None = None,
     time_limit_s: int | None = None,
+    fair: bool = True,
     repeat: int = 1,
     render_mode: str | None = None,
 ) -> CityEnv:
     """A Gymnasium environment of one seat. Built-in bots hold the others, in order."""
-    options = _options(scenario, citizens, time_limit_s)
+    options = _options(scenario, citizens, time_limit_s, fair)
     return CityEnv(_setup(seated(opponents, seat), options, map, repeat), render_mode)
 
 
@@ -130,11 +132,12 @@ def vector_env(
     map: Places = "millbrook",
     citizens: int | None = None,
     time_limit_s: int | None = None,
+    fair: bool = True,
     repeat: int = 1,
     render_mode: str | None = None,
 ) -> CityVectorEnv:
     """So many of `gym_env` as one Gymnasium vector environment."""
-    options = _options(scenario, citizens, time_limit_s)
+    options = _options(scenario, citizens, time_limit_s, fair)
     return CityVectorEnv(_setup(seated(opponents, seat), options, map, repeat), count, render_mode)
 
 
@@ -158,12 +161,13 @@ def play_online(
     map: Place = "millbrook",
     citizens: int | None = None,
     time_limit_s: int | None = None,
+    fair: bool = True,
     seed: int | None = None,
     fast: bool = False,
     with_info: bool = False,
 ) -> dict[str, Any]:
     """Plays one match against bots that are online at a server, and gives it as it ended."""
-    options = _options(scenario, citizens, time_limit_s)
+    options = _options(scenario, citizens, time_limit_s, fair)
     spec = {"game": "urban", "options": options, "seed": seed, "fast": fast}
     policy, seats = _online.adapted(ARRAYS, policy, with_info), seated(opponents, seat)
     return _online.play_online(policy, account, spec, seats, ("map", scenery(map)))
@@ -175,12 +179,15 @@ def _rules(scenario: Scenario) -> dict[str, Any]:
     return _core.read_scenario(str(scenario), False)
 
 
-def _options(scenario: Scenario, citizens: int | None, time_limit_s: int | None) -> dict[str, Any]:
+def _options(
+    scenario: Scenario, citizens: int | None, time_limit_s: int | None, fair: bool
+) -> dict[str, Any]:
     rules = _rules(scenario)
     if time_limit_s is None and not rules["time_limit_s"]:
         time_limit_s = ROAM_S
     named = {"scenario": "own", "rules": rules} if is_file(scenario) else {"scenario": scenario}
-    return {**named, "citizens": citizens, "time_limit_s": time_limit_s}
+    unweighed = {} if fair else {"fair": False}
+    return {**named, **unweighed, "citizens": citizens, "time_limit_s": time_limit_s}
 
 
 def _draw(setup: Setup, matches: _core.Matches, index: int) -> Image:

@@ -177,6 +177,17 @@ async fn each_benchmark_ends_with_its_headline_after_its_rows() {
 }
 
 #[tokio::test]
+async fn in_the_lag_benchmark_a_script_shows_the_slow_screen_a_fall_on_time() {
+    let arguments = ["bench", "lag", "--duels", "5", "--round-trip-ms", "600", "--json"];
+    let lines = json_lines(&succeed(&Db::sqlite(), &arguments).await.0);
+    let (rows, in_roam) = (&lines[..10], &lines[5..]);
+    assert!(rows.iter().all(|row| row["screens_disagree"] == 0), "{rows:?}");
+    let late_ms = |row: &serde_json::Value| row["shown_late_ms"].as_f64().unwrap();
+    assert!(late_ms(&in_roam[0]) >= 600.0 && late_ms(&in_roam[1]) <= 50.0, "{in_roam:?}");
+    assert_eq!((&in_roam[0]["scripted"], &in_roam[3]["scripted"]), (&0.into(), &0.into()));
+}
+
+#[tokio::test]
 async fn the_implosion_benchmark_finds_walls_crossed_by_straight_lines_alone() {
     let db = Db::sqlite();
     let cell = |x, y| if x % 30 > 9 && y % 30 > 9 && x % 30 + y % 30 < 50 { '@' } else { '.' };

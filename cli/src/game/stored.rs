@@ -53,7 +53,7 @@ impl<G: Game> StoredMatch<G> {
     /// What a spectator knew when the match was last saved. It has whatever the release that played
     /// the match set up without logging it.
     pub fn saved_view(&self) -> Result<G::View> {
-        let snapshot = self.snapshot.as_ref().context("it has no saved state")?;
+        let Some(snapshot) = &self.snapshot else { return self.view() };
         Ok(snapshot.restore::<G>(&self.options, &self.seed())?.view(None))
     }
 

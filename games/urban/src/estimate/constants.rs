@@ -35,18 +35,18 @@ impl Constants {
 
     /// Those of `bastide bench estimate --fit`.
     pub const FITTED: Self = Self {
-        lethality: 2.38,
-        cover: 0.104,
-        rush: 0.427,
-        trail_m: 234.0,
-        spread_s: 0.502,
-        clash_s: 2.86,
-        swerve_odds: 2.26,
-        stray_s: 0.375,
+        lethality: 3.94,
+        cover: 0.11,
+        rush: 0.738,
+        trail_m: 111.0,
+        spread_s: 10.4,
+        clash_s: 23.6,
+        swerve_odds: 11.5,
+        stray_s: 0.224,
         march_time: 1.01,
-        flight_time: 1.06,
-        even_odds: 0.942,
-        sureness: 1.06,
+        flight_time: 0.991,
+        even_odds: 0.982,
+        sureness: 1.14,
     };
 
     /// Each with its name.
