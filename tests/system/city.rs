@@ -71,7 +71,7 @@ async fn an_estimate_speaks_of_the_layout_that_a_match_of_its_seed_gets() {
     for (wrong, why) in [
         (&["--set", "scenario=roam"][..], "only a mission"),
         (&["--seats", "7"], "2 to 6 seats"),
-        (&["--start", "-9,5", "--haven", "90,9"], "-9,5 is not in the map's streets"),
+        (&["--start", "-9,5", "--haven", "90,9"], "-9,5 is off the map, which is"),
     ] {
         let error = fail(&db, &[&estimate, &["--set", &map][..], wrong].concat()).await;
         assert!(error.contains(why), "{error}");

@@ -1,8 +1,8 @@
 //! `mission`: estimates how a mission will go.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bastide_cli::{
     files::{check_not_input, write_file},
     output, parse_option,
@@ -19,6 +19,8 @@ use super::{is_scenario_file, read_map, read_scenario};
 /// How many seeds stand for all. Layouts that are chosen to be fair differ far less than others.
 const FAIR_SEEDS: u64 = 12;
 const UNWEIGHED_SEEDS: u64 = 50;
+/// The user is told if even chosen layouts give the travellers a chance outside this.
+const EVEN: RangeInclusive<f32> = 0.35..=0.65;
 /// The seats by default, unless the scenario needs more: one for each role of `escort`.
 const SEATS: u32 = 3;
 
@@ -78,6 +80,16 @@ impl Args {
         Ok(options)
     }
 
+    fn check_points(&self, extent_m: Vec2) -> Result<()> {
+        for (index, at) in self.haven.iter().chain(&self.start).enumerate() {
+            let ([x, y], [width_m, height_m]) = (at.to_array(), extent_m.to_array());
+            let is_on_map = at.cmpge(Vec2::ZERO).all() && at.cmplt(extent_m).all();
+            ensure!(is_on_map, "{x},{y} is off the map, which is {width_m} by {height_m} m");
+            ensure!(!self.haven[..index].contains(at), "{x},{y} is given twice");
+        }
+        Ok(())
+    }
+
     fn layouts(&self, estimator: &Estimator, fair: bool) -> Vec<Layout> {
         let of_seed = |seed| estimator.layout(&Seed::from_number(seed), fair);
         match (self.start, self.seed) {
@@ -95,9 +107,19 @@ pub fn run(Action::Estimate(args): Action) -> Result<()> {
     Urban::check_new(&options)?;
     let seats = args.seats.unwrap_or(SEATS.max(Urban::seating(&options)?.min));
     let estimator = Estimator::new(&map, &options.resolved()?, seats)?;
+    args.check_points(map.grid().extent_m())?;
     let layouts = args.layouts(&estimator, options.fair);
     let estimates = layouts.iter().map(|layout| estimator.estimate(layout));
     let estimate = Estimate::mean(&estimates.collect::<Result<Vec<_>, _>>()?);
+    if options.fair && args.start.is_none() && !EVEN.contains(&estimate.win) {
+        let (side, remedy) = match estimate.win < 0.5 {
+            true => ("interceptors", "more havens, more time, a guard, or fewer interceptors"),
+            false => ("travellers", "fewer havens, less time, or more interceptors"),
+        };
+        eprintln!(
+            "No fair start was found: the {side} are favoured. Try a scenario with {remedy}."
+        );
+    }
     if let Some(output) = &args.output {
         write_file(output, &estimator.picture(&estimate, &layouts))?;
     }

@@ -59,7 +59,9 @@ pub fn run(args: &Analyse) -> Result<()> {
         (true, false) => print_table(&numbered),
         (false, true) => output::line(summary(name, syntax)),
         (false, false) => {
-            output::line(output::printable(&format!("{name}: {} axial lines", numbered.len())))?;
+            let (count, lines) =
+                (numbered.len(), if numbered.len() == 1 { "line" } else { "lines" });
+            output::line(output::printable(&format!("{name}: {count} axial {lines}")))?;
             print_means(syntax)?;
             numbered.sort_by_key(|(_, line)| line.total_depth);
             if numbered.len() > 2 * LISTED {

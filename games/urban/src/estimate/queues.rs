@@ -63,6 +63,9 @@ impl Outline {
     }
 }
 
+/// A march that is over sooner than this has that much less of the meetings that are not foreseen.
+const STRAY_AFTER_S: f32 = 60.0;
+
 impl Builder<'_> {
     fn march_s(&self, way_m: f32) -> f32 {
         way_m / self.travellers.walk_mps * self.constants.march_time
@@ -73,6 +76,8 @@ impl Builder<'_> {
         let Outline { march, meetings, forces, .. } = self.outline;
         let fire: f32 = forces.teams.iter().map(|(_, team)| team.fire_at(&self.travellers)).sum();
         let (stay_s, count) = (self.march_s(march.each_m), march.places.len());
+        let exposed_s = self.march_s(march.length_m()).min(self.outline.time_limit_s);
+        let fire = fire * (exposed_s / STRAY_AFTER_S).min(1.0);
         let (patrol, mut meetings) = (self.network.queue(1.0, 1.0), meetings.iter().peekable());
         // The queue before, the share of its flow that goes on, and the chance of no meeting so far.
         let (mut before, mut unmet) = (None, 1.0f32);

@@ -96,7 +96,8 @@ impl Role {
         within("walk_mps", self.walk_mps, 0.5..=10.0)?;
         within("run_mps", self.run_mps, self.walk_mps..=10.0)?;
         within("stamina_s", self.stamina_s, 1.0..=3600.0)?;
-        within("reach_m", self.weapon.reach_m, 1.0..=sight_m)?;
+        within("reach_m", self.weapon.reach_m, 1.0..=sight_m)
+            .map_err(|why| RuleError::new(format_args!("{why}, which is sight_m")))?;
         within("every_s", self.weapon.every_s, 0.2..=60.0)?;
         within("accuracy", self.weapon.accuracy, 0.0..=1.0)
     }

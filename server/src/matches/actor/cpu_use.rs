@@ -89,6 +89,10 @@ impl MatchActor {
     /// Notes how far a beat that was due at `alarm` is behind. If beats cannot catch up, the match's own
     /// time falls back, so that it reads its requests between any two.
     pub(super) fn note_lag(&mut self, alarm: Duration) {
+        // That stands for "at once", as before the first beat, however long the match took to start.
+        if alarm.is_zero() {
+            return;
+        }
         let lost =
             self.clock.now().saturating_sub(alarm + LAG[usize::from(self.cpu_use.is_saturated)]);
         self.cpu_use.window.lost += lost;
