@@ -86,7 +86,14 @@ export interface ScreenProps {
 export interface OptionField {
   key: string;
   label: string;
-  choices: { value: string | number | boolean; label: string }[];
+  /** A choice's `note` explains it while it is chosen. */
+  choices: { value: string | number | boolean; label: string; note?: string }[];
+  /** Whether any number of the choices may be made. They are sent as a list, and named if any are. */
+  multiple?: boolean;
+  /** The value of an option that is left out, also of the server's defaults. */
+  implied?: string | number | boolean;
+  /** Whether it has a meaning beside the other options. If not, it is neither asked nor named. */
+  applies?(options: Options): boolean;
   /** The label of one more choice, for which a whole number is typed. It is sent as text. */
   numbered?: string;
   /** Whether it is asked in the lobby, and named in lists even when it is the default. */

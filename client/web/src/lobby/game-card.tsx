@@ -29,6 +29,8 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
   const [builtIn, ground] = [offered.options, picked ?? offered.ground];
   const options = grounds && ground ? { ...builtIn, [grounds.option]: ground.name } : builtIn;
   const plan = { game: game.name, options, scenery: ground?.scenery ?? null };
+  // A quick match is always the plain game.
+  const hasAdditions = game.options.some((it) => it.multiple && options[it.key] !== undefined);
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
   if (game.botsOnly) {
     return (
@@ -77,7 +79,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
         )}
         <h2>Play people</h2>
         <div class="offers">
-          {!picked && (
+          {!picked && !hasAdditions && (
             <Action run={() => quickMatch(game.name)}>
               Quick match <small>by rating</small>
             </Action>

@@ -1,6 +1,7 @@
 // Lists matches with their players and settings.
 import type { ComponentChildren } from "preact";
 import { findGame, gameTitle, hosting } from "../catalogue/games";
+import { describeOptions } from "../catalogue/options";
 import type { MatchInfo } from "../generated/protocol";
 import { gameClock } from "../state/clocks";
 import { matchPath } from "../state/route";
@@ -26,21 +27,14 @@ export function describeMatch(info: MatchInfo): string {
 export function describeTerms(info: Pick<MatchInfo, "game" | "turn_ms" | "options">): string[] {
   const clock = gameClock(info.options);
   const hosted = hosting(info.game);
-  const unusual = (findGame(info.game)?.options ?? [])
-    .filter(
-      ({ key, prominent }) => prominent || (hosted && info.options[key] !== hosted.options[key]),
-    )
-    .map(({ key, label, choices }) => {
-      const chosen = choices.find(({ value }) => value === info.options[key]);
-      return `${label.toLowerCase()}: ${chosen?.label.toLowerCase() ?? info.options[key]}`;
-    });
+  const fields = findGame(info.game)?.options ?? [];
   return [
     gameTitle(info.game),
     ...(clock ? [`clock ${clock.text}`] : []),
     ...(hosted?.real_time || (clock && info.turn_ms === WEEK_MS)
       ? []
       : [`${formatDuration(info.turn_ms)} a turn`]),
-    ...unusual,
+    ...describeOptions(fields, info.options, hosted?.options),
   ];
 }
 

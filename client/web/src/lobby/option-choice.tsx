@@ -1,7 +1,9 @@
 // The control that sets one of a match's options.
 import type { OptionField } from "../catalogue/game";
+import { applies, chosenOf, withChoice } from "../catalogue/options";
 import type { Options } from "../generated/protocol";
 import { Choice } from "../widgets/choice";
+import { OptionNotes } from "./option-notes";
 
 const NUMBERED = Symbol();
 const DIGITS = 9;
@@ -16,10 +18,43 @@ interface Props {
   change(options: Options): void;
 }
 
-export function OptionChoice({ field, options, overridden, change }: Props) {
+export function OptionChoice(props: Props) {
+  const { field, options } = props;
+  if (!applies(field, options)) return null;
+  return (
+    <div class="option">
+      {field.multiple ? <AnyOf {...props} /> : <OneOf {...props} />}
+      <OptionNotes fields={[field]} options={options} />
+    </div>
+  );
+}
+
+function AnyOf({ field, options, change }: Props) {
+  const chosen = chosenOf(field, options);
+  return (
+    <fieldset class="choice any-of">
+      <legend>{field.label}</legend>
+      <div>
+        {field.choices.map((choice) => (
+          <button
+            key={choice.label}
+            type="button"
+            title={choice.note}
+            aria-pressed={chosen.includes(choice)}
+            onClick={() => change(withChoice(field, options, choice.value))}
+          >
+            {choice.label}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+function OneOf({ field, options, overridden, change }: Props) {
   const { key, label, choices, numbered } = field;
-  const value = overridden ? undefined : options[key];
-  const set = (value: Options[string]) => change({ ...options, [key]: value });
+  const value = overridden ? undefined : (options[key] ?? field.implied);
+  const set = (value: Options[string]) => change(withChoice(field, options, value));
   const typing = numbered !== undefined && /^\d+$/.test(String(value));
   const suggestion = () => String(Math.floor(Math.random() * SUGGESTED_BELOW));
   return (

@@ -13,9 +13,11 @@ interface Props extends ScreenProps {
   scores?: number[];
   /** What else the game says of a seat. */
   detail?(seat: Seat): ComponentChildren;
+  /** More of that, on a line of its own. */
+  below?(seat: Seat): ComponentChildren;
 }
 
-export function Scoreboard({ feed, info, progress, scores, detail }: Props) {
+export function Scoreboard({ feed, info, progress, scores, detail, below }: Props) {
   const clocks = info.status === "running" ? progress.clocks : [];
   return (
     <ol class="scoreboard" aria-label="Players">
@@ -44,6 +46,7 @@ export function Scoreboard({ feed, info, progress, scores, detail }: Props) {
               typeof bankMs === "number" && <span class="clock quiet">{formatClock(bankMs)}</span>
             )}
             <strong class="score">{scores ? scores[seat] : score}</strong>
+            {below?.(seat)}
           </li>
         );
       })}

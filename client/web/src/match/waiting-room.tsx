@@ -3,6 +3,7 @@ import { findGame } from "../catalogue/games";
 import type { MatchInfo, Player, Request, Seat } from "../generated/protocol";
 import { useBots } from "../lobby/listings";
 import { describeMatch } from "../lobby/match-list";
+import { OptionNotes } from "../lobby/option-notes";
 import { decline, invite, joinMatch } from "../lobby/seating";
 import { account, connection, inbox, overview } from "../state/client";
 import type { MatchFeed } from "../state/feed";
@@ -38,6 +39,7 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
         <h1>{seat === null ? "A seat is free" : "Waiting for players"}</h1>
         <p class="quiet">{describeMatch(info)}</p>
         <p>{findGame(info.game)?.goal?.(info, seat)}</p>
+        <OptionNotes fields={findGame(info.game)?.options ?? []} options={info.options} />
         <Notices info={info} />
         <ol class="rows">
           {Array.from({ length: info.size }, (_, place) => {

@@ -4,7 +4,8 @@ import { nodes } from "./nodes";
 import { Refusal } from "./refusal";
 import type { Datagram, Transport } from "./transport";
 
-const PROTOCOL_VERSION = 1;
+/** Version 2 knows Carcassonne's expansions and ways to draw, and only it may sit in such a match. */
+const VERSIONS = { min_version: 1, max_version: 2 };
 /** A server is given up sooner where there is another node to go on at. */
 const PINGS = {
   alone: { everyMs: 3000, timeoutMs: 7000, looks: 1 },
@@ -52,7 +53,7 @@ export class Link {
     const receive = (text: string) => this.receive(JSON.parse(text));
     const route = (bytes: Datagram) => this.channels.get(bytes[0] ?? -1)?.(bytes);
     transport.listen(receive, route).then(() => (this.heard ? this.close() : this.giveUp()));
-    this.send({ hello: { min_version: PROTOCOL_VERSION, max_version: PROTOCOL_VERSION } });
+    this.send({ hello: VERSIONS });
     this.ping();
   }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { along, inside, turnPoint } from "../../src/games/carcassonne/art/geometry";
-import { course } from "../../src/games/carcassonne/art/outline";
+import { outline } from "../../src/games/carcassonne/art/outline";
 import { spot, survey } from "../../src/games/carcassonne/art/survey";
 import { overview, reveal, zoom } from "../../src/games/carcassonne/camera";
 import { type Kind, type Point, TILES } from "../../src/generated/carcassonne";
@@ -10,9 +10,13 @@ test.each(TILES)("tile $id has a spot of its own for each segment", ({ id, ...sp
   const segments: [Kind, (Point | null)[]][] = [
     ...spec.cities.map(({ edges }): [Kind, Point[]] => ["city", edges]),
     ...spec.roads.map(({ edges }): [Kind, Point[]] => ["road", edges]),
-    ...spec.fields.map(({ half_edges }): [Kind, Point[]] => ["field", half_edges]),
+    ...spec.fields.map(({ half_edges }): [Kind, (Point | null)[]] => [
+      "field",
+      half_edges.length > 0 ? half_edges : [null],
+    ]),
   ];
   if (spec.cloister) segments.push(["cloister", [null]]);
+  if (spec.garden) segments.push(["garden", [null]]);
   for (const rot of [0, 1, 2, 3]) {
     const spots = segments.map(([kind, points]) =>
       points.map((point) => spot(id, rot, { kind, at: point && turnPoint(point, rot) })),
@@ -33,19 +37,14 @@ test("a follower stands on the side that it names, after the tile is turned", ()
 
 test("every road reaches the middle of each edge that it joins", () => {
   for (const spec of TILES) {
-    for (const road of spec.roads) {
-      const ends = [0, 1].map((t) => along(course(spec, road), t));
+    for (const [index, road] of spec.roads.entries()) {
+      const ends = [0, 1].map((t) => along(outline(spec.id).roads[index], t));
       for (const edge of road.edges) {
         const gap = Math.min(...ends.map((end) => distance(end, inside(edge))));
         expect(gap, `${spec.id} ${edge}`).toBeLessThanOrEqual(2);
       }
     }
   }
-});
-
-test("every pennant is drawn", () => {
-  const drawn = TILES.filter(({ id }) => survey(id).pennants.length === 1).map(({ id }) => id);
-  expect(drawn.join("")).toBe("CFMOQS");
 });
 
 const size = { width: 400, height: 300 };

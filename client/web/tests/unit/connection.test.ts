@@ -35,7 +35,7 @@ async function connect({ token = null as string | null, guests = false } = {}) {
 
 test("the hello goes first", async () => {
   const { exchange } = await connect();
-  expect(exchange.wire.sent[0]).toEqual({ hello: { min_version: 1, max_version: 1 } });
+  expect(exchange.wire.sent[0]).toEqual({ hello: { min_version: 1, max_version: 2 } });
 });
 
 test("a link that answers no ping is replaced", async () => {

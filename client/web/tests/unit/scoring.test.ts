@@ -37,6 +37,7 @@ const events: Event[] = [
 const steps = timeline(
   2,
   events.map((happened, i) => ({ seq: i + 1, body: { happened } })),
+  [],
 );
 
 test("a draw is no step, and each final score is one", () => {

@@ -1,5 +1,8 @@
 // A move in the making. Every step picks among the server's legal moves, so no other can come out.
-import type { Cell, Follower, Move } from "../../generated/carcassonne";
+import type { Cell, Follower, Move, Piece } from "../../generated/carcassonne";
+
+/** In the order in which they are offered. */
+const PIECES: Piece[] = ["follower", "big", "abbot", "builder", "pig"];
 
 export function sameCell(a: Cell, b: Cell): boolean {
   return a.x === b.x && a.y === b.y;
@@ -15,9 +18,9 @@ export function legalCells(legal: Move[]): Cell[] {
   return [...cells.values()].sort((a, b) => b.y - a.y || a.x - b.x);
 }
 
-/** The ways to lay the tile on `cell`, without a follower. */
+/** The ways to lay the tile on `cell`, without a piece or a recall. */
 export function placements(legal: Move[], cell: Cell): Move[] {
-  return legal.filter((move) => sameCell(move, cell) && move.follower === null);
+  return legal.filter((move) => sameCell(move, cell) && move.follower === null && !move.recall);
 }
 
 /** The tile on `cell`, at `rot` or else turned on clockwise until it fits. */
@@ -32,22 +35,77 @@ export function rotate(legal: Move[], draft: Move): Move {
   return next && next.rot !== draft.rot ? next : draft;
 }
 
-/** The followers that may come with the tile as it lies. */
-export function followers(legal: Move[], draft: Move): Follower[] {
-  return legal.flatMap((move) =>
-    sameCell(move, draft) && move.rot === draft.rot && move.follower ? [move.follower] : [],
-  );
+export function pieceOf({ piece }: Pick<Follower, "piece">): Piece {
+  return piece ?? "follower";
 }
 
-export function sameFollower(a: Follower | null, b: Follower | null): boolean {
+export function sameSegment(a: Follower | null, b: Follower | null): boolean {
   return a?.kind === b?.kind && a?.at === b?.at;
 }
 
-/** The next follower, and after the last one none. */
+/** The moves that lay the tile as it lies. */
+function variants(legal: Move[], draft: Move): Move[] {
+  return legal.filter((move) => sameCell(move, draft) && move.rot === draft.rot);
+}
+
+/** Those of them that put a piece on `segment`, the plainest piece first. */
+function claims(legal: Move[], draft: Move, segment: Follower): Move[] {
+  const on = variants(legal, draft).filter(({ follower }) => sameSegment(follower, segment));
+  return PIECES.flatMap((piece) => on.filter((move) => places(move, piece)));
+}
+
+function places({ follower }: Move, piece: Piece): boolean {
+  return follower !== null && pieceOf(follower) === piece;
+}
+
+/** The segments that take a piece as the tile lies, each once and with the plainest that it takes. */
+export function segments(legal: Move[], draft: Move): Follower[] {
+  const all = variants(legal, draft).flatMap(({ follower }) => follower ?? []);
+  return all.filter((it) => claims(legal, draft, it)[0]?.follower === it);
+}
+
+/** The pieces that may come with the tile as it lies. */
+export function pieces(legal: Move[], draft: Move): Piece[] {
+  return PIECES.filter((piece) => variants(legal, draft).some((move) => places(move, piece)));
+}
+
+/** The drafted piece on `segment`, or else the plainest that may go there. `null` takes it off. */
+export function withSegment(legal: Move[], draft: Move, segment: Follower | null): Move {
+  if (!segment) return place(legal, draft, draft.rot) ?? draft;
+  const moves = claims(legal, draft, segment);
+  return moves.find((move) => places(move, pieceOf(draft.follower ?? {}))) ?? moves[0] ?? draft;
+}
+
+/** `piece` on the drafted segment, or else on the first that takes it. */
+export function withPiece(legal: Move[], draft: Move, piece: Piece): Move {
+  const moves = variants(legal, draft).filter((move) => places(move, piece));
+  return moves.find(({ follower }) => sameSegment(follower, draft.follower)) ?? moves[0] ?? draft;
+}
+
+/** The next segment, and after the last one none. */
 export function nextFollower(legal: Move[], draft: Move): Move {
-  const all = followers(legal, draft);
-  const index = all.findIndex((follower) => sameFollower(follower, draft.follower));
-  return { ...draft, follower: all[index + 1] ?? null };
+  const all = segments(legal, draft);
+  const index = all.findIndex((segment) => sameSegment(segment, draft.follower));
+  return withSegment(legal, draft, all[index + 1] ?? null);
+}
+
+/** The next piece that may go on the drafted segment, round and round. */
+export function nextPiece(legal: Move[], draft: Move): Move {
+  const { follower } = draft;
+  if (!follower) return nextFollower(legal, draft);
+  const moves = claims(legal, draft, follower);
+  const index = moves.findIndex((move) => places(move, pieceOf(follower)));
+  return moves[(index + 1) % moves.length] ?? draft;
+}
+
+export function mayRecall(legal: Move[], draft: Move): boolean {
+  return variants(legal, draft).some(({ recall }) => recall);
+}
+
+/** The tile as it lies with the abbot's recall, or without it if it has that already. */
+export function toggleRecall(legal: Move[], draft: Move): Move {
+  if (draft.recall) return withSegment(legal, draft, null);
+  return variants(legal, draft).find(({ recall }) => recall) ?? draft;
 }
 
 /** The legal cell after `from` in reading order, round and round. */

@@ -1,7 +1,7 @@
 // Applies a key to the drafted move, and says whether it has a meaning there.
 import type { Cell } from "../../generated/carcassonne";
 import { attempt } from "../../widgets/toasts";
-import { cellTowards, nextCell, nextFollower } from "./draft";
+import { cellTowards, nextCell, nextFollower, nextPiece } from "./draft";
 import type { Hand } from "./hand";
 
 const ARROWS: Record<string, Cell> = {
@@ -20,7 +20,10 @@ export function playKey(hand: Hand, lastLaid: Cell, key: string): boolean {
     hand.place(cellTowards(legal, draft ?? lastLaid, arrow) ?? first);
   } else if (key === "n") hand.place(nextCell(legal, draft));
   else if (key === "r") hand.rotate();
-  else if (key === "f" && draft) hand.redraft(nextFollower(legal, draft));
+  else if (key === "f" && draft) hand.amend(nextFollower);
+  else if (key === "p" && draft) hand.amend(nextPiece);
+  else if (key === "b" && draft) hand.toggleRecall();
+  else if (/^[1-3]$/.test(key) && hand.tiles.length > 1) hand.chooseTile(Number(key) - 1);
   else if (key === "escape") hand.redraft(null);
   else if (key === "enter") attempt(() => hand.confirm());
   else return false;

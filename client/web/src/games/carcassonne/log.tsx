@@ -3,11 +3,21 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Scoring } from "../../generated/carcassonne";
 import type { MatchInfo, Seq } from "../../generated/protocol";
 import { SeatBadge, SeatName } from "../../widgets/seat";
+import { GoodsIcon } from "./art/goods-icon";
+import { MeepleIcon } from "./art/meeple";
 import { TilePicture } from "./art/tile-face";
 import { type Missed, missedAt } from "./missed";
 import type { StepsProps } from "./review";
 import { type StepEvent, scoringsOf } from "./timeline";
-import { describeMissed, describeScoring, outvoted, predicate } from "./wording";
+import {
+  describeGoods,
+  describeMissed,
+  describeScoring,
+  EXTRA_TURN,
+  isShared,
+  outvoted,
+  predicate,
+} from "./wording";
 
 interface Props extends StepsProps {
   reasons: ReadonlyMap<Seq, string>;
@@ -48,6 +58,7 @@ export function Log({ info, steps, current, reasons, remarks, select, visit }: P
             {scoringsOf(step.action).map((scoring, i) => (
               <Score key={i} info={info} scoring={scoring} />
             ))}
+            <Gains action={step.action} />
             <MissedMoveNote missed={missedAt(step, remarks)} />
             {reasons.has(step.seq) && (
               <span class="reasons user-text" dir="auto">
@@ -77,6 +88,34 @@ function Headline({ info, action }: { info: MatchInfo; action: StepEvent }) {
   );
 }
 
+/** What a move brings besides points. */
+function Gains({ action }: { action: StepEvent }) {
+  if (action.type !== "placed") return null;
+  const { seat, goods = [], extra_turn } = action;
+  return (
+    <>
+      {goods.length > 0 && (
+        <span class="gain">
+          <span aria-hidden="true">
+            {[...new Set(goods)].map((kind) => (
+              <GoodsIcon key={kind} goods={kind} />
+            ))}
+          </span>
+          {describeGoods(goods)}
+        </span>
+      )}
+      {extra_turn && (
+        <span class="gain">
+          <span>
+            <MeepleIcon seat={seat} piece="builder" />
+          </span>
+          {EXTRA_TURN}
+        </span>
+      )}
+    </>
+  );
+}
+
 function MissedMoveNote({ missed }: { missed: Missed | null }) {
   return missed && <span class="slip">{describeMissed(missed)}</span>;
 }
@@ -90,7 +129,7 @@ export function Score({ info, scoring }: { info: MatchInfo; scoring: Scoring }) 
           <SeatBadge key={seat} seat={seat} />
         ))}{" "}
         {describeScoring(scoring)}
-        {scoring.seats.length > 1 && ", shared"}
+        {isShared(scoring) && ", shared"}
         {outvoted(scoring).map((seat) => (
           <span key={seat} class="quiet">
             {"; "}

@@ -5,11 +5,15 @@ import type { Step } from "./timeline";
 
 export type Remarks = ReadonlyMap<Seq, Remark>;
 
-/** The move that was `made`, and one that is `better` by `points`. The server's moves have none. */
+/**
+ * The move that was `made`, and one with `tile` that is `better` by `points`. The server's moves
+ * have none.
+ */
 export function missedAt({ seq, action }: Step, remarks: Remarks) {
   const missed = remarks.get(seq)?.missed;
   if (!missed || action.type !== "placed" || action.timeout) return null;
-  return { made: action, better: missed.command as Move, points: missed.points };
+  const better = missed.command as Move;
+  return { made: action, better, tile: better.tile ?? action.tile, points: missed.points };
 }
 
 export type Missed = NonNullable<ReturnType<typeof missedAt>>;

@@ -4,18 +4,19 @@ import { useState } from "preact/hooks";
 import type { Cell, Follower, Move } from "../../generated/carcassonne";
 import { distance } from "../../maths";
 import { origin, SIZE } from "./art/geometry";
-import { Meeple } from "./art/meeple";
+import { Meeple, PieceSign } from "./art/meeple";
 import { spot } from "./art/survey";
 import { TileFace } from "./art/tile-face";
-import { cellKey, followers, legalCells, place, sameCell, sameFollower } from "./draft";
+import { cellKey, legalCells, place, sameCell, sameSegment, segments } from "./draft";
 import { isTouch } from "./gestures";
 import type { Hand } from "./hand";
-import { KIND_TITLES } from "./wording";
+import { KIND_TITLES, PIECE_TITLES } from "./wording";
 
 /** A finger that lands this near a follower's spot means it, and does not turn the tile. */
 const FINGER_PX = 22;
 
-export function Placing({ hand }: { hand: Hand }) {
+/** `abbot` is the cell on which the player's abbot stands. */
+export function Placing({ hand, abbot }: { hand: Hand; abbot: Cell | undefined }) {
   const [hovered, hover] = useState<Cell | null>(null);
   const draft = hand.draft.value;
   const cells = hand.sent.value ? [] : legalCells(hand.legal);
@@ -40,17 +41,18 @@ export function Placing({ hand }: { hand: Hand }) {
       ))}
       {ghost && !hand.sent.value && !(draft && sameCell(ghost, draft)) && (
         <g class="ghost">
-          <TileFace tile={hand.tile} {...ghost} />
+          <TileFace {...ghost} tile={hand.tile} />
         </g>
       )}
       {draft && <Draft hand={hand} draft={draft} />}
+      {draft?.recall && abbot && <path class="recalled" d={`M${origin(abbot)}m4 4h92v92h-92z`} />}
     </g>
   );
 }
 
 function Draft({ hand, draft }: { hand: Hand; draft: Move }) {
   const [left, top] = origin(draft);
-  const choices = hand.sent.value ? [] : followers(hand.legal, draft);
+  const choices = hand.sent.value ? [] : segments(hand.legal, draft);
   const touched = ({ currentTarget, clientX, clientY }: MouseEvent): Follower | undefined => {
     const box = (currentTarget as Element).getBoundingClientRect();
     const scale = box.width / SIZE;
@@ -68,26 +70,29 @@ function Draft({ hand, draft }: { hand: Hand; draft: Move }) {
   return (
     <g class="draft" data-move={`${cellKey(draft)},${draft.rot}`}>
       <g onClick={press}>
-        <TileFace tile={hand.tile} {...draft} />
+        <TileFace {...draft} tile={hand.tile} />
         <rect class="draft-frame" x={left} y={top} width={SIZE} height={SIZE} rx="2" />
       </g>
       {choices.map((follower) => {
         const [x, y] = spot(hand.tile, draft.rot, follower);
+        const { kind, at, piece } = follower;
         return (
-          <circle
-            key={`${follower.kind}${follower.at}`}
-            class={sameFollower(follower, draft.follower) ? "spot taken" : "spot"}
-            cx={left + x}
-            cy={top + y}
-            r="10"
-            onClick={() => hand.choose(follower)}
-          >
-            <title>{KIND_TITLES[follower.kind]}</title>
-          </circle>
+          <g key={`${kind}${at}`}>
+            <circle
+              class={sameSegment(follower, draft.follower) ? "spot taken" : "spot"}
+              cx={left + x}
+              cy={top + y}
+              r="10"
+              onClick={() => hand.choose(follower)}
+            >
+              <title>{KIND_TITLES[kind] + (piece ? `: ${PIECE_TITLES[piece]}` : "")}</title>
+            </circle>
+            {piece && <PieceSign piece={piece} x={left + x} y={top + y} />}
+          </g>
         );
       })}
       {draft.follower && (
-        <Meeple seat={hand.seat} tile={hand.tile} {...draft} {...draft.follower} />
+        <Meeple seat={hand.seat} {...draft} tile={hand.tile} {...draft.follower} />
       )}
     </g>
   );

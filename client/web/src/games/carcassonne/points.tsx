@@ -9,7 +9,9 @@ const COLUMNS: [Kind, string][] = [
   ["city", "Cities"],
   ["road", "Roads"],
   ["cloister", "Cloisters"],
+  ["garden", "Gardens"],
   ["field", "Fields"],
+  ["goods", "Goods"],
 ];
 
 export function Projection({ scores }: { scores: number[] }) {
@@ -26,16 +28,20 @@ export function Projection({ scores }: { scores: number[] }) {
 }
 
 export function Explanation({ view, steps }: { view: View; steps: Step[] }) {
-  const columns = COLUMNS.filter(
-    ([kind]) => kind !== "field" || (view.over && view.options.farms !== "off"),
-  );
+  const { farms, expansions = [] } = view.options;
+  const shown: Partial<Record<Kind, boolean>> = {
+    garden: expansions.includes("abbot"),
+    field: view.over && farms !== "off",
+    goods: view.over && expansions.includes("traders"),
+  };
+  const columns = COLUMNS.filter(([kind]) => shown[kind] ?? true);
   const points = (seat: Seat, kind: Kind) => {
     const { inPlay, atEnd } = pointsFrom(steps, seat, kind);
-    if (kind === "field") return atEnd;
+    if (kind === "field" || kind === "goods") return atEnd;
     return view.over ? `${inPlay} + ${atEnd}` : inPlay;
   };
   return (
-    <div class="point-sources">
+    <div class={columns.length > 4 ? "point-sources many" : "point-sources"}>
       <p>{view.over ? ending(steps) : "Only what was finished has scored."}</p>
       <Table label="Where the points came from" headings={["", ...columns.map((it) => it[1])]}>
         {view.scores.map((_, seat) => (

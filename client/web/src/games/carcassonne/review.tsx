@@ -125,13 +125,13 @@ function BestMissed({ info, seat: own, steps, remarks, visit }: Props) {
 }
 
 /** On the board: where the tile should have gone. */
-export function MissedMove({ made: { seat, tile }, better: move }: Missed) {
+export function MissedMove({ made: { seat }, tile, better: move }: Missed) {
   const [left, top] = origin(move);
   return (
     <g class="missed-move">
       <g class="ghost">
-        <TileFace tile={tile} {...move} />
-        {move.follower && <Meeple seat={seat} tile={tile} {...move} {...move.follower} />}
+        <TileFace {...move} tile={tile} />
+        {move.follower && <Meeple seat={seat} {...move} tile={tile} {...move.follower} />}
       </g>
       <rect x={left} y={top} width={SIZE} height={SIZE} rx="4" />
     </g>

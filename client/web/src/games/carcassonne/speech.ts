@@ -1,17 +1,12 @@
 // Words tiles, cells and moves for those who do not see the board.
-import {
-  type Cell,
-  type Follower,
-  type Move,
-  type Point,
-  TILES,
-  type Tile,
-} from "../../generated/carcassonne";
+import type { Cell, Move, Point, Tile } from "../../generated/carcassonne";
 import type { MatchInfo, Seat } from "../../generated/protocol";
 import { plainName } from "../../widgets/player-name";
 import { turnPoint } from "./art/geometry";
+import { pieceOf } from "./draft";
+import { specOf } from "./tiles";
 import { type Step, scoringsOf } from "./timeline";
-import { describeScoring, predicate } from "./wording";
+import { describeGoods, describeScoring, EXTRA_TURN, PIECE_TITLES, predicate } from "./wording";
 
 const DIRECTIONS: Record<string, string> = { N: "north", E: "east", S: "south", W: "west" };
 
@@ -24,12 +19,19 @@ function speakPoint(point: Point): string {
 
 /** What a tile shows as it lies. The edges that it leaves out are fields. */
 export function speakTile(tile: Tile, rot: number): string {
-  const { cloister, cities = [], roads = [] } = TILES.find(({ id }) => id === tile) ?? {};
+  const { cloister, garden, river, cities, roads, fields } = specOf(tile);
   const reach = (edges: Point[]) => edges.map((it) => speakPoint(turnPoint(it, rot))).join(" and ");
+  const having = (mark: string | false | undefined) => (mark ? ` with ${mark}` : "");
   return [
+    ...(river ? [`river ${reach(river)}`] : []),
     ...(cloister ? ["cloister"] : []),
-    ...cities.map(({ edges, pennant }) => `city ${reach(edges)}${pennant ? " with pennant" : ""}`),
-    ...roads.map(({ edges }) => `road ${reach(edges)}`),
+    ...cities.map(
+      ({ edges, pennant, cathedral, goods }) =>
+        `city ${reach(edges)}${having(goods ?? (cathedral ? "cathedral" : pennant && "pennant"))}`,
+    ),
+    ...roads.map(({ edges, inn }) => `road ${reach(edges)}${having(inn && "inn")}`),
+    ...(garden ? ["garden"] : []),
+    ...(fields.some(({ half_edges }) => half_edges.length === 0) ? ["inner field"] : []),
   ].join(", ");
 }
 
@@ -40,13 +42,15 @@ function speakCell({ x, y }: Cell): string {
   return [leg(x, "east", "west"), leg(y, "north", "south")].flat().join(", ");
 }
 
-function speakFollower(follower: Follower | null): string {
-  if (!follower) return "No follower";
-  return `Follower on the ${follower.kind}${follower.at ? `, ${speakPoint(follower.at)}` : ""}`;
+function speakClaim({ follower, recall }: Move): string {
+  if (!follower) return recall ? "Abbot recalled" : "No follower";
+  const { kind, at } = follower;
+  const segment = at ? `${kind}, ${speakPoint(at)}` : kind === "field" ? "inner field" : kind;
+  return `${PIECE_TITLES[pieceOf(follower)]} on the ${segment}`;
 }
 
 export function speakMove(tile: Tile, move: Move): string {
-  return `At ${speakCell(move)}: ${speakTile(tile, move.rot)}. ${speakFollower(move.follower)}.`;
+  return `At ${speakCell(move)}: ${speakTile(tile, move.rot)}. ${speakClaim(move)}.`;
 }
 
 export function speakStep(info: MatchInfo, { action, scene }: Step): string {
@@ -54,13 +58,18 @@ export function speakStep(info: MatchInfo, { action, scene }: Step): string {
     const occupant = info.seats.find((it) => it.seat === seat);
     return occupant ? plainName(occupant.player) : `Seat ${seat + 1}`;
   };
-  if (action.type === "start") return `The start tile: ${speakTile("D", 0)}.`;
+  if (action.type === "start")
+    return `The start tile: ${speakTile(scene.board[0]?.tile ?? "D", 0)}.`;
   if (action.type === "end") {
     const scores = scene.scores.map((score, seat) => `${name(seat)} ${score}`);
     return `Final scores: ${scores.join(", ")}.`;
   }
   const deed = action.type === "final" ? [] : [`${name(action.seat)} ${predicate(action)}.`];
-  if (action.type === "placed") deed.push(speakMove(action.tile, action));
+  if (action.type === "placed") {
+    deed.push(speakMove(action.tile, action));
+    if (action.goods?.length) deed.push(`${describeGoods(action.goods)}.`);
+    if (action.extra_turn) deed.push(`${EXTRA_TURN}.`);
+  }
   const points = scoringsOf(action).map(
     (it) => `${it.points} for ${it.seats.map(name).join(" and ")}. ${describeScoring(it)}.`,
   );

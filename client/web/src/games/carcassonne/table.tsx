@@ -8,37 +8,38 @@ import { useReasons } from "../../match/reasons";
 import { Scoreboard } from "../../match/scoreboard";
 import { Scrubber } from "../../match/scrubber";
 import { isOver } from "../../state/feed";
-import { count } from "../../widgets/format";
-import { SeatName } from "../../widgets/seat";
 import { useShortcuts } from "../../widgets/shortcuts";
 import { Announcer } from "./announcer";
-import { MeepleIcon } from "./art/meeple";
 import { Board } from "./board";
+import { Caption } from "./caption";
 import { Deck } from "./deck";
 import { useBoardFocus } from "./focus";
 import { Hand } from "./hand";
+import { Holdings, Supply } from "./holdings";
 import { playKey } from "./keys";
-import { Log, Score } from "./log";
+import { Log } from "./log";
 import { missedAt } from "./missed";
 import { Placing } from "./placing";
 import { Explanation, Projection } from "./points";
 import { MissedMove, Odds, useRemarks } from "./review";
-import { Rules } from "./rules";
+import { playHint, Rules } from "./rules";
+import { specialPieces } from "./sets";
 import { speakMove } from "./speech";
 import { lastRound, type Step, scoringsOf, timeline } from "./timeline";
 import { TurnBar, WaitingBar } from "./turn-bar";
 import { Viewport } from "./viewport";
 import { describeMissed } from "./wording";
 import "./table.css";
+import "./turn-bar.css";
 
-const PLAY_HINT =
-  "Arrows choose a cell, R rotates, F chooses a follower, Enter confirms, Esc undoes.";
 const REPLAY_HINT = "Left and right arrows step through the moves. Home and End jump.";
 
 export function Table(props: ScreenProps) {
   const { feed, info, progress } = props;
   const view = progress.view as View;
-  const steps = useMemo(() => timeline(view.players, progress.entries), [progress.entries]);
+  const sets = view.options.expansions ?? [];
+  const pieces = specialPieces(sets);
+  const steps = useMemo(() => timeline(view.players, progress.entries, sets), [progress.entries]);
   const over = isOver(info) || view.over;
   const { cursor, playing, counting } = usePlayback(steps, view.over);
   const index = cursor.value ?? steps.length - 1;
@@ -48,13 +49,15 @@ export function Table(props: ScreenProps) {
   const remarks = useRemarks(info);
 
   const due = feed.due.value;
-  const ownHand = useMemo(
-    () =>
-      due && view.tile
-        ? new Hand(due.seat, view.tile, progress.legal as Move[], (move) => feed.propose(move))
-        : null,
-    [due?.turn],
-  );
+  const own = (view.hands?.[feed.seat.value ?? -1] ?? []).filter((tile) => tile !== null);
+  const ownHand = useMemo(() => {
+    const [first, ...more] = view.tile ? [view.tile] : own;
+    const propose = (move: Move) => feed.propose(move);
+    return due && first
+      ? new Hand(due.seat, [first, ...more], progress.legal as Move[], propose)
+      : null;
+  }, [due?.turn]);
+  const abbot = view.followers.find((it) => it.seat === due?.seat && it.piece === "abbot");
   const hand = present ? ownHand : null;
   useShortcuts((key) => hand !== null && playKey(hand, view.board.at(-1) ?? { x: 0, y: 0 }, key));
 
@@ -66,25 +69,25 @@ export function Table(props: ScreenProps) {
     playing.value = false;
     cursor.value = chosen < steps.length - 1 ? chosen : null;
   };
-  const followersInHand = (seat: number) => (
-    <span class="supply" title={`${count(scene.supply[seat] ?? 0, "follower")} in hand`}>
-      <MeepleIcon seat={seat} />× {scene.supply[seat]}
-    </span>
-  );
   useLayoutEffect(() => {
     // Looking back must not cost a turn.
     if (due) select(steps.length);
   }, [due?.turn]);
   const board = useRef<HTMLDivElement>(null);
-  useBoardFocus(board, [hand, hand?.draft.value === null, hand?.sent.value, live]);
+  useBoardFocus(board, [
+    hand,
+    hand?.chosen.value,
+    hand?.draft.value === null,
+    hand?.sent.value,
+    live,
+  ]);
   const visit = (chosen: number) => {
     select(chosen);
     // On a phone the list lies a screen below the board.
     board.current?.closest(".stage")?.scrollIntoView({ block: "nearest" });
   };
   const missed = step ? missedAt(step, remarks) : null;
-  const advice =
-    missed && `${describeMissed(missed)}. ${speakMove(missed.made.tile, missed.better)}`;
+  const advice = missed && `${describeMissed(missed)}. ${speakMove(missed.tile, missed.better)}`;
   const moves = { info, steps, remarks, select, visit, current: index };
   const log = (
     <div class="moves">
@@ -92,7 +95,9 @@ export function Table(props: ScreenProps) {
       <Log reasons={reasons} {...moves} />
     </div>
   );
-  const deck = view.options.aids && !over && <Deck remaining={view.remaining} />;
+  const deck = view.options.aids && !over && (
+    <Deck remaining={view.remaining} options={view.options} />
+  );
 
   return (
     <MatchLayout
@@ -101,21 +106,28 @@ export function Table(props: ScreenProps) {
       explanation={<Explanation view={view} steps={steps} />}
       seats={
         <>
-          <Scoreboard {...props} scores={scene.scores} detail={followersInHand} />
+          <Scoreboard
+            {...props}
+            scores={scene.scores}
+            detail={(seat) => <Supply scene={scene} seat={seat} />}
+            below={(seat) =>
+              pieces.length > 0 && <Holdings scene={scene} seat={seat} pieces={pieces} />
+            }
+          />
           {!over && view.projected && <Projection scores={view.projected} />}
         </>
       }
       tabs={[
         { label: "Moves", content: log },
         ...(deck ? [{ label: "Tiles", content: deck }] : []),
-        { label: "Rules", content: <Rules farms={view.options.farms} /> },
+        { label: "Rules", content: <Rules options={view.options} /> },
       ]}
     >
       <Viewport
         cells={scene.board}
         focus={hand?.draft.value ?? null}
         surface={board}
-        hint={live ? PLAY_HINT : REPLAY_HINT}
+        hint={live ? playHint(view.options) : REPLAY_HINT}
       >
         <Board
           scene={scene}
@@ -124,28 +136,16 @@ export function Table(props: ScreenProps) {
           scored={recent.flatMap(({ action }) => scoringsOf(action))}
         />
         {missed && <MissedMove {...missed} />}
-        {hand && <Placing key={due?.turn} hand={hand} />}
+        {hand && <Placing key={due?.turn} hand={hand} abbot={abbot} />}
       </Viewport>
-      <Announcer info={info} steps={recent} advice={advice} hand={hand} />
-      {step?.action.type === "final" ? (
-        <p class="caption">
-          <span class="quiet">Final scoring</span>
-          <Score info={info} scoring={step.action.scoring} />
-        </p>
-      ) : missed ? (
-        <p class="caption">
-          <SeatName info={info} seat={missed.made.seat} /> missed the dashed move, about{" "}
-          {count(Math.round(missed.points), "point")} better.
-        </p>
-      ) : (
-        scene.tiles_left > 0 && <p class="caption">{count(scene.tiles_left, "tile")} left</p>
-      )}
+      <Announcer info={info} steps={recent} advice={advice} hand={hand} waiting={live ? own : []} />
+      <Caption info={info} scene={scene} action={step?.action} missed={missed} />
       {!live ? (
         <Scrubber cursor={cursor} playing={playing} last={steps.length - 1} live={!over} />
       ) : hand ? (
-        <TurnBar hand={hand} />
+        <TurnBar hand={hand} extra={!!view.extra} hasPieces={pieces.length > 0} />
       ) : (
-        <WaitingBar info={info} view={view} />
+        <WaitingBar info={info} view={view} own={own} />
       )}
     </MatchLayout>
   );

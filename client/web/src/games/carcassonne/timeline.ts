@@ -1,12 +1,25 @@
 // A game step by step, rebuilt from its log. Events carry their consequences, so this adds up and
 // judges nothing.
-import { type Event, type Kind, type Scoring, TILES, type View } from "../../generated/carcassonne";
+import type {
+  Event,
+  Expansion,
+  Kind,
+  PlacedFollower,
+  Scoring,
+  View,
+} from "../../generated/carcassonne";
 import type { Entry, Retirement, Seat, Seq } from "../../generated/protocol";
+import { sameCell } from "./draft";
+import { specialPieces } from "./sets";
+import { startTile, tileCount } from "./tiles";
 
 const FOLLOWERS = 7;
 
 /** What there is to see at one moment. A live view is one too. */
-export type Scene = Pick<View, "board" | "followers" | "scores" | "supply" | "tiles_left">;
+export type Scene = Pick<
+  View,
+  "board" | "followers" | "scores" | "supply" | "tiles_left" | "pieces" | "goods" | "extra"
+>;
 
 type Placed = Extract<Event, { placed: unknown }>["placed"];
 type Discarded = Extract<Event, { discarded: unknown }>["discarded"];
@@ -27,13 +40,16 @@ export interface Step {
   scene: Scene;
 }
 
-export function timeline(seats: number, entries: Entry<unknown>[]): Step[] {
+export function timeline(seats: number, entries: Entry<unknown>[], sets: Expansion[]): Step[] {
+  const each = (amount: number): number[] => Array(seats).fill(amount);
   let scene: Scene = {
-    board: [{ tile: "D", x: 0, y: 0, rot: 0, seat: null, follower: null }],
+    board: [{ tile: startTile(sets), x: 0, y: 0, rot: 0, seat: null, follower: null }],
     followers: [],
-    scores: Array(seats).fill(0),
-    supply: Array(seats).fill(FOLLOWERS),
-    tiles_left: TILES.reduce((sum, { count }) => sum + count, 0) - 1,
+    scores: each(0),
+    supply: each(FOLLOWERS),
+    tiles_left: tileCount(sets) - 1,
+    pieces: Object.fromEntries(specialPieces(sets).map((piece) => [piece, each(1)])),
+    goods: sets.includes("traders") ? { wine: each(0), grain: each(0), cloth: each(0) } : undefined,
   };
   const steps: Step[] = [{ seq: 0, action: { type: "start" }, scene }];
   for (const entry of entries as Entry<Event>[]) {
@@ -50,9 +66,11 @@ export function scoringsOf(action: StepEvent): Scoring[] {
   return action.type === "final" ? [action.scoring] : [];
 }
 
-/** The steps that hold each seat's latest move. */
+/** The steps that hold each seat's latest move, with its extra turn. */
 export function lastRound(steps: Step[], seats: number): Step[] {
-  const moves = steps.flatMap(({ action }, index) => (action.type === "placed" ? index : []));
+  const moves = steps.flatMap(({ action }, index) =>
+    action.type === "placed" && !steps[index - 1]?.scene.extra ? index : [],
+  );
   return steps.slice(moves.at(-seats) ?? 0);
 }
 
@@ -78,29 +96,44 @@ function stepEvents({ body }: Entry<Event>): StepEvent[] {
 function stepEventsOf(event: Event, timeout: boolean): StepEvent[] {
   if ("placed" in event) return [{ type: "placed", timeout, ...event.placed }];
   if ("discarded" in event) return [{ type: "discarded", ...event.discarded }];
-  if ("drawn" in event) return [];
+  if ("drawn" in event || "dealt" in event) return [];
   return event.final_scoring.scored.map((scoring) => ({ type: "final", scoring }));
 }
 
 function after(before: Scene, action: StepEvent): Scene {
   const scene = { ...before };
   if (action.type === "discarded" || action.type === "placed") scene.tiles_left--;
-  if (action.type === "placed") {
-    const { seat, tile, x, y, rot, follower } = action;
-    scene.board = [...scene.board, { tile, x, y, rot, seat, follower }];
-    if (follower) {
-      scene.followers = [...scene.followers, { seat, x, y, ...follower }];
-      scene.supply = add(scene.supply, [seat], -1);
-    }
-  }
+  // A discard does not use up an extra turn.
+  if (action.type === "final" || action.type === "end") scene.extra = false;
+  if (action.type === "retired" && action.seat === scene.board.at(-1)?.seat) scene.extra = false;
+  if (action.type === "placed") lay(scene, action);
   for (const { seats, points, complete, followers } of scoringsOf(action)) {
     scene.scores = add(scene.scores, seats, points);
-    for (const { seat, x, y } of complete ? followers : []) {
-      scene.followers = scene.followers.filter((other) => other.x !== x || other.y !== y);
-      scene.supply = add(scene.supply, [seat], 1);
+    for (const follower of complete ? followers : []) {
+      scene.followers = scene.followers.filter((other) => !sameCell(other, follower));
+      restock(scene, follower, 1);
     }
   }
   return scene;
+}
+
+function lay(scene: Scene, { seat, tile, x, y, rot, follower, goods, extra_turn }: Placed): void {
+  scene.board = [...scene.board, { tile, x, y, rot, seat, follower }];
+  scene.extra = extra_turn ?? false;
+  if (follower) {
+    const placed = { seat, x, y, ...follower };
+    scene.followers = [...scene.followers, placed];
+    restock(scene, placed, -1);
+  }
+  for (const kind of goods ?? []) {
+    scene.goods &&= { ...scene.goods, [kind]: add(scene.goods[kind] ?? [], [seat], 1) };
+  }
+}
+
+/** Changes the number of such pieces that their owner has in hand. */
+function restock(scene: Scene, { seat, piece = "follower" }: PlacedFollower, by: number): void {
+  if (piece === "follower") scene.supply = add(scene.supply, [seat], by);
+  else scene.pieces = { ...scene.pieces, [piece]: add(scene.pieces?.[piece] ?? [], [seat], by) };
 }
 
 function add(counts: number[], seats: Seat[], amount: number): number[] {

@@ -1,18 +1,25 @@
-// The bar under the board: the tile in hand, the choice of follower, and Confirm.
-import type { Move, View } from "../../generated/carcassonne";
+// The bar under the board: the tiles in hand, the choice of piece, and Confirm.
+import type { Tile, View } from "../../generated/carcassonne";
 import type { MatchInfo } from "../../generated/protocol";
 import { awaited } from "../../state/overview";
 import { Icon, IconButton } from "../../widgets/icon";
 import { SeatName } from "../../widgets/seat";
 import { attempt } from "../../widgets/toasts";
-import { spot } from "./art/survey";
 import { TilePicture } from "./art/tile-face";
-import { followers, placements, sameFollower } from "./draft";
+import { placements } from "./draft";
 import type { Hand } from "./hand";
-import { bearing, KIND_TITLES } from "./wording";
+import { PieceChoice, SegmentChoice } from "./piece-choice";
+import { speakTile } from "./speech";
+
+interface WaitingProps {
+  info: MatchInfo;
+  view: View;
+  /** The tiles that only the player sees. */
+  own: Tile[];
+}
 
 /** Under the board while another seat moves. */
-export function WaitingBar({ info, view }: { info: MatchInfo; view: View }) {
+export function WaitingBar({ info, view, own }: WaitingProps) {
   return (
     <div class="bar">
       {view.tile && (
@@ -24,30 +31,46 @@ export function WaitingBar({ info, view }: { info: MatchInfo; view: View }) {
         <SeatName info={info} seat={view.turn} />{" "}
         {awaited(info).length > 0 ? "moves first" : "is thinking…"}
       </p>
+      {own.length > 0 && (
+        <figure class="own-tiles">
+          <figcaption class="quiet">
+            {view.options.hand === 3 ? "Your hand" : "Your next tile"}
+          </figcaption>
+          <div>
+            {own.map((tile, index) => (
+              <TilePicture key={index} tile={tile} rot={0} />
+            ))}
+          </div>
+        </figure>
+      )}
     </div>
   );
 }
 
+interface TurnProps {
+  hand: Hand;
+  /** Whether the turn is a builder's. */
+  extra: boolean;
+  /** Whether the match has other pieces than followers. */
+  hasPieces: boolean;
+}
+
 /** Under the board during the player's own turn. */
-export function TurnBar({ hand }: { hand: Hand }) {
+export function TurnBar({ hand, extra, hasPieces }: TurnProps) {
   const draft = hand.draft.value;
-  const fixed = draft !== null && placements(hand.legal, draft).length === 1;
   return (
     <fieldset class="bar own-turn" disabled={hand.sent.value} aria-label="Your move">
-      <button
-        type="button"
-        class="held"
-        aria-label="Rotate"
-        title={fixed ? "It fits this cell in only one way" : "Rotate (R)"}
-        disabled={fixed}
-        onClick={() => hand.rotate()}
-      >
-        <TilePicture tile={hand.tile} rot={hand.rot.value} />
-        {!fixed && <Icon name="rotate" />}
-      </button>
+      <div class="hand">
+        {hand.tiles.map((tile, index) => (
+          <HeldTile key={index} hand={hand} tile={tile} index={index} />
+        ))}
+      </div>
       {draft ? (
         <>
-          <FollowerChoice hand={hand} draft={draft} />
+          <div class="claim">
+            {hasPieces && <PieceChoice hand={hand} draft={draft} />}
+            <SegmentChoice hand={hand} draft={draft} />
+          </div>
           <div class="verdict">
             <IconButton icon="undo" label="Take the tile back" onClick={() => hand.redraft(null)} />
             <button type="button" class="primary" onClick={() => attempt(() => hand.confirm())}>
@@ -57,32 +80,48 @@ export function TurnBar({ hand }: { hand: Hand }) {
         </>
       ) : (
         <p class="prompt">
-          <strong>Your turn</strong>
-          <span class="quiet">Choose a marked cell for your tile.</span>
+          <strong>{extra ? "Your extra turn" : "Your turn"}</strong>
+          <span class="quiet">
+            {hand.tiles.length > 1
+              ? "Choose a tile, then a marked cell."
+              : "Choose a marked cell for your tile."}
+          </span>
         </p>
       )}
     </fieldset>
   );
 }
 
-function FollowerChoice({ hand, draft }: { hand: Hand; draft: Move }) {
-  const all = followers(hand.legal, draft);
-  if (all.length === 0) return <p class="prompt quiet">No follower can go with this tile.</p>;
+/** Pressing the chosen tile turns it, and pressing another chooses that. */
+function HeldTile({ hand, tile, index }: { hand: Hand; tile: Tile; index: number }) {
+  if (index !== hand.chosen.value) {
+    const fits = hand.fits(tile);
+    return (
+      <button
+        type="button"
+        class={fits ? "spare" : "spare spent"}
+        aria-label={`Choose tile ${index + 1}: ${speakTile(tile, 0)}`}
+        title={fits ? `Choose this tile (${index + 1})` : "It fits nowhere"}
+        disabled={!fits}
+        onClick={() => hand.chooseTile(index)}
+      >
+        <TilePicture tile={tile} rot={0} />
+      </button>
+    );
+  }
+  const draft = hand.draft.value;
+  const fixed = draft !== null && placements(hand.legal, draft).length === 1;
   return (
-    <fieldset class="follower-choice" aria-label="Follower">
-      {[null, ...all].map((follower) => (
-        <button
-          key={`${follower?.kind}${follower?.at}`}
-          type="button"
-          aria-pressed={sameFollower(follower, draft.follower)}
-          onClick={() => hand.choose(follower)}
-        >
-          {follower ? KIND_TITLES[follower.kind] : "No follower"}
-          {follower &&
-            all.filter(({ kind }) => kind === follower.kind).length > 1 &&
-            ` ${bearing(spot(hand.tile, draft.rot, follower))}`}
-        </button>
-      ))}
-    </fieldset>
+    <button
+      type="button"
+      class="held"
+      aria-label="Rotate"
+      title={fixed ? "It fits this cell in only one way" : "Rotate (R)"}
+      disabled={fixed}
+      onClick={() => hand.rotate()}
+    >
+      <TilePicture tile={tile} rot={hand.rot.value} />
+      {!fixed && <Icon name="rotate" />}
+    </button>
   );
 }

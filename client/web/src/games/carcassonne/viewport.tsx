@@ -73,8 +73,9 @@ export function Viewport({ cells, focus, surface, hint, children }: Props) {
   }, []);
 
   useLayoutEffect(() => {
+    // The bar below may grow with a draft, and must not cover it.
     if (focus && manual.value) steer((from, room) => reveal(from, focus, room, 0));
-  }, [focus && cellKey(focus)]);
+  }, [focus && cellKey(focus), size.value?.height]);
 
   useShortcuts((key) => {
     const shift = PAN_KEYS[key];

@@ -46,3 +46,8 @@ export function along([a, b, c, d]: Curve, t: number): Xy {
   const mix = (i: 0 | 1) => s ** 3 * a[i] + 3 * s * t * (s * b[i] + t * c[i]) + t ** 3 * d[i];
   return [mix(0), mix(1)];
 }
+
+/** Positions at even steps along a curve, with both of its ends. */
+export function samples(curve: Curve, steps: number): Xy[] {
+  return Array.from({ length: steps + 1 }, (_, i) => along(curve, i / steps));
+}

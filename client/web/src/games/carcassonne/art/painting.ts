@@ -1,83 +1,33 @@
 // A tile as a short list of paths. The ground turns with the tile, and what stands on it does not.
 import type { Tile } from "../../../generated/carcassonne";
 import { distance } from "../../../maths";
-import { along, CENTRE, type Curve, turn, turnCurve, type Xy } from "./geometry";
-import { cityPath, course, hasCrossing, hasGate, walls } from "./outline";
+import {
+  BANK,
+  type Figure,
+  filled,
+  GATE,
+  GOODS_MARKS,
+  HOUSE,
+  INK,
+  INN_RED,
+  LANDMARKS,
+  type Layer,
+  PENNANT,
+  stroked,
+  TALL_HOUSE,
+  TOWER,
+  TREE,
+  TUFT,
+  WATER,
+  WAVE,
+} from "./figures";
+import { along, type Curve, samples, turn, turnCurve, type Xy } from "./geometry";
+import { cityPath, landmarksOf, type Outline } from "./outline";
 import { survey } from "./survey";
 
-/** The attributes of one SVG path. */
-interface Layer {
-  d: string;
-  fill: string;
-  stroke?: string;
-  "stroke-width"?: number;
-  "stroke-dasharray"?: string;
-}
-
-/** Something that stands at many positions. Its paths are relative to each. */
-type Figure = Layer[];
-
-const INK = "#5b4632";
-const PLASTER = "#fbf1dc";
-const ROOF = "#c4552f";
-const SLATE = "#55688a";
-
-const filled = (d: string, fill: string): Layer => ({ d, fill });
-const inked = (d: string, fill: string): Layer => ({ d, fill, stroke: INK, "stroke-width": 0.7 });
-const stroked = (d: string, stroke: string, width: number): Layer => ({
-  d,
-  fill: "none",
-  stroke,
-  "stroke-width": width,
-});
-const disc = (dx: number, dy: number, r: number) =>
-  `m${dx - r} ${dy}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
-
-const TUFT: Figure = [stroked("m-3 0l1 2.5m2-4v4m3-2.5l-1 2.5", "#7fa650", 1)];
-const TREE: Figure = [
-  filled("m-4 6.5a5 1.8 0 1 0 10 0a5 1.8 0 1 0-10 0z", "#86ab55"),
-  stroked("m0 2v4.5", INK, 1.6),
-  filled(disc(0, -1.5, 5.2), "#4f8440"),
-  filled(disc(-1.3, -2.8, 2.8), "#669c4e"),
-];
-const HOUSE: Figure = [
-  inked("m-5.5-.5h11v6h-11z", PLASTER),
-  inked("m-7-.5l2.5-5h9l2.5 5z", ROOF),
-  filled("m-1 2h2.4v3.5h-2.4z", INK),
-];
-const TALL_HOUSE: Figure = [
-  inked("m-4-2h8v8.5h-8z", "#f3e2bf"),
-  inked("m-5.5-1.5l5.5-6l5.5 6z", "#a9452a"),
-  filled("m-1 1h2v2.6h-2z", INK),
-];
-const TOWER: Figure = [
-  inked("m-4.5 5v-11h2.2v2h1.3v-2h2v2h1.3v-2h2.2v11z", "#d9d0bf"),
-  filled("m-.8-1.5h1.6v3.5h-1.6z", INK),
-];
-const GATE: Figure = [
-  inked("m-9 6v-14h3.5v2.5h3.7v-2.5h3.6v2.5h3.7v-2.5h3.5v14z", "#d9d0bf"),
-  filled("m-3.5 6v-5a3.5 3.5 0 0 1 7 0v5z", INK),
-];
-const PENNANT: Figure = [
-  { ...stroked("m-7.5-8.5h15v9q0 6-7.5 9q-7.5-3-7.5-9z", "#fff", 1.6), fill: "#24559c" },
-  filled("m0-5.5l4 5.5l-4 5.5l-4-5.5z", "#ffd75e"),
-];
-const CROSSING: Figure = [
-  { ...stroked(disc(0, 0, 11.5), "#8f7a55", 1.2), fill: "#e6d5ac" },
-  inked(disc(0, 0, 6), "#b9ae9b"),
-  filled(disc(0, 0, 3.6), "#5b9bc4"),
-];
-const CLOISTER: Figure = [
-  { ...stroked(disc(0, 0, 26), "#5f9147", 2.5), fill: "#c9dc94" },
-  inked("m-7 0h25v14h-25z", PLASTER),
-  inked("m-7-9h22l5 9h-27z", ROOF),
-  inked("m-18-8h13v22h-13z", "#f3e2bf"),
-  inked("m-20-8l8.5-14l8.5 14z", SLATE),
-  stroked("m-11.5-22v-6m-2.2 2.2h4.4", INK, 1.1),
-  filled("m-14 14v-6a2.5 2.5 0 0 1 5 0v6z", INK),
-  filled(disc(-11.5, -2.5, 1.8), INK),
-  { ...stroked("m0 6.5h15", SLATE, 5), "stroke-dasharray": "2.4 3.4" },
-];
+const VERGE = "#8f7a55";
+const GRAVEL = "#f8efd6";
+const RAMPART = "#cfc5b2";
 
 const paintings = new Map<string, Layer[]>();
 
@@ -89,38 +39,90 @@ export function painting(tile: Tile, rot: number): Layer[] {
 }
 
 function paint(tile: Tile, rot: number): Layer[] {
-  const { spec, houses, trees, tufts, pennants } = survey(tile);
-  const trace = (curves: Curve[]) =>
-    curves
-      .map((curve) => turnCurve(curve, rot))
-      .map(([start, ...rest]) => `M${start}C${rest.join(" ")}`)
-      .join("");
+  const { spec, lines, houses, trees, tufts, marks } = survey(tile);
   const stamp = (figure: Figure, places: Xy[]) =>
     figure.map((it) => ({ ...it, d: places.map((at) => `M${turn(at, rot)}${it.d}`).join("") }));
 
-  const roads = spec.roads.map((road) => course(spec, road));
-  const ramparts = spec.cities.flatMap(walls);
-  const gates = hasGate(spec) ? roads.map((road) => road[3]) : [];
-  const towers = hasGate(spec) ? [] : ramparts.map((wall) => along(wall, 0.5));
+  const { gates } = lines;
+  const ramparts = lines.walls.flat();
+  const hasGate = (wall: Curve) =>
+    samples(wall, 50).some((at) => gates.some((gate) => distance(at, gate) < 2));
+  const towers = ramparts.filter((wall) => !hasGate(wall)).map((wall) => along(wall, 0.5));
   const homes = houses.filter((at) => [...gates, ...towers].every((it) => distance(at, it) > 14));
   const [wide, tall] = [0, 1].map((parity) => homes.filter((_, i) => i % 2 === parity));
+  const cities = spec.cities.map((city, i) => cityPath(city, lines.walls[i] ?? [], rot));
+  const waves = lines.river.flatMap((reach) => [along(reach, 0.22), along(reach, 0.72)]);
+  const innRoad = lines.roads[spec.roads.findIndex(({ inn }) => inn)];
   return [
     filled("M0 0h100v100h-100z", "#a3c46c"),
     ...stamp(TUFT, tufts),
-    stroked(trace(roads), "#8f7a55", 9.5),
-    stroked(trace(roads), "#f8efd6", 7),
+    ...water(lines, rot),
+    ...stamp(WAVE, waves),
+    ...roads(lines, innRoad, rot),
+    ...bridge(lines, rot),
     ...stamp(TREE, trees),
-    filled(spec.cities.map((city) => cityPath(city, rot)).join(""), "#e0b679"),
-    stroked(trace(ramparts), INK, 5.4),
-    stroked(trace(ramparts), "#cfc5b2", 4),
-    { ...stroked(trace(ramparts), "#9a8d78", 1.8), "stroke-dasharray": "2.5 2.5" },
+    filled(cities.join(""), "#e0b679"),
+    stroked(trace(ramparts, rot), INK, 5.4),
+    stroked(trace(ramparts, rot), RAMPART, 4),
+    { ...stroked(trace(ramparts, rot), "#9a8d78", 1.8), "stroke-dasharray": "2.5 2.5" },
     ...stamp(HOUSE, wide ?? []),
     ...stamp(TALL_HOUSE, tall ?? []),
     ...stamp(TOWER, towers),
     ...stamp(GATE, gates),
-    ...stamp(PENNANT, pennants),
-    ...stamp(CROSSING, hasCrossing(spec) ? [CENTRE] : []),
-    ...stamp(CLOISTER, spec.cloister ? [CENTRE] : []),
+    ...marks.flatMap(({ mark, at }) =>
+      stamp(mark === "pennant" ? PENNANT : GOODS_MARKS[mark], [at]),
+    ),
+    ...landmarksOf(lines).flatMap(([name, at]) => stamp(LANDMARKS[name], [at])),
     stroked("M0 0h100v100h-100z", "#3c321e40", 1),
+  ];
+}
+
+function trace(curves: Curve[], rot: number): string {
+  return curves
+    .map((curve) => turnCurve(curve, rot))
+    .map(([start, ...rest]) => `M${start}C${rest.join(" ")}`)
+    .join("");
+}
+
+function water({ river, landmarks: { spring, lake } }: Outline, rot: number): Layer[] {
+  const pool = spring
+    ? `M${turn(spring, rot)}m-13 1a13 11 0 1 0 26 0a13 11 0 1 0-26 0z`
+    : lake
+      ? `M${turn(lake, rot)}m-24 0c0-13 8-22 19-22c7 0 9-2 15 1c10 5 15 13 14 23c-1 13-12 22-23 21c-7-1-10 0-15-4c-7-5-10-11-10-19z`
+      : "";
+  const flow = trace(river, rot);
+  return [
+    stroked(flow, BANK, 16),
+    stroked(pool, BANK, 3),
+    stroked(flow, WATER, 13),
+    filled(pool, WATER),
+  ];
+}
+
+/** A drive joins an inn to its road, and that road alone has a red line. */
+function roads(lines: Outline, innRoad: Curve | undefined, rot: number): Layer[] {
+  const { inn } = lines.landmarks;
+  const nearest =
+    inn && innRoad && samples(innRoad, 50).sort((a, b) => distance(a, inn) - distance(b, inn))[0];
+  const drive = inn && nearest ? `M${turn(nearest, rot)}L${turn(inn, rot)}` : "";
+  const all = trace(lines.roads, rot);
+  return [
+    stroked(all, VERGE, 9.5),
+    stroked(drive, VERGE, 13.5),
+    stroked(all, GRAVEL, 7),
+    stroked(drive, GRAVEL, 11),
+    { ...stroked(trace(innRoad ? [innRoad] : [], rot), INN_RED, 2.2), "stroke-dasharray": "5 3" },
+  ];
+}
+
+function bridge({ bridge }: Outline, rot: number): Layer[] {
+  if (!bridge) return [];
+  const span = `M${turn(bridge[0], rot)}L${turn(bridge[1], rot)}`;
+  return [
+    stroked(span, "#0000002e", 22),
+    stroked(span, INK, 16),
+    stroked(span, RAMPART, 14),
+    stroked(span, INK, 8.6),
+    stroked(span, GRAVEL, 7),
   ];
 }
