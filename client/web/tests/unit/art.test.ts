@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { along, inside, turnPoint } from "../../src/games/carcassonne/art/geometry";
 import { outline } from "../../src/games/carcassonne/art/outline";
-import { spot, survey } from "../../src/games/carcassonne/art/survey";
+import { spot } from "../../src/games/carcassonne/art/survey";
 import { overview, reveal, zoom } from "../../src/games/carcassonne/camera";
 import { type Kind, type Point, TILES } from "../../src/generated/carcassonne";
 import { distance } from "../../src/maths";

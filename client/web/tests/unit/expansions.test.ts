@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { turnPoint } from "../../src/games/carcassonne/art/geometry";
 import { missedAt } from "../../src/games/carcassonne/missed";
-import { EXPANSIONS } from "../../src/games/carcassonne/sets";
+import { EXPANSIONS, tileRule } from "../../src/games/carcassonne/sets";
 import { speakMove, speakStep, speakTile } from "../../src/games/carcassonne/speech";
 import { tileCount } from "../../src/games/carcassonne/tiles";
 import { lastRound, pointsFrom, timeline } from "../../src/games/carcassonne/timeline";
@@ -79,6 +79,15 @@ const steps = timeline(
 
 test("each set adds its tiles, and the abbot's only replace others", () => {
   expect(EXPANSIONS.map((set) => tileCount([set]))).toEqual([84, 90, 96, 72]);
+});
+
+test("a tile is given the rule of its mark, and a garden has none without the abbot", () => {
+  const rules = (["RV09", "RV11", "IC01", "IC15", "TB08", "UG"] as const).map((tile) =>
+    tileRule(tile, EXPANSIONS),
+  );
+  const topics = [/bends/, /lake/, /cathedral/, /inn/, /wine/, /abbot/];
+  expect(rules).toEqual(topics.map((topic) => expect.stringMatching(topic)));
+  expect([tileRule("D", EXPANSIONS), tileRule("IC03", ["inns"])]).toEqual([undefined, undefined]);
 });
 
 test("a replay with the river starts at the spring, and a dealt tile is no step", () => {

@@ -24,7 +24,7 @@ function areas(tile: Tile): (at: Xy) => number {
     for (const at of curves.flatMap((curve) => samples(curve, 150))) block(at, width / 2);
   };
   stroke(lines.walls.flat(), 5.4);
-  stroke(lines.roads, 9.5);
+  stroke([...lines.roads, ...lines.lanes], 9.5);
   stroke(lines.river, 16);
   for (const [name, at] of landmarksOf(lines)) block(at, RADII[name]);
 

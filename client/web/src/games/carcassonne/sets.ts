@@ -1,5 +1,6 @@
 // The expansions and the ways to draw: their names, their rules in brief, and their pieces.
-import type { Expansion, Goods, Piece } from "../../generated/carcassonne";
+import type { Expansion, Goods, Piece, Tile } from "../../generated/carcassonne";
+import { specOf } from "./tiles";
 
 export type SpecialPiece = Exclude<Piece, "follower">;
 
@@ -68,4 +69,18 @@ export const GOODS: Goods[] = ["wine", "grain", "cloth"];
 
 export function specialPieces(sets: Expansion[]): SpecialPiece[] {
   return sets.flatMap((set) => SETS[set].pieces);
+}
+
+/** The rule of an expansion that bears most on laying `tile`. */
+export function tileRule(tile: Tile, sets: Expansion[]): string | undefined {
+  const { river, cities, roads, garden } = specOf(tile);
+  const goods = cities.find((city) => city.goods)?.goods;
+  if (river?.length === 1) return "Lay the lake on the marked cell, to end the river.";
+  if (river)
+    return "Continue the river on the marked cell. No two bends in a row may go the same way.";
+  if (cities.some(({ cathedral }) => cathedral))
+    return "A cathedral's city pays 3 a tile, but 0 if unfinished.";
+  if (roads.some(({ inn }) => inn)) return "An inn's road pays 2 a tile, but 0 if unfinished.";
+  if (goods) return `Whoever finishes this city takes its ${goods}.`;
+  return garden && sets.includes("abbot") ? "A garden takes only an abbot." : undefined;
 }

@@ -143,7 +143,7 @@ export function Table(props: ScreenProps) {
       {!live ? (
         <Scrubber cursor={cursor} playing={playing} last={steps.length - 1} live={!over} />
       ) : hand ? (
-        <TurnBar hand={hand} extra={!!view.extra} hasPieces={pieces.length > 0} />
+        <TurnBar hand={hand} extra={!!view.extra} sets={sets} />
       ) : (
         <WaitingBar info={info} view={view} own={own} />
       )}

@@ -1,5 +1,5 @@
 // The bar under the board: the tiles in hand, the choice of piece, and Confirm.
-import type { Tile, View } from "../../generated/carcassonne";
+import type { Expansion, Tile, View } from "../../generated/carcassonne";
 import type { MatchInfo } from "../../generated/protocol";
 import { awaited } from "../../state/overview";
 import { Icon, IconButton } from "../../widgets/icon";
@@ -9,6 +9,7 @@ import { TilePicture } from "./art/tile-face";
 import { placements } from "./draft";
 import type { Hand } from "./hand";
 import { PieceChoice, SegmentChoice } from "./piece-choice";
+import { specialPieces, tileRule } from "./sets";
 import { speakTile } from "./speech";
 
 interface WaitingProps {
@@ -51,13 +52,13 @@ interface TurnProps {
   hand: Hand;
   /** Whether the turn is a builder's. */
   extra: boolean;
-  /** Whether the match has other pieces than followers. */
-  hasPieces: boolean;
+  sets: Expansion[];
 }
 
 /** Under the board during the player's own turn. */
-export function TurnBar({ hand, extra, hasPieces }: TurnProps) {
+export function TurnBar({ hand, extra, sets }: TurnProps) {
   const draft = hand.draft.value;
+  const hasPieces = specialPieces(sets).length > 0;
   return (
     <fieldset class="bar own-turn" disabled={hand.sent.value} aria-label="Your move">
       <div class="hand">
@@ -82,9 +83,10 @@ export function TurnBar({ hand, extra, hasPieces }: TurnProps) {
         <p class="prompt">
           <strong>{extra ? "Your extra turn" : "Your turn"}</strong>
           <span class="quiet">
-            {hand.tiles.length > 1
-              ? "Choose a tile, then a marked cell."
-              : "Choose a marked cell for your tile."}
+            {tileRule(hand.tile, sets) ??
+              (hand.tiles.length > 1
+                ? "Choose a tile, then a marked cell."
+                : "Choose a marked cell for your tile.")}
           </span>
         </p>
       )}

@@ -9,6 +9,8 @@ export interface Adjustment {
   roads?: Partial<Record<Point, Curve>>;
   /** Where along its wall the road from an edge ends, from 0 to 1, if not in the middle. */
   gates?: Partial<Record<Point, number>>;
+  /** Ways from a crossing to a gate. They divide fields, but are no roads and take no piece. */
+  lanes?: Curve[];
   river?: Curve[];
   /** The two ends of a bridge, on the road that it carries. */
   bridge?: readonly [Xy, Xy];
@@ -72,7 +74,10 @@ export const ADJUSTMENTS: Partial<Record<Tile, Adjustment>> = {
   RV11: { lake: [54, 50], river: [[[0, 50], [20, 50], [30, 50], [50, 50]]] },
 
   IC03: { garden: [41, 43], walls: { N: cap(21, 0), E: cap(21, 1), S: cap(21, 2), W: cap(21, 3) } },
-  IC05: { walls: { N: cap(37, 0, 44), S: cap(37, 2, 44) } },
+  IC05: {
+    walls: { N: cap(25, 0), S: cap(25, 2) },
+    lanes: [[[50, 50], [50, 42], [50, 33], [50, 25]], [[50, 50], [50, 58], [50, 67], [50, 75]]],
+  },
   IC07: { walls: { N: NORTH_TO_CORNER } },
   IC11: { inn: [73, 76] },
   IC12: { inn: [70, 72] },

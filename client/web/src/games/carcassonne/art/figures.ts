@@ -95,19 +95,18 @@ const CATHEDRAL: Figure = [
   filled("m-15 1v-5l1.5-2l1.5 2v5zm0 11v-5l1.5-2l1.5 2v5z", SLATE),
   filled("m12 1v-5l1.5-2l1.5 2v5zm0 11v-5l1.5-2l1.5 2v5z", SLATE),
 ];
-const BEDS = [-5, 5].flatMap((x) => [-5, 5].map((y) => [x, y] as const));
-const blooms = (dx: number, dy: number, r: number, fill: string) =>
-  BEDS.map(([x, y]) => filled(disc(x + dx, y + dy, r), fill));
+/** `count` discs of radius `r` on a circle about the figure's position. */
+const ring = (count: number, reach: number, r: number, fill: string): Figure =>
+  Array.from({ length: count }, (_, i) => (i * TAU) / count).map((angle) =>
+    filled(disc(reach * Math.sin(angle), -reach * Math.cos(angle), r), fill),
+  );
 const GARDEN: Figure = [
-  ...Array.from({ length: 14 }, (_, i) =>
-    filled(disc(11 * Math.cos((i * TAU) / 14), 11 * Math.sin((i * TAU) / 14), 3), "#2f6b35"),
-  ),
-  filled(disc(0, 0, 10.2), "#c9337c"),
-  ...blooms(-1.2, -1.2, 1.4, "#ffc2de"),
-  ...blooms(1.6, -0.2, 1.1, "#fff"),
-  ...blooms(-0.2, 1.8, 1.1, "#ffd75e"),
-  stroked("m-10.2 0h20.4m-10.2-10.2v20.4", PLASTER, 2.6),
-  { ...stroked(disc(0, 0, 2.6), PLASTER, 1.4), fill: WATER },
+  ...ring(14, 11, 3, "#2f6b35"),
+  filled(disc(0, 0, 11), "#2f6b35"),
+  ...ring(6, 6.7, 3.7, "#ffd9ea"),
+  ...ring(6, 6.7, 2.9, "#e8468f"),
+  ...ring(6, 6.7, 1.1, "#ffd75e"),
+  { ...stroked(disc(0, 0, 2.6), PLASTER, 1.2), fill: WATER },
 ];
 const INN: Figure = [
   inked("m-10-2h20v12h-20z", "#fffaf0"),

@@ -41,6 +41,7 @@ export interface Outline {
   walls: Curve[][];
   /** For each road. */
   roads: Curve[];
+  lanes: Curve[];
   river: Curve[];
   bridge: readonly [Xy, Xy] | undefined;
   /** Where roads end at a wall. */
@@ -57,13 +58,15 @@ export function outline(tile: Tile): Outline {
   const ends = roads.filter((_, i) => spec.roads[i]?.edges.length === 1).map((road) => road[3]);
   const meeting = ends.filter((end) => distance(end, CENTRE) === 0).length > 1;
   const rampart = walls.flat().flatMap((wall) => samples(wall, 50));
-  const { garden, inn, farmhouse, spring, lake } = given;
+  const { lanes = [], garden, inn, farmhouse, spring, lake } = given;
+  const stops = [...ends, ...lanes.map((lane) => lane[3])];
   return {
     walls,
     roads,
+    lanes,
     river: given.river ?? (spec.river ? [course(spec.river)] : []),
     bridge: given.bridge,
-    gates: ends.filter((end) => rampart.some((at) => distance(at, end) < 2)),
+    gates: stops.filter((end) => rampart.some((at) => distance(at, end) < 2)),
     landmarks: {
       ...{ garden, inn, farmhouse, spring, lake },
       cloister: spec.cloister ? (given.cloister ?? CENTRE) : undefined,

@@ -105,7 +105,7 @@ function roads(lines: Outline, innRoad: Curve | undefined, rot: number): Layer[]
   const nearest =
     inn && innRoad && samples(innRoad, 50).sort((a, b) => distance(a, inn) - distance(b, inn))[0];
   const drive = inn && nearest ? `M${turn(nearest, rot)}L${turn(inn, rot)}` : "";
-  const all = trace(lines.roads, rot);
+  const all = trace([...lines.roads, ...lines.lanes], rot);
   return [
     stroked(all, VERGE, 9.5),
     stroked(drive, VERGE, 13.5),

@@ -103,7 +103,7 @@ function clearances(lines: Outline): number[] {
   const dotted = (curves: Curve[], radius: number) =>
     curves.flatMap((curve) => samples(curve, sampleCount(curve))).map((at) => ({ at, radius }));
   const obstacles = [
-    ...dotted([...lines.walls.flat(), ...lines.roads], LINE_HALF_WIDTH),
+    ...dotted([...lines.walls.flat(), ...lines.roads, ...lines.lanes], LINE_HALF_WIDTH),
     ...dotted(lines.river, RIVER_HALF_WIDTH),
     ...landmarksOf(lines).map(([name, at]) => ({ at, radius: RADII[name] })),
   ];
