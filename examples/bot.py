@@ -7,7 +7,7 @@ import json
 import sys
 from typing import Any
 
-WORTH = {"city": 3, "cloister": 2, "road": 1, "field": -1}
+WORTH = {"city": 3, "cloister": 2, "garden": 2, "road": 1, "field": -1}
 
 
 def worth(move: dict[str, Any]) -> float:

@@ -62,9 +62,9 @@ fn the_protocols_types_are_current() {
 
 #[test]
 fn carcassonnes_types_and_tiles_are_current() {
-    use carcassonne::{Event, Move, TileSpec, View};
-    let tile = |spec| format!("  {},\n", serde_json::to_string(spec).unwrap());
-    let tiles: String = carcassonne::tile_set().iter().map(tile).collect();
+    use carcassonne::{Event, Move, Tile, TileSpec, View};
+    let tile = |tile: &Tile| format!("  {},\n", serde_json::to_string(&tile.spec()).unwrap());
+    let tiles: String = Tile::ALL.iter().map(tile).collect();
     let tiles = format!("export const TILES: TileSpec[] = [\n{tiles}];\n");
     check("carcassonne.ts", &module!(Event, Move, View, TileSpec; tiles));
 }

@@ -4,7 +4,7 @@ use std::{collections::HashMap, convert::Infallible, time::Duration};
 
 use bastide_client::{Client, ClientError, Notice};
 use bastide_protocol::{
-    Content, Game, Invitation, Letter, MatchId, MatchInfo, Pairing, PlayerId, Request, Seat,
+    Content, Game, Invitation, Letter, MatchId, MatchInfo, Pairing, PlayerId, Reply, Request, Seat,
     limits::LISTED_OWN_MATCHES,
 };
 use tokio::{
@@ -36,6 +36,9 @@ pub struct Terms {
     pub seats_for_newcomers: usize,
     /// The shortest clock that it plays under. Two seconds by default.
     pub shortest_turn: Duration,
+    /// Whether it plays by rules that came after the protocol's first version, such as Carcassonne's
+    /// expansions. It does by default.
+    pub later_rules: bool,
 }
 
 impl Default for Terms {
@@ -46,6 +49,7 @@ impl Default for Terms {
             seats: 64,
             seats_per_challenger: 32,
             seats_for_newcomers: 0,
+            later_rules: true,
             shortest_turn,
         }
     }
@@ -193,10 +197,13 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
 
     async fn read(&mut self, letter: Letter) -> Result<(), ClientError> {
         let (from, dismiss) = (letter.from.id, Request::Dismiss { letter: letter.id });
+        let unknown = self.unknown_rules(&letter).await?;
         match letter.content {
             // The same account may play another game on another connection.
             Content::Invitation(invitation) if invitation.game != G::NAME => return Ok(()),
-            Content::Invitation(it) if let Some(why) = self.reason_to_decline(from, &it) => {
+            Content::Invitation(it)
+                if let Some(why) = unknown.or_else(|| self.reason_to_decline(from, &it)) =>
+            {
                 let text = format!("I must decline your challenge: {why}.");
                 self.try_request(Request::Tell { player: from, text }).await?;
             }
@@ -227,6 +234,21 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
             _ => {}
         }
         self.try_request(dismiss).await.map(drop)
+    }
+
+    /// Why it cannot play the match to which `letter` invites it, if that is because of its rules.
+    async fn unknown_rules(&mut self, letter: &Letter) -> Result<Option<String>, ClientError> {
+        if self.terms.later_rules || !matches!(letter.content, Content::Invitation(_)) {
+            return Ok(None);
+        }
+        let invitations = match self.client.request(Request::Overview).await {
+            Ok(Reply::Overview(overview)) => overview.invitations,
+            Ok(_) | Err(ClientError::Rejected(_)) => return Ok(None),
+            Err(lost) => return Err(lost),
+        };
+        let invitation = invitations.into_iter().find(|it| it.id == letter.id);
+        let needed = invitation.and_then(|it| G::requirement(&it.options.read().ok()?));
+        Ok(needed.map(|it| format!("I do not play with {}", it.rules)))
     }
 
     fn reason_to_decline(&self, from: PlayerId, invitation: &Invitation) -> Option<String> {

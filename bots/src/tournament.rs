@@ -8,7 +8,9 @@ use std::{
 use bastide_client::{Client, ClientError, Notice};
 use bastide_protocol::{
     Game, MatchId, MatchInfo, Reason, Request, Seat,
-    tournament::{Call, TournamentInfo, TournamentNews, TournamentOrder, ladder_id},
+    tournament::{
+        Call, TournamentInfo, TournamentNews, TournamentOrder, TournamentRules, ladder_id,
+    },
 };
 use tokio::{
     task::{Id, JoinSet},
@@ -34,6 +36,8 @@ pub struct Entry {
     pub code: Option<String>,
     /// The bot's place in the list, where one command runs all the bots.
     pub entrant: Option<u32>,
+    /// As in [`Terms`](crate::Terms::later_rules).
+    pub later_rules: bool,
 }
 
 impl Entry {
@@ -46,6 +50,7 @@ impl Entry {
             tournament: id.unwrap_or(path).into(),
             code: code.or(linked.map(Into::into)),
             entrant: None,
+            later_rules: true,
         }
     }
 
@@ -68,10 +73,19 @@ pub async fn compete<G: Game>(
 ) -> Result<TournamentInfo, ClientError> {
     let (id, code) = (entry.id(G::NAME), entry.code.as_deref());
     if id != ladder_id(G::NAME) {
-        let game = client.tournament(&id, code, None).await?.rules.game;
+        let TournamentRules { game, options, .. } = client.tournament(&id, code, None).await?.rules;
         if game != G::NAME {
             let why = format_args!("that tournament is for {game}, and this bot plays {}", G::NAME);
             return Err(Reason::Invalid.because(why).into());
+        }
+        if let Some(needed) =
+            options.read().ok().and_then(|it| G::requirement(&it)).filter(|_| !entry.later_rules)
+        {
+            let why = format_args!(
+                "that tournament is played with {}, and this bot is not set up for them",
+                needed.rules
+            );
+            return Err(Reason::Version.because(why).into());
         }
     }
     let order = entry

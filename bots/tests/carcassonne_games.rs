@@ -9,7 +9,9 @@ use bastide_bots::{
         search::{self, Budget, Search, Training, Value},
     },
 };
-use bastide_carcassonne::{Carcassonne, Event, Farms, Move, Options, Position, Tile};
+use bastide_carcassonne::{
+    Carcassonne, Event, Expansions, Farms, Hand, Move, Options, Position, Tile,
+};
 use bastide_protocol::{Body, Entry, Game, Seat, Seed, Seq, limits};
 
 type Player = Box<dyn Bot<Carcassonne>>;
@@ -25,15 +27,15 @@ fn searcher(value: &Value, nodes: u64) -> Player {
 /// Plays a game to its scores, and shows `watch` each move with its explanation.
 fn play(
     bots: &mut [Player],
-    farms: Farms,
+    options: Options,
     seed: u64,
     mut watch: impl FnMut(&Event, &str),
 ) -> Vec<u32> {
-    let options = Options::default().with_farms(farms);
     let mut game = Carcassonne::new(&options, bots.len() as u32, &Seed::from_number(seed)).unwrap();
     while !game.is_over() {
         let event = game.chance().unwrap_or_else(|| {
-            let (position, seat) = (game.position(), game.position().turn());
+            let seat = game.position().turn();
+            let position = &game.view(Some(seat));
             let legal = position.legal();
             let turn = Turn::new(seat, position, &legal, Duration::MAX);
             let decision = bots[seat.index()].decide(&turn).unwrap();
@@ -48,11 +50,20 @@ fn play(
 
 /// Plays each deck from both seats, and checks that `strong` wins more games than it does not.
 fn beats(strong: impl Fn(u64) -> Player, weak: impl Fn(u64) -> Player, decks: u64) {
+    beats_with(Options::default(), strong, weak, decks);
+}
+
+fn beats_with(
+    options: Options,
+    strong: impl Fn(u64) -> Player,
+    weak: impl Fn(u64) -> Player,
+    decks: u64,
+) {
     let mut results = Vec::new();
     for (seed, seat) in (0..decks).flat_map(|seed| [(seed, 0), (seed, 1)]) {
         let mut bots = [strong(seed), weak(seed)];
         bots.swap(0, seat);
-        let scores = play(&mut bots, Farms::Modern, seed, |_, _| ());
+        let scores = play(&mut bots, options, seed, |_, _| ());
         results.push((scores[seat], scores[1 - seat]));
     }
     let wins = results.iter().filter(|(strong, weak)| strong > weak).count();
@@ -82,7 +93,7 @@ fn hard_beats_taking_the_most_points_now() {
 fn every_explanation_is_a_few_clauses_that_begin_with_what_the_move_scored() {
     for (seats, farms) in [(2, Farms::Off), (3, Farms::FirstEdition), (6, Farms::Modern)] {
         let mut bots: Vec<_> = (0..seats).map(|seat| utility(Weights::hard(), seat)).collect();
-        play(&mut bots, farms, seats, |event, why| {
+        play(&mut bots, Options::default().with_farms(farms), seats, |event, why| {
             let Event::Placed { seat, scored, .. } = event else { panic!("{event:?}") };
             let won = scored.iter().filter(|it| it.seats.contains(seat));
             let points: u32 = won.map(|it| it.points).sum();
@@ -108,9 +119,65 @@ fn search_plays_at_every_size_of_table_and_looks_ahead() {
         let mut bots: Vec<_> = (0..seats).map(|seat| utility(Weights::easy(), seat)).collect();
         bots[0] = searcher(&Value::default(), 3000);
         let mut looks_ahead = false;
-        let scores =
-            play(&mut bots, farms, seats, |_, why| looks_ahead |= why.contains(" turns ahead"));
+        let scores = play(&mut bots, Options::default().with_farms(farms), seats, |_, why| {
+            looks_ahead |= why.contains(" turns ahead")
+        });
         assert!(looks_ahead && scores[0] * seats as u32 > scores.iter().sum(), "{scores:?}");
+    }
+}
+
+#[test]
+fn with_all_sets_the_value_beats_hard_and_hard_beats_greedy() {
+    let (options, hard) = (Options::default().with_expansions(Expansions::ALL), |seed| {
+        utility(Weights::hard(), seed)
+    });
+    beats_with(options, |_| searcher(&Value::default(), 0), hard, 6);
+    beats_with(options, hard, |seed| Box::new(Greedy::new(&Seed::from_number(seed))), 2);
+}
+
+#[test]
+fn hard_gives_its_reasons_for_every_new_piece() {
+    let (mut told, options) = (String::new(), Options::default().with_expansions(Expansions::ALL));
+    for seed in 0..3 {
+        let mut bots = [0, 1].map(|seat| utility(Weights::hard(), seat));
+        play(&mut bots, options, seed, |_, why| told += why);
+    }
+    for reason in [
+        "with its big follower",
+        "with its abbot",
+        "recalls its abbot",
+        "puts its builder",
+        "earns an extra turn",
+        "adds its pig",
+        "gains in goods",
+    ] {
+        assert!(told.contains(reason), "{reason}");
+    }
+}
+
+#[test]
+fn search_plays_with_secret_tiles_and_its_games_are_reviewed() {
+    let all = Options::default().with_expansions(Expansions::ALL);
+    for options in [all.with_hand(Hand::Three), all.with_next_tile(true)] {
+        let mut bots = [
+            searcher(&Value::default(), 2000),
+            utility(Weights::easy(), 1),
+            utility(Weights::easy(), 2),
+        ];
+        let mut moves = Vec::new();
+        let scores = play(&mut bots, options, 1, |event, _| moves.push(event.clone()));
+        assert_eq!(scores.iter().max(), scores.first());
+
+        let (count, mut moves, mut log) = (moves.len(), moves.into_iter(), Vec::new());
+        let mut game = Carcassonne::new(&options, 3, &Seed::from_number(1)).unwrap();
+        while let Some(event) = game.chance().or_else(|| moves.next()) {
+            game.apply(&event).unwrap();
+            if Carcassonne::audience(&event).includes(None) {
+                log.push(Entry { seq: Seq(log.len() as _), body: Body::Happened(event) });
+            }
+        }
+        let remarks = search::review(&options, 3, &log).unwrap();
+        assert!(remarks.len() == count && remarks[count - 1].odds[0] > 0.99);
     }
 }
 
@@ -142,7 +209,7 @@ fn a_review_finds_the_weaker_players_slips_and_ends_on_the_winner() {
     let (options, mut log) = (Options::default(), Vec::new());
     let mut game = Carcassonne::new(&options, 2, &Seed::from_number(1)).unwrap();
     let mut moves = Vec::new();
-    let scores = play(&mut bots, Farms::Modern, 1, |event, _| moves.push(event.clone()));
+    let scores = play(&mut bots, options, 1, |event, _| moves.push(event.clone()));
     let (mut moves, mut turns) = (moves.into_iter(), Vec::new());
     while let Some(event) = game.chance().or_else(|| moves.next()) {
         turns.extend(matches!(event, Event::Placed { .. }).then(|| game.position().clone()));

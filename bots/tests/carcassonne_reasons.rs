@@ -23,8 +23,8 @@ fn scene(board: &[Laid], hand: Tile) -> Position {
     let mut position = Position::new(2, Options::default()).unwrap();
     for &(tile, x, y, rot, at) in board {
         position.draw(tile).unwrap();
-        let follower = at.map(|_| Follower { kind: Kind::City, at });
-        position.play(&Move { x, y, rot, follower }).unwrap();
+        let follower = at.map(|_| Follower::new(Kind::City, at));
+        position.play(&Move::new(x, y, rot, follower)).unwrap();
     }
     position.draw(hand).unwrap();
     position

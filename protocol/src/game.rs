@@ -15,6 +15,15 @@ pub trait Data: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'st
 
 impl<T: Serialize + DeserializeOwned + Clone + Debug + Send + Sync + 'static> Data for T {}
 
+/// Rules that came with a later version of the protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    /// The first version whose clients know them.
+    pub version: u32,
+    /// Words that follow "is played with".
+    pub rules: &'static str,
+}
+
 /// The rules of a game. The implementing type is the whole truth of one match, secrets included,
 /// and lives only on the server; it should not implement `Serialize`.
 ///
@@ -51,6 +60,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What is wrong with these options for a new match, though a stored one may have them.
     fn check_new(_options: &Self::Options) -> Result<(), RuleError> {
         Ok(())
+    }
+
+    /// What a client must know to take part in a match with these options, if the first version of the protocol
+    /// is not enough. The server refuses any other client.
+    fn requirement(_options: &Self::Options) -> Option<Requirement> {
+        None
     }
 
     /// The state before the first event. `seats` is within [`seating`](Self::seating).

@@ -49,7 +49,7 @@ pub use codec::{CodecError, Encoding, Options, Payload, name_or_number};
 pub use digest::{Digest, ParseDigestError};
 pub use entry::{Body, Clock, Entry, Proposal, Retirement, Standing, Update};
 pub use frame::{FrameError, Frames, write_frame};
-pub use game::{Audience, Data, Footprint, Game, RuleError, Seating};
+pub use game::{Audience, Data, Footprint, Game, Requirement, RuleError, Seating};
 pub use game_clock::{GameClock, ParseClockError, SeatClock};
 pub use ids::{Epoch, MatchId, ParseMatchIdError, PlayerId, RegionId, Seat, Seq, Stream, Tick};
 pub use lobby::{

@@ -58,8 +58,9 @@ pub fn endorsed_name(key: Digest) -> String {
     format!("{}.{}.key.bastide.invalid", &digits[..32], &digits[32..])
 }
 
-/// The protocol versions that this release speaks.
-pub const VERSIONS: RangeInclusive<u32> = 1..=1;
+/// The protocol versions that this release speaks. They differ in the [rules](crate::Requirement) that a client
+/// must know.
+pub const VERSIONS: RangeInclusive<u32> = 1..=2;
 
 /// The newest version that this release shares with a peer that speaks `min..=max`.
 pub fn negotiate(min: u32, max: u32) -> Result<u32, Rejection> {

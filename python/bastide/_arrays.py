@@ -16,9 +16,12 @@ BOUND = 1e6
 class Arrays:
     """The form of one game's observations and actions."""
 
-    def __init__(self, game: str, action_space: Callable[[int], spaces.Space[Any]]) -> None:
-        """`action_space` is given the length of the mask."""
-        tables, self.mask_size = _core.layout(game)
+    def __init__(
+        self, game: str, action_space: Callable[[int], spaces.Space[Any]], layout: str | None = None
+    ) -> None:
+        """`action_space` is given the length of the mask. A game with several layouts names one."""
+        self.layout = layout or game
+        tables, self.mask_size = _core.layout(self.layout)
         fields: list[Any] = []
         for name, rows, columns in tables:
             numbers = [(column, np.float32) for column in columns]

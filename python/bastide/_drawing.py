@@ -21,7 +21,8 @@ TABLE, CITY, ROAD, FIELD, CLOISTER = (
 # The column and row on a tile of five by five, for each point of its rim.
 POINTS = {"NNW": (1, 0), "N": (2, 0), "NNE": (3, 0), "ENE": (4, 1), "E": (4, 2), "ESE": (4, 3)}
 POINTS |= {"SSE": (3, 4), "S": (2, 4), "SSW": (1, 4), "WSW": (0, 3), "W": (0, 2), "WNW": (0, 1)}
-SIGNS = {" ": TABLE, "#": CITY, "+": ROAD, ".": FIELD, "@": CLOISTER}
+RIVER, GARDEN = (110, 170, 220), (220, 130, 170)
+SIGNS = {"~": RIVER, "*": GARDEN, " ": TABLE, "#": CITY, "+": ROAD, ".": FIELD, "@": CLOISTER}
 SIGNS |= {str(seat): colour for seat, colour in enumerate(SEATS)}
 
 
@@ -33,13 +34,17 @@ def faces() -> dict[str, Any]:
         face = drawn[tile["id"]] = np.full((5, 5), ".")
         for turns, edge in enumerate("NESW"):
             upright = np.rot90(face, turns)
+            if edge in tile.get("river", ()):
+                upright[:3, 2] = "~"
             if any(edge in road["edges"] for road in tile["roads"]):
                 upright[:3, 2] = "+"
             if any(edge in city["edges"] for city in tile["cities"]):
                 upright[0], upright[1, 1:4] = "#", "#"
         if tile["cloister"]:
             face[2, 2] = "@"
-        elif not tile["roads"] and any(len(city["edges"]) > 1 for city in tile["cities"]):
+        elif tile.get("garden"):
+            face[2, 2] = "*"
+        elif not (tile["roads"] or "river" in tile) and any(len(city["edges"]) > 1 for city in tile["cities"]):
             face[2, 2] = "#"
     return drawn
 

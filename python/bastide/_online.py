@@ -120,7 +120,7 @@ class Attendance:
         make = functools.partial(adapted, self.arrays, policy, with_info)
         with account.connected() as (server, name), contextlib.suppress(KeyboardInterrupt):
             print(f"{name} is online at {account.address()}", file=sys.stderr, flush=True)
-            server.attend(self.arrays.game, make, queue, max_seats, is_stopped)
+            server.attend(self.arrays.layout, make, queue, max_seats, is_stopped)
 
     def enter_tournament(
         self,
@@ -143,7 +143,7 @@ class Attendance:
         account, is_stopped = _account(account), (stop or threading.Event()).is_set
         make = functools.partial(adapted, self.arrays, policy, with_info)
         with account.connected() as (server, _), contextlib.suppress(KeyboardInterrupt):
-            return server.compete(self.arrays.game, make, tournament, code, is_stopped)
+            return server.compete(self.arrays.layout, make, tournament, code, is_stopped)
         return None
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from bastide import _core
 from bastide._arrays import Arrays
+from bastide._turns import arrays_for
 
 Source: TypeAlias = str | os.PathLike[str] | Iterable[str]
 """A file, or its lines."""
@@ -77,6 +78,8 @@ def _recording(
     scenery: str | bytes | None,
 ) -> Recording:
     count, match = len(decisions), start["match"]
+    if arrays.game == "carcassonne":
+        arrays = arrays_for(start["options"])
     try:
         flat = _core.recorded(arrays.game, json.dumps(start["options"]), scenery, decisions)
     except ValueError as error:

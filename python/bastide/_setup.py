@@ -77,12 +77,12 @@ class Setup:
 
     @property
     def metadata(self) -> dict[str, Any]:
-        name, fps = f"{self.arrays.game}_v0", self.steps_per_second
+        name, fps = f"{self.arrays.layout}_v0", self.steps_per_second
         return {"name": name, "render_modes": ["rgb_array"], "render_fps": fps}
 
     def matches(self, count: int) -> _core.Matches:
         settings = to_json(self.settings)
-        return _core.Matches(self.arrays.game, count, self.bots, settings, self.sceneries)
+        return _core.Matches(self.arrays.layout, count, self.bots, settings, self.sceneries)
 
     def scenery_of(self, summary: dict[str, Any]) -> str | bytes:
         chosen = self.sceneries[summary["scenery"]]

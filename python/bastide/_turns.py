@@ -1,5 +1,6 @@
 """The PettingZoo environment of Carcassonne, in which the seats take turns."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -12,7 +13,14 @@ from bastide._core import Game
 from bastide._setup import Image, check_render_mode, match_seed
 
 ARRAYS = Arrays("carcassonne", spaces.Discrete)
+EXTENDED = Arrays("carcassonne", spaces.Discrete, "carcassonne_extended")
 Reward = Literal["win", "margin"]
+
+
+def arrays_for(options: Mapping[str, Any]) -> Arrays:
+    """The smallest arrays that hold a game with these options, as a view spells them."""
+    is_extended = options.get("expansions") or options.get("next_tile") or options.get("hand") == 3
+    return EXTENDED if is_extended else ARRAYS
 
 
 class TurnEnv(pettingzoo.AECEnv[str, Any, Any]):  # type: ignore[misc]
@@ -25,16 +33,18 @@ class TurnEnv(pettingzoo.AECEnv[str, Any, Any]):  # type: ignore[misc]
         "is_parallelizable": False,
     }
 
-    def __init__(self, players: int, farms: str, reward: Reward, render_mode: str | None) -> None:
+    def __init__(
+        self, players: int, rules: Mapping[str, Any], reward: Reward, render_mode: str | None
+    ) -> None:
         if reward not in ("win", "margin"):
             raise ValueError(f"reward is 'win' or 'margin', not {reward!r}")
         self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
-        self._game = Game(players, farms=farms)
-        self._farms, self._reward, self._generator = farms, reward, np.random.default_rng()
+        self._game, arrays = Game(players, **rules), arrays_for(rules)
+        self._rules, self._reward, self._generator = rules, reward, np.random.default_rng()
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self.agents: list[str] = []
-        self.observation_spaces = {it: ARRAYS.observation_space() for it in self.possible_agents}
-        self.action_spaces = {it: ARRAYS.action_space() for it in self.possible_agents}
+        self.observation_spaces = {it: arrays.observation_space() for it in self.possible_agents}
+        self.action_spaces = {it: arrays.action_space() for it in self.possible_agents}
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -44,11 +54,11 @@ class TurnEnv(pettingzoo.AECEnv[str, Any, Any]):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """`options["deck"]` can give the letters of the first tiles to draw."""
+        """`options["deck"]` can give the names of the first tiles to draw."""
         if seed is not None:
             self._generator = np.random.default_rng(seed)
         seed, deck = match_seed(seed, self._generator), (options or {}).get("deck")
-        self._game = Game(len(self._seats), seed=seed, farms=self._farms, deck=deck)
+        self._game = Game(len(self._seats), seed=seed, deck=deck, **self._rules)
         self.agents = self.possible_agents.copy()
         self.agent_selection = self.agents[0]
         self._earned = [0.0] * len(self.agents)

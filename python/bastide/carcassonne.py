@@ -1,7 +1,9 @@
 """Carcassonne: environments, a forward model, recordings and playing online."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from bastide import _core, _drawing, _online, _recording
 from bastide._core import Game
@@ -9,12 +11,13 @@ from bastide._gymnasium import Env, VectorEnv
 from bastide._online import Account, Policy
 from bastide._recording import Recording, Source
 from bastide._setup import Image, Setup, seated
-from bastide._turns import ARRAYS, Reward, TurnEnv
+from bastide._turns import ARRAYS, EXTENDED, Reward, TurnEnv, arrays_for
 
 __all__ = [
     "Game",
     "enter_tournament",
     "env",
+    "extended",
     "go_online",
     "gym_env",
     "play_online",
@@ -23,9 +26,16 @@ __all__ = [
     "vector_env",
 ]
 
-unpack = ARRAYS.unpack
 go_online = _online.Attendance(ARRAYS).go_online
 enter_tournament = _online.Attendance(ARRAYS).enter_tournament
+extended = _online.Attendance(EXTENDED)
+"""Has `go_online` and `enter_tournament` for a policy that reads the extended arrays."""
+
+
+def unpack(observation: Any) -> Any:
+    """One observation, or an array of them, as a NumPy record whose fields have names."""
+    values = observation["observation"] if isinstance(observation, dict) else observation
+    return (EXTENDED if np.shape(values)[-1:] == (EXTENDED.size,) else ARRAYS).unpack(values)
 
 
 class DuelEnv(Env):
@@ -43,11 +53,15 @@ def env(
     players: int = 2,
     *,
     farms: str = "modern",
+    expansions: Sequence[str] = (),
+    hand: int = 1,
+    next_tile: bool = False,
     reward: Reward = "win",
     render_mode: str | None = None,
 ) -> TurnEnv:
     """A PettingZoo environment in which every seat is an agent."""
-    return TurnEnv(players, farms, reward, render_mode)
+    rules = _rules(farms, expansions, hand, next_tile)
+    return TurnEnv(players, rules, reward, render_mode)
 
 
 def gym_env(
@@ -55,11 +69,15 @@ def gym_env(
     *,
     seat: int | None = None,
     farms: str = "modern",
+    expansions: Sequence[str] = (),
+    hand: int = 1,
+    next_tile: bool = False,
     reward: Reward = "win",
     render_mode: str | None = None,
 ) -> DuelEnv:
     """A Gymnasium environment against built-in bots. Without a `seat`, the seed chooses one."""
-    return DuelEnv(_setup(opponents, seat, farms, reward), render_mode)
+    rules = _rules(farms, expansions, hand, next_tile)
+    return DuelEnv(_setup(opponents, seat, rules, reward), render_mode)
 
 
 def vector_env(
@@ -68,11 +86,15 @@ def vector_env(
     *,
     seat: int | None = None,
     farms: str = "modern",
+    expansions: Sequence[str] = (),
+    hand: int = 1,
+    next_tile: bool = False,
     reward: Reward = "win",
     render_mode: str | None = None,
 ) -> VectorEnv:
     """So many of `gym_env` as one Gymnasium vector environment."""
-    return VectorEnv(_setup(opponents, seat, farms, reward), count, render_mode)
+    rules = _rules(farms, expansions, hand, next_tile)
+    return VectorEnv(_setup(opponents, seat, rules, reward), count, render_mode)
 
 
 def recorded(source: Source) -> list[Recording]:
@@ -87,13 +109,16 @@ def play_online(
     *,
     seat: int = 0,
     farms: str = "modern",
+    expansions: Sequence[str] = (),
+    hand: int = 1,
+    next_tile: bool = False,
     clock: str | None = None,
     turn_ms: int | None = None,
     seed: int | None = None,
     with_info: bool = False,
 ) -> dict[str, Any]:
     """Plays one match against bots that are online at a server, and gives it as it ended."""
-    options = {"farms": farms} | ({"clock": clock} if clock else {})
+    options = _rules(farms, expansions, hand, next_tile) | ({"clock": clock} if clock else {})
     spec = {"game": "carcassonne", "options": options, "turn_ms": turn_ms, "seed": seed}
     policy = _online.adapted(ARRAYS, policy, with_info)
     return _online.play_online(policy, account, spec, seated(opponents, seat))
@@ -107,6 +132,14 @@ def _report(summary: dict[str, Any], _: int) -> dict[str, Any]:
     return summary
 
 
-def _setup(opponents: str | Iterable[str], seat: int | None, farms: str, reward: Reward) -> Setup:
-    settings = {"options": {"farms": str(farms)}, "reward": reward, "rotates": seat is None}
-    return Setup(ARRAYS, seated(opponents, seat or 0), settings, _draw, _report, 2)
+def _rules(farms: str, expansions: Sequence[str], hand: int, next_tile: bool) -> dict[str, Any]:
+    """The options, checked and as a view spells them."""
+    game = Game(farms=str(farms), expansions=expansions, hand=hand, next_tile=next_tile)
+    return {name: value for name, value in game.view()["options"].items() if name != "aids"}
+
+
+def _setup(
+    opponents: str | Iterable[str], seat: int | None, rules: dict[str, Any], reward: Reward
+) -> Setup:
+    settings = {"options": rules, "reward": reward, "rotates": seat is None}
+    return Setup(arrays_for(rules), seated(opponents, seat or 0), settings, _draw, _report, 2)

@@ -17,6 +17,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pyo3::pymodule]
 mod _core {
+    use bastide_carcassonne::Tile;
     use bastide_motocross::Motocross;
     use bastide_urban::Urban;
     use pyo3::prelude::*;
@@ -42,7 +43,7 @@ mod _core {
     #[pyfunction]
     fn layout(game: &str) -> PyResult<(Layout, usize)> {
         let shape = match game {
-            "carcassonne" => carcassonne::SHAPE,
+            _ if let Some(layout) = carcassonne::Layout::named(game) => layout.shape(),
             "motocross" => Motocross::SHAPE,
             "urban" => Urban::SHAPE,
             _ => return Err(invalid(format_args!("there is no game {game:?}"))),
@@ -60,7 +61,7 @@ mod _core {
     /// What is printed on each of Carcassonne's tiles.
     #[pyfunction]
     fn tile_set(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        to_python(py, &bastide_carcassonne::tile_set())
+        to_python(py, &Vec::from_iter(Tile::ALL.iter().map(|tile| tile.spec())))
     }
 
     /// The observations, masks and actions in the `turn` or `tick` lines of one seat's export.
@@ -73,7 +74,7 @@ mod _core {
         lines: Vec<String>,
     ) -> PyResult<Recorded<'py>> {
         match game {
-            "carcassonne" => carcassonne::recorded(py, &lines),
+            "carcassonne" => carcassonne::recorded(py, options, &lines),
             "motocross" => real_time::recorded::<Motocross>(py, options, scenery, &lines),
             "urban" => real_time::recorded::<Urban>(py, options, scenery, &lines),
             _ => Err(invalid(format_args!("there is no game {game:?}"))),

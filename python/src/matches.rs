@@ -77,7 +77,9 @@ impl Matches {
             return Err(invalid("bots hold every seat, so there is no agent"));
         }
         let (shape, episodes) = match game {
-            "carcassonne" => (carcassonne::SHAPE, carcassonne::episodes(count, bots, settings)?),
+            _ if let Some(layout) = carcassonne::Layout::named(game) => {
+                (layout.shape(), carcassonne::episodes(count, bots, settings)?)
+            }
             "motocross" => (
                 Motocross::SHAPE,
                 real_time::episodes::<Motocross>(count, bots, settings, sceneries)?,

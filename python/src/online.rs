@@ -6,6 +6,7 @@ use std::{
 };
 
 use bastide_bots::{BotError, Contestant, Entry, Terms, attend, compete};
+use bastide_carcassonne::Carcassonne;
 use bastide_client::{Client, ClientError, Notice, Trust};
 use bastide_motocross::Motocross;
 use bastide_protocol::{
@@ -20,7 +21,7 @@ use pyo3::{
 use tokio::{runtime::Runtime, time::timeout};
 
 use crate::{
-    carcassonne,
+    carcassonne::{self, Layout},
     convert::{failure, from_json, invalid, to_python},
     real_time::{Arrays, OnlinePolicy},
 };
@@ -99,8 +100,10 @@ async fn refusal(client: &Client, id: MatchId) -> Result<Infallible, ClientError
 /// How a Python function takes a seat of `G`.
 type Seating<G> = fn(Py<PyAny>) -> Contestant<G>;
 
-const CARCASSONNE: Seating<bastide_carcassonne::Carcassonne> =
-    |policy| Contestant::bot(carcassonne::OnlinePolicy(policy));
+const CARCASSONNE: Seating<Carcassonne> =
+    |policy| Contestant::bot(carcassonne::OnlinePolicy(policy, Layout::Base));
+const EXTENDED: Seating<Carcassonne> =
+    |policy| Contestant::bot(carcassonne::OnlinePolicy(policy, Layout::Extended));
 
 fn driver<G: Arrays>(policy: Py<PyAny>) -> Contestant<G> {
     Contestant::driver(OnlinePolicy::<G>::new(policy))
@@ -178,8 +181,10 @@ impl Connection {
         is_stopped: &Bound<'_, PyAny>,
     ) -> PyResult<()> {
         let mut terms = Terms::default();
+        terms.later_rules = game != "carcassonne";
         (terms.queue, terms.seats) = (queue, max_seats);
         match game {
+            "carcassonne_extended" => self.attend_as(EXTENDED, &make, terms, is_stopped),
             "carcassonne" => self.attend_as(CARCASSONNE, &make, terms, is_stopped),
             "motocross" => self.attend_as(driver::<Motocross>, &make, terms, is_stopped),
             _ => self.attend_as(driver::<Urban>, &make, terms, is_stopped),
@@ -195,8 +200,10 @@ impl Connection {
         code: Option<String>,
         is_stopped: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let entry = Entry::new(tournament, code);
+        let mut entry = Entry::new(tournament, code);
+        entry.later_rules = game != "carcassonne";
         let info = match game {
+            "carcassonne_extended" => self.compete_as(EXTENDED, &make, &entry, is_stopped),
             "carcassonne" => self.compete_as(CARCASSONNE, &make, &entry, is_stopped),
             "motocross" => self.compete_as(driver::<Motocross>, &make, &entry, is_stopped),
             _ => self.compete_as(driver::<Urban>, &make, &entry, is_stopped),

@@ -16,13 +16,13 @@ def play_records(file):
     """Plays each record through the environment, by actions that its masks allow."""
     records = [json.loads(line) for line in Path(file).read_text().splitlines()]
     for record in records:
-        env = carcassonne.env(record["players"], reward="margin")
-        env.reset(options={"deck": "".join(move["tile"] for move in record["moves"])})
+        env = carcassonne.env(record["players"], expansions=record.get("sets", ()), reward="margin")
+        env.reset(options={"deck": [move["tile"] for move in record["moves"]]})
         earned = 0
         for move in record["moves"]:
             if not move.get("discard"):
                 action = env.game().action_of(
-                    {key: move.get(key) for key in ("x", "y", "rot", "follower")}
+                    {it: move[it] for it in ("x", "y", "rot", "follower", "recall") if it in move}
                 )
                 assert env.last()[0]["action_mask"][action]
                 env.step(action)
@@ -34,22 +34,44 @@ def play_records(file):
 
 def test_recorded_games_give_their_scores(root):
     assert play_records(root / "games/carcassonne/tests/fixtures/games.jsonl") > 0
+    assert play_records(root / "games/carcassonne/tests/fixtures/expansions.jsonl") > 0
 
 
 @pytest.mark.reference
 def test_the_reference_games_give_their_scores():
     assert play_records(Path(os.environ["REFERENCE_DATA"], "carcassonne/games.jsonl")) == 150
+    expanded = Path(os.environ["REFERENCE_DATA"], "carcassonne/expansions/games.jsonl")
+    assert play_records(expanded) == 120
 
 
-def test_each_legal_move_has_an_action_of_its_own():
+@pytest.mark.parametrize("rules", [{}, {"expansions": "all"}, {"expansions": "all", "hand": 3}])
+def test_each_legal_move_has_an_action_of_its_own(rules):
     dice = random.Random(1)
     for seed in range(5):
-        game = Game(2 + seed, seed=seed)
+        game = Game(2 + seed, seed=seed, **rules)
         while not game.is_over:
             legal = game.legal()
             assert sorted(legal) == list(np.flatnonzero(game.observe()["action_mask"]))
             assert [game.action_of(game.move_of(action)) for action in legal] == legal
             game.play(dice.choice(legal))
+
+
+def test_a_seat_observes_its_own_hand_and_no_other():
+    games = [Game(hand=3, deck="EUV" + theirs) for theirs in ("AAB", "XCV")]
+    assert np.array_equal(*(game.observe(0)["observation"] for game in games))
+    assert list(carcassonne.unpack(games[1].observe(1))["hand"]["tile"]) == [24, 3, 22]
+    assert games[0].view()["hands"] == [["E", "U", "V"], [None] * 3]
+    assert len({tuple(games[0].copy().view(1)["hands"][1]) for _ in range(5)}) > 1
+
+
+def test_a_learner_plays_the_bots_with_every_set():
+    env = carcassonne.gym_env("utility", expansions="all", next_tile=True, render_mode="rgb_array")
+    (seen, _), over = env.reset(seed=1), False
+    while not over:
+        assert env.observation_space.contains(seen)
+        seen, reward, over, _, info = env.step(np.flatnonzero(seen["action_mask"])[-1])
+    assert reward == -1 and "illegal" not in info and env.render().shape == (512, 512, 3)
+    assert carcassonne.unpack(seen)["river"] == 1
 
 
 def test_a_board_as_long_as_can_be_fits_the_arrays():

@@ -16,6 +16,7 @@ mod console;
 mod crash;
 mod durability;
 mod endurance;
+mod expansions;
 mod faults;
 mod forgetting;
 mod fourth_game;

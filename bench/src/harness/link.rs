@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use bastide_protocol::{
-    ALPN, ClientMessage, Encoding, Frames, NODE_NAME, ServerMessage, limits, write_frame,
+    ALPN, ClientMessage, Encoding, Frames, NODE_NAME, ServerMessage, VERSIONS, limits, write_frame,
 };
 use quinn::{
     AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, TokioRuntime, TransportConfig,
@@ -125,7 +125,7 @@ impl Link {
         let ((send, receive), frames) =
             (session.open_bi().await?, Frames::new(limits::RESPONSE_BYTES));
         let mut link = Self { encoding, session, send, receive, frames };
-        link.send(&ClientMessage::Hello { min_version: 1, max_version: 1 }).await?;
+        link.send(&ClientMessage::Hello { min_version: 1, max_version: *VERSIONS.end() }).await?;
         ensure!(
             matches!(link.next().await?, ServerMessage::Hello { .. }),
             "the server did not greet"

@@ -65,11 +65,12 @@ impl Estimate {
             wait += odds.wait(closers);
         }
         let now = f64::from(feature.points());
-        let hope = if feature.kind() == Kind::City { 2.0 * now + 1.0 } else { now + 0.5 };
+        let size = f64::from(feature.tiles() + feature.pennants());
+        let hope = f64::from(feature.rate(true)) * (size + 0.5);
         Self { chance, wait, hope, worth: now + chance * (hope - now) }
     }
 
-    /// Of a cloister with a follower of `builder` on it.
+    /// Of a cloister or garden with a follower of `builder` on it.
     pub fn of_cloister(
         cloister: Feature<'_>,
         position: &Position,

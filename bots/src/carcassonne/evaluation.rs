@@ -1,16 +1,20 @@
 //! The utility bot's evaluation of a position: the points that each seat can expect.
 
-use bastide_carcassonne::{Farms, Feature, Kind, MAX_PLAYERS, Point, Position};
+use bastide_carcassonne::{
+    Farms, Feature, Kind, MAX_FEATURES, MAX_PLAYERS, Piece, Point, Position, leaders,
+};
 
 use super::{
     estimate::{End, Estimate, ends},
     odds::Odds,
+    pieces::{Stock, builder_worth},
+    trade::Trade,
 };
 
-/// The points a turn that a full hand of followers earns over an empty one.
-const FOLLOWER_RATE: f64 = 3.0;
-/// The number of followers in hand beyond which more begin to matter little.
-const ENOUGH_FOLLOWERS: f64 = 2.5;
+/// How often a claimed city is finished by its owner, who then takes the goods.
+const OWN_FINISH: f64 = 0.6;
+/// How much of an abbot on the board counts as in hand, since it can be recalled.
+const RECALLABLE: f64 = 0.5;
 /// How often a city without a follower gets finished, compared with one that has a builder.
 const UNOWNED_CITY: f64 = 0.6;
 /// The part of a field's worth that is in doubt at the start, when rivals have time to take it.
@@ -23,7 +27,6 @@ const FIELD_GAPS: usize = 10;
 const JOINED: f64 = 0.6;
 /// What the next player gains, for each point in an open city, by being able to claim it.
 const GIFT: f64 = 0.8;
-const DECK: f64 = 71.0;
 
 pub(super) type Strength = [u8; MAX_PLAYERS];
 
@@ -38,13 +41,23 @@ pub(super) struct Expectation {
     pub followers: f64,
     /// What its farmers can expect.
     pub fields: f64,
+    /// What it can expect for having the most goods.
+    pub goods: f64,
+    /// The worth of the extra turns that its builder can still earn.
+    pub builder: f64,
     /// What lies ready for it to claim on the next turn.
     offered: f64,
 }
 
 impl Expectation {
     fn total(&self) -> f64 {
-        self.built + self.risk + self.followers + self.fields + self.offered
+        self.built
+            + self.risk
+            + self.followers
+            + self.fields
+            + self.offered
+            + self.goods
+            + self.builder
     }
 }
 
@@ -62,6 +75,8 @@ pub(super) struct Evaluator {
     seat: usize,
     /// How much each rival matters. The shares add up to 1.
     rivalry: [f64; MAX_PLAYERS],
+    /// The part of the deck that is left.
+    early: f64,
     odds: Odds,
 }
 
@@ -83,7 +98,9 @@ impl Evaluator {
         if let Some(leader) = rivals.max_by_key(|&rival| scores[rival]) {
             rivalry[leader] += share;
         }
-        Self { seat, rivalry, odds: Odds::after_this_turn(position) }
+        let odds = Odds::after_this_turn(position);
+        let early = f64::from(odds.deck) / f64::from(position.options().deck_size());
+        Self { seat, rivalry, early, odds }
     }
 
     pub fn evaluate(&self, position: &Position) -> Evaluation {
@@ -98,7 +115,7 @@ impl Evaluator {
         Evaluation { own: expected[self.seat], rivals, joins: self.joins(position, &claims) }
     }
 
-    /// Enters the scores, the cities, roads and cloisters, and the followers.
+    /// Enters the scores, all features but the fields, the goods and the pieces.
     fn buildings<'a>(
         &self,
         position: &'a Position,
@@ -106,40 +123,36 @@ impl Evaluator {
         expected: &mut [Expectation],
     ) -> Vec<Claim<'a>> {
         let mut claims = Vec::with_capacity(16);
-        let mut returning = [0.0; MAX_PLAYERS];
+        let (mut returning, trade) = ([Stock::default(); MAX_PLAYERS], Trade::of(position));
         for feature in position.claimed().filter(|feature| feature.kind() != Kind::Field) {
             let strength = feature.strength();
             let builder = leaders(strength).next().unwrap_or(self.seat);
-            let estimate = match feature.kind() {
-                Kind::Cloister => Estimate::of_cloister(feature, position, builder, &self.odds),
-                _ => Estimate::of(feature, ends, builder, &self.odds),
+            let estimate = if feature.kind().is_surrounded() {
+                Estimate::of_cloister(feature, position, builder, &self.odds)
+            } else {
+                Estimate::of(feature, ends, builder, &self.odds)
             };
             for seat in leaders(strength) {
                 expected[seat].built += estimate.hope;
                 expected[seat].risk += estimate.worth - estimate.hope;
+                let stake = f64::from(trade.stake(seat, feature.goods()));
+                expected[seat].goods += OWN_FINISH * estimate.chance * stake;
             }
             let turns = self.odds.turns(builder);
             let usable = estimate.chance * turns / (turns + 2.0 * estimate.wait).max(1.0);
-            for (returning, count) in returning.iter_mut().zip(strength) {
-                *returning += usable * f64::from(count);
+            for it in feature.followers() {
+                let least = if it.piece == Piece::Abbot { RECALLABLE } else { 0.0 };
+                returning[it.seat.index()].0[it.piece as usize] += usable.max(least);
             }
             claims.push(Claim { feature, strength, worth: estimate.worth });
         }
-        for (seat, (&score, &supply)) in position.scores().iter().zip(position.supply()).enumerate()
-        {
-            expected[seat].built += f64::from(score);
-            expected[seat].followers = self.hand_worth(seat, f64::from(supply) + returning[seat]);
+        for (seat, (it, &score)) in expected.iter_mut().zip(position.scores()).enumerate() {
+            it.built += f64::from(score);
+            it.followers = returning[seat].worth(position, seat, self.odds.turns(seat));
+            it.goods += f64::from(trade.points[seat]);
+            it.builder = builder_worth(position, seat, ends, &self.odds);
         }
         claims
-    }
-
-    /// Each further follower adds less, and none adds anything once the turns run out.
-    fn hand_worth(&self, seat: usize, followers: f64) -> f64 {
-        let turns = self.odds.turns(seat);
-        let enough = (turns / 2.0).clamp(0.5, ENOUGH_FOLLOWERS);
-        FOLLOWER_RATE
-            * (turns * (turns + 8.0) / (turns + 2.0))
-            * (1.0 - (-followers / enough).exp())
     }
 
     fn farms<'a>(
@@ -150,8 +163,8 @@ impl Evaluator {
         claims: &mut Vec<Claim<'a>>,
     ) {
         let by_city = position.options().farms == Farms::FirstEdition;
-        let early = f64::from(self.odds.deck) / DECK;
-        let per_city = if by_city { 4.0 } else { 3.0 } * (1.0 - EARLY_DOUBT * early);
+        let (early, rate) = (self.early, if by_city { 4.0 } else { 3.0 });
+        let per_city = rate * (1.0 - EARLY_DOUBT * early);
         // Each city beside a farmer: its id, its worth, and the farmers of all the fields around.
         let mut cities: Vec<(usize, f64, Strength)> = Vec::new();
         for feature in position.claimed().filter(|feature| feature.kind() == Kind::Field) {
@@ -171,7 +184,9 @@ impl Evaluator {
                 worth += known.1;
             }
             let paid = if by_city { growth } else { worth };
-            leaders(strength).for_each(|seat| expected[seat].fields += paid);
+            for seat in leaders(strength) {
+                expected[seat].fields += paid + f64::from(feature.has_pig(seat)) * worth / rate;
+            }
             claims.push(Claim { feature, strength, worth });
         }
         if by_city {
@@ -204,7 +219,7 @@ impl Evaluator {
 
     /// Looks for two claimed features of a kind that one tile could join.
     fn joins(&self, position: &Position, claims: &[Claim<'_>]) -> f64 {
-        let mut claim_of = [None; 256];
+        let mut claim_of = [None; MAX_FEATURES];
         for (index, claim) in claims.iter().enumerate() {
             claim_of[claim.feature.id()] = Some(index as u8);
         }
@@ -246,12 +261,6 @@ impl Evaluator {
             leaders(joined).find(|&seat| seat != self.seat).map(|rival| (gain, rival))
         }
     }
-}
-
-/// The seats that a feature with these followers pays.
-pub(super) fn leaders(strength: Strength) -> impl Iterator<Item = usize> {
-    let most = strength.into_iter().fold(1, u8::max);
-    (0..MAX_PLAYERS).filter(move |&seat| strength[seat] == most)
 }
 
 pub(super) fn together(a: Strength, b: Strength) -> Strength {

@@ -23,8 +23,10 @@ mod greedy;
 mod names;
 mod odds;
 mod persona;
+mod pieces;
 mod reason;
 pub mod search;
+mod trade;
 mod utility;
 mod weights;
 

@@ -1,9 +1,9 @@
 //! Splits a move's utility into reasons, and explains them in words.
 
-use bastide_carcassonne::{Kind, Move, Position, Scoring};
+use bastide_carcassonne::{Bonus, Kind, Move, Piece, Position, Scoring};
 use bastide_protocol::Seat;
 
-use super::{Weights, evaluation::Evaluation};
+use super::{Weights, evaluation::Evaluation, pieces::TURN};
 
 /// The most reasons that an explanation gives.
 const TOLD: usize = 4;
@@ -20,14 +20,23 @@ enum Reason {
     Risk,
     Followers,
     Fields,
+    Goods,
+    Builder,
+    ExtraTurn,
 }
 
 /// What a move changes, reason by reason, before the weights.
-pub(super) struct Reasons([(Reason, f64); 6]);
+pub(super) struct Reasons([(Reason, f64); 9]);
 
 impl Reasons {
-    /// `scored` says whether the move paid the seat that made it.
-    pub fn new(step: &Move, scored: bool, before: &Evaluation, after: &Evaluation) -> Self {
+    /// `scored` says whether the move paid the seat that made it, and `again` whether it earned an extra turn.
+    pub fn new(
+        step: &Move,
+        scored: bool,
+        again: bool,
+        before: &Evaluation,
+        after: &Evaluation,
+    ) -> Self {
         let (mut built, mut risk) =
             (after.own.built - before.own.built, after.own.risk - before.own.risk);
         let building = match step.follower {
@@ -36,7 +45,9 @@ impl Reasons {
                 built += std::mem::take(&mut risk);
                 Reason::Finish
             }
-            Some(follower) if follower.kind != Kind::Field => Reason::Start(follower.kind),
+            Some(it) if it.kind != Kind::Field && it.piece != Piece::Builder => {
+                Reason::Start(it.kind)
+            }
             _ => Reason::Extend,
         };
         Self([
@@ -46,6 +57,9 @@ impl Reasons {
             (Reason::Block, before.rivals - after.rivals),
             (Reason::Followers, after.own.followers - before.own.followers),
             (Reason::Fields, after.own.fields - before.own.fields),
+            (Reason::Goods, after.own.goods - before.own.goods),
+            (Reason::Builder, after.own.builder - before.own.builder),
+            (Reason::ExtraTurn, TURN * f64::from(again)),
         ])
     }
 
@@ -95,6 +109,8 @@ impl Reason {
             Self::Risk => weights.risk,
             Self::Followers => weights.followers,
             Self::Fields => weights.fields,
+            Self::Goods => weights.goods,
+            Self::Builder | Self::ExtraTurn => weights.builder,
         }
     }
 
@@ -102,10 +118,15 @@ impl Reason {
         let followers = scored.iter().flat_map(|scoring| &scoring.followers);
         let home = followers.filter(|follower| follower.seat == seat).count();
         let placed = usize::from(step.follower.is_some());
+        let piece = step.follower.map(|follower| follower.piece);
         let farmer = step.follower.is_some_and(|follower| follower.kind == Kind::Field);
         let words = match (self, gain) {
             (Self::Finish, _) => return finishes(seat, scored),
-            (Self::Start(kind), _) => return format!("claims a {kind}"),
+            (Self::Start(kind), _) => {
+                let special = piece.filter(|&piece| piece != Piece::Follower);
+                let with = special.map(|piece| format!(" with its {piece}")).unwrap_or_default();
+                return format!("claims a {kind}{with}");
+            }
             (Self::Extend, true) => "extends what it holds",
             (Self::Extend, false) => "gives up a majority",
             (Self::Sneak, true) => "improves its odds in a fight for a feature",
@@ -116,11 +137,19 @@ impl Reason {
             (Self::Risk, false) => "may not get to finish",
             (Self::Followers, true) if home > placed => "gets a follower back",
             (Self::Followers, true) => "brings a follower's return nearer",
+            (Self::Followers, false) if piece == Some(Piece::Pig) => "gives up its pig",
             (Self::Followers, false) if placed > home => "ties up a follower",
             (Self::Followers, false) => "delays a follower's return",
+            (Self::Fields, true) if piece == Some(Piece::Pig) => "adds its pig to a field",
             (Self::Fields, true) if farmer => "claims a field",
             (Self::Fields, true) => "improves its fields",
             (Self::Fields, false) => "weakens its fields",
+            (Self::Goods, true) => "gains in goods",
+            (Self::Goods, false) => "falls behind in goods",
+            (Self::Builder, true) if piece == Some(Piece::Builder) => "puts its builder to work",
+            (Self::Builder, true) => "makes extra turns likelier",
+            (Self::Builder, false) => "makes extra turns less likely",
+            (Self::ExtraTurn, _) => "earns an extra turn",
         };
         words.into()
     }
@@ -130,7 +159,11 @@ fn finishes(seat: Seat, scored: &[Scoring]) -> String {
     let own: Vec<_> = scored.iter().filter(|scoring| scoring.seats.contains(&seat)).collect();
     let points: u32 = own.iter().map(|scoring| scoring.points).sum();
     match own[..] {
+        [only] if only.bonus == Some(Bonus::Recall) => format!("recalls its abbot for {points}"),
         [only] => format!("finishes a {} for {points}", only.kind),
+        [first, ..] if first.bonus == Some(Bonus::Recall) => {
+            format!("recalls its abbot and finishes more, for {points}")
+        }
         _ => format!("finishes {} features for {points}", own.len()),
     }
 }

@@ -35,7 +35,13 @@ impl Bot<Carcassonne> for Utility {
             let mut after = position.clone();
             after.play(step).map_err(BotError::new)?;
             let scored = after.scores()[seat] > position.scores()[seat];
-            let reasons = Reasons::new(step, scored, &before, &evaluator.evaluate(&after));
+            let reasons = Reasons::new(
+                step,
+                scored,
+                after.is_extra_turn(),
+                &before,
+                &evaluator.evaluate(&after),
+            );
             let noise = (self.weights.noise + TIE_BREAK) * self.dice.unit();
             let utility = reasons.utility(&self.weights) + noise;
             if best.as_ref().is_none_or(|(most, ..)| utility > *most) {

@@ -23,6 +23,10 @@ pub struct Weights {
     pub followers: f64,
     /// What its farmers can expect, which counts for more as the end nears.
     pub fields: f64,
+    /// The points that it can expect for having the most goods.
+    pub goods: f64,
+    /// The extra turns of its builder, now and later.
+    pub builder: f64,
     /// The most points that are added to a move at random, to make mistakes.
     pub noise: f64,
 }
@@ -48,8 +52,19 @@ pub enum WeightsError {
     TooLong,
 }
 
-const NAMES: [&str; 9] =
-    ["extend", "start", "finish", "sneak", "block", "risk", "followers", "fields", "noise"];
+const NAMES: [&str; 11] = [
+    "extend",
+    "start",
+    "finish",
+    "sneak",
+    "block",
+    "risk",
+    "followers",
+    "fields",
+    "goods",
+    "builder",
+    "noise",
+];
 
 /// Far beyond any sensible weight, and far from overflow.
 const LIMIT: f64 = 1000.0;
@@ -80,8 +95,21 @@ impl Weights {
     }
 
     fn preset(text: &str) -> Self {
-        let [extend, start, finish, sneak, block, risk, followers, fields, noise] = [0.0; _];
-        let unset = Self { extend, start, finish, sneak, block, risk, followers, fields, noise };
+        let [extend, start, finish, sneak, block, risk, followers, fields, goods, builder, noise] =
+            [0.0; _];
+        let unset = Self {
+            extend,
+            start,
+            finish,
+            sneak,
+            block,
+            risk,
+            followers,
+            fields,
+            goods,
+            builder,
+            noise,
+        };
         unset.with(text).expect("the presets are compiled in, and tested")
     }
 
@@ -102,8 +130,21 @@ impl Weights {
     }
 
     fn named(&mut self, name: &str) -> Option<&mut f64> {
-        let Self { extend, start, finish, sneak, block, risk, followers, fields, noise } = self;
-        let weights = [extend, start, finish, sneak, block, risk, followers, fields, noise];
+        let Self {
+            extend,
+            start,
+            finish,
+            sneak,
+            block,
+            risk,
+            followers,
+            fields,
+            goods,
+            builder,
+            noise,
+        } = self;
+        let weights =
+            [extend, start, finish, sneak, block, risk, followers, fields, goods, builder, noise];
         NAMES.into_iter().zip(weights).find_map(|(known, weight)| (known == name).then_some(weight))
     }
 }

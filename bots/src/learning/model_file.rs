@@ -29,13 +29,24 @@ pub struct Format {
 
 impl Format {
     pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, ModelError> {
+        self.read_since(self.version, text)
+    }
+
+    /// Reads a file of any version from the `oldest` on.
+    pub fn read_since<T: DeserializeOwned>(
+        &self,
+        oldest: u32,
+        text: &str,
+    ) -> Result<T, ModelError> {
         #[derive(Deserialize)]
         struct Versioned {
             version: u32,
         }
         let (Self { version, subject, .. }, malformed) = (self, |error| self.malformed(error));
         match serde_json::from_str::<Versioned>(text).map_err(malformed)?.version {
-            given if given == *version => serde_json::from_str(text).map_err(malformed),
+            given if (oldest..=*version).contains(&given) => {
+                serde_json::from_str(text).map_err(malformed)
+            }
             given => Err(ModelError::Version(format!(
                 "{subject} of version {given}, and this release reads version {version}"
             ))),

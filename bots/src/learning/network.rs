@@ -27,7 +27,7 @@ impl<const I: usize, const O: usize> Layer<I, O> {
     }
 
     /// The weighted sums of `inputs`, before any activation.
-    #[inline]
+    #[inline(always)]
     pub fn forward(self, weights: &[f32], inputs: &[f32; I]) -> [f32; O] {
         let rows = weights[self.range()].as_chunks::<O>().0;
         let mut sums = if self.has_biases { rows[I] } else { [0.0; O] };
@@ -46,8 +46,21 @@ impl<const I: usize, const O: usize> Layer<I, O> {
         std::array::from_fn(|input| rows[input].iter().zip(slopes).map(|(a, b)| a * b).sum())
     }
 
+    /// The layer that does the work of [`backward`](Self::backward) more quickly, among weights that
+    /// [`transpose`](Self::transpose) has written.
+    pub const fn transposed(self) -> Layer<O, I> {
+        Layer::new(self.start)
+    }
+
+    pub fn transpose(self, weights: &[f32], transposed: &mut [f32]) {
+        let columns = transposed[self.range()].as_chunks_mut::<I>().0;
+        for (input, row) in weights[self.range()].as_chunks::<O>().0[..I].iter().enumerate() {
+            columns.iter_mut().zip(row).for_each(|(column, weight)| column[input] = *weight);
+        }
+    }
+
     /// Adds the loss's slopes at this layer's weights to `gradient`, given its `slopes` at the sums.
-    #[inline]
+    #[inline(always)]
     pub fn add_gradient(self, gradient: &mut [f32], inputs: &[f32; I], slopes: &[f32; O]) {
         let rows = gradient[self.range()].as_chunks_mut::<O>().0;
         for (row, input) in rows.iter_mut().zip(inputs.iter().chain(&[1.0])) {

@@ -50,6 +50,9 @@ pub struct Args {
     /// The most seats to hold at once; further challenges are declined
     #[arg(long, value_name = "N", default_value_t = Terms::default().seats)]
     max_seats: usize,
+    /// For an exec: program: play with Carcassonne's expansions and secret tiles too
+    #[arg(long)]
+    expansions: bool,
     /// In an open city, share the crowd's movement with other volunteers, who learn this address
     #[arg(long)]
     relay: bool,
@@ -82,6 +85,7 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
     tracing::info!("{} is online at {} as player {}", player.name, remote.address, player.id);
     let mut terms = Terms::default();
     (terms.queue, terms.seats) = (!args.no_queue, args.max_seats);
+    terms.later_rules = args.expansions || !bot.is_exec();
     let seats = Mutex::new(Vec::<Weak<Conduct>>::new());
     let lock = || seats.lock().unwrap_or_else(PoisonError::into_inner);
     let made = |conduct: Arc<Conduct>| {
@@ -92,7 +96,9 @@ pub async fn run(args: Args, games: &Games, storage: &Storage) -> Result<()> {
         let Some(id) = args.tournament.as_deref().or(args.ladder.then_some("ladder")) else {
             return Err(bot.maker.attend(&client, player.id, terms, &made).await);
         };
-        let (entry, seated) = (Entry::new(id, args.code.clone()), |_, _, conduct| made(conduct));
+        let (mut entry, seated) =
+            (Entry::new(id, args.code.clone()), |_, _, conduct| made(conduct));
+        entry.later_rules = terms.later_rules;
         bot.maker.compete(&client, &entry, None, &seated).await
     });
     tokio::select! {

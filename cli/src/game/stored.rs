@@ -115,6 +115,10 @@ impl<G: Game> StoredMatch<G> {
     pub(super) fn print_turns(&self, _: &Reel, own: Seat) -> Result<()> {
         let (mut game, mut number, mut is_out) = (self.opening()?, 0, false);
         for entry in &self.log.entries {
+            // The public log lacks what chance gave to one seat alone.
+            while let Some(secret) = game.chance().filter(|it| !G::audience(it).includes(None)) {
+                game.apply(&secret)?;
+            }
             number += u32::from(matches!(entry.body, Body::Moved { .. }));
             is_out |= matches!(entry.body, Body::Retired { seat, .. } if seat == own);
             if let Body::Moved { seat, ref event, timeout } = entry.body

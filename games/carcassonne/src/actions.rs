@@ -2,7 +2,9 @@
 
 use bastide_protocol::Seat;
 
-use crate::{Cell, Feature, Gap, Kind, MAX_PLAYERS, Move, Point, Position, Tile, shape::Shape};
+use crate::{
+    Cell, Feature, Gap, Goods, Kind, MAX_PLAYERS, Move, Piece, Point, Position, shape::Shape,
+};
 
 pub(crate) const ALPHABET: &[&str] = &[
     "close",
@@ -15,6 +17,11 @@ pub(crate) const ALPHABET: &[&str] = &[
     "claim_cloister",
     "farm",
     "lay",
+    "trade",
+    "claim_garden",
+    "place_builder",
+    "place_pig",
+    "recall",
 ];
 
 /// The followers of one seat on something, and those of its strongest rival.
@@ -55,8 +62,8 @@ impl Turn<'_> {
             let (own, rival) = contest(sum, self.seat);
             own >= rival && parts.iter().any(|&part| is_rivals(part, self.seat))
         };
-        let claimed =
-            self.step.follower.and_then(|spot| self.after.feature(self.step.cell(), spot));
+        let voter = self.step.follower.filter(|it| it.piece.votes() > 0);
+        let claimed = voter.and_then(|spot| self.after.feature(self.step.cell(), spot));
         let nears = |own: Feature| {
             let is_prey = |it: Feature| it.kind() == own.kind() && is_rivals(it, self.seat);
             self.beside(self.after)
@@ -75,23 +82,26 @@ impl Turn<'_> {
         })
     }
 
-    /// The claimed cities, roads and cloisters that it adds to.
+    /// The claimed cities, roads, cloisters and gardens that it adds to.
     fn extended(&self) -> impl Iterator<Item = Feature<'_>> {
         let is_near = |it: &Feature| {
-            let mut monks = it.followers().filter(|it| it.kind == Kind::Cloister);
+            let mut monks = it.followers().filter(|it| it.kind.is_surrounded());
             monks.any(|monk| monk.x.abs_diff(self.step.x).max(monk.y.abs_diff(self.step.y)) <= 1)
         };
         let cloisters =
-            self.before.claimed().filter(|it| it.kind() == Kind::Cloister).filter(is_near);
+            self.before.claimed().filter(|it| it.kind().is_surrounded()).filter(is_near);
         self.joined.iter().flatten().copied().filter(|it| it.kind() != Kind::Field).chain(cloisters)
     }
 }
 
-/// What the tile does, and then what the follower does. An illegal move does nothing.
-pub(crate) fn of(before: &Position, tile: Tile, step: &Move) -> Vec<&'static str> {
-    let (seat, mut after) = (before.turn(), before.clone());
-    let gap = before.gaps().find(|gap| gap.cell() == step.cell());
-    let Some(gap) = gap.filter(|_| after.play(step).is_ok()) else { return Vec::new() };
+/// What the tile does, whether it takes goods, and then what a piece does. An illegal move does nothing.
+pub(crate) fn of(before: &Position, step: &Move) -> Vec<&'static str> {
+    let (seat, gap) = (before.turn(), before.gaps().find(|gap| gap.cell() == step.cell()));
+    let (Some(gap), Ok(tile), Ok((after, scored))) =
+        (gap, before.tile_for(step), before.after(step))
+    else {
+        return Vec::new();
+    };
     let shape = Shape::of(tile, step.rot);
     let mut joined = vec![Vec::<Feature>::new(); shape.segments.len()];
     for point in Point::ALL {
@@ -104,7 +114,7 @@ pub(crate) fn of(before: &Position, tile: Tile, step: &Move) -> Vec<&'static str
     let turn = Turn { seat, step, before, after: &after, joined };
     let does = if turn.invades() {
         Some("invade")
-    } else if after.scores()[seat.index()] > before.scores()[seat.index()] {
+    } else if scored.iter().skip(step.recall.into()).any(|it| it.seats.contains(&seat)) {
         Some("close")
     } else if turn.blocks() {
         Some("block")
@@ -112,19 +122,25 @@ pub(crate) fn of(before: &Position, tile: Tile, step: &Move) -> Vec<&'static str
         let helps = turn.extended().map(|feature| is_rivals(feature, seat)).min();
         helps.map(|helps| if helps { "help" } else { "build" })
     };
-    let claim = step.follower.map(|follower| match follower.kind {
-        Kind::City => "claim_city",
-        Kind::Road => "claim_road",
-        Kind::Cloister => "claim_cloister",
-        Kind::Field => "farm",
+    let claim = step.follower.map(|follower| match (follower.piece, follower.kind) {
+        (Piece::Builder, _) => "place_builder",
+        (Piece::Pig, _) => "place_pig",
+        (_, Kind::City) => "claim_city",
+        (_, Kind::Road) => "claim_road",
+        (_, Kind::Cloister) => "claim_cloister",
+        (_, Kind::Garden) => "claim_garden",
+        _ => "farm",
     });
-    does.or(claim.is_none().then_some("lay")).into_iter().chain(claim).collect()
+    let trades = Goods::ALL.into_iter().any(|goods| after.tokens(goods) != before.tokens(goods));
+    let names = [does, trades.then_some("trade"), claim, step.recall.then_some("recall")];
+    let names: Vec<_> = names.into_iter().flatten().collect();
+    if names.is_empty() { vec!["lay"] } else { names }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Follower, Kind::*, Options, Point::*};
+    use crate::{Follower, Kind::*, Options, Point::*, Tile};
 
     type Step = (Tile, [i32; 2], u8, Option<(Kind, Point)>);
 
@@ -132,14 +148,9 @@ mod tests {
     fn named(steps: &[Step]) -> Vec<String> {
         let mut position = Position::new(2, Options::default()).unwrap();
         let name = |&(tile, [x, y], rot, spot): &Step| {
-            let step = Move {
-                x,
-                y,
-                rot,
-                follower: spot.map(|(kind, at)| Follower { kind, at: Some(at) }),
-            };
+            let step = Move::new(x, y, rot, spot.map(|(kind, at)| Follower::new(kind, Some(at))));
             position.draw(tile).unwrap();
-            let names = of(&position, tile, &step).join(" ");
+            let names = of(&position, &step).join(" ");
             position.play(&step).unwrap();
             names
         };

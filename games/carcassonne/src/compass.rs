@@ -20,7 +20,7 @@ impl fmt::Display for Cell {
     }
 }
 
-/// A cell in two bytes. 71 tiles reach no further than 72 cells from the start.
+/// A cell in two bytes. No game's tiles reach further than 126 cells from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Site(u16);
 

@@ -1,4 +1,4 @@
-//! A city, road, field or cloister as it lies on the board.
+//! A city, road, field, cloister or garden as it lies on the board.
 
 use std::fmt;
 
@@ -7,13 +7,14 @@ use bastide_protocol::Seat;
 use crate::{
     Cell, Kind, MAX_PLAYERS, PlacedFollower,
     board::{Board, Laid},
+    expansions::inns,
     segments::{SegmentId, SegmentSet},
 };
 
 /// What a field earns for each finished city under [`Farms::Modern`](crate::Farms::Modern).
 const POINTS_PER_CITY: u32 = 3;
 
-/// A connected set of segments of one kind, or a cloister, borrowed from its position.
+/// A connected set of segments of one kind, or a cloister or garden, borrowed from its position.
 #[derive(Clone, Copy)]
 pub struct Feature<'a> {
     board: &'a Board,
@@ -22,11 +23,12 @@ pub struct Feature<'a> {
 
 impl<'a> Feature<'a> {
     /// The feature that the segment `id` belongs to.
+    #[inline]
     pub(crate) fn of(board: &'a Board, id: SegmentId) -> Self {
         Self { board, root: board.segments[id].root }
     }
 
-    /// A number below 256 that tells it from the other features of the same position.
+    /// A number below [`MAX_FEATURES`](crate::MAX_FEATURES) that tells it from the other features of the same position.
     #[inline]
     pub fn id(self) -> usize {
         self.root.into()
@@ -35,17 +37,18 @@ impl<'a> Feature<'a> {
     /// What it is.
     #[inline]
     pub fn kind(self) -> Kind {
-        self.board.segment(self.root).kind
+        self.board.segments[self.root].kind
     }
 
     /// What it lacks: edges of a city or road that face an empty cell, or empty cells around a
-    /// cloister. 0 for a field.
+    /// cloister or garden. 0 for a field.
     #[inline]
     pub fn open(self) -> u32 {
         self.board.segments[self.root].open.into()
     }
 
     /// Whether it is finished. A field never is.
+    #[inline]
     pub fn is_complete(self) -> bool {
         self.open() == 0 && self.kind() != Kind::Field
     }
@@ -53,7 +56,7 @@ impl<'a> Feature<'a> {
     /// Whether a follower stands on it.
     #[inline]
     pub fn is_claimed(self) -> bool {
-        self.board.segments[self.root].followers > 0
+        self.board.segments[self.root].pieces > 0
     }
 
     /// The pennants in it.
@@ -62,11 +65,35 @@ impl<'a> Feature<'a> {
         self.board.segments[self.root].pennants.into()
     }
 
-    /// The tiles that count for it, each once. For a cloister: its own and those around it.
+    /// Whether it is a road with an inn, or a city with a cathedral.
+    #[inline]
+    pub fn has_landmark(self) -> bool {
+        self.board.segments[self.root].landmark
+    }
+
+    /// The marks in it of each of [`Goods::ALL`](crate::Goods::ALL).
+    #[inline]
+    pub fn goods(self) -> [u8; 3] {
+        self.board.segments[self.root].goods
+    }
+
+    /// Whether the pig of `seat` stands on it.
+    #[inline]
+    pub fn has_pig(self, seat: usize) -> bool {
+        self.pigs() >> seat & 1 == 1
+    }
+
+    /// A bit for each seat whose pig stands on it.
+    #[inline]
+    pub(crate) fn pigs(self) -> u8 {
+        self.board.segments[self.root].pigs
+    }
+
+    /// The tiles that count for it, each once. For a cloister or garden: its own and those around it.
     #[inline]
     pub fn tiles(self) -> u32 {
         match self.kind() {
-            Kind::Cloister => 9 - self.open(),
+            Kind::Cloister | Kind::Garden => 9 - self.open(),
             _ => self.tile_mask().count_ones(),
         }
     }
@@ -74,7 +101,7 @@ impl<'a> Feature<'a> {
     /// The cells of those tiles, in the order in which they were laid.
     pub fn cells(self) -> Vec<Cell> {
         let (mask, home) = (self.tile_mask(), self.board.tile_of(self.root).site);
-        let cloister = self.kind() == Kind::Cloister;
+        let cloister = self.kind().is_surrounded();
         let counts = |(index, laid): &(usize, &Laid)| {
             if cloister { laid.site.is_near(home) } else { mask >> index & 1 == 1 }
         };
@@ -87,7 +114,7 @@ impl<'a> Feature<'a> {
         segments.members(self.root).fold(0, |mask, id| mask | 1 << segments[id].tile)
     }
 
-    /// The followers on it.
+    /// The pieces on it.
     pub fn followers(self) -> impl Iterator<Item = PlacedFollower> + 'a {
         self.manned().filter_map(|laid| {
             let (cell, follower) = (laid.site.cell(), laid.follower?);
@@ -98,23 +125,30 @@ impl<'a> Feature<'a> {
                 y: cell.y,
                 kind: follower.kind,
                 at: follower.at,
+                piece: follower.piece,
             })
         })
     }
 
-    /// How many followers each seat has on it.
+    /// How many votes each seat has on it: one for a follower or an abbot, and two for a big follower.
     #[inline]
     pub fn strength(self) -> [u8; MAX_PLAYERS] {
         let mut strength = [0; MAX_PLAYERS];
-        self.manned().for_each(|laid| strength[usize::from(laid.seat)] += 1);
+        if !self.is_claimed() {
+            return strength;
+        }
+        for laid in self.manned() {
+            strength[usize::from(laid.seat)] += laid.follower.map_or(0, |it| it.piece.votes());
+        }
         strength
     }
 
-    /// The tiles whose follower stands on this feature.
+    /// The tiles whose piece stands on this feature.
+    #[inline]
     fn manned(self) -> impl Iterator<Item = &'a Laid> {
         let board = self.board;
-        let manned = move |id| Some(board.tile_of(id)).filter(|laid| laid.standing == Some(id));
-        let count = board.segments[self.root].followers.into();
+        let manned = move |id| Some(board.tile_of(id)).filter(|laid| laid.manned() == Some(id));
+        let count = board.segments[self.root].pieces.into();
         board.segments.members(self.root).filter_map(manned).take(count)
     }
 
@@ -122,23 +156,43 @@ impl<'a> Feature<'a> {
     pub fn cities(self) -> impl Iterator<Item = Feature<'a>> {
         let board = self.board;
         let beside = move |id| {
-            let first = board.tile_of(id).first;
-            board.segment(id).cities.iter().map(move |city| Self::of(board, first + city))
+            let laid = board.tile_of(id);
+            board.segment(id).cities.iter().map(move |&city| Self::of(board, laid.id(city)))
         };
         let mut seen = SegmentSet::default();
         let members = board.segments.members(self.root);
         members.flat_map(beside).filter(move |city| seen.insert(city.root))
     }
 
+    /// Visits the same [`cities`](Self::cities), more quickly.
+    #[inline(always)]
+    pub fn each_city(self, mut visit: impl FnMut(Feature<'a>)) {
+        let (board, mut seen) = (self.board, SegmentSet::default());
+        for id in board.segments.members(self.root) {
+            for &city in board.segment(id).cities {
+                let city = Self::of(board, board.tile_of(id).id(city));
+                if seen.insert(city.root) {
+                    visit(city);
+                }
+            }
+        }
+    }
+
     /// What it pays as it lies: in full if it is complete, else as at the end of the game. A field
-    /// is valued by the modern rule.
+    /// is valued by the modern rule, without a pig.
     #[inline]
     pub fn points(self) -> u32 {
         match self.kind() {
-            Kind::City => (self.tiles() + self.pennants()) * if self.is_complete() { 2 } else { 1 },
-            Kind::Road | Kind::Cloister => self.tiles(),
             Kind::Field => POINTS_PER_CITY * self.finished_cities(),
+            _ => (self.tiles() + self.pennants()) * self.rate(self.is_complete()),
         }
+    }
+
+    /// What each of its tiles and pennants pays if it is `complete`, or else at the end. Not for a field.
+    #[inline]
+    pub fn rate(self, complete: bool) -> u32 {
+        let plain = if complete && self.kind() == Kind::City { 2 } else { 1 };
+        if self.has_landmark() { inns::rate(plain, complete) } else { plain }
     }
 
     pub(crate) fn finished_cities(self) -> u32 {

@@ -1,10 +1,13 @@
 //! Implements [`Game`] for Carcassonne.
 
-use bastide_protocol::{Action, Game, RuleError, Seat, Seating, Seed};
+use bastide_protocol::{Action, Audience, Dice, Game, Requirement, RuleError, Seat, Seating, Seed};
 
-use crate::{Event, MAX_PLAYERS, MIN_PLAYERS, Move, Options, Position, actions, deck::Deck};
+use crate::{
+    Event, Illegal, MAX_PLAYERS, MIN_PLAYERS, Move, Options, Position, Tile, actions,
+    deck::{Chance, Deck},
+};
 
-/// A match: the public position and the secret deck. It cannot be serialized:
+/// A match: the position with every hand, and the secret deck. It cannot be serialized:
 ///
 /// ```compile_fail
 /// fn send(game: &bastide_carcassonne::Carcassonne) {
@@ -18,7 +21,22 @@ pub struct Carcassonne {
 }
 
 impl Carcassonne {
-    /// What everyone can see.
+    /// A game to play on from `position` without a server. What the position has not seen is dealt by `dice`,
+    /// but for the tiles that come `first`.
+    pub fn dealt(mut position: Position, dice: &mut Dice, first: &[Tile]) -> Result<Self, Illegal> {
+        let mut deck = Deck::shuffled(&position, dice);
+        deck.stack(first)?;
+        deck.advance(&mut position)?;
+        Ok(Self { position, deck })
+    }
+
+    /// Makes a move in such a game, and goes on to the next turn or the end.
+    pub fn play(&mut self, step: &Move) -> Result<(), Illegal> {
+        self.position.play(step)?;
+        self.deck.advance(&mut self.position)
+    }
+
+    /// The table, and the secret tiles of all seats if there are any. A seat may be shown only its [view](Game::view).
     pub fn position(&self) -> &Position {
         &self.position
     }
@@ -38,45 +56,53 @@ impl Game for Carcassonne {
         Ok(Seating::fixed(MIN_PLAYERS as u32, MAX_PLAYERS as u32))
     }
 
+    fn requirement(options: &Options) -> Option<Requirement> {
+        let rules = if options.expansions.is_empty() { "secret tiles" } else { "expansions" };
+        (!options.is_base_game()).then_some(Requirement { version: 2, rules })
+    }
+
     fn new(options: &Options, seats: u32, seed: &Seed) -> Result<Self, RuleError> {
         let position = Position::new(seats, *options)?;
         Ok(Self { deck: Deck::of(&position, seed), position })
     }
 
     fn due(&self) -> Vec<Seat> {
-        self.position.hand().map(|_| self.position.turn()).into_iter().collect()
+        let waits = !self.is_over() && self.deck.next(&self.position).is_none();
+        waits.then(|| self.position.turn()).into_iter().collect()
     }
 
     fn decide(&self, seat: Seat, command: &Move) -> Result<Event, RuleError> {
-        let tile = self.position.hand_of(seat)?;
-        let scored = self.position.preview(command)?;
-        let Move { x, y, rot, follower } = *command;
-        Ok(Event::Placed { seat, tile, x, y, rot, follower, scored })
+        Ok(self.position.place(seat, command)?.1)
     }
 
-    /// The placement nearest to the start tile, which keeps the board compact.
+    /// The oldest tile that fits, as near to the start tile as it can go, which keeps the board compact.
     fn fallback(&self, seat: Seat) -> Option<Move> {
-        let bare = Self::legal(&self.position, seat).into_iter().filter(|m| m.follower.is_none());
+        let legal = Self::legal(&self.position, seat);
+        let tile = legal.first()?.tile;
+        let bare =
+            legal.into_iter().filter(|it| it.follower.is_none() && !it.recall && it.tile == tile);
         bare.min_by_key(|step| (step.x.pow(2) + step.y.pow(2), step.cell(), step.rot))
     }
 
     fn chance(&self) -> Option<Event> {
         let (position, seat) = (&self.position, self.position.turn());
-        if position.is_over() || position.hand().is_some() {
-            return None;
-        }
-        Some(match self.deck.top(position) {
-            Some(tile) if position.fits(tile) => Event::Drawn { seat, tile },
-            Some(tile) => Event::Discarded { seat, tile },
-            None => Event::FinalScoring { scored: position.final_scoring() },
+        Some(match self.deck.next(position)? {
+            Chance::Deal(seat, tile) => Event::Dealt { seat, tile },
+            Chance::Draw(tile) if position.fits(tile) => Event::Drawn { seat, tile },
+            Chance::Draw(tile) => Event::Discarded { seat, tile },
+            Chance::End => Event::FinalScoring { scored: position.final_scoring() },
         })
     }
 
     fn apply(&mut self, event: &Event) -> Result<(), RuleError> {
-        if let Event::Drawn { tile, .. } | Event::Discarded { tile, .. } = *event
-            && self.deck.top(&self.position) != Some(tile)
-        {
-            return Err(RuleError::new(format!("tile {tile} is not the next in the deck")));
+        let told = match *event {
+            Event::Drawn { tile, .. } | Event::Discarded { tile, .. } => Some(Chance::Draw(tile)),
+            Event::Dealt { seat, tile } => Some(Chance::Deal(seat, tile)),
+            Event::FinalScoring { .. } => Some(Chance::End),
+            Event::Placed { .. } => None,
+        };
+        if told != self.deck.next(&self.position) {
+            return Err(RuleError::new("the event is not what the deck brings next"));
         }
         self.position.observe(event)
     }
@@ -89,8 +115,15 @@ impl Game for Carcassonne {
         self.position.scores().get(seat.index()).map_or(0, |&score| score.into())
     }
 
-    fn view(&self, _seat: Option<Seat>) -> Position {
-        self.position.clone()
+    fn view(&self, seat: Option<Seat>) -> Position {
+        self.position.seen_by(seat)
+    }
+
+    fn audience(event: &Event) -> Audience {
+        match *event {
+            Event::Dealt { seat, .. } => Audience::Seats(vec![seat]),
+            _ => Audience::Everyone,
+        }
     }
 
     fn observe(view: &mut Position, event: &Event) -> Result<(), RuleError> {
@@ -102,16 +135,13 @@ impl Game for Carcassonne {
     }
 
     fn usual_command(view: &Position, event: &Event) -> Option<Move> {
-        let &Event::Placed { x, y, rot, follower, .. } = event else { return None };
-        view.usual_spelling(&Move { x, y, rot, follower }).ok()
+        view.usual_spelling(&event.step()?).ok()
     }
 
     fn actions(&self, event: &Event) -> Vec<Action> {
-        let &Event::Placed { seat, tile, x, y, rot, follower, .. } = event else {
-            return Vec::new();
-        };
-        let names = actions::of(&self.position, tile, &Move { x, y, rot, follower }).into_iter();
-        names.map(|name| Action::new(seat, name).at([x as f32, y as f32])).collect()
+        let (Some(step), seat) = (event.step(), self.position.turn()) else { return Vec::new() };
+        let names = actions::of(&self.position, &step).into_iter();
+        names.map(|name| Action::new(seat, name).at([step.x as f32, step.y as f32])).collect()
     }
 
     fn kind(event: &Event) -> &'static str {
@@ -120,6 +150,7 @@ impl Game for Carcassonne {
             Event::Discarded { .. } => "discarded",
             Event::Placed { .. } => "placed",
             Event::FinalScoring { .. } => "final_scoring",
+            Event::Dealt { .. } => "dealt",
         }
     }
 }

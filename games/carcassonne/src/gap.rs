@@ -2,15 +2,11 @@
 
 use std::fmt;
 
-use crate::{
-    Cell, Feature, Kind, Point, Position, Tile,
-    board::Opening,
-    shape::{Shape, bits},
-};
+use crate::{Cell, Copies, Feature, Fit, Kind, Move, Point, Position, Tile, board::Opening};
 
 /// An empty cell that shares an edge with a tile, borrowed from its position.
 ///
-/// Its counts are of tiles still to be played: those in the deck, and the one in hand.
+/// Its counts are of tiles still to be played: those not yet shown, and the one that has been drawn.
 #[derive(Clone, Copy)]
 pub struct Gap<'a> {
     pub(crate) position: &'a Position,
@@ -24,15 +20,16 @@ impl<'a> Gap<'a> {
         self.opening.site.cell()
     }
 
-    /// The feature that a tile laid here would meet at `point`, if it has a neighbour there.
+    /// The feature that a tile laid here would meet at `point`, if it has a neighbour there. The river is none.
+    #[inline]
     pub fn facing(self, point: Point) -> Option<Feature<'a>> {
-        let board = &self.position.board;
-        let has_neighbour = self.opening.need.has(point.side());
-        has_neighbour.then(|| Feature::of(board, board.facing(self.opening, point)))
+        let (board, edge) = (&self.position.board, self.opening.need.edge(point.side()));
+        let meets = edge.is_some_and(|edge| !(edge == Kind::River && point.is_edge()));
+        meets.then(|| Feature::of(board, board.facing(self.opening, point)))
     }
 
     /// Visits each segment that a tile laid here would meet, by one of its points and its feature.
-    #[inline]
+    #[inline(always)]
     pub fn each_facing(self, mut visit: impl FnMut(Point, Feature<'a>)) {
         let board = &self.position.board;
         for side in (0..4).filter(|&side| self.opening.need.has(side)) {
@@ -51,46 +48,48 @@ impl<'a> Gap<'a> {
         [0, 1, 2, 3].map(|side| self.opening.need.edge(side))
     }
 
-    /// A number that two gaps share exactly if they have the same edges around them.
+    /// A number that two gaps share exactly if they ask the same of a tile. It is below 256 except at the river's end.
     #[inline]
-    pub fn pattern(self) -> u8 {
+    pub fn pattern(self) -> u16 {
         self.opening.need.0
     }
 
     /// Whether `tile` fits here in some rotation.
+    #[inline]
     pub fn takes(self, tile: Tile) -> bool {
         self.opening.need.rotations(tile) != 0
     }
 
+    /// Visits the [legal](Position::legal) moves that lay a tile here.
+    pub fn each_legal(self, mut visit: impl FnMut(Move)) {
+        for tile in self.position.playable() {
+            self.position.each_legal_at(self.opening, tile, &mut visit);
+        }
+    }
+
+    /// The tiles that would suit it, whether or not they are still to be played.
+    #[inline]
+    pub fn fit(self) -> &'static Fit {
+        Fit::of(self.opening.need)
+    }
+
     /// How many tiles fit here. With none, the cell is dead.
     pub fn fillers(self) -> u32 {
-        self.count(|_| true)
+        self.count(self.fit().fillers())
     }
 
     /// How many tiles can lie here so that the city or road at `edge` gets no new open edge.
     pub fn closers(self, edge: Point) -> u32 {
-        self.count(|shape| {
-            let leaks = |other: Point| {
-                !self.opening.need.has(other.side())
-                    && shape.segment_at(other) == shape.segment_at(edge)
-            };
-            !Point::EDGES.into_iter().any(leaks)
-        })
+        self.count(self.fit().closers(edge))
     }
 
     /// How many tiles can lie here with one segment running from `a` to `b`.
     pub fn joiners(self, a: Point, b: Point) -> u32 {
-        self.count(|shape| shape.segment_at(a) == shape.segment_at(b))
+        self.count(self.fit().joiners(a, b))
     }
 
-    fn count(self, serves: impl Fn(&Shape) -> bool) -> u32 {
-        let copies = |tile: Tile| {
-            let in_hand = self.position.hand() == Some(tile);
-            let copies = self.position.left(tile) + u32::from(in_hand);
-            let mut rotations = bits(self.opening.need.rotations(tile));
-            if copies > 0 && rotations.any(|rot| serves(Shape::of(tile, rot))) { copies } else { 0 }
-        };
-        Tile::ALL.iter().copied().map(copies).sum()
+    fn count(self, tiles: Copies) -> u32 {
+        (tiles & self.position.to_come()).count()
     }
 }
 

@@ -1,6 +1,6 @@
-//! The rules of Carcassonne's base game, for 2 to 6 players.
+//! The rules of Carcassonne for 2 to 6 players, with The River, Inns & Cathedrals, Traders & Builders and the Abbot.
 //!
-//! A [`Position`] is everything that lies open on the table. It is flat and cheap to copy, so
+//! A [`Position`] is everything that one viewer can see. It is flat and cheap to copy, so
 //! bots search on it. [`Carcassonne`] adds the secret deck and is what a server hosts. The
 //! [`record`] module writes and checks records of whole games. Nothing here reads a clock, a file
 //! or a random source of its own.
@@ -12,8 +12,8 @@
 //! position.draw(Tile::E)?;
 //!
 //! // Close the start tile's city from the north, with a follower in it.
-//! let follower = Some(Follower { kind: Kind::City, at: Some(Point::S) });
-//! let close = Move { x: 0, y: 1, rot: 2, follower };
+//! let follower = Some(Follower::new(Kind::City, Some(Point::S)));
+//! let close = Move::new(0, 1, 2, follower);
 //! assert!(position.legal().contains(&close));
 //! assert_eq!(position.preview(&close)?[0].tiles, 2);
 //!
@@ -25,31 +25,52 @@
 mod actions;
 mod board;
 mod compass;
+mod copies;
 mod deck;
+mod design;
+mod designs;
 mod event;
+mod expansions;
 mod feature;
+mod fit;
 mod game;
 mod gap;
+mod hands;
+mod illegal;
 mod moves;
+mod need;
 mod options;
+mod piece;
 mod playout;
 mod position;
 pub mod record;
 mod scoring;
 mod segments;
 mod shape;
+mod spec;
 mod tile;
+mod turn;
 mod view;
+mod wire;
 
 pub use compass::{Cell, Point};
+pub use copies::Copies;
+pub use designs::Tile;
 pub use event::Event;
+pub use expansions::{Expansion, Expansions, UnknownExpansion, traders::Goods};
 pub use feature::Feature;
+pub use fit::Fit;
 pub use game::Carcassonne;
 pub use gap::Gap;
-pub use moves::{Follower, Illegal, Move};
-pub use options::{Farms, Options};
+pub use illegal::Illegal;
+pub use moves::Move;
+pub use options::{Farms, Hand, Options};
+pub use piece::{Follower, Piece, PlacedFollower};
 pub use playout::playout;
-pub use position::{Draw, MAX_PLAYERS, MIN_PLAYERS, Position};
-pub use scoring::{PlacedFollower, Scoring};
-pub use tile::{CitySpec, Edges, FieldSpec, Kind, RoadSpec, Tile, TileSpec, tile_set};
+pub use position::{MAX_PLAYERS, MIN_PLAYERS, Position};
+pub use scoring::{Bonus, Scoring, leaders};
+pub use segments::MAX_FEATURES;
+pub use spec::{CitySpec, Edges, FieldSpec, RoadSpec, TileSpec, tile_set};
+pub use tile::{Kind, MAX_TILES};
+pub use turn::Draw;
 pub use view::{LaidTile, View};

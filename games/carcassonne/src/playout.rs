@@ -3,10 +3,10 @@
 use bastide_protocol::Dice;
 
 use crate::{
-    Draw, Illegal, Options, Position, Tile,
+    Illegal, Options, Position, Tile,
     board::MAX_GAPS,
     deck::Deck,
-    moves::Checked,
+    moves::{Checked, Choices},
     shape::{Shape, bits},
 };
 
@@ -26,28 +26,34 @@ pub fn playout(players: u32, dice: &mut Dice) -> Result<Position, Illegal> {
 impl Position {
     /// Plays on at random to the end, with the remaining tiles in an order that `dice` chooses.
     ///
-    /// Each distinct placement is equally likely, and then each free segment and "no follower"
-    /// are. It fails only if the game is already over.
+    /// Each distinct placement is equally likely, and then each thing to do with a piece, and doing nothing.
+    /// From a hand, the oldest tile that fits is laid. It fails only if the game is already over.
     pub fn play_out(&mut self, dice: &mut Dice) -> Result<(), Illegal> {
-        let deck = Deck::shuffled(self, dice);
-        if let Some(tile) = self.hand() {
-            self.play_at_random(tile, dice);
-        }
-        while let Some(tile) = deck.top(self) {
-            if self.draw(tile)? == Draw::Held {
-                self.play_at_random(tile, dice);
+        let (deck, mut before) = (Deck::shuffled(self, dice), [0; MAX_GAPS]);
+        if self.options().secret_tiles() > 0 && !self.is_over() {
+            deck.advance(self)?;
+            while let Some(tile) = self.playable().into_iter().find(|&tile| self.fits(tile)) {
+                self.play_at_random(tile, dice, &mut before);
+                deck.advance(self)?;
             }
+            return Ok(());
         }
-        self.finish()
+        let mut tiles = deck.left(self).iter();
+        loop {
+            if let Some(tile) = self.hand() {
+                self.play_at_random(tile, dice, &mut before);
+            }
+            let Some(&tile) = tiles.next() else { return self.finish() };
+            self.draw(tile)?;
+        }
     }
 
-    /// `tile` is in hand, so it fits somewhere.
-    fn play_at_random(&mut self, tile: Tile, dice: &mut Dice) {
+    /// `tile` fits somewhere. `before` is room to count the placements before each gap.
+    fn play_at_random(&mut self, tile: Tile, dice: &mut Dice, before: &mut [u16; MAX_GAPS]) {
         let openings = self.board.openings();
         // Counted without a branch: whether a gap takes the tile cannot be predicted.
-        let mut before = [0u16; MAX_GAPS];
         let mut total = 0;
-        for (opening, before) in openings.iter().zip(&mut before) {
+        for (opening, before) in openings.iter().zip(&mut *before) {
             *before = total;
             total += u16::from(NIBBLE_BITS[usize::from(opening.need.rotations(tile) & 15)]);
         }
@@ -58,13 +64,15 @@ impl Position {
         let rot = rotations.nth((chosen - before[index]).into()).unwrap_or_default();
 
         let shape = Shape::of(tile, rot);
-        let spots = self.spots(opening, shape);
-        let segment = match spots.count_ones() {
+        let Choices(choices) = self.choices(opening, shape);
+        let bit = match choices {
             0 => None,
-            free => bits(spots).nth(dice.below(free + 1) as usize),
+            _ => bits(choices).nth(dice.below(choices.count_ones() + 1) as usize),
         };
-        let claim = segment.map(|segment| (shape.name(segment), segment));
-        self.commit(Checked { tile, opening: index, rot, claim }, None);
+        let claim = bit.and_then(|bit| Choices::claim(bit, shape));
+        let recall =
+            if bit == Some(Choices::RECALL) { self.recallable(opening).ok() } else { None };
+        self.commit(Checked { tile, opening: index, rot, claim, recall }, None);
     }
 }
 

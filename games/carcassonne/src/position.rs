@@ -1,4 +1,4 @@
-//! The public state of a game, and drawing and playing tiles.
+//! The state of a game as a viewer knows it, and what can be read from it.
 
 use std::fmt;
 
@@ -6,51 +6,69 @@ use bastide_protocol::{Dice, Seat};
 use serde::Deserialize;
 
 use crate::{
-    Cell, Feature, Follower, Gap, Illegal, LaidTile, Move, Options, Scoring, Tile, View,
+    Cell, Copies, Feature, Follower, Gap, Illegal, LaidTile, MAX_TILES, Options, Piece, Tile, View,
     board::{Board, Laid},
     deck::Deck,
-    moves::Checked,
-    scoring::Award,
+    hands::Hands,
     segments::{SegmentId, SegmentSet},
-    shape::TYPES,
-    tile::TILES,
+    shape::bits,
+    tile::TYPES,
 };
 
 /// The fewest players.
 pub const MIN_PLAYERS: usize = 2;
 /// The most players.
 pub const MAX_PLAYERS: usize = 6;
-const FOLLOWERS: u8 = 7;
 
-/// The public state of a game: everything but the order of the deck.
+/// The state of a game without the order of the deck, and with only those secret tiles that it has been told.
 ///
 /// A turn is [`draw`](Self::draw) and then [`play`](Self::play); [`finish`](Self::finish) follows
-/// the last. A position is about 4 KB and owns no heap, so a search copies it instead of undoing
-/// moves. It is serialized as a [`View`]. Two positions are equal if the same moves led to them.
-#[derive(Clone, PartialEq, Eq, Deserialize)]
+/// the last. A position owns no heap, so a search copies it instead of undoing moves, and `clone_from`
+/// copies only the part of its 13 KB that is in use. It is serialized as a [`View`]. Two positions are
+/// equal if the same moves led to them.
+#[derive(PartialEq, Eq, Deserialize)]
 #[serde(try_from = "View")]
 pub struct Position {
     pub(crate) board: Board,
-    options: Options,
-    players: u8,
-    turn: u8,
-    hand: Option<Tile>,
-    left: [u8; TYPES],
-    left_total: u8,
-    discarded: [Tile; TILES],
-    discarded_len: u8,
-    scores: [u32; MAX_PLAYERS],
-    supply: [u8; MAX_PLAYERS],
-    over: bool,
+    pub(crate) state: State,
 }
 
-/// What became of a tile that was drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Draw {
-    /// It is in the player's hand.
-    Held,
-    /// It fits nowhere and has left the game. The same player draws again.
-    Discarded,
+/// All of a position but its board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct State {
+    pub options: Options,
+    pub players: u8,
+    pub turn: u8,
+    pub extra: bool,
+    pub hand: Option<Tile>,
+    pub hands: Hands,
+    /// The copies of each type that have not been shown, a bit for each type that has any, and their sum.
+    pub left: [u8; TYPES],
+    pub kinds_left: [u64; 2],
+    pub left_total: u8,
+    pub copies_left: Copies,
+    pub discarded: [Tile; MAX_TILES],
+    /// The tiles on the board at each discard. It is not kept in the base game, where it makes no difference.
+    pub discarded_at: [u8; MAX_TILES],
+    pub discarded_len: u8,
+    pub scores: [u32; MAX_PLAYERS],
+    /// By kind of piece and seat: how many are in hand, and where the one stands that was placed last.
+    pub stock: [[u8; MAX_PLAYERS]; Piece::ALL.len()],
+    pub standing: [[Option<SegmentId>; MAX_PLAYERS]; Piece::ALL.len()],
+    /// By kind of goods and seat.
+    pub tokens: [[u8; MAX_PLAYERS]; 3],
+    pub over: bool,
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        Self { board: self.board.clone(), state: self.state }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.board.clone_from(&source.board);
+        self.state = source.state;
+    }
 }
 
 impl Position {
@@ -59,94 +77,146 @@ impl Position {
         if !(MIN_PLAYERS..=MAX_PLAYERS).contains(&(players as usize)) {
             return Err(Illegal::Players(players));
         }
-        Ok(Self {
-            board: Board::new(),
+        let (left, mut kinds_left, mut copies_left) = (options.deck(), [0; 2], Copies::default());
+        for (index, &copies) in left.iter().enumerate() {
+            kinds_left[index / 64] |= u64::from(copies > 0) << (index % 64);
+            copies_left |= Copies::first(Tile::ALL[index], copies);
+        }
+        let stock =
+            |piece: Piece| if options.expansions.brings(piece.set()) { piece.count() } else { 0 };
+        let state = State {
             options,
             players: players as u8,
             turn: 0,
+            extra: false,
             hand: None,
-            left: std::array::from_fn(|index| Tile::ALL[index].in_deck()),
-            left_total: TILES as u8 - 1,
-            discarded: [Tile::START; TILES],
+            hands: Hands::default(),
+            left,
+            kinds_left,
+            left_total: left.iter().sum(),
+            copies_left,
+            discarded: [Tile::START; MAX_TILES],
+            discarded_at: [0; MAX_TILES],
             discarded_len: 0,
             scores: [0; MAX_PLAYERS],
-            supply: [FOLLOWERS; MAX_PLAYERS],
+            stock: Piece::ALL.map(|piece| [stock(piece); MAX_PLAYERS]),
+            standing: Default::default(),
+            tokens: Default::default(),
             over: false,
-        })
+        };
+        let mut position = Self { board: Board::new(options.start_tile()), state };
+        position.refill();
+        Ok(position)
     }
 
     /// The options of the match.
+    #[inline]
     pub fn options(&self) -> Options {
-        self.options
+        self.state.options
     }
 
     /// The number of seats.
+    #[inline]
     pub fn players(&self) -> u32 {
-        self.players.into()
+        self.state.players.into()
     }
 
-    /// The seat that holds the tile in hand, or draws next.
+    /// The seat that must move, or draws next.
+    #[inline]
     pub fn turn(&self) -> Seat {
-        Seat(self.turn.into())
+        Seat(self.state.turn.into())
     }
 
-    /// The tile that has been drawn and not yet placed. It always fits somewhere.
+    /// The tile that has been drawn for all to see, and not yet placed. It always fits somewhere.
+    #[inline]
     pub fn hand(&self) -> Option<Tile> {
-        self.hand
+        self.state.hand
     }
 
     /// The score of each seat. It includes the final scoring once the game is over.
+    #[inline]
     pub fn scores(&self) -> &[u32] {
-        &self.scores[..self.players.into()]
+        &self.state.scores[..self.state.players.into()]
     }
 
-    /// The followers that each seat has in hand.
+    /// The ordinary followers that each seat has in hand.
+    #[inline]
     pub fn supply(&self) -> &[u8] {
-        &self.supply[..self.players.into()]
+        self.stock(Piece::Follower)
     }
 
-    /// The size of the deck. The tile in hand is not in it.
+    /// How many of `piece` each seat has in hand. None if its set is not in play.
+    #[inline]
+    pub fn stock(&self, piece: Piece) -> &[u8] {
+        &self.state.stock[piece as usize][..self.state.players.into()]
+    }
+
+    #[inline]
+    pub(crate) fn standing(&self, piece: Piece, seat: usize) -> Option<SegmentId> {
+        self.state.standing[piece as usize][seat]
+    }
+
+    /// The feature on which the big follower, abbot, builder or pig of `seat` stands.
+    #[inline]
+    pub fn feature_of(&self, piece: Piece, seat: Seat) -> Option<Feature<'_>> {
+        let id = (*self.state.standing[piece as usize].get(seat.index())?)?;
+        (piece != Piece::Follower).then(|| Feature::of(&self.board, id))
+    }
+
+    /// The tiles that have not been shown: those in the deck, and the secret ones in hands.
+    #[inline]
     pub fn tiles_left(&self) -> u32 {
-        self.left_total.into()
+        self.state.left_total.into()
     }
 
-    /// The copies of `tile` in the deck.
+    /// The copies of `tile` among them.
+    #[inline]
     pub fn left(&self, tile: Tile) -> u32 {
-        self.left[tile as usize].into()
+        self.state.left[tile as usize].into()
+    }
+
+    /// The types of which a copy is left.
+    #[inline]
+    pub fn kinds_left(&self) -> impl Iterator<Item = Tile> + use<> {
+        let [low, high] = self.state.kinds_left;
+        bits(low).chain(bits(high).map(|bit| bit + 64)).map(|index| Tile::ALL[usize::from(index)])
     }
 
     /// The tiles that fitted nowhere, in the order of drawing.
     pub fn discarded(&self) -> &[Tile] {
-        &self.discarded[..self.discarded_len.into()]
+        &self.state.discarded[..self.state.discarded_len.into()]
     }
 
     /// Whether the final scoring has been done.
+    #[inline]
     pub fn is_over(&self) -> bool {
-        self.over
+        self.state.over
     }
 
-    /// The tiles in the order in which they were laid, each with whether its follower still stands.
+    /// The tiles in the order in which they were laid, each with whether its piece still stands.
     #[inline]
     pub fn tiles(&self) -> impl Iterator<Item = (LaidTile, bool)> {
         self.board.laid().iter().enumerate().map(|(index, laid)| {
-            let (Cell { x, y }, Laid { tile, rot, follower, .. }) = (laid.site.cell(), *laid);
+            let (Cell { x, y }, Laid { tile, rot, follower, recall, .. }) =
+                (laid.site.cell(), *laid);
             let seat = (index > 0).then_some(Seat(laid.seat.into()));
-            (LaidTile { tile, x, y, rot, seat, follower }, laid.standing.is_some())
+            (LaidTile { tile, x, y, rot, seat, follower, recall }, laid.standing.is_some())
         })
     }
 
-    /// The tiles in the deck, in an order that `dice` chooses. With the dice 0 of a match's seed, and
-    /// before its first draw, that is the match's deck.
+    /// The [unseen](Self::unseen) tiles, in an order that `dice` chooses and the rules allow. With the dice 0
+    /// of a match's seed, and before its first draw, that is the match's deck.
     pub fn deal(&self, dice: &mut Dice) -> Vec<Tile> {
         Deck::shuffled(self, dice).left(self).into()
     }
 
     /// Every empty cell that shares an edge with a tile.
+    #[inline]
     pub fn gaps(&self) -> impl Iterator<Item = Gap<'_>> {
         self.board.openings().iter().map(|opening| Gap { position: self, opening })
     }
 
-    /// The gaps that neither a tile in the deck nor the tile in hand can fill, by `x`, then `y`.
+    /// The gaps that no tile which is still to be played can fill, by `x`, then `y`.
     pub fn dead_cells(&self) -> Vec<Cell> {
         let mut cells: Vec<_> =
             self.gaps().filter(|gap| gap.fillers() == 0).map(Gap::cell).collect();
@@ -154,111 +224,24 @@ impl Position {
         cells
     }
 
-    /// Every feature that holds a follower, in the order of their oldest followers.
+    /// Every feature that holds a follower, in the order of their oldest pieces.
+    #[inline]
     pub fn claimed(&self) -> impl Iterator<Item = Feature<'_>> {
         let mut seen = SegmentSet::default();
-        let standing = self.board.laid().iter().filter_map(|laid| laid.standing);
+        let standing = self.board.laid().iter().filter_map(Laid::manned);
         standing.map(|id| Feature::of(&self.board, id)).filter(move |f| seen.insert(f.root))
     }
 
     /// The feature that the tile on `cell` has where `spot` says, if there is such a segment.
     pub fn feature(&self, cell: Cell, spot: Follower) -> Option<Feature<'_>> {
         let laid = self.board.laid_at(cell)?;
-        Some(Feature::of(&self.board, laid.first + laid.shape().find(spot)?))
+        Some(Feature::of(&self.board, laid.id(laid.shape().find(spot)?)))
     }
 
     /// Whether `tile` could be laid anywhere.
+    #[inline]
     pub fn fits(&self, tile: Tile) -> bool {
         self.gaps().any(|gap| gap.takes(tile))
-    }
-
-    /// Takes `tile` from the deck, into the hand or, if it fits nowhere, out of the game.
-    pub fn draw(&mut self, tile: Tile) -> Result<Draw, Illegal> {
-        if self.over {
-            return Err(Illegal::Over);
-        } else if self.hand.is_some() {
-            return Err(Illegal::HandFull);
-        } else if self.left(tile) == 0 {
-            return Err(Illegal::NoneLeft(tile));
-        }
-        self.left[tile as usize] -= 1;
-        self.left_total -= 1;
-        if self.fits(tile) {
-            self.hand = Some(tile);
-            return Ok(Draw::Held);
-        }
-        self.discarded[usize::from(self.discarded_len)] = tile;
-        self.discarded_len += 1;
-        Ok(Draw::Discarded)
-    }
-
-    /// Lays the tile in hand, scores what it completes, and passes the turn.
-    pub fn play(&mut self, step: &Move) -> Result<(), Illegal> {
-        self.check(step).map(|checked| self.commit(checked, None))
-    }
-
-    /// What `step` would score, feature by feature. Features without a follower are left out.
-    pub fn preview(&self, step: &Move) -> Result<Vec<Scoring>, Illegal> {
-        self.after(step).map(|(_, scored)| scored)
-    }
-
-    /// The position that `step` leads to, and what it scores.
-    pub(crate) fn after(&self, step: &Move) -> Result<(Self, Vec<Scoring>), Illegal> {
-        let checked = self.check(step)?;
-        let (mut next, mut scored) = (self.clone(), Vec::new());
-        next.commit(checked, Some(&mut scored));
-        Ok((next, scored))
-    }
-
-    pub(crate) fn commit(&mut self, step: Checked, mut scored: Option<&mut Vec<Scoring>>) {
-        let (follower, segment) = step.claim.unzip();
-        let laid = Laid::new(step.tile, step.rot, self.turn, follower);
-        let laid = self.board.lay(step.opening, laid, segment);
-        self.supply[usize::from(self.turn)] -= u8::from(follower.is_some());
-        for id in laid.first..self.board.segments.len() {
-            self.settle(id, &mut scored);
-        }
-        for index in 0..self.board.cloisters().len() {
-            self.settle(self.board.cloisters()[index].1, &mut scored);
-        }
-        self.hand = None;
-        self.turn = if self.turn + 1 == self.players { 0 } else { self.turn + 1 };
-    }
-
-    /// Pays for the feature of `id` and sends its followers home, if it is claimed and complete.
-    fn settle(&mut self, id: SegmentId, scored: &mut Option<&mut Vec<Scoring>>) {
-        let feature = Feature::of(&self.board, id);
-        if !(feature.is_claimed() && feature.is_complete()) {
-            return;
-        }
-        let (award, root) = (Award::of(feature), feature.root);
-        award.pay(&mut self.scores);
-        self.supply.iter_mut().zip(award.strength).for_each(|(supply, back)| *supply += back);
-        if let Some(scored) = scored {
-            scored.push(award.explain(feature));
-        }
-        self.board.vacate(root);
-    }
-
-    /// Does the final scoring, once no tile is left. The followers stay where they stand.
-    pub fn finish(&mut self) -> Result<(), Illegal> {
-        if self.over {
-            return Err(Illegal::Over);
-        } else if self.hand.is_some() || self.left_total > 0 {
-            return Err(Illegal::NotOver);
-        }
-        self.scores = self.projected();
-        self.over = true;
-        Ok(())
-    }
-
-    /// The score of each seat if the game ended now, and 0 beyond the last seat.
-    pub fn projected(&self) -> [u32; MAX_PLAYERS] {
-        let mut scores = self.scores;
-        if !self.over {
-            self.final_awards(|award, _| award.pay(&mut scores));
-        }
-        scores
     }
 }
 

@@ -66,10 +66,11 @@ pub fn episodes(
 
 impl Duel {
     fn let_bots_move(&mut self) -> PyResult<()> {
-        while !self.game.position.is_over() {
-            let (position, seat) = (&self.game.position, self.game.position.turn());
+        while !self.game.position().is_over() {
+            let seat = self.game.position().turn();
             let Some(bot) = &mut self.bots[seat.index()] else { break };
-            let decision = bot.decide(&Turn::new(seat, position, &position.legal(), THINKING));
+            let position = self.game.seen();
+            let decision = bot.decide(&Turn::new(seat, &position, &position.legal(), THINKING));
             self.game.make(&decision.map_err(invalid)?.command).map_err(invalid)?;
         }
         Ok(())
@@ -96,15 +97,15 @@ impl Episode for Duel {
     }
 
     fn step(&mut self, actions: &[f32]) -> PyResult<Option<String>> {
-        let step = arrays::step(&self.game.position, actions[0]);
+        let step = self.game.layout.step(self.game.position(), actions[0]);
         let broken = step.and_then(|it| self.game.make(&it).map_err(|rule| rule.to_string())).err();
         self.has_broken_a_rule = broken.is_some();
         self.let_bots_move().map(|()| broken)
     }
 
     fn observe(&self, _learner: usize, values: &mut [f32], mask: &mut [i8]) -> Standing {
-        let position = &self.game.position;
-        arrays::write(position, self.seat, values, mask);
+        let position = self.game.position();
+        arrays::write(self.game.layout, position, self.seat, values, mask);
         let scores = position.scores().iter().enumerate();
         let best = scores.filter(|it| it.0 != self.seat.index()).map(|it| *it.1).max();
         let margin = f64::from(position.scores()[self.seat.index()]) - f64::from(best.unwrap_or(0));
@@ -123,10 +124,10 @@ impl Episode for Duel {
     }
 
     fn view(&self, _learner: usize) -> Value {
-        json!(self.game.position)
+        json!(self.game.position().seen_by(Some(self.seat)))
     }
 
     fn summary(&self) -> Value {
-        json!({"scores": self.game.position.scores(), "seat": self.seat})
+        json!({"scores": self.game.position().scores(), "seat": self.seat})
     }
 }

@@ -1,9 +1,12 @@
 //! Carcassonne for Python.
 
+mod actions;
 mod arrays;
 mod episode;
 mod game;
+mod layout;
 
-pub use arrays::{SHAPE, recorded};
+pub use arrays::recorded;
 pub use episode::episodes;
 pub use game::{Game, OnlinePolicy};
+pub use layout::Layout;

@@ -43,7 +43,7 @@ pub fn plugin() -> Plugin<Carcassonne> {
         ])
         .player_types(include_str!("../types/carcassonne.json"))
         .review(search::review)
-        .option_examples("farms=off")
+        .option_examples("farms=off, expansions=river,abbot, hand=3")
         .record(write_record)
 }
 

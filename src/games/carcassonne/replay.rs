@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use bastide_carcassonne::record::{self, Entry, Record};
+use bastide_carcassonne::{
+    Piece,
+    record::{self, Entry, Record},
+};
 use bastide_cli::{files::read_text, output};
 
 /// About a hundred thousand games.
@@ -44,19 +47,30 @@ fn list(numbers: &[impl ToString]) -> String {
     numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
+/// What the player did after laying the tile.
+fn deed(entry: &Entry) -> Option<String> {
+    let placed = entry.placed?;
+    let Some(follower) = placed.follower else {
+        return placed.recall.then(|| "abbot recalled".into());
+    };
+    let at = follower.at.map(|at| format!(" {at}")).unwrap_or_default();
+    Some(match follower.piece {
+        Piece::Follower => format!("{}{at}", follower.kind),
+        piece => format!("{}{at} ({piece})", follower.kind),
+    })
+}
+
 fn row((number, entry): (usize, &Entry)) -> [String; 9] {
     let place =
         entry.placed.map_or("discarded".into(), |it| format!("{}, {} rot {}", it.x, it.y, it.rot));
-    let follower = entry.placed.and_then(|placed| placed.follower).map(|follower| {
-        let kind = format!("{:?}", follower.kind).to_lowercase();
-        follower.at.map_or(kind.clone(), |at| format!("{kind} {at:?}"))
-    });
+    let goods = entry.goods.keys().map(|goods| format!("takes {goods}"));
+    let deeds: Vec<_> = deed(entry).into_iter().chain(goods).collect();
     [
         number.to_string(),
-        entry.player.to_string(),
+        format!("{}{}", entry.player, if entry.extra { " again" } else { "" }),
         entry.tile.to_string(),
         place,
-        follower.unwrap_or_default(),
+        deeds.join(", "),
         entry.cells.to_string(),
         entry.spots.map(|spots| spots.to_string()).unwrap_or_default(),
         list(&entry.scores),
@@ -71,10 +85,18 @@ fn page(record: &Record, number: usize) -> String {
     let moves = output::table(header, (1..).zip(&record.moves).map(row));
     let end = match (&record.final_scores, &record.farm_scores) {
         (Some(scores), Some(farms)) => {
-            format!("Final scores: {} (from farms: {})", list(scores), list(farms))
+            let goods =
+                record.goods_scores.as_ref().map(|it| format!("; from goods: {}", list(it)));
+            format!(
+                "Final scores: {} (from farms: {}{})",
+                list(scores),
+                list(farms),
+                goods.unwrap_or_default()
+            )
         }
         _ => format!("The record stops early. Scores so far: {}", list(&record.scores())),
     };
     let fair = if record.seed.is_some() { "\nThe seed matches the tiles drawn." } else { "" };
-    format!("Game {name}, {} players\n{moves}\n{end}{fair}\n", record.players)
+    let sets: String = record.sets.iter().map(|set| format!(", {}", set.name())).collect();
+    format!("Game {name}, {} players{sets}\n{moves}\n{end}{fair}\n", record.players)
 }

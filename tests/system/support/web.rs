@@ -94,12 +94,17 @@ impl Script {
 
     /// Reaches the server at `address`, and calls it `host`.
     pub async fn calling(address: &str, host: &str) -> Self {
+        Self::speaking(address, host, *bastide_protocol::VERSIONS.end()).await
+    }
+
+    /// The same, as a client that knows no later `version` of the protocol.
+    pub async fn speaking(address: &str, host: &str, version: u32) -> Self {
         let stream = MaybeTlsStream::Plain(TcpStream::connect(address).await.unwrap());
         let socket =
             tokio_tungstenite::client_async(format!("ws://{host}/ws"), stream).await.unwrap().0;
         let mut script = Self { socket, heard: Vec::new() };
-        script.send(json!({"hello": {"min_version": 1, "max_version": 9}}).to_string()).await;
-        assert_eq!(script.wait_for("hello").await, json!({"version": 1}));
+        script.send(json!({"hello": {"min_version": 1, "max_version": version}}).to_string()).await;
+        assert_eq!(script.wait_for("hello").await, json!({"version": version}));
         script
     }
 

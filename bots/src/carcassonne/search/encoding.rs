@@ -1,23 +1,33 @@
 //! Encodes a position as the value network's inputs: a row for each seat, and one for each feature on
 //! which it has a follower. Changing them needs a new version of the value's file.
 
-use bastide_carcassonne::{Farms, Feature, Kind, MAX_PLAYERS, Point, Position};
+use std::sync::LazyLock;
 
-use super::counts::Counts;
-use crate::carcassonne::{
-    evaluation::{Strength, leaders, together},
-    odds::Odds,
+use bastide_carcassonne::{Copies, Expansion, Farms, Kind, MAX_PLAYERS, Piece, Position, Tile};
+use bastide_protocol::Seat;
+use fearless_simd::{Level, dispatch};
+
+use super::{
+    survey::{FeatureInfo, Survey},
+    threats::{self, Grid, Threats},
 };
+use crate::carcassonne::{odds::Odds, trade::Trade};
 
-pub(super) const INPUTS: usize = 24;
-/// The kinds of rows: the four kinds of feature, and a seat's own.
+/// The first half of each row is all that a value of version 1 reads.
+pub(super) const INPUTS: usize = 48;
+pub(super) const HALF: usize = INPUTS / 2;
+/// The kinds of rows: a city, a road, a field, a cloister or garden, and a seat's own.
 pub(super) const SORTS: usize = 5;
-/// Inputs count points in tens, and turns in those of a whole game for two.
+/// Inputs count points in tens, and turns in those of a whole base game for two.
 const POINTS: f32 = 10.0;
 const TURNS: f32 = 35.0;
-/// The share of the deck that suits a cell beside a cloister which no tile touches yet.
-const LOOSE_CELL: f32 = 0.4;
-const UNLISTED: u8 = u8::MAX;
+/// The least that finishing an unclaimed feature pays, in each of the classes by which such chances are counted.
+const QUICK_POINTS: [f32; 4] = [2.0, 4.0, 6.0, 9.0];
+
+static CLOISTERS: LazyLock<Copies> = LazyLock::new(|| {
+    let cloisters = Tile::ALL.iter().filter(|tile| tile.spec().cloister);
+    cloisters.fold(Copies::default(), |all, &tile| all | Copies::of(tile))
+});
 
 #[derive(Clone)]
 pub(super) struct Row {
@@ -29,331 +39,325 @@ pub(super) struct Row {
 #[derive(Clone, Default)]
 pub(super) struct Encoded {
     pub players: usize,
-    /// What each seat has scored, and what its features would pay as they lie.
+    /// What each seat has scored, what its features would pay as they lie, and what it can expect for goods.
     pub points: [f32; MAX_PLAYERS],
     pub rows: Vec<Row>,
 }
 
-/// What is known of one feature.
-#[derive(Clone, Copy)]
-struct FeatureInfo<'a> {
-    feature: Feature<'a>,
-    kind: Kind,
-    strength: Strength,
-    /// The seat whose odds count.
-    builder: usize,
-    gaps: f32,
-    /// The odds that each of its gaps gets a tile that closes it, or any tile.
-    closing: f32,
-    filling: f32,
-    /// The odds that the next tile closes its last gap, and the draws that closing all takes.
-    at_once: f32,
-    wait: f32,
-    last_gap: usize,
-    /// For a field: the cities that it can expect to be finished, claimed ones and others.
-    hopes: [f32; 2],
-    /// Its points now and its likely worth, once they are needed.
-    appraisal: Option<[f32; 2]>,
-    /// What it may gain by joining features that nobody holds.
-    growth: f32,
-}
-
-/// Encodes the positions that the moves of one turn lead to.
 pub(super) struct Encoder {
-    odds: Odds,
-    counts: Counts,
+    grid: Grid,
+    threats: Vec<Threats>,
 }
 
-/// The work on one of them.
-struct Analysis<'a> {
-    odds: &'a Odds,
-    infos: Vec<FeatureInfo<'a>>,
-    /// By a feature's id, its place among the features.
-    index: [u8; 256],
-    /// Two features, and the tiles that would join them.
-    joins: Vec<(usize, usize, u32)>,
-    /// By claimed feature and seat, the best and the worst that a join may bring, ever and with the next tile.
-    stakes: Vec<[[f32; 4]; MAX_PLAYERS]>,
+/// What a seat's rows of features add up to, for its own row.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    /// Its followers that can be expected back, those that cannot come back, and its farmers.
+    returning: f32,
+    stuck: f32,
+    farmers: f32,
+    /// The tiles that bring one back at once.
+    finishers: Copies,
+}
+
+/// What lies unclaimed.
+#[derive(Default)]
+struct Offers {
+    /// The most that a follower could expect on a city with the next tile, on a road, on a field and on a city.
+    best: [f32; 4],
+    second_field: f32,
+    /// The most for a field, by the odds that the next tile reaches it.
+    field_at_once: f32,
+    /// What the next tile can be expected to pay, by finishing something with a new follower on it.
+    quick: f32,
+}
+
+struct Writer<'a> {
+    position: &'a Position,
+    survey: &'a Survey<'a>,
+    trade: Trade,
+    players: usize,
+    /// By seat, the followers in hand, the big one among them.
+    supply: [f32; MAX_PLAYERS],
+    totals: [Totals; MAX_PLAYERS],
 }
 
 impl Encoder {
-    pub fn new(before: &Position) -> Self {
-        Self { odds: Odds::after_this_turn(before), counts: Counts::new() }
+    pub fn new() -> Self {
+        Self { grid: Grid::new(), threats: Vec::new() }
     }
 
-    pub fn encode(&mut self, position: &Position, encoded: &mut Encoded) {
-        let (infos, joins) = (Vec::with_capacity(48), Vec::with_capacity(32));
-        let mut analysis =
-            Analysis { odds: &self.odds, infos, index: [UNLISTED; 256], joins, stakes: Vec::new() };
-        position.claimed().for_each(|feature| _ = analysis.list(feature));
-        let claimed = analysis.infos.len();
-        analysis.walk_round(position, &mut self.counts, claimed);
-        analysis.weigh_joins(position.players() as usize, claimed);
-        analysis.write(position, claimed, encoded);
+    /// `odds` are those of the turn that has led to `position`.
+    pub fn encode(&mut self, position: &Position, odds: &mut Odds, encoded: &mut Encoded) {
+        odds.pass_to(position.turn().index());
+        dispatch!(Level::new(), _ => self.write(position, odds, encoded));
+    }
+
+    #[inline(always)]
+    fn write(&mut self, position: &Position, odds: &Odds, encoded: &mut Encoded) {
+        let (survey, players) = (&Survey::of(position, odds), position.players() as usize);
+        threats::find(survey, players, &mut self.grid, &mut self.threats);
+        let (trade, mut supply) = (Trade::of(position), [0.0; MAX_PLAYERS]);
+        encoded.rows.clear();
+        (encoded.players, encoded.points) = (players, trade.points);
+        for (seat, supply) in supply.iter_mut().enumerate().take(players) {
+            *supply = f32::from(position.supply()[seat] + position.stock(Piece::Big)[seat]);
+            encoded.points[seat] += position.scores()[seat] as f32;
+        }
+        let mut writer =
+            Writer { position, survey, trade, players, supply, totals: Default::default() };
+        for (info, threats) in survey.infos.iter().zip(&self.threats) {
+            for seat in (0..players).filter(|&seat| info.strength[seat] > 0) {
+                writer.feature(info, threats, seat, encoded);
+            }
+        }
+        let offers = Offers::of(survey);
+        for seat in 0..players {
+            encoded.rows.push(writer.seat(seat, &offers));
+        }
     }
 }
 
-impl FeatureInfo<'_> {
-    fn close(&mut self, odds: &Odds, closers: u32, fillers: u32) {
-        self.closing *= odds.ever(self.builder, closers) as f32;
-        self.filling *= odds.ever(self.builder, fillers) as f32;
-        self.at_once = if self.gaps == 1.0 { odds.at_once(closers) as f32 } else { 0.0 };
-        self.wait += odds.wait(closers) as f32;
-    }
-}
-
-impl<'a> Analysis<'a> {
-    #[inline]
-    fn list(&mut self, feature: Feature<'a>) -> usize {
-        if self.index[feature.id()] == UNLISTED {
-            self.index[feature.id()] = self.infos.len() as u8;
-            let strength = if feature.is_claimed() { feature.strength() } else { [0; MAX_PLAYERS] };
-            self.infos.push(FeatureInfo {
-                feature,
-                kind: feature.kind(),
-                strength,
-                builder: leaders(strength).next().unwrap_or(self.odds.next),
-                gaps: 0.0,
-                closing: 1.0,
-                filling: 1.0,
-                at_once: 0.0,
-                wait: 0.0,
-                last_gap: usize::MAX,
-                hopes: [0.0; 2],
-                appraisal: None,
-                growth: 0.0,
-            });
-        }
-        self.index[feature.id()].into()
-    }
-
-    /// Notes what each gap means to the features beside it. The first features are the `claimed` ones.
-    fn walk_round(&mut self, position: &'a Position, counts: &mut Counts, claimed: usize) {
-        let cloisters = self.infos.iter().enumerate().filter(|(_, it)| it.kind == Kind::Cloister);
-        let cloisters: Vec<_> =
-            cloisters.filter_map(|(at, it)| Some((at, it.feature.followers().next()?))).collect();
-        let mut met = Vec::<(Point, usize)>::with_capacity(Point::ALL.len());
-        for (number, gap) in position.gaps().enumerate() {
-            let (mut tiles, cell) = (counts.of(gap), gap.cell());
-            let fillers = tiles.fillers();
-            for (at, _) in cloisters
-                .iter()
-                .filter(|(_, it)| it.x.abs_diff(cell.x).max(it.y.abs_diff(cell.y)) <= 1)
-            {
-                self.infos[*at].gaps += 1.0;
-                self.infos[*at].close(self.odds, fillers, fillers);
-            }
-            met.clear();
-            gap.each_facing(|point, feature| {
-                let is_field = feature.open() == 0;
-                if is_field && fillers == 0 {
-                    return;
-                }
-                let at = self.list(feature);
-                let info = &mut self.infos[at];
-                if std::mem::replace(&mut info.last_gap, number) == number {
-                    return;
-                }
-                info.gaps += 1.0;
-                if !is_field {
-                    info.close(self.odds, tiles.closers(point), fillers);
-                }
-                for &(other_point, other) in &met {
-                    if at.min(other) < claimed && self.infos[other].kind == self.infos[at].kind {
-                        self.joins.push((at, other, tiles.joiners(point, other_point)));
-                    }
-                }
-                met.push((point, at));
-            });
-        }
-        for (at, _) in cloisters {
-            let (info, loose) = (&mut self.infos[at], (LOOSE_CELL * self.odds.deck as f32) as u32);
-            while info.gaps < info.feature.open() as f32 {
-                info.gaps += 1.0;
-                info.close(self.odds, loose, loose);
-            }
-        }
-    }
-
-    /// A feature's points now, and a rough guess at its worth in the end.
-    fn appraise(&mut self, at: usize) -> [f32; 2] {
-        if let Some(known) = self.infos[at].appraisal {
-            return known;
-        }
-        let (feature, closing) = (self.infos[at].feature, self.infos[at].closing);
-        let (mut points, mut hopes) = (0.0, [0.0; 2]);
-        if self.infos[at].kind != Kind::Field {
-            points = feature.points() as f32;
-        } else {
-            for city in feature.cities() {
-                match self.infos.get(usize::from(self.index[city.id()])) {
-                    Some(open) => {
-                        hopes[usize::from(!city.is_claimed())] += open.closing / open.gaps.sqrt()
-                    }
-                    None => points += 3.0,
-                }
-            }
-        }
-        let doubling = if self.infos[at].kind == Kind::City { 0.7 * closing * points } else { 0.0 };
-        let appraisal = [points, points + doubling + 2.2 * hopes[0] + 1.3 * hopes[1]];
-        (self.infos[at].appraisal, self.infos[at].hopes) = (Some(appraisal), hopes);
-        appraisal
-    }
-
-    fn weigh_joins(&mut self, players: usize, claimed: usize) {
-        self.stakes.resize(claimed, Default::default());
-        for (a, b, joiners) in std::mem::take(&mut self.joins).into_iter().filter(|it| it.2 > 0) {
-            let (a, b) = (a.min(b), a.max(b));
-            let ([_, first], [_, second]) = (self.appraise(a), self.appraise(b));
-            if b >= claimed {
-                let growth = second * self.odds.ever(self.infos[a].builder, joiners) as f32;
-                self.infos[a].growth = self.infos[a].growth.max(growth);
+impl Offers {
+    #[inline(always)]
+    fn of(survey: &Survey) -> Self {
+        let (mut offers, mut quick) = (Self::default(), [Copies::default(); QUICK_POINTS.len()]);
+        let best = &mut offers.best;
+        for info in &survey.infos[survey.claimed..] {
+            if info.kind == Kind::Field {
+                let offer = info.worth * info.gaps.min(3.0) / 3.0 / POINTS;
+                offers.second_field = offers.second_field.max(offer.min(best[2]));
+                best[2] = best[2].max(offer);
+                let at_once = info.worth * survey.at_once(info.extenders) / POINTS;
+                offers.field_at_once = offers.field_at_once.max(at_once);
                 continue;
             }
-            let parts = [(a, first), (b, second)].map(|(at, it)| (self.infos[at].strength, it));
-            let mut gains = [0.0; MAX_PLAYERS];
-            leaders(together(parts[0].0, parts[1].0)).for_each(|it| gains[it] += first + second);
-            for (strength, worth) in parts {
-                leaders(strength).for_each(|seat| gains[seat] -= worth);
+            if info.kind == Kind::City {
+                let at_once = (info.finished / 2.0 + 1.0) * survey.at_once(info.finishers) * 4.0;
+                best[0] = best[0].max(at_once / POINTS);
+                best[3] = best[3].max(info.worth * info.filling / POINTS);
+            } else {
+                best[1] = best[1].max(info.finished * info.filling / POINTS);
             }
-            let all: f32 = gains.iter().sum();
-            let keenest = (0..players).max_by(|&a, &b| gains[a].total_cmp(&gains[b])).unwrap_or(0);
-            let ever = self.odds.ever(keenest, joiners) as f32;
-            let at_once = self.odds.at_once(joiners) as f32;
-            for (seat, own) in gains.into_iter().enumerate().take(players) {
-                let gain = own - (all - own) / (players - 1) as f32;
-                let at = if self.infos[a].strength[seat] >= self.infos[b].strength[seat] {
-                    a
-                } else {
-                    b
-                };
-                let (side, stakes) = (usize::from(gain < 0.0), &mut self.stakes[at][seat]);
-                stakes[side] = stakes[side].max(gain.abs() * ever);
-                stakes[2 + side] += gain.abs() * at_once;
+            let pays = info.finished + info.feature.rate(true) as f32;
+            for (tiles, least) in quick.iter_mut().zip(QUICK_POINTS) {
+                *tiles |= if pays >= least { info.finishers } else { Copies::default() };
             }
         }
-    }
-
-    /// The most that a follower could expect on a city, a road and a field that nobody holds.
-    fn offers(&mut self, claimed: usize) -> [f32; 4] {
-        let mut offers = [0f32; 4];
-        for at in claimed..self.infos.len() {
-            let ([points, worth], info) = (self.appraise(at), &self.infos[at]);
-            let (sort, offer) = match info.kind {
-                Kind::City => (0, (points + 1.0) * info.at_once * 4.0),
-                Kind::Road => (1, points * info.filling),
-                _ => (2, worth * info.gaps.min(3.0) / 3.0),
-            };
-            offers[sort] = offers[sort].max(offer / POINTS);
-            if info.kind == Kind::City {
-                offers[3] = offers[3].max(worth * info.filling / POINTS);
-            }
+        for tiles in quick {
+            offers.quick += survey.at_once(tiles) / 2.0;
         }
         offers
     }
+}
 
-    fn write(&mut self, position: &Position, claimed: usize, encoded: &mut Encoded) {
-        let (players, supply, farms) =
-            (position.players() as usize, position.supply(), position.options().farms);
-        let (offers, crowd) = (self.offers(claimed), 1.0 - 2.0 / players as f32);
-        let mut returning = [0.0; MAX_PLAYERS];
-        encoded.rows.clear();
-        encoded.players = players;
-        encoded.points =
-            std::array::from_fn(|it| position.scores().get(it).map_or(0.0, |&it| it as f32));
-        for at in 0..claimed {
-            let ([points, _], info) = (self.appraise(at), &self.infos[at]);
-            for seat in (0..players).filter(|&seat| info.strength[seat] > 0) {
-                let rivals = (0..players).filter(|&it| it != seat).map(|it| info.strength[it]);
-                let (own, rival) =
-                    (f32::from(info.strength[seat]), rivals.max().map_or(0.0, f32::from));
-                let (paid, turns) = (f32::from(own >= rival), self.odds.turns(seat) as f32);
-                let ([hope, faint], tens) = (info.hopes.map(|it| it / 3.0), points / POINTS);
-                let soon = turns / (turns + 2.0 * info.wait).max(1.0);
-                let estimates = if info.kind == Kind::Field {
-                    let by_city = f32::from(farms == Farms::FirstEdition);
-                    let gaps = info.gaps / 10.0;
-                    [
-                        hope,
-                        hope * paid,
-                        faint,
-                        faint * paid,
-                        gaps,
-                        gaps.min(0.3) * 3.0,
-                        by_city * tens,
-                    ]
-                } else {
-                    returning[seat] += own * info.closing * soon;
-                    let FeatureInfo { closing, filling, at_once, gaps, .. } = *info;
-                    [
-                        closing,
-                        closing * tens * paid,
-                        filling,
-                        3.0 * at_once,
-                        gaps / 3.0,
-                        soon,
-                        f32::from(filling == 0.0),
-                    ]
-                };
-                let standing = [
-                    1.0,
-                    paid,
-                    f32::from(own > rival),
-                    own - 1.0,
-                    (rival - own).max(0.0),
-                    turns / TURNS,
-                    turns.min(5.0) / 5.0,
-                    f32::from(seat == self.odds.next),
-                    tens,
-                    tens * paid,
-                    info.growth * paid / POINTS,
-                    crowd,
-                    f32::from(supply[seat].min(3)) / 3.0,
-                ];
-                let stakes = self.stakes[at][seat].map(|it| it / POINTS);
-                encoded.points[seat] += paid * points;
-                encoded.rows.push(Row::of(
-                    seat,
-                    info.kind as usize,
-                    [&standing, &estimates, &stakes],
-                ));
-            }
+impl Writer<'_> {
+    fn crowd(&self) -> f32 {
+        1.0 - 2.0 / self.players as f32
+    }
+
+    #[inline(always)]
+    fn feature(
+        &mut self,
+        info: &FeatureInfo,
+        threats: &Threats,
+        seat: usize,
+        encoded: &mut Encoded,
+    ) {
+        let (Self { position, survey, supply, .. }, feature) = (&*self, info.feature);
+        let (mut rival, mut rivals_supply, mut joining, mut joiners) =
+            (0f32, 0f32, 0f32, Copies::default());
+        for other in (0..self.players).filter(|&other| other != seat) {
+            rival = rival.max(info.strength[other].into());
+            rivals_supply = rivals_supply.max(supply[other].min(3.0) / 3.0);
+            joining = joining.max(threats.joining[other]);
+            joiners |= threats.joiners[other];
         }
-        for (seat, &hand) in supply.iter().enumerate() {
-            let (turns, is_next) =
-                (self.odds.turns(seat) as f32, f32::from(seat == self.odds.next));
-            let (can, hand) = (f32::from(hand > 0 && turns > 0.0), f32::from(hand));
-            let rivals =
-                (supply.iter().map(|&it| f32::from(it)).sum::<f32>() - hand) / (players - 1) as f32;
-            let want = (-(hand + returning[seat]) / 2.5).exp();
-            let standing = [
-                1.0,
-                can,
-                hand.min(2.0) / 2.0,
-                hand / 7.0,
-                turns / TURNS,
-                turns.min(5.0) / 5.0,
-                turns.min(1.0),
-                is_next,
-                returning[seat] / 3.0,
-                want,
-                want * turns / TURNS * 3.0,
-                (hand - turns).clamp(0.0, 3.0) / 3.0,
-                rivals / 7.0,
-                rivals.min(1.0),
-                crowd,
-                f32::from(farms == Farms::Off),
+        let holds = |piece| {
+            position.feature_of(piece, Seat(seat as u32)).is_some_and(|it| it.id() == feature.id())
+        };
+        let (own, next) = (f32::from(info.strength[seat]), survey.odds.next);
+        let (paid, turns) = (f32::from(own >= rival), survey.odds.turns(seat) as f32);
+        let (is_next, tens, extending) =
+            (f32::from(seat == next), info.points / POINTS, survey.at_once(info.extenders));
+        let standing = [
+            1.0,
+            paid,
+            f32::from(own > rival),
+            own - 1.0,
+            (rival - own).max(0.0),
+            turns / TURNS,
+            turns.min(5.0) / 5.0,
+            is_next,
+            tens,
+            tens * paid,
+            threats.growth * paid / POINTS,
+            self.crowd(),
+            supply[seat].min(3.0) / 3.0,
+        ];
+        let contest = [
+            info.worth / POINTS,
+            extending,
+            rivals_supply,
+            survey.ever(seat, threats.joiners[seat]),
+            survey.ever(next, joiners),
+            2.0 * survey.at_once(threats.joiners[seat]),
+            2.0 * survey.at_once(joiners),
+            threats.joining[seat].min(3.0) / 2.0,
+            joining.min(3.0) / 2.0,
+            threats.exposure,
+            threats.entry[0],
+            threats.entry[1].sqrt() / 2.0,
+            f32::from(holds(Piece::Big) || holds(Piece::Abbot)),
+        ];
+        let (mut totals, mut points) = (self.totals[seat], info.points);
+        let (estimates, details) = if info.kind == Kind::Field {
+            let ([hope, faint], gaps) = (info.hopes.map(|it| it / 3.0), info.gaps / 10.0);
+            let (by_city, pig) = (
+                f32::from(position.options().farms == Farms::FirstEdition),
+                f32::from(feature.has_pig(seat)),
+            );
+            points += pig * info.points / 3.0;
+            totals.farmers += own;
+            let worth = info.worth / POINTS;
+            let details = [
+                info.open_cities / 4.0,
+                threats.free_sides / 30.0,
+                gaps.sqrt() * turns / TURNS,
+                worth * threats.entry[0] * rivals_supply,
+                worth * threats.exposure * rivals_supply,
+                threats.growth / POINTS,
+                by_city,
+                pig,
+                pig * worth * paid,
+                f32::from(position.stock(Piece::Pig)[seat]) * worth * paid,
+                f32::from((0..self.players).any(|it| it != seat && feature.has_pig(it))),
             ];
-            let offers =
-                [offers[0], offers[1], offers[2] * f32::from(farms != Farms::Off), offers[3]];
-            let [ever, now] = [can, can * is_next].map(|odds| offers.map(|it| it * odds));
-            encoded.rows.push(Row::of(seat, SORTS - 1, [&standing, &ever, &now]));
+            (
+                [hope, hope * paid, faint, faint * paid, gaps, gaps.min(0.3) * 3.0, by_city * tens],
+                details,
+            )
+        } else {
+            let FeatureInfo { closing, filling, gaps, scarcest, .. } = *info;
+            let (soon, at_once) =
+                (turns / (turns + 2.0 * info.wait).max(1.0), survey.at_once(info.finishers));
+            let followers = own - contest[12];
+            totals.returning += followers * closing * soon;
+            totals.stuck += followers * f32::from(filling == 0.0);
+            totals.finishers |= info.finishers;
+            let (gain, builder) =
+                ((info.finished - info.points) / POINTS, f32::from(holds(Piece::Builder)));
+            let details = [
+                gain * paid,
+                gain * paid * closing,
+                2.0 / (2 + scarcest[0]) as f32,
+                2.0 / (2 + scarcest[1]) as f32,
+                2.0 * threats.blocking,
+                2.0 * survey.at_once(threats.killers),
+                threats.free_sides / 6.0,
+                f32::from(feature.has_landmark() || info.kind == Kind::Garden),
+                builder,
+                2.0 * builder * extending,
+                self.trade.stake(seat, feature.goods()) / 5.0,
+            ];
+            (
+                [
+                    closing,
+                    closing * tens * paid,
+                    filling,
+                    3.0 * at_once,
+                    gaps / 3.0,
+                    soon,
+                    f32::from(filling == 0.0),
+                ],
+                details,
+            )
+        };
+        self.totals[seat] = totals;
+        encoded.points[seat] += paid * points;
+        let (sort, stakes) =
+            (info.kind.min(Kind::Cloister) as usize, threats.stakes[seat].map(|it| it / POINTS));
+        encoded.rows.push(Row::of(
+            seat,
+            sort,
+            [&standing, &estimates, &stakes, &contest, &details],
+        ));
+    }
+
+    #[inline(always)]
+    fn seat(&self, seat: usize, offers: &Offers) -> Row {
+        let (Self { position, survey, .. }, options) = (self, self.position.options());
+        let (Totals { returning, stuck, farmers, finishers }, hand) =
+            (self.totals[seat], self.supply[seat]);
+        let (turns, is_next) =
+            (survey.odds.turns(seat) as f32, f32::from(seat == survey.odds.next));
+        let rivals = (self.supply.iter().sum::<f32>() - hand) / (self.players - 1) as f32;
+        let (can, want) = (f32::from(hand > 0.0 && turns > 0.0), (-(hand + returning) / 2.5).exp());
+        let farms = f32::from(options.farms != Farms::Off);
+        let standing = [
+            1.0,
+            can,
+            hand.min(2.0) / 2.0,
+            hand / 7.0,
+            turns / TURNS,
+            turns.min(5.0) / 5.0,
+            turns.min(1.0),
+            is_next,
+            returning / 3.0,
+            want,
+            want * turns / TURNS * 3.0,
+            (hand - turns).clamp(0.0, 3.0) / 3.0,
+            rivals / 7.0,
+            rivals.min(1.0),
+            self.crowd(),
+            1.0 - farms,
+        ];
+        let best = [offers.best[0], offers.best[1], offers.best[2] * farms, offers.best[3]];
+        let (ever, now) = (best.map(|it| it * can), best.map(|it| it * can * is_next));
+        let prospects = [
+            can * offers.quick,
+            can * offers.quick * is_next,
+            can * offers.second_field * farms,
+            can * offers.field_at_once * farms,
+            can * offers.field_at_once * farms * is_next,
+            best[2],
+            offers.quick,
+            2.0 * survey.at_once(finishers),
+            stuck / 2.0,
+            farmers / 3.0,
+            hand.min(4.0) / 4.0,
+            turns.min(12.0) / 12.0,
+            (*CLOISTERS & survey.to_come).count() as f32 / 4.0,
+        ];
+        let (mut goods, traders) = ([0.0; 2], options.expansions.has(Expansion::Traders));
+        for info in survey.infos.iter().filter(|it| traders && it.kind == Kind::City) {
+            let stake = self.trade.stake(seat, info.feature.goods());
+            goods = [
+                goods[0] + stake * survey.at_once(info.finishers),
+                goods[1] + stake * info.closing / 5.0,
+            ];
         }
+        let has = |piece| f32::from(position.stock(piece)[seat]);
+        let sets = [
+            has(Piece::Big),
+            has(Piece::Abbot),
+            has(Piece::Builder),
+            has(Piece::Pig),
+            is_next * f32::from(position.is_extra_turn()),
+            f32::from(options.expansions.has(Expansion::Inns)),
+            f32::from(traders),
+            self.trade.points[seat] / 2.0 / POINTS,
+            goods[0],
+            goods[0] * is_next,
+            goods[1],
+        ];
+        Row::of(seat, SORTS - 1, [&standing, &ever, &now, &prospects, &sets])
     }
 }
 
 impl Row {
-    fn of(seat: usize, sort: usize, parts: [&[f32]; 3]) -> Self {
+    #[inline(always)]
+    fn of(seat: usize, sort: usize, parts: [&[f32]; 5]) -> Self {
         let (mut inputs, mut from) = ([0.0; INPUTS], 0);
         for part in parts {
             inputs[from..from + part.len()].copy_from_slice(part);

@@ -1,11 +1,15 @@
 //! Evaluates and ranks moves by the learned value, without search.
 
-use bastide_carcassonne::{MAX_PLAYERS, Move, Position, Tile};
+use bastide_carcassonne::{MAX_PLAYERS, Move, Piece, Position};
 
 use super::{
     encoding::{Encoded, Encoder},
-    value::{self, Points},
+    network::{self, Network, Points},
 };
+use crate::carcassonne::odds::Odds;
+
+/// The big follower and recalling the abbot are tried only in place of so many of the best moves like them.
+const VARIED: usize = 3;
 
 /// What a point of lead is worth beside a sure win, so that it plays on when all is decided.
 const POINT: f32 = 0.01;
@@ -59,7 +63,7 @@ pub(super) struct Candidate {
 
 /// The final points over their mean, once the last tile is laid.
 pub(super) fn ending(position: &Position) -> Points {
-    value::centred(position.projected().map(|it| it as f32), position.players() as usize)
+    network::centred(position.projected().map(|it| it as f32), position.players() as usize)
 }
 
 pub(super) fn after(position: &Position, step: &Move) -> Position {
@@ -68,37 +72,84 @@ pub(super) fn after(position: &Position, step: &Move) -> Position {
     after
 }
 
-/// Every legal move as the value alone sees it, the best first.
-pub(super) fn rank_moves(weights: &[f32], position: &Position) -> Vec<Candidate> {
-    ranked(valued(weights, position, position.legal().into_iter()), position)
+/// Values moves by the network alone.
+pub(super) struct Judge<'a> {
+    network: Network<'a>,
+    encoder: Encoder,
+    encoded: Encoded,
+    after: Box<Position>,
+    /// The positions that it has valued.
+    pub nodes: u64,
 }
 
-pub(super) fn valued(
-    weights: &[f32],
-    position: &Position,
-    steps: impl Iterator<Item = Move>,
-) -> Vec<Candidate> {
-    let (mut encoder, mut encoded) = (Encoder::new(position), Encoded::default());
-    let candidate = |step| {
-        let after = after(position, &step);
-        let points = if after.tiles_left() == 0 {
-            ending(&after)
-        } else {
-            encoder.encode(&after, &mut encoded);
-            value::predict(weights, &encoded)
+impl<'a> Judge<'a> {
+    pub fn new(weights: &'a [f32], position: &Position) -> Self {
+        let (network, encoder, after) =
+            (Network::new(weights), Encoder::new(), Box::new(position.clone()));
+        Self { network, encoder, encoded: Encoded::default(), after, nodes: 0 }
+    }
+
+    /// The legal moves that may be the best, the best first.
+    pub fn rank_moves(&mut self, position: &Position) -> Vec<Candidate> {
+        self.rank(position, &mut Odds::after_this_turn(position), position.legal())
+    }
+
+    /// The same of some of them.
+    pub fn rank(
+        &mut self,
+        position: &Position,
+        odds: &mut Odds,
+        mut steps: Vec<Move>,
+    ) -> Vec<Candidate> {
+        let has_follower = position.supply()[position.turn().index()] > 0;
+        let plain = |step: &Move| match step.follower {
+            Some(mut follower) if follower.piece == Piece::Big && has_follower => {
+                follower.piece = Piece::Follower;
+                Some(Move { follower: Some(follower), ..*step })
+            }
+            _ => step.recall.then_some(Move { recall: false, ..*step }),
         };
-        Candidate { step, evaluation: Evaluation::new(points, &after) }
-    };
-    steps.map(candidate).collect()
+        let varied: Vec<_> = steps.extract_if(.., |step| plain(step).is_some()).collect();
+        let mut candidates = ranked(self.values(position, odds, steps), position);
+        for recall in [false, true] {
+            let like = |it: &Candidate| {
+                varied
+                    .iter()
+                    .find(|step| step.recall == recall && plain(step) == Some(it.step))
+                    .copied()
+            };
+            let steps: Vec<_> = candidates.iter().filter_map(like).take(VARIED).collect();
+            candidates.extend(self.values(position, odds, steps));
+        }
+        if varied.is_empty() { candidates } else { ranked(candidates, position) }
+    }
+
+    /// What comes of each of `steps` that is legal.
+    pub fn values(
+        &mut self,
+        position: &Position,
+        odds: &mut Odds,
+        steps: impl IntoIterator<Item = Move>,
+    ) -> Vec<Candidate> {
+        let candidate = |step| {
+            let after = &mut *self.after;
+            after.clone_from(position);
+            after.play(&step).ok()?;
+            self.nodes += 1;
+            let points = if after.tiles_left() == 0 {
+                ending(after)
+            } else {
+                self.encoder.encode(after, odds, &mut self.encoded);
+                self.network.predict(&self.encoded)
+            };
+            Some(Candidate { step, evaluation: Evaluation::new(points, after) })
+        };
+        steps.into_iter().filter_map(candidate).collect()
+    }
 }
 
 pub(super) fn ranked(mut candidates: Vec<Candidate>, position: &Position) -> Vec<Candidate> {
     let seat = position.turn().index();
     candidates.sort_by(|a, b| b.evaluation.worth(seat).total_cmp(&a.evaluation.worth(seat)));
     candidates
-}
-
-/// The tiles that are left, in the order of their letters.
-pub(super) fn deck(position: &Position) -> Vec<Tile> {
-    Tile::ALL.iter().flat_map(|&tile| vec![tile; position.left(tile) as usize]).collect()
 }

@@ -17,14 +17,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod counts;
 mod encoding;
 mod evaluation;
 mod expectimax;
+mod network;
 mod reply_cache;
 mod review;
+mod rollouts;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod training;
 mod value;
 
@@ -84,14 +87,14 @@ impl Bot<Carcassonne> for Search {
             Budget::Nodes(nodes) => (Duration::MAX, nodes),
         };
         let deadline = Instant::now().checked_add(time.min(turn.time / 2));
-        let mut search = Expectimax::new(&self.value, nodes, deadline);
+        let mut search = Expectimax::new(&self.value, turn.view, nodes, deadline);
         let (candidates, turns) = search.deepen(turn.view);
         let best = candidates.first().ok_or_else(|| BotError::new("there is no legal move"))?;
         let (seat, ahead) = (turn.seat.index(), if turns == 1 { "turn" } else { "turns" });
         Ok(Decision::new(best.step).because(format!(
             "looks {turns} {ahead} ahead, and expects to end at {:+.1} with {:.0}% to win",
             best.evaluation.lead(seat),
-            100.0 * best.evaluation.odds[seat],
+            100.0 * best.evaluation.odds[seat].clamp(0.0, 1.0),
         )))
     }
 }

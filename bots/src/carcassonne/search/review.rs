@@ -1,12 +1,13 @@
 //! Reviews a finished game: the odds after each move, and better moves.
 
-use bastide_carcassonne::{Carcassonne, Event, Move, Options, Position};
+use bastide_carcassonne::{Carcassonne, Event, Options, Position};
 use bastide_protocol::{
     Encoding, Entry, Game, Payload, RuleError,
     api::{Missed, Remark},
 };
 
-use super::{Value, evaluation::rank_moves, expectimax::Expectimax};
+use super::{Value, evaluation::Judge, expectimax::Expectimax};
+use crate::carcassonne::odds::Odds;
 
 /// A move that seems so many points better than the one that was made is compared with it two turns
 /// ahead.
@@ -15,27 +16,27 @@ const SUSPECT: f32 = 0.75;
 const SLIGHT: f32 = 1.0;
 
 /// Several times what the widest board needs for that comparison.
-pub(super) const NODES_PER_MOVE: u64 = 50_000;
+pub(super) const NODES_PER_MOVE: u64 = 200_000;
 
-/// For each move of a log: the odds of winning after it, and a better move if there was one.
+/// For each move of a log: the odds of winning after it, and a better move with the same tile if there was one.
 pub fn review(
     options: &Options,
     players: u32,
     log: &[Entry<Event>],
 ) -> Result<Vec<Remark>, RuleError> {
     let (value, mut position) = (Value::default(), Position::new(players, *options)?);
-    let mut remarks = Vec::new();
+    let (mut judge, mut remarks) = (Judge::new(&value.0, &position), Vec::new());
     for (seq, event) in log.iter().filter_map(|it| Some((it.seq, it.body.event()?))) {
-        let before = position.clone();
+        let mut before = position.without_hands();
         Carcassonne::observe(&mut position, event)?;
-        let &Event::Placed { seat, x, y, rot, follower, .. } = event else { continue };
-        let made = Move { x, y, rot, follower };
-        let candidates = rank_moves(&value.0, &before);
-        let Some(own) = candidates.iter().find(|it| it.step == made).map(|it| it.evaluation) else {
-            continue;
-        };
-        let (best, seat) = (candidates[0], seat.index());
-        let mut search = Expectimax::new(&value, NODES_PER_MOVE, None);
+        let &Event::Placed { seat, tile, .. } = event else { continue };
+        if before.hand().is_none() {
+            before.draw(tile)?;
+        }
+        let own = judge.values(&before, &mut Odds::after_this_turn(&before), event.step());
+        let Some((made, own)) = own.first().map(|it| (it.step, it.evaluation)) else { continue };
+        let (best, seat) = (judge.rank_moves(&before)[0], seat.index());
+        let mut search = Expectimax::new(&value, &before, NODES_PER_MOVE, None);
         let mut lead = |step| Some(search.follow(&before, step, 1)?.evaluation.lead(seat));
         let is_suspect = best.evaluation.lead(seat) - own.lead(seat) >= SUSPECT;
         let gain = is_suspect.then(|| Some(lead(best.step)? - lead(made)?)).flatten();

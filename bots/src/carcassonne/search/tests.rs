@@ -2,15 +2,10 @@
 
 use std::ops::Range;
 
-use bastide_carcassonne::{Draw, Move, Options, Position, Tile};
+use bastide_carcassonne::{Draw, Expansions, Move, Options, Position, Tile};
 use bastide_protocol::{Dice, Seed};
 
-use super::{
-    Value,
-    evaluation::{after, deck},
-    expectimax::Expectimax,
-    review::NODES_PER_MOVE,
-};
+use super::{Value, evaluation::after, expectimax::Expectimax, review::NODES_PER_MOVE};
 
 const BUDGET: u64 = 2000;
 /// The search stops between two looks at one tile's moves, and no tile has more than this many.
@@ -24,9 +19,11 @@ fn unplaceable(position: &Position) -> usize {
 
 /// Each position of a game with the move that `choose` makes in it.
 fn game(seed: u64, mut choose: impl FnMut(&Position, &mut Dice) -> Move) -> Vec<(Position, Move)> {
-    let mut position = Position::new(2 + (seed % 5) as u32, Options::default()).unwrap();
-    let (mut tiles, dice) = (deck(&position), &mut Seed::from_number(seed).dice(0));
-    dice.shuffle(&mut tiles);
+    let sets = if seed % 4 == 3 { Expansions::ALL } else { Expansions::default() };
+    let mut position =
+        Position::new(2 + (seed % 5) as u32, Options::default().with_expansions(sets)).unwrap();
+    let dice = &mut Seed::from_number(seed).dice(0);
+    let tiles = position.deal(dice);
     let turn = |tile| {
         position.draw(tile).ok().filter(|&drawn| drawn == Draw::Held)?;
         let (before, step) = (position.clone(), choose(&position, dice));
@@ -38,13 +35,13 @@ fn game(seed: u64, mut choose: impl FnMut(&Position, &mut Dice) -> Move) -> Vec<
 
 /// Checks a move of the bot and a comparison of the review, and gives the nodes of each.
 fn check(value: &Value, (position, step): &(Position, Move)) -> [u64; 2] {
-    let mut search = Expectimax::new(value, BUDGET, None);
-    assert!(!search.deepen(position).0.is_empty() && search.nodes <= BUDGET + WIDEST_LOOK);
-    let mut review = Expectimax::new(value, NODES_PER_MOVE / 2, None);
+    let mut search = Expectimax::new(value, position, BUDGET, None);
+    assert!(!search.deepen(position).0.is_empty() && search.judge.nodes <= BUDGET + WIDEST_LOOK);
+    let mut review = Expectimax::new(value, position, NODES_PER_MOVE / 2, None);
     let evaluation =
         review.follow(position, *step, 1).expect("the review's budget is enough").evaluation;
     assert!((evaluation.odds.iter().sum::<f32>() - 1.0).abs() < 1e-3);
-    [search.nodes, review.nodes]
+    [search.judge.nodes, review.judge.nodes]
 }
 
 /// Checks, of each random game, one position by chance and the one with the most unplaceable tiles.

@@ -10,16 +10,20 @@
 //! # Ok::<(), bastide_carcassonne::record::RecordError>(())
 //! ```
 
+mod entry;
 mod object;
 mod reader;
 mod recorder;
 
-use bastide_protocol::{Digest, Seat};
-use serde::{Serialize, Serializer, ser::SerializeMap};
+use bastide_protocol::Digest;
+use serde::Serialize;
 
-pub use self::reader::read;
 use self::recorder::Recorder;
-use crate::{Event, Farms, Follower, Kind, Move, Options, Point, Position, Tile};
+pub use self::{
+    entry::{Entry, OtherSpots},
+    reader::read,
+};
+use crate::{Event, Expansions, Farms, Hand, Move, Options, Position, wire::is_default};
 
 /// The version of the format that is written, and the newest that is read.
 pub const VERSION: u32 = 1;
@@ -40,11 +44,20 @@ pub struct Record {
     /// How the moves were chosen. Kept, and not checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<String>,
+    /// The expansions in play.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sets: Expansions,
     /// The number of seats.
     pub players: u32,
     /// How fields score. Written only if it is not the modern rule.
-    #[serde(skip_serializing_if = "is_modern")]
+    #[serde(skip_serializing_if = "is_default")]
     pub farms: Farms,
+    /// How many tiles a player chose from. Written only if that is not one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hand: Hand,
+    /// Whether players saw their next tile while they waited.
+    #[serde(skip_serializing_if = "is_default")]
+    pub next_tile: bool,
     /// What happens in the game. Kept, and not checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tags: Option<Vec<String>>,
@@ -62,10 +75,9 @@ pub struct Record {
     /// The part of each total that came from fields, if the game reached its end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub farm_scores: Option<Vec<u32>>,
-}
-
-fn is_modern(farms: &Farms) -> bool {
-    *farms == Farms::Modern
+    /// With Traders & Builders: the part that came from goods, if the game reached its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goods_scores: Option<Vec<u32>>,
 }
 
 impl Record {
@@ -73,59 +85,6 @@ impl Record {
     pub fn scores(&self) -> Vec<u32> {
         let known = self.final_scores.as_ref().or(self.moves.last().map(|entry| &entry.scores));
         known.cloned().unwrap_or_else(|| vec![0; self.players as usize])
-    }
-}
-
-/// One tile that was drawn, and what came of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Entry {
-    /// Who drew it.
-    pub player: Seat,
-    /// What was drawn.
-    pub tile: Tile,
-    /// The move as it was given, or `None` for a discard.
-    pub placed: Option<Move>,
-    /// The number of cells that the tile could have gone on.
-    pub cells: u32,
-    /// The number of its segments that could take a follower, or `None` for a discard.
-    pub spots: Option<u32>,
-    /// Each seat's score afterwards, without the final scoring.
-    pub scores: Vec<u32>,
-    /// Each seat's followers in hand afterwards.
-    pub supply: Vec<u8>,
-}
-
-/// A follower as a record spells it: a cloister has no `at` at all.
-#[derive(Serialize)]
-struct Terse {
-    kind: Kind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    at: Option<Point>,
-}
-
-impl Serialize for Entry {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("player", &self.player)?;
-        map.serialize_entry("tile", &self.tile)?;
-        if let Some(Move { x, y, rot, follower }) = self.placed {
-            map.serialize_entry("x", &x)?;
-            map.serialize_entry("y", &y)?;
-            map.serialize_entry("rot", &rot)?;
-            if let Some(Follower { kind, at }) = follower {
-                map.serialize_entry("follower", &Terse { kind, at })?;
-            }
-        } else {
-            map.serialize_entry("discard", &true)?;
-        }
-        map.serialize_entry("cells", &self.cells)?;
-        if let Some(spots) = &self.spots {
-            map.serialize_entry("spots", spots)?;
-        }
-        map.serialize_entry("scores", &self.scores)?;
-        map.serialize_entry("supply", &self.supply)?;
-        map.end()
     }
 }
 
@@ -195,18 +154,18 @@ pub fn from_events(
     seed: Option<Digest>,
 ) -> Result<Record, RecordError> {
     let write = || {
-        let mut recorder = Recorder::new(seats, options.farms, seed_hash, seed)?;
+        let mut recorder = Recorder::new(seats, *options, seed_hash, seed)?;
         let mut replica = Position::new(seats, *options).map_err(RecordError::new)?;
         for event in events {
             let index = recorder.len();
             let at_move = |error: RecordError| error.at_index(index);
             replica.observe(event).map_err(RecordError::new).map_err(at_move)?;
             let (tile, placed) = match *event {
-                Event::Placed { tile, x, y, rot, follower, .. } => {
-                    (tile, Some(Move { x, y, rot, follower }))
+                Event::Placed { tile, .. } => {
+                    (tile, event.step().map(|it| Move { tile: None, ..it }))
                 }
                 Event::Discarded { tile, .. } => (tile, None),
-                Event::Drawn { .. } | Event::FinalScoring { .. } => continue,
+                Event::Drawn { .. } | Event::Dealt { .. } | Event::FinalScoring { .. } => continue,
             };
             recorder.push(tile, placed).map_err(at_move)?;
         }

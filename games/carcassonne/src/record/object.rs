@@ -85,6 +85,7 @@ fn whole(value: Value) -> Value {
         }
         _ => match value {
             Value::Array(items) => items.into_iter().map(whole).collect(),
+            Value::Object(items) => items.into_iter().map(|(key, it)| (key, whole(it))).collect(),
             other => other,
         },
     }

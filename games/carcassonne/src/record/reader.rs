@@ -1,8 +1,8 @@
 //! Parses records of games, and checks them against the rules.
 
-use std::fmt::Debug;
+use serde::Serialize;
 
-use serde_json::{Deserializer, Value, value::RawValue};
+use serde_json::{Deserializer, Value, json, value::RawValue};
 
 use super::{
     GAME_BYTES, Record, RecordError,
@@ -11,10 +11,11 @@ use super::{
     object::Object,
     recorder::Recorder,
 };
-use crate::{Follower, Move};
+use crate::{Follower, Move, Options};
 
 const COUNT: &str = "a whole number, 0 or more";
 const PER_SEAT: &str = "a list with a whole number for each seat";
+const FLAG: &str = "true or false";
 const HEX: &str = "64 hexadecimal digits";
 
 /// Plays each game in `text` through the rules, and gives it with every computed field filled in.
@@ -25,7 +26,7 @@ const HEX: &str = "64 hexadecimal digits";
 /// reading with an error, and so does text without any game.
 ///
 /// The text may hold any number of games, each of at most [`GAME_BYTES`]. Nothing in a game nests
-/// deeper than a follower does; a value that goes deeper is refused, however deep it goes.
+/// deeper than a move's `goods` do; a value that goes deeper is refused, however deep it goes.
 pub fn read(text: &str) -> impl Iterator<Item = Result<Record, RecordError>> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let values = Deserializer::from_str(text).into_iter::<&RawValue>();
@@ -103,30 +104,43 @@ fn replay(raw: &RawValue, id: &mut Option<String>) -> Result<Record, RecordError
     }
     let players = game.take("players", "a number from 2 to 6")?;
     let farms = game.name("farms", "modern, first-edition or off")?.unwrap_or_default();
+    let options = Options::default()
+        .with_farms(farms)
+        .with_expansions(
+            game.take("sets", "a list of river, inns, traders and abbot")?.unwrap_or_default(),
+        )
+        .with_hand(game.take("hand", "1 or 3")?.unwrap_or_default())
+        .with_next_tile(game.take("next_tile", FLAG)?.unwrap_or_default());
     let (style, tags) = (game.take("style", "text")?, game.take("tags", "a list of text")?);
     let (seed_hash, seed) = (game.take("seed_hash", HEX)?, game.take("seed", HEX)?);
     let final_scores = game.take("final_scores", PER_SEAT)?;
     let farm_scores = game.take("farm_scores", PER_SEAT)?;
+    let goods_scores = game.take("goods_scores", PER_SEAT)?;
     let moves = game.raw("moves")?;
     game.finish()?;
 
-    let mut recorder = Recorder::new(needed("players", players)?, farms, seed_hash, seed)?;
+    let mut recorder = Recorder::new(needed("players", players)?, options, seed_hash, seed)?;
     let moves = list(needed("moves", moves)?);
     let moves = moves.ok_or_else(|| RecordError::new("`moves` must be a list"))?;
     for (index, entry) in moves.into_iter().enumerate() {
         replay_entry(entry, &mut recorder).map_err(|error| error.at_index(index))?;
     }
     let record = Record { id: id.clone(), style, tags, ..recorder.finish() };
-    let early = format!("the game is not over after {} of its 71 moves", record.moves.len());
+    let (made, all) = (record.moves.len(), options.deck_size());
+    let early = format!("the game is not over after {made} of its {all} moves");
     agree_if_any("final_scores", final_scores, &record.final_scores, &early)?;
     agree_if_any("farm_scores", farm_scores, &record.farm_scores, &early)?;
+    let no_goods = if made < all as usize { &early } else { "`traders` is not among the `sets`" };
+    agree_if_any("goods_scores", goods_scores, &record.goods_scores, no_goods)?;
     Ok(record)
 }
 
 fn replay_entry(raw: &RawValue, recorder: &mut Recorder) -> Result<(), RecordError> {
     let mut given = Object::parse(raw, "a move")?;
-    let tile = given.name("tile", "a letter from A to X")?;
-    let discard = given.take("discard", "true or false")?.unwrap_or(false);
+    let tile = given.name("tile", "a letter from A to X, or an expansion's tile such as RV02")?;
+    let discard = given.take("discard", FLAG)?.unwrap_or(false);
+    let (recall, extra) =
+        (given.take("recall", FLAG)?.unwrap_or(false), given.take("extra", FLAG)?);
     let coordinate = "a whole number within reach of the board";
     let (x, y) = (given.take("x", coordinate)?, given.take("y", coordinate)?);
     let rot = given.take("rot", "0 to 3 quarter turns")?;
@@ -134,12 +148,22 @@ fn replay_entry(raw: &RawValue, recorder: &mut Recorder) -> Result<(), RecordErr
     let player = given.take("player", COUNT)?;
     let (cells, spots) = (given.take("cells", COUNT)?, given.take("spots", COUNT)?);
     let (scores, supply) = (given.take("scores", PER_SEAT)?, given.take("supply", PER_SEAT)?);
+    let rotations = given.take("rotations", "a list of quarter turns")?;
+    let other_spots = given
+        .take("other_spots", "an object with numbers for big, abbot, builder, pig and recall")?;
+    let pieces = given.take("pieces", "an object with lists for big, abbot, builder and pig")?;
+    let goods = given.take("goods", "an object with lists for wine, grain and cloth")?;
     given.finish()?;
 
     let placed = if !discard {
-        Some(Move { x: needed("x", x)?, y: needed("y", y)?, rot: needed("rot", rot)?, follower })
-    } else if x.is_some() || y.is_some() || rot.is_some() || follower.is_some() {
-        return Err(RecordError::new("a discard cannot have `x`, `y`, `rot` or `follower`"));
+        Some(Move {
+            recall,
+            ..Move::new(needed("x", x)?, needed("y", y)?, needed("rot", rot)?, follower)
+        })
+    } else if x.is_some() || y.is_some() || rot.is_some() || follower.is_some() || recall {
+        return Err(RecordError::new(
+            "a discard cannot have `x`, `y`, `rot`, `follower` or `recall`",
+        ));
     } else {
         None
     };
@@ -147,33 +171,45 @@ fn replay_entry(raw: &RawValue, recorder: &mut Recorder) -> Result<(), RecordErr
     agree("player", player, &entry.player.0)?;
     agree("cells", cells, &entry.cells)?;
     agree_if_any("spots", spots, &entry.spots, "the tile was discarded")?;
+    agree("extra", extra, &entry.extra)?;
+    agree("rotations", rotations, &entry.rotations)?;
+    agree("other_spots", other_spots, &entry.other_spots)?;
+    agree("pieces", pieces, &entry.pieces)?;
+    agree("goods", goods, &entry.goods)?;
     agree("scores", scores, &entry.scores)?;
     agree("supply", supply, &entry.supply)
 }
 
 fn follower(raw: &RawValue) -> Result<Follower, RecordError> {
     let mut given = Object::parse(raw, "a follower")?;
-    let kind = given.name("kind", "city, road, field or cloister")?;
+    let kind = given.name("kind", "city, road, field, cloister or garden")?;
+    let piece = given.name("piece", "big, abbot, builder or pig")?.unwrap_or_default();
     let at = given.name("at", "an edge such as N, or a half-edge such as NNE")?;
     given.finish()?;
-    Ok(Follower { kind: needed("kind", kind)?, at })
+    Ok(Follower { kind: needed("kind", kind)?, at, piece })
 }
 
 fn needed<T>(key: &str, value: Option<T>) -> Result<T, RecordError> {
     value.ok_or_else(|| RecordError::new(format!("`{key}` is missing")))
 }
 
-fn agree<T: PartialEq + Debug>(key: &str, given: Option<T>, actual: &T) -> Result<(), RecordError> {
+fn agree<T: PartialEq + Serialize>(
+    key: &str,
+    given: Option<T>,
+    actual: &T,
+) -> Result<(), RecordError> {
     match given.filter(|given| given != actual) {
         Some(given) => {
-            Err(RecordError::new(format!("`{key}` is {given:?}, but the rules give {actual:?}")))
+            let [given, actual] =
+                [&given, actual].map(|it| json!(it).to_string().replace(',', ", "));
+            Err(RecordError::new(format!("`{key}` is {given}, but the rules give {actual}")))
         }
         None => Ok(()),
     }
 }
 
 /// Like [`agree`], for a field that may have no value, for the reason `absent`.
-fn agree_if_any<T: PartialEq + Debug>(
+fn agree_if_any<T: PartialEq + Serialize>(
     key: &str,
     given: Option<T>,
     actual: &Option<T>,

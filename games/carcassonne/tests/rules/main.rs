@@ -1,5 +1,7 @@
 //! The rules, through the crate's public interface.
 
+mod expansions;
+mod hands;
 mod hosted;
 mod oracle;
 mod properties;

@@ -100,7 +100,7 @@ fn a_refusal_names_the_rule_that_was_broken() {
     assert_eq!(position.finish(), Err(Illegal::NotOver));
     position.draw(Tile::U).unwrap();
     assert_eq!(position.draw(Tile::U), Err(Illegal::HandFull));
-    let cloister = Some(Follower { kind: Cloister, at: None });
+    let cloister = Some(Follower::new(Cloister, None));
     for (step, why) in [
         (bare(2, 0, 4), "the rotation is 0 to 3 quarter turns, not 4"),
         (bare(1, 0, 0), "(1, 0) already holds a tile"),

@@ -11,8 +11,8 @@ use bastide_netcode::{
     region::{Sharding, Tenant},
 };
 use bastide_protocol::{
-    Footprint, Game, GameInfo, MatchId, Occupant, Options, Post, Reason, Rejection, RuleError,
-    Seat, Seating, Seed, Setup, Snapshot,
+    Footprint, Game, GameInfo, MatchId, Occupant, Options, Post, Reason, Rejection, Requirement,
+    RuleError, Seat, Seating, Seed, Setup, Snapshot,
 };
 use bastide_store::{Change, Record, StoredEntry};
 
@@ -78,6 +78,7 @@ pub(crate) trait Rules: Send + Sync {
     /// A seat's side and its role.
     fn part(&self, options: &Options, seat: Seat) -> (Option<u32>, Option<String>);
     fn hides_chance(&self, options: &Options) -> bool;
+    fn requirement(&self, options: &Options) -> Option<Requirement>;
     fn idle_limit(&self, options: &Options) -> Option<Duration>;
     fn footprint(&self, options: &LoadedOptions) -> Footprint;
     /// The options with the scenery of `from` in them, if the game can share one.
@@ -213,6 +214,10 @@ impl<G: Game> Rules for RulesOf<G> {
 
     fn hides_chance(&self, options: &Options) -> bool {
         options.read().ok().is_none_or(|it| G::hides_chance(&it))
+    }
+
+    fn requirement(&self, options: &Options) -> Option<Requirement> {
+        G::requirement(&options.read().ok()?)
     }
 
     fn idle_limit(&self, options: &Options) -> Option<Duration> {

@@ -1,5 +1,6 @@
 //! Reads one client's requests, and routes each to the part that handles it.
 
+mod known_rules;
 mod requests;
 mod sign_in;
 
@@ -41,6 +42,8 @@ pub(crate) trait Incoming: Send {
 struct Session {
     net: Arc<Net>,
     client: Arc<Client>,
+    /// Of the protocol, as agreed in the hello.
+    version: u32,
     account: Option<Arc<Account>>,
     rate: RequestRate,
     queue: mpsc::Sender<Box<QueuedRequest>>,
@@ -62,7 +65,8 @@ pub(crate) async fn run(
     let (queue, waiting) = mpsc::channel(QUEUED_REQUESTS);
     tokio::spawn(requests::run(net.clone(), client.clone(), waiting));
     let rate = RequestRate::new(&net.ops.config.limits);
-    let mut session = Session { net, client: client.clone(), account: None, rate, queue };
+    let mut session =
+        Session { net, client: client.clone(), version: 0, account: None, rate, queue };
     let reading = async {
         tokio::select! {
             biased;
@@ -98,8 +102,8 @@ impl Session {
         let first = timeout(GREETING, incoming.next()).await.map_err(|_| no_hello())??;
         match first.map(|bytes| self.decode(&bytes)).transpose()? {
             Some(ClientMessage::Hello { min_version, max_version }) => {
-                self.client
-                    .send(&ServerMessage::Hello { version: negotiate(min_version, max_version)? });
+                self.version = negotiate(min_version, max_version)?;
+                self.client.send(&ServerMessage::Hello { version: self.version });
             }
             Some(_) => return Err(no_hello()),
             None => return Ok(()),
@@ -145,6 +149,11 @@ impl Session {
     /// Play goes straight to the match's actor. What needs the database waits in a lane of its own,
     /// so that it never holds a move up.
     async fn handle(&mut self, request: Request, answer: Responder) {
+        if !self.knows_all_rules()
+            && let Err(refusal) = Box::pin(self.check_rules(&request)).await
+        {
+            return answer.give(Err(refusal));
+        }
         let leave = |who: &Account, seat, resign| {
             MatchAction::Seating(SeatingAction::Leave { player: who.player.id, seat, resign })
         };

@@ -94,7 +94,7 @@ pub(super) async fn run(
     }
 }
 
-async fn asker(
+pub(super) async fn asker(
     net: &Net,
     who: Option<&Arc<Account>>,
     code: Option<String>,
