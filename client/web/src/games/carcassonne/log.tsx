@@ -58,7 +58,7 @@ export function Log({ info, steps, current, reasons, remarks, select, visit }: P
             {scoringsOf(step.action).map((scoring, i) => (
               <Score key={i} info={info} scoring={scoring} />
             ))}
-            <Gains action={step.action} />
+            <Rewards action={step.action} />
             <MissedMoveNote missed={missedAt(step, remarks)} />
             {reasons.has(step.seq) && (
               <span class="reasons user-text" dir="auto">
@@ -89,13 +89,13 @@ function Headline({ info, action }: { info: MatchInfo; action: StepEvent }) {
 }
 
 /** What a move brings besides points. */
-function Gains({ action }: { action: StepEvent }) {
+function Rewards({ action }: { action: StepEvent }) {
   if (action.type !== "placed") return null;
   const { seat, goods = [], extra_turn } = action;
   return (
     <>
       {goods.length > 0 && (
-        <span class="gain">
+        <span class="reward gain">
           <span aria-hidden="true">
             {[...new Set(goods)].map((kind) => (
               <GoodsIcon key={kind} goods={kind} />
@@ -105,7 +105,7 @@ function Gains({ action }: { action: StepEvent }) {
         </span>
       )}
       {extra_turn && (
-        <span class="gain">
+        <span class="reward gain">
           <span>
             <MeepleIcon seat={seat} piece="builder" />
           </span>
