@@ -22,7 +22,8 @@ export function Board({ scene, dead, scored, live }: Props) {
     const laid = scene.board.find((it) => sameCell(it, follower));
     return laid && <Meeple key={cellKey(laid)} {...laid} {...follower} />;
   };
-  const counted = scored.find(({ complete }) => !complete);
+  // Goods are scored on no cell, so they veil nothing.
+  const counted = scored.find(({ complete, cells }) => !complete && cells.length > 0);
   const veiled = scene.board.filter((laid) => counted?.cells.every((it) => !sameCell(it, laid)));
   return (
     <>

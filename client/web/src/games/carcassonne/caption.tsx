@@ -36,8 +36,8 @@ export function Caption({ info, scene, action, missed }: Props) {
     return (
       <p class="caption extra-turn">
         <MeepleIcon seat={again} piece="builder" />
-        <strong>Extra turn for</strong> <SeatBadge seat={again} />
-        {scene.tiles_left > 0 && <span>{count(scene.tiles_left, "tile")} left</span>}
+        <SeatBadge seat={again} /> <strong>Extra turn</strong>
+        {scene.tiles_left > 0 && <span>· {count(scene.tiles_left, "tile")} left</span>}
       </p>
     );
   }

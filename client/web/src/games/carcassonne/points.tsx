@@ -35,13 +35,14 @@ export function Explanation({ view, steps }: { view: View; steps: Step[] }) {
     goods: view.over && expansions.includes("traders"),
   };
   const columns = COLUMNS.filter(([kind]) => shown[kind] ?? true);
+  const isWide = columns.length > 4;
   const points = (seat: Seat, kind: Kind) => {
     const { inPlay, atEnd } = pointsFrom(steps, seat, kind);
     if (kind === "field" || kind === "goods") return atEnd;
-    return view.over ? `${inPlay} + ${atEnd}` : inPlay;
+    return view.over ? [inPlay, atEnd].join(isWide ? "+" : " + ") : inPlay;
   };
   return (
-    <div class={columns.length > 4 ? "point-sources many" : "point-sources"}>
+    <div class={isWide ? "point-sources many" : "point-sources"}>
       <p>{view.over ? ending(steps) : "Only what was finished has scored."}</p>
       <Table label="Where the points came from" headings={["", ...columns.map((it) => it[1])]}>
         {view.scores.map((_, seat) => (
