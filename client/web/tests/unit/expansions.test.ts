@@ -82,10 +82,10 @@ test("each set adds its tiles, and the abbot's only replace others", () => {
 });
 
 test("a tile is given the rule of its mark, and a garden has none without the abbot", () => {
-  const rules = (["RV09", "RV11", "IC01", "IC15", "TB08", "UG"] as const).map((tile) =>
-    tileRule(tile, EXPANSIONS),
+  const rules = (["RV05", "RV06", "RV09", "RV11", "IC01", "IC15", "TB08", "UG"] as const).map(
+    (tile) => tileRule(tile, EXPANSIONS),
   );
-  const topics = [/bends/, /lake/, /cathedral/, /inn/, /wine/, /abbot/];
+  const topics = [/river on/, /river on/, /bends/, /lake/, /cathedral/, /inn/, /wine/, /abbot/];
   expect(rules).toEqual(topics.map((topic) => expect.stringMatching(topic)));
   expect([tileRule("D", EXPANSIONS), tileRule("IC03", ["inns"])]).toEqual([undefined, undefined]);
 });

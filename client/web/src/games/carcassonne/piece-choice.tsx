@@ -1,4 +1,5 @@
 // The buttons that choose what goes on the drafted tile: a piece and its segment, or a recall.
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Move, Piece } from "../../generated/carcassonne";
 import { MeepleIcon } from "./art/meeple";
 import { mayRecall, pieceOf, pieces, sameSegment, segments } from "./draft";
@@ -58,12 +59,17 @@ export function PieceChoice({ hand, draft }: Props) {
 
 export function SegmentChoice({ hand, draft }: Props) {
   const all = segments(hand.legal, draft);
+  const row = useRef<HTMLFieldSetElement>(null);
+  useLayoutEffect(() => {
+    // A piece's button may choose a segment that a phone has scrolled out of sight.
+    if (draft.follower?.piece) reveal(row.current);
+  }, [draft]);
   if (all.length === 0) {
     if (mayRecall(hand.legal, draft)) return null;
     return <p class="prompt quiet">No follower can go with this tile.</p>;
   }
   return (
-    <fieldset class="follower-choice" aria-label="Follower">
+    <fieldset class="follower-choice" aria-label="Follower" ref={row}>
       {[null, ...all].map((segment) => (
         <button
           key={`${segment?.kind}${segment?.at}`}
@@ -77,4 +83,12 @@ export function SegmentChoice({ hand, draft }: Props) {
       ))}
     </fieldset>
   );
+}
+
+/** Scrolls a row to its pressed button. `scrollIntoView` would move the page too. */
+function reveal(row: HTMLElement | null): void {
+  const button = row?.querySelector('[aria-pressed="true"]')?.getBoundingClientRect();
+  if (!row || !button) return;
+  const { left, right } = row.getBoundingClientRect();
+  row.scrollLeft += Math.max(button.right - right, 0) + Math.min(button.left - left, 0);
 }

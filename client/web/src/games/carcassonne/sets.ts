@@ -76,8 +76,12 @@ export function tileRule(tile: Tile, sets: Expansion[]): string | undefined {
   const { river, cities, roads, garden } = specOf(tile);
   const goods = cities.find((city) => city.goods)?.goods;
   if (river?.length === 1) return "Lay the lake on the marked cell, to end the river.";
-  if (river)
-    return "Continue the river on the marked cell. No two bends in a row may go the same way.";
+  if (river) {
+    const isBend = river.includes("N") !== river.includes("S");
+    return isBend
+      ? "Continue the river. Two bends in a row must turn opposite ways."
+      : "Continue the river on the marked cell.";
+  }
   if (cities.some(({ cathedral }) => cathedral))
     return "A cathedral's city pays 3 a tile, but 0 if unfinished.";
   if (roads.some(({ inn }) => inn)) return "An inn's road pays 2 a tile, but 0 if unfinished.";
