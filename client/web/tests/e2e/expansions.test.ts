@@ -46,7 +46,9 @@ test("a guest on a phone plays a whole game with all four sets, by taps", async 
   await guest.button(/^Easy bot/).tap();
 
   const used: string[] = [];
+  let extraTurns = 0;
   for (let turn = 0; await awaitTurn(page); turn++) {
+    extraTurns += await page.getByText("Your extra turn").count();
     const cells = page.locator(".legal");
     await cells.nth((turn * 7) % (await cells.count())).tap();
     await page.locator(".verdict").waitFor();
@@ -71,6 +73,11 @@ test("a guest on a phone plays a whole game with all four sets, by taps", async 
     const times = used.filter((it) => it === name).length;
     expect(await own.filter({ hasText: told }).count(), name).toBe(times);
   }
+  const earned = await page
+    .locator(".log li", { hasText: "earns an extra turn", hasNotText: "Easy bot" })
+    .count();
+  // The last tile may earn a turn that is never taken.
+  expect([earned, earned - 1]).toContain(extraTurns);
   const sources = guest.region("Result").getByRole("table", { name: "Where the points came from" });
   await sources.getByText("Goods").waitFor();
   const rows = await sources.locator("tbody tr").all();
@@ -87,12 +94,62 @@ test("a guest on a phone plays a whole game with all four sets, by taps", async 
   await guest.button("One step back").tap();
   await guest.sees("Final scoring");
   expect([await scores(page), await holdings(page)]).toEqual([final, atEnd]);
+  const goods = page.locator(".log button", { hasText: /Most (wine|grain|cloth)/ });
+  for (const row of await goods.all()) {
+    await row.tap();
+    await page.locator(".caption", { hasText: "Most" }).waitFor();
+    expect(await page.locator(".veil").getAttribute("d")).toBe("");
+  }
   await guest.button("To the start").tap();
   await guest.sees("125 tiles left");
   await guest.sees("The start tile: river east.");
   await page.getByRole("tab", { name: "Rules" }).tap();
   for (const name of SETS) await page.getByRole("heading", { name, exact: true }).waitFor();
 });
+
+test("a guest plays a whole game with a hand of three and the abbot, by keys", async () => {
+  const guest = await visit();
+  const { page } = guest;
+  await guest.button("Abbot").click();
+  await guest.button(/^Create a match/).click();
+  await guest.button("Three").click();
+  await page.getByLabel("Empty seats").selectOption({ index: 1 });
+  await guest.button("Create").click();
+
+  const sizes: number[] = [];
+  let kept: string[] = [];
+  for (let turn = 0; await awaitTurn(page); turn++) {
+    const held = await barTiles(guest);
+    sizes.push(held.length);
+    const discards = await page.locator(".log .action", { hasText: "discards" }).count();
+    if (discards === 0) expect(held.slice(0, kept.length)).toEqual(kept);
+    await page.keyboard.press(String((turn % 3) + 1));
+    await page.keyboard.press("n");
+    await page.locator(".verdict").waitFor();
+    kept = await barTiles(guest, ".spare");
+    const offered = await labels(page, ".piece-choice button");
+    if (offered.includes("Recall abbot")) await page.keyboard.press("b");
+    else if (offered.includes("Abbot")) await draftAbbot(page);
+    await confirm(page, () => page.keyboard.press("Enter"));
+  }
+  expect(sizes.join("")).toMatch(/^3{30,}21$/);
+
+  await guest.button("To the end").click();
+  await guest.sees("The game is over.");
+  await expect.poll(() => scores(page)).toEqual(await storedScores(host, page));
+  const recalls = page.locator(".log li", { hasText: "Abbot recalled", hasNotText: " bot" });
+  expect(await recalls.count()).toBeGreaterThan(0);
+});
+
+/** Goes through the spots with F, and through the pieces on each with P. */
+async function draftAbbot(page: Page): Promise<void> {
+  const abbot = page.locator(".draft [data-piece=abbot]");
+  for (let left = await page.locator(".spot").count(); left > 0; left--) {
+    for (const key of "fp") await page.keyboard.press(key);
+    if ((await abbot.count()) > 0) break;
+  }
+  await abbot.waitFor();
+}
 
 /** Two people at one table, of whom the first is to move. */
 async function sitDown(choice: string, terms: string) {
