@@ -118,6 +118,7 @@ test("a guest plays a whole game with a hand of three and the abbot, by keys", a
 
   const sizes: number[] = [];
   let kept: string[] = [];
+  let recalls = 0;
   for (let turn = 0; await awaitTurn(page); turn++) {
     const held = await barTiles(guest);
     sizes.push(held.length);
@@ -128,8 +129,10 @@ test("a guest plays a whole game with a hand of three and the abbot, by keys", a
     await page.locator(".verdict").waitFor();
     kept = await barTiles(guest, ".spare");
     const offered = await labels(page, ".piece-choice button");
-    if (offered.includes("Recall abbot")) await page.keyboard.press("b");
-    else if (offered.includes("Abbot")) await draftAbbot(page);
+    if (offered.includes("Recall abbot")) {
+      await page.keyboard.press("b");
+      recalls++;
+    } else if (offered.includes("Abbot")) await draftAbbot(page);
     await confirm(page, () => page.keyboard.press("Enter"));
   }
   expect(sizes.join("")).toMatch(/^3{30,}21$/);
@@ -137,8 +140,9 @@ test("a guest plays a whole game with a hand of three and the abbot, by keys", a
   await guest.button("To the end").click();
   await guest.sees("The game is over.");
   await expect.poll(() => scores(page)).toEqual(await storedScores(host, page));
-  const recalls = page.locator(".log li", { hasText: "Abbot recalled", hasNotText: " bot" });
-  expect(await recalls.count()).toBeGreaterThan(0);
+  const told = page.locator(".log .action", { hasText: /Guest.* recalls the abbot/i });
+  expect(recalls).toBeGreaterThan(0);
+  expect(await told.count()).toBe(recalls);
 });
 
 /** Goes through the spots with F, and through the pieces on each with P. */
