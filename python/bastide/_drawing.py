@@ -44,7 +44,9 @@ def faces() -> dict[str, Any]:
             face[2, 2] = "@"
         elif tile.get("garden"):
             face[2, 2] = "*"
-        elif not (tile["roads"] or "river" in tile) and any(len(city["edges"]) > 1 for city in tile["cities"]):
+        elif not (tile["roads"] or "river" in tile) and any(
+            len(city["edges"]) > 1 for city in tile["cities"]
+        ):
             face[2, 2] = "#"
     return drawn
 

@@ -9,8 +9,8 @@ use crate::{
     Cell, Follower, Kind, MAX_TILES, Piece, Point, Tile,
     compass::Site,
     design::Segment,
-    expansions::river::Bend,
     need::Need,
+    river::Bend,
     segments::{SegmentId, Segments},
     shape::Shape,
 };

@@ -7,7 +7,7 @@ use bastide_protocol::Seat;
 use crate::{
     Cell, Kind, MAX_PLAYERS, PlacedFollower,
     board::{Board, Laid},
-    expansions::inns,
+    inns,
     segments::{SegmentId, SegmentSet},
 };
 

@@ -22,6 +22,7 @@
 //! # Ok::<(), bastide_carcassonne::Illegal>(())
 //! ```
 
+mod abbot;
 mod actions;
 mod board;
 mod compass;
@@ -37,6 +38,7 @@ mod game;
 mod gap;
 mod hands;
 mod illegal;
+mod inns;
 mod moves;
 mod need;
 mod options;
@@ -44,11 +46,13 @@ mod piece;
 mod playout;
 mod position;
 pub mod record;
+mod river;
 mod scoring;
 mod segments;
 mod shape;
 mod spec;
 mod tile;
+mod traders;
 mod turn;
 mod view;
 mod wire;
@@ -57,7 +61,7 @@ pub use compass::{Cell, Point};
 pub use copies::Copies;
 pub use designs::Tile;
 pub use event::Event;
-pub use expansions::{Expansion, Expansions, UnknownExpansion, traders::Goods};
+pub use expansions::{Expansion, Expansions, UnknownExpansion};
 pub use feature::Feature;
 pub use fit::Fit;
 pub use game::Carcassonne;
@@ -72,5 +76,6 @@ pub use scoring::{Bonus, Scoring, leaders};
 pub use segments::MAX_FEATURES;
 pub use spec::{CitySpec, Edges, FieldSpec, RoadSpec, TileSpec, tile_set};
 pub use tile::{Kind, MAX_TILES};
+pub use traders::Goods;
 pub use turn::Draw;
 pub use view::{LaidTile, View};

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Cell, Farms, Follower, Illegal, Kind, Piece, Point, Position, Tile,
+    Cell, Farms, Follower, Illegal, Kind, Piece, Point, Position, Tile, abbot,
     board::Opening,
-    expansions::{abbot, river},
+    river,
     segments::SegmentId,
     shape::{Shape, bits},
     wire::is_default,

@@ -2,7 +2,7 @@
 
 use crate::{
     Kind, Tile,
-    expansions::river::{self, Bend},
+    river::{self, Bend},
     shape::Shape,
     tile::TYPES,
 };

@@ -4,9 +4,7 @@ use bastide_protocol::json_only;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{
-    Expansion, Expansions, Tile, expansions::river::SPRING, tile::TYPES, wire::is_default,
-};
+use crate::{Expansion, Expansions, Tile, river::SPRING, tile::TYPES, wire::is_default};
 
 /// The options of a match. Any that are left out take their defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -5,10 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{
-    Cell, Farms, Feature, Goods, Kind, MAX_PLAYERS, PlacedFollower, Position,
-    expansions::{inns, traders::PIG_POINTS},
-    segments::SegmentSet,
-    wire::is_default,
+    Cell, Farms, Feature, Goods, Kind, MAX_PLAYERS, PlacedFollower, Position, inns,
+    segments::SegmentSet, traders::PIG_POINTS, wire::is_default,
 };
 
 /// What a finished city pays the farmers around it under [`Farms::FirstEdition`].

@@ -28,18 +28,44 @@ fn endings(placement: Move) -> impl Iterator<Item = Move> {
     })
 }
 
-/// What `step` does, however it is spelt: its cell, the points of the tile that belong to its piece's feature,
-/// the tile's segments, the piece, and whether it recalls.
-fn effect(
-    position: &Position,
-    step: &Move,
-) -> (Cell, Vec<Follower>, Vec<Follower>, Option<Piece>, bool) {
+/// What a turned tile shows: the points of each segment, with its marks.
+fn face(tile: Tile, rot: u8) -> BTreeSet<(BTreeSet<usize>, String)> {
+    let turned = |points: &[Point]| {
+        points.iter().map(|&it| (it as usize + 3 * usize::from(rot)) % 12).collect()
+    };
+    let spec = tile.spec();
+    let cities = spec
+        .cities
+        .iter()
+        .map(|it| (turned(&it.edges), format!("city {} {:?}", it.pennant, it.goods)));
+    let roads = spec.roads.iter().map(|it| (turned(&it.edges), format!("road {}", it.inn)));
+    let fields = spec.fields.iter().map(|it| (turned(&it.half_edges), "field".into()));
+    cities.chain(roads).chain(fields).collect()
+}
+
+/// What a move does, however it is spelt.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Effect {
+    cell: Cell,
+    face: BTreeSet<(BTreeSet<usize>, String)>,
+    /// The points of the tile that belong to its piece's feature.
+    claimed: Vec<Follower>,
+    piece: Option<Piece>,
+    recall: bool,
+}
+
+fn effect(position: &Position, step: &Move) -> Effect {
     let (mut after, cell) = (position.clone(), step.cell());
     after.play(step).unwrap();
     let id = |spot| after.feature(cell, spot).map(|feature| feature.id());
-    let spots: Vec<_> = spots().filter(|&spot| id(spot).is_some()).collect();
-    let claimed = spots.iter().copied().filter(|&spot| id(spot) == step.follower.and_then(id));
-    (cell, claimed.collect(), spots, step.follower.map(|it| it.piece), step.recall)
+    let own = step.follower.and_then(id);
+    Effect {
+        cell,
+        face: face(position.hand().unwrap(), step.rot),
+        claimed: spots().filter(|&spot| own.is_some() && id(spot) == own).collect(),
+        piece: step.follower.map(|it| it.piece),
+        recall: step.recall,
+    }
 }
 
 /// The tiles in the boxes of the sets in play.
@@ -70,7 +96,7 @@ proptest! {
             prop_assert_eq!(&accepted, &listed);
 
             let placements = legal.iter().filter(|step| step.follower.is_none()).count();
-            prop_assert_eq!(placements, listed.iter().filter(|it| it.1.is_empty()).count());
+            prop_assert_eq!(placements, listed.iter().filter(|it| it.piece.is_none()).count());
         }
     }
 

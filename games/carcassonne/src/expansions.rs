@@ -1,9 +1,4 @@
-//! The expansions that a match can be played with. The rules of each are in its module.
-
-pub(crate) mod abbot;
-pub(crate) mod inns;
-pub(crate) mod river;
-pub(crate) mod traders;
+//! The expansions that a match can be played with. The rules of each are in the module of its name.
 
 use std::{fmt, str::FromStr};
 
