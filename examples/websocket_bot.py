@@ -40,7 +40,8 @@ class Bot:
         self.socket.send(json.dumps({"request": {"id": next(self.ids), "request": request}}))
 
     def run(self) -> None:
-        self.socket.send(json.dumps({"hello": {"min_version": 1, "max_version": 1}}))
+        # Version 2 says that `choose` can also play with expansions and secret tiles.
+        self.socket.send(json.dumps({"hello": {"min_version": 1, "max_version": 2}}))
         if self.token_file.exists():
             self.ask({"sign_in": {"token": self.token_file.read_text(), "bot": MODEL}})
         else:

@@ -197,6 +197,7 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
 
     async fn read(&mut self, letter: Letter) -> Result<(), ClientError> {
         let (from, dismiss) = (letter.from.id, Request::Dismiss { letter: letter.id });
+        let decline = Request::Decline { invitation: letter.id };
         let unknown = self.unknown_rules(&letter).await?;
         match letter.content {
             // The same account may play another game on another connection.
@@ -204,8 +205,10 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
             Content::Invitation(it)
                 if let Some(why) = unknown.or_else(|| self.reason_to_decline(from, &it)) =>
             {
+                tracing::info!("declining a challenge from {:?}: {why}", letter.from.name);
                 let text = format!("I must decline your challenge: {why}.");
                 self.try_request(Request::Tell { player: from, text }).await?;
+                return self.try_request(decline).await.map(drop);
             }
             Content::Invitation(Invitation { match_id, seat, code, .. }) => {
                 let (client, bot) = (self.client.clone(), (self.make)());
@@ -222,7 +225,8 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
                             None
                         }
                     };
-                    let _ = client.request_once(dismiss).await;
+                    let _ =
+                        client.request_once(if joined.is_some() { dismiss } else { decline }).await;
                     joined.map(|(seat, bot)| {
                         (HeldSeat { match_id, seat, challenger: Some(from) }, bot)
                     })

@@ -82,7 +82,7 @@ pub async fn compete<G: Game>(
             options.read().ok().and_then(|it| G::requirement(&it)).filter(|_| !entry.later_rules)
         {
             let why = format_args!(
-                "that tournament is played with {}, and this bot is not set up for them",
+                "that tournament is played with {}, for which a program needs `--expansions`, and a Python policy `carcassonne.extended`",
                 needed.rules
             );
             return Err(Reason::Version.because(why).into());

@@ -154,7 +154,11 @@ impl Options {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, CodecError> {
         let mut own = self.0.clone();
         own.retain(|key, _| key != GameClock::OPTION || self.clock().is_none());
-        T::deserialize(own).map_err(CodecError::new)
+        serde_path_to_error::deserialize(own).map_err(|error| {
+            let (option, cause) = (error.path().to_string(), error.inner().to_string());
+            let is_named = option == "." || cause.contains(&option);
+            CodecError::new(if is_named { cause } else { format!("`{option}`: {cause}") })
+        })
     }
 
     /// The clock for the whole game, if the match has one.

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bastide import _core
 from bastide._arrays import Arrays
-from bastide._turns import arrays_for
+from bastide._turns import ARRAYS, arrays_for
 
 Source: TypeAlias = str | os.PathLike[str] | Iterable[str]
 """A file, or its lines."""
@@ -78,10 +78,10 @@ def _recording(
     scenery: str | bytes | None,
 ) -> Recording:
     count, match = len(decisions), start["match"]
-    if arrays.game == "carcassonne":
+    if arrays is ARRAYS:
         arrays = arrays_for(start["options"])
     try:
-        flat = _core.recorded(arrays.game, json.dumps(start["options"]), scenery, decisions)
+        flat = _core.recorded(arrays.layout, json.dumps(start["options"]), scenery, decisions)
     except ValueError as error:
         raise ValueError(f"match {match}: {error}") from None
     actions = flat[2].reshape(count, *arrays.action_shape).astype(arrays.action_space().dtype)

@@ -28,8 +28,16 @@ __all__ = [
 
 go_online = _online.Attendance(ARRAYS).go_online
 enter_tournament = _online.Attendance(ARRAYS).enter_tournament
-extended = _online.Attendance(EXTENDED)
-"""Has `go_online` and `enter_tournament` for a policy that reads the extended arrays."""
+
+
+class _Extended(_online.Attendance):
+    """For a policy that reads the extended arrays, which these give also in the base game."""
+
+    def recorded(self, source: Source) -> list[Recording]:
+        return _recording.read(self.arrays, source)
+
+
+extended = _Extended(EXTENDED)
 
 
 def unpack(observation: Any) -> Any:

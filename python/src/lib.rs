@@ -74,7 +74,9 @@ mod _core {
         lines: Vec<String>,
     ) -> PyResult<Recorded<'py>> {
         match game {
-            "carcassonne" => carcassonne::recorded(py, options, &lines),
+            _ if let Some(layout) = carcassonne::Layout::named(game) => {
+                carcassonne::recorded(py, layout, &lines)
+            }
             "motocross" => real_time::recorded::<Motocross>(py, options, scenery, &lines),
             "urban" => real_time::recorded::<Urban>(py, options, scenery, &lines),
             _ => Err(invalid(format_args!("there is no game {game:?}"))),

@@ -115,6 +115,18 @@ async fn a_client_of_the_first_version_is_kept_from_them_and_plays_the_base_game
     }
     old.ask(json!({"join": {"match_id": base}})).await.unwrap();
     assert_eq!(rig.db.count("seats").await, 1);
+
+    let mut bot = Script::speaking(&rig.address(), &rig.address(), 1).await;
+    let account = bot
+        .ask(json!({"sign_up": {"name": "Old bot", "bot": {"name": "old", "version": "1"}}}))
+        .await;
+    let player =
+        serde_json::from_value(account.unwrap()["signed_in"]["player"]["id"].take()).unwrap();
+    bot.ask(json!({"offer": {"game": "carcassonne"}})).await.unwrap();
+    let id = host.made(Request::Challenge { player, spec }).await;
+    assert_eq!(bot.ask(json!({"join": {"match_id": id}})).await, Err(json!("version")));
+    assert!(format!("{:?}", notice(&host).await).contains("cannot play with expansions"));
+    rig.db.await_count("matches WHERE status = 'aborted'", 1).await;
 }
 
 #[tokio::test]
@@ -154,6 +166,7 @@ async fn a_program_that_is_online_plays_them_only_if_its_author_says_so() {
             assert!(
                 format!("{:?}", notice(&person).await).contains("I do not play with expansions")
             );
+            db.await_count("matches WHERE status = 'aborted'", 1).await;
         } else {
             let mut table = person.follow(id, Some(Seat(0)), None).await.unwrap();
             take_turn(&mut table).await;

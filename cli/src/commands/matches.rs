@@ -82,7 +82,9 @@ async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
     };
     let outcome = lineup.play_all(games, args.parallel, take).await;
     progress.finish_and_clear();
-    if args.json {
+    if progress.position() == 0 && !lineup.interrupt.is_cancelled() {
+        return outcome;
+    } else if args.json {
         eprintln!("{tally}")
     } else {
         output::line(format_args!("\n{tally}"))?

@@ -142,7 +142,11 @@ impl<'a> Lineup<'a> {
         }
 
         let mut spec = MatchSpec::new(game.name, seats as u32);
-        args.set.iter().for_each(|(key, value)| spec.options.set(key, value.clone()));
+        for (key, value) in &args.set {
+            let is_new = spec.options.get(key).is_none_or(|earlier| earlier == value);
+            ensure!(is_new, "--set gives {key:?} two values; for a list, use commas in one");
+            spec.options.set(key, value.clone());
+        }
         let default_turn_ms = spec.options.clock().is_none().then_some(10_000);
         (spec.turn_ms, spec.fast) = (args.turn_ms.or(default_turn_ms), args.fast);
         let scenery = (game.read_files)(&mut spec.options)?;

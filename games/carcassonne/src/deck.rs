@@ -51,9 +51,11 @@ impl Deck {
             let found = self.0[place..].iter().position(|&it| it == tile);
             self.0[place..=place + found.ok_or(Illegal::NoneLeft(tile))?].rotate_right(1);
         }
-        match self.0.windows(2).find(|pair| pair[0].pile() > pair[1].pile()) {
-            Some(&[early, _]) if early.is_river() => Err(Illegal::LakeLast),
-            Some(pair) => Err(Illegal::RiverFirst(pair[0])),
+        let is_early =
+            |&place: &usize| self.0[place..].iter().any(|it| it.pile() < self.0[place].pile());
+        match (0..first.len()).find(is_early).map(|place| self.0[place]) {
+            Some(early) if early.is_river() => Err(Illegal::LakeLast),
+            Some(early) => Err(Illegal::RiverFirst(early)),
             None => Ok(()),
         }
     }

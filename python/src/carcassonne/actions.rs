@@ -32,8 +32,8 @@ fn follower(spot: usize, tile: Tile, rot: u8) -> Option<Follower> {
     let (piece, place) = match spot {
         0 | RECALL => return None,
         ABBOT => (Piece::Abbot, CLOISTER),
-        ..=BIG => (Piece::Follower, spot),
-        ..=COMPANION => (Piece::Big, spot - BIG),
+        _ if spot <= BIG => (Piece::Follower, spot),
+        _ if spot <= COMPANION => (Piece::Big, spot - BIG),
         _ if Point::ALL[spot - COMPANION - 1].is_edge() => (Piece::Builder, spot - COMPANION),
         _ => (Piece::Pig, spot - COMPANION),
     };

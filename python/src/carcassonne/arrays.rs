@@ -1,6 +1,6 @@
 //! A position as arrays.
 
-use bastide_carcassonne::{Expansion, Farms, Goods, Kind, Move, Options, Piece, Position, Tile};
+use bastide_carcassonne::{Expansion, Farms, Goods, Kind, Move, Piece, Position, Tile};
 use bastide_protocol::Seat;
 use pyo3::prelude::*;
 use serde::Deserialize;
@@ -69,18 +69,15 @@ pub fn write(layout: Layout, position: &Position, seat: Seat, values: &mut [f32]
     }
 }
 
-pub fn recorded<'py>(py: Python<'py>, options: &str, lines: &[String]) -> PyResult<Recorded<'py>> {
+pub fn recorded<'py>(py: Python<'py>, layout: Layout, lines: &[String]) -> PyResult<Recorded<'py>> {
     #[derive(Deserialize)]
     struct Turn {
         view: Position,
         command: Move,
     }
-    let layout = Layout::of(
-        from_json::<bastide_protocol::Options>(options)?.read::<Options>().map_err(invalid)?,
-    );
     record(py, layout.shape(), lines, |line, values, mask, chosen| {
         let Turn { view, command } = from_json(line)?;
-        if Layout::of(view.options()) != layout {
+        if layout == Layout::Base && !view.options().is_base_game() {
             return Err(invalid("a turn has other options than its `start`"));
         }
         write(layout, &view, view.turn(), values, mask);

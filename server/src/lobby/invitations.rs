@@ -249,6 +249,24 @@ impl Invitations {
         }
     }
 
+    /// Declines for a bot that cannot take its seat in a match, so that whoever asked it is not left waiting.
+    pub async fn decline_for(
+        &self,
+        bot: &Account,
+        match_id: MatchId,
+        why: &str,
+    ) -> Result<(), Rejection> {
+        let all = self.lobby.store.invitations(bot.player.id).await.map_err(rejection)?;
+        let own =
+            all.iter().filter(|it| (it.to.id, it.invitation.match_id) == (bot.player.id, match_id));
+        for it in own.filter(|it| it.state == InvitationState::Offered) {
+            // It may be muted.
+            let _ = self.lobby.messages.tell(bot, it.from.id, why).await;
+            self.close(bot.player.id, it.id, InvitationState::Declined).await?;
+        }
+        Ok(())
+    }
+
     /// Closes what is offered between a player and one whom they have blocked.
     pub async fn close_all(&self, who: PlayerId, other: PlayerId) -> Result<(), Rejection> {
         let all = self.lobby.store.invitations(who).await.map_err(rejection)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use bastide_carcassonne::{
-    Piece,
+    Expansion, Hand, Piece,
     record::{self, Entry, Record},
 };
 use bastide_cli::{files::read_text, output};
@@ -97,6 +97,10 @@ fn page(record: &Record, number: usize) -> String {
         _ => format!("The record stops early. Scores so far: {}", list(&record.scores())),
     };
     let fair = if record.seed.is_some() { "\nThe seed matches the tiles drawn." } else { "" };
-    let sets: String = record.sets.iter().map(|set| format!(", {}", set.name())).collect();
+    let secrets =
+        [(record.hand == Hand::Three, "a hand of three"), (record.next_tile, "next tile seen")];
+    let secrets = secrets.into_iter().filter_map(|(is_on, words)| is_on.then_some(words));
+    let rules = record.sets.iter().map(Expansion::name).chain(secrets);
+    let sets: String = rules.map(|rule| format!(", {rule}")).collect();
     format!("Game {name}, {} players{sets}\n{moves}\n{end}{fair}\n", record.players)
 }

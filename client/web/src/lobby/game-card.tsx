@@ -2,35 +2,25 @@
 import { useState } from "preact/hooks";
 import type { Game, Plan } from "../catalogue/game";
 import { hosting } from "../catalogue/games";
-import type { OnlineBot, Options, SavedScenery } from "../generated/protocol";
+import type { OnlineBot, Options } from "../generated/protocol";
 import { FileDrop } from "../grounds/file-drop";
 import { GroundChoice } from "../grounds/ground-choice";
-import { offeredDefault, offeredFields } from "../grounds/offered";
-import { Stored } from "../state/stored";
+import { offeredFields } from "../grounds/offered";
 import { Action } from "../widgets/action";
 import { count, formatRating } from "../widgets/format";
+import type { Choices } from "./choices";
 import { CreateDialog } from "./create-dialog";
 import { OptionChoice } from "./option-choice";
 import { createMatch, quickMatch } from "./seating";
 
 const BOTS_SHOWN = 4;
 
-export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
+type Props = { game: Game; bots: OnlineBot[]; choices: Choices };
+
+export function GameCard({ game, bots, choices }: Props) {
   const [creating, setCreating] = useState(false);
-  const [chosen, setChosen] = useState<Options>({});
-  const kept = new Stored(`ground.${game.name}`, "sessionStorage");
-  const [picked, showGround] = useState(() => kept.read<SavedScenery>());
-  const setGround = (scenery: SavedScenery | null) => {
-    kept.set(scenery && JSON.stringify(scenery));
-    showGround(scenery);
-  };
+  const { builtIn, ground, plan, isPlain, setChosen, setGround } = choices;
   const [hosted, { grounds }] = [hosting(game.name), game];
-  const offered = offeredDefault(game, { ...hosted?.options, ...chosen });
-  const [builtIn, ground] = [offered.options, picked ?? offered.ground];
-  const options = grounds && ground ? { ...builtIn, [grounds.option]: ground.name } : builtIn;
-  const plan = { game: game.name, options, scenery: ground?.scenery ?? null };
-  // A quick match is always the plain game.
-  const hasAdditions = game.options.some((it) => it.multiple && options[it.key] !== undefined);
   const house = bots.filter(({ player }) => player.kind === "house_bot").slice(0, BOTS_SHOWN);
   if (game.botsOnly) {
     return (
@@ -79,7 +69,7 @@ export function GameCard({ game, bots }: { game: Game; bots: OnlineBot[] }) {
         )}
         <h2>Play people</h2>
         <div class="offers">
-          {!picked && !hasAdditions && (
+          {isPlain && (
             <Action run={() => quickMatch(game.name)}>
               Quick match <small>by rating</small>
             </Action>

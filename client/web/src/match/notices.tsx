@@ -1,11 +1,11 @@
-// Notices that a match is aborted, paused, slowed, unrated or for bots only, or that time ran out.
+// Notices that a match is aborted, paused, slowed, unrated or for bots only, that time ran out, or why a bot declined.
 import { BOTS_ONLY, findGame } from "../catalogue/games";
 import { isNoShow } from "../catalogue/outcome";
 import type { MatchInfo, Occupant, Player, Unrated } from "../generated/protocol";
-import { overview } from "../state/client";
+import { inbox, overview } from "../state/client";
 import { awaited } from "../state/overview";
 import { count } from "../widgets/format";
-import { PlayerName } from "../widgets/player-name";
+import { isBot, PlayerName } from "../widgets/player-name";
 import { ForfeitTime, NoShow } from "./tournament";
 
 const UNRATED: Record<Exclude<Unrated, "open">, string> = {
@@ -34,6 +34,24 @@ function timeout({ player, retired, clock }: Occupant) {
   );
 }
 
+/** A bot gives its reason for declining in a letter, which comes just before its answer. */
+function botReasons({ id }: MatchInfo) {
+  const declined = overview.invitations.value.filter(
+    (it) => it.invitation.match_id === id && it.state === "declined" && isBot(it.to),
+  );
+  return inbox.letters.value.map(
+    ({ id, from, at_ms, content }) =>
+      "text" in content &&
+      declined.some(
+        (it) => it.to.id === from.id && at_ms >= it.sent_at_ms && at_ms <= (it.settled_at_ms ?? 0),
+      ) && (
+        <span key={id}>
+          <PlayerName inline player={from} />: <bdi>{content.text}</bdi>
+        </span>
+      ),
+  );
+}
+
 export function Notices({ info }: { info: MatchInfo }) {
   const absent = awaited(info);
   const notices = [
@@ -49,6 +67,7 @@ export function Notices({ info }: { info: MatchInfo }) {
     info.status === "aborted" &&
       !isNoShow(info) &&
       `Aborted: ${info.abort_reason ?? "it has no result"}.`,
+    ...(info.seed_hash === null ? botReasons(info) : []),
     info.paused !== null &&
       absent.length === 0 &&
       `Paused, with the clocks stopped: ${info.paused}.`,

@@ -5,12 +5,12 @@ import { useBots } from "../lobby/listings";
 import { describeMatch } from "../lobby/match-list";
 import { OptionNotes } from "../lobby/option-notes";
 import { decline, invite, joinMatch } from "../lobby/seating";
-import { account, connection, inbox, overview } from "../state/client";
+import { account, connection, overview } from "../state/client";
 import type { MatchFeed } from "../state/feed";
 import { navigate } from "../state/route";
 import { Action } from "../widgets/action";
 
-import { isBot, PlayerLink } from "../widgets/player-name";
+import { PlayerLink } from "../widgets/player-name";
 import { SeatBadge } from "../widgets/seat";
 import { attempt } from "../widgets/toasts";
 import { Chat } from "./chat";
@@ -70,7 +70,6 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
           })}
         </ol>
         <SentInvitations info={info} />
-        <BotAnswers sinceMs={info.created_at_ms} />
         <div class="buttons">
           {seat === null && !findGame(info.game)?.botsOnly && (
             <Action
@@ -105,23 +104,5 @@ export function WaitingRoom({ feed, info }: { feed: MatchFeed; info: MatchInfo }
         <Chat feed={feed} />
       </section>
     </main>
-  );
-}
-
-/** A bot declines by letter, which whoever waits for it must not miss. */
-function BotAnswers({ sinceMs }: { sinceMs: number }) {
-  return (
-    <div role="status">
-      {inbox.letters.value.map(
-        ({ id, from, at_ms, content }) =>
-          isBot(from) &&
-          at_ms >= sinceMs &&
-          "text" in content && (
-            <p key={id}>
-              <PlayerLink player={from} /> <bdi>{content.text}</bdi>
-            </p>
-          ),
-      )}
-    </div>
   );
 }

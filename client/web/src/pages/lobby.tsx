@@ -1,9 +1,10 @@
 // The page `/`: starting, joining and watching matches.
 import type { ComponentChildren } from "preact";
-import type { Game } from "../catalogue/game";
+import type { Game, Plan } from "../catalogue/game";
 import { GameChoice } from "../catalogue/game-choice";
 import { chosenGame } from "../catalogue/games";
 import type { MatchInfo, OnlineBot } from "../generated/protocol";
+import { useChoices } from "../lobby/choices";
 import { FriendList } from "../lobby/friends";
 import { GameCard } from "../lobby/game-card";
 import { useBots, useMatches } from "../lobby/listings";
@@ -27,7 +28,7 @@ export function LobbyPage() {
       {game ? (
         <>
           <GameChoice />
-          <Lobby game={game} />
+          <Lobby key={game.name} game={game} />
         </>
       ) : (
         <p class="empty">This server hosts no game.</p>
@@ -42,6 +43,9 @@ export function LobbyPage() {
 function Lobby({ game }: { game: Game }) {
   const bots = useBots(game.name);
   const matches = useMatches();
+  const choices = useChoices(game);
+  // A game with ways of its own to start has choices that a challenge cannot hold.
+  const plan = game.StartButtons ? { game: game.name } : choices.plan;
   const isOwn = ({ seats }: MatchInfo) => seats.some(({ player }) => overview.isMe(player));
   const join = (info: MatchInfo) =>
     !game.botsOnly && <Action run={() => joinMatch(info.id, info.code)}>Join</Action>;
@@ -68,7 +72,7 @@ function Lobby({ game }: { game: Game }) {
         </section>
       )}
       <FriendList onlineOnly />
-      <GameCard key={game.name} game={game} bots={bots} />
+      <GameCard game={game} bots={bots} choices={choices} />
       <TournamentMention />
       <div class="columns">
         <div>
@@ -88,23 +92,23 @@ function Lobby({ game }: { game: Game }) {
             ))}
           </section>
         </div>
-        <BotsOnline bots={bots} playable={!game.botsOnly} />
+        <BotsOnline bots={bots} plan={game.botsOnly ? null : plan} />
       </div>
     </>
   );
 }
 
-function BotsOnline({ bots, playable }: { bots: OnlineBot[]; playable: boolean }) {
+function BotsOnline({ bots, plan }: { bots: OnlineBot[]; plan: Plan | null }) {
   return (
     <section class="card" aria-label="Bots online">
       <h2>Bots online</h2>
       {bots.length === 0 && <p class="empty">No bot is online.</p>}
       <ul class="rows">
-        {bots.map(({ game, player, rating }) => (
+        {bots.map(({ player, rating }) => (
           <li key={player.id}>
             <PlayerLink player={player} rating={rating} />
-            {playable && (
-              <Action class="small" run={() => createMatch({ game }, [player])}>
+            {plan && (
+              <Action class="small" run={() => createMatch(plan, [player])}>
                 Challenge
               </Action>
             )}

@@ -230,3 +230,12 @@ test("the next tile is seen by its holder alone, also after a reload, until its 
   expect(await barTiles(first)).toEqual(next);
   expect(await barTiles(second, ".held")).toEqual(next);
 });
+
+test("the lobby's expansions outlast a reload, and hold for a challenge from the list of bots", async () => {
+  const guest = await visit("/");
+  await guest.button("River").click();
+  await guest.page.reload();
+  const row = guest.region("Bots online").getByRole("listitem").filter({ hasText: "Easy bot" });
+  await row.getByRole("button", { name: "Challenge" }).click();
+  await guest.sees("Continue the river");
+});

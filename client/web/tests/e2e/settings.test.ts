@@ -15,12 +15,14 @@ describe("a host in a hurry", () => {
     expect(await guest.page.getByText("has the tile laid").count()).toBeGreaterThan(1);
   });
 
-  test("has a visiting bot decline, and the waiting room says why", async () => {
+  test("has a visiting bot decline, which calls the match off and says why", async () => {
     host.startBot("Ponderer");
     const guest = await visit();
     const row = guest.region("Bots online").getByRole("listitem").filter({ hasText: "Ponderer" });
     await row.getByRole("button", { name: "Challenge" }).click();
     await guest.sees("I need 2s for a turn");
+    await guest.sees("This match never started");
+    await guest.shoot("bot-declined");
   });
 });
 

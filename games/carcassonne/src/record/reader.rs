@@ -104,11 +104,14 @@ fn replay(raw: &RawValue, id: &mut Option<String>) -> Result<Record, RecordError
     }
     let players = game.take("players", "a number from 2 to 6")?;
     let farms = game.name("farms", "modern, first-edition or off")?.unwrap_or_default();
+    let names = "a list of river, inns, traders and abbot";
+    let sets = match game.take("sets", names)? {
+        None => game.take("expansions", names)?,
+        sets => sets,
+    };
     let options = Options::default()
         .with_farms(farms)
-        .with_expansions(
-            game.take("sets", "a list of river, inns, traders and abbot")?.unwrap_or_default(),
-        )
+        .with_expansions(sets.unwrap_or_default())
         .with_hand(game.take("hand", "1 or 3")?.unwrap_or_default())
         .with_next_tile(game.take("next_tile", FLAG)?.unwrap_or_default());
     let (style, tags) = (game.take("style", "text")?, game.take("tags", "a list of text")?);

@@ -8,7 +8,7 @@ use bastide_carcassonne::{
     Point::{self, E, N, NNE, S, W},
     Position, Tile,
 };
-use bastide_protocol::Seat;
+use bastide_protocol::{Seat, Seed};
 
 use crate::table::{bare, manned, played};
 
@@ -83,7 +83,7 @@ fn the_river_comes_first_goes_on_from_its_end_and_never_turns_back() {
 fn a_river_tile_that_has_no_place_is_discarded() {
     let found = (0..2000).find_map(|seed| {
         let mut position = with("river", &[]);
-        position.play_out(&mut bastide_protocol::Seed::from_number(seed).dice(0)).unwrap();
+        position.play_out(&mut Seed::from_number(seed).dice(0)).unwrap();
         position.discarded().iter().any(|tile| tile.is_river()).then_some(position)
     });
     let end = found.expect("the river meets itself now and then");
@@ -200,4 +200,15 @@ fn an_abbot_is_not_recalled_by_the_tile_that_surrounds_it() {
     moves.extend(around.into_iter().chain([(Tile::U, bare(2, 0, 0))]));
     let why = "this tile surrounds the abbot, which then scores by itself and cannot be recalled";
     refuses(&with("abbot", &moves), Tile::U, recall(bare(1, -2, 0)), why);
+}
+
+/// Stored matches and outside checkers depend on this order, which docs/carcassonne-expansions.md derives.
+#[test]
+fn a_seed_always_deals_the_same_deck() {
+    let deck = with("all", &[]).deal(&mut Seed::from_number(1).dice(0));
+    let top = Vec::from_iter(deck[..24].iter().map(Tile::to_string)).join(" ");
+    assert_eq!(
+        top,
+        "RV10 RV05 RV08 RV07 RV06 RV03 RV06 RV04 RV09 RV02 RV11 U J TB08 TB21 B TB02 U IC12 TB15 P TB23 UG NG"
+    );
 }

@@ -24,12 +24,17 @@ impl Session {
         let needed = played.and_then(|(game, options)| {
             self.net.matches.games.rules(&game).ok()?.requirement(&options)
         });
-        needed.filter(|it| it.version > self.version).map_or(Ok(()), |needed| {
-            Err(Reason::Version.because(format_args!(
-                "that is played with {}, which need a client of protocol version {}, and this one speaks {}",
-                needed.rules, needed.version, self.version
-            )))
-        })
+        let Some(needed) = needed.filter(|it| it.version > self.version) else { return Ok(()) };
+        let bot = self.account.clone().filter(|who| who.player.kind.is_bot());
+        if let (&Request::Join { match_id, .. }, Some(bot)) = (request, bot) {
+            let why = format!("This bot's client cannot play with {}.", needed.rules);
+            let net = self.net.clone();
+            tokio::spawn(async move { net.invitations.decline_for(&bot, match_id, &why).await });
+        }
+        Err(Reason::Version.because(format_args!(
+            "that is played with {}, which need a client of protocol version {}, and this one speaks {}",
+            needed.rules, needed.version, self.version
+        )))
     }
 
     /// The game and the options that `request` would have the client play or watch.
