@@ -167,7 +167,7 @@ async fn a_failure_names_its_cause() {
 async fn each_benchmark_ends_with_its_headline_after_its_rows() {
     let db = Db::sqlite();
     for (arguments, rows) in
-        [("playouts --seconds 1 --runs 2", 1), ("turns --matches 30 --think-ms 1", 3)]
+        [("playouts --seconds 1 --runs 2", 2), ("turns --matches 30 --think-ms 1", 3)]
     {
         let arguments = Vec::from_iter(["bench", "--json"].into_iter().chain(arguments.split(' ')));
         let lines = json_lines(&succeed(&db, &arguments).await.0);

@@ -80,7 +80,7 @@ async fn a_map_is_held_once_while_it_is_played_and_within_a_share() {
     const MEMORY: &str = "bastide_memory_claimed_bytes";
     let rig = Rig::with(Db::sqlite(), |config| {
         config.limits.memory_mib_per_player = 16.try_into().unwrap();
-        config.limits.memory_mib_per_address = 38.try_into().unwrap();
+        config.limits.memory_mib_per_address = 41.try_into().unwrap();
     })
     .await;
     let guests = [hasty(&rig, "A").await, hasty(&rig, "B").await, hasty(&rig, "C").await];

@@ -13,9 +13,9 @@ use super::{
 };
 
 /// The most moves that are looked into at two turns ahead, at three, and beyond.
-const WIDTHS: [usize; 3] = [16, 4, 3];
+const WIDTHS: [usize; 3] = [10, 5, 3];
 /// Nor is one that seems so many points worse than the best, at two turns ahead and beyond.
-const HOPELESS: [f32; 2] = [3.5, 1.5];
+const HOPELESS: [f32; 2] = [3.0, 1.8];
 /// With so few tiles left, so many replies are looked into. Before that it is the likeliest alone.
 const ENDGAME: (u32, usize) = (4, 3);
 

@@ -1,7 +1,9 @@
 //! Plays the likeliest moves on with the same draws, round after round, and drops those that fall behind.
 //!
 //! Each further turn of a rollout corrects the value a little, and adds chance. So a turn's mean correction is
-//! believed only as far as there are rollouts for it, and each round goes further than the last.
+//! believed only as far as there are rollouts for it, and rollouts go further as there are more of them. What
+//! the value has wrong it goes on having wrong, so the corrections also stand for some turns beyond the last.
+//! The constants come from a regression of long rollouts on short ones.
 
 use bastide_carcassonne::{Hand, MAX_PLAYERS, Position, Tile};
 use bastide_protocol::{Dice, Seat, Seed};
@@ -17,9 +19,13 @@ const ROUNDS: u32 = 4096;
 /// The fewest rollouts in a round.
 const ROLLOUTS: usize = 24;
 /// A turn is played once its correction would be believed so far.
-const WORTH_PLAYING: f32 = 0.3;
+const WORTH_PLAYING: f32 = 0.6;
+/// The fewest turns of a rollout, and the most beyond its end that it stands for.
+const TURNS: usize = 4;
+/// The corrections of so many turns after the move do not last.
+const PASSING: usize = 2;
 /// A move is dropped if it is so many points behind, over the root of its rollouts.
-const BEHIND: f32 = 7.0;
+const BEHIND: f32 = 6.0;
 
 /// How far the mean correction by the turn of this number is believed.
 fn belief(turn: usize, rollouts: f32) -> f32 {
@@ -63,7 +69,10 @@ impl Expectimax<'_> {
             let deals = deals(position, dice);
             rollouts += deals.len() as f32;
             let turns = (1..).take_while(|&turn| belief(turn, rollouts) > WORTH_PLAYING).count();
-            let turns = turns.max(position.players() as usize).min(position.tiles_left() as usize);
+            // The searcher's own turns tell the most, so a rollout ends with one.
+            let players = position.players() as usize;
+            let turns = (turns / players * players).max(TURNS.next_multiple_of(players));
+            let turns = turns.min(position.tiles_left() as usize);
             let mut run =
                 |racer: &mut Racer| self.run(position, racer, &deals, turns, searched as usize);
             let finished = racers.iter_mut().map_while(&mut run).count();
@@ -110,8 +119,10 @@ impl Expectimax<'_> {
             }
         }
         racer.now = racer.start;
+        let beyond = TURNS.min(position.tiles_left() as usize - turns) as f32 / turns as f32;
         for (turn, (sum, count)) in (1..).zip(&racer.corrections).skip(searched - 1) {
-            racer.now.evaluation.add(sum, belief(turn, *count) / count);
+            let weight = belief(turn, *count) * if turn > PASSING { 1.0 + beyond } else { 1.0 };
+            racer.now.evaluation.add(sum, weight / count);
         }
         Some(())
     }
