@@ -29,6 +29,8 @@ async fn a_game_clock_outlasts_a_crash_and_then_forfeits_its_seat(db: Db) {
 
     let rig = rig.crash().await;
     let first = rig.again(&duel.users[0]).await;
+    // On Postgres the match is the crashed node's until its lease has run out.
+    first.set_patience(Duration::from_secs(30));
     let mut table = first.follow::<Carcassonne>(duel.id, Some(Seat(0)), None).await.unwrap();
     until_over(&mut table).await;
     let outcome = Vec::from_iter(table.info().seats.iter().map(|it| (it.retired, it.rank)));

@@ -123,7 +123,8 @@ test("a guest plays a whole game with a hand of three and the abbot, by keys", a
     const held = await barTiles(guest);
     sizes.push(held.length);
     const discards = await page.locator(".log .action", { hasText: "discards" }).count();
-    if (discards === 0) expect(held.slice(0, kept.length)).toEqual(kept);
+    // Of two equal tiles the older is laid, whichever was chosen.
+    if (discards === 0) expect(held.slice(0, kept.length).sort()).toEqual(kept.sort());
     await page.keyboard.press(String((turn % 3) + 1));
     await page.keyboard.press("n");
     await page.locator(".verdict").waitFor();
