@@ -81,8 +81,9 @@ async fn play_all(args: &Args, lineup: &Lineup<'_>) -> Result<()> {
         progress.suspend(|| output::line(describe(&played, args.json)))
     };
     let outcome = lineup.play_all(games, args.parallel, take).await;
+    let has_none = progress.position() == 0;
     progress.finish_and_clear();
-    if progress.position() == 0 && !lineup.interrupt.is_cancelled() {
+    if has_none && !lineup.interrupt.is_cancelled() {
         return outcome;
     } else if args.json {
         eprintln!("{tally}")
