@@ -242,7 +242,8 @@ impl<G: Game, M: FnMut() -> Result<Contestant<G>, BotError>> OnlineBot<'_, G, M>
 
     /// Why it cannot play the match to which `letter` invites it, if that is because of its rules.
     async fn unknown_rules(&mut self, letter: &Letter) -> Result<Option<String>, ClientError> {
-        if self.terms.later_rules || !matches!(letter.content, Content::Invitation(_)) {
+        let is_own_game = matches!(&letter.content, Content::Invitation(it) if it.game == G::NAME);
+        if self.terms.later_rules || !is_own_game {
             return Ok(None);
         }
         let invitations = match self.client.request(Request::Overview).await {

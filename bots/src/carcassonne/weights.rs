@@ -39,7 +39,7 @@ pub enum WeightsError {
     #[error("the weights are not valid TOML: {0}")]
     Syntax(String),
     /// There is no weight of this name.
-    #[error("unknown weight `{0}`; the weights are {names}", names = NAMES.join(", "))]
+    #[error("unknown weight `{0}`; the weights are {names}", names = FIELDS.map(|it| it.0).join(", "))]
     Unknown(String),
     /// The value of this weight is not a number, not finite, or out of range.
     #[error("the weight `{0}` must be a number from -{LIMIT} to {LIMIT}, without quotes")]
@@ -52,18 +52,20 @@ pub enum WeightsError {
     TooLong,
 }
 
-const NAMES: [&str; 11] = [
-    "extend",
-    "start",
-    "finish",
-    "sneak",
-    "block",
-    "risk",
-    "followers",
-    "fields",
-    "goods",
-    "builder",
-    "noise",
+type Field = fn(&mut Weights) -> &mut f64;
+
+const FIELDS: [(&str, Field); 11] = [
+    ("extend", |it| &mut it.extend),
+    ("start", |it| &mut it.start),
+    ("finish", |it| &mut it.finish),
+    ("sneak", |it| &mut it.sneak),
+    ("block", |it| &mut it.block),
+    ("risk", |it| &mut it.risk),
+    ("followers", |it| &mut it.followers),
+    ("fields", |it| &mut it.fields),
+    ("goods", |it| &mut it.goods),
+    ("builder", |it| &mut it.builder),
+    ("noise", |it| &mut it.noise),
 ];
 
 /// Far beyond any sensible weight, and far from overflow.
@@ -95,20 +97,18 @@ impl Weights {
     }
 
     fn preset(text: &str) -> Self {
-        let [extend, start, finish, sneak, block, risk, followers, fields, goods, builder, noise] =
-            [0.0; _];
         let unset = Self {
-            extend,
-            start,
-            finish,
-            sneak,
-            block,
-            risk,
-            followers,
-            fields,
-            goods,
-            builder,
-            noise,
+            extend: 0.0,
+            start: 0.0,
+            finish: 0.0,
+            sneak: 0.0,
+            block: 0.0,
+            risk: 0.0,
+            followers: 0.0,
+            fields: 0.0,
+            goods: 0.0,
+            builder: 0.0,
+            noise: 0.0,
         };
         unset.with(text).expect("the presets are compiled in, and tested")
     }
@@ -130,22 +130,7 @@ impl Weights {
     }
 
     fn named(&mut self, name: &str) -> Option<&mut f64> {
-        let Self {
-            extend,
-            start,
-            finish,
-            sneak,
-            block,
-            risk,
-            followers,
-            fields,
-            goods,
-            builder,
-            noise,
-        } = self;
-        let weights =
-            [extend, start, finish, sneak, block, risk, followers, fields, goods, builder, noise];
-        NAMES.into_iter().zip(weights).find_map(|(known, weight)| (known == name).then_some(weight))
+        FIELDS.into_iter().find(|it| it.0 == name).map(|(_, field)| field(self))
     }
 }
 
