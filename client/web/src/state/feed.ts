@@ -18,6 +18,7 @@ import { advanced, continues, type Progress } from "./progress";
 
 const CHAT_LINES = 200;
 const FOLLOW_AGAIN_MS = 3000;
+const RESEND_MS = 250;
 
 export function isOver({ status }: MatchInfo): boolean {
   return status === "finished" || status === "aborted";
@@ -49,6 +50,7 @@ export class MatchFeed {
   );
   private readonly attempt = signal(0);
   private progressSeat: Seat | null = null;
+  private started = false;
   /** Whether a `follow` awaits its reply. What comes meanwhile outranks all that the page knows. */
   private asking = false;
   /** The lines from before the latest `follow`, which a restored server may never have heard. */
@@ -68,6 +70,7 @@ export class MatchFeed {
 
   /** Follows until the result is called. */
   start(): () => void {
+    this.started = true;
     const stopListening = this.connection.listen((message) => this.receive(message));
     const stopFollowing = effect(() => {
       const [link, seat] = [this.connection.link.value, this.seat.value, this.attempt.value];
@@ -92,6 +95,7 @@ export class MatchFeed {
       };
     });
     return () => {
+      this.started = false;
       stopListening();
       stopFollowing();
     };
@@ -101,12 +105,33 @@ export class MatchFeed {
     this.attempt.value++;
   }
 
-  /** Answers the running turn. The turn is the proposal's id too, so a repeat does no harm. */
+  /**
+   * Answers the running turn, and repeats that through lost links and a match's move to another
+   * node for as long as the turn lasts. The turn is the proposal's id too, so it counts once.
+   */
   async propose(command: unknown): Promise<void> {
     const clock = this.due.peek();
     if (!clock) throw new Error("It is not your turn.");
     const proposal = { seat: clock.seat, id: clock.turn, turn: clock.turn, command, reasons: null };
-    await this.connection.ask({ propose: { match_id: this.id, proposal } });
+    const rewinds = this.rewinds.peek();
+    while (
+      this.started &&
+      this.due.peek()?.turn === clock.turn &&
+      this.rewinds.peek() === rewinds
+    ) {
+      // Until a new link has followed, the page cannot know that the server has the same position.
+      const link = this.following.peek()?.link;
+      let waitMs = RESEND_MS;
+      try {
+        if (await link?.ask({ propose: { match_id: this.id, proposal } })) return;
+      } catch (error) {
+        if (error instanceof Refusal) {
+          if (error.retryAfterMs === null) throw error;
+          waitMs = error.retryAfterMs;
+        }
+      }
+      await new Promise((resolve) => setTimeout(resolve, waitMs));
+    }
   }
 
   regions(): Promise<RegionInfo[]> {

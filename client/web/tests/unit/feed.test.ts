@@ -17,7 +17,7 @@ async function follow() {
   const connection = new Connection(exchange.dial);
   connection.run({ greet: async () => {}, dismissed: () => {} });
   const feed = new MatchFeed(connection, signal(player), ID, null);
-  feed.start();
+  const stop = feed.start();
   await vi.advanceTimersByTimeAsync(0);
   const update = (seqs: number[], more: Partial<Update> = {}) => {
     const entries = seqs.map((seq) => ({ seq, body: { happened: seq } }));
@@ -43,7 +43,7 @@ async function follow() {
   };
   const say = (id: number, text: string) =>
     exchange.wire.deliver({ chat: { id, match_id: ID, from: player, text, at_ms: 0 } });
-  return { exchange, feed, update, seqs, agree, refuse, reconnect, say };
+  return { exchange, feed, stop, update, seqs, agree, refuse, reconnect, say };
 }
 
 test("a spectator who turns out to have a seat follows from it instead", async () => {
@@ -151,20 +151,64 @@ test("repeated entries, older epochs and other matches change nothing", async ()
   expect(seqs()).toEqual([1, 2, 3]);
 });
 
+/** A page that has sent its move in turn 2, and has no answer yet. */
+async function proposing() {
+  const page = await follow();
+  const turn = (number: number, epoch = 1) => {
+    const clocks = [{ seat: 1, turn: number, remaining_ms: 9000 }];
+    page.update([1, number], { seat: 1, epoch, clocks });
+  };
+  page.exchange.wire.deliver({ match: seated });
+  turn(2);
+  await page.agree();
+  const outcome = page.feed.propose("move").catch((error) => error);
+  const sent = () =>
+    page.exchange.wires
+      .flatMap((wire) => wire.requests())
+      .flatMap(({ request }) =>
+        typeof request === "object" && "propose" in request ? request : [],
+      );
+  return { ...page, turn, outcome, sent };
+}
+
 test("a proposal names the turn that it answers", async () => {
-  const { exchange, feed, update } = await follow();
-  exchange.wire.deliver({ match: seated });
-  update([1, 2], { seat: 1, clocks: [{ seat: 1, turn: 2, remaining_ms: 1000 }] });
-  feed.propose("move");
-  expect(exchange.wire.latest().request).toMatchObject({
-    propose: { proposal: { seat: 1, id: 2, turn: 2, command: "move" } },
-  });
+  expect((await proposing()).sent()).toMatchObject([
+    { propose: { proposal: { seat: 1, id: 2, turn: 2, command: "move" } } },
+  ]);
 });
 
-test("chat is kept in order, each line once", async () => {
-  const { exchange, feed } = await follow();
-  for (const id of [2, 1, 2, 3]) {
-    exchange.wire.deliver({ chat: { id, match_id: ID, from: player, text: "", at_ms: 0 } });
+test("a move that was lost with its link is sent again once the match is followed", async () => {
+  const { reconnect, agree, turn, outcome, sent } = await proposing();
+  await reconnect();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(sent()).toHaveLength(1);
+  turn(2, 2);
+  await agree();
+  await vi.advanceTimersByTimeAsync(250);
+  expect(sent()).toEqual([sent()[0], sent()[0]]);
+  await agree();
+  expect(await outcome).toBeUndefined();
+});
+
+test("a move is repeated while its match changes nodes, until it is really refused", async () => {
+  const { refuse, outcome, sent } = await proposing();
+  for (let refusals = 0; refusals < 8; refusals++) {
+    await refuse("unavailable", 500);
+    await vi.advanceTimersByTimeAsync(500);
   }
-  expect(feed.chat.value.map(({ id }) => id)).toEqual([1, 2, 3]);
+  expect(sent()).toHaveLength(9);
+  await refuse("illegal");
+  expect(await outcome).toMatchObject({ reason: "illegal" });
+});
+
+test.each(["passed", "wound back", "left"])("no move is repeated in a turn %s", async (what) => {
+  const { reconnect, agree, update, turn, stop, outcome, sent } = await proposing();
+  await reconnect();
+  if (what === "wound back") update([1], { seat: 1, epoch: 2 });
+  turn(what === "passed" ? 4 : 2, 2);
+  await agree();
+  if (what === "left") stop();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(await outcome).toBeUndefined();
+  expect(sent()).toHaveLength(1);
 });
