@@ -10,13 +10,14 @@ export function botCommand(game: string, origin: string, target: Target): string
   return `${start} --tournament ${target.id}${target.code === null ? "" : ` --code ${target.code}`}`;
 }
 
-/** Whether an `exec:` program declines games with these options unless it has `--expansions`. */
-export function needsExpansionsFlag({ expansions, hand, next_tile }: Options): boolean {
+/** Whether a bot must know more of Carcassonne than its base game. */
+export function isExtended({ expansions, hand, next_tile }: Options): boolean {
   return expansions !== undefined || hand === 3 || next_tile === true;
 }
 
-export function pythonCall(target: Target): string {
+export function pythonCall(target: Target, options: Options): string {
   const { id, code } = target === "ladder" ? { id: target, code: null } : target;
   const secret = code === null ? "" : `, code="${code}"`;
-  return `bastide.carcassonne.enter_tournament(policy, "${id}", account${secret})`;
+  const from = isExtended(options) ? "bastide.carcassonne.extended" : "bastide.carcassonne";
+  return `${from}.enter_tournament(policy, "${id}", account${secret})`;
 }

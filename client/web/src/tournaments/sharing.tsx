@@ -2,7 +2,7 @@
 import type { TournamentInfo } from "../generated/protocol";
 import { projectorPath, tournamentPath } from "../state/route";
 import { Copyable } from "../widgets/copyable";
-import { botCommand, needsExpansionsFlag, pythonCall } from "./commands";
+import { botCommand, isExtended, pythonCall } from "./commands";
 import { takesEntries } from "./status";
 
 export function Sharing({ info }: { info: TournamentInfo }) {
@@ -23,12 +23,14 @@ export function Sharing({ info }: { info: TournamentInfo }) {
             label="Command for a bot, with its own MODEL"
             text={botCommand(rules.game, location.origin, target)}
           />
-          {needsExpansionsFlag(rules.options) && (
+          {isExtended(rules.options) && (
             <small class="quiet">
               An <code>exec:</code> program also needs <code>--expansions</code> for these rules.
             </small>
           )}
-          {rules.game === "carcassonne" && <Labelled label="In Python" text={pythonCall(target)} />}
+          {rules.game === "carcassonne" && (
+            <Labelled label="In Python" text={pythonCall(target, rules.options)} />
+          )}
         </>
       )}
       <div class="buttons">

@@ -112,7 +112,12 @@ test("a bot's command has the code of a private tournament", () => {
     "bastide bot urban --model MODEL --server https://x.test --tournament 3k9d0v7qzm --code abc",
   );
   expect(botCommand("urban", "https://x.test", "ladder")).toMatch(/test --ladder$/);
-  expect(pythonCall(key)).toContain('(policy, "3k9d0v7qzm", account, code="abc")');
+  expect(pythonCall(key, {})).toBe(
+    'bastide.carcassonne.enter_tournament(policy, "3k9d0v7qzm", account, code="abc")',
+  );
+  expect(pythonCall("ladder", { hand: 3 })).toBe(
+    'bastide.carcassonne.extended.enter_tournament(policy, "ladder", account)',
+  );
 });
 
 test("the test's bar stays between its bounds, and its verdict claims only what is shown", () => {
