@@ -44,7 +44,7 @@ impl Laid {
 
     #[inline]
     pub fn shape(&self) -> &'static Shape {
-        Shape::of(self.tile, self.rot % 4)
+        Shape::of(self.tile, self.rot)
     }
 
     /// Its segment of this number.

@@ -74,6 +74,7 @@ pub use playout::playout;
 pub use position::{MAX_PLAYERS, MIN_PLAYERS, Position};
 pub use scoring::{Bonus, Scoring, leaders};
 pub use segments::MAX_FEATURES;
+pub use shape::Shape;
 pub use spec::{CitySpec, Edges, FieldSpec, RoadSpec, TileSpec, tile_set};
 pub use tile::{Kind, MAX_TILES};
 pub use traders::Goods;

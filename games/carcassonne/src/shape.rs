@@ -2,12 +2,14 @@
 
 use crate::{Follower, Kind, Piece, Point, Tile, design::Segment, tile::TYPES};
 
+/// A tile in one rotation. Its cities, roads, fields, cloister and garden are its segments, numbered from 0 to at most 7.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub segments: &'static [Segment],
+pub struct Shape {
+    pub(crate) segments: &'static [Segment],
+    /// What each side shows, clockwise from the north.
     pub edges: [Kind; 4],
     /// The quarter turns after which the tile is the same again.
-    pub period: u8,
+    pub(crate) period: u8,
     /// For each kind up to the garden, a bit for each segment that is of it.
     kinds: [u8; 5],
     /// The segment at each point. A city or a field that fills a side has all three of its points. The
@@ -17,10 +19,10 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// `rot` is at most 3.
+    /// `tile` after `rot` quarter turns clockwise.
     #[inline]
     pub const fn of(tile: Tile, rot: u8) -> &'static Self {
-        &SHAPES[tile as usize][rot as usize]
+        &SHAPES[tile as usize][rot as usize % 4]
     }
 
     const fn new(tile: Tile, rot: usize) -> Self {
@@ -77,6 +79,16 @@ impl Shape {
         true
     }
 
+    /// The kind of each segment, and a number that two share exactly if they are of one kind, bear the same marks
+    /// and touch as many cities.
+    #[inline]
+    pub fn segments(&self) -> impl Iterator<Item = (Kind, u16)> {
+        self.segments
+            .iter()
+            .map(|it| (it.kind, u16::from(it.marks()) | (it.cities.len() as u16) << 8))
+    }
+
+    /// The number of the segment at `point`.
     #[inline]
     pub fn segment_at(&self, point: Point) -> u8 {
         self.owner[point as usize]
@@ -84,7 +96,7 @@ impl Shape {
 
     /// A bit for each segment of `kind`, which is one that a segment can be.
     #[inline]
-    pub fn all(&self, kind: Kind) -> u8 {
+    pub(crate) fn all(&self, kind: Kind) -> u8 {
         self.kinds[kind as usize]
     }
 
@@ -100,6 +112,7 @@ impl Shape {
     }
 
     /// The segment that `follower` names, if the tile has it.
+    #[inline]
     pub fn find(&self, follower: Follower) -> Option<u8> {
         let index = match (follower.kind, follower.at) {
             (kind, None) => {
@@ -113,7 +126,7 @@ impl Shape {
 
     /// The usual name of `piece` on `segment`.
     #[inline]
-    pub fn name(&self, segment: u8, piece: Piece) -> Follower {
+    pub(crate) fn name(&self, segment: u8, piece: Piece) -> Follower {
         let segment = &self.segments[usize::from(segment)];
         let turned = |&point| POINTS[(point as usize + 3 * usize::from(self.rot)) % 12];
         Follower { kind: segment.kind, at: segment.points.first().map(turned), piece }

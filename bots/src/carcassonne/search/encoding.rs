@@ -8,8 +8,9 @@ use bastide_protocol::Seat;
 use fearless_simd::{Level, dispatch};
 
 use super::{
+    grid::Grid,
     survey::{FeatureInfo, Survey},
-    threats::{self, Grid, Threats},
+    threats::{self, Threats},
 };
 use crate::carcassonne::{odds::Odds, trade::Trade};
 
@@ -87,9 +88,15 @@ impl Encoder {
         Self { grid: Grid::new(), threats: Vec::new() }
     }
 
-    /// `odds` are those of the turn that has led to `position`.
-    pub fn encode(&mut self, position: &Position, odds: &mut Odds, encoded: &mut Encoded) {
-        odds.pass_to(position.turn().index());
+    /// `odds` are those of the turn that has led to `position`, and the seat `next` draws next.
+    pub fn encode(
+        &mut self,
+        position: &Position,
+        next: usize,
+        odds: &mut Odds,
+        encoded: &mut Encoded,
+    ) {
+        odds.pass_to(next);
         dispatch!(Level::new(), _ => self.write(position, odds, encoded));
     }
 

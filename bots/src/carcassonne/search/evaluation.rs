@@ -77,6 +77,7 @@ pub(super) struct Judge<'a> {
     network: Network<'a>,
     encoder: Encoder,
     encoded: Encoded,
+    /// The position that is being valued.
     after: Box<Position>,
     /// The positions that it has valued.
     pub nodes: u64,
@@ -91,16 +92,7 @@ impl<'a> Judge<'a> {
 
     /// The legal moves that may be the best, the best first.
     pub fn rank_moves(&mut self, position: &Position) -> Vec<Candidate> {
-        self.rank(position, &mut Odds::after_this_turn(position), position.legal())
-    }
-
-    /// The same of some of them.
-    pub fn rank(
-        &mut self,
-        position: &Position,
-        odds: &mut Odds,
-        mut steps: Vec<Move>,
-    ) -> Vec<Candidate> {
+        let (odds, mut steps) = (&mut Odds::after_this_turn(position), position.legal());
         let has_follower = position.supply()[position.turn().index()] > 0;
         let plain = |step: &Move| match step.follower {
             Some(mut follower) if follower.piece == Piece::Big && has_follower => {
@@ -124,27 +116,32 @@ impl<'a> Judge<'a> {
         if varied.is_empty() { candidates } else { ranked(candidates, position) }
     }
 
-    /// What comes of each of `steps` that is legal.
-    pub fn values(
-        &mut self,
-        position: &Position,
-        odds: &mut Odds,
-        steps: impl IntoIterator<Item = Move>,
-    ) -> Vec<Candidate> {
-        let candidate = |step| {
-            let after = &mut *self.after;
-            after.clone_from(position);
-            after.play(&step).ok()?;
-            self.nodes += 1;
-            let points = if after.tiles_left() == 0 {
-                ending(after)
-            } else {
-                self.encoder.encode(after, odds, &mut self.encoded);
-                self.network.predict(&self.encoded)
-            };
-            Some(Candidate { step, evaluation: Evaluation::new(points, after) })
+    fn values(&mut self, position: &Position, odds: &mut Odds, steps: Vec<Move>) -> Vec<Candidate> {
+        steps.into_iter().filter_map(|step| self.value(position, odds, step)).collect()
+    }
+
+    /// What comes of `step`, if it is legal.
+    pub fn value(&mut self, position: &Position, odds: &mut Odds, step: Move) -> Option<Candidate> {
+        (*self.after).clone_from(position);
+        self.after.play(&step).ok()?;
+        Some(Candidate { step, evaluation: self.evaluate(self.after.turn().index(), odds) })
+    }
+
+    /// What would come of not laying the drawn tile.
+    pub fn pass(&mut self, position: &Position, odds: &mut Odds) -> Evaluation {
+        (*self.after).clone_from(position);
+        self.evaluate((position.turn().index() + 1) % position.players() as usize, odds)
+    }
+
+    fn evaluate(&mut self, next: usize, odds: &mut Odds) -> Evaluation {
+        self.nodes += 1;
+        let points = if self.after.tiles_left() == 0 {
+            ending(&self.after)
+        } else {
+            self.encoder.encode(&self.after, next, odds, &mut self.encoded);
+            self.network.predict(&self.encoded)
         };
-        steps.into_iter().filter_map(candidate).collect()
+        Evaluation::new(points, &self.after)
     }
 }
 

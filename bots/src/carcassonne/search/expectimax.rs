@@ -8,20 +8,22 @@ use bastide_carcassonne::{Hand, Move, Position, Tile};
 
 use super::{
     evaluation::{Candidate, Evaluation, Judge, after, ending, ranked},
-    reply_cache::ReplyCache,
+    replies::Replies,
     value::Value,
 };
 
 /// The most moves that are looked into at two turns ahead, at three, and beyond.
-const WIDTHS: [usize; 3] = [10, 5, 3];
+const WIDTHS: [usize; 3] = [14, 5, 3];
 /// Nor is one that seems so many points worse than the best, at two turns ahead and beyond.
-const HOPELESS: [f32; 2] = [3.0, 1.8];
+const HOPELESS: [f32; 2] = [3.5, 1.8];
 /// With so few tiles left, so many replies are looked into. Before that it is the likeliest alone.
 const ENDGAME: (u32, usize) = (4, 3);
+/// A reply is valued if it is within so many standard deviations of being the best.
+pub(super) const CAREFUL: f32 = 2.5;
 
 pub(super) struct Expectimax<'a> {
     pub judge: Judge<'a>,
-    reply_cache: ReplyCache,
+    replies: Replies,
     most_nodes: u64,
     deadline: Option<Instant>,
 }
@@ -35,7 +37,7 @@ impl<'a> Expectimax<'a> {
     ) -> Self {
         Self {
             judge: Judge::new(&value.0, position),
-            reply_cache: ReplyCache::default(),
+            replies: Replies::new(),
             most_nodes,
             deadline,
         }
@@ -72,10 +74,10 @@ impl<'a> Expectimax<'a> {
     }
 
     /// The likeliest moves with the drawn tile, the best first. `None` once the budget is spent.
-    pub fn replies(&mut self, position: &Position) -> Option<Vec<Candidate>> {
+    pub fn replies(&mut self, position: &Position, deviations: f32) -> Option<Vec<Candidate>> {
         let is_late = self.deadline.is_some_and(|it| Instant::now() >= it);
         let may_go_on = self.judge.nodes < self.most_nodes && !is_late;
-        may_go_on.then(|| self.reply_cache.rank_moves(&mut self.judge, position))
+        may_go_on.then(|| self.replies.rank_moves(&mut self.judge, position, deviations))
     }
 
     /// What comes of a move in so many more turns, if nobody held a tile. `None` once the budget is spent.
@@ -112,7 +114,7 @@ impl<'a> Expectimax<'a> {
     }
 
     fn reply(&mut self, position: &Position, turns: u32) -> Option<Evaluation> {
-        let mut candidates = self.replies(position)?;
+        let mut candidates = self.replies(position, CAREFUL)?;
         if turns > 1 {
             candidates.truncate(ENDGAME.1);
             let deeper = candidates.iter().map(|it| self.follow(position, it.step, turns - 1));

@@ -20,11 +20,13 @@
 mod encoding;
 mod evaluation;
 mod expectimax;
+mod grid;
 mod network;
-mod reply_cache;
+mod replies;
 mod review;
 mod rollouts;
 mod survey;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod threats;

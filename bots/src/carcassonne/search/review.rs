@@ -6,7 +6,11 @@ use bastide_protocol::{
     api::{Missed, Remark},
 };
 
-use super::{Value, evaluation::Judge, expectimax::Expectimax};
+use super::{
+    Value,
+    evaluation::{Candidate, Judge},
+    expectimax::Expectimax,
+};
 use crate::carcassonne::odds::Odds;
 
 /// A move that seems so many points better than the one that was made is compared with it two turns
@@ -16,7 +20,7 @@ const SUSPECT: f32 = 0.75;
 const SLIGHT: f32 = 1.0;
 
 /// Several times what the widest board needs for that comparison.
-pub(super) const NODES_PER_MOVE: u64 = 200_000;
+pub(super) const NODES_PER_MOVE: u64 = 40_000;
 
 /// For each move of a log: the odds of winning after it, and a better move with the same tile if there was one.
 pub fn review(
@@ -33,8 +37,9 @@ pub fn review(
         if before.hand().is_none() {
             before.draw(tile)?;
         }
-        let own = judge.values(&before, &mut Odds::after_this_turn(&before), event.step());
-        let Some((made, own)) = own.first().map(|it| (it.step, it.evaluation)) else { continue };
+        let odds = &mut Odds::after_this_turn(&before);
+        let own = event.step().and_then(|step| judge.value(&before, odds, step));
+        let Some(Candidate { step: made, evaluation: own }) = own else { continue };
         let (best, seat) = (judge.rank_moves(&before)[0], seat.index());
         let mut search = Expectimax::new(&value, &before, NODES_PER_MOVE, None);
         let mut lead = |step| Some(search.follow(&before, step, 1)?.evaluation.lead(seat));

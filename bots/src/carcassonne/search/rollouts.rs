@@ -5,12 +5,14 @@
 //! the value has wrong it goes on having wrong, so the corrections also stand for some turns beyond the last.
 //! The constants come from a regression of long rollouts on short ones.
 
+use std::collections::{HashMap, hash_map::Entry};
+
 use bastide_carcassonne::{Hand, MAX_PLAYERS, Position, Tile};
 use bastide_protocol::{Dice, Seat, Seed};
 
 use super::{
     evaluation::{Candidate, Evaluation, after, ending},
-    expectimax::Expectimax,
+    expectimax::{CAREFUL, Expectimax},
 };
 
 /// The most moves that are played on, and the most rounds.
@@ -18,18 +20,22 @@ const RACERS: usize = 8;
 const ROUNDS: u32 = 4096;
 /// The fewest rollouts in a round.
 const ROLLOUTS: usize = 24;
-/// A turn is played once its correction would be believed so far.
-const WORTH_PLAYING: f32 = 0.6;
 /// The fewest turns of a rollout, and the most beyond its end that it stands for.
-const TURNS: usize = 4;
+const TURNS: usize = 8;
+const BEYOND: usize = 4;
 /// The corrections of so many turns after the move do not last.
 const PASSING: usize = 2;
-/// A move is dropped if it is so many points behind, over the root of its rollouts.
-const BEHIND: f32 = 6.0;
+/// A move is dropped if it is so many points behind, over the root of its rollouts. The runner-up may be further
+/// behind, because without it the time would go unused.
+const BEHIND: f32 = 5.0;
+const RUNNER_UP_BEHIND: f32 = 12.0;
+/// In place of [`CAREFUL`], after the first turn. Poorer moves add chance but no bias, and more rollouts outweigh that.
+const HASTY: f32 = 1.0;
 
-/// How far the mean correction by the turn of this number is believed.
-fn belief(turn: usize, rollouts: f32) -> f32 {
-    rollouts / (rollouts + 4.0 * (turn * turn) as f32)
+/// The weight of the mean correction by the turn of this number. Each that lasts stands for so many turns `beyond`.
+fn weight(turn: usize, rollouts: f32, beyond: f32) -> f32 {
+    let belief = |chance: f32| rollouts / (rollouts + chance * turn as f32);
+    if turn > PASSING { (1.0 + beyond) * belief(18.0) } else { belief(4.0) }
 }
 
 struct Racer {
@@ -38,6 +44,53 @@ struct Racer {
     now: Candidate,
     /// For each turn after the move: the sum of its corrections, and their number.
     corrections: Vec<(Evaluation, f32)>,
+    /// The position after the move, and the best reply there with each tile.
+    after: Position,
+    replies: HashMap<Tile, Candidate>,
+}
+
+impl Racer {
+    fn new(position: &Position, start: Candidate) -> Self {
+        let (corrections, replies) = Default::default();
+        Self { start, now: start, corrections, after: after(position, &start.step), replies }
+    }
+
+    /// Plays one rollout. `None` once the budget is spent.
+    fn roll_out(
+        &mut self,
+        search: &mut Expectimax,
+        deck: &[Tile],
+        turns: usize,
+    ) -> Option<Vec<Evaluation>> {
+        let mut table = Table::new(&self.after, deck);
+        let first = table.play(|drawn, tile| match self.replies.entry(tile) {
+            Entry::Occupied(known) => Some(*known.get()),
+            Entry::Vacant(new) => Some(*new.insert(*search.replies(drawn, CAREFUL)?.first()?)),
+        });
+        let later = (1..turns)
+            .map(|_| table.play(|drawn, _| search.replies(drawn, HASTY)?.first().copied()));
+        std::iter::once(first).chain(later).collect()
+    }
+
+    fn note(&mut self, rollout: &[Evaluation]) {
+        self.corrections.resize(rollout.len(), Default::default());
+        let mut last = &self.start.evaluation;
+        for ((sum, count), evaluation) in self.corrections.iter_mut().zip(rollout) {
+            sum.add(evaluation, 1.0);
+            sum.add(last, -1.0);
+            (last, *count) = (evaluation, *count + 1.0);
+        }
+    }
+
+    /// The value before the race has `searched` turns in it already.
+    fn revalue(&mut self, searched: usize, tiles_left: usize) {
+        let turns = self.corrections.len();
+        let beyond = BEYOND.min(tiles_left - turns) as f32 / turns as f32;
+        self.now = self.start;
+        for (turn, (sum, count)) in (1..).zip(&self.corrections).skip(searched - 1) {
+            self.now.evaluation.add(sum, weight(turn, *count, beyond) / count);
+        }
+    }
 }
 
 /// Orders of the unseen tiles. They are rotations of one order, so that at each turn every tile comes up as
@@ -62,68 +115,42 @@ impl Expectimax<'_> {
         searched: u32,
     ) -> (Vec<Candidate>, u32) {
         let (seat, dice) = (position.turn().index(), &mut Seed::from_number(0).dice(0));
-        let racer = |start| Racer { start, now: start, corrections: Vec::new() };
-        let mut racers: Vec<_> = candidates.into_iter().take(RACERS).map(racer).collect();
-        let (mut rollouts, mut reached) = (0.0, searched);
+        let mut racers: Vec<_> =
+            candidates.into_iter().take(RACERS).map(|it| Racer::new(position, it)).collect();
+        let (players, tiles_left) = (position.players() as usize, position.tiles_left() as usize);
+        let mut rollouts = 0usize;
         for _ in 0..ROUNDS {
-            let deals = deals(position, dice);
-            rollouts += deals.len() as f32;
-            let turns = (1..).take_while(|&turn| belief(turn, rollouts) > WORTH_PLAYING).count();
+            let (deals, nodes) = (deals(position, dice), self.judge.nodes);
             // The searcher's own turns tell the most, so a rollout ends with one.
-            let players = position.players() as usize;
-            let turns = (turns / players * players).max(TURNS.next_multiple_of(players));
-            let turns = turns.min(position.tiles_left() as usize);
-            let mut run =
-                |racer: &mut Racer| self.run(position, racer, &deals, turns, searched as usize);
-            let finished = racers.iter_mut().map_while(&mut run).count();
-            let is_spent = finished < racers.len();
-            if finished > 1 {
-                racers.truncate(finished);
-                racers.sort_by(|a, b| {
-                    b.now.evaluation.worth(seat).total_cmp(&a.now.evaluation.worth(seat))
-                });
-                reached = 1 + turns as u32;
-            }
-            let least = racers[0].now.evaluation.lead(seat) - BEHIND / rollouts.sqrt();
-            racers.truncate(
-                1 + racers[1..]
-                    .iter()
-                    .take_while(|it| it.now.evaluation.lead(seat) > least)
-                    .count(),
-            );
-            if is_spent || racers.len() < 2 {
+            let rounds_of_play = (rollouts.isqrt() / 2 / players).max(TURNS.div_ceil(players));
+            let turns = tiles_left.min(rounds_of_play * players);
+            let played =
+                deals.iter().map_while(|deck| self.roll_out(&mut racers, deck, turns)).count();
+            rollouts += played;
+            racers.iter_mut().for_each(|it| it.revalue(searched as usize, tiles_left));
+            racers.sort_by(|a, b| {
+                b.now.evaluation.worth(seat).total_cmp(&a.now.evaluation.worth(seat))
+            });
+            let is_close = |&(place, racer): &(usize, &Racer)| {
+                let behind = racers[0].now.evaluation.lead(seat) - racer.now.evaluation.lead(seat);
+                behind * (rollouts as f32).sqrt()
+                    < if place > 1 { BEHIND } else { RUNNER_UP_BEHIND }
+            };
+            racers.truncate(racers.iter().enumerate().take_while(is_close).count());
+            // With the last tiles, a round may only repeat what is known. That uses up no budget.
+            if played < deals.len() || racers.len() < 2 || self.judge.nodes == nodes {
                 break;
             }
         }
+        let reached = searched.max(1 + racers[0].corrections.len() as u32);
         (racers.into_iter().map(|it| it.now).collect(), reached)
     }
 
-    /// One round of one move. `None` once the budget is spent.
-    fn run(
-        &mut self,
-        position: &Position,
-        racer: &mut Racer,
-        deals: &[Vec<Tile>],
-        turns: usize,
-        searched: usize,
-    ) -> Option<()> {
-        let start = after(position, &racer.start.step);
-        racer.corrections.resize(turns, Default::default());
-        for deck in deals {
-            let (mut table, mut last) = (Table::new(&start, deck), racer.start.evaluation);
-            for (sum, count) in &mut racer.corrections {
-                let evaluation = table.play(self)?;
-                sum.add(&evaluation, 1.0);
-                sum.add(&last, -1.0);
-                (last, *count) = (evaluation, *count + 1.0);
-            }
-        }
-        racer.now = racer.start;
-        let beyond = TURNS.min(position.tiles_left() as usize - turns) as f32 / turns as f32;
-        for (turn, (sum, count)) in (1..).zip(&racer.corrections).skip(searched - 1) {
-            let weight = belief(turn, *count) * if turn > PASSING { 1.0 + beyond } else { 1.0 };
-            racer.now.evaluation.add(sum, weight / count);
-        }
+    /// Plays every move on with the same `deck`. `None`, and none counts, if the budget ends before that is done.
+    fn roll_out(&mut self, racers: &mut [Racer], deck: &[Tile], turns: usize) -> Option<()> {
+        let rollouts: Option<Vec<_>> =
+            racers.iter_mut().map(|it| it.roll_out(self, deck, turns)).collect();
+        racers.iter_mut().zip(rollouts?).for_each(|(racer, rollout)| racer.note(&rollout));
         Some(())
     }
 }
@@ -150,8 +177,11 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// Makes the move that seems best, and gives what comes of it. `None` once the budget is spent.
-    fn play(&mut self, search: &mut Expectimax) -> Option<Evaluation> {
+    /// Makes the best of the moves that `reply` has for the tiles in hand, and gives what comes of it.
+    fn play(
+        &mut self,
+        mut reply: impl FnMut(&Position, Tile) -> Option<Candidate>,
+    ) -> Option<Evaluation> {
         let Self { position, drawn, deck, hand: size, hands } = self;
         let seat = position.turn().index();
         loop {
@@ -167,7 +197,7 @@ impl<'a> Table<'a> {
             for (place, &tile) in hand.iter().enumerate().filter(|it| position.fits(*it.1)) {
                 drawn.clone_from(position);
                 drawn.draw(tile).ok()?;
-                let candidate = *search.replies(drawn)?.first()?;
+                let candidate = reply(drawn, tile)?;
                 if best
                     .is_none_or(|it| candidate.evaluation.worth(seat) > it.1.evaluation.worth(seat))
                 {

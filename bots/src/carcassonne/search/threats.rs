@@ -1,13 +1,12 @@
 //! What may befall each claimed feature: being joined to another, blocked, or invaded.
 
-use bastide_carcassonne::{Cell, Copies, Fit, Kind, MAX_PLAYERS, Point, leaders};
+use bastide_carcassonne::{Copies, Fit, Kind, MAX_PLAYERS, Point, leaders};
 
-use super::survey::{End, GapInfo, Survey};
+use super::{
+    grid::Grid,
+    survey::{End, GapInfo, Survey},
+};
 use crate::carcassonne::evaluation::together;
-
-/// The side of the square on which gaps are looked up. A board that is wider wraps round, and may hide a gap.
-const GRID: usize = 64;
-const STEPS: [(i32, i32); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 
 /// Of one claimed feature.
 #[derive(Clone, Default)]
@@ -30,30 +29,6 @@ pub(super) struct Threats {
     pub free_sides: f32,
 }
 
-/// Finds gaps by their cells. What earlier positions have left in it does no harm.
-pub(super) struct Grid([u8; GRID * GRID]);
-
-impl Grid {
-    pub fn new() -> Self {
-        Self([0; _])
-    }
-
-    fn place(cell: Cell) -> usize {
-        cell.x as usize % GRID * GRID + cell.y as usize % GRID
-    }
-
-    #[inline(always)]
-    fn beside<'a>(
-        &self,
-        gaps: &'a [GapInfo],
-        Cell { x, y }: Cell,
-        side: usize,
-    ) -> Option<&'a GapInfo> {
-        let cell = Cell { x: x + STEPS[side].0, y: y + STEPS[side].1 };
-        gaps.get(usize::from(self.0[Self::place(cell)])).filter(|gap| gap.cell == cell)
-    }
-}
-
 #[inline(always)]
 pub(super) fn find(survey: &Survey, players: usize, grid: &mut Grid, threats: &mut Vec<Threats>) {
     threats.clear();
@@ -68,13 +43,13 @@ pub(super) fn find(survey: &Survey, players: usize, grid: &mut Grid, threats: &m
         threats[a].exposure = threats[a].exposure.max(ever * (free.gaps - 1.0).min(2.0) / 2.0);
     }
     for (number, gap) in survey.gaps.iter().enumerate() {
-        grid.0[Grid::place(gap.cell)] = number as u8;
+        grid.set(gap.cell, number);
     }
     for end in &survey.ends {
         let (gap, threats) = (&survey.gaps[end.gap], &mut threats[end.claim]);
         for side in (0..4).filter(|&side| gap.fit.is_free(side)) {
             threats.free_sides += 1.0;
-            if let Some(other) = grid.beside(&survey.gaps, gap.cell, side) {
+            if let Some(other) = grid.beside(&survey.gaps, |it| it.cell, gap.cell, side) {
                 weigh_neighbour(survey, end, side, other, threats);
             }
         }

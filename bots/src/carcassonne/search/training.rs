@@ -110,7 +110,7 @@ fn play(weights: &[f32], lambda: f32, dice: &mut Dice) -> Vec<(Encoded, Points)>
             let chosen = if explores { dice.below(candidates.len() as u32) as usize } else { 0 };
             let (mut odds, mut encoded) = (Odds::after_this_turn(&position), Encoded::default());
             position.play(&candidates[chosen].step).expect("only legal moves are ranked");
-            encoder.encode(&position, &mut odds, &mut encoded);
+            encoder.encode(&position, position.turn().index(), &mut odds, &mut encoded);
             encoded.rows.shrink_to_fit();
             moves.push((encoded, candidates[0].evaluation.points, explores));
         }
