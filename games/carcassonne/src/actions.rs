@@ -86,7 +86,7 @@ impl Turn<'_> {
     fn extended(&self) -> impl Iterator<Item = Feature<'_>> {
         let is_near = |it: &Feature| {
             let mut monks = it.followers().filter(|it| it.kind.is_surrounded());
-            monks.any(|monk| monk.x.abs_diff(self.step.x).max(monk.y.abs_diff(self.step.y)) <= 1)
+            monks.any(|monk| monk.cell().is_near(self.step.cell()))
         };
         let cloisters =
             self.before.claimed().filter(|it| it.kind().is_surrounded()).filter(is_near);

@@ -14,6 +14,14 @@ pub struct Cell {
     pub y: i32,
 }
 
+impl Cell {
+    /// Whether `other` is this cell or one of the eight around it.
+    #[inline]
+    pub fn is_near(self, other: Self) -> bool {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y)) <= 1
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {})", self.x, self.y)

@@ -6,7 +6,7 @@ use bastide_protocol::{Seat, json_only};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Expansion, Kind, Point, wire::is_default};
+use crate::{Cell, Expansion, Kind, Point, wire::is_default};
 
 /// A kind of piece.
 #[derive(
@@ -100,4 +100,12 @@ pub struct PlacedFollower {
     #[serde(default, skip_serializing_if = "is_default", with = "json_only")]
     #[ts(as = "Option<Piece>", optional)]
     pub piece: Piece,
+}
+
+impl PlacedFollower {
+    /// The cell that it stands on.
+    #[inline]
+    pub fn cell(&self) -> Cell {
+        Cell { x: self.x, y: self.y }
+    }
 }

@@ -204,7 +204,7 @@ impl<'a> Survey<'a> {
             }
             let Some(home) = info.feature.followers().next() else { continue };
             for (gap, it) in self.gaps.iter().enumerate() {
-                if home.x.abs_diff(it.cell.x).max(home.y.abs_diff(it.cell.y)) <= 1 {
+                if home.cell().is_near(it.cell) {
                     let fillers = it.fit.fillers() & self.to_come;
                     info.close_with(self.odds, fillers, fillers);
                     self.ends.push(End { claim, gap, point: Point::N });

@@ -171,8 +171,7 @@ impl Describer {
             let summary = Summary::of(position, feature);
             self.features[feature.id()] = summary;
             if feature.kind().is_surrounded() {
-                let homes = feature.followers().map(|it| Cell { x: it.x, y: it.y });
-                self.surrounded.extend(homes.map(|home| (home, summary.digest)));
+                self.surrounded.extend(feature.followers().map(|it| (it.cell(), summary.digest)));
             }
         }
     }
@@ -197,9 +196,9 @@ impl Describer {
         }
     }
 
-    fn surrounded_near(&self, Cell { x, y }: Cell) -> u32 {
-        let is_near = |home: Cell| home.x.abs_diff(x).max(home.y.abs_diff(y)) <= 1;
-        self.surrounded.iter().filter(|it| is_near(it.0)).fold(0, |sum, it| sum.wrapping_add(it.1))
+    fn surrounded_near(&self, cell: Cell) -> u32 {
+        let near = self.surrounded.iter().filter(|it| it.0.is_near(cell));
+        near.fold(0, |sum, it| sum.wrapping_add(it.1))
     }
 
     fn describe_at(&mut self, position: &Position, gap: Gap, tile: Tile) {
