@@ -68,9 +68,9 @@ fn the_budget_holds_in_random_games() {
 }
 
 #[test]
-#[ignore = "takes ten seconds"]
-fn the_budget_holds_in_more_random_games() {
-    check_random_games(100..500);
+#[ignore = "takes half a minute"]
+fn the_budget_holds_in_a_thousand_more_random_games() {
+    check_random_games(100..1100);
 }
 
 #[test]
